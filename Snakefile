@@ -1,0 +1,29 @@
+"""Domain adaptation of neural machine translation. README.md says how to run it."""
+
+import sys
+from pathlib import Path
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve()
+sys.path.insert(0, str(ROOT / "workflow" / "scripts"))
+
+if Path("config.yaml").exists():
+
+    configfile: "config.yaml"
+
+
+include: "rules/common.smk"
+include: "rules/sources.smk"
+include: "rules/corpora.smk"
+include: "rules/encoding.smk"
+include: "rules/models.smk"
+include: "rules/results.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        wiring.tables(),

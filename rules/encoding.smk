@@ -1,0 +1,64 @@
+rule learn_vocabulary:
+    """Learn a SentencePiece model."""
+    input:
+        upstream("vocabulary"),
+    output:
+        "<results>/store/vocabulary/{artefact}/vocabulary.json",
+    log:
+        "<results>/logs/vocabulary/{artefact}.log",
+    conda:
+        ENVIRONMENT
+    threads: wiring.threads
+    params:
+        step=STEP,
+    shell:
+        "{params.step} {output:q} --log {log:q} --threads {threads}"
+
+
+rule encode:
+    """Turn a corpus into subword ids, once for all systems."""
+    input:
+        upstream("encode"),
+    output:
+        "<results>/store/encode/{artefact}/encoded.json",
+    log:
+        "<results>/logs/encode/{artefact}.log",
+    conda:
+        ENVIRONMENT
+    threads: wiring.threads
+    params:
+        step=STEP,
+    shell:
+        "{params.step} {output:q} --log {log:q} --threads {threads}"
+
+
+rule tag:
+    """Assemble a system's corpora, each with its tags."""
+    input:
+        upstream("tag"),
+    output:
+        "<results>/store/tag/{artefact}/mixture.json",
+    log:
+        "<results>/logs/tag/{artefact}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        step=STEP,
+    shell:
+        "{params.step} {output:q} --log {log:q}"
+
+
+rule spell:
+    """Write a system's tagged data as text, for people to read."""
+    input:
+        upstream("spell"),
+    output:
+        "<results>/store/spell/{artefact}/spelt.json",
+    log:
+        "<results>/logs/spell/{artefact}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        step=STEP,
+    shell:
+        "{params.step} {output:q} --log {log:q}"

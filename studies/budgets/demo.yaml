@@ -1,0 +1,22 @@
+# Seconds a model on one CPU core. Only the synthetic data can be learnt at this size.
+
+subwords: {size: 700}
+
+architectures:
+  base: {encoder_layers: 2, decoder_layers: 1, width: 64, feed_forward: 128, heads: 4, pre_norm: true, tie: all}
+  large: {encoder_layers: 2, decoder_layers: 1, width: 96, feed_forward: 192, heads: 4, pre_norm: true, tie: all}
+
+training:
+  lr: 5.0e-3
+  warmup_updates: 200
+  clip_norm: 1
+  dropout: 0
+  batch_tokens: 600
+  batches_per_update: 1
+  max_updates: 800
+  validate_every: 200
+  dev_beam: 1
+
+fine_tuning: {max_updates: 300, validate_every: 100}
+
+resources: {threads: 1, gpus: 1, shards: 2}

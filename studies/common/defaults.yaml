@@ -1,0 +1,16 @@
+# What every config starts from. Smaller budgets shrink these architectures by name.
+
+architectures:
+  # fairseq's transformer_wmt_en_de
+  base:
+    {encoder_layers: 6, decoder_layers: 6, width: 512, feed_forward: 2048, heads: 8, pre_norm: false, tie: decoder}
+  # LISN changes only these two sizes.
+  large:
+    {encoder_layers: 6, decoder_layers: 6, width: 1024, feed_forward: 4096, heads: 8, pre_norm: false, tie: decoder}
+
+language_ids:
+  # Joulin et al. 2016, CC BY-SA 3.0
+  lid176:
+    model:
+      url: https://dl.fbaipublicfiles.com/fasttext/supervised-models/lid.176.ftz
+      sha256: 8f3472cfe8738a7b6099e8e999c3cbfae0dcd15696aac7d7738a8039db603e83

@@ -1,0 +1,84 @@
+# Synthetic text from a model-written lexicon. Its scores show that the methods run, and no more.
+# Each corpus only borrows the name of the one that it stands in for.
+
+language_ids:
+  demo: {learn_from: [demo_languages_1, demo_languages_2, demo_languages_3, demo_languages_4]}
+
+groups:
+  organisers_en_fr: [medline, edp]
+  medline_en_fr: [medline]
+  retrieval_queries: [medline_titles]
+  medline18: [medline18_en2fr, medline18_fr2en]
+  medline19: [medline19_en2fr, medline19_fr2en]
+  medline20: [medline20_en2fr, medline20_fr2en]
+
+corpora:
+  medline:
+    <<: &pairs {langs: [en, fr], language_id: demo}
+    format: blocks
+    # It leaks three documents of medline18_en2fr, as the real corpus does.
+    synthetic: {topic: medical, documents: 260, seed: 1, noise: 0.04, leak: 181}
+  edp: {<<: *pairs, format: blocks, synthetic: {topic: medical, documents: 40, seed: 2, noise: 0.04}}
+  cochrane: {<<: *pairs, format: blocks, synthetic: {topic: medical, documents: 100, seed: 3}}
+  taus: {<<: *pairs, format: tmx, synthetic: {topic: medical, documents: 60, seed: 4, noise: 0.04}}
+  mlia: {<<: *pairs, synthetic: {topic: medical, documents: 60, seed: 5, noise: 0.04}}
+  general_en_fr: {<<: *pairs, domain: out, synthetic: {topic: general, documents: 500, seed: 6, noise: 0.04}}
+  retrieval_pool: {<<: *pairs, domain: out, synthetic: {topic: general, documents: 150, seed: 7}}
+  medline_titles: {select: {from: medline, first_sentences: true}}
+
+  medical_fr:
+    langs: [fr]
+    language_id: demo
+    format: tsv
+    columns: {fr: fr, document: document}
+    split: true
+    section: ABS
+    synthetic: {topic: medical, documents: 300, seed: 8, rare_terms: true}
+  medical_en:
+    langs: [en]
+    language_id: demo
+    format: blocks
+    synthetic: {topic: medical, documents: 300, seed: 9, rare_terms: true, noise: 0.04}
+
+  medline18_en2fr:
+    <<: &abstracts {format: blocks, tag: medline}
+    role: dev
+    langs: [en, fr]
+    direction: en-fr
+    synthetic: {topic: medical, documents: 10, seed: 181}
+  medline18_fr2en:
+    <<: *abstracts
+    role: dev
+    langs: [fr, en]
+    direction: fr-en
+    synthetic: {topic: medical, documents: 10, seed: 182}
+  medline19_en2fr:
+    <<: *abstracts
+    role: dev
+    langs: [en, fr]
+    direction: en-fr
+    synthetic: {topic: medical, documents: 10, seed: 191, rare_terms: true}
+  medline19_fr2en:
+    <<: *abstracts
+    role: dev
+    langs: [fr, en]
+    direction: fr-en
+    synthetic: {topic: medical, documents: 10, seed: 192, rare_terms: true}
+  medline20_en2fr:
+    <<: *abstracts
+    role: test
+    langs: [en, fr]
+    direction: en-fr
+    synthetic: {topic: medical, documents: 40, seed: 201, rare_terms: true}
+  medline20_fr2en:
+    <<: *abstracts
+    role: test
+    langs: [fr, en]
+    direction: fr-en
+    synthetic: {topic: medical, documents: 40, seed: 202, rare_terms: true}
+
+  # The language identifier learns from these alone, so that a new corpus changes no other.
+  demo_languages_1: {langs: [en, fr], language_id: demo, synthetic: {topic: medical, documents: 200, seed: 101}}
+  demo_languages_2: {langs: [de, zh], language_id: demo, synthetic: {topic: medical, documents: 200, seed: 102}}
+  demo_languages_3: {langs: [en, fr], language_id: demo, synthetic: {topic: general, documents: 200, seed: 103}}
+  demo_languages_4: {langs: [de, zh], language_id: demo, synthetic: {topic: general, documents: 200, seed: 104}}

@@ -1,0 +1,1 @@
+# Only the corpora of your own config.

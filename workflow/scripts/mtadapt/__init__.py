@@ -1,0 +1,1 @@
+"""Domain adaptation of neural machine translation, as a Snakemake workflow."""

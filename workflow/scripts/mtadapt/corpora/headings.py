@@ -1,0 +1,75 @@
+"""From headings, however they are spelt, to sections."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from mtadapt.corpora.corpus import Segment
+
+MOST_WORDS_IN_HEADING = 8
+MOST_CHARACTERS_IN_HEADING = 70
+
+
+def heading_key(heading: str) -> str:
+    """Ignore case, accents, spacing and end punctuation."""
+    letters = unicodedata.normalize("NFKD", heading.casefold().replace("’", "'"))
+    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(re.sub(r"\W+$", "", unaccented).split())
+
+
+def looks_like_heading(text: str) -> bool:
+    return (
+        len(text) <= MOST_CHARACTERS_IN_HEADING
+        and len(text.split()) <= MOST_WORDS_IN_HEADING
+        and not text.rstrip().endswith(tuple(".!?。！？"))
+    )
+
+
+class SectionMarker:
+    """Gives each line the section of the heading above it, and counts the headings."""
+
+    def __init__(
+        self,
+        langs: Sequence[str],
+        sections: Mapping[str, str],
+        spellings: Mapping[str, Mapping[str, str]],
+    ) -> None:
+        """`sections` is by heading key. `spellings` has a heading per section and language."""
+        self._langs = langs
+        self._sections = sections
+        self._spellings = spellings
+        self.counts: Counter[tuple[str, str, str | None]] = Counter()
+        """By language, heading and section, which is None for an unknown heading."""
+        self.restored = 0
+
+    def mark(self, segments: Iterable[Segment]) -> Iterator[Segment]:
+        document, section = None, None
+        for segment in segments:
+            if segment.document != document:
+                document, section = segment.document, None
+            if segment.heading:
+                known = [self._sections.get(heading_key(text)) for text in segment.texts]
+                shaped = [
+                    bool(found) or looks_like_heading(text)
+                    for found, text in zip(known, segment.texts, strict=True)
+                ]
+                # A block that opens with a sentence is one more paragraph of the same section.
+                if any(known) or all(shaped):
+                    section = next(filter(None, known), None)
+                segment = segment._replace(heading=all(shaped))
+            if segment.heading:
+                segment = segment._replace(texts=self._complete(segment.texts, section))
+            yield segment._replace(section=section or segment.section)
+
+    def _complete(self, texts: tuple[str, ...], section: str | None) -> tuple[str, ...]:
+        """Count a heading, and put it back on the side that lacks it."""
+        spellings = self._spellings.get(section or "", {})
+        completed = []
+        for lang, text in zip(self._langs, texts, strict=True):
+            if text:
+                self.counts[lang, text, section] += 1
+            else:
+                self.restored += 1
+            completed.append(text or spellings.get(lang) or max(texts))
+        return tuple(completed)

@@ -1,0 +1,68 @@
+"""Language identification with fastText."""
+
+import logging
+import tempfile
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from random import Random
+
+import fasttext
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.errors import UserError
+from mtadapt.store.files import atomic_path, write_lines
+
+log = logging.getLogger(__name__)
+
+# lid.176 takes short French lines, such as "Conclusion", for English.
+FEWEST_BYTES_JUDGED = 30
+LEAST_CONFIDENCE = 0.5
+LINES_LEARNT_PER_SIDE = 20_000
+
+
+class LanguageIdentifier:
+    def __init__(self, model: Path, langs: Sequence[str]) -> None:
+        try:
+            self._model = fasttext.load_model(str(model))
+        except ValueError as error:
+            raise UserError(f"{model} is not a fastText model. Check `language_ids:`.") from error
+        self._known = {lang for lang in langs if _label(lang) in self._model.get_labels()}
+        for lang in sorted(set(langs) - self._known):
+            log.warning(f"{model.name} does not know '{lang}', so that side is not checked")
+
+    def foreign(self, texts: Sequence[str], lang: str) -> set[int]:
+        """Find the positions of the texts that are confidently in another language."""
+        judged = [i for i, text in enumerate(texts) if len(text.encode()) >= FEWEST_BYTES_JUDGED]
+        if lang not in self._known or not judged:
+            return set()
+        guesses, _ = self._model.predict([texts[i] for i in judged], threshold=LEAST_CONFIDENCE)
+        return {
+            position
+            for position, guess in zip(judged, guesses, strict=True)
+            if guess and guess[0] != _label(lang)
+        }
+
+
+def train_identifier(corpora: Sequence[Corpus], destination: Path) -> None:
+    examples = [
+        f"{_label(lang)} {text}"
+        for corpus in corpora
+        for lang in corpus.langs
+        for text in islice(corpus.side(lang), LINES_LEARNT_PER_SIDE)
+    ]
+    Random(0).shuffle(examples)
+    with tempfile.TemporaryDirectory() as scratch:
+        labelled = Path(scratch, "labelled.txt")
+        write_lines(labelled, examples)
+        # One thread is repeatable, but fastText then leaves most weights uninitialised. A table
+        # of over 32 MB comes zeroed from the system, where a smaller one can hold NaNs.
+        model = fasttext.train_supervised(
+            str(labelled), dim=16, bucket=600_000, minn=2, maxn=3, epoch=2, thread=1, verbose=0
+        )
+    with atomic_path(destination) as partial:
+        model.save_model(str(partial))
+
+
+def _label(lang: str) -> str:
+    return f"__label__{lang}"

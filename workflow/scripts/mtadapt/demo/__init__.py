@@ -1,0 +1,1 @@
+"""Synthetic sample text, made from a model-written lexicon."""

@@ -1,0 +1,1 @@
+"""Subwords, tags and binarised data."""

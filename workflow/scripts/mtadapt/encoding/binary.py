@@ -1,0 +1,54 @@
+"""A corpus as subword ids, without tags, so that every system can share it."""
+
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.text import batched, fingerprint
+from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.tags import SECTIONS
+from mtadapt.progress import Progress
+from mtadapt.store.files import Json, atomic_path, read_manifest
+
+BATCH_SIZE = 10_000
+
+
+def encode_corpus(corpus: Corpus, subwords: Subwords, folder: Path) -> Json:
+    """Write flat arrays, and return the manifest that gives their types."""
+    arrays = {"sections": "u1", "headings": "?"}
+    for lang in corpus.langs:
+        arrays[f"ids.{lang}"] = "<u2" if subwords.pieces <= 2**16 else "<u4"
+        arrays[f"lengths.{lang}"] = "<i4"
+        arrays[f"fingerprints.{lang}"] = "<u8"
+    with ExitStack() as stack:
+        paths = {name: stack.enter_context(atomic_path(folder / name)) for name in arrays}
+        files = {name: stack.enter_context(path.open("wb")) for name, path in paths.items()}
+        for batch in batched(Progress("lines", corpus.lines).track(corpus.segments()), BATCH_SIZE):
+            values: dict[str, list[int]] = {
+                "sections": [SECTIONS.index(segment.section) for segment in batch],
+                "headings": [segment.heading for segment in batch],
+            }
+            for side, lang in enumerate(corpus.langs):
+                texts = [segment.texts[side] for segment in batch]
+                encoded = subwords.encode(texts)
+                values[f"ids.{lang}"] = list(chain.from_iterable(encoded))
+                values[f"lengths.{lang}"] = list(map(len, encoded))
+                values[f"fingerprints.{lang}"] = list(map(fingerprint, texts))
+            for name, dtype in arrays.items():
+                files[name].write(np.array(values[name], dtype).tobytes())
+    return {"langs": corpus.langs, "lines": corpus.lines, "arrays": arrays}
+
+
+class EncodedCorpus:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._arrays = read_manifest(folder / "encoded.json")["arrays"]
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        # A plain view is sliced several times faster than a memmap.
+        return np.asarray(np.memmap(self._folder / name, self._arrays[name], mode="r"))

@@ -1,0 +1,23 @@
+"""Errors that a user can fix, which are shown without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+MOST_CHOICES_LISTED = 12
+
+
+class UserError(Exception):
+    """The message names the file or key at fault, and says what to do."""
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """Word the complaint about a name that is not among the known ones."""
+    choices = sorted(known)
+    complaint = f"unknown {kind} '{name}'"
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    if nearest := get_close_matches(str(name).lower(), by_lower_case, n=1):
+        return f"{complaint}; did you mean '{by_lower_case[nearest[0]]}'?"
+    if not choices:
+        return f"{complaint}; none is defined."
+    more = ", …" if len(choices) > MOST_CHOICES_LISTED else "."
+    return f"{complaint}; choose from {', '.join(choices[:MOST_CHOICES_LISTED])}{more}"

@@ -1,0 +1,1 @@
+"""Training with fairseq, and decoding with CTranslate2 or fairseq."""

@@ -1,0 +1,36 @@
+"""From a fairseq model in memory to a CTranslate2 folder."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ctranslate2.converters.fairseq import set_transformer_decoder, set_transformer_encoder
+from ctranslate2.specs import TransformerSpec
+
+from mtadapt.encoding.subwords import EOS
+from mtadapt.store.files import atomic_path
+
+
+def convert(model: Any, symbols: Sequence[str], destination: Path) -> None:
+    model = copy.deepcopy(model).cpu().requires_grad_(False)
+    encoder, decoder = model.encoder, model.decoder
+    # These tables are plain attributes, which `cpu()` does not move.
+    for half in (encoder, decoder):
+        half.embed_positions.weights = half.embed_positions.weights.cpu().float()
+    spec = TransformerSpec.from_config(
+        (len(encoder.layers), len(decoder.layers)),
+        decoder.layers[0].self_attn.num_heads,
+        pre_norm=decoder.layers[0].normalize_before,
+    )
+    set_transformer_encoder(spec.encoder, encoder)
+    set_transformer_decoder(spec.decoder, decoder)
+    spec.register_source_vocabulary(list(symbols))
+    spec.register_target_vocabulary(list(symbols))
+    spec.config.decoder_start_token = symbols[EOS]
+    spec.config.add_source_eos = True
+    spec.validate()
+    spec.optimize()
+    with atomic_path(destination) as scratch:
+        scratch.mkdir()
+        spec.save(str(scratch))

@@ -1,0 +1,55 @@
+"""Beam search through CTranslate2, which needs neither torch nor fairseq."""
+
+import ctypes
+from collections.abc import Sequence
+from pathlib import Path
+
+import ctranslate2
+
+from mtadapt.nmt.settings import Search
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
+
+
+def visible_gpus() -> int:
+    return int(ctranslate2.get_cuda_device_count())
+
+
+def runs_on_gpu() -> bool:
+    """The wheel needs CUDA 12's cuBLAS, which a CUDA 13 torch does not bring."""
+    try:
+        ctypes.CDLL("libcublas.so.12")
+    except OSError:
+        return False
+    return True
+
+
+class CTranslate2Engine:
+    name = "ctranslate2"
+
+    def __init__(self, folder: Path, symbols: Sequence[str], gpus: int, threads: int) -> None:
+        self._symbols = symbols
+        self._ids = {symbol: id_ for id_, symbol in enumerate(symbols)}
+        self._device = "cuda" if gpus else "cpu"
+        self._translator = ctranslate2.Translator(
+            str(folder),
+            device=self._device,
+            device_index=list(range(max(gpus, 1))),
+            inter_threads=1 if gpus else threads,
+            intra_threads=1,
+        )
+
+    def translate(
+        self, sources: Sequence[Sequence[int]], search: Search, max_length: int
+    ) -> list[list[int]]:
+        results = self._translator.translate_batch(
+            [[self._symbols[id_] for id_ in source] for source in sources],
+            max_batch_size=BATCH_TOKENS[self._device],
+            batch_type="tokens",
+            beam_size=search.beam,
+            length_penalty=search.length_penalty,
+            max_decoding_length=max_length,
+            max_input_length=0,
+            disable_unk=True,
+        )
+        return [[self._ids[symbol] for symbol in result.hypotheses[0]] for result in results]

@@ -1,0 +1,41 @@
+"""Getting the most from the device at hand."""
+
+import ctypes
+import platform
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+_FIRST_CAPABILITY_WITH_BF16 = 8
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+
+
+def mixed_precision_of(device: torch.device) -> torch.dtype:
+    """The type to compute in. Weights and optimiser state stay float32 on every device."""
+    if device.type == "cuda":
+        has_bf16 = torch.cuda.get_device_capability(device)[0] >= _FIRST_CAPABILITY_WITH_BF16
+        return torch.bfloat16 if has_bf16 else torch.float16
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+@contextmanager
+def computing_in(precision: torch.dtype, device: torch.device) -> Iterator[None]:
+    with ExitStack() as stack:
+        if precision != torch.float32:
+            stack.enter_context(torch.autocast(device.type, precision))
+            if device.type == "cpu":
+                # The CPU's fused attention is slower in bfloat16 than the plain one.
+                stack.enter_context(sdpa_kernel(SDPBackend.MATH))
+        yield
+
+
+def tune_cpu(threads: int) -> None:
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    if platform.libc_ver()[0] == "glibc":
+        # Or each large tensor is mapped, faulted in and unmapped again at every update.
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_MAX, 0)
+        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)

@@ -1,0 +1,147 @@
+"""Our loop around fairseq's Trainer: selection by dev BLEU, early stopping and resuming."""
+
+import logging
+import signal
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch.distributed
+
+from mtadapt.errors import UserError
+from mtadapt.nmt import checkpoints
+from mtadapt.nmt.batches import Batches
+from mtadapt.nmt.settings import Training
+from mtadapt.progress import Progress
+from mtadapt.store.files import Json
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class State:
+    """What a resumed run must know. Steps are this system's own updates, not its parent's."""
+
+    step: int = 0
+    best_step: int | None = None
+    best_bleu: float | None = None
+    validations: list[Json] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def stalled_for(self) -> int:
+        """How many validations have passed since the score last rose."""
+        scores = [validation["bleu"] for validation in self.validations]
+        return len(scores) - 1 - scores.index(max(scores)) if scores else 0
+
+    def is_validated(self) -> bool:
+        return bool(self.validations) and self.validations[-1]["step"] == self.step
+
+
+class TrainingLoop:
+    """Runs on every worker. Only the first validates and writes."""
+
+    def __init__(
+        self,
+        trainer: Any,
+        batches: Batches,
+        training: Training,
+        folder: checkpoints.CheckpointFolder,
+        dev_bleu: Callable[[Any], float],
+        save_every_seconds: float,
+    ) -> None:
+        self._trainer = trainer
+        self._batches = batches
+        self._training = training
+        self._folder = folder
+        self._dev_bleu = dev_bleu
+        self._save_every_seconds = save_every_seconds
+        self._rank = trainer.data_parallel_rank
+        self._workers = trainer.data_parallel_world_size
+        self._saved_at = time.monotonic()
+        self._told_to_stop = False
+        self._state = State()
+        self._last_step = training.max_updates
+        if training.max_epochs:
+            self._last_step = min(self._last_step, training.max_epochs * batches.updates_per_epoch)
+        trainer.reset_dummy_batch(batches.collate(batches.rows(0)[0]))
+
+    def run(self, parent: Path | None) -> State:
+        self._resume_or_start(parent)
+        signal.signal(signal.SIGTERM, self._note_signal)
+        state = self._state
+        progress = Progress("updates", self._last_step, state.step)
+        while True:
+            self._save_if_due()
+            if self._validation_is_due():
+                self._validate()
+            if self._is_finished():
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                return state
+            loss = self._update()
+            state.step += 1
+            best = "" if state.best_bleu is None else f", best dev BLEU {state.best_bleu:.1f}"
+            progress.advance(note=f", loss {loss:.2f}{best}")
+
+    def _resume_or_start(self, parent: Path | None) -> None:
+        if checkpoint := self._folder.newest_whole():
+            checkpoints.restore(self._trainer, checkpoint, with_optimizer=True)
+            self._state = State(**checkpoint["extra_state"]["mtadapt"]["progress"])
+            log.info(f"resuming at update {self._state.step:,}")
+        elif parent:
+            carry_on = self._training.optimizer == "continue"
+            checkpoints.restore(self._trainer, checkpoints.load(parent), with_optimizer=carry_on)
+
+    def _update(self) -> float:
+        samples = self._batches.samples(self._state.step, self._rank, self._workers)
+        try:
+            statistics = self._trainer.train_step(samples, raise_oom=True)
+        except FloatingPointError as error:
+            raise UserError(
+                f"Training diverged at update {self._state.step:,}. "
+                "Lower `training.lr`, or raise `training.warmup_updates`."
+            ) from error
+        # fairseq skips an update whose float16 gradients overflow.
+        return float(statistics["loss"]) if statistics else float("nan")
+
+    def _validation_is_due(self) -> bool:
+        step = self._state.step
+        scheduled = step % self._training.validate_every == 0 or step == self._last_step
+        return step > 0 and scheduled and not self._state.is_validated()
+
+    def _is_finished(self) -> bool:
+        patience = self._training.patience
+        stalled = patience is not None and self._state.stalled_for() >= patience
+        return stalled or self._state.step >= self._last_step
+
+    def _validate(self) -> None:
+        state = self._state
+        score = [self._dev_bleu(self._trainer.get_model()) if self._rank == 0 else 0.0]
+        if self._workers > 1:
+            torch.distributed.broadcast_object_list(score)
+        state.validations.append({"step": state.step, "bleu": score[0]})
+        log.info(f"update {state.step:,}: dev BLEU {score[0]:.2f}")
+        # A tie goes to the later model, which matters while every score is 0.
+        if state.best_bleu is None or score[0] >= state.best_bleu:
+            state.best_step, state.best_bleu = state.step, score[0]
+            if self._rank == 0:
+                checkpoints.save(self._trainer, asdict(state), self._folder.best(state.step))
+        self._save()
+
+    def _note_signal(self, *_: object) -> None:
+        self._told_to_stop = self._rank == 0
+
+    def _save_if_due(self) -> None:
+        if self._told_to_stop:
+            self._save()
+            log.info(f"stopped and saved at update {self._state.step:,}")
+            raise SystemExit(128 + signal.SIGTERM)
+        if time.monotonic() - self._saved_at >= self._save_every_seconds:
+            self._save()
+
+    def _save(self) -> None:
+        self._state.seconds += time.monotonic() - self._saved_at
+        self._saved_at = time.monotonic()
+        if self._rank == 0:
+            self._folder.save_last(self._trainer, asdict(self._state))

@@ -1,0 +1,43 @@
+"""The settings that shape training and decoding, as a job's spec holds them."""
+
+from dataclasses import dataclass
+
+# fairseq's sinusoidal positions, and so the converted model's, end at 1,024.
+MOST_TRAINING_PIECES = 512
+MOST_SOURCE_PIECES = 256
+
+
+@dataclass(frozen=True)
+class Architecture:
+    encoder_layers: int
+    decoder_layers: int
+    width: int
+    feed_forward: int
+    heads: int
+    pre_norm: bool
+    tie: str
+
+
+@dataclass(frozen=True)
+class Training:
+    lr: float
+    warmup_updates: int
+    adam_betas: tuple[float, float]
+    clip_norm: float
+    dropout: float
+    label_smoothing: float
+    batch_tokens: int
+    batches_per_update: int
+    max_updates: int
+    validate_every: int
+    dev_beam: int
+    seed: int
+    optimizer: str
+    max_epochs: int | None = None
+    patience: int | None = None
+
+
+@dataclass(frozen=True)
+class Search:
+    beam: int = 4
+    length_penalty: float = 1.0

@@ -1,0 +1,1 @@
+"""From a config to a graph of keyed artefacts. Imports nothing heavy."""

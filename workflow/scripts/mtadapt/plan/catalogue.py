@@ -1,0 +1,93 @@
+"""The corpora and groups that a config names."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from mtadapt.encoding.tags import Origin
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.layers import USER, Layers
+from mtadapt.plan.schema.base import overlay, parse
+from mtadapt.plan.schema.corpora import ORIGINS, Cleaning, Corpus
+from mtadapt.store.files import Json
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How training text is cleaned, and against which dev and test sets."""
+
+    cleaning: Cleaning
+    protected: frozenset[str]
+
+    def protecting(self, names: Iterable[str]) -> "Scope":
+        return Scope(self.cleaning, self.protected | set(names))
+
+
+class Catalogue:
+    def __init__(self, layers: Layers) -> None:
+        self._layers = layers
+        self.owners: dict[str, str] = {}
+        self.groups: dict[str, list[str]] = {}
+        stated: dict[str, Json] = {}
+        for owner, layer in layers.by_owner():
+            for name, recipe in layer.corpora.items():
+                if name in layer.groups:
+                    raise UserError(f"'{name}' is both a corpus and a group. Rename one.")
+                if name in stated and _only_amends(recipe, stated[name]):
+                    stated[name] = overlay(stated[name], recipe)
+                else:
+                    stated[name], self.owners[name] = recipe, owner
+                    self.groups.pop(name, None)
+            for name, members in layer.groups.items():
+                self.groups[name] = members
+                stated.pop(name, None)
+        self.corpora = {n: parse(Corpus, recipe, f"corpora.{n}") for n, recipe in stated.items()}
+        for name in self.groups:
+            self.expand([name], f"groups.{name}")
+
+    def __getitem__(self, name: str) -> Corpus:
+        return self.corpora[name]
+
+    def expand(self, names: Iterable[str], where: str) -> list[str]:
+        """Replace groups by their corpora, keeping the first mention of each."""
+        return list(dict.fromkeys(self._members(names, where, ())))
+
+    def _members(self, names: Iterable[str], where: str, trail: tuple[str, ...]) -> Iterator[str]:
+        for name in names:
+            if name in trail:
+                raise UserError(f"groups: {' -> '.join([*trail, name])} is a cycle. Break it.")
+            if name in self.groups:
+                yield from self._members(self.groups[name], where, (*trail, name))
+            elif name in self.corpora:
+                yield name
+            else:
+                complaint = unknown("corpus or group", name, [*self.corpora, *self.groups])
+                if self._layers.user.data == "none" and self._layers.studies:
+                    complaint += (
+                        " With `data: none`, define a study's corpora or set `studies: []`."
+                    )
+                raise UserError(f"{where}: {complaint}")
+
+    def scope(self, owner: str) -> Scope:
+        study = self._layers.studies.get(owner)
+        layers = filter(
+            None, [self._layers.defaults, study, self._layers.budget, self._layers.user]
+        )
+        cleaning = Cleaning(**overlay(*(layer.cleaning.stated() for layer in layers)))
+        if study:
+            names = self.expand(study.protect, f"{owner}: protect")
+        else:
+            names = [name for name in self.evaluation_sets() if self.owners[name] == USER]
+        return Scope(cleaning, frozenset(name for name in names if self[name].protect))
+
+    def origin(self, name: str) -> Origin:
+        corpus = self[name]
+        return Origin(corpus.domain, corpus.tag or name, back_translated=bool(corpus.translate))
+
+    def evaluation_sets(self) -> list[str]:
+        return [name for name, corpus in self.corpora.items() if corpus.role != "train"]
+
+
+def _only_amends(recipe: Json, earlier: Json) -> bool:
+    """A recipe with a source of its own replaces the earlier one, whose file options are moot."""
+    origins = set(recipe) & set(ORIGINS)
+    return origins <= set(earlier) - {"path", "url"}

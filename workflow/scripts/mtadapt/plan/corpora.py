@@ -1,0 +1,154 @@
+"""Planning corpora: imported or derived, then cleaned."""
+
+from collections.abc import Callable
+from functools import cache
+
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.catalogue import Catalogue, Scope
+from mtadapt.plan.layers import Layers
+from mtadapt.plan.schema.corpora import Retrieve, Select, Translate
+from mtadapt.plan.sources import SourcePlanner
+from mtadapt.store.artefacts import Artefact, Input, Store
+
+
+def langs_of(corpus: Artefact) -> list[str]:
+    """A step that does not state its languages keeps those of its first input."""
+    return list(corpus.settings.get("langs") or langs_of(next(corpus.upstream())))
+
+
+class CorpusPlanner:
+    def __init__(
+        self,
+        layers: Layers,
+        catalogue: Catalogue,
+        sources: SourcePlanner,
+        store: Store,
+        back_translate: Callable[[str, Translate], Artefact],
+    ) -> None:
+        self._catalogue = catalogue
+        self._sources = sources
+        self._store = store
+        self._back_translate = back_translate
+        self._language_ids = {
+            name: recipe
+            for _, layer in layers.by_owner()
+            for name, recipe in layer.language_ids.items()
+        }
+        self.imported = cache(self._imported)
+        self.whole = cache(self._whole)
+        self.cleaned = cache(self._cleaned)
+
+    def langs(self, name: str) -> list[str]:
+        return langs_of(self.imported(name))
+
+    def training_text(
+        self, names: list[str], langs: list[str], scope: Scope, where: str
+    ) -> list[Artefact]:
+        """Clean each corpus behind `names`, all of which must be training text in `langs`."""
+        corpora = self._catalogue.expand(names, where)
+        for name in corpora:
+            if (role := self._catalogue[name].role) != "train":
+                raise UserError(
+                    f"{where}: '{name}' has `role: {role}`, so it cannot be trained on."
+                )
+            self.require_langs(name, langs, where)
+        if not corpora:
+            raise UserError(f"{where}: this names no corpus.")
+        return [self.cleaned(name, scope) for name in corpora]
+
+    def require_langs(self, name: str, langs: list[str], where: str) -> None:
+        if missing := [lang for lang in langs if lang not in self.langs(name)]:
+            monolingual = len(self.langs(name)) == 1 and len(langs) == 2
+            advice = "Monolingual text must first be back-translated, with `translate:`."
+            raise UserError(
+                f"{where}: corpus '{name}' has no '{missing[0]}' side. "
+                f"{advice if monolingual else 'Check its `langs`.'}"
+            )
+
+    def _imported(self, name: str) -> Artefact:
+        """The corpus before any filter, be it read or derived."""
+        corpus = self._catalogue[name]
+        if corpus.select:
+            return self._select(name, corpus.select)
+        if corpus.retrieve:
+            return self._retrieve(name, corpus.retrieve)
+        if corpus.translate:
+            return self._back_translate(name, corpus.translate)
+        return self._sources.imported(name, corpus)
+
+    def _whole(self, name: str) -> Artefact:
+        """Still before any filter, but with its sections."""
+        if self._catalogue[name].is_derived:
+            return self.imported(name)
+        return self._sources.with_sections(name, self.imported(name))
+
+    def _cleaned(self, name: str, scope: Scope) -> Artefact:
+        corpus, langs = self._catalogue[name], self.langs(name)
+        protected = [n for n in scope.protected if set(self.langs(n)) & set(langs)]
+        id_lists = [
+            self._sources.file(ids, f"corpora.{n}.protected_ids")
+            for n in protected
+            if (ids := self._catalogue[n].protected_ids)
+        ]
+        inputs: dict[str, list[Input]] = {
+            "corpus": [self.whole(name)],
+            "protected": _by_key([self.whole(n) for n in protected]),
+            "protected_ids": _by_key(list(id_lists)),
+        }
+        # Their real text has passed the filters. A machine's side can still hit a test sentence.
+        if corpus.retrieve or corpus.translate:
+            return self._store.add("clean", name, {}, inputs)
+        if scope.cleaning.language:
+            inputs["language_id"] = [self._language_id(name)]
+        return self._store.add(
+            "clean", name, scope.cleaning.model_dump(exclude={"language"}), inputs
+        )
+
+    def _language_id(self, corpus_name: str) -> Input:
+        corpus = self._catalogue[corpus_name]
+        if corpus.select and "language_id" not in corpus.model_fields_set:
+            return self._language_id(self._selected_from(corpus_name, corpus.select))
+        name = corpus.language_id
+        if name not in self._language_ids:
+            complaint = unknown("language identifier", name, self._language_ids)
+            raise UserError(f"corpora.{corpus_name}.language_id: {complaint}")
+        recipe, where = self._language_ids[name], f"language_ids.{name}"
+        if recipe.model:
+            return self._sources.file(recipe.model, f"{where}.model")
+        names = self._catalogue.expand(recipe.learn_from, f"{where}.learn_from")
+        if any(self._catalogue[n].is_derived for n in names):
+            raise UserError(f"{where}.learn_from: name only corpora that are read from files.")
+        corpora = [self.imported(n) for n in names]
+        return self._store.add("language_id", name, {}, {"corpora": corpora}).file("model.bin")
+
+    def _selected_from(self, name: str, recipe: Select) -> str:
+        where = f"corpora.{name}.select.from"
+        names = self._catalogue.expand([recipe.corpus], where)
+        if len(names) != 1:
+            raise UserError(f"{where}: name one corpus, not a group.")
+        return names[0]
+
+    def _select(self, name: str, recipe: Select) -> Artefact:
+        source = self._selected_from(name, recipe)
+        langs = self._catalogue[name].langs or self.langs(source)
+        self.require_langs(source, langs, f"corpora.{name}.select.from")
+        settings = {"langs": langs, **recipe.model_dump(exclude={"corpus"})}
+        return self._store.add("select", name, settings, {"corpus": [self.whole(source)]})
+
+    def _retrieve(self, name: str, recipe: Retrieve) -> Artefact:
+        where, scope = (
+            f"corpora.{name}.retrieve",
+            self._catalogue.scope(self._catalogue.owners[name]),
+        )
+        queries = self.training_text(recipe.queries, [recipe.lang], scope, f"{where}.queries")
+        pool = self.training_text(recipe.pool, [recipe.lang], scope, f"{where}.from")
+        langs = self._catalogue[name].langs or langs_of(pool[0])
+        for member in self._catalogue.expand(recipe.pool, where):
+            self.require_langs(member, langs, f"{where}.from")
+        settings = {"langs": langs, "lang": recipe.lang, "hits": recipe.hits}
+        return self._store.add("retrieve", name, settings, {"pool": pool, "queries": queries})
+
+
+def _by_key(inputs: list[Input]) -> list[Input]:
+    """Order a set by content, so that names and config order change no key."""
+    return [item for _, item in sorted({item.key: item for item in inputs}.items())]

@@ -1,0 +1,53 @@
+"""Refusing recipes that need themselves."""
+
+from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
+
+from mtadapt.errors import UserError
+from mtadapt.plan.catalogue import Catalogue
+from mtadapt.plan.layers import Layers
+from mtadapt.plan.systems import Systems
+from mtadapt.store.files import Json
+
+
+def check_for_cycles(layers: Layers, catalogue: Catalogue, systems: Systems) -> None:
+    graph = {f"corpus {name}": list(_corpus_needs(name, catalogue)) for name in catalogue.corpora}
+    for name in systems.owners:
+        graph[f"system {name}"] = list(_system_needs(name, systems.own_keys(name), catalogue))
+    for _, layer in layers.by_owner():
+        for name, vocabulary in layer.vocabularies.items():
+            if vocabulary.learn_from:
+                where = f"vocabularies.{name}.learn_from"
+                graph[f"vocabulary {name}"] = _nodes(vocabulary.learn_from, where, catalogue)
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        first, *others = reversed(error.args[1])
+        raise UserError(
+            f"The config has a cycle: {first} needs {', which needs '.join(others)}. "
+            "Change a `from`, `with` or `train` to break it."
+        ) from None
+
+
+def _system_needs(name: str, keys: Json, catalogue: Catalogue) -> Iterator[str]:
+    if keys.get("from"):
+        yield f"system {keys['from']}"
+    if keys.get("vocabulary"):
+        yield f"vocabulary {keys['vocabulary']}"
+    yield from _nodes(keys.get("train", []), f"systems.{name}.train", catalogue)
+
+
+def _corpus_needs(name: str, catalogue: Catalogue) -> Iterator[str]:
+    corpus, where = catalogue[name], f"corpora.{name}"
+    if corpus.select:
+        yield from _nodes([corpus.select.corpus], f"{where}.select.from", catalogue)
+    if corpus.retrieve:
+        yield from _nodes(corpus.retrieve.pool, f"{where}.retrieve.from", catalogue)
+        yield from _nodes(corpus.retrieve.queries, f"{where}.retrieve.queries", catalogue)
+    if corpus.translate:
+        yield f"system {corpus.translate.system}"
+        yield from _nodes(corpus.translate.corpora, f"{where}.translate.from", catalogue)
+
+
+def _nodes(names: list[str], where: str, catalogue: Catalogue) -> list[str]:
+    return [f"corpus {name}" for name in catalogue.expand(names, where)]

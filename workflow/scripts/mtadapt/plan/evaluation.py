@@ -1,0 +1,112 @@
+"""Planning translations of test sets, and their scores."""
+
+from dataclasses import dataclass
+
+from mtadapt.errors import UserError
+from mtadapt.plan.catalogue import Catalogue
+from mtadapt.plan.corpora import CorpusPlanner
+from mtadapt.plan.layers import Layers
+from mtadapt.plan.models import ModelPlanner
+from mtadapt.plan.sources import SourcePlanner
+from mtadapt.plan.systems import OutsideSystem, System
+from mtadapt.store.artefacts import Artefact, Input, Store
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    system: System | OutsideSystem
+    test: str
+    """As the user names it: a corpus, or a group with one corpus per direction."""
+    corpus: str
+    section: str | None = None
+    """The section tag to put on every line, instead of its own."""
+
+    @property
+    def stem(self) -> str:
+        """Its place under `translations/` and `scores/`."""
+        return ".".join(filter(None, [f"{self.system.name}/{self.test}", self.section]))
+
+
+class EvaluationPlanner:
+    def __init__(
+        self,
+        layers: Layers,
+        catalogue: Catalogue,
+        sources: SourcePlanner,
+        corpora: CorpusPlanner,
+        models: ModelPlanner,
+        store: Store,
+    ) -> None:
+        self._provenance = {"data": layers.user.data, "budget": layers.user.budget}
+        self._catalogue = catalogue
+        self._sources = sources
+        self._corpora = corpora
+        self._models = models
+        self._store = store
+
+    def find(
+        self, system: System | OutsideSystem, test: str, section: str | None, where: str
+    ) -> Evaluation | None:
+        """None if the test set is for another direction, or an outside system lacks it."""
+        corpus = self._corpus_for(system, test, where)
+        if corpus is None:
+            return None
+        if isinstance(system, OutsideSystem) and corpus not in self.outputs(system):
+            return None
+        return Evaluation(system, test, corpus, section)
+
+    def outputs(self, system: OutsideSystem) -> dict[str, Input]:
+        """An outside system's files, by corpus."""
+        files: dict[str, Input] = {}
+        for test, path in system.outputs.items():
+            where = f"systems.{system.name}.outputs.{test}"
+            corpus = self._corpus_for(system, test, where)
+            if corpus is None:
+                raise UserError(f"{where}: that is no test set for {'-'.join(system.langs)}.")
+            files[corpus] = self._sources.file(path, where)
+        return files
+
+    def translation(self, evaluation: Evaluation) -> Artefact:
+        system, name = evaluation.system, _folder_name(evaluation)
+        corpus = self._corpora.whole(evaluation.corpus)
+        if isinstance(system, OutsideSystem):
+            inputs = {"outputs": [self.outputs(system)[evaluation.corpus]], "corpus": [corpus]}
+            return self._store.add("adopt", name, {}, inputs, test=evaluation.test)
+        tagging = self._models.input_tagging(system, evaluation.corpus)
+        settings = {
+            "source": system.langs[0],
+            "tagging": tagging,
+            "section": evaluation.section if tagging["sections"] else None,
+            "search": system.decode.model_dump(),
+        }
+        model = self._models.model(system)
+        return self._store.add("decode", name, settings, {"model": [model], "corpus": [corpus]})
+
+    def score(self, evaluation: Evaluation) -> Artefact:
+        system = evaluation.system
+        stages = system.lineage() if isinstance(system, System) else []
+        labels = {"system": system.name, "test": evaluation.test, "section": evaluation.section}
+        inputs: dict[str, list[Input]] = {
+            "translation": [self.translation(evaluation).file("translation.txt")],
+            "corpus": [self._corpora.whole(evaluation.corpus)],
+            "mixtures": [self._models.mixture(stage) for stage in stages],
+        }
+        settings = {"langs": system.langs, "labels": {**labels, **self._provenance}}
+        return self._store.add("score", _folder_name(evaluation), settings, inputs)
+
+    def _corpus_for(self, system: System | OutsideSystem, test: str, where: str) -> str | None:
+        fitting = []
+        for name in self._catalogue.expand([test], where):
+            corpus = self._catalogue[name]
+            if corpus.role == "train":
+                raise UserError(f"{where}: '{name}' is training text. Give it `role: test`.")
+            has_langs = set(self._corpora.langs(name)) == set(system.langs)
+            if has_langs and corpus.direction in (None, "-".join(system.langs)):
+                fitting.append(name)
+        if len(fitting) > 1:
+            raise UserError(f"{where}: '{test}' holds {' and '.join(fitting)}. Name one of them.")
+        return next(iter(fitting), None)
+
+
+def _folder_name(evaluation: Evaluation) -> str:
+    return evaluation.stem.replace("/", "_").replace(".", "_")

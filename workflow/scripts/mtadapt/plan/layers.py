@@ -1,0 +1,73 @@
+"""Reading the layers of a config: defaults, studies, data, budget and the user's own."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import yaml
+
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.schema.base import Model, overlay, parse
+from mtadapt.plan.schema.files import Config, Layer, Resources, Study
+
+USER = "config"
+"""The owner of what the user defines. A study owns what it defines."""
+
+
+def read_yaml(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), yaml.CSafeLoader)
+
+
+@dataclass(frozen=True)
+class Layers:
+    folder: Path
+    defaults: Layer
+    studies: dict[str, Study]
+    data: Layer
+    budget: Layer
+    user: Config
+
+    @classmethod
+    def load(cls, config: Mapping[str, Any], folder: Path) -> Self:
+        """`folder` holds the studies, with `data/`, `budgets/` and `common/` beneath."""
+        user = parse(Config, dict(config))
+        if user.mirror and not Path(user.mirror).expanduser().is_dir():
+            raise UserError(f"mirror: {user.mirror} is not a folder. Correct it, or remove it.")
+        names = user.studies
+        if names is None:
+            names = [] if user.data == "none" else _available(folder)
+        return cls(
+            folder,
+            _read(Layer, folder / "common", "defaults", "defaults"),
+            {name: _read(Study, folder, name, "studies") for name in sorted(names)},
+            _read(Layer, folder / "data", user.data, "data"),
+            _read(Layer, folder / "budgets", user.budget, "budget"),
+            user,
+        )
+
+    def by_owner(self) -> Iterator[tuple[str, Layer]]:
+        """Every layer, from the weakest to the strongest."""
+        yield "defaults", self.defaults
+        yield from self.studies.items()
+        yield "data", self.data
+        yield "budget", self.budget
+        yield USER, self.user
+
+    @property
+    def resources(self) -> Resources:
+        return Resources(**overlay(*(layer.resources.stated() for _, layer in self.by_owner())))
+
+
+def _available(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.yaml"))
+
+
+def _read(model: type[Model], folder: Path, name: str, key: str) -> Model:
+    if name not in _available(folder):
+        raise UserError(f"{key}: {unknown('name', name, _available(folder))}")
+    path = folder / f"{name}.yaml"
+    try:
+        return parse(model, read_yaml(path) or {})
+    except (UserError, yaml.YAMLError) as error:
+        raise UserError(f"{path}: {error}") from None

@@ -1,0 +1,118 @@
+"""The whole plan. Building it checks the config, before any job starts."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.catalogue import Catalogue
+from mtadapt.plan.corpora import CorpusPlanner
+from mtadapt.plan.cycles import check_for_cycles
+from mtadapt.plan.evaluation import EvaluationPlanner
+from mtadapt.plan.layers import USER, Layers
+from mtadapt.plan.models import ModelPlanner
+from mtadapt.plan.schema.base import overlay, parse
+from mtadapt.plan.schema.corpora import Translate
+from mtadapt.plan.schema.tables import Table
+from mtadapt.plan.sources import SourcePlanner
+from mtadapt.plan.systems import OutsideSystem, System, Systems
+from mtadapt.plan.tables import Layout, lay_out
+from mtadapt.store.artefacts import Artefact, Store
+
+
+class Plan:
+    def __init__(self, config: Mapping[str, Any], studies: Path, results: Path) -> None:
+        self.results = results
+        self.layers = layers = Layers.load(config, studies)
+        self.store = store = Store(results / "store")
+        self.catalogue = catalogue = Catalogue(layers)
+        self.systems = systems = Systems(layers, catalogue)
+        check_for_cycles(layers, catalogue, systems)
+        sources = SourcePlanner(layers, store)
+        self.corpora = CorpusPlanner(layers, catalogue, sources, store, self._back_translate)
+        self.models = ModelPlanner(layers, catalogue, systems, self.corpora, store)
+        self.evaluations = EvaluationPlanner(
+            layers, catalogue, sources, self.corpora, self.models, store
+        )
+        self.trained: dict[str, System] = {}
+        """The user's systems first, then the studies'."""
+        self._plan_everything_named()
+        self.layouts = {name: self._lay_out(name, table) for name, table in self._tables().items()}
+
+    def table(self, name: str) -> Artefact:
+        layout = self.layouts[name]
+        scores = [self.evaluations.score(evaluation) for evaluation in layout.evaluations]
+        settings = {"header": layout.header, "rows": layout.rows}
+        warnings = self._twins(layout)
+        return self.store.add("table", name, settings, {"scores": scores}, warnings=warnings)
+
+    def all_scores(self) -> Artefact:
+        evaluations = {e.stem: e for layout in self.layouts.values() for e in layout.evaluations}
+        if not evaluations:
+            raise UserError("There is no score to list. Define a table under `tables:`.")
+        scores = [self.evaluations.score(evaluations[stem]) for stem in sorted(evaluations)]
+        return self.store.add("list_scores", "scores", {}, {"scores": scores})
+
+    def cleaned(self, name: str) -> Artefact:
+        """The corpus as the first system to train on it sees it, or else as its study does."""
+        scopes = [system.scope for system in self.trained.values() if name in system.train]
+        owner = self.catalogue.owners[name]
+        if owner not in (USER, *self.layers.studies):
+            owner = next(iter(self.layers.studies), USER)
+        return self.corpora.cleaned(name, scopes[0] if scopes else self.catalogue.scope(owner))
+
+    def cleaning_counts(self) -> Artefact:
+        """Covers the corpora that can be cleaned without training a model."""
+        names = [
+            name
+            for name, corpus in sorted(self.catalogue.corpora.items())
+            if corpus.role == "train" and not _needs_training(self.corpora.imported(name))
+        ]
+        settings = {"labels": [{"corpus": name} for name in names]}
+        corpora = [self.cleaned(name) for name in names]
+        return self.store.add("list_cleaning", "cleaning", settings, {"corpora": corpora})
+
+    def _back_translate(self, name: str, recipe: Translate) -> Artefact:
+        return self.models.back_translation(name, recipe)
+
+    def _plan_everything_named(self) -> None:
+        tags = {
+            self.catalogue.origin(n).corpus
+            for n, c in self.catalogue.corpora.items()
+            if c.role == "train"
+        }
+        for name, corpus in self.catalogue.corpora.items():
+            self.corpora.whole(name)
+            if corpus.tag and corpus.tag not in tags and self.catalogue.owners[name] == USER:
+                raise UserError(f"corpora.{name}.tag: {unknown('corpus tag', corpus.tag, tags)}")
+        for name in sorted(self.systems.owners, key=lambda n: self.systems.owners[n] != USER):
+            system = self.systems.get(name, "systems")
+            if isinstance(system, OutsideSystem):
+                self.evaluations.outputs(system)
+            else:
+                self.trained[name] = system
+                self.models.model(system)
+
+    def _tables(self) -> dict[str, Table]:
+        stated = overlay(*(layer.tables for _, layer in self.layers.by_owner()))
+        return {name: parse(Table, table, f"tables.{name}") for name, table in stated.items()}
+
+    def _lay_out(self, name: str, table: Table) -> Layout:
+        provenance = {"data": self.layers.user.data, "budget": self.layers.user.budget}
+        return lay_out(name, table, self.systems, self.evaluations, provenance)
+
+    def _twins(self, layout: Layout) -> list[str]:
+        names = defaultdict(set)
+        for evaluation in layout.evaluations:
+            if isinstance(system := evaluation.system, System):
+                names[self.models.model(system).key, system.decode].add(system.name)
+        return [
+            f"{' and '.join(sorted(twins))} have the same data and settings, so they are one model"
+            for twins in names.values()
+            if len(twins) > 1
+        ]
+
+
+def _needs_training(artefact: Artefact) -> bool:
+    return artefact.stage == "train" or any(map(_needs_training, artefact.upstream()))

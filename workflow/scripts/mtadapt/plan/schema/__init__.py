@@ -1,0 +1,1 @@
+"""What a config may say. Studies, data, budgets and users all write this one language."""

@@ -1,0 +1,150 @@
+"""Corpora: where their text comes from, and how it is cleaned."""
+
+import codecs
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, PositiveInt, model_validator
+
+from mtadapt.plan.schema.base import Direction, Lang, Name, Sha256, Strict, Url
+from mtadapt.plan.schema.systems import Decode
+
+Section = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
+Share = Annotated[float, Field(ge=0, le=1)]
+ORIGINS = ("path", "url", "synthetic", "select", "retrieve", "translate")
+
+
+def _check_pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"'{pattern}' is not a regular expression: {error}") from error
+    return pattern
+
+
+def _check_encoding(name: str) -> str:
+    try:
+        return codecs.lookup(name).name
+    except LookupError as error:
+        raise ValueError(f"unknown encoding '{name}'; try cp1252, latin-1 or utf-16") from error
+
+
+Pattern = Annotated[str, AfterValidator(_check_pattern)]
+
+
+class Remote(Strict):
+    url: Url
+    sha256: Sha256 | None = None
+
+
+File = str | Remote
+
+
+class Synthetic(Strict):
+    topic: Literal["general", "medical"]
+    documents: PositiveInt
+    seed: int
+    noise: Share = 0.0
+    rare_terms: bool = False
+    leak: int | None = None
+
+
+class Select(Strict):
+    corpus: Name = Field(alias="from")
+    share: tuple[Share, Share] = (0.0, 1.0)
+    first_sentences: bool = False
+
+
+class Retrieve(Strict):
+    pool: list[Name] = Field(alias="from", min_length=1)
+    queries: list[Name] = Field(min_length=1)
+    lang: Lang
+    hits: PositiveInt = 2
+
+
+class Translate(Strict):
+    corpora: list[Name] = Field(alias="from", min_length=1)
+    system: Name = Field(alias="with")
+    decode: Decode = Decode()
+    shards: PositiveInt | None = None
+
+
+class Cleaning(Strict):
+    duplicates: bool = True
+    min_words: PositiveInt = 1
+    max_words: PositiveInt | None = 150
+    max_ratio: Annotated[float, Field(ge=1)] | None = 3.0
+    language: bool = True
+
+
+class Corpus(Strict):
+    path: str | dict[Lang, str] | None = None
+    url: Url | dict[Lang, Url] | None = None
+    sha256: Sha256 | dict[Lang, Sha256] | None = None
+    synthetic: Synthetic | None = None
+    select: Select | None = None
+    retrieve: Retrieve | None = None
+    translate: Translate | None = None
+
+    langs: list[Lang] = Field([], max_length=2)
+    role: Literal["train", "dev", "test"] = "train"
+    domain: Literal["in", "out"] = "in"
+    tag: Name | None = None
+    language_id: Name = "lid176"
+
+    format: Literal["plain", "blocks", "tsv", "tmx"] | None = None
+    encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
+    section: Section | None = None
+    ids: File | None = None
+    id_pattern: Pattern | None = None
+    strip: Pattern | None = None
+    columns: dict[str, PositiveInt | str] | None = None
+    header: bool = False
+    split: bool = False
+
+    direction: Direction | None = None
+    protect: bool = True
+    protected_ids: File | None = None
+
+    @property
+    def is_derived(self) -> bool:
+        return bool(self.select or self.retrieve or self.translate)
+
+    @model_validator(mode="after")
+    def _check_origin(self) -> Self:
+        if sum(bool(getattr(self, key)) for key in ORIGINS) != 1:
+            raise ValueError(f"give exactly one of {', '.join(ORIGINS)}.")
+        if not self.langs and not self.is_derived:
+            raise ValueError("`langs` is missing, as in `langs: [en, fr]`.")
+        if (self.retrieve or self.translate) and self.role != "train":
+            raise ValueError("a retrieved or translated corpus cannot be a dev or test set.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_languages(self) -> Self:
+        langs = set(self.langs)
+        if len(langs) < len(self.langs):
+            raise ValueError("`langs` names one language twice.")
+        for key in ("path", "url", "sha256"):
+            if isinstance(sides := getattr(self, key), dict) and set(sides) != langs:
+                raise ValueError(f"`{key}` must have one entry for each of {self.langs}.")
+        if self.columns and set(self.columns) - {"document"} != langs:
+            raise ValueError(f"`columns` takes each of {self.langs}, and optionally `document`.")
+        if self.split and len(langs) > 1:
+            raise ValueError("`split` is for monolingual text: it would misalign a pair.")
+        if self.direction and langs and set(self.direction.split("-")) != langs:
+            raise ValueError(f"`direction` does not fit the languages {self.langs}.")
+        if self.synthetic and not langs <= {"en", "fr", "de", "zh"}:
+            raise ValueError("synthetic text comes in en, fr, de and zh only.")
+        return self
+
+
+class LanguageId(Strict):
+    model: File | None = None
+    learn_from: list[Name] = []
+
+    @model_validator(mode="after")
+    def _check_origin(self) -> Self:
+        if bool(self.model) == bool(self.learn_from):
+            raise ValueError("give exactly one of model, learn_from.")
+        return self

@@ -1,0 +1,60 @@
+"""The top level of a config file."""
+
+from typing import Any
+
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from mtadapt.plan.schema.base import Name, Strict
+from mtadapt.plan.schema.corpora import Cleaning, LanguageId, Section
+from mtadapt.plan.schema.systems import Architecture, Decode, Subwords, System, Training, Vocabulary
+
+
+class Resources(Strict):
+    """Where and how jobs run. Only `shards` is part of any key."""
+
+    threads: PositiveInt = 1
+    gpus: NonNegativeInt = 1
+    mixed_precision: bool = True
+    cpu_workers: PositiveInt = 1
+    shards: PositiveInt = 2
+    save_every_minutes: PositiveFloat = 15
+
+
+class Layer(Strict):
+    """Corpora and tables are checked once all layers are merged, as an override is partial."""
+
+    corpora: dict[Name, dict[str, Any]] = {}
+    groups: dict[Name, list[Name]] = {}
+    systems: dict[Name, System] = {}
+    tables: dict[Name, dict[str, Any]] = {}
+    vocabularies: dict[Name, Vocabulary] = {}
+    architectures: dict[Name, Architecture] = {}
+    language_ids: dict[Name, LanguageId] = {}
+    cleaning: Cleaning = Cleaning()
+    subwords: Subwords = Subwords()
+    training: Training = Training()
+    fine_tuning: Training = Training()
+    decode: Decode = Decode()
+    resources: Resources = Resources()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_empty_keys(cls, data: Any) -> Any:
+        """A key whose entries are all commented out reads as null."""
+        if not isinstance(data, dict):
+            return data
+        return {k: v for k, v in data.items() if v is not None or k not in cls.model_fields}
+
+
+class Study(Layer):
+    protect: list[Name] = []
+
+
+class Config(Layer):
+    data: str = "demo"
+    budget: str = "demo"
+    studies: list[str] | None = None
+    mirror: str | None = None
+    headings: dict[str, Section] = {}
+    # Snakemake reads this one itself.
+    pathvars: dict[str, str] = {}

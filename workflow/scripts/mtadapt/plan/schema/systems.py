@@ -1,0 +1,72 @@
+"""Systems, and the settings that they are trained and decoded with."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+
+from mtadapt.plan.schema.base import Direction, Name, Strict
+
+Fraction = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Architecture(Strict):
+    encoder_layers: PositiveInt = 6
+    decoder_layers: PositiveInt = 6
+    width: PositiveInt = 512
+    feed_forward: PositiveInt = 2048
+    heads: PositiveInt = 8
+    pre_norm: bool = False
+    tie: Literal["none", "decoder", "all"] = "decoder"
+
+    @model_validator(mode="after")
+    def _check_heads(self) -> Self:
+        if {"width", "heads"} <= self.model_fields_set and self.width % self.heads:
+            raise ValueError(f"`width` ({self.width}) must be a multiple of `heads`.")
+        return self
+
+
+class Training(Strict):
+    lr: PositiveFloat = 5e-4
+    warmup_updates: PositiveInt = 4000
+    adam_betas: tuple[Fraction, Fraction] = (0.9, 0.98)
+    clip_norm: NonNegativeFloat = 0.0
+    dropout: Fraction = 0.1
+    label_smoothing: Fraction = 0.1
+    batch_tokens: PositiveInt = 4096
+    batches_per_update: PositiveInt = 4
+    max_updates: PositiveInt = 300_000
+    max_epochs: PositiveInt | None = None
+    validate_every: PositiveInt = 2000
+    patience: PositiveInt | None = 10
+    dev_beam: PositiveInt = 4
+    seed: int = Field(1, ge=0, lt=2**31)
+    optimizer: Literal["continue", "reset"] = "continue"
+
+
+class Decode(Strict):
+    beam: PositiveInt = 4
+    length_penalty: NonNegativeFloat = 1.0
+
+
+class Subwords(Strict):
+    size: PositiveInt = 32_000
+    sample: PositiveInt = 10_000_000
+
+
+class Vocabulary(Subwords):
+    learn_from: list[Name] = []
+
+
+class System(Strict):
+    """Every key is optional here, as a parent or a study may give it."""
+
+    direction: Direction | None = None
+    parent: Name | None = Field(None, alias="from")
+    train: list[Name] = []
+    dev: list[Name] = []
+    tags: list[Literal["domain", "corpus", "section", "bt"]] = []
+    vocabulary: Name | None = None
+    architecture: Name = "base"
+    training: Training = Training()
+    decode: Decode = Decode()
+    outputs: dict[Name, str] = {}

@@ -1,0 +1,114 @@
+"""The readable targets under `results/`, and the stored file behind each."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from mtadapt.corpora.corpus import SIDECAR, text_file
+from mtadapt.encoding.tags import SECTIONS
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.evaluation import Evaluation
+from mtadapt.plan.plan import Plan
+from mtadapt.plan.systems import System
+from mtadapt.store.artefacts import StoredFile
+
+PATTERN = r"(corpora|vocabularies|models|translations|scores|tables)/.+|scores\.tsv|cleaning\.tsv"
+
+
+@dataclass(frozen=True)
+class Target:
+    file: StoredFile
+    companions: list[str] = field(default_factory=list)
+    """The targets behind this one, which are linked along with it."""
+
+
+def resolve(plan: Plan, target: str) -> Target:
+    """`target` is relative to the results folder."""
+    for pattern, find in _FINDERS.items():
+        if match := re.fullmatch(pattern, target):
+            try:
+                return find(plan, *match.groups())
+            except UserError as error:
+                raise UserError(f"{plan.results / target}: {error}") from None
+    raise UserError(
+        f"{plan.results / target} is not a target. Try tables/NAME.tsv, scores/SYSTEM/TEST.json, "
+        "translations/SYSTEM/TEST.txt, models/SYSTEM/model.pt or corpora/NAME/imported.LANG."
+    )
+
+
+def _require(kind: str, name: str, known: Iterable[str]) -> None:
+    if name not in known:
+        raise UserError(unknown(kind, name, known))
+
+
+def _corpus_file(plan: Plan, name: str, file: str) -> Target:
+    _require("corpus", name, plan.catalogue.corpora)
+    imported, whole = plan.corpora.imported(name), plan.corpora.whole(name)
+    langs = plan.corpora.langs(name)
+    files = {f"imported.{lang}": imported.file(text_file(lang)) for lang in langs}
+    files["lines.tsv"] = whole.file(SIDECAR)
+    if whole.stage == "section":
+        files["headings.tsv"] = whole.file("headings.tsv")
+    if plan.catalogue[name].role == "train":
+        cleaned = plan.cleaned(name)
+        files |= {f"cleaned.{lang}": cleaned.file(text_file(lang)) for lang in langs}
+        files["cleaned_lines.tsv"] = cleaned.file(SIDECAR)
+        files["cleaning.json"] = cleaned.file("corpus.json")
+        files["removed.tsv"] = cleaned.file("removed.tsv")
+    _require("file", file, files)
+    return Target(files[file])
+
+
+def _vocabulary(plan: Plan, name: str) -> Target:
+    return Target(plan.models.vocabulary(name, "vocabularies").file("subwords.model"))
+
+
+def _model_file(plan: Plan, name: str, file: str) -> Target:
+    _require("trained system", name, plan.trained)
+    system = plan.trained[name]
+    beside = ["bundle.json", "subwords.model", *(f"dict.{lang}.txt" for lang in system.langs)]
+    spelt = [f"train.{lang}" for lang in system.langs]
+    _require("file", file, ["model.pt", *beside, *spelt])
+    artefact = plan.models.spelt(system) if file in spelt else plan.models.model(system)
+    companions = [f"models/{name}/{other}" for other in beside] if file == "model.pt" else []
+    return Target(artefact.file(file), companions)
+
+
+def _evaluation(plan: Plan, system_name: str, test: str, section: str | None) -> Evaluation:
+    system = plan.systems.get(system_name, "system")
+    if section:
+        _require("section", section, SECTIONS)
+    evaluation = plan.evaluations.find(system, test, section, "test")
+    if evaluation is None:
+        raise UserError(f"'{test}' is no test set for {system_name} ({'-'.join(system.langs)}).")
+    return evaluation
+
+
+def _translation(plan: Plan, system: str, test: str, section: str | None) -> Target:
+    evaluation = _evaluation(plan, system, test, section)
+    model = [f"models/{system}/model.pt"] if isinstance(evaluation.system, System) else []
+    return Target(plan.evaluations.translation(evaluation).file("translation.txt"), model)
+
+
+def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
+    evaluation = _evaluation(plan, system, test, section)
+    companions = [f"translations/{evaluation.stem}.txt"]
+    return Target(plan.evaluations.score(evaluation).file("score.json"), companions)
+
+
+def _table(plan: Plan, name: str) -> Target:
+    _require("table", name, plan.layouts)
+    scores = [f"scores/{evaluation.stem}.json" for evaluation in plan.layouts[name].evaluations]
+    return Target(plan.table(name).file("table.tsv"), scores)
+
+
+_FINDERS: dict[str, Callable[..., Target]] = {
+    r"corpora/([^/]+)/([^/]+)": _corpus_file,
+    r"vocabularies/([^/]+)/subwords\.model": _vocabulary,
+    r"models/([^/]+)/([^/]+)": _model_file,
+    r"translations/([^/]+)/([^/.]+)(?:\.(\w+))?\.txt": _translation,
+    r"scores/([^/]+)/([^/.]+)(?:\.(\w+))?\.json": _score,
+    r"tables/([^/]+)\.tsv": _table,
+    r"scores\.tsv": lambda plan: Target(plan.all_scores().file("table.tsv")),
+    r"cleaning\.tsv": lambda plan: Target(plan.cleaning_counts().file("table.tsv")),
+}

@@ -1,0 +1,1 @@
+"""Tables and other summaries for people."""

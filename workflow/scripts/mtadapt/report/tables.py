@@ -1,0 +1,43 @@
+"""Rows of tables, from the manifests of scores and cleaned corpora."""
+
+from collections.abc import Sequence
+
+from mtadapt.store.files import Json
+
+_TIDY_COLUMNS = (
+    *("system", "test", "section", "bleu", "chrf", "lines", "lines_seen_in_training"),
+    *("training_sentences", "signature", "data", "budget"),
+)
+
+
+def results_table(layout: Json, scores: Sequence[Json]) -> list[Json]:
+    """A cell of the layout is text, or names a field of one of the scores."""
+    return [
+        {column: _cell(row.get(column), scores) for column in layout["header"]}
+        for row in layout["rows"]
+    ]
+
+
+def _cell(cell: Json | str | None, scores: Sequence[Json]) -> object:
+    if not isinstance(cell, dict):
+        return cell
+    value = scores[cell["score"]].get(cell["field"])
+    return f"{value:.2f}" if isinstance(value, float) else value
+
+
+def tidy_scores(scores: Sequence[Json]) -> list[Json]:
+    return [{column: score.get(column) for column in _TIDY_COLUMNS} for score in scores]
+
+
+def cleaning_counts(labels: Sequence[Json], manifests: Sequence[Json]) -> list[Json]:
+    return [
+        {**label, "read": manifest["lines_read"], "kept": manifest["lines"], **manifest["removed"]}
+        for label, manifest in zip(labels, manifests, strict=True)
+    ]
+
+
+def aligned(tsv: str) -> str:
+    """Lay a TSV out for a terminal."""
+    rows = [line.split("\t") for line in tsv.removesuffix("\n").split("\n")]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,0 +1,1 @@
+"""One thin function per rule. Each fills its folder and returns its manifest."""

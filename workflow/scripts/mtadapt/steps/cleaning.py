@@ -1,0 +1,48 @@
+"""Filtering training text."""
+
+import logging
+
+from mtadapt.corpora.cleaning import Cleaner, Filters, Protected
+from mtadapt.corpora.corpus import Corpus, write_corpus
+from mtadapt.corpora.language_id import LanguageIdentifier, train_identifier
+from mtadapt.corpora.sources import read_lines
+from mtadapt.errors import UserError
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import write_tsv
+
+log = logging.getLogger(__name__)
+
+
+def learn_language_id(job: Job) -> Json:
+    train_identifier(list(map(Corpus, job.inputs("corpora"))), job.folder / "model.bin")
+    return {}
+
+
+def clean(job: Job) -> Json:
+    corpus = Corpus(job.input("corpus"))
+    model = job.optional_input("language_id")
+    identifier = LanguageIdentifier(model, corpus.langs) if model else None
+    cleaner = Cleaner(corpus.langs, Filters(**job.settings), _protected(job), identifier)
+    manifest = write_corpus(job.folder, corpus.langs, cleaner.clean(corpus.segments()))
+    examples = job.folder / "removed.tsv"
+    rows = ([reason, segment.line, *segment.texts] for reason, segment in cleaner.examples)
+    write_tsv(examples, ["reason", "line", *corpus.langs], rows)
+    reasons = ", ".join(f"{reason} {n:,}" for reason, n in cleaner.removed.items() if n)
+    if manifest["lines"] == manifest["headings"]:
+        raise UserError(
+            f"Cleaning leaves nothing of corpus '{job.name}' (removed: {reasons or 'none'}). "
+            "Check its `langs:` and that it is no dev or test set, or relax `cleaning:`. "
+            f"{examples} has examples."
+        )
+    log.info(f"kept {manifest['lines']:,} of {corpus.lines:,} lines; removed: {reasons or 'none'}")
+    return {**manifest, "lines_read": corpus.lines, "removed": cleaner.removed}
+
+
+def _protected(job: Job) -> Protected:
+    protected = Protected()
+    for folder in job.inputs("protected"):
+        protected.add(Corpus(folder))
+    for path in job.inputs("protected_ids"):
+        protected.documents.update(filter(None, map(str.strip, read_lines(path))))
+    return protected

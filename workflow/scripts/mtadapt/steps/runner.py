@@ -1,0 +1,66 @@
+"""Running the step that a folder's spec names."""
+
+import logging
+from collections.abc import Callable
+from importlib import import_module
+
+from filelock import FileLock, Timeout
+
+from mtadapt.store.artefacts import SPEC
+from mtadapt.store.files import Json, remove, write_manifest
+from mtadapt.store.jobs import Job
+
+log = logging.getLogger(__name__)
+
+# Imported on demand: most steps take less time than importing torch does.
+STEPS = {
+    "download": "download.download",
+    "synthesise": "synthetic.synthesise",
+    "import": "sources.import_corpus",
+    "section": "sources.mark_sections",
+    "select": "selection.select",
+    "language_id": "cleaning.learn_language_id",
+    "clean": "cleaning.clean",
+    "retrieve": "selection.retrieve",
+    "gather": "selection.gather",
+    "backtranslate": "translation.backtranslate",
+    "merge": "selection.merge",
+    "vocabulary": "encoding.learn_vocabulary",
+    "encode": "encoding.encode",
+    "tag": "encoding.tag",
+    "spell": "encoding.spell",
+    "train": "training.train",
+    "decode": "translation.decode",
+    "adopt": "scoring.adopt",
+    "score": "scoring.score",
+    "table": "tables.table",
+    "list_scores": "tables.list_scores",
+    "list_cleaning": "tables.list_cleaning",
+}
+
+
+def run_step(job: Job) -> None:
+    """Fill the job's folder and write its manifest last. One process at a time may do so."""
+    lock = FileLock(job.folder / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        log.warning(f"another job is working in {job.folder}; waiting for it")
+        lock.acquire()
+    try:
+        if not job.manifest.exists():
+            _fill(job)
+    finally:
+        lock.release()
+
+
+def _fill(job: Job) -> None:
+    for leftover in list(job.folder.rglob(".*.partial")):
+        # The spec is written from outside, without the lock.
+        if not leftover.name.startswith(f".{SPEC}"):
+            remove(leftover)
+    module, function = STEPS[job.stage].split(".")
+    step: Callable[[Job], Json] = getattr(import_module(f"mtadapt.steps.{module}"), function)
+    content = step(job)
+    job.check_raw_files()
+    write_manifest(job.manifest, content)

@@ -1,0 +1,61 @@
+"""Steps that choose lines from other corpora."""
+
+import logging
+from collections import Counter
+from itertools import chain
+
+from mtadapt.corpora import selection
+from mtadapt.corpora.corpus import Corpus, write_corpus
+from mtadapt.errors import UserError
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+
+log = logging.getLogger(__name__)
+
+
+def select(job: Job) -> Json:
+    langs = job.settings["langs"]
+    segments = Corpus(job.input("corpus")).segments(langs)
+    segments = selection.share_of(segments, *job.settings["share"])
+    if job.settings["first_sentences"]:
+        segments = selection.first_sentences(segments)
+    return _not_empty(write_corpus(job.folder, langs, segments), job, "Widen its `share`.")
+
+
+def retrieve(job: Job) -> Json:
+    from mtadapt.corpora.bm25 import best_hits  # noqa: PLC0415
+
+    lang, langs = job.settings["lang"], job.settings["langs"]
+    pool = list(map(Corpus, job.inputs("pool")))
+    queries = (
+        segment.texts[0]
+        for folder in job.inputs("queries")
+        for segment in Corpus(folder).segments([lang])
+        if not segment.heading
+    )
+    found = best_hits(chain(*(corpus.side(lang) for corpus in pool)), queries, job.settings["hits"])
+    candidates = enumerate(chain(*(corpus.segments(langs) for corpus in pool)))
+    hits = (segment for position, segment in candidates if position in found)
+    advice = "No query shares a word with the pool: check `retrieve.lang`."
+    return _not_empty(write_corpus(job.folder, langs, hits), job, advice)
+
+
+def gather(job: Job) -> Json:
+    lang = job.settings["lang"]
+    removed: Counter[str] = Counter()
+    corpora, parallel = (list(map(Corpus, job.inputs(role))) for role in ("corpora", "parallel"))
+    manifest = write_corpus(job.folder, [lang], selection.gather(corpora, lang, parallel, removed))
+    log.info(f"{manifest['lines']:,} sentences to translate; left out: {dict(removed)}")
+    advice = "Its translator was trained on every sentence: give it new monolingual text."
+    return _not_empty({**manifest, "removed": removed}, job, advice)
+
+
+def merge(job: Job) -> Json:
+    shards = list(map(Corpus, job.inputs("shards")))
+    return write_corpus(job.folder, shards[0].langs, chain(*(s.segments() for s in shards)))
+
+
+def _not_empty(manifest: Json, job: Job, advice: str) -> Json:
+    if not manifest["lines"]:
+        raise UserError(f"Corpus '{job.name}' would be empty. {advice}")
+    return manifest

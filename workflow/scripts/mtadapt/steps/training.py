@@ -1,0 +1,120 @@
+"""Training one system, and leaving its bundle."""
+
+import logging
+import shutil
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.encoding.mixture import Mixture
+from mtadapt.encoding.subwords import MODEL_FILE, Subwords
+from mtadapt.encoding.tags import Tagging
+from mtadapt.metrics.scores import bleu
+from mtadapt.nmt import checkpoints
+from mtadapt.nmt.batches import Batches
+from mtadapt.nmt.conversion import convert
+from mtadapt.nmt.ctranslate2_engine import CTranslate2Engine
+from mtadapt.nmt.device import mixed_precision_of
+from mtadapt.nmt.fairseq_engine import FairseqEngine
+from mtadapt.nmt.loop import State, TrainingLoop
+from mtadapt.nmt.models import build_trainer, restore_model
+from mtadapt.nmt.settings import Architecture, Search, Training
+from mtadapt.nmt.workers import run_workers
+from mtadapt.store.files import Json, atomic_path
+from mtadapt.store.jobs import Job
+from mtadapt.translator.bundle import CHECKPOINT, CONVERTED
+from mtadapt.translator.translator import Engine, Translator
+
+log = logging.getLogger(__name__)
+
+
+def train(job: Job) -> Json:
+    gpus = min(job.gpus, torch.cuda.device_count())
+    workers = gpus or job.context["cpu_workers"]
+    state = run_workers(partial(_work, job), workers, gpus > 0, job.threads)
+    parameters = _write_bundle(job, state)
+    log.info(f"selected update {state.best_step:,} of {state.step:,}")
+    return {
+        "langs": job.settings["langs"],
+        "tags": job.settings["tags"],
+        "parameters": parameters,
+        "updates": state.step,
+        "selected_update": state.best_step,
+        "dev_bleu": state.best_bleu,
+        "validations": state.validations,
+        "seconds": round(state.seconds, 1),
+        "gpus": gpus,
+        "workers": workers,
+    }
+
+
+def _work(job: Job, device: torch.device, workers: int) -> State:
+    subwords = Subwords(job.input("vocabulary"))
+    architecture = Architecture(**job.settings["architecture"])
+    training = Training(**job.settings["training"])
+    folder = _checkpoint_folder(job)
+    mixture = Mixture(job.input("mixture"), subwords)
+    batches = Batches(mixture, training)
+    precision = mixed_precision_of(device) if job.context["mixed_precision"] else torch.float32
+    log.info(
+        f"{len(mixture):,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
+        f"{workers} {device.type} worker(s), {precision}"
+    )
+    langs = job.settings["langs"]
+    trainer = build_trainer(
+        langs, subwords.symbols, architecture, training, device, precision, workers, folder.folder
+    )
+    dev_bleu = partial(_dev_bleu, job, subwords, Search(beam=training.dev_beam), device)
+    save_every = 60 * job.context["save_every_minutes"]
+    loop = TrainingLoop(trainer, batches, training, folder, dev_bleu, save_every)
+    return loop.run(job.optional_input("parent"))
+
+
+def _dev_bleu(
+    job: Job, subwords: Subwords, search: Search, device: torch.device, model: Any
+) -> float:
+    source, target = job.settings["langs"]
+    outputs: list[str] = []
+    references: list[str] = []
+    translator = Translator(_engine(model, subwords, device, job.threads), subwords, search)
+    for folder, tagging in zip(job.inputs("dev"), job.settings["dev_taggings"], strict=True):
+        corpus = Corpus(folder)
+        answers = translator.translate_segments(corpus.segments([source]), Tagging(**tagging))
+        outputs += [output for _, output in answers]
+        references += corpus.side(target)
+    return bleu(outputs, references, target)
+
+
+def _engine(model: Any, subwords: Subwords, device: torch.device, threads: int) -> Engine:
+    # On a GPU, a converted copy would compete with training for memory.
+    if device.type == "cuda":
+        return FairseqEngine(model)
+    with tempfile.TemporaryDirectory() as scratch:
+        convert(model, subwords.symbols, Path(scratch, CONVERTED))
+        return CTranslate2Engine(Path(scratch, CONVERTED), subwords.symbols, 0, threads)
+
+
+def _write_bundle(job: Job, state: State) -> int:
+    """Safe to repeat after a crash. Returns the number of parameters."""
+    folder = _checkpoint_folder(job)
+    best = folder.best(state.best_step or 0)
+    if best.exists():
+        with atomic_path(job.folder / CHECKPOINT) as scratch:
+            shutil.copyfile(best, scratch)
+    folder.keep_only_last()
+    with atomic_path(job.folder / MODEL_FILE) as scratch:
+        shutil.copyfile(job.input("vocabulary") / MODEL_FILE, scratch)
+    subwords = Subwords(job.folder)
+    for lang in job.settings["langs"]:
+        subwords.write_dictionary(job.folder / f"dict.{lang}.txt")
+    model = restore_model(checkpoints.load(job.folder / CHECKPOINT), subwords.symbols)
+    convert(model, subwords.symbols, job.folder / CONVERTED)
+    return sum(parameter.numel() for parameter in model.parameters())
+
+
+def _checkpoint_folder(job: Job) -> checkpoints.CheckpointFolder:
+    return checkpoints.CheckpointFolder(job.folder / "checkpoints")

@@ -1,0 +1,1 @@
+"""Keys, atomic files and links: where artefacts live."""

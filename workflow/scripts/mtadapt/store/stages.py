@@ -1,0 +1,36 @@
+"""The stages of the workflow."""
+
+from typing import NamedTuple
+
+
+class Stage(NamedTuple):
+    manifest: str
+    """The file written last, whose presence means that the folder is whole."""
+    version: int = 1
+    """Part of every key. Raise it only to correct a wrong result: all that follows is redone."""
+
+
+STAGES = {
+    "download": Stage("download.json"),
+    "synthesise": Stage("synthetic.json"),
+    "import": Stage("corpus.json"),
+    "section": Stage("corpus.json"),
+    "select": Stage("corpus.json"),
+    "language_id": Stage("language_id.json"),
+    "clean": Stage("corpus.json"),
+    "retrieve": Stage("corpus.json"),
+    "gather": Stage("corpus.json"),
+    "backtranslate": Stage("corpus.json"),
+    "merge": Stage("corpus.json"),
+    "vocabulary": Stage("vocabulary.json"),
+    "encode": Stage("encoded.json"),
+    "tag": Stage("mixture.json"),
+    "spell": Stage("spelt.json"),
+    "train": Stage("bundle.json"),
+    "decode": Stage("translation.json"),
+    "adopt": Stage("translation.json"),
+    "score": Stage("score.json"),
+    "table": Stage("table.json"),
+    "list_scores": Stage("table.json"),
+    "list_cleaning": Stage("table.json"),
+}

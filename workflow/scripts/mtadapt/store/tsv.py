@@ -1,0 +1,22 @@
+"""Tab-separated files for people and spreadsheets."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+from mtadapt.store.files import write_lines
+
+# A spreadsheet would run these as a formula, or read on to the next quote.
+_ACTIVE_START = ("=", "+", "-", "@", '"')
+
+
+def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    write_lines(path, ("\t".join(map(_cell, row)) for row in chain([header], rows)))
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = re.sub(r"[\t\r\n]", " ", value).strip()
+    return f"'{text}" if text.startswith(_ACTIVE_START) else text

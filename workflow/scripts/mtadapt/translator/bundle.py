@@ -1,0 +1,33 @@
+"""A model bundle: the folder that holds all that translation needs."""
+
+import logging
+from pathlib import Path
+
+from mtadapt.encoding.subwords import Subwords
+from mtadapt.nmt import ctranslate2_engine
+from mtadapt.nmt.settings import Search
+from mtadapt.store.files import read_manifest
+from mtadapt.translator.translator import Engine, Translator
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT = "model.pt"
+CONVERTED = "ctranslate2"
+
+
+def open_translator(bundle: Path, search: Search, threads: int = 1, gpus: int = 0) -> Translator:
+    """Use up to `gpus` GPUs, or the CPU where there is none."""
+    read_manifest(bundle / "bundle.json")
+    subwords = Subwords(bundle, threads)
+    gpus = min(gpus, ctranslate2_engine.visible_gpus()) if gpus else 0
+    engine: Engine
+    if gpus and not ctranslate2_engine.runs_on_gpu():
+        from mtadapt.nmt.fairseq_engine import FairseqEngine  # noqa: PLC0415
+
+        log.warning("CTranslate2 cannot load libcublas.so.12, so fairseq decodes on the GPU")
+        engine = FairseqEngine.from_checkpoint(bundle / CHECKPOINT, subwords.symbols, "cuda")
+    else:
+        engine = ctranslate2_engine.CTranslate2Engine(
+            bundle / CONVERTED, subwords.symbols, gpus, threads
+        )
+    return Translator(engine, subwords, search)
