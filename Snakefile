@@ -1,4 +1,4 @@
-"""Domain adaptation of neural machine translation. README.md says how to run it."""
+# Domain adaptation of neural machine translation. README.md says how to run it.
 
 import sys
 from pathlib import Path
@@ -10,9 +10,22 @@ min_version("9.27")
 ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve()
 sys.path.insert(0, str(ROOT / "workflow" / "scripts"))
 
-if Path("config.yaml").exists():
+if workflow.remote_exec:
+    from mtadapt.wiring.queued import QueuedWiring
 
-    configfile: "config.yaml"
+    wiring = QueuedWiring()
+
+    pathvars:
+        results=wiring.run.results,
+
+else:
+    from mtadapt.wiring.planned import PlannedWiring
+
+    if Path("config.yaml").exists():
+
+        configfile: "config.yaml"
+
+    wiring = PlannedWiring(config, ROOT, Path(workflow.pathvars.apply("<results>")), workflow)
 
 
 include: "rules/common.smk"
@@ -21,6 +34,7 @@ include: "rules/corpora.smk"
 include: "rules/encoding.smk"
 include: "rules/models.smk"
 include: "rules/results.smk"
+include: "rules/cluster.smk"
 
 
 rule all:

@@ -1,10 +1,15 @@
+from snakemake.settings.types import DeploymentMethod
+
 from mtadapt.plan import targets
-from mtadapt.plan.wiring import Wiring, step_command
 
-STEP = step_command()
 ENVIRONMENT = str(ROOT / "envs" / "mtadapt.yaml")
+MTADAPT = wiring.run.command(
+    in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
+    on_cluster=workflow.remote_exec,
+)
 
-wiring = Wiring(config, ROOT / "studies", Path(workflow.pathvars.apply("<results>")))
+if wiring.max_gpus and "gpu" not in workflow.global_resources:
+    workflow.register_resource("gpu", wiring.max_gpus)
 
 
 wildcard_constraints:
@@ -16,8 +21,12 @@ def upstream(stage):
     """The inputs that the key was made from. Their times are beside the point."""
 
     def inputs(wildcards):
-        will_run = workflow.execution_settings is not None and not workflow.dryrun
-        by_role = wiring.inputs(stage, wildcards.artefact, will_run)
+        by_role = wiring.inputs(stage, wildcards.artefact)
         return {role: ancient(paths) for role, paths in by_role.items()}
 
     return unpack(inputs)
+
+
+def step(stage):
+    """A function, so that Snakemake looks for no wildcards in a site's set-up line."""
+    return lambda _: f"{MTADAPT} step --gpus {wiring.run.gpus_for(stage)} {wiring.step_options}"

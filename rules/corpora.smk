@@ -8,8 +8,10 @@ rule select:
         "<results>/logs/select/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("select"),
     params:
-        step=STEP,
+        step=step("select"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -24,8 +26,10 @@ rule learn_language_id:
         "<results>/logs/language_id/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("language_id"),
     params:
-        step=STEP,
+        step=step("language_id"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -40,8 +44,10 @@ rule clean:
         "<results>/logs/clean/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("clean"),
     params:
-        step=STEP,
+        step=step("clean"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -56,8 +62,10 @@ rule retrieve:
         "<results>/logs/retrieve/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("retrieve"),
     params:
-        step=STEP,
+        step=step("retrieve"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -72,8 +80,10 @@ rule gather:
         "<results>/logs/gather/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("gather"),
     params:
-        step=STEP,
+        step=step("gather"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -88,7 +98,9 @@ rule merge:
         "<results>/logs/merge/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("merge"),
     params:
-        step=STEP,
+        step=step("merge"),
     shell:
         "{params.step} {output:q} --log {log:q}"

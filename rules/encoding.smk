@@ -8,9 +8,11 @@ rule learn_vocabulary:
         "<results>/logs/vocabulary/{artefact}.log",
     conda:
         ENVIRONMENT
-    threads: wiring.threads
+    threads: wiring.run.threads
+    resources:
+        **wiring.resources("vocabulary"),
     params:
-        step=STEP,
+        step=step("vocabulary"),
     shell:
         "{params.step} {output:q} --log {log:q} --threads {threads}"
 
@@ -25,9 +27,11 @@ rule encode:
         "<results>/logs/encode/{artefact}.log",
     conda:
         ENVIRONMENT
-    threads: wiring.threads
+    threads: wiring.run.threads
+    resources:
+        **wiring.resources("encode"),
     params:
-        step=STEP,
+        step=step("encode"),
     shell:
         "{params.step} {output:q} --log {log:q} --threads {threads}"
 
@@ -42,8 +46,10 @@ rule tag:
         "<results>/logs/tag/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("tag"),
     params:
-        step=STEP,
+        step=step("tag"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -58,7 +64,9 @@ rule spell:
         "<results>/logs/spell/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("spell"),
     params:
-        step=STEP,
+        step=step("spell"),
     shell:
         "{params.step} {output:q} --log {log:q}"

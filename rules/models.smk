@@ -10,13 +10,13 @@ rule train:
     priority: lambda wildcards: wiring.trainings_waiting(wildcards.artefact) - 100
     conda:
         ENVIRONMENT
-    threads: wiring.threads
+    threads: wiring.run.threads
     resources:
-        gpu=wiring.gpus,
+        **wiring.resources("train"),
     params:
-        step=STEP,
+        step=step("train"),
     shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
 rule backtranslate:
@@ -29,13 +29,13 @@ rule backtranslate:
         "<results>/logs/backtranslate/{artefact}.log",
     conda:
         ENVIRONMENT
-    threads: wiring.threads
+    threads: wiring.run.threads
     resources:
-        gpu=min(wiring.gpus, 1),
+        **wiring.resources("backtranslate"),
     params:
-        step=STEP,
+        step=step("backtranslate"),
     shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
 rule decode:
@@ -48,10 +48,10 @@ rule decode:
         "<results>/logs/decode/{artefact}.log",
     conda:
         ENVIRONMENT
-    threads: wiring.threads
+    threads: wiring.run.threads
     resources:
-        gpu=min(wiring.gpus, 1),
+        **wiring.resources("decode"),
     params:
-        step=STEP,
+        step=step("decode"),
     shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads} --gpus {resources.gpu}"
+        "{params.step} {output:q} --log {log:q} --threads {threads}"

@@ -6,10 +6,11 @@ rule adopt:
         "<results>/store/adopt/{artefact}/translation.json",
     log:
         "<results>/logs/adopt/{artefact}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
-        step=STEP,
+        step=step("adopt"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -22,10 +23,11 @@ rule score:
         "<results>/store/score/{artefact}/score.json",
     log:
         "<results>/logs/score/{artefact}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
-        step=STEP,
+        step=step("score"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -38,10 +40,11 @@ rule table:
         "<results>/store/table/{artefact}/table.json",
     log:
         "<results>/logs/table/{artefact}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
-        step=STEP,
+        step=step("table"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -54,10 +57,11 @@ rule list_scores:
         "<results>/store/list_scores/{artefact}/table.json",
     log:
         "<results>/logs/list_scores/{artefact}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
-        step=STEP,
+        step=step("list_scores"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -70,10 +74,11 @@ rule list_cleaning:
         "<results>/store/list_cleaning/{artefact}/table.json",
     log:
         "<results>/logs/list_cleaning/{artefact}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
-        step=STEP,
+        step=step("list_cleaning"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 

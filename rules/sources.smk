@@ -1,15 +1,16 @@
 rule download:
-    """Fetch a file from the mirror or its address, and check its checksum."""
+    """Fetch and check a file. This runs locally, as compute nodes often have no network."""
     input:
         upstream("download"),
     output:
         "<results>/store/download/{artefact}/download.json",
     log:
         "<results>/logs/download/{artefact}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
-        step=STEP,
+        step=step("download"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -22,10 +23,11 @@ rule synthesise:
         "<results>/store/synthesise/{artefact}/synthetic.json",
     log:
         "<results>/logs/synthesise/{artefact}.log",
+    localrule: True
     conda:
         ENVIRONMENT
     params:
-        step=STEP,
+        step=step("synthesise"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -40,8 +42,10 @@ rule import_corpus:
         "<results>/logs/import/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("import"),
     params:
-        step=STEP,
+        step=step("import"),
     shell:
         "{params.step} {output:q} --log {log:q}"
 
@@ -56,7 +60,9 @@ rule mark_sections:
         "<results>/logs/section/{artefact}.log",
     conda:
         ENVIRONMENT
+    resources:
+        **wiring.resources("section"),
     params:
-        step=STEP,
+        step=step("section"),
     shell:
         "{params.step} {output:q} --log {log:q}"

@@ -2,5 +2,6 @@
 
 # An artefact's key already covers its settings, inputs and version.
 rerun-triggers: [mtime]
-rerun-incomplete: true
+# Each output is written last and at once, so one that exists is whole, even after a crash.
+ignore-incomplete: true
 scheduler: greedy

@@ -19,4 +19,5 @@ training:
 
 fine_tuning: {max_updates: 300, validate_every: 100}
 
-resources: {threads: 1, gpus: 1, shards: 2}
+# A cluster job that finds no GPU goes on without one, so any cluster can run the demo.
+resources: {threads: 1, gpus: 1, cpu_fallback: true, shards: 2}

@@ -1,4 +1,4 @@
-from mtadapt.cli import main
+from mtadapt.cli.main import main
 
 if __name__ == "__main__":
     main()

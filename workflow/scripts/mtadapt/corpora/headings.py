@@ -48,19 +48,21 @@ class SectionMarker:
         for segment in segments:
             if segment.document != document:
                 document, section = segment.document, None
+            texts, is_heading = segment.texts, False
             if segment.heading:
-                known = [self._sections.get(heading_key(text)) for text in segment.texts]
-                shaped = [
-                    bool(found) or looks_like_heading(text)
-                    for found, text in zip(known, segment.texts, strict=True)
-                ]
+                known = [self._sections.get(heading_key(text)) for text in texts]
+                is_heading = all(
+                    found or looks_like_heading(text)
+                    for found, text in zip(known, texts, strict=True)
+                )
                 # A block that opens with a sentence is one more paragraph of the same section.
-                if any(known) or all(shaped):
+                if is_heading or any(known):
                     section = next(filter(None, known), None)
-                segment = segment._replace(heading=all(shaped))
-            if segment.heading:
-                segment = segment._replace(texts=self._complete(segment.texts, section))
-            yield segment._replace(section=section or segment.section)
+            if is_heading:
+                texts = self._complete(texts, section)
+            yield segment._replace(
+                texts=texts, section=section or segment.section, heading=is_heading
+            )
 
     def _complete(self, texts: tuple[str, ...], section: str | None) -> tuple[str, ...]:
         """Count a heading, and put it back on the side that lacks it."""

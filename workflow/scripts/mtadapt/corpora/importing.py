@@ -43,12 +43,12 @@ def _with_ids(segments: Iterable[Segment], source: Source) -> Iterator[Segment]:
 
 
 def _tidy(segments: Iterable[Segment], source: Source) -> Iterator[Segment]:
-    for texts, line, document, _, heading in segments:
+    for segment in segments:
+        texts, document = segment.texts, segment.document
         if source.strip:
             texts = tuple(re.sub(source.strip, "", text) for text in texts)
         if source.id_pattern:
             found = re.search(source.id_pattern, document)
             document = found[0] if found else ""
-        yield Segment(
-            tuple(map(one_line, texts)), line, one_line(document), source.section, heading
-        )
+        tidied = tuple(map(one_line, texts))
+        yield Segment(tidied, segment.line, one_line(document), source.section, segment.heading)

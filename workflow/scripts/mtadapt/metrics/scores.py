@@ -15,7 +15,7 @@ def _bleu_metric(lang: str) -> BLEU:
 
 
 def bleu(outputs: Sequence[str], references: Sequence[str], lang: str) -> float:
-    return _bleu_metric(lang).corpus_score(outputs, [references]).score
+    return float(_bleu_metric(lang).corpus_score(outputs, [references]).score)
 
 
 def all_scores(outputs: Sequence[str], references: Sequence[str], lang: str) -> dict[str, Any]:

@@ -31,7 +31,11 @@ def save(trainer: Any, progress: Json, path: Path) -> None:
         "mtadapt": {"format": FORMAT_VERSION, "progress": progress},
     }
     with atomic_path(path) as scratch, scratch.open("wb") as file:
-        torch.save(checkpoint, file)
+        try:
+            torch.save(checkpoint, file)
+        except RuntimeError as error:
+            # torch hides the system's reason, such as a full disk, behind an error of its own.
+            raise error.__context__ or error from None
         file.flush()
         os.fsync(file.fileno())
 

@@ -42,4 +42,5 @@ class LabelSmoothedCrossEntropyCriterion(_Stock):  # type: ignore[misc]
     def compute_loss(
         self, model: Any, net_output: Any, sample: dict[str, Any], reduce: bool = True
     ) -> Any:
-        return _SmoothedLoss.apply(net_output[0], sample["target"], self.eps, self.padding_idx)
+        loss: Any = _SmoothedLoss
+        return loss.apply(net_output[0], sample["target"], self.eps, self.padding_idx)

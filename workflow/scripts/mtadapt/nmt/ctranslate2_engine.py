@@ -8,6 +8,7 @@ import ctranslate2
 
 from mtadapt.nmt.settings import Search
 
+_CUBLAS = "libcublas.so.12"
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 
 
@@ -17,8 +18,10 @@ def visible_gpus() -> int:
 
 def runs_on_gpu() -> bool:
     """The wheel needs CUDA 12's cuBLAS, which a CUDA 13 torch does not bring."""
+    # pip puts it where the loader does not look. Once loaded, it is found by name.
+    from_pip = Path(ctranslate2.__file__).parent.parent / "nvidia" / "cublas" / "lib" / _CUBLAS
     try:
-        ctypes.CDLL("libcublas.so.12")
+        ctypes.CDLL(str(from_pip) if from_pip.exists() else _CUBLAS)
     except OSError:
         return False
     return True

@@ -12,6 +12,10 @@ _FIRST_CAPABILITY_WITH_BF16 = 8
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
+def visible_gpus() -> int:
+    return torch.cuda.device_count()
+
+
 def mixed_precision_of(device: torch.device) -> torch.dtype:
     """The type to compute in. Weights and optimiser state stay float32 on every device."""
     if device.type == "cuda":

@@ -10,14 +10,17 @@ from typing import Any
 
 import torch.distributed
 
+from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.errors import UserError
 from mtadapt.nmt import checkpoints
 from mtadapt.nmt.batches import Batches
 from mtadapt.nmt.settings import Training
 from mtadapt.progress import Progress
-from mtadapt.store.files import Json
+from mtadapt.store.files import Json, write_manifest
 
 log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_PROGRESS_FILES = 2
 
 
 @dataclass
@@ -39,6 +42,15 @@ class State:
         return bool(self.validations) and self.validations[-1]["step"] == self.step
 
 
+@dataclass(frozen=True)
+class Supervision:
+    """How a run is looked after. None of this changes its result."""
+
+    save_every_seconds: float
+    progress_file: Path
+    time_limit: TimeLimit | None = None
+
+
 class TrainingLoop:
     """Runs on every worker. Only the first validates and writes."""
 
@@ -49,17 +61,17 @@ class TrainingLoop:
         training: Training,
         folder: checkpoints.CheckpointFolder,
         dev_bleu: Callable[[Any], float],
-        save_every_seconds: float,
+        supervision: Supervision,
     ) -> None:
         self._trainer = trainer
         self._batches = batches
         self._training = training
         self._folder = folder
         self._dev_bleu = dev_bleu
-        self._save_every_seconds = save_every_seconds
+        self._supervision = supervision
         self._rank = trainer.data_parallel_rank
         self._workers = trainer.data_parallel_world_size
-        self._saved_at = time.monotonic()
+        self._saved_at = self._published_at = time.monotonic()
         self._told_to_stop = False
         self._state = State()
         self._last_step = training.max_updates
@@ -69,7 +81,8 @@ class TrainingLoop:
 
     def run(self, parent: Path | None) -> State:
         self._resume_or_start(parent)
-        signal.signal(signal.SIGTERM, self._note_signal)
+        if self._rank == 0:
+            signal.signal(signal.SIGTERM, self._note_signal)
         state = self._state
         progress = Progress("updates", self._last_step, state.step)
         while True:
@@ -83,6 +96,9 @@ class TrainingLoop:
             state.step += 1
             best = "" if state.best_bleu is None else f", best dev BLEU {state.best_bleu:.1f}"
             progress.advance(note=f", loss {loss:.2f}{best}")
+            if self._rank == 0:
+                self._publish(progress)
+                self._requeue_if_out_of_time()
 
     def _resume_or_start(self, parent: Path | None) -> None:
         if checkpoint := self._folder.newest_whole():
@@ -129,15 +145,33 @@ class TrainingLoop:
                 checkpoints.save(self._trainer, asdict(state), self._folder.best(state.step))
         self._save()
 
+    def _publish(self, progress: Progress) -> None:
+        if time.monotonic() - self._published_at >= SECONDS_BETWEEN_PROGRESS_FILES:
+            self._published_at = time.monotonic()
+            content = {
+                "step": self._state.step,
+                "last_step": self._last_step,
+                "best_bleu": self._state.best_bleu,
+                "seconds_left": progress.seconds_left(),
+            }
+            write_manifest(self._supervision.progress_file, content)
+
+    def _requeue_if_out_of_time(self) -> None:
+        """Called only after an update, so a job that gets nowhere is never requeued."""
+        time_limit = self._supervision.time_limit
+        if time_limit and time_limit.is_near():
+            self._save()
+            time_limit.requeue()
+
     def _note_signal(self, *_: object) -> None:
-        self._told_to_stop = self._rank == 0
+        self._told_to_stop = True
 
     def _save_if_due(self) -> None:
         if self._told_to_stop:
             self._save()
             log.info(f"stopped and saved at update {self._state.step:,}")
             raise SystemExit(128 + signal.SIGTERM)
-        if time.monotonic() - self._saved_at >= self._save_every_seconds:
+        if time.monotonic() - self._saved_at >= self._supervision.save_every_seconds:
             self._save()
 
     def _save(self) -> None:

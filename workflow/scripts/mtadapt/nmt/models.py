@@ -13,6 +13,7 @@ from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion
 from mtadapt.nmt.device import computing_in
 from mtadapt.nmt.settings import Architecture, Training
+from mtadapt.nmt.workers import Worker
 
 _TYING = {
     "none": [],
@@ -21,7 +22,7 @@ _TYING = {
 }
 
 
-class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc,name-defined]
+class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
     """fairseq's translation task, with an in-memory dictionary and mixed precision."""
 
     def __init__(
@@ -53,9 +54,7 @@ def build_trainer(
     symbols: Sequence[str],
     architecture: Architecture,
     training: Training,
-    device: torch.device,
-    precision: torch.dtype,
-    workers: int,
+    worker: Worker,
     save_dir: Path,
 ) -> Any:
     arguments = [
@@ -63,11 +62,11 @@ def build_trainer(
         f"--source-lang={langs[0]}",
         f"--target-lang={langs[1]}",
         f"--save-dir={save_dir}",
-        f"--distributed-world-size={workers}",
+        f"--distributed-world-size={worker.team.size}",
         # The only back end that works on the CPU too, where it is tested.
         "--ddp-backend=legacy_ddp",
-        *(["--cpu"] if device.type == "cpu" else []),
-        *(["--amp"] if precision == torch.float16 else []),
+        *(["--cpu"] if worker.device.type == "cpu" else []),
+        *(["--amp"] if worker.precision == torch.float16 else []),
         *_model_arguments(architecture),
         *_training_arguments(training),
     ]
@@ -77,7 +76,7 @@ def build_trainer(
         warnings.simplefilter("ignore")
         cfg = fairseq.dataclass.utils.convert_namespace_to_omegaconf(parsed)
     torch.manual_seed(training.seed)
-    task = Task(cfg.task, symbols, precision)
+    task = Task(cfg.task, symbols, worker.precision)
     model = task.build_model(cfg.model)
     criterion = LabelSmoothedCrossEntropyCriterion(task, False, training.label_smoothing)
     return fairseq.trainer.Trainer(cfg, task, model, criterion)

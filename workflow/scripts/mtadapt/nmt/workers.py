@@ -2,8 +2,10 @@
 
 import logging
 import multiprocessing
+import signal
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +13,7 @@ from typing import TypeVar
 import torch
 import torch.distributed
 
-from mtadapt.nmt.device import tune_cpu
+from mtadapt.nmt.device import mixed_precision_of, tune_cpu
 
 Result = TypeVar("Result")
 
@@ -19,14 +21,27 @@ Result = TypeVar("Result")
 TIMEOUT = timedelta(hours=1)
 
 
-def run_workers(
-    work: Callable[[torch.device, int], Result], workers: int, on_gpus: bool, threads: int
-) -> Result:
-    """Call `work(device, workers)` in each worker. This process is the first of them."""
+@dataclass(frozen=True)
+class Team:
+    size: int
+    on_gpus: bool
+    threads: int
+    mixed_precision: bool
+
+
+@dataclass(frozen=True)
+class Worker:
+    team: Team
+    device: torch.device
+    precision: torch.dtype
+
+
+def run_workers(work: Callable[[Worker], Result], team: Team) -> Result:
+    """Call `work` in each worker. This process is the first of them."""
     with tempfile.TemporaryDirectory() as scratch:
-        arguments = (work, workers, on_gpus, threads, Path(scratch, "rendezvous"))
+        arguments = (work, team, Path(scratch, "rendezvous"))
         context = multiprocessing.get_context("spawn")
-        others = [context.Process(target=_join, args=(r, *arguments)) for r in range(1, workers)]
+        others = [context.Process(target=_join, args=(r, *arguments)) for r in range(1, team.size)]
         for process in others:
             process.start()
         try:
@@ -35,28 +50,26 @@ def run_workers(
             for process in others:
                 process.kill()
                 process.join()
+            if torch.distributed.is_initialized() and not team.on_gpus:
+                torch.distributed.destroy_process_group()
 
 
-def _join(
-    rank: int,
-    work: Callable[[torch.device, int], Result],
-    workers: int,
-    on_gpus: bool,
-    threads: int,
-    rendezvous: Path,
-) -> Result:
-    tune_cpu(max(threads // workers, 1))
-    device = torch.device("cuda", rank) if on_gpus else torch.device("cpu")
-    if on_gpus:
+def _join(rank: int, work: Callable[[Worker], Result], team: Team, rendezvous: Path) -> Result:
+    tune_cpu(max(team.threads // team.size, 1))
+    device = torch.device("cuda", rank) if team.on_gpus else torch.device("cpu")
+    if team.on_gpus:
         torch.cuda.set_device(device)
     if rank:
         logging.disable(logging.WARNING)
-    if workers > 1:
+        # The first worker needs the others to finish its update before it saves.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if team.size > 1:
         torch.distributed.init_process_group(
-            "nccl" if on_gpus else "gloo",
+            "nccl" if team.on_gpus else "gloo",
             init_method=rendezvous.as_uri(),
-            world_size=workers,
+            world_size=team.size,
             rank=rank,
             timeout=TIMEOUT,
         )
-    return work(device, workers)
+    precision = mixed_precision_of(device) if team.mixed_precision else torch.float32
+    return work(Worker(team, device, precision))

@@ -70,7 +70,8 @@ class EvaluationPlanner:
         system, name = evaluation.system, _folder_name(evaluation)
         corpus = self._corpora.whole(evaluation.corpus)
         if isinstance(system, OutsideSystem):
-            inputs = {"outputs": [self.outputs(system)[evaluation.corpus]], "corpus": [corpus]}
+            outputs = self.outputs(system)[evaluation.corpus]
+            inputs: dict[str, list[Input]] = {"outputs": [outputs], "corpus": [corpus]}
             return self._store.add("adopt", name, {}, inputs, test=evaluation.test)
         tagging = self._models.input_tagging(system, evaluation.corpus)
         settings = {

@@ -66,7 +66,10 @@ def _available(folder: Path) -> list[str]:
 def _read(model: type[Model], folder: Path, name: str, key: str) -> Model:
     if name not in _available(folder):
         raise UserError(f"{key}: {unknown('name', name, _available(folder))}")
-    path = folder / f"{name}.yaml"
+    return read_model(model, folder / f"{name}.yaml")
+
+
+def read_model(model: type[Model], path: Path) -> Model:
     try:
         return parse(model, read_yaml(path) or {})
     except (UserError, yaml.YAMLError) as error:

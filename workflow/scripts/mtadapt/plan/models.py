@@ -161,6 +161,8 @@ class ModelPlanner:
             system.name,
             settings,
             inputs,
+            data=self._layers.user.data,
+            budget=self._layers.user.budget,
             mixed_precision=self._resources.mixed_precision,
             cpu_workers=self._resources.cpu_workers,
             save_every_minutes=self._resources.save_every_minutes,

@@ -18,7 +18,7 @@ from mtadapt.plan.schema.tables import Table
 from mtadapt.plan.sources import SourcePlanner
 from mtadapt.plan.systems import OutsideSystem, System, Systems
 from mtadapt.plan.tables import Layout, lay_out
-from mtadapt.store.artefacts import Artefact, Store
+from mtadapt.store.artefacts import Artefact, Store, with_upstream
 
 
 class Plan:
@@ -115,4 +115,4 @@ class Plan:
 
 
 def _needs_training(artefact: Artefact) -> bool:
-    return artefact.stage == "train" or any(map(_needs_training, artefact.upstream()))
+    return any(source.stage == "train" for source in with_upstream([artefact]))

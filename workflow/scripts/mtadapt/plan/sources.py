@@ -38,7 +38,8 @@ class SourcePlanner:
         path = Path(file).expanduser()
         if not path.is_file():
             raise UserError(
-                f"{where}: there is no file {path}. Correct the path, which starts from {Path.cwd()}."
+                f"{where}: there is no file {path}. "
+                f"Correct the path, which starts from {Path.cwd()}."
             )
         try:
             return self._store.raw_file(path)
@@ -66,7 +67,8 @@ class SourcePlanner:
         if imported.settings["format"] != "blocks" and not imported.settings.get("split"):
             return imported
         langs = imported.settings["langs"]
-        sections, spellings = {}, {}
+        sections: dict[str, str] = {}
+        spellings = {}
         for section, by_lang in self._headings.items():
             # Headings often stay in English on the other side.
             headings = [text for lang in {"en", *langs} for text in by_lang.get(lang, [])]

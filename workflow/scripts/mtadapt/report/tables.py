@@ -36,8 +36,7 @@ def cleaning_counts(labels: Sequence[Json], manifests: Sequence[Json]) -> list[J
     ]
 
 
-def aligned(tsv: str) -> str:
-    """Lay a TSV out for a terminal."""
-    rows = [line.split("\t") for line in tsv.removesuffix("\n").split("\n")]
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Lay a table out for a terminal."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

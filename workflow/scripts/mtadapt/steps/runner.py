@@ -1,16 +1,12 @@
 """Running the step that a folder's spec names."""
 
-import logging
 from collections.abc import Callable
 from importlib import import_module
 
-from filelock import FileLock, Timeout
-
+from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC
-from mtadapt.store.files import Json, remove, write_manifest
+from mtadapt.store.files import Json, read_manifest, remove, write_manifest
 from mtadapt.store.jobs import Job
-
-log = logging.getLogger(__name__)
 
 # Imported on demand: most steps take less time than importing torch does.
 STEPS = {
@@ -41,17 +37,10 @@ STEPS = {
 
 def run_step(job: Job) -> None:
     """Fill the job's folder and write its manifest last. One process at a time may do so."""
-    lock = FileLock(job.folder / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        log.warning(f"another job is working in {job.folder}; waiting for it")
-        lock.acquire()
-    try:
-        if not job.manifest.exists():
+    with locks.working_in(job.folder):
+        if not job.receipt.exists():
             _fill(job)
-    finally:
-        lock.release()
+        write_manifest(job.manifest, read_manifest(job.receipt))
 
 
 def _fill(job: Job) -> None:
@@ -63,4 +52,4 @@ def _fill(job: Job) -> None:
     step: Callable[[Job], Json] = getattr(import_module(f"mtadapt.steps.{module}"), function)
     content = step(job)
     job.check_raw_files()
-    write_manifest(job.manifest, content)
+    write_manifest(job.receipt, content)

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
-
+from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.subwords import MODEL_FILE, Subwords
@@ -18,14 +17,14 @@ from mtadapt.nmt import checkpoints
 from mtadapt.nmt.batches import Batches
 from mtadapt.nmt.conversion import convert
 from mtadapt.nmt.ctranslate2_engine import CTranslate2Engine
-from mtadapt.nmt.device import mixed_precision_of
+from mtadapt.nmt.device import visible_gpus
 from mtadapt.nmt.fairseq_engine import FairseqEngine
-from mtadapt.nmt.loop import State, TrainingLoop
+from mtadapt.nmt.loop import State, Supervision, TrainingLoop
 from mtadapt.nmt.models import build_trainer, restore_model
 from mtadapt.nmt.settings import Architecture, Search, Training
-from mtadapt.nmt.workers import run_workers
+from mtadapt.nmt.workers import Team, Worker, run_workers
 from mtadapt.store.files import Json, atomic_path
-from mtadapt.store.jobs import Job
+from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.translator.bundle import CHECKPOINT, CONVERTED
 from mtadapt.translator.translator import Engine, Translator
 
@@ -33,9 +32,10 @@ log = logging.getLogger(__name__)
 
 
 def train(job: Job) -> Json:
-    gpus = min(job.gpus, torch.cuda.device_count())
+    gpus = job.usable_gpus(visible_gpus())
     workers = gpus or job.context["cpu_workers"]
-    state = run_workers(partial(_work, job), workers, gpus > 0, job.threads)
+    team = Team(workers, gpus > 0, job.threads, job.context["mixed_precision"])
+    state = run_workers(partial(_work, job), team)
     parameters = _write_bundle(job, state)
     log.info(f"selected update {state.best_step:,} of {state.step:,}")
     return {
@@ -52,35 +52,34 @@ def train(job: Job) -> Json:
     }
 
 
-def _work(job: Job, device: torch.device, workers: int) -> State:
+def _work(job: Job, worker: Worker) -> State:
     subwords = Subwords(job.input("vocabulary"))
     architecture = Architecture(**job.settings["architecture"])
     training = Training(**job.settings["training"])
     folder = _checkpoint_folder(job)
     mixture = Mixture(job.input("mixture"), subwords)
     batches = Batches(mixture, training)
-    precision = mixed_precision_of(device) if job.context["mixed_precision"] else torch.float32
     log.info(
         f"{len(mixture):,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
-        f"{workers} {device.type} worker(s), {precision}"
+        f"{worker.team.size} {worker.device.type} worker(s), {worker.precision}"
     )
     langs = job.settings["langs"]
-    trainer = build_trainer(
-        langs, subwords.symbols, architecture, training, device, precision, workers, folder.folder
+    trainer = build_trainer(langs, subwords.symbols, architecture, training, worker, folder.folder)
+    dev_bleu = partial(_dev_bleu, job, subwords, Search(beam=training.dev_beam), worker.team)
+    supervision = Supervision(
+        save_every_seconds=60 * job.context["save_every_minutes"],
+        progress_file=job.folder / PROGRESS,
+        time_limit=TimeLimit() if job.in_slurm else None,
     )
-    dev_bleu = partial(_dev_bleu, job, subwords, Search(beam=training.dev_beam), device)
-    save_every = 60 * job.context["save_every_minutes"]
-    loop = TrainingLoop(trainer, batches, training, folder, dev_bleu, save_every)
+    loop = TrainingLoop(trainer, batches, training, folder, dev_bleu, supervision)
     return loop.run(job.optional_input("parent"))
 
 
-def _dev_bleu(
-    job: Job, subwords: Subwords, search: Search, device: torch.device, model: Any
-) -> float:
+def _dev_bleu(job: Job, subwords: Subwords, search: Search, team: Team, model: Any) -> float:
     source, target = job.settings["langs"]
     outputs: list[str] = []
     references: list[str] = []
-    translator = Translator(_engine(model, subwords, device, job.threads), subwords, search)
+    translator = Translator(_engine(model, subwords, team), subwords, search)
     for folder, tagging in zip(job.inputs("dev"), job.settings["dev_taggings"], strict=True):
         corpus = Corpus(folder)
         answers = translator.translate_segments(corpus.segments([source]), Tagging(**tagging))
@@ -89,13 +88,13 @@ def _dev_bleu(
     return bleu(outputs, references, target)
 
 
-def _engine(model: Any, subwords: Subwords, device: torch.device, threads: int) -> Engine:
+def _engine(model: Any, subwords: Subwords, team: Team) -> Engine:
     # On a GPU, a converted copy would compete with training for memory.
-    if device.type == "cuda":
+    if team.on_gpus:
         return FairseqEngine(model)
     with tempfile.TemporaryDirectory() as scratch:
         convert(model, subwords.symbols, Path(scratch, CONVERTED))
-        return CTranslate2Engine(Path(scratch, CONVERTED), subwords.symbols, 0, threads)
+        return CTranslate2Engine(Path(scratch, CONVERTED), subwords.symbols, 0, team.threads)
 
 
 def _write_bundle(job: Job, state: State) -> int:
@@ -106,6 +105,7 @@ def _write_bundle(job: Job, state: State) -> int:
         with atomic_path(job.folder / CHECKPOINT) as scratch:
             shutil.copyfile(best, scratch)
     folder.keep_only_last()
+    (job.folder / PROGRESS).unlink(missing_ok=True)
     with atomic_path(job.folder / MODEL_FILE) as scratch:
         shutil.copyfile(job.input("vocabulary") / MODEL_FILE, scratch)
     subwords = Subwords(job.folder)

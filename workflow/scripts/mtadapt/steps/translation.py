@@ -5,6 +5,7 @@ from itertools import islice
 
 from mtadapt.corpora.corpus import Corpus, write_corpus
 from mtadapt.encoding.tags import Tagging
+from mtadapt.nmt.ctranslate2_engine import visible_gpus
 from mtadapt.nmt.settings import MOST_SOURCE_PIECES, Search
 from mtadapt.progress import Progress
 from mtadapt.store.files import Json, write_lines
@@ -41,7 +42,8 @@ def backtranslate(job: Job) -> Json:
 
 def _translator(job: Job) -> Translator:
     search = Search(**job.settings["search"])
-    return open_translator(job.input("model"), search, job.threads, job.gpus)
+    gpus = job.usable_gpus(visible_gpus()) if job.gpus else 0
+    return open_translator(job.input("model"), search, job.threads, gpus)
 
 
 def _summary(translator: Translator) -> Json:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,10 @@ class Artefact:
     inputs: Mapping[str, Sequence["Input"]]
     context: Json
     """What the job needs that does not change the result, such as names for messages."""
+
+    @property
+    def version(self) -> int:
+        return STAGES[self.stage].version
 
     @property
     def manifest(self) -> Path:
@@ -119,7 +123,7 @@ class Store:
         """Leave all that the job needs in its folder, so that it never reads the config."""
         spec = {
             "stage": artefact.stage,
-            "version": STAGES[artefact.stage].version,
+            "version": artefact.version,
             "settings": artefact.settings,
             "inputs": {
                 role: [self._describe(source) for source in sources]
@@ -137,6 +141,21 @@ class Store:
             return {"raw": str(source.path), "sha256": source.key}
         path = source.folder if isinstance(source, Artefact) else source.path
         return {"stored": os.path.relpath(path, self.root)}
+
+
+def with_upstream(artefacts: Iterable[Artefact]) -> list[Artefact]:
+    """These artefacts and all that they are made from, each after its inputs."""
+    ordered: dict[Artefact, None] = {}
+
+    def visit(artefact: Artefact) -> None:
+        if artefact not in ordered:
+            for source in artefact.upstream():
+                visit(source)
+            ordered[artefact] = None
+
+    for artefact in artefacts:
+        visit(artefact)
+    return list(ordered)
 
 
 def key_of(folder_name: str) -> str:

@@ -10,6 +10,8 @@ from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import Json, read_manifest
 from mtadapt.store.stages import STAGES
 
+PROGRESS = "progress.json"
+
 
 @dataclass
 class Job:
@@ -17,6 +19,8 @@ class Job:
     threads: int = 1
     gpus: int = 0
     """The most GPUs to use."""
+    require_gpus: bool = False
+    in_slurm: bool = False
 
     @cached_property
     def spec(self) -> Json:
@@ -41,6 +45,20 @@ class Job:
     @property
     def manifest(self) -> Path:
         return self.folder / STAGES[self.stage].manifest
+
+    @property
+    def receipt(self) -> Path:
+        """A copy of the manifest that Snakemake does not know of, and so never deletes."""
+        return self.folder / ".finished.json"
+
+    def usable_gpus(self, visible: int) -> int:
+        if self.require_gpus and visible < self.gpus:
+            raise UserError(
+                f"This job was given {self.gpus} GPU(s) but finds {visible}. Check the CUDA "
+                "install (`make setup-cuda`) and the site's `setup` line, or set "
+                "`resources: {gpus: 0}` to work on the CPU."
+            )
+        return min(self.gpus, visible)
 
     def inputs(self, role: str) -> list[Path]:
         store = self.folder.parent.parent

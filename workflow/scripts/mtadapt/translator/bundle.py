@@ -16,10 +16,9 @@ CONVERTED = "ctranslate2"
 
 
 def open_translator(bundle: Path, search: Search, threads: int = 1, gpus: int = 0) -> Translator:
-    """Use up to `gpus` GPUs, or the CPU where there is none."""
+    """Decode on the CPU if `gpus` is 0."""
     read_manifest(bundle / "bundle.json")
     subwords = Subwords(bundle, threads)
-    gpus = min(gpus, ctranslate2_engine.visible_gpus()) if gpus else 0
     engine: Engine
     if gpus and not ctranslate2_engine.runs_on_gpu():
         from mtadapt.nmt.fairseq_engine import FairseqEngine  # noqa: PLC0415

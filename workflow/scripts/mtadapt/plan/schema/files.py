@@ -6,6 +6,7 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from mtadapt.plan.schema.base import Name, Strict
 from mtadapt.plan.schema.corpora import Cleaning, LanguageId, Section
+from mtadapt.plan.schema.site import Site
 from mtadapt.plan.schema.systems import Architecture, Decode, Subwords, System, Training, Vocabulary
 
 
@@ -14,6 +15,7 @@ class Resources(Strict):
 
     threads: PositiveInt = 1
     gpus: NonNegativeInt = 1
+    cpu_fallback: bool = False
     mixed_precision: bool = True
     cpu_workers: PositiveInt = 1
     shards: PositiveInt = 2
@@ -54,6 +56,7 @@ class Config(Layer):
     data: str = "demo"
     budget: str = "demo"
     studies: list[str] | None = None
+    site: Site = Site()
     mirror: str | None = None
     headings: dict[str, Section] = {}
     # Snakemake reads this one itself.

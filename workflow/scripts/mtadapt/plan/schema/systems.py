@@ -39,7 +39,7 @@ class Training(Strict):
     validate_every: PositiveInt = 2000
     patience: PositiveInt | None = 10
     dev_beam: PositiveInt = 4
-    seed: int = Field(1, ge=0, lt=2**31)
+    seed: int = Field(default=1, ge=0, lt=2**31)
     optimizer: Literal["continue", "reset"] = "continue"
 
 

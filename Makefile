@@ -1,0 +1,41 @@
+PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
+CORES ?= 2
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
+
+.PHONY: setup setup-cuda demo test lint
+
+setup: .venv/installed
+
+.venv/installed: envs/requirements.txt envs/requirements-fairseq.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info[:2] in [(3, 11), (3, 12)] else \
+		"mtadapt needs Python 3.11 or 3.12. Name one: make PYTHON=/path/to/python3.12")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(PIP) -r envs/requirements.txt
+	$(PIP) --no-deps -r envs/requirements-fairseq.txt
+	$(PIP) --no-deps --editable .
+	touch $@
+
+.venv/installed-dev: envs/requirements-dev.txt .venv/installed
+	$(PIP) -r $<
+	touch $@
+
+setup-cuda: setup
+	$(PIP) -r envs/requirements-cuda.txt
+
+demo: setup
+	$(BIN)/snakemake results/tables/table6.tsv --cores $(CORES) --config data=demo budget=demo --quiet rules
+	@echo
+	@echo "Table 6 on synthetic, model-written data. The published columns are the paper's, on real text."
+	@$(BIN)/mtadapt show results/tables/table6.tsv
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses $(CORES) --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint

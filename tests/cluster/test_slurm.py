@@ -1,0 +1,159 @@
+"""The real profile on a real one-node SLURM."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from projects import CHECKOUT, Project, wait_until
+
+CAN_START = os.geteuid() == 0 and all(map(shutil.which, ("slurmctld", "slurmd", "munged")))
+pytestmark = pytest.mark.skipif(
+    not CAN_START and not os.environ.get("MTADAPT_REQUIRE_SLURM"),
+    reason="needs root, and Debian's slurmctld, slurmd, slurm-client and munge",
+)
+SCRIPT = Path(__file__).with_name("slurm.sh")
+MODEL = "results/models/mine/model.pt"
+FIELDS = (
+    "JobID",
+    "Comment",
+    "Partition",
+    "State",
+    "tres-per-job",
+    "Feature",
+    "MinMemory",
+    "TimeLimit",
+)
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.env = {
+            **os.environ,
+            "SLURM_CONF": str(folder / "slurm.conf"),
+            "PATH": f"{folder / 'bin'}:{os.environ['PATH']}",
+        }
+
+    def ask(self, *command):
+        return subprocess.check_output(command, env=self.env, text=True)
+
+    def jobs(self, project):
+        """This project's jobs in order of submission, as SLURM reports them."""
+        columns = ",".join(f"{field}:|" for field in (*FIELDS, "StdOut"))
+        listing = self.ask(
+            "squeue", "--noheader", "--states=all", "--sort=i", f"--Format={columns}"
+        )
+        rows = [line.split("|") for line in listing.splitlines() if str(project.folder) in line]
+        jobs = [dict(zip(FIELDS, row, strict=False)) for row in rows]
+        return [{**job, "rule": re.match("rule_(.+)_wildcards", job["Comment"])[1]} for job in jobs]
+
+    def start(self, project, target, *options):
+        profile = ["--profile", CHECKOUT / "slurm", "--seconds-between-status-checks", "2"]
+        with (project / "snakemake.log").open("a") as log:
+            command = project.snakemake_command(target, *profile, *options)
+            return subprocess.Popen(
+                command, cwd=project.folder, env=self.env, stdout=log, stderr=log
+            )
+
+    def finish(self, project, process, fails=False):
+        try:
+            process.wait(600)
+        finally:
+            process.kill()
+        printed = (project / "snakemake.log").read_text()
+        assert bool(process.returncode) == fails, printed[-4000:]
+        return printed
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    # munge refuses a socket under a private folder, as pytest's are.
+    folder = Path(subprocess.check_output(["mktemp", "-d"], text=True).strip())
+    subprocess.run([SCRIPT, "start", folder], check=True)
+    yield Cluster(folder)
+    subprocess.run([SCRIPT, "stop", folder], check=True)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+def progress(project):
+    files = list(project.folder.glob("results/store/train/*/progress.json"))
+    return project.json(files[0])["step"] if files else 0
+
+
+def test_a_chain_gets_its_partitions_and_gpus_whatever_is_edited_meanwhile(cluster, project):
+    site = {"gpu_type": "a100", "gpu_constraint": "fast", "setup": 'echo "${UNSET}ok" >> setup.txt'}
+    project.tiny(resources={"gpus": 4}, site=site).build("corpora/notes/cleaned.en")
+    project.build("models/mine/train.en")
+    shutil.rmtree(project / "results/store/tag")
+    run = cluster.start(project, "results/tables/mine.tsv")
+    wait_until(lambda: cluster.jobs(project))
+    project.write("config.yaml", "systems: [this is no longer a config")
+    cluster.finish(project, run)
+    jobs = cluster.jobs(project)
+    assert [(j["rule"], j["Partition"], j["tres-per-job"], j["Feature"]) for j in jobs] == [
+        ("tag", "cpu", "N/A", "(null)"),
+        ("train", "gpu", "gres:gpu:a100:4", "fast"),
+        ("decode", "gpu", "gres:gpu:a100:1", "fast"),
+    ]
+    assert project.lines("setup.txt") == ["ok"] * 3
+    assert project.json("results/models/mine/bundle.json")["updates"] == 6
+    assert project.table("results/tables/mine.tsv")[0]["id"] == "mine"
+
+
+def test_training_outlives_snakemake_its_time_limit_and_scancel(cluster, project):
+    endless = {"max_updates": 10**6, "validate_every": 10**6}
+    project.tiny(training=endless, site={"max_minutes": 1}).build(
+        "models/mine/model.pt", last_step=False
+    )
+    first = cluster.start(project, MODEL)
+    wait_until(lambda: progress(project))
+    first.kill()
+    first.wait()
+
+    second = cluster.start(project, MODEL)
+    try:
+        (log,) = project.folder.glob("results/logs/train/*.log")
+        wait_until(lambda: list(project.folder.glob("results/logs/wait/*.log")))
+        (job,) = cluster.jobs(project)
+        assert job["TimeLimit"] == "1:00"
+
+        def resumed_at():
+            found = re.findall(
+                r"resuming at update ([\d,]+)", log.read_text() if log.exists() else ""
+            )
+            return int(found[-1].replace(",", "")) if found else 0
+
+        after_requeue = wait_until(resumed_at)
+        wait_until(lambda: progress(project) > after_requeue)
+        assert "Restarts=1" in cluster.ask("scontrol", "show", "job", job["JobID"])
+        assert len(cluster.jobs(project)) == 1
+        assert re.search(
+            r"running +[\d,]+ of 1,000,000 .*\d:\d\d", project.mtadapt("status", env=cluster.env)
+        )
+
+        cluster.ask("scancel", job["JobID"])
+        wait_until(lambda: resumed_at() > after_requeue)
+        assert [job["State"] for job in cluster.jobs(project)] == ["CANCELLED", "RUNNING"]
+    finally:
+        second.kill()
+        second.wait()
+        cluster.ask("scancel", "--me")
+
+
+def test_a_real_error_is_shown_and_retried_a_bounded_number_of_times(cluster, project):
+    project.tiny(resources={"cpu_fallback": False}).build("models/mine/model.pt", last_step=False)
+    run = cluster.start(project, MODEL, "--retries", "1")
+    assert "given 1 GPU(s) but finds 0" in cluster.finish(project, run, fails=True)
+    jobs = cluster.jobs(project)
+    assert [job["State"] for job in jobs] == ["FAILED"] * 2
+    first, second = (int(job["MinMemory"].rstrip("M")) for job in jobs)
+    assert second == 2 * first
+    assert not (project / MODEL).exists()

@@ -1,0 +1,137 @@
+"""A working directory with a config, driven through Snakemake or step by step."""
+
+import copy
+import json
+import subprocess
+import sys
+import time
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+import yaml
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.demo.grammar import Grammar
+from mtadapt.plan import targets
+from mtadapt.plan.plan import Plan
+from mtadapt.plan.schema.base import overlay
+from mtadapt.steps.runner import run_step
+from mtadapt.store.artefacts import with_upstream
+from mtadapt.store.jobs import Job
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+SHARED_DATA = CHECKOUT.parent / "shared" / "data"
+needs_real_corpora = pytest.mark.skipif(
+    not SHARED_DATA.is_dir(), reason="the real corpora are not in ../shared/data"
+)
+
+OFFLINE = {"data": "none", "cleaning": {"language": False}}
+TINY = {
+    **OFFLINE,
+    "subwords": {"size": 400},
+    "architectures": {"base": {"encoder_layers": 1, "width": 16, "feed_forward": 16, "heads": 2}},
+    "training": {"max_updates": 6, "validate_every": 3, "batch_tokens": 200, "warmup_updates": 5},
+    "corpora": {
+        "notes": {"path": "notes.{lang}", "langs": ["en", "fr"]},
+        "tune": {"path": "tune.{lang}", "langs": ["en", "fr"], "role": "dev"},
+        "exam": {"path": "exam.{lang}", "langs": ["en", "fr"], "role": "test"},
+    },
+    "systems": {"mine": {"direction": "en-fr", "train": ["notes"], "dev": ["tune"]}},
+    "tables": {"mine": {"systems": ["mine"], "tests": ["exam"]}},
+}
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.config = {}
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def __truediv__(self, path):
+        return self.folder / path
+
+    def configure(self, *layers, **keys):
+        self.config = copy.deepcopy(overlay(self.config, *layers, keys))
+        self.write("config.yaml", yaml.safe_dump(self.config, sort_keys=False))
+        return self
+
+    def tiny(self, *layers, **keys):
+        """One system that trains in a moment, on plain files of synthetic text."""
+        for name, seed, documents in (("notes", 1, 40), ("tune", 2, 1), ("exam", 3, 1)):
+            self.write_sample(name, seed, documents)
+        return self.configure(TINY, *layers, **keys)
+
+    def write_sample(self, name, seed, documents):
+        grammar = Grammar("general")
+        blocks = [block for n in range(documents) for block in grammar.document(seed, n).blocks]
+        for lang in ("en", "fr"):
+            self.write(
+                f"{name}.{lang}", "".join(f"{s[lang]}\n" for b in blocks for s in b.sentences)
+            )
+
+    def write(self, name, content):
+        (self / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+    def lines(self, path):
+        return (self / path).read_bytes().decode().split("\n")[:-1]
+
+    def json(self, path):
+        return json.loads((self / path).read_bytes())
+
+    def table(self, path):
+        header, *rows = (line.split("\t") for line in self.lines(path))
+        return [dict(zip(header, row, strict=True)) for row in rows]
+
+    def plan(self):
+        with chdir(self.folder):
+            return Plan(self.config, CHECKOUT / "studies", self / "results")
+
+    def build(self, target, last_step=True):
+        """Make a target's artefacts in this process, without Snakemake. Returns its stored file."""
+        with chdir(self.folder):
+            plan = self.plan()
+            file = targets.resolve(plan, target).file
+            for artefact in with_upstream([file.artefact]):
+                plan.store.write_spec(artefact)
+                if last_step or artefact is not file.artefact:
+                    run_step(Job(artefact.folder))
+        return file.path
+
+    def segments(self, corpus, cleaned=False):
+        file = "cleaned_lines.tsv" if cleaned else "lines.tsv"
+        return list(Corpus(self.build(f"corpora/{corpus}/{file}").parent).segments())
+
+    def snakemake_command(self, *arguments):
+        where = ["--snakefile", CHECKOUT / "Snakefile"]
+        return [sys.executable, "-m", "snakemake", *arguments, *where]
+
+    def snakemake(self, *arguments, fails=False, **options):
+        return self._run(self.snakemake_command(*arguments, "--cores", "2"), fails, **options)
+
+    def mtadapt(self, *arguments, fails=False, **options):
+        return self._run([sys.executable, "-m", "mtadapt", *arguments], fails, **options)
+
+    def _run(self, command, fails, **options):
+        result = subprocess.run(
+            command,
+            cwd=self.folder,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=900,
+            check=False,
+            **options,
+        )
+        assert bool(result.returncode) == fails, result.stdout[-4000:]
+        assert "Traceback" not in result.stdout, result.stdout[-4000:]
+        return result.stdout
+
+
+def wait_until(condition, seconds=240):
+    """The bound only stops a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.1)
+    return value

@@ -1,0 +1,69 @@
+import pytest
+
+from projects import SHARED_DATA, Project, needs_real_corpora
+
+pytestmark = needs_real_corpora
+
+
+@pytest.fixture(scope="module")
+def public(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("public"))
+    return project.configure(data="public", budget="laptop", mirror=str(SHARED_DATA))
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "documents"),
+    [
+        ("medline", 29_693, 5_335),
+        ("edp", 1_665, 257),
+        ("scielo", 5_996, 940),
+        ("cochrane_en", 25_692, 911),
+        ("tico19_en_fr", 3_071, 31),
+        ("medline20_en2fr", 734, 50),
+        ("medline20_fr2en", 580, 50),
+    ],
+)
+def test_corpora_import_whole(public, name, lines, documents):
+    segments = public.segments(name)
+    assert (len(segments), len({segment.document for segment in segments})) == (lines, documents)
+
+
+@pytest.mark.parametrize(
+    "name", [f"medline{y}_{d}" for y in (18, 19, 20) for d in ("en2fr", "fr2en")]
+)
+def test_test_sets_equal_the_authors_sentence_level_files(public, name):
+    for lang in ("en", "fr"):
+        released = SHARED_DATA / "wmt-biomed-en-fr" / "Sentence level test sets" / f"{name}.{lang}"
+        imported = public.lines(public.build(f"corpora/{name}/imported.{lang}"))
+        assert [line.split() for line in imported] == [
+            line.split() for line in public.lines(released)
+        ]
+
+
+def test_the_medline_18_documents_leave_the_training_text(public):
+    tests = [s for d in ("en2fr", "fr2en") for s in public.segments(f"medline18_{d}")]
+    sentences = {text for segment in tests for text in segment.texts if len(text) > 45}
+    whole, cleaned = public.segments("medline"), public.segments("medline", cleaned=True)
+    listed = set(
+        (SHARED_DATA / "medline-test-pmids" / "blacklist_test_sets.txt").read_text().split()
+    )
+    leaked = {s.document for s in whole if sentences & set(s.texts)} & listed
+    assert len(leaked) >= 75
+    assert not listed & {segment.document for segment in cleaned}
+    assert not sentences & {text for segment in cleaned for text in segment.texts}
+    assert not sentences & {s.texts[0] for s in public.segments("morfitt", cleaned=True)}
+
+
+def test_real_headings_survive_the_filters(public):
+    whole, cleaned = public.segments("scielo"), public.segments("scielo", cleaned=True)
+    headings = [segment for segment in whole if segment.heading]
+    assert len(headings) == 1498
+    assert [segment for segment in cleaned if segment.heading] == headings
+
+
+def test_copying_the_source_scores_as_known(public):
+    source = public.build("corpora/medline20_en2fr/imported.en")
+    public.configure(
+        systems={"copy": {"direction": "en-fr", "outputs": {"medline20": str(source)}}}
+    )
+    assert round(public.json(public.build("scores/copy/medline20.json"))["bleu"], 1) == 4.2

@@ -1,0 +1,39 @@
+"""The commands that rules call."""
+
+import logging
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from mtadapt.cluster import slurm
+from mtadapt.steps.runner import run_step
+from mtadapt.store.jobs import Job
+
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+
+
+def step(arguments: Namespace) -> None:
+    job = Job(
+        arguments.manifest.parent,
+        arguments.threads,
+        arguments.gpus,
+        arguments.require_gpus,
+        arguments.in_slurm,
+    )
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(job.threads)))
+    _log_to(arguments.log, f"{job.stage} {job.name}")
+    run_step(job)
+
+
+def wait(arguments: Namespace) -> None:
+    _log_to(arguments.log, "wait")
+    slurm.wait_for(arguments.job_id, Path.cwd())
+
+
+def _log_to(path: Path, label: str) -> None:
+    logging.basicConfig(
+        format=f"[{label}] %(message)s",
+        handlers=[logging.StreamHandler(), logging.FileHandler(path, encoding="utf-8")],
+        force=True,
+    )
+    logging.getLogger("mtadapt").setLevel(logging.INFO)

@@ -1,0 +1,48 @@
+"""Finding the plan from the command line, as Snakemake would."""
+
+import os
+import shutil
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from snakemake.cli import parse_config
+from snakemake.common.configfile import load_configfile
+from snakemake_interface_common.exceptions import WorkflowError
+
+from mtadapt.cluster import slurm
+from mtadapt.errors import UserError
+from mtadapt.plan import targets
+from mtadapt.plan.plan import Plan
+from mtadapt.plan.schema.base import overlay
+from mtadapt.store.artefacts import Artefact, with_upstream
+
+CHECKOUT = Path(__file__).resolve().parents[4]
+
+
+def load_plan(arguments: Namespace) -> Plan:
+    """This moves into the working directory."""
+    files = [path.resolve() for path in arguments.configfile]
+    os.chdir(arguments.directory)
+    if Path("config.yaml").exists():
+        files.insert(0, Path("config.yaml"))
+    try:
+        config = overlay(*map(load_configfile, files), parse_config(arguments.config))
+    except (WorkflowError, ValueError) as error:
+        raise UserError(str(error)) from error
+    results = Path(config.get("pathvars", {}).get("results", "results"))
+    return Plan(config, CHECKOUT / "studies", results)
+
+
+def artefacts_behind(plan: Plan, paths: list[str]) -> list[Artefact]:
+    named = [targets.resolve(plan, os.path.relpath(path, plan.results)) for path in paths]
+    wanted = [target.file.artefact for target in named] or map(plan.table, plan.layouts)
+    return with_upstream(wanted)
+
+
+def queued_jobs() -> dict[str, str]:
+    """Asks SLURM only where this directory has used it."""
+    if shutil.which("squeue") and Path(".snakemake", "slurm_logs").is_dir():
+        with suppress(UserError):
+            return slurm.live_jobs(Path.cwd())
+    return {}

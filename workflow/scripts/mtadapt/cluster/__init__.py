@@ -1,0 +1,1 @@
+"""Talking to SLURM, and sizing what jobs ask of it."""

@@ -1,0 +1,83 @@
+"""Memory and time to ask for. These are generous estimates, not measurements at full size."""
+
+from math import ceil
+from pathlib import Path
+from typing import NamedTuple
+
+from mtadapt.store.artefacts import Artefact
+
+# What one GPU sustains, in operations a minute: about a quarter of a V100's mixed-precision peak.
+GPU_OPERATIONS = 25e12 * 60
+CPU_OPERATIONS = 25e9 * 60
+# Small models are bound by Python instead.
+MOST_UPDATES_A_MINUTE = 300
+BYTES_PER_PARAMETER = 40
+
+
+class Cost(NamedTuple):
+    sized_by: tuple[str, ...]
+    """The inputs whose size counts."""
+    megabytes: int = 1000
+    megabytes_per_input_mb: float = 0
+    minutes_per_input_gb: float = 30
+
+
+_COSTS = {
+    # Compressed input grows about fourfold.
+    "import": Cost(("text",), minutes_per_input_gb=60),
+    "section": Cost(("corpus",)),
+    "select": Cost(("corpus",)),
+    "language_id": Cost(("corpora",), 2000),
+    "clean": Cost(("corpus",), 1500, 1, 60),
+    "retrieve": Cost(("pool", "queries"), 2000, 15, 2000),
+    "gather": Cost(("corpora", "parallel"), 1000, 1),
+    "merge": Cost(("shards",)),
+    "vocabulary": Cost(("corpora",), 2000, 20, 120),
+    "encode": Cost(("corpus",), 1500, 0, 60),
+    "tag": Cost(("parts",), 1000, 1),
+    "spell": Cost(("mixture",), 1000, 8, 1500),
+    "train": Cost(("mixture",), 3000, 8, 30),
+    "backtranslate": Cost(("corpus",), 6000, 0, 3000),
+    "decode": Cost(("corpus",), 6000, 0, 3000),
+}
+LEAST_MINUTES = 15
+
+
+def memory_mb(artefact: Artefact, gpus: int) -> int:
+    cost = _COSTS[artefact.stage]
+    needed = cost.megabytes + cost.megabytes_per_input_mb * _input_mb(artefact)
+    if artefact.stage == "train":
+        # Each worker holds the model and the index of the data.
+        needed = (needed + _parameters(artefact) * BYTES_PER_PARAMETER / 1e6) * max(gpus, 1)
+    return ceil(needed)
+
+
+def minutes(artefact: Artefact, gpus: int) -> int:
+    input_gb: float = _input_mb(artefact) / 1000 / artefact.settings.get("shards", 1)
+    needed = LEAST_MINUTES + _COSTS[artefact.stage].minutes_per_input_gb * input_gb
+    if artefact.stage == "train":
+        training = artefact.settings["training"]
+        tokens = training["batch_tokens"] * training["batches_per_update"]
+        each = 6 * _parameters(artefact) * tokens / (gpus * GPU_OPERATIONS or CPU_OPERATIONS)
+        needed += training["max_updates"] * max(each, 1 / MOST_UPDATES_A_MINUTE)
+    return ceil(needed)
+
+
+def _parameters(training: Artefact) -> float:
+    size = training.settings["architecture"]
+    width, layers = size["width"], size["encoder_layers"] + size["decoder_layers"]
+    attentions = layers + size["decoder_layers"]
+    pieces = training.input("vocabulary").settings["size"]
+    return float(width * (4 * width * attentions + 2 * size["feed_forward"] * layers + 2 * pieces))
+
+
+def _input_mb(artefact: Artefact) -> float:
+    """Inputs that are not made yet count as empty. Snakemake asks again before it submits."""
+    total = 0
+    for role in _COSTS[artefact.stage].sized_by:
+        for source in artefact.inputs.get(role, []):
+            files: list[Path] = (
+                list(source.folder.glob("[!.]*")) if isinstance(source, Artefact) else [source.path]
+            )
+            total += sum(file.stat().st_size for file in files if file.is_file())
+    return total / 1e6

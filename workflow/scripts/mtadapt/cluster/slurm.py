@@ -1,0 +1,77 @@
+"""The few things that we ask SLURM ourselves, beside Snakemake's executor."""
+
+import logging
+import os
+import re
+import subprocess
+import time
+from pathlib import Path
+
+from mtadapt.errors import UserError
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_POLLS = 10
+LONGEST_MARGIN_SECONDS = 300
+
+
+def _ask(*command: str) -> str | None:
+    """None if SLURM refuses or does not answer."""
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode:
+        log.warning(f"{command[0]}: {result.stderr.strip()}")
+        return None
+    return result.stdout
+
+
+def _jobs_by_key(workdir: Path) -> dict[str, str] | None:
+    listing = _ask("squeue", "--me", "--noheader", "--Format=JobID:|,Comment:|,StdOut:")
+    if listing is None:
+        return None
+    # Snakemake's comment ends with the job's wildcard, and its logs lie in the working directory.
+    logs = re.escape(str(workdir / ".snakemake"))
+    found = re.findall(rf"^(\d+)\|rule_\w+_wildcards_\S+-(\w+)\|{logs}", listing, re.MULTILINE)
+    return {key: job_id for job_id, key in found}
+
+
+def live_jobs(workdir: Path) -> dict[str, str]:
+    """The ids of this directory's queued and running jobs, by the key of their artefact."""
+    jobs = _jobs_by_key(workdir)
+    if jobs is None:
+        raise UserError("squeue fails, so jobs of an earlier run cannot be seen. Try again later.")
+    return jobs
+
+
+def wait_for(job_id: str, workdir: Path) -> None:
+    log.info(f"SLURM job {job_id}, from an earlier run, is making this; waiting for it")
+    while (jobs := _jobs_by_key(workdir)) is None or job_id in jobs.values():
+        time.sleep(SECONDS_BETWEEN_POLLS)
+
+
+class TimeLimit:
+    """The time limit of the SLURM job that this process runs in."""
+
+    def __init__(self) -> None:
+        self._job_id = os.environ["SLURM_JOB_ID"]
+        left = _seconds(_ask("squeue", "--noheader", f"--jobs={self._job_id}", "--format=%L") or "")
+        self._near_at = None
+        if left is not None:
+            self._near_at = time.monotonic() + left - min(left / 4, LONGEST_MARGIN_SECONDS)
+
+    def is_near(self) -> bool:
+        return self._near_at is not None and time.monotonic() >= self._near_at
+
+    def requeue(self) -> None:
+        """SLURM then sends SIGTERM and starts the job again, which costs Snakemake no retry."""
+        self._near_at = None
+        log.info("the time limit is near, so this job goes back into the queue")
+        _ask("scontrol", "requeue", self._job_id)
+
+
+def _seconds(duration: str) -> int | None:
+    """Read `[[days-]hours:]minutes:seconds`. None for `UNLIMITED` and the like."""
+    match = re.fullmatch(r"(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+)", duration.strip())
+    if not match:
+        return None
+    days, hours, minutes, seconds = (int(part or 0) for part in match.groups())
+    return ((days * 24 + hours) * 60 + minutes) * 60 + seconds

@@ -1,0 +1,65 @@
+"""Which systems behind a target are done, running or due, and why."""
+
+from collections.abc import Mapping
+from datetime import timedelta
+from pathlib import Path
+
+from mtadapt.plan.plan import Plan
+from mtadapt.report.changes import changes
+from mtadapt.store import locks
+from mtadapt.store.artefacts import SPEC, Artefact, key_of
+from mtadapt.store.files import Json, read_manifest
+from mtadapt.store.jobs import PROGRESS
+
+MOST_REASONS = 3
+
+
+def status_rows(plan: Plan, artefacts: list[Artefact], queued: Mapping[str, str]) -> list[Json]:
+    """`queued` gives SLURM job ids by key."""
+    position = {artefact: n for n, artefact in enumerate(artefacts)}
+    models = {name: plan.models.model(system) for name, system in plan.trained.items()}
+    behind = sorted((n for n in models if models[n] in position), key=lambda n: position[models[n]])
+    return [{"system": name, **_status(plan, name, models[name], queued)} for name in behind]
+
+
+def _status(plan: Plan, name: str, model: Artefact, queued: Mapping[str, str]) -> Json:
+    if model.manifest.exists():
+        bundle = read_manifest(model.manifest)
+        return _row("done", f"{bundle['updates']:,}", bundle["dev_bleu"], None, "")
+    reason = _reason(plan, name, model)
+    running = locks.is_busy(model.folder)
+    state = "running" if running else "queued" if model.key in queued else None
+    if not (model.folder / PROGRESS).exists():
+        return _row(state or "due", "", None, None, reason)
+    progress = read_manifest(model.folder / PROGRESS)
+    updates = f"{progress['step']:,} of {progress['last_step']:,}"
+    return _row(state or "paused", updates, progress["best_bleu"], progress["seconds_left"], reason)
+
+
+def _row(state: str, updates: str, bleu: float | None, seconds: float | None, why: str) -> Json:
+    return {
+        "state": state,
+        "updates": updates,
+        "dev BLEU": "" if bleu is None else f"{bleu:.2f}",
+        "time left": "" if seconds is None else str(timedelta(seconds=round(seconds))),
+        "why": why,
+    }
+
+
+def _reason(plan: Plan, name: str, model: Artefact) -> str:
+    earlier = _earlier_run(plan, name, model)
+    if earlier is None:
+        return "never trained"
+    reasons = changes(model, earlier, plan.store.root) or ["its tags change"]
+    more = f"; and {len(reasons) - MOST_REASONS} more" if len(reasons) > MOST_REASONS else ""
+    return "; ".join(reasons[:MOST_REASONS]) + more
+
+
+def _earlier_run(plan: Plan, name: str, model: Artefact) -> Path | None:
+    """The run that the system's link points to, or else its latest."""
+    linked = (plan.results / "models" / name / "model.pt").resolve().parent
+    if (linked / SPEC).exists() and key_of(linked.name) != model.key:
+        return linked
+    bundles = plan.store.root.glob(f"train/{name}-{'?' * len(model.key)}/bundle.json")
+    latest = max(bundles, key=lambda path: path.stat().st_mtime, default=None)
+    return latest.parent if latest else None

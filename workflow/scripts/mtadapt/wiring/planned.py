@@ -1,0 +1,129 @@
+"""The wiring in the main Snakemake process, which has the plan."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from mtadapt.cluster import slurm
+from mtadapt.errors import UserError
+from mtadapt.plan import targets
+from mtadapt.plan.plan import Plan
+from mtadapt.store import locks
+from mtadapt.store.artefacts import Artefact, Input, RawFile
+from mtadapt.store.links import link_text, refresh_stamp
+from mtadapt.wiring.requests import Requests, load_site
+from mtadapt.wiring.run import Run
+
+
+class PlannedWiring:
+    step_options = ""
+
+    def __init__(self, config: Mapping[str, Any], root: Path, results: Path, workflow: Any) -> None:
+        with _exit_plainly():
+            self._plan = Plan(config, root / "studies", results)
+            site = load_site(root / "profiles" / "slurm" / "site.yaml", self._plan.layers.user.site)
+        self._workflow = workflow
+        self._requests = Requests(site)
+        self._resolve = cache(self._resolve_once)
+        self.stamp = cache(self._refresh_stamp)
+        self.max_gpus = site.max_gpus
+        wanted = self._plan.layers.resources
+        gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
+        self.run = Run(str(results), wanted.threads, gpus, wanted.cpu_fallback, site.setup)
+        self.run.export()
+
+    def tables(self) -> list[str]:
+        return [str(self._plan.results / "tables" / f"{name}.tsv") for name in self._plan.layouts]
+
+    def inputs(self, stage: str, folder_name: str) -> dict[str, list[str]]:
+        """Called as a job enters the DAG, which is when its spec is written."""
+        artefact = self._artefact(stage, folder_name)
+        inputs = {role: list(map(_path, sources)) for role, sources in artefact.inputs.items()}
+        if self._workflow.execution_settings is not None and not self._workflow.dryrun:
+            if job_id := self._earlier_jobs.get(artefact.key):
+                inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]
+            self._plan.store.write_spec(artefact)
+        return inputs
+
+    def resources(self, stage: str) -> dict[str, object]:
+        gpus = self.run.gpus_for(stage)
+
+        def sized(
+            request: Callable[[Artefact, int, int], int], wildcards: Any, attempt: int
+        ) -> int:
+            return request(self._artefact(stage, wildcards.artefact), gpus, attempt)
+
+        return {
+            **self._requests.placement(gpus),
+            "mem_mb": partial(sized, self._requests.memory_mb),
+            "runtime": partial(sized, self._requests.minutes),
+        }
+
+    def trainings_waiting(self, folder_name: str) -> int:
+        """The length of the longest chain of trainings that waits for this one."""
+        return self._chain_lengths[self._artefact("train", folder_name)]
+
+    def stored(self, target: str) -> str:
+        return str(self._resolve(target).file.artefact.manifest)
+
+    def companions(self, target: str) -> list[str]:
+        return [str(self._plan.results / other) for other in self._resolve(target).companions]
+
+    def link_text(self, target: str) -> str:
+        return link_text(self._plan.results / target, self._resolve(target).file.path)
+
+    @cached_property
+    def _earlier_jobs(self) -> dict[str, str]:
+        """Take over from a run that died: drop its locks, and find the jobs that outlived it."""
+        with locks.alone_in(self._plan.store.root) as no_other_run:
+            if no_other_run:
+                for stale in Path(".snakemake", "locks").glob("*.lock"):
+                    stale.unlink()
+        self._run_lock = locks.share(self._plan.store.root)
+        if self._workflow.executor_plugin.name != "slurm":
+            return {}
+        with _exit_plainly():
+            return slurm.live_jobs(Path.cwd())
+
+    def _resolve_once(self, target: str) -> targets.Target:
+        with _exit_plainly():
+            return targets.resolve(self._plan, target)
+
+    def _refresh_stamp(self, target: str) -> str:
+        stamp = self._plan.store.root / "stamps" / f"{target}.stamp"
+        with _exit_plainly():
+            refresh_stamp(stamp, self._plan.results / target, self._resolve(target).file.path)
+        return str(stamp)
+
+    def _artefact(self, stage: str, folder_name: str) -> Artefact:
+        artefact = self._plan.store.find(stage, folder_name)
+        if artefact is None:
+            sys.exit(f"error: {stage}/{folder_name} is not made by the current config.")
+        return artefact
+
+    @cached_property
+    def _chain_lengths(self) -> dict[Artefact, int]:
+        lengths = dict.fromkeys(self._plan.store, 0)
+        for artefact in reversed(lengths):
+            for source in artefact.upstream():
+                through = lengths[artefact] + (artefact.stage == "train")
+                lengths[source] = max(lengths[source], through)
+        return lengths
+
+
+@contextmanager
+def _exit_plainly() -> Iterator[None]:
+    """Snakemake would wrap any other exception in a traceback."""
+    try:
+        yield
+    except (UserError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+def _path(source: Input) -> str:
+    if isinstance(source, RawFile):
+        return str(source.path)
+    return str((source if isinstance(source, Artefact) else source.artefact).manifest)

@@ -1,0 +1,41 @@
+"""From a site's settings and a job's size to the resources that Snakemake passes to sbatch."""
+
+from pathlib import Path
+
+from mtadapt.cluster import sizing
+from mtadapt.plan.layers import read_model
+from mtadapt.plan.schema.base import overlay
+from mtadapt.plan.schema.site import Site
+from mtadapt.store.artefacts import Artefact
+
+
+def load_site(path: Path, overrides: Site) -> Site:
+    return Site(**overlay(read_model(Site, path).stated(), overrides.stated()))
+
+
+class Requests:
+    """Each retry asks for twice as much as the attempt before, up to the site's limits."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    def placement(self, gpus: int) -> dict[str, object]:
+        site = self._site
+        wishes = {
+            "slurm_partition": site.gpu_partition if gpus else site.cpu_partition,
+            "constraint": site.gpu_constraint if gpus else site.cpu_constraint,
+            "slurm_account": site.account,
+            "qos": site.qos,
+            "gpu": gpus,
+            "gpu_model": gpus and site.gpu_type,
+            # Or SLURM may spread the GPUs over several machines.
+            "nodes": gpus and 1,
+        }
+        return {name: value for name, value in wishes.items() if value}
+
+    def memory_mb(self, artefact: Artefact, gpus: int, attempt: int) -> int:
+        wanted = sizing.memory_mb(artefact, gpus) << (attempt - 1)
+        return min(wanted, self._site.max_memory_mb or wanted)
+
+    def minutes(self, artefact: Artefact, gpus: int, attempt: int) -> int:
+        return min(sizing.minutes(artefact, gpus) << (attempt - 1), self._site.max_minutes)

@@ -1,0 +1,43 @@
+"""What a run fixes for all its jobs, and hands to them through the environment."""
+
+import json
+import os
+import shlex
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import mtadapt
+
+_VARIABLE = "MTADAPT_RUN"
+
+
+@dataclass(frozen=True)
+class Run:
+    results: str
+    threads: int
+    gpus: int
+    cpu_fallback: bool
+    setup: str | None
+
+    def export(self) -> None:
+        """sbatch copies the environment, so a later edit of the config cannot reach the job."""
+        os.environ[_VARIABLE] = json.dumps(asdict(self))
+
+    @classmethod
+    def inherited(cls) -> Self:
+        return cls(**json.loads(os.environ[_VARIABLE]))
+
+    def gpus_for(self, stage: str) -> int:
+        if stage == "train":
+            return self.gpus
+        return min(self.gpus, 1) if stage in ("decode", "backtranslate") else 0
+
+    def command(self, in_conda: bool, on_cluster: bool) -> str:
+        """Run the package that lies beside the Snakefile, whatever else is installed."""
+        scripts = shlex.quote(str(Path(mtadapt.__file__).parent.parent))
+        python = "python" if in_conda else shlex.quote(sys.executable)
+        step = f"PYTHONPATH={scripts} {python} -P -m mtadapt"
+        # Module systems read unset variables, which Snakemake's shell forbids.
+        return f"set +u\n{self.setup}\n{step}" if on_cluster and self.setup else step
