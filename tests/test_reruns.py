@@ -60,7 +60,7 @@ def test_a_learning_rate_its_undoing_and_pruning(built):
     due = status(built, *NEW_RATE)
     assert due["mine"].startswith("done 6 ")
     assert due["child"] == "due training.lr: 0.005 -> 0.001"
-    assert due["grandchild"] == "due child changes"
+    assert due["grandchild"] == "due training.lr: 0.005 -> 0.001; child changes"
 
     assert updates_trained(built.snakemake(TABLE, *NEW_RATE)) == {"child": 6, "grandchild": 6}
     second = link.resolve()

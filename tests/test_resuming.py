@@ -53,14 +53,14 @@ def unbroken(tmp_path_factory):
 def test_kill_9_and_a_truncated_checkpoint_end_with_the_same_weights(project, unbroken):
     job = TrainingJob(project.tiny(LONGER, resources={"save_every_minutes": 0.002}))
     with job.start() as process:
-        wait_until(lambda: list(job.folder.glob("checkpoints/best-*.pt")))
+        assert any("update 100: dev BLEU" in line for line in process.stderr)
         process.kill()
     assert not (job.folder / "bundle.json").exists()
     job.last.write_bytes(job.last.with_name("previous.pt").read_bytes()[:5000])
     printed = job.finish()
     assert "last.pt is damaged" in printed
-    # Only the clock saves between validations.
-    assert resumed_at(printed) % 50
+    # Without saves by the clock, the checkpoint before the last would be that of update 50.
+    assert resumed_at(printed) > 50
     torch.testing.assert_close(job.weights(), unbroken.weights(), rtol=0, atol=0)
     assert job.manifest()["validations"] == unbroken.manifest()["validations"]
 

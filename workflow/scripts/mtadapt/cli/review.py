@@ -25,8 +25,7 @@ def status(arguments: Namespace) -> None:
 def graph(arguments: Namespace) -> None:
     output = arguments.output.resolve()
     plan = load_plan(arguments)
-    behind = set(artefacts_behind(plan, arguments.targets))
-    dot = systems_dot(plan, [s for s in plan.trained.values() if plan.models.model(s) in behind])
+    dot = systems_dot(plan, plan.systems_among(artefacts_behind(plan, arguments.targets)))
     picture = dot.encode() if output.suffix == ".dot" else render(dot, output.suffix[1:] or "svg")
     with atomic_path(output) as scratch:
         scratch.write_bytes(picture)

@@ -1,7 +1,7 @@
 """The whole plan. Building it checks the config, before any job starts."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,13 @@ class Plan:
             raise UserError("There is no score to list. Define a table under `tables:`.")
         scores = [self.evaluations.score(evaluations[stem]) for stem in sorted(evaluations)]
         return self.store.add("list_scores", "scores", {}, {"scores": scores})
+
+    def systems_among(self, artefacts: Iterable[Artefact]) -> list[System]:
+        """The systems whose models are among these artefacts, in the same order."""
+        by_model = defaultdict(list)
+        for system in self.trained.values():
+            by_model[self.models.model(system)].append(system)
+        return [system for artefact in artefacts for system in by_model.get(artefact, [])]
 
     def cleaned(self, name: str) -> Artefact:
         """The corpus as the first system to train on it sees it, or else as its study does."""

@@ -10,7 +10,7 @@ from mtadapt.errors import UserError, unknown
 from mtadapt.plan.evaluation import Evaluation
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.systems import System
-from mtadapt.store.artefacts import StoredFile
+from mtadapt.store.artefacts import StoredFile, with_upstream
 
 PATTERN = r"(corpora|vocabularies|models|translations|scores|tables)/.+|scores\.tsv|cleaning\.tsv"
 
@@ -99,7 +99,11 @@ def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
 def _table(plan: Plan, name: str) -> Target:
     _require("table", name, plan.layouts)
     scores = [f"scores/{evaluation.stem}.json" for evaluation in plan.layouts[name].evaluations]
-    return Target(plan.table(name).file("table.tsv"), scores)
+    table = plan.table(name)
+    models = [
+        f"models/{system.name}/model.pt" for system in plan.systems_among(with_upstream([table]))
+    ]
+    return Target(table.file("table.tsv"), scores + models)
 
 
 _FINDERS: dict[str, Callable[..., Target]] = {

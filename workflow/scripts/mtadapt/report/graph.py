@@ -2,7 +2,7 @@
 
 import shutil
 import subprocess
-from collections import defaultdict
+import textwrap
 from collections.abc import Iterator, Sequence
 
 from mtadapt.errors import UserError
@@ -10,70 +10,63 @@ from mtadapt.plan.plan import Plan
 from mtadapt.plan.systems import System
 
 _PREAMBLE = """digraph systems {
-  graph [rankdir=LR, fontname=Helvetica, nodesep=0.3, ranksep=0.55, bgcolor=white]
-  node [fontname=Helvetica, fontsize=11, shape=box, style=filled, color="#888888"]
-  edge [fontname=Helvetica, fontsize=9, color="#999999", arrowsize=0.7]"""
-_SYSTEM = 'style="filled,rounded", fillcolor="#cfe2f7", color="#24598f"'
-_PARENT = 'label="fine-tuned", color="#24598f", fontcolor="#24598f", penwidth=2, weight=8'
-_TRANSLATOR = 'label="translates", color="#b3600a", fontcolor="#b3600a", style=dashed, weight=4'
+  graph [fontname=Helvetica, nodesep=0.35, ranksep=0.4, bgcolor=white]
+  node [fontname=Helvetica, fontsize=12, shape=box, style=filled, margin="0.12,0.08"]
+  edge [fontname=Helvetica, fontsize=9, color="#b3600a", fontcolor="#b3600a", arrowsize=0.7]"""
+_SYSTEM = 'style="filled,rounded", fillcolor="#dcebfa", color="#24598f"'
+_CORPUS = 'fillcolor="#fde7c8", color="#b3600a"'
+_PARENT = 'label=" fine-tuned", color="#24598f", fontcolor="#24598f", penwidth=2, weight=8'
+_TRANSLATOR = 'label=" translates", style=dashed, weight=4'
+LABEL_WIDTH = 34
 
 
 def systems_dot(plan: Plan, systems: Sequence[System]) -> str:
-    """Corpora that are used in exactly the same places share a box."""
-    uses: defaultdict[str, set[str]] = defaultdict(set)
-    lines = [_PREAMBLE]
-    for system in systems:
-        lines.append(f'"{system.name}" [label=<{_system_label(system)}>, {_SYSTEM}]')
-        if system.parent:
-            lines.append(f'"{system.parent.name}" -> "{system.name}" [{_PARENT}]')
-        for corpus in system.train:
-            uses[corpus].add(f'"{system.name}"')
-    derived = [name for name in uses if _sources(plan, name)]
-    for name in derived:
-        for source in _sources(plan, name):
-            if source not in derived and _sources(plan, source):
-                derived.append(source)
-            uses[source].add(f'"corpus {name}"')
-        if recipe := plan.catalogue[name].translate:
-            lines.append(f'"{recipe.system}" -> "corpus {name}" [{_TRANSLATOR}]')
-    boxes = defaultdict(list)
-    for name, users in uses.items():
-        boxes[name if name in derived else frozenset(users)].append(name)
-    for names in boxes.values():
-        lines += _corpus_box(names, uses[names[0]], is_derived=names[0] in derived)
-    return "\n  ".join(lines) + "\n}\n"
+    """Only retrieved and translated corpora get a box: arrows from all would hide the method."""
+    lines = [line for system in systems for line in _system(plan, system)]
+    return "\n  ".join([_PREAMBLE, *dict.fromkeys(lines)]) + "\n}\n"
 
 
-def _sources(plan: Plan, name: str) -> list[str]:
-    """What a retrieved or translated corpus is made from."""
-    corpus = plan.catalogue[name]
-    names = corpus.translate.corpora if corpus.translate else []
-    if corpus.retrieve:
-        names = [*corpus.retrieve.pool, *corpus.retrieve.queries]
-    return plan.catalogue.expand(names, name)
-
-
-def _system_label(system: System) -> str:
-    size = system.architecture
-    facts = [f"{'→'.join(system.langs)}, width {size.width}"]
+def _system(plan: Plan, system: System) -> Iterator[str]:
+    size, node = system.architecture, f'"{system.name}"'
+    layers = f"{size.encoder_layers}+{size.decoder_layers} layers"
+    facts = [f"{'→'.join(system.langs)}, {layers}, width {size.width}"]
     if system.tags.levels:
         facts.append(f"tags: {', '.join(system.tags.levels)}")
-    return f'<b>{system.name}</b><br/><font point-size="9">{"<br/>".join(facts)}</font>'
+    yield f"{node} [label={_label(system.name, facts, system.train)}, {_SYSTEM}]"
+    if system.parent:
+        yield f'"{system.parent.name}" -> {node} [{_PARENT}]'
+    yield from _derived_corpora(plan, system.train, node)
 
 
-def _corpus_box(names: list[str], users: set[str], is_derived: bool) -> Iterator[str]:
-    label, colour = "\\n".join(names), "#fde7c8" if is_derived else "#f3f3f3"
-    yield f'"corpus {names[0]}" [label="{label}", fillcolor="{colour}"]'
-    for user in sorted(users):
-        yield f'"corpus {names[0]}" -> {user}'
+def _derived_corpora(plan: Plan, names: Sequence[str], user: str) -> Iterator[str]:
+    for name in names:
+        corpus, node = plan.catalogue[name], f'"corpus {name}"'
+        if corpus.translate:
+            facts, named = ["back-translation of"], corpus.translate.corpora
+            yield f'"{corpus.translate.system}" -> {node} [{_TRANSLATOR}]'
+        elif corpus.retrieve:
+            queries = plan.catalogue.expand(corpus.retrieve.queries, name)
+            facts, named = [f"BM25 hits of {', '.join(queries)} in"], corpus.retrieve.pool
+        else:
+            continue
+        sources = plan.catalogue.expand(named, name)
+        yield f"{node} [label={_label(name, facts, sources)}, {_CORPUS}]"
+        yield f"{node} -> {user}"
+        yield from _derived_corpora(plan, sources, node)
+
+
+def _label(title: str, facts: Sequence[str], corpora: Sequence[str]) -> str:
+    """Names hold no character that is special in Graphviz's HTML."""
+    listed = textwrap.wrap(", ".join(corpora), LABEL_WIDTH, break_long_words=False)
+    details = f"{'<br/>'.join(facts)}<br/><i>{'<br/>'.join(listed)}</i>"
+    return f'<<b>{title}</b><br/><font point-size="9">{details}</font>>'
 
 
 def render(dot: str, file_format: str) -> bytes:
     if not shutil.which("dot"):
         raise UserError("Drawing needs Graphviz's `dot`. Install graphviz, or ask for a .dot file.")
-    drawn = subprocess.run(
-        ["dot", f"-T{file_format}"], input=dot.encode(), capture_output=True, check=False
-    )
+    command = ["dot", f"-T{file_format}"]
+    drawn = subprocess.run(command, input=dot.encode(), capture_output=True, check=False)
     if drawn.returncode:
         raise UserError(f"dot failed: {drawn.stderr.decode().strip()}")
     return drawn.stdout

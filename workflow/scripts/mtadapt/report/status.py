@@ -16,10 +16,10 @@ MOST_REASONS = 3
 
 def status_rows(plan: Plan, artefacts: list[Artefact], queued: Mapping[str, str]) -> list[Json]:
     """`queued` gives SLURM job ids by key."""
-    position = {artefact: n for n, artefact in enumerate(artefacts)}
-    models = {name: plan.models.model(system) for name, system in plan.trained.items()}
-    behind = sorted((n for n in models if models[n] in position), key=lambda n: position[models[n]])
-    return [{"system": name, **_status(plan, name, models[name], queued)} for name in behind]
+    return [
+        {"system": system.name, **_status(plan, system.name, plan.models.model(system), queued)}
+        for system in plan.systems_among(artefacts)
+    ]
 
 
 def _status(plan: Plan, name: str, model: Artefact, queued: Mapping[str, str]) -> Json:
