@@ -67,7 +67,14 @@ def test_tmx_with_regional_codes_and_markup(project, encoding):
 
 
 def test_a_header_of_language_codes_picks_the_columns(project):
-    assert texts(read(project, {"t.tsv": "id\tFR\tEN\n\n7\toui\tyes\n"})) == [("yes", "oui")]
+    assert texts(read(project, {"t.tsv": "A title\nid\tFR\tEN\n\n7\toui\tyes\n"})) == [
+        ("yes", "oui")
+    ]
+
+
+@pytest.mark.parametrize(("quoted", "text"), [(True, 'a "b" c'), (False, '"a ""b"" c"')])
+def test_a_spreadsheets_quotes_are_undone_on_request(project, quoted, text):
+    assert texts(read(project, {"t.tsv": '"a ""b"" c"\tx\n'}, quoted=quoted)) == [(text, "x")]
 
 
 def test_only_lf_ends_a_line(project):
@@ -89,7 +96,10 @@ def test_the_encoding_key(project):
         ({"t.en": "", "t.fr": ""}, r"t\.en holds no text"),
         ({"t.tsv": "a\tb\nc;d\n"}, r"t\.tsv, line 2: 1 tab-separated"),
         ({"t.tsv": "a\tb\nc\td\te\n"}, r"t\.tsv, line 2: 3 tab-separated"),
-        ({"t.tsv": "1\ta\tb\n"}, r"t\.tsv has 3 columns"),
+        ({"t.tsv": "1\ta\tb\n"}, r"t\.tsv, line 1: 3 tab-separated.*`columns:`"),
+        ({"t.tsv": "My title\t\na\tb\n"}, r"t\.tsv, line 1: .* a title"),
+        ({"t.tsv": 'a\tb\n"say ""no"""\tc\n'}, r"t\.tsv, line 2: .*`quoted: true`"),
+        ({"t.en": "a\rb\r", "t.fr": "a\rb\r"}, r"t\.en ends its lines with CR alone"),
         ({"t.tsv.gz": gzip.compress(b"a\tb\n" * 99)[:-9]}, r"t\.tsv\.gz cannot be read"),
         ({"t.tmx": "<tmx>\n<tu></tmx>"}, r"t\.tmx, line 2: not well-formed"),
         ({"t.tmx": TMX.format("UTF-8").replace("fr", "de").replace("FR", "DE")}, "no text in 'fr'"),

@@ -47,6 +47,10 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
             for number, line in enumerate(text, 1):
                 if _UNDECODED.search(line):
                     raise _wrong_encoding(path, number, encoding)
+                if number == 1 and not line.endswith("\n") and "\r" in line.strip():
+                    raise UserError(
+                        f"{path} ends its lines with CR alone. Save it with LF or CRLF."
+                    )
                 # Files joined with `cat` have a byte-order mark at the start of each part.
                 yield line.removeprefix("\ufeff").rstrip("\r\n")
         except UnicodeError:

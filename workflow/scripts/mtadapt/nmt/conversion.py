@@ -1,4 +1,4 @@
-"""From a fairseq model in memory to a CTranslate2 folder."""
+"""From a fairseq model on the CPU to a CTranslate2 folder."""
 
 import copy
 from collections.abc import Sequence
@@ -13,11 +13,8 @@ from mtadapt.store.files import atomic_path
 
 
 def convert(model: Any, symbols: Sequence[str], destination: Path) -> None:
-    model = copy.deepcopy(model).cpu().requires_grad_(False)
+    model = copy.deepcopy(model).requires_grad_(False)
     encoder, decoder = model.encoder, model.decoder
-    # These tables are plain attributes, which `cpu()` does not move.
-    for half in (encoder, decoder):
-        half.embed_positions.weights = half.embed_positions.weights.cpu().float()
     spec = TransformerSpec.from_config(
         (len(encoder.layers), len(decoder.layers)),
         decoder.layers[0].self_attn.num_heads,

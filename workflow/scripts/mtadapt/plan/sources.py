@@ -123,6 +123,7 @@ class SourcePlanner:
             "format": file_format,
             "langs": corpus.langs,
             "section": corpus.section or ("ABS" if file_format == "blocks" else "US"),
+            "quoted": corpus.quoted,
             **{option: getattr(corpus, option) or None for option in options},
         }
         return self._store.add(

@@ -19,6 +19,7 @@ class Source:
     encoding: str | None = None
     columns: dict[str, str | int] = field(default_factory=dict)
     header: bool = False
+    quoted: bool | None = None
     id_pattern: str | None = None
     strip: str | None = None
     split: bool = False

@@ -100,6 +100,7 @@ class Corpus(Strict):
     strip: Pattern | None = None
     columns: dict[str, PositiveInt | str] | None = None
     header: bool = False
+    quoted: bool | None = None
     split: bool = False
 
     direction: Direction | None = None
