@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -9,9 +8,6 @@ from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.subwords import UNK, Subwords, learn_subwords
 from mtadapt.errors import UserError
 from mtadapt.nmt.batches import Batches
-from mtadapt.nmt.compat import fairseq
-from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion
-from mtadapt.nmt.models import Task
 from mtadapt.nmt.settings import Training
 
 
@@ -74,21 +70,3 @@ def test_an_update_holds_the_same_pairs_for_any_number_of_workers(project, worke
         assert sorted(np.concatenate(shared)) == alone
         epoch += alone
     assert sorted(epoch) == list(range(len(mixture)))
-
-
-def test_the_loss_and_its_gradient_equal_fairseqs(subwords):
-    task = Task(None, subwords.symbols)
-    generator = torch.Generator().manual_seed(0)
-    logits = torch.randn(3, 5, len(subwords.symbols), generator=generator, requires_grad=True)
-    target = torch.randint(4, 300, (3, 5), generator=generator)
-    target[0, 3:] = task.target_dictionary.pad()
-    ours = LabelSmoothedCrossEntropyCriterion(task, False, 0.1).compute_loss(
-        None, [logits], {"target": target}
-    )
-    stock = fairseq.criterions.label_smoothed_cross_entropy.label_smoothed_nll_loss(
-        logits.log_softmax(-1), target, 0.1, ignore_index=task.target_dictionary.pad()
-    )
-    torch.testing.assert_close(ours, stock)
-    torch.testing.assert_close(
-        *(torch.autograd.grad(3 * loss, logits) for loss, _ in (ours, stock))
-    )

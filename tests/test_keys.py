@@ -142,7 +142,7 @@ def test_a_setting_that_is_off_changes_no_key(tmp_path):
 
 @pytest.mark.parametrize(
     ("data", "budget", "key"),
-    [("demo", "demo", "b5bece81f9c7"), ("public", "paper", "4530a68df1b5")],
+    [("demo", "demo", "b5bece81f9c7"), ("public", "paper", "4ed9c18ad37b")],
 )
 def test_released_keys_stay_the_same(tmp_path, data, budget, key):
     """A change here makes every user train again. That is right only to correct a wrong result."""

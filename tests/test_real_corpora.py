@@ -28,6 +28,13 @@ def test_corpora_import_whole(public, name, lines, documents):
     assert (len(segments), len({segment.document for segment in segments})) == (lines, documents)
 
 
+def test_every_declared_file_imports(public):
+    read = [name for name, corpus in public.plan().catalogue.corpora.items() if corpus.url]
+    assert "morfitt" in read
+    for name in read:
+        assert len(public.segments(name)) > 200
+
+
 @pytest.mark.parametrize(
     "name", [f"medline{y}_{d}" for y in (18, 19, 20) for d in ("en2fr", "fr2en")]
 )

@@ -13,11 +13,11 @@ training:
   dropout: 0
   batch_tokens: 1500
   batches_per_update: 1
-  max_updates: 2800
+  max_updates: 2200
   validate_every: 400
   patience: 3
   dev_beam: 1
 
-fine_tuning: {max_epochs: 2}
+fine_tuning: {max_updates: 2800, max_epochs: 2}
 
 resources: {threads: 1, gpus: 1, shards: 4}

@@ -66,6 +66,7 @@ corpora:
   morfitt:
     langs: [fr]
     columns: {fr: abstract, document: identifier}
+    quoted: true
     split: true
     section: ABS
     url: https://raw.githubusercontent.com/qanastek/MORFITT/049ee5d430db06a2e0edbcde2d6beac38e817f0f/train.tsv

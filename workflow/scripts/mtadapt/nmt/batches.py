@@ -79,7 +79,8 @@ def _batch_by_length(mixture: Mixture, training: Training) -> list[Ids]:
         raise UserError(f"Every pair is longer than {limit} pieces. Raise `training.batch_tokens`.")
     if skipped := len(mixture) - len(rows):
         log.warning(f"{skipped:,} pairs are longer than {limit} pieces, and are not trained on")
-    rows = rows[np.lexsort((mixture.target_lengths[rows], longer_side[rows]))]
+    imbalance = mixture.target_lengths - mixture.source_lengths
+    rows = rows[np.lexsort((imbalance[rows], longer_side[rows]))]
     return list(
         fairseq.data.data_utils.batch_by_size(
             rows, None, num_tokens_vec=longer_side[rows], max_tokens=training.batch_tokens

@@ -1,7 +1,6 @@
-"""fairseq's label-smoothed cross-entropy, with its gradient made in one pass.
+"""fairseq's label-smoothed cross-entropy, which on the CPU never holds all the logits.
 
-Autograd would build several tensors of tokens by vocabulary, which a small model spends much
-of its time on.
+A few rows at a time stay in the cache, from the output layer to its gradient.
 """
 
 from typing import Any
@@ -11,36 +10,56 @@ import torch
 from mtadapt.nmt.compat import fairseq
 
 _Stock: Any = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
+ROWS_AT_ONCE = 128
 
 
-class _SmoothedLoss(torch.autograd.Function):
+class _ProjectedLoss(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, logits: torch.Tensor, target: torch.Tensor, smoothing: float, padding: int
+        ctx: Any, states: torch.Tensor, weight: torch.Tensor, target: torch.Tensor, smoothing: float
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        log_probs = logits.log_softmax(-1, dtype=torch.float32)
-        is_real = target.ne(padding).unsqueeze(-1)
-        ctx.on_each = smoothing / (logits.size(-1) - 1)
-        ctx.on_target = 1 - smoothing - ctx.on_each
-        nll = -(log_probs.gather(-1, target.unsqueeze(-1)) * is_real).sum()
-        spread = -(log_probs.sum(-1, keepdim=True) * is_real).sum()
-        ctx.save_for_backward(log_probs, target, is_real)
+        on_each = smoothing / (len(weight) - 1)
+        on_target = 1 - smoothing - on_each
+        nll, spread = torch.zeros(()), torch.zeros(())
+        by_states, by_weight = [], torch.zeros_like(weight)
+        chunks = zip(states.split(ROWS_AT_ONCE), target[:, None].split(ROWS_AT_ONCE), strict=True)
+        for rows, wanted in chunks:
+            log_probs = (rows @ weight.T).log_softmax(-1, dtype=torch.float32)
+            nll -= log_probs.gather(-1, wanted).sum()
+            spread -= log_probs.sum()
+            by_logits = (
+                log_probs.exp_().sub_(on_each).scatter_(-1, wanted, -on_target, reduce="add")
+            )
+            by_states.append(by_logits @ weight)
+            by_weight += by_logits.T @ rows
+        ctx.save_for_backward(torch.cat(by_states), by_weight)
         ctx.mark_non_differentiable(nll)
-        return ctx.on_target * nll + ctx.on_each * spread, nll
+        return on_target * nll + on_each * spread, nll
 
     @staticmethod
-    def backward(ctx: Any, *incoming: torch.Tensor) -> tuple[torch.Tensor, None, None, None]:
-        log_probs, target, is_real = ctx.saved_tensors
-        gradient = log_probs.exp_().sub_(ctx.on_each)
-        gradient.scatter_(-1, target.unsqueeze(-1), -ctx.on_target, reduce="add")
-        return gradient.mul_(is_real * incoming[0]), None, None, None
+    def backward(ctx: Any, *incoming: torch.Tensor) -> tuple[torch.Tensor | None, ...]:
+        by_states, by_weight = ctx.saved_tensors
+        return by_states * incoming[0], by_weight * incoming[0], None, None
 
 
 class LabelSmoothedCrossEntropyCriterion(_Stock):  # type: ignore[misc]
     """Named as fairseq's own, because stock fairseq checks the name when it resumes."""
 
-    def compute_loss(
-        self, model: Any, net_output: Any, sample: dict[str, Any], reduce: bool = True
-    ) -> Any:
-        loss: Any = _SmoothedLoss
-        return loss.apply(net_output[0], sample["target"], self.eps, self.padding_idx)
+    def forward(self, model: Any, sample: dict[str, Any], reduce: bool = True) -> Any:
+        target = sample["target"]
+        if target.is_cuda:
+            return super().forward(model, sample, reduce)
+        states, _ = model(**sample["net_input"], features_only=True)
+        is_real = target.ne(self.padding_idx)
+        function: Any = _ProjectedLoss
+        loss, nll = function.apply(
+            states[is_real], model.decoder.output_projection.weight, target[is_real], self.eps
+        )
+        statistics = {
+            "loss": loss.detach(),
+            "nll_loss": nll,
+            "ntokens": sample["ntokens"],
+            "nsentences": len(target),
+            "sample_size": sample["ntokens"],
+        }
+        return loss, sample["ntokens"], statistics

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from mtadapt.encoding.subwords import UNK
+from mtadapt.nmt.adam import FusedAdam
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion
 from mtadapt.nmt.device import computing_in
@@ -79,7 +80,11 @@ def build_trainer(
     task = Task(cfg.task, symbols, worker.precision)
     model = task.build_model(cfg.model)
     criterion = LabelSmoothedCrossEntropyCriterion(task, False, training.label_smoothing)
-    return fairseq.trainer.Trainer(cfg, task, model, criterion)
+    trainer = fairseq.trainer.Trainer(cfg, task, model, criterion)
+    if worker.device.type == "cpu":
+        stock = trainer.optimizer.optimizer
+        trainer.optimizer.optimizer = FusedAdam(stock.param_groups, **stock.defaults)
+    return trainer
 
 
 def restore_model(checkpoint: dict[str, Any], symbols: Sequence[str]) -> Any:
