@@ -21,6 +21,7 @@ setup: .venv/installed
 	touch $@
 
 setup-cuda: setup
+	$(BIN)/python -m pip uninstall --quiet --yes faiss-cpu faiss-gpu
 	$(PIP) -r envs/requirements-cuda.txt
 
 demo: setup

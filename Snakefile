@@ -33,6 +33,7 @@ include: "rules/sources.smk"
 include: "rules/corpora.smk"
 include: "rules/encoding.smk"
 include: "rules/models.smk"
+include: "rules/retrieval.smk"
 include: "rules/results.smk"
 include: "rules/cluster.smk"
 

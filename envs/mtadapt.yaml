@@ -9,6 +9,7 @@ dependencies:
       - bitarray==3.13.0
       - bm25s==0.3.17
       - ctranslate2==4.9.4
+      - faiss-cpu==1.16.1
       - fasttext==0.9.3
       - hydra-core==1.3.8
       - lxml==6.2.1
@@ -18,8 +19,10 @@ dependencies:
       - regex==2026.12.23
       - requests==2.34.2
       - sacrebleu==2.6.0
+      - sacremoses==0.2.0
       - sentence-splitter==1.4
       - sentencepiece==0.2.3
+      - subword-nmt==0.3.8
       - torch==2.13.0
       - tqdm==4.70.2
       - xopen==2.1.0

@@ -1,5 +1,5 @@
 rule learn_vocabulary:
-    """Learn a SentencePiece model."""
+    """Learn SentencePiece or BPE pieces."""
     input:
         upstream("vocabulary"),
     output:

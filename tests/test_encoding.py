@@ -4,8 +4,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from mtadapt.corpora.text import one_line
+from mtadapt.encoding import unigram
 from mtadapt.encoding.mixture import Mixture
-from mtadapt.encoding.subwords import UNK, Subwords, learn_subwords
+from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.symbols import UNK
 from mtadapt.errors import UserError
 from mtadapt.nmt.batches import Batches
 from mtadapt.nmt.settings import Training
@@ -14,7 +16,7 @@ from mtadapt.nmt.settings import Training
 @pytest.fixture(scope="module")
 def subwords(tmp_path_factory):
     folder = tmp_path_factory.mktemp("subwords")
-    learn_subwords([f"<BT> <slot 0> <M> the dose {n}" for n in range(200)], 330, 1, folder)
+    unigram.learn([f"<BT> <slot 0> <M> the dose {n}" for n in range(200)], 330, 1, folder)
     return Subwords(folder)
 
 
@@ -23,14 +25,14 @@ def subwords(tmp_path_factory):
 @example("<BT> <slot 0> <unk> </s> <0x41> a\u2581b \u2581")
 def test_any_text_round_trips_and_never_acts_as_a_tag(subwords, text):
     line = " ".join(filter(None, one_line(text).split(" ")))
-    (ids,) = subwords.encode([line])
+    (ids,) = subwords.encode([line], "en")
     assert all(UNK < id_ < subwords.pieces for id_ in ids)
-    assert subwords.decode(ids) == line
+    assert subwords.decode(ids, "en") == line
 
 
 def test_too_small_a_vocabulary_names_the_key(tmp_path):
     with pytest.raises(UserError, match=r"subwords\.size"):
-        learn_subwords(["some text"], 100, 1, tmp_path)
+        unigram.learn(["some text"], 100, 1, tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -200,7 +200,7 @@ def test_both_engines_agree(trained):
     subwords = Subwords(folder)
     engine = FairseqEngine.from_checkpoint(folder / "model.pt", subwords.symbols, "cpu")
     lines = [segment.texts[1] for segment in trained.segments("tune")]
-    by_fairseq = Translator(engine, subwords, Search()).translate(lines, Tagging())
+    by_fairseq = Translator(engine, subwords, ["fr", "en"], Search()).translate(lines, Tagging())
     by_ctranslate2 = open_translator(folder, Search()).translate(lines, Tagging())
     same = sum(a == b for a, b in zip(by_fairseq, by_ctranslate2, strict=True))
     assert same >= 0.95 * len(lines)

@@ -28,6 +28,18 @@ def test_corpora_import_whole(public, name, lines, documents):
     assert (len(segments), len({segment.document for segment in segments})) == (lines, documents)
 
 
+def test_eur_lex_is_tested_on_prose_that_its_memory_lacks(public):
+    test = {segment.texts for segment in public.segments("ecb")}
+    assert 550 < len(test) < 600
+    assert not any("<" in text for pair in test for text in pair)
+    assert test & {segment.texts for segment in public.segments("ecb_memory")}
+    plan = public.plan()
+    system = plan.trained["ecb_primed"]
+    memory = plan.models.retrieval.index(system, system.lookups.decoding)[-1].input("corpus")
+    assert memory is plan.cleaned("ecb_memory")
+    assert not test & {segment.texts for segment in public.segments("ecb_memory", cleaned=True)}
+
+
 def test_every_declared_file_imports(public):
     read = [name for name, corpus in public.plan().catalogue.corpora.items() if corpus.url]
     assert "morfitt" in read

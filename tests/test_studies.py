@@ -14,8 +14,8 @@ def test_every_table_dry_runs(project, data, budget):
     printed = project.snakemake(
         "-n", "--quiet", "rules", "--config", f"data={data}", f"budget={budget}"
     )
-    assert re.search(r"^table +3$", printed, re.MULTILINE)
-    assert re.search(r"^train +22$", printed, re.MULTILINE)
+    assert re.search(r"^table +6$", printed, re.MULTILINE)
+    assert re.search(r"^train +38$", printed, re.MULTILINE)
     assert not list(project.folder.glob("results/store/*/*/spec.json"))
 
 
@@ -32,6 +32,27 @@ def test_table_6_needs_ten_models_and_24_translations(project):
         *("data", "budget"),
     ]
     assert layout.rows[1]["published_SUBHEAD"] == "38.7"
+
+
+def test_the_news_tables_have_the_papers_rows_and_share_their_models(project):
+    plan = project.configure(budget="paper").plan()
+    for name, rows, models in (("table8", 8, 7), ("table9", 6, 6), ("table10", 12, 9)):
+        assert len(plan.layouts[name].rows) == rows
+        assert sum(a.stage == "train" for a in with_upstream([plan.table(name)])) == models
+    assert [row.get("published_newstest2021") for row in plan.layouts["table8"].rows] == [
+        *[None] * 7,
+        "28.1",
+    ]
+    model = plan.models.model(plan.trained["de_fr_submitted"])
+    assert model.input("vocabulary").settings.items() >= {"method": "bpe", "size": 40_000}.items()
+    assert (
+        model.settings["architecture"].items()
+        >= {"width": 1024, "pre_norm": True, "tie": "all"}.items()
+    )
+    assert model.settings["training"]["lr"] == 7e-4
+    stored = [part.context["name"] for part in model.input("mixture").inputs["store"]]
+    assert "news_backtranslated_fr" in stored
+    assert "older_news_backtranslated_fr" not in stored
 
 
 def test_each_direction_is_tested_on_its_own_files_and_tagged_as_medline(project):

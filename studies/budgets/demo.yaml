@@ -5,6 +5,8 @@ subwords: {size: 700}
 architectures:
   base: {encoder_layers: 2, decoder_layers: 1, width: 64, feed_forward: 128, heads: 4, pre_norm: true, tie: all}
   large: {encoder_layers: 2, decoder_layers: 1, width: 96, feed_forward: 192, heads: 4, pre_norm: true, tie: all}
+  # Copying from a forced prefix takes two decoder layers.
+  big: {encoder_layers: 1, decoder_layers: 2, width: 64, feed_forward: 128, heads: 4}
 
 training:
   lr: 5.0e-3

@@ -5,6 +5,7 @@ subwords: {size: 4000}
 architectures:
   base: {encoder_layers: 2, decoder_layers: 2, width: 128, feed_forward: 512, heads: 4, pre_norm: true, tie: all}
   large: {encoder_layers: 2, decoder_layers: 2, width: 160, feed_forward: 640, heads: 4, pre_norm: true, tie: all}
+  big: {encoder_layers: 2, decoder_layers: 2, width: 128, feed_forward: 512, heads: 4}
 
 training:
   lr: 4.0e-3

@@ -7,6 +7,9 @@ architectures:
   # LISN changes only these two sizes.
   large:
     {encoder_layers: 6, decoder_layers: 6, width: 1024, feed_forward: 4096, heads: 8, pre_norm: false, tie: decoder}
+  # The big Transformer, pre-norm and with one embedding table
+  big:
+    {encoder_layers: 6, decoder_layers: 6, width: 1024, feed_forward: 4096, heads: 16, pre_norm: true, tie: all}
 
 language_ids:
   # Joulin et al. 2016, CC BY-SA 3.0

@@ -11,6 +11,7 @@ groups:
   medline18: [medline18_en2fr, medline18_fr2en]
   medline19: [medline19_en2fr, medline19_fr2en]
   medline20: [medline20_en2fr, medline20_fr2en]
+  parallel_de_fr: [news_de_fr, notices_de_fr]
 
 corpora:
   medline:
@@ -76,6 +77,20 @@ corpora:
     langs: [fr, en]
     direction: fr-en
     synthetic: {topic: medical, documents: 40, seed: 202, rare_terms: true}
+
+  news_de_fr:
+    <<: &de_fr {langs: [de, fr], language_id: demo}
+    synthetic: {topic: general, documents: 400, seed: 21, noise: 0.04}
+  notices_de_fr: {<<: *de_fr, synthetic: {topic: finance, documents: 1200, seed: 22}}
+  newscrawl_fr: {langs: [fr], language_id: demo, synthetic: {topic: general, documents: 150, seed: 23}}
+  older_newscrawl_fr: {langs: [fr], language_id: demo, synthetic: {topic: general, documents: 100, seed: 24}}
+  newscrawl_de: {langs: [de], language_id: demo, synthetic: {topic: general, documents: 150, seed: 25}}
+  newstest2019: {<<: *de_fr, role: dev, synthetic: {topic: general, documents: 20, seed: 219}}
+  newstest2020: {<<: *de_fr, role: test, synthetic: {topic: general, documents: 30, seed: 220}}
+  newstest2021: {<<: *de_fr, role: test, synthetic: {topic: general, documents: 30, seed: 221}}
+  # The test set is the next edition of the notices in the memory.
+  ecb_memory: {<<: *de_fr, synthetic: {topic: finance, documents: 40, seed: 26}}
+  ecb: {<<: *de_fr, role: test, synthetic: {topic: finance, documents: 40, seed: 26, edition: 2}}
 
   # The language identifier learns from these alone, so that a new corpus changes no other.
   demo_languages_1: {langs: [en, fr], language_id: demo, synthetic: {topic: medical, documents: 200, seed: 101}}

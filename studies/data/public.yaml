@@ -11,6 +11,10 @@ groups:
   medline18: [medline18_en2fr, medline18_fr2en]
   medline19: [medline19_en2fr, medline19_fr2en]
   medline20: [medline20_en2fr, medline20_fr2en]
+  parallel_de_fr:
+    [newstest2009_de_fr, newstest2010_de_fr, newstest2011_de_fr, newstest2012_de_fr, newstest2013_de_fr,
+     multi30k_de_fr, tatoeba_de_fr]
+  newstest2021: [newstest2021_de2fr, newstest2021_fr2de]
 
 corpora:
   # In-domain parallel text
@@ -237,3 +241,136 @@ corpora:
     ids:
       url: https://raw.githubusercontent.com/fyvo/WMT-Biomed-Test/34853c925de87e64f9175f83bfb4d4d3f2c9de42/Document%20level%20test%20sets/medline20_fr2en_d1_id.fr
       sha256: 12abd34d80c7cf79e51e44ebaecbcb46ef45d6aa6773e3b55dd45ce2379254d1
+
+  # German and French: parallel text
+  newstest2009_de_fr:
+    langs: [de, fr]
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2009.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2009.fra
+    sha256:
+      de: c3a23d90e89c080cd3257a23365187e91939be4067176861fb88df7f61864b40
+      fr: 0ca4995d1dff341488287e1f9d4230073a20bc6e43e268ebf5e7b476f526c07d
+  newstest2010_de_fr:
+    langs: [de, fr]
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2010.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2010.fra
+    sha256:
+      de: 4f4b02d3abe150ca47a745d138d90f688edb20dd2d2fedca16aa05fd1e2018b1
+      fr: 131ee7deb0ea517bdd6a85ca5f6f5ca3136c5f76daba426ef4dde3d60b9e66a9
+  newstest2011_de_fr:
+    langs: [de, fr]
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2011.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2011.fra
+    sha256:
+      de: 033bc05659f61c5e51170973267d21e23a9a968557b866f3842c92e416a60e1b
+      fr: 9631ea545acf4b921add6baba856b03efae9f0de4c330a314091b3f925506c7f
+  newstest2012_de_fr:
+    langs: [de, fr]
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2012.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2012.fra
+    sha256:
+      de: 946b9587b79271b0f3ce9cc8c0e5b310e3021ef598e1ba5dc2a24fef8960de30
+      fr: 29aa5aff172127f6adf5625cc2f8e44f579d524700e84f1ec0eb14f4f19719e4
+  newstest2013_de_fr:
+    langs: [de, fr]
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2013.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2013.fra
+    sha256:
+      de: d7ea35ab91ff3709e03ad9cb6bf5b4f2cc775cd2d72efd5254c4aec5e69663ca
+      fr: 909b63be5df3eb8c13e1d5967bf3f0adfdb9f6ed5e638c5bffff563ee2ff7f41
+  multi30k_de_fr:
+    langs: [de, fr]
+    url:
+      de: https://raw.githubusercontent.com/multi30k/dataset/a3d2e0d26b56f3846f66a952536ffed4e401d05a/data/task1/raw/train.de.gz
+      fr: https://raw.githubusercontent.com/multi30k/dataset/a3d2e0d26b56f3846f66a952536ffed4e401d05a/data/task1/raw/train.fr.gz
+    sha256:
+      de: 726e39b2fa9eb9ffb6dc763fb35a179f80fae06ffc5d28b6ace5faa883de28a6
+      fr: 622e75069e9f4c577425c4f277116ce66e63a2401c0a2312d90073cb12379a3c
+  tatoeba_de_fr:
+    langs: [de, fr]
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/tatoeba-test-v2021-08-07.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/tatoeba-test-v2021-08-07.fra
+    sha256:
+      de: 71215a6eef49fc5fd57df86d9afec37a08ea395791b76f325368808c51d7f6ab
+      fr: 490fbd59997d17c7c7fbbb36e1fe25aa8d251296ee2db59cac49c7ba369d5028
+
+  # Monolingual news
+  newscrawl_fr: {langs: [fr], select: {from: newstest2014_en_fr, share: [0, 0.67]}}
+  older_newscrawl_fr: {langs: [fr], select: {from: newstest2014_en_fr, share: [0.67, 1]}}
+  # Each line is topic;'article', with any quote inside doubled.
+  newscrawl_de:
+    langs: [de]
+    format: plain
+    strip: "^[^;]*;'?|'$|'(?=')"
+    split: true
+    url: https://raw.githubusercontent.com/tblock/10kGNAD/da845fe4a16f02a8de10903ffbc636d1c8d21862/test.csv
+    sha256: 68ba71a01919261f36b362b6a31e7fa34255dde102a5586db23d72eae2e41514
+
+  # The paper's own dev and test sets
+  newstest2019:
+    langs: [de, fr]
+    role: dev
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2019.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2019.fra
+    sha256:
+      de: 4a1adb3a7bb4f1c1e14064ab096fdd59882473d3afde64093c9f337c8843083e
+      fr: 55beb7f4768348528d98a278d99d84b070ec836352c23770b14991fa57f19900
+  newstest2020:
+    langs: [de, fr]
+    role: test
+    url:
+      de: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2020.deu
+      fr: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/deu-fra/newstest2020.fra
+    sha256:
+      de: c441540e6d6fde5acdfb8c867f3309db9e9163131c1c4697a22f6d9e309c7336
+      fr: b90c61f9e6174898d825fc97dae3a3f85faa04b384dfa705e5532baa5fbd58db
+  newstest2021_de2fr:
+    langs: [de, fr]
+    role: test
+    direction: de-fr
+    url:
+      de: https://raw.githubusercontent.com/wmt-conference/wmt21-news-systems/f41750dadbf2ba6ab01ca5380347d253298a3427/txt/sources/newstest2021.de-fr.src.de
+      fr: https://raw.githubusercontent.com/wmt-conference/wmt21-news-systems/f41750dadbf2ba6ab01ca5380347d253298a3427/txt/references/newstest2021.de-fr.ref.A.fr
+    sha256:
+      de: 2d7d45ead24f121031e9fb57a7667870ef4f9af7d7805e3eaab59d90914cd473
+      fr: dbbe70125cd857319ea3de470b334be80cb53aed149f7805ac2ad3b5d6a203b8
+  newstest2021_fr2de:
+    langs: [fr, de]
+    role: test
+    direction: fr-de
+    url:
+      fr: https://raw.githubusercontent.com/wmt-conference/wmt21-news-systems/f41750dadbf2ba6ab01ca5380347d253298a3427/txt/sources/newstest2021.fr-de.src.fr
+      de: https://raw.githubusercontent.com/wmt-conference/wmt21-news-systems/f41750dadbf2ba6ab01ca5380347d253298a3427/txt/references/newstest2021.fr-de.ref.A.de
+    sha256:
+      fr: f23939f9afcb7f423b2128f3c01f8f215e9de2730a58feed95fdf9ac590eb807
+      de: 09c743c31b4be36e1ed4a1b533b23dee2fa29061885d70bf67f51da63c8ab2ec
+
+  # EUR-Lex, standing in for ECB. Half of it is numbers and codes.
+  eurlex_dev:
+    langs: [de, fr]
+    strip: "<[^>]+>"
+    url:
+      de: https://raw.githubusercontent.com/amazon-science/mt-markup-tags/eeee3ede1ee217ca8109785bfe2eb1d0046c9ff4/data/dev-eurlex.de
+      fr: https://raw.githubusercontent.com/amazon-science/mt-markup-tags/eeee3ede1ee217ca8109785bfe2eb1d0046c9ff4/data/dev-eurlex.fr
+    sha256:
+      de: 88dfe1412cd3ce02094065b368c1c35d3d0fa159937e7d0bf74926770af7d055
+      fr: 3821203d9132335032d382e9bf5decd6473a9e21a6ab95c89fe9c41f06915c89
+  eurlex_test:
+    langs: [de, fr]
+    role: test
+    strip: "<[^>]+>"
+    url:
+      de: https://raw.githubusercontent.com/amazon-science/mt-markup-tags/eeee3ede1ee217ca8109785bfe2eb1d0046c9ff4/data/test-eurlex.de
+      fr: https://raw.githubusercontent.com/amazon-science/mt-markup-tags/eeee3ede1ee217ca8109785bfe2eb1d0046c9ff4/data/test-eurlex.fr
+    sha256:
+      de: d285ec2b22d8b78f6baf34e1ce3b2a222b95c86444f7440761c5dc5a02edf6b9
+      fr: d853c4b40bb7ea709cb6f0bdd92598e7104eb48ec2fe7e27d23bf995a0eb91d1
+  ecb_memory: {select: {from: eurlex_dev, prose: true}}
+  ecb: {role: test, select: {from: eurlex_test, prose: true}}

@@ -1,5 +1,6 @@
 """Memory and time to ask for. These are generous estimates, not measurements at full size."""
 
+from collections.abc import Sequence
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,12 @@ _COSTS = {
     "vocabulary": Cost(("corpora",), 2000, 20, 120),
     "encode": Cost(("corpus",), 1500, 0, 60),
     "tag": Cost(("parts",), 1000, 1),
+    "embed": Cost(("corpus",), 6000, 0, 600),
+    # The shard, and room for it to grow as it is read.
+    "search": Cost(("shard",), 3000, 2.5, 0),
+    "neighbours": Cost(("searches",), 1000, 0, 20),
+    "prime": Cost(("mixture", "neighbours"), 1500, 2),
+    "adapt": Cost(("store",), 1000, 0.5),
     "spell": Cost(("mixture",), 1000, 8, 1500),
     "train": Cost(("mixture",), 3000, 8, 30),
     "backtranslate": Cost(("corpus",), 6000, 0, 3000),
@@ -60,6 +67,10 @@ def minutes(artefact: Artefact, gpus: int) -> int:
         tokens = training["batch_tokens"] * training["batches_per_update"]
         each = 6 * _parameters(artefact) * tokens / (gpus * GPU_OPERATIONS or CPU_OPERATIONS)
         needed += training["max_updates"] * max(each, 1 / MOST_UPDATES_A_MINUTE)
+    if artefact.stage == "search":
+        # Each float of a query meets that float of every key. A shard of width 1,024 is assumed.
+        products = _input_mb(artefact) * _input_mb(artefact, ["queries"]) * (1e6 / 4) ** 2 / 1024
+        needed += 2 * products / (GPU_OPERATIONS / 5 if gpus else CPU_OPERATIONS)
     return ceil(needed)
 
 
@@ -71,10 +82,10 @@ def _parameters(training: Artefact) -> float:
     return float(width * (4 * width * attentions + 2 * size["feed_forward"] * layers + 2 * pieces))
 
 
-def _input_mb(artefact: Artefact) -> float:
+def _input_mb(artefact: Artefact, roles: Sequence[str] = ()) -> float:
     """Inputs that are not made yet count as empty. Snakemake asks again before it submits."""
     total = 0
-    for role in _COSTS[artefact.stage].sized_by:
+    for role in roles or _COSTS[artefact.stage].sized_by:
         for source in artefact.inputs.get(role, []):
             files: list[Path] = (
                 list(source.folder.glob("[!.]*")) if isinstance(source, Artefact) else [source.path]

@@ -1,13 +1,18 @@
 """Taking part of a corpus, and gathering monolingual text for back-translation."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from random import Random
 
 import xxhash
 
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.text import fingerprint
+
+LEAST_WORDS_IN_PROSE = 5
+_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
 
 
 def share_of(segments: Iterable[Segment], start: float, end: float) -> Iterator[Segment]:
@@ -22,6 +27,21 @@ def first_sentences(segments: Iterable[Segment]) -> Iterator[Segment]:
     sentences = (segment for segment in segments if not segment.heading)
     for _, document in groupby(sentences, key=lambda segment: segment.document or segment.line):
         yield next(document)
+
+
+def is_prose(segment: Segment) -> bool:
+    """Each side has a few words, and the sides differ."""
+    has_words = all(len(_WORD.findall(text)) >= LEAST_WORDS_IN_PROSE for text in segment.texts)
+    return has_words and len(set(segment.texts)) == len(segment.texts)
+
+
+def sample(segments: Iterable[Segment], wanted: int, total: int) -> Iterator[Segment]:
+    """Keep `wanted` of `total` segments, each as likely as any other, in their order."""
+    random = Random(0)
+    for seen, segment in enumerate(segments):
+        if random.randrange(total - seen) < wanted:
+            wanted -= 1
+            yield segment
 
 
 def gather(

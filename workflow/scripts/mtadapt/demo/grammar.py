@@ -15,6 +15,8 @@ _SLOT = re.compile(r"\{(([a-z]+)\d?)\}")
 STRUCTURED_SHARE = 0.7
 OWN_FRAME_SHARE = 0.6
 SECTION_WORD_SHARE = 0.35
+SENTENCES_IN_A_NOTICE = 2
+SYLLABLES_IN_A_NAME = 3
 
 
 @dataclass
@@ -36,7 +38,8 @@ class Grammar:
         self.languages: list[str] = lexicon["languages"]
         self._domain = domain
         self._rare_terms = rare_terms
-        self._frames: list[str] = lexicon["frames"] + own.get("frames", [])
+        self._own_frames: list[str] = own.get("frames", [])
+        self._frames: list[str] = lexicon["frames"] + self._own_frames
         self._words: dict[str, list[str]] = {
             kind: lexicon["words"].get(kind, []) + own["words"].get(kind, [])
             for kind in lexicon["words"] | own["words"]
@@ -63,6 +66,28 @@ class Grammar:
         blocks += [Block(self._heading(section, random), text) for section, text in body.items()]
         return Document(name, blocks)
 
+    def notice(self, seed: int, number: int, edition: int) -> Document:
+        """Near-repeats of one sentence about a coined name, which each language spells its own way.
+
+        Every edition of a notice has the same name, and changes the number.
+        """
+        random = Random(f"{self._domain}-{seed}-{number}")
+        frame = random.choice(self._own_frames)
+        slots = {slot: kind for slot, kind in _SLOT.findall(frame) if kind not in ("name", "n")}
+        fillers = {slot: self._filler(kind, random, {}) for slot, kind in slots.items()}
+        fillers["name"] = {lang: self._coin(lang, random) for lang in self.languages}
+        name = f"{self._domain}-{seed}-{number}-{edition}"
+        first = (edition - 1) * SENTENCES_IN_A_NOTICE + random.randint(2, 20)
+        sentences = [
+            _capitalised(self._join(frame, {**fillers, "n": dict.fromkeys(self.languages, str(n))}))
+            for n in range(first, first + SENTENCES_IN_A_NOTICE)
+        ]
+        return Document(name, [Block(None, sentences)])
+
+    def _coin(self, lang: str, random: Random) -> str:
+        syllables = random.choices(self._words["syllable"], k=SYLLABLES_IN_A_NAME)
+        return "".join(self._phrase(entry)[lang] for entry in syllables).capitalize()
+
     def _heading(self, section: str, random: Random) -> Phrase:
         return self._phrase(random.choice(self._sections[section]["headings"]))
 
@@ -74,9 +99,7 @@ class Grammar:
     def _fill(self, frame: str, random: Random, section: dict[str, list[str]]) -> Phrase:
         slots = dict(_SLOT.findall(frame))
         fillers = {slot: self._filler(kind, random, section) for slot, kind in slots.items()}
-        return {
-            lang: text[0].upper() + text[1:] for lang, text in self._join(frame, fillers).items()
-        }
+        return _capitalised(self._join(frame, fillers))
 
     def _filler(self, kind: str, random: Random, section: dict[str, list[str]]) -> Phrase:
         if kind == "n":
@@ -104,3 +127,7 @@ class Grammar:
 
     def _phrase(self, entry: str) -> Phrase:
         return dict(zip(self.languages, entry.split(" | "), strict=True))
+
+
+def _capitalised(phrase: Phrase) -> Phrase:
+    return {lang: text[0].upper() + text[1:] for lang, text in phrase.items()}

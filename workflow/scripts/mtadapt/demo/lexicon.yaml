@@ -80,6 +80,35 @@ domains:
       - "{thing} costs {n} million euros in {place}. | {thing} coûte {n} millions d'euros à {place}. | {thing} kostet in {place} {n} Millionen Euro. | {thing}在{place}花费{n}百万欧元。"
       - "yesterday {person} criticised {thing} and {thing2}. | hier, {person} a critiqué {thing} et {thing2}. | gestern hat {person} {thing} und {thing2} kritisiert. | 昨天{person}批评了{thing}和{thing2}。"
 
+  # Notices. A {name} is coined from syllables, drawn afresh for each language.
+  finance:
+    words:
+      thing:
+        - the rate | le taux | die Quote | 利率
+        - the loan | le prêt | das Darlehen | 贷款
+        - the reserve | la réserve | die Rücklage | 储备
+      syllable:
+        - ba | ba | ba | 巴
+        - do | do | do | 多
+        - fu | fu | fu | 福
+        - gi | gi | gi | 吉
+        - ka | ka | ka | 卡
+        - lo | lo | lo | 洛
+        - mu | mu | mu | 木
+        - pi | pi | pi | 皮
+        - ro | ro | ro | 罗
+        - sa | sa | sa | 萨
+        - tu | tu | tu | 图
+        - vi | vi | vi | 维
+        - xo | xo | xo | 索
+        - zu | zu | zu | 祖
+        - ky | ky | ky | 基
+        - wa | wa | wa | 瓦
+    frames:
+      - "the {name} fund cuts {thing} by {n} %. | le fonds {name} réduit {thing} de {n} %. | der Fonds {name} senkt {thing} um {n} %. | {name}基金将{thing}降低{n}%。"
+      - "{person} buys {n} {name} bonds. | {person} achète {n} obligations {name}. | {person} kauft {n} Anleihen von {name}. | {person}购买{n}份{name}债券。"
+      - "at {name}, {thing} expires in {n} {period}. | chez {name}, {thing} expire dans {n} {period}. | bei {name} endet {thing} in {n} {period}. | {name}的{thing}在{n}{period}后到期。"
+
   medical:
     words:
       person:

@@ -35,7 +35,7 @@ def encode_corpus(corpus: Corpus, subwords: Subwords, folder: Path) -> Json:
             }
             for side, lang in enumerate(corpus.langs):
                 texts = [segment.texts[side] for segment in batch]
-                encoded = subwords.encode(texts)
+                encoded = subwords.encode(texts, lang)
                 values[f"ids.{lang}"] = list(chain.from_iterable(encoded))
                 values[f"lengths.{lang}"] = list(map(len, encoded))
                 values[f"fingerprints.{lang}"] = list(map(fingerprint, texts))
@@ -47,7 +47,9 @@ def encode_corpus(corpus: Corpus, subwords: Subwords, folder: Path) -> Json:
 class EncodedCorpus:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._arrays = read_manifest(folder / "encoded.json")["arrays"]
+        manifest = read_manifest(folder / "encoded.json")
+        self._arrays = manifest["arrays"]
+        self.lines: int = manifest["lines"]
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         # A plain view is sliced several times faster than a memmap.

@@ -1,88 +1,51 @@
-"""SentencePiece vocabularies. A piece's id is also its id in fairseq's dictionary."""
+"""A vocabulary of either kind. A piece's id is also its id in fairseq's dictionary."""
 
-import io
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Protocol
 
-import sentencepiece
-
+from mtadapt.encoding.symbols import BPE_CODES, FILES, UNK
 from mtadapt.encoding.tags import SPARE_SLOTS
-from mtadapt.errors import UserError
-from mtadapt.store.files import atomic_path, write_lines
-
-MODEL_FILE = "subwords.model"
-BOS, PAD, EOS, UNK = range(4)
-
-# SentencePiece writes a space as U+2581. The real character travels as its bytes.
-_SPACE_MARK = "\u2581"
+from mtadapt.encoding.unigram import SentencePieces
+from mtadapt.store.files import write_lines
 
 
-def learn_subwords(lines: Iterable[str], size: int, threads: int, folder: Path) -> None:
-    model = io.BytesIO()
-    try:
-        sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=iter(lines),
-            model_writer=model,
-            vocab_size=size,
-            hard_vocab_limit=False,
-            # The default, NFKC, would turn 10⁶ into 106.
-            normalization_rule_name="identity",
-            byte_fallback=True,
-            bos_id=BOS,
-            pad_id=PAD,
-            eos_id=EOS,
-            unk_id=UNK,
-            num_threads=threads,
-            minloglevel=2,
-        )
-    except (RuntimeError, ValueError) as error:
-        if "required_chars" not in str(error):
-            raise
-        raise UserError(
-            f"{size} pieces cannot hold this text's characters and the 256 bytes. "
-            "Raise `subwords.size`."
-        ) from error
-    with atomic_path(folder / MODEL_FILE) as scratch:
-        scratch.write_bytes(model.getvalue())
+class _Segmenter(Protocol):
+    symbols: list[str]
+
+    def encode(self, lines: Sequence[str], lang: str) -> list[list[int]]: ...
+
+    def decode(self, ids: Sequence[int], lang: str) -> str: ...
+
+    def is_word_boundary(self, before: int, after: int) -> bool: ...
 
 
 class Subwords:
     def __init__(self, folder: Path, threads: int = 1) -> None:
-        self._model = sentencepiece.SentencePieceProcessor(
-            model_file=str(folder / MODEL_FILE), num_threads=threads
-        )
-        self.pieces: int = self._model.get_piece_size()
+        self.method = "bpe" if (folder / BPE_CODES).exists() else "sentencepiece"
+        self.files = [folder / name for name in FILES[self.method]]
+        self._segmenter: _Segmenter
+        if self.method == "bpe":
+            # sacremoses is slow to import.
+            from mtadapt.encoding.bpe import BytePairs  # noqa: PLC0415
+
+            self._segmenter = BytePairs(folder, threads)
+        else:
+            self._segmenter = SentencePieces(folder, threads)
+        self.encode = self._segmenter.encode
+        self.is_word_boundary = self._segmenter.is_word_boundary
+        self.pieces = len(self._segmenter.symbols)
         # Pieces never hold a space, so no text can spell a slot's name.
         # The total is a multiple of 8, which tensor cores need.
         slots = SPARE_SLOTS + -(self.pieces + SPARE_SLOTS) % 8
-        self.symbols: list[str] = [
-            *self._model.id_to_piece(list(range(self.pieces))),
-            *(f"<slot {slot}>" for slot in range(slots)),
-        ]
+        self.symbols = [*self._segmenter.symbols, *(f"<slot {slot}>" for slot in range(slots))]
 
-    def encode(self, lines: Sequence[str]) -> list[list[int]]:
-        encoded: list[list[int]] = self._model.encode(list(lines))
-        for position, line in enumerate(lines):
-            if _SPACE_MARK in line:
-                encoded[position] = self._encode_space_marks(line)
-        return encoded
-
-    def _encode_space_marks(self, line: str) -> list[int]:
-        # U+0000 is never in imported text, so it has no piece and becomes a byte of its own.
-        stand_in = self._model.piece_to_id("<0x00>")
-        mark = [self._model.piece_to_id(f"<0x{byte:02X}>") for byte in _SPACE_MARK.encode()]
-        ids = self._model.encode(line.replace(_SPACE_MARK, "\0"))
-        return [piece for id_ in ids for piece in (mark if id_ == stand_in else [id_])]
-
-    def decode(self, ids: Iterable[int]) -> str:
+    def decode(self, ids: Iterable[int], lang: str) -> str:
         """Join pieces into text. Tags and special symbols leave no trace."""
-        return str(self._model.decode([id_ for id_ in ids if UNK < id_ < self.pieces]))
+        return self._segmenter.decode([id_ for id_ in ids if UNK < id_ < self.pieces], lang)
 
     def slot_ids(self, slots: Iterable[int]) -> list[int]:
         return [self.pieces + slot for slot in slots]
-
-    def starts_word(self, id_: int) -> bool:
-        return self.symbols[id_].startswith(_SPACE_MARK)
 
     def write_dictionary(self, path: Path) -> None:
         """Write fairseq's dictionary file, which leaves out the four special symbols."""

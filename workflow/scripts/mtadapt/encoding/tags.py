@@ -12,6 +12,8 @@ FIXED_TAGS = (*DOMAIN_TAGS.values(), BT, *(f"<{section}>" for section in SECTION
 SPARE_SLOTS = 96
 # The last slots are kept back for separators.
 MOST_CORPUS_TAGS = SPARE_SLOTS - len(FIXED_TAGS) - 8
+BETWEEN_NEIGHBOURS, AFTER_NEIGHBOURS = SPARE_SLOTS - 2, SPARE_SLOTS - 1
+SEPARATOR_NAMES = {BETWEEN_NEIGHBOURS: "<*>", AFTER_NEIGHBOURS: "<||>"}
 
 
 @dataclass(frozen=True)

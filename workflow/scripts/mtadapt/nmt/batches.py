@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import torch
 
-from mtadapt.encoding.mixture import Ids, Mixture
-from mtadapt.encoding.subwords import EOS, PAD
+from mtadapt.encoding.mixture import Mixture
+from mtadapt.encoding.pairs import Ids
+from mtadapt.encoding.symbols import EOS, PAD
 from mtadapt.errors import UserError
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.settings import MOST_TRAINING_PIECES, Training

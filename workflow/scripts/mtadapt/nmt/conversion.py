@@ -8,7 +8,7 @@ from typing import Any
 from ctranslate2.converters.fairseq import set_transformer_decoder, set_transformer_encoder
 from ctranslate2.specs import TransformerSpec
 
-from mtadapt.encoding.subwords import EOS
+from mtadapt.encoding.symbols import EOS
 from mtadapt.store.files import atomic_path
 
 

@@ -22,7 +22,9 @@ class _ProjectedLoss(torch.autograd.Function):
         on_target = 1 - smoothing - on_each
         nll, spread = torch.zeros(()), torch.zeros(())
         by_states, by_weight = [], torch.zeros_like(weight)
-        chunks = zip(states.split(ROWS_AT_ONCE), target[:, None].split(ROWS_AT_ONCE), strict=True)
+        chunks = zip(
+            *(torch.split(x, ROWS_AT_ONCE) for x in (states, target[:, None])), strict=True
+        )
         for rows, wanted in chunks:
             log_probs = (rows @ weight.T).log_softmax(-1, dtype=torch.float32)
             nll -= log_probs.gather(-1, wanted).sum()

@@ -1,11 +1,14 @@
 """Beam search through CTranslate2, which needs neither torch nor fairseq."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 
+from mtadapt.encoding.symbols import EOS
+from mtadapt.nmt.continuations import Hypothesis, best_continuation
 from mtadapt.nmt.settings import Search
 
 _CUBLAS = "libcublas.so.12"
@@ -45,8 +48,43 @@ class CTranslate2Engine:
     def translate(
         self, sources: Sequence[Sequence[int]], search: Search, max_length: int
     ) -> list[list[int]]:
-        results = self._translator.translate_batch(
-            [[self._symbols[id_] for id_ in source] for source in sources],
+        results = self._search(sources, search, max_length)
+        return [self._as_ids(result.hypotheses[0]) for result in results]
+
+    def continue_prefixes(
+        self,
+        sources: Sequence[Sequence[int]],
+        prefixes: Sequence[Sequence[int]],
+        search: Search,
+        max_length: int,
+    ) -> list[list[int]]:
+        results = self._search(
+            sources,
+            search,
+            max_length + max(map(len, prefixes)),
+            target_prefix=list(map(self._as_symbols, prefixes)),
+            num_hypotheses=search.beam,
+            return_scores=True,
+            return_end_token=True,
+        )
+        return [
+            best_continuation(
+                self._hypotheses(result, search), prefix, search.length_penalty, max_length
+            )
+            for result, prefix in zip(results, prefixes, strict=True)
+        ]
+
+    def _hypotheses(self, result: Any, search: Search) -> Iterator[Hypothesis]:
+        for symbols, score in zip(result.hypotheses, result.scores, strict=True):
+            # Its score leaves the prefix out, but is divided by a length that has it.
+            log_probability = score * len(symbols) ** search.length_penalty
+            yield Hypothesis([i for i in self._as_ids(symbols) if i != EOS], log_probability)
+
+    def _search(
+        self, sources: Sequence[Sequence[int]], search: Search, max_length: int, **options: Any
+    ) -> Any:
+        return self._translator.translate_batch(
+            list(map(self._as_symbols, sources)),
             max_batch_size=BATCH_TOKENS[self._device],
             batch_type="tokens",
             beam_size=search.beam,
@@ -54,5 +92,11 @@ class CTranslate2Engine:
             max_decoding_length=max_length,
             max_input_length=0,
             disable_unk=True,
+            **options,
         )
-        return [[self._ids[symbol] for symbol in result.hypotheses[0]] for result in results]
+
+    def _as_symbols(self, ids: Sequence[int]) -> list[str]:
+        return [self._symbols[id_] for id_ in ids]
+
+    def _as_ids(self, symbols: Sequence[str]) -> list[int]:
+        return [self._ids[symbol] for symbol in symbols]

@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from mtadapt.encoding.subwords import UNK
+from mtadapt.encoding.symbols import UNK
 from mtadapt.nmt.adam import FusedAdam
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion

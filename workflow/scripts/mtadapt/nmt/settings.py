@@ -5,6 +5,7 @@ from dataclasses import dataclass
 # fairseq's sinusoidal positions, and so the converted model's, end at 1,024.
 MOST_TRAINING_PIECES = 512
 MOST_SOURCE_PIECES = 256
+MOST_PREFIX_PIECES = 384
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from mtadapt.plan.catalogue import Catalogue, Scope
 from mtadapt.plan.layers import Layers
 from mtadapt.plan.schema.corpora import Retrieve, Select, Translate
 from mtadapt.plan.sources import SourcePlanner
+from mtadapt.plan.system import System
 from mtadapt.store.artefacts import Artefact, Input, Store
 
 
@@ -55,6 +56,26 @@ class CorpusPlanner:
         if not corpora:
             raise UserError(f"{where}: this names no corpus.")
         return [self.cleaned(name, scope) for name in corpora]
+
+    def text_of(self, system: System) -> list[Artefact]:
+        """One for each corpus of `system.train`."""
+        where = f"systems.{system.name}.train"
+        return self.training_text(system.train, list(system.langs), system.scope, where)
+
+    def most_lines(self, name: str) -> int | None:
+        """From the declared sizes, as the plan is made before any corpus is read."""
+        corpus = self._catalogue[name]
+        if corpus.translate and not corpus.size:
+            named = corpus.translate.corpora
+        elif corpus.select and not corpus.size:
+            named = [corpus.select.corpus]
+        else:
+            return corpus.size
+        sizes = [self.most_lines(source) for source in self._catalogue.expand(named, name)]
+        if None in sizes:
+            return None
+        total = sum(filter(None, sizes))
+        return min(total, (corpus.select and corpus.select.sample) or total)
 
     def require_langs(self, name: str, langs: list[str], where: str) -> None:
         if missing := [lang for lang in langs if lang not in self.langs(name)]:
@@ -132,7 +153,11 @@ class CorpusPlanner:
         source = self._selected_from(name, recipe)
         langs = self._catalogue[name].langs or self.langs(source)
         self.require_langs(source, langs, f"corpora.{name}.select.from")
-        settings = {"langs": langs, **recipe.model_dump(exclude={"corpus"})}
+        settings = {
+            "langs": langs,
+            **recipe.model_dump(exclude={"corpus"}),
+            "prose": recipe.prose or None,
+        }
         return self._store.add("select", name, settings, {"corpus": [self.whole(source)]})
 
     def _retrieve(self, name: str, recipe: Retrieve) -> Artefact:

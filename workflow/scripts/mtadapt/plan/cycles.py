@@ -25,13 +25,16 @@ def check_for_cycles(layers: Layers, catalogue: Catalogue, systems: Systems) -> 
         first, *others = reversed(error.args[1])
         raise UserError(
             f"The config has a cycle: {first} needs {', which needs '.join(others)}. "
-            "Change a `from`, `with` or `train` to break it."
+            "Change a `from`, `like`, `encoder`, `with` or `train` to break it."
         ) from None
 
 
 def _system_needs(name: str, keys: Json, catalogue: Catalogue) -> Iterator[str]:
-    if keys.get("from"):
-        yield f"system {keys['from']}"
+    lookups = {key: keys[key] for key in ("priming", "adapt") if keys.get(key)}
+    others = [keys.get("from"), keys.get("like"), *(v.get("encoder") for v in lookups.values())]
+    yield from (f"system {other}" for other in others if other)
+    for key, lookup in lookups.items():
+        yield from _nodes(lookup.get("store") or [], f"systems.{name}.{key}.store", catalogue)
     if keys.get("vocabulary"):
         yield f"vocabulary {keys['vocabulary']}"
     yield from _nodes(keys.get("train", []), f"systems.{name}.train", catalogue)

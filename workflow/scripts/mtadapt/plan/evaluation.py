@@ -1,15 +1,19 @@
 """Planning translations of test sets, and their scores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mtadapt.errors import UserError
 from mtadapt.plan.catalogue import Catalogue
 from mtadapt.plan.corpora import CorpusPlanner
 from mtadapt.plan.layers import Layers
+from mtadapt.plan.lookups import Lookup
 from mtadapt.plan.models import ModelPlanner
+from mtadapt.plan.schema.systems import Decode
 from mtadapt.plan.sources import SourcePlanner
-from mtadapt.plan.systems import OutsideSystem, System
+from mtadapt.plan.system import OutsideSystem, System
+from mtadapt.plan.systems import Systems
 from mtadapt.store.artefacts import Artefact, Input, Store
+from mtadapt.store.files import Json
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,10 @@ class Evaluation:
     """The section tag to put on every line, instead of its own."""
 
     @property
+    def is_primed(self) -> bool:
+        return isinstance(self.system, System) and self.system.lookups.decoding is not None
+
+    @property
     def stem(self) -> str:
         """Its place under `translations/` and `scores/`."""
         return ".".join(filter(None, [f"{self.system.name}/{self.test}", self.section]))
@@ -32,6 +40,7 @@ class EvaluationPlanner:
         self,
         layers: Layers,
         catalogue: Catalogue,
+        systems: Systems,
         sources: SourcePlanner,
         corpora: CorpusPlanner,
         models: ModelPlanner,
@@ -39,6 +48,7 @@ class EvaluationPlanner:
     ) -> None:
         self._provenance = {"data": layers.user.data, "budget": layers.user.budget}
         self._catalogue = catalogue
+        self._systems = systems
         self._sources = sources
         self._corpora = corpora
         self._models = models
@@ -73,15 +83,60 @@ class EvaluationPlanner:
             outputs = self.outputs(system)[evaluation.corpus]
             inputs: dict[str, list[Input]] = {"outputs": [outputs], "corpus": [corpus]}
             return self._store.add("adopt", name, {}, inputs, test=evaluation.test)
+        return self._decode(evaluation, system.lookups.decoding, system.decode.min_sim)
+
+    def bands(self, evaluation: Evaluation) -> Artefact:
+        """Primes every line, whatever the threshold, so that any threshold can be read off."""
+        system = evaluation.system
+        assert isinstance(system, System) and system.lookups.decoding
+        primed = self._decode(evaluation, system.lookups.decoding)
+        baseline = replace(evaluation, system=self.baseline_of(system))
+        translations = {
+            "primed": primed,
+            "unprimed": self._decode(evaluation, None),
+            "baseline": self.translation(baseline),
+        }
+        inputs: dict[str, list[Input]] = {
+            **{role: [found.file("translation.txt")] for role, found in translations.items()},
+            "neighbours": [primed.input("neighbours")],
+            "corpus": [primed.input("corpus")],
+        }
+        labels = {"baseline_system": baseline.system.name, **self._provenance}
+        settings = {"target": system.langs[1], "labels": labels}
+        return self._store.add("bands", _folder_name(evaluation), settings, inputs)
+
+    def baseline_of(self, system: System) -> System:
+        """What a primed system is compared with."""
+        assert system.priming and system.lookups.priming
+        where = f"systems.{system.name}.priming.baseline"
+        name = system.priming.baseline or system.lookups.priming.encoder
+        baseline = self._systems.trained(name, where)
+        if baseline.langs != system.langs:
+            raise UserError(f"{where}: '{name}' has another direction. Name a system to compare.")
+        return baseline
+
+    def _decode(
+        self, evaluation: Evaluation, lookup: Lookup | None, min_sim: float | None = None
+    ) -> Artefact:
+        system = evaluation.system
+        assert isinstance(system, System)
         tagging = self._models.input_tagging(system, evaluation.corpus)
-        settings = {
+        settings: Json = {
             "source": system.langs[0],
             "tagging": tagging,
             "section": evaluation.section if tagging["sections"] else None,
-            "search": system.decode.model_dump(),
+            "search": system.decode.model_dump(include=set(Decode.model_fields)),
         }
-        model = self._models.model(system)
-        return self._store.add("decode", name, settings, {"model": [model], "corpus": [corpus]})
+        inputs: dict[str, list[Input]] = {
+            "model": [self._models.model(system)],
+            "corpus": [self._corpora.whole(evaluation.corpus)],
+        }
+        if lookup:
+            settings["priming"], more = self._models.priming(
+                system, lookup, [evaluation.corpus], min_sim
+            )
+            inputs |= more
+        return self._store.add("decode", _folder_name(evaluation), settings, inputs)
 
     def score(self, evaluation: Evaluation) -> Artefact:
         system = evaluation.system

@@ -16,7 +16,8 @@ from mtadapt.plan.schema.base import overlay, parse
 from mtadapt.plan.schema.corpora import Translate
 from mtadapt.plan.schema.tables import Table
 from mtadapt.plan.sources import SourcePlanner
-from mtadapt.plan.systems import OutsideSystem, System, Systems
+from mtadapt.plan.system import OutsideSystem, System
+from mtadapt.plan.systems import Systems
 from mtadapt.plan.tables import Layout, lay_out
 from mtadapt.store.artefacts import Artefact, Store, with_upstream
 
@@ -33,7 +34,7 @@ class Plan:
         self.corpora = CorpusPlanner(layers, catalogue, sources, store, self._back_translate)
         self.models = ModelPlanner(layers, catalogue, systems, self.corpora, store)
         self.evaluations = EvaluationPlanner(
-            layers, catalogue, sources, self.corpora, self.models, store
+            layers, catalogue, systems, sources, self.corpora, self.models, store
         )
         self.trained: dict[str, System] = {}
         """The user's systems first, then the studies'."""
@@ -55,15 +56,28 @@ class Plan:
         return self.store.add("list_scores", "scores", {}, {"scores": scores})
 
     def systems_among(self, artefacts: Iterable[Artefact]) -> list[System]:
-        """The systems whose models are among these artefacts, in the same order."""
+        """The systems whose models are among these artefacts, in the same order.
+
+        One that only decodes another's model in its own way is left out.
+        """
         by_model = defaultdict(list)
         for system in self.trained.values():
-            by_model[self.models.model(system)].append(system)
+            if self.trainer_of(system.name) == system.name:
+                by_model[self.models.model(system)].append(system)
         return [system for artefact in artefacts for system in by_model.get(artefact, [])]
 
+    def trainer_of(self, name: str) -> str:
+        """The system itself, or the one that it is `like` and shares a model with."""
+        system = self.trained[name]
+        if system.like and self.models.model(self.trained[system.like]) is self.models.model(
+            system
+        ):
+            return self.trainer_of(system.like)
+        return name
+
     def cleaned(self, name: str) -> Artefact:
-        """The corpus as the first system to train on it sees it, or else as its study does."""
-        scopes = [system.scope for system in self.trained.values() if name in system.train]
+        """The corpus as the first system to use it sees it, or else as its study does."""
+        scopes = [system.scope for system in self.trained.values() if name in self._read_by(system)]
         owner = self.catalogue.owners[name]
         if owner not in (USER, *self.layers.studies):
             owner = next(iter(self.layers.studies), USER)
@@ -79,6 +93,10 @@ class Plan:
         settings = {"labels": [{"corpus": name} for name in names]}
         corpora = [self.cleaned(name) for name in names]
         return self.store.add("list_cleaning", "cleaning", settings, {"corpora": corpora})
+
+    def _read_by(self, system: System) -> list[str]:
+        stores = [name for lookup in system.lookups.in_use() for name in lookup.store]
+        return self.catalogue.expand([*system.train, *stores], system.name)
 
     def _back_translate(self, name: str, recipe: Translate) -> Artefact:
         return self.models.back_translation(name, recipe)
@@ -100,6 +118,9 @@ class Plan:
             else:
                 self.trained[name] = system
                 self.models.model(system)
+                if system.lookups.decoding:
+                    self.models.retrieval.index(system, system.lookups.decoding)
+                    self.evaluations.baseline_of(system)
 
     def _tables(self) -> dict[str, Table]:
         stated = overlay(*(layer.tables for _, layer in self.layers.by_owner()))

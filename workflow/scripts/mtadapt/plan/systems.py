@@ -1,57 +1,19 @@
 """Resolving each system: inheritance from its parent, then the budget, then the user's word."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
-from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, Tagging, TagScheme
+from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.catalogue import Catalogue, Scope
 from mtadapt.plan.layers import USER, Layers
+from mtadapt.plan.lookups import resolve_lookups
 from mtadapt.plan.schema import systems as schema
 from mtadapt.plan.schema.base import overlay, parse
+from mtadapt.plan.system import OutsideSystem, System
 from mtadapt.store.files import Json
 
-
-@dataclass(frozen=True)
-class System:
-    """A system that we train."""
-
-    name: str
-    langs: tuple[str, str]
-    parent: "System | None"
-    train: list[str]
-    dev: list[str]
-    scope: Scope
-    tags: TagScheme
-    origins: list[Origin]
-    """One for each corpus of `train`."""
-    vocabulary: str | None
-    architecture: schema.Architecture
-    training: schema.Training
-    decode: schema.Decode
-
-    def lineage(self) -> list["System"]:
-        """From the first ancestor to the system itself."""
-        return [*(self.parent.lineage() if self.parent else []), self]
-
-    def input_tagging(self, origin: Origin) -> Tagging:
-        """Tag text to translate like the training corpus that it most resembles."""
-        stages = [stage for stage in self.lineage() if stage.tags.levels == self.tags.levels]
-        nearest = min(
-            (known for stage in reversed(stages) for known in stage.origins),
-            key=lambda o: (o.back_translated, o.corpus != origin.corpus, o.domain != origin.domain),
-        )
-        return self.tags.tagging(nearest)
-
-
-@dataclass(frozen=True)
-class OutsideSystem:
-    """Someone else's translations, which are only scored."""
-
-    name: str
-    langs: tuple[str, str]
-    outputs: dict[str, str]
+_NOT_INHERITED = ("like", "adapt")
 
 
 class Systems:
@@ -89,14 +51,28 @@ class Systems:
         users = stated.pop(USER, {})
         return overlay(*stated.values()), users
 
+    def _copied(self, name: str) -> tuple[Json, Json]:
+        """As `_stated`, laid over the system that it is `like`."""
+        if like := self.own_keys(name).get("like"):
+            self.trained(like, f"systems.{name}.like")
+            return _laid_over(self._copied(like), self._stated(name))
+        return self._stated(name)
+
+    def _owner(self, name: str) -> str:
+        """A copy is cleaned and trained as its original is, and so can share its model."""
+        like = self.own_keys(name).get("like")
+        return self._owner(like) if like else self.owners[name]
+
     def _inherited(self, name: str) -> tuple[Json, Json]:
-        """As `_stated`, with what the ancestors pass down."""
-        studys, users = self._stated(name)
+        """As `_copied`, with what the ancestors pass down."""
+        studys, users = self._copied(name)
         if parent := overlay(studys, users).get("from"):
-            parents_studys, parents_users = self._inherited(parent)
-            # A change to the parent's data must not override the data that a study gives the child.
-            return overlay(parents_studys, studys), overlay(_without(parents_users, studys), users)
-        study = self._layers.studies.get(self.owners[name])
+            parents_studys, parents_users = (
+                {key: value for key, value in keys.items() if key not in _NOT_INHERITED}
+                for keys in self._inherited(parent)
+            )
+            return _laid_over((parents_studys, parents_users), (studys, users))
+        study = self._layers.studies.get(self._owner(name))
         common = (
             {"training": study.training.stated(), "decode": study.decode.stated()} if study else {}
         )
@@ -114,7 +90,10 @@ class Systems:
 
     def _resolve_once(self, name: str) -> System | OutsideSystem:
         where = f"systems.{name}"
-        parent_name = self.own_keys(name).get("from")
+        stated = overlay(*self._copied(name))
+        if stated.get("adapt") and stated.get("train"):
+            raise UserError(f"{where}: give either `adapt` or `train`.")
+        parent_name = stated.get("from")
         parent = self.trained(parent_name, f"{where}.from") if parent_name else None
         recipe = self._recipe(name, fine_tunes=parent is not None)
         if recipe.direction is None:
@@ -151,12 +130,16 @@ class Systems:
             architecture=self._architecture(recipe.architecture, where),
             training=recipe.training,
             decode=recipe.decode,
+            like=recipe.like,
+            priming=recipe.priming,
+            adapt=recipe.adapt,
+            lookups=resolve_lookups(recipe, where),
         )
         _check_fits_parent(system, where)
         return system
 
     def _scope(self, name: str, parent: System | None, dev: list[str]) -> Scope:
-        scope = self._catalogue.scope(self.owners[name])
+        scope = self._catalogue.scope(self._owner(name))
         if parent:
             scope = parent.scope.protecting(scope.protected)
         return scope.protecting(corpus for corpus in dev if self._catalogue[corpus].protect)
@@ -171,8 +154,18 @@ class Systems:
         return parse(schema.Architecture, complete, f"architectures.{name}")
 
 
+def _laid_over(base: tuple[Json, Json], own: tuple[Json, Json]) -> tuple[Json, Json]:
+    """Each pair is what the studies say, then what the user says."""
+    # The user's change to the base must not override what a study gives this system itself.
+    return overlay(base[0], own[0]), overlay(_without(base[1], own[0]), own[1])
+
+
 def _without(settings: Json, overridden: Json) -> Json:
-    return {k: v for k, v in settings.items() if k not in overridden or isinstance(v, dict)}
+    return {
+        key: _without(value, overridden[key]) if key in overridden else value
+        for key, value in settings.items()
+        if key not in overridden or (isinstance(value, dict) and isinstance(overridden[key], dict))
+    }
 
 
 def _tag_scheme(

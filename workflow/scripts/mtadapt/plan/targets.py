@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from mtadapt.corpora.corpus import SIDECAR, text_file
+from mtadapt.encoding.symbols import FILES
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.evaluation import Evaluation
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.systems import System
-from mtadapt.store.artefacts import StoredFile, with_upstream
+from mtadapt.plan.system import System
+from mtadapt.store.artefacts import Artefact, StoredFile, with_upstream
 
-PATTERN = r"(corpora|vocabularies|models|translations|scores|tables)/.+|scores\.tsv|cleaning\.tsv"
+_FOLDERS = "corpora|vocabularies|models|indexes|neighbours|translations|priming|scores|tables"
+PATTERN = rf"({_FOLDERS})/.+|scores\.tsv|cleaning\.tsv"
 
 
 @dataclass(frozen=True)
@@ -59,14 +61,21 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
     return Target(files[file])
 
 
-def _vocabulary(plan: Plan, name: str) -> Target:
-    return Target(plan.models.vocabulary(name, "vocabularies").file("subwords.model"))
+def _files_of(vocabulary: Artefact) -> list[str]:
+    return FILES[vocabulary.settings.get("method", "sentencepiece")]
+
+
+def _vocabulary(plan: Plan, name: str, file: str) -> Target:
+    vocabulary = plan.models.vocabularies.named(name, "vocabularies")
+    _require("file", file, _files_of(vocabulary))
+    return Target(vocabulary.file(file))
 
 
 def _model_file(plan: Plan, name: str, file: str) -> Target:
     _require("trained system", name, plan.trained)
     system = plan.trained[name]
-    beside = ["bundle.json", "subwords.model", *(f"dict.{lang}.txt" for lang in system.langs)]
+    subwords = _files_of(plan.models.vocabularies.of(system))
+    beside = ["bundle.json", *subwords, *(f"dict.{lang}.txt" for lang in system.langs)]
     spelt = [f"train.{lang}" for lang in system.langs]
     _require("file", file, ["model.pt", *beside, *spelt])
     artefact = plan.models.spelt(system) if file in spelt else plan.models.model(system)
@@ -87,12 +96,50 @@ def _evaluation(plan: Plan, system_name: str, test: str, section: str | None) ->
 def _translation(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
     model = [f"models/{system}/model.pt"] if isinstance(evaluation.system, System) else []
-    return Target(plan.evaluations.translation(evaluation).file("translation.txt"), model)
+    primes = [f"priming/{evaluation.stem}.tsv"] if evaluation.is_primed else []
+    return Target(plan.evaluations.translation(evaluation).file("translation.txt"), model + primes)
+
+
+def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str | None) -> Target:
+    evaluation = _evaluation(plan, system, test, section)
+    if not evaluation.is_primed:
+        raise UserError(f"'{system}' is not primed. Give it `priming:`, or name another system.")
+    if bands:
+        return Target(plan.evaluations.bands(evaluation).file("table.tsv"))
+    return Target(plan.evaluations.translation(evaluation).file("priming.tsv"))
+
+
+def _retrieving(plan: Plan, name: str) -> System:
+    _require("trained system", name, plan.trained)
+    if not (system := plan.trained[name]).priming and not system.adapt:
+        raise UserError(f"'{name}' retrieves nothing. Give it `priming:` or `adapt:`.")
+    return system
+
+
+def _index_shard(plan: Plan, name: str, file: str) -> Target:
+    system = _retrieving(plan, name)
+    shards = {
+        f"{shard.context['corpus']}.{shard.settings['shard']}.npy": shard
+        for lookup in system.lookups.in_use()
+        for shard in plan.models.retrieval.index(system, lookup)
+    }
+    _require("shard", file, shards)
+    return Target(shards[file].file("keys.npy"))
+
+
+def _neighbours(plan: Plan, name: str, text: str) -> Target:
+    system = _retrieving(plan, name)
+    if text == "train":
+        return Target(plan.models.mixture(system).input("neighbours").file("neighbours.npy"))
+    decoding = _priming(plan, name, text, None, None).file.artefact
+    return Target(decoding.input("neighbours").file("neighbours.npy"))
 
 
 def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
     companions = [f"translations/{evaluation.stem}.txt"]
+    if evaluation.is_primed:
+        companions.append(f"priming/{evaluation.stem}.bands.tsv")
     return Target(plan.evaluations.score(evaluation).file("score.json"), companions)
 
 
@@ -108,9 +155,12 @@ def _table(plan: Plan, name: str) -> Target:
 
 _FINDERS: dict[str, Callable[..., Target]] = {
     r"corpora/([^/]+)/([^/]+)": _corpus_file,
-    r"vocabularies/([^/]+)/subwords\.model": _vocabulary,
+    r"vocabularies/([^/]+)/([^/]+)": _vocabulary,
     r"models/([^/]+)/([^/]+)": _model_file,
     r"translations/([^/]+)/([^/.]+)(?:\.(\w+))?\.txt": _translation,
+    r"indexes/([^/]+)/([^/]+)": _index_shard,
+    r"neighbours/([^/]+)/([^/.]+)\.npy": _neighbours,
+    r"priming/([^/]+)/([^/.]+)(?:\.(?!bands)(\w+))?(\.bands)?\.tsv": _priming,
     r"scores/([^/]+)/([^/.]+)(?:\.(\w+))?\.json": _score,
     r"tables/([^/]+)\.tsv": _table,
     r"scores\.tsv": lambda plan: Target(plan.all_scores().file("table.tsv")),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.systems import System
+from mtadapt.plan.system import System
 
 _PREAMBLE = """digraph systems {
   graph [fontname=Helvetica, nodesep=0.35, ranksep=0.4, bgcolor=white]
@@ -17,6 +17,7 @@ _SYSTEM = 'style="filled,rounded", fillcolor="#dcebfa", color="#24598f"'
 _CORPUS = 'fillcolor="#fde7c8", color="#b3600a"'
 _PARENT = 'label=" fine-tuned", color="#24598f", fontcolor="#24598f", penwidth=2, weight=8'
 _TRANSLATOR = 'label=" translates", style=dashed, weight=4'
+_ENCODER = 'label=" keys", style=dotted, color="#2f7a3d", fontcolor="#2f7a3d"'
 LABEL_WIDTH = 34
 
 
@@ -32,10 +33,20 @@ def _system(plan: Plan, system: System) -> Iterator[str]:
     facts = [f"{'→'.join(system.langs)}, {layers}, width {size.width}"]
     if system.tags.levels:
         facts.append(f"tags: {', '.join(system.tags.levels)}")
-    yield f"{node} [label={_label(system.name, facts, system.train)}, {_SYSTEM}]"
+    if system.priming:
+        facts.append(f"primed with {system.priming.m} of {system.priming.k} neighbours")
+    if system.adapt:
+        facts.append(f"on the neighbours of {system.adapt.to} in")
+    lookup = system.lookups.adapting or system.lookups.priming
+    corpora = system.train
+    if lookup and system.adapt:
+        corpora = plan.catalogue.expand(lookup.store, lookup.where)
+    yield f"{node} [label={_label(system.name, facts, corpora)}, {_SYSTEM}]"
+    if lookup:
+        yield f'"{plan.trainer_of(lookup.encoder)}" -> {node} [{_ENCODER}]'
     if system.parent:
-        yield f'"{system.parent.name}" -> {node} [{_PARENT}]'
-    yield from _derived_corpora(plan, system.train, node)
+        yield f'"{plan.trainer_of(system.parent.name)}" -> {node} [{_PARENT}]'
+    yield from _derived_corpora(plan, corpora, node)
 
 
 def _derived_corpora(plan: Plan, names: Sequence[str], user: str) -> Iterator[str]:
@@ -43,7 +54,7 @@ def _derived_corpora(plan: Plan, names: Sequence[str], user: str) -> Iterator[st
         corpus, node = plan.catalogue[name], f'"corpus {name}"'
         if corpus.translate:
             facts, named = ["back-translation of"], corpus.translate.corpora
-            yield f'"{corpus.translate.system}" -> {node} [{_TRANSLATOR}]'
+            yield f'"{plan.trainer_of(corpus.translate.system)}" -> {node} [{_TRANSLATOR}]'
         elif corpus.retrieve:
             queries = plan.catalogue.expand(corpus.retrieve.queries, name)
             facts, named = [f"BM25 hits of {', '.join(queries)} in"], corpus.retrieve.pool

@@ -1,12 +1,15 @@
 """From cleaned text to a system's tagged, binarised data."""
 
 import logging
+from itertools import chain
 from random import Random
 
 from mtadapt.corpora.corpus import Corpus
+from mtadapt.encoding import unigram
 from mtadapt.encoding.binary import encode_corpus
-from mtadapt.encoding.mixture import Mixture, assemble, describe_parts
-from mtadapt.encoding.subwords import Subwords, learn_subwords
+from mtadapt.encoding.mixture import Mixture, distinct_rows, write_mixture
+from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.tags import SEPARATOR_NAMES
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
 
@@ -17,17 +20,22 @@ def learn_vocabulary(job: Job) -> Json:
     corpora = list(map(Corpus, job.inputs("corpora")))
     share = job.settings["sample"] / sum(corpus.lines * len(corpus.langs) for corpus in corpora)
     random = Random(0)
-    sample = (
-        text
+    sides = [
+        (lang, (text for text in corpus.side(lang) if random.random() < share))
         for corpus in corpora
         for lang in corpus.langs
-        for text in corpus.side(lang)
-        if random.random() < share
-    )
-    log.info(f"learning up to {job.settings['size']:,} pieces")
-    learn_subwords(sample, job.settings["size"], job.threads, job.folder)
+    ]
+    size = job.settings["size"]
+    if job.settings.get("method") == "bpe":
+        from mtadapt.encoding import bpe  # noqa: PLC0415
+
+        log.info(f"learning up to {size:,} merges")
+        bpe.learn(sides, size, job.threads, job.folder)
+    else:
+        log.info(f"learning up to {size:,} pieces")
+        unigram.learn(chain(*(lines for _, lines in sides)), size, job.threads, job.folder)
     subwords = Subwords(job.folder)
-    return {"kind": "sentencepiece", "pieces": subwords.pieces, "symbols": len(subwords.symbols)}
+    return {"kind": subwords.method, "pieces": subwords.pieces, "symbols": len(subwords.symbols)}
 
 
 def encode(job: Job) -> Json:
@@ -37,19 +45,16 @@ def encode(job: Job) -> Json:
 
 def tag(job: Job) -> Json:
     parts, langs = job.inputs("parts"), job.settings["langs"]
-    counts = assemble(parts, langs[0], langs[1], job.folder)
-    described = describe_parts(parts, job.settings["taggings"], job.folder)
-    return {
-        "langs": langs,
-        "lines": sum(counts),
-        "parts": [{**part, "lines": n} for part, n in zip(described, counts, strict=True)],
-    }
+    examples = distinct_rows(parts, *langs)[:, None]
+    return write_mixture(job.folder, examples, parts, job.settings["taggings"], langs)
 
 
 def spell(job: Job) -> Json:
     """Write a system's data as the pieces and tags that the model sees."""
     subwords = Subwords(job.input("vocabulary"))
-    symbols = [*subwords.symbols[: subwords.pieces], *job.settings["tags"]]
+    symbols = list(subwords.symbols)
+    for slot, name in [*enumerate(job.settings["tags"]), *SEPARATOR_NAMES.items()]:
+        symbols[subwords.pieces + slot] = name
     mixture = Mixture(job.input("mixture"), subwords)
     for side, lang in enumerate(job.settings["langs"]):
         sentences = (mixture[row][side][:-1] for row in range(len(mixture)))

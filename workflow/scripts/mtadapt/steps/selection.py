@@ -2,10 +2,11 @@
 
 import logging
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
 
 from mtadapt.corpora import selection
-from mtadapt.corpora.corpus import Corpus, write_corpus
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.errors import UserError
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
@@ -15,10 +16,17 @@ log = logging.getLogger(__name__)
 
 def select(job: Job) -> Json:
     langs = job.settings["langs"]
-    segments = Corpus(job.input("corpus")).segments(langs)
-    segments = selection.share_of(segments, *job.settings["share"])
-    if job.settings["first_sentences"]:
-        segments = selection.first_sentences(segments)
+    corpus = Corpus(job.input("corpus"))
+
+    def chosen() -> Iterator[Segment]:
+        segments = selection.share_of(corpus.segments(langs), *job.settings["share"])
+        if job.settings["first_sentences"]:
+            segments = selection.first_sentences(segments)
+        return filter(selection.is_prose, segments) if job.settings.get("prose") else segments
+
+    segments = chosen()
+    if wanted := job.settings.get("sample"):
+        segments = selection.sample(segments, wanted, sum(1 for _ in chosen()))
     return _not_empty(write_corpus(job.folder, langs, segments), job, "Widen its `share`.")
 
 

@@ -1,5 +1,7 @@
 """Generating a synthetic corpus."""
 
+from functools import partial
+
 from mtadapt.demo.files import write_documents
 from mtadapt.demo.grammar import Grammar
 from mtadapt.demo.noise import add_noise
@@ -12,9 +14,12 @@ DOCUMENTS_LEAKED = 3
 def synthesise(job: Job) -> Json:
     recipe = job.settings
     grammar = Grammar(recipe["topic"], recipe["rare_terms"])
-    documents = [grammar.document(recipe["seed"], n) for n in range(recipe["documents"])]
+    write = grammar.document
+    if recipe["topic"] == "finance":
+        write = partial(grammar.notice, edition=recipe.get("edition", 1))
+    documents = [write(recipe["seed"], n) for n in range(recipe["documents"])]
     if "leak" in recipe:
-        documents += [grammar.document(recipe["leak"], n) for n in range(DOCUMENTS_LEAKED)]
+        documents += [write(recipe["leak"], n) for n in range(DOCUMENTS_LEAKED)]
     add_noise(documents, recipe["langs"], recipe["noise"], recipe["seed"])
     write_documents(documents, recipe["format"], recipe["langs"], job.folder)
     return {"origin": "synthetic, from a model-written lexicon", "documents": len(documents)}

@@ -10,7 +10,7 @@ from typing import Any
 from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.mixture import Mixture
-from mtadapt.encoding.subwords import MODEL_FILE, Subwords
+from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import Tagging
 from mtadapt.metrics.scores import bleu
 from mtadapt.nmt import checkpoints
@@ -23,6 +23,7 @@ from mtadapt.nmt.loop import State, Supervision, TrainingLoop
 from mtadapt.nmt.models import build_trainer, restore_model
 from mtadapt.nmt.settings import Architecture, Search, Training
 from mtadapt.nmt.workers import Team, Worker, run_workers
+from mtadapt.steps.priming import memory_of
 from mtadapt.store.files import Json, atomic_path
 from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.translator.bundle import CHECKPOINT, CONVERTED
@@ -79,11 +80,14 @@ def _dev_bleu(job: Job, subwords: Subwords, search: Search, team: Team, model: A
     source, target = job.settings["langs"]
     outputs: list[str] = []
     references: list[str] = []
-    translator = Translator(_engine(model, subwords, team), subwords, search)
-    for folder, tagging in zip(job.inputs("dev"), job.settings["dev_taggings"], strict=True):
-        corpus = Corpus(folder)
-        answers = translator.translate_segments(corpus.segments([source]), Tagging(**tagging))
-        outputs += [output for _, output in answers]
+    translator = Translator(_engine(model, subwords, team), subwords, [source, target], search)
+    for number, corpus in enumerate(map(Corpus, job.inputs("dev"))):
+        tagging = Tagging(**job.settings["dev_taggings"][number])
+        memory = memory_of(job, subwords, number)
+        answers = translator.translate_segments(
+            corpus.segments([source]), tagging, primes=memory.primes() if memory else None
+        )
+        outputs += [answer.text for _, answer in answers]
         references += corpus.side(target)
     return bleu(outputs, references, target)
 
@@ -106,9 +110,10 @@ def _write_bundle(job: Job, state: State) -> int:
             shutil.copyfile(best, scratch)
     folder.keep_only_last()
     (job.folder / PROGRESS).unlink(missing_ok=True)
-    with atomic_path(job.folder / MODEL_FILE) as scratch:
-        shutil.copyfile(job.input("vocabulary") / MODEL_FILE, scratch)
-    subwords = Subwords(job.folder)
+    subwords = Subwords(job.input("vocabulary"))
+    for path in subwords.files:
+        with atomic_path(job.folder / path.name) as scratch:
+            shutil.copyfile(path, scratch)
     for lang in job.settings["langs"]:
         subwords.write_dictionary(job.folder / f"dict.{lang}.txt")
     model = restore_model(checkpoints.load(job.folder / CHECKPOINT), subwords.symbols)

@@ -8,8 +8,11 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.nmt.ctranslate2_engine import visible_gpus
 from mtadapt.nmt.settings import MOST_SOURCE_PIECES, Search
 from mtadapt.progress import Progress
+from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
+from mtadapt.steps.priming import memory_of
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import write_tsv
 from mtadapt.translator.bundle import open_translator
 from mtadapt.translator.translator import Translator
 
@@ -18,24 +21,34 @@ log = logging.getLogger(__name__)
 
 def decode(job: Job) -> Json:
     corpus, translator = Corpus(job.input("corpus")), _translator(job)
-    answers = translator.translate_segments(
+    memory = memory_of(job, translator.subwords)
+    stream = translator.translate_segments(
         corpus.segments([job.settings["source"]]),
         Tagging(**job.settings["tagging"]),
         job.settings.get("section"),
+        memory.primes() if memory else None,
     )
-    outputs = Progress("lines", corpus.lines).track(output for _, output in answers)
-    write_lines(job.folder / "translation.txt", outputs)
-    return {"lines": corpus.lines, **_summary(translator)}
+    answers = list(Progress("lines", corpus.lines).track(stream))
+    write_lines(job.folder / "translation.txt", (answer.text for _, answer in answers))
+    summary = {"lines": corpus.lines, **_summary(translator)}
+    if memory:
+        write_tsv(job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(answers, memory))
+        summary["priming"] = counts = {
+            "primed": sum(answer.primed for _, answer in answers),
+            "too_long": translator.primes_too_long,
+            "empty_continuations": translator.empty_continuations,
+        }
+        log.info(", ".join(f"{name.replace('_', ' ')} {n:,}" for name, n in counts.items()))
+    return summary
 
 
 def backtranslate(job: Job) -> Json:
     corpus, translator = Corpus(job.input("corpus")), _translator(job)
-    shard, shards = job.settings["shard"], job.settings["shards"]
-    start, end = (corpus.lines * edge // shards for edge in (shard, shard + 1))
+    start, end = job.shard_of(corpus.lines)
     answers = translator.translate_segments(
         islice(corpus.segments(), start, end), Tagging(**job.settings["tagging"])
     )
-    pairs = (segment._replace(texts=(output, segment.texts[0])) for segment, output in answers)
+    pairs = (segment._replace(texts=(answer.text, segment.texts[0])) for segment, answer in answers)
     tracked = Progress("lines", end - start).track(pairs)
     return {**write_corpus(job.folder, job.settings["langs"], tracked), **_summary(translator)}
 

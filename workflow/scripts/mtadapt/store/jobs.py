@@ -60,6 +60,11 @@ class Job:
             )
         return min(self.gpus, visible)
 
+    def shard_of(self, lines: int) -> tuple[int, int]:
+        """Where this job's share of so many lines starts and ends."""
+        shard, shards = self.settings["shard"], self.settings["shards"]
+        return lines * shard // shards, lines * (shard + 1) // shards
+
     def inputs(self, role: str) -> list[Path]:
         store = self.folder.parent.parent
         return [

@@ -17,7 +17,7 @@ CONVERTED = "ctranslate2"
 
 def open_translator(bundle: Path, search: Search, threads: int = 1, gpus: int = 0) -> Translator:
     """Decode on the CPU if `gpus` is 0."""
-    read_manifest(bundle / "bundle.json")
+    langs = read_manifest(bundle / "bundle.json")["langs"]
     subwords = Subwords(bundle, threads)
     engine: Engine
     if gpus and not ctranslate2_engine.runs_on_gpu():
@@ -29,4 +29,4 @@ def open_translator(bundle: Path, search: Search, threads: int = 1, gpus: int = 
         engine = ctranslate2_engine.CTranslate2Engine(
             bundle / CONVERTED, subwords.symbols, gpus, threads
         )
-    return Translator(engine, subwords, search)
+    return Translator(engine, subwords, langs, search)

@@ -2,16 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from itertools import islice, repeat
+from typing import NamedTuple, Protocol
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched, one_line
+from mtadapt.encoding.pairs import Pair
 from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import Tagging
-from mtadapt.nmt.settings import MOST_SOURCE_PIECES, Search
+from mtadapt.nmt.settings import (
+    MOST_PREFIX_PIECES,
+    MOST_SOURCE_PIECES,
+    MOST_TRAINING_PIECES,
+    Search,
+)
 
 LINES_AT_ONCE = 2048
 LENGTH_STEP = 16
+NO_PRIME = Pair([], [])
 
 
 class Engine(Protocol):
@@ -21,60 +29,126 @@ class Engine(Protocol):
         self, sources: Sequence[Sequence[int]], search: Search, max_length: int
     ) -> list[list[int]]: ...
 
+    def continue_prefixes(
+        self,
+        sources: Sequence[Sequence[int]],
+        prefixes: Sequence[Sequence[int]],
+        search: Search,
+        max_length: int,
+    ) -> list[list[int]]: ...
+
+
+class Answer(NamedTuple):
+    text: str
+    primed: bool
+
+
+class _Request(NamedTuple):
+    line: int
+    source: list[int]
+    prime: Pair
+
 
 class Translator:
-    def __init__(self, engine: Engine, subwords: Subwords, search: Search) -> None:
+    def __init__(
+        self, engine: Engine, subwords: Subwords, langs: Sequence[str], search: Search
+    ) -> None:
         self.engine = engine
-        self._subwords = subwords
+        self.subwords = subwords
+        self._source, self._target = langs
         self._search = search
         self.lines_cut = 0
         """How many lines were too long, and were translated in parts."""
+        self.primes_too_long = 0
+        self.empty_continuations = 0
 
     def translate(
         self, lines: Sequence[str], tagging: Tagging, sections: Sequence[str] | None = None
     ) -> list[str]:
         """Line i answers line i. An empty line gives an empty line."""
-        owners, sources = [], []
-        for number, ids in enumerate(self._subwords.encode([one_line(line) for line in lines])):
-            tags = self._subwords.slot_ids(tagging.slots(sections[number] if sections else "US"))
-            self.lines_cut += len(ids) > MOST_SOURCE_PIECES
-            for part in self._cut(ids):
-                owners.append(number)
-                sources.append(tags + part)
-        parts: list[list[str]] = [[] for _ in lines]
-        for number, ids in zip(owners, self._search_by_length(sources), strict=True):
-            parts[number].append(self._subwords.decode(ids))
-        # Byte pieces can spell a line break.
-        return [one_line(" ".join(texts).replace("\0", "")) for texts in parts]
+        segments = map(Segment, zip(lines), repeat(0), repeat(""), sections or repeat("US"))
+        return [answer.text for _, answer in self.translate_segments(segments, tagging)]
 
     def translate_segments(
-        self, segments: Iterable[Segment], tagging: Tagging, section: str | None = None
-    ) -> Iterator[tuple[Segment, str]]:
+        self,
+        segments: Iterable[Segment],
+        tagging: Tagging,
+        section: str | None = None,
+        primes: Iterable[Pair] | None = None,
+    ) -> Iterator[tuple[Segment, Answer]]:
         """Stream each segment with its translation. `section` overrides the segments' own."""
+        remaining = repeat(NO_PRIME) if primes is None else iter(primes)
         for batch in batched(segments, LINES_AT_ONCE):
-            lines = [segment.texts[0] for segment in batch]
-            sections = [section or segment.section for segment in batch]
-            yield from zip(batch, self.translate(lines, tagging, sections), strict=True)
+            tags = [self.subwords.slot_ids(tagging.slots(section or s.section)) for s in batch]
+            lines = [one_line(segment.texts[0]) for segment in batch]
+            requests = list(self._requests(lines, tags, list(islice(remaining, len(batch)))))
+            yield from zip(batch, self._answer(requests, len(batch)), strict=True)
+
+    def _requests(
+        self, lines: list[str], tags: list[list[int]], primes: list[Pair]
+    ) -> Iterator[_Request]:
+        for number, ids in enumerate(self.subwords.encode(lines, self._source)):
+            self.lines_cut += len(ids) > MOST_SOURCE_PIECES
+            prime = primes[number]
+            if prime.source and not _fits(prime, ids):
+                self.primes_too_long += 1
+                prime = NO_PRIME
+            for part in self._cut(ids):
+                yield _Request(number, tags[number] + part, prime)
+
+    def _answer(self, requests: list[_Request], lines: int) -> list[Answer]:
+        texts = self._search_by_length(requests)
+        empty = [n for n, request in enumerate(requests) if request.prime.source and not texts[n]]
+        self.empty_continuations += len(empty)
+        for n in empty:
+            requests[n] = requests[n]._replace(prime=NO_PRIME)
+        for n, text in zip(
+            empty, self._search_by_length([requests[n] for n in empty]), strict=True
+        ):
+            texts[n] = text
+        answers = [Answer("", primed=False)] * lines
+        for request, text in zip(requests, texts, strict=True):
+            joined = f"{answers[request.line].text} {text}".strip()
+            answers[request.line] = Answer(joined, bool(request.prime.source))
+        return answers
 
     def _cut(self, ids: list[int]) -> Iterator[list[int]]:
         start = 0
         while len(ids) - start > MOST_SOURCE_PIECES:
             limit = start + MOST_SOURCE_PIECES
-            word_starts = (i for i in range(limit, start, -1) if self._subwords.starts_word(ids[i]))
+            is_boundary = self.subwords.is_word_boundary
+            word_starts = (i for i in range(limit, start, -1) if is_boundary(ids[i - 1], ids[i]))
             end = next(word_starts, limit)
             yield ids[start:end]
             start = end
         if ids:
             yield ids[start:]
 
-    def _search_by_length(self, sources: list[list[int]]) -> list[list[int]]:
-        """Group by length, so that a line's output limit does not depend on its neighbours."""
+    def _search_by_length(self, requests: list[_Request]) -> list[str]:
+        """Group by length, so that a line's output limit does not depend on other lines."""
         groups = defaultdict(list)
-        for position, source in enumerate(sources):
-            groups[len(source) // LENGTH_STEP].append(position)
-        outputs: dict[int, list[int]] = {}
-        for group, positions in groups.items():
+        for position, request in enumerate(requests):
+            groups[len(request.source) // LENGTH_STEP, bool(request.prime.source)].append(position)
+        texts = [""] * len(requests)
+        for (group, primed), positions in groups.items():
             max_length = 2 * (group + 1) * LENGTH_STEP + 10
-            found = self.engine.translate([sources[p] for p in positions], self._search, max_length)
-            outputs.update(zip(positions, found, strict=True))
-        return [outputs[position] for position in range(len(sources))]
+            sources = [requests[p].prime.source + requests[p].source for p in positions]
+            if primed:
+                prefixes = [requests[p].prime.target for p in positions]
+                found = self.engine.continue_prefixes(sources, prefixes, self._search, max_length)
+            else:
+                found = self.engine.translate(sources, self._search, max_length)
+            for position, ids in zip(positions, found, strict=True):
+                # Byte pieces can spell a line break.
+                texts[position] = one_line(
+                    self.subwords.decode(ids, self._target).replace("\0", "")
+                )
+        return texts
+
+
+def _fits(prime: Pair, ids: list[int]) -> bool:
+    return (
+        len(ids) <= MOST_SOURCE_PIECES
+        and len(prime.source) + len(ids) <= MOST_TRAINING_PIECES
+        and len(prime.target) <= MOST_PREFIX_PIECES
+    )

@@ -41,18 +41,21 @@ File = str | Remote
 
 
 class Synthetic(Strict):
-    topic: Literal["general", "medical"]
+    topic: Literal["general", "medical", "finance"]
     documents: PositiveInt
     seed: int
     noise: Share = 0.0
     rare_terms: bool = False
     leak: int | None = None
+    edition: PositiveInt | None = None
 
 
 class Select(Strict):
     corpus: Name = Field(alias="from")
     share: tuple[Share, Share] = (0.0, 1.0)
     first_sentences: bool = False
+    prose: bool = False
+    sample: PositiveInt | None = None
 
 
 class Retrieve(Strict):
@@ -91,6 +94,7 @@ class Corpus(Strict):
     domain: Literal["in", "out"] = "in"
     tag: Name | None = None
     language_id: Name = "lid176"
+    size: PositiveInt | None = None
 
     format: Literal["plain", "blocks", "tsv", "tmx"] | None = None
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None

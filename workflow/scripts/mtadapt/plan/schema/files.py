@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from mtadapt.plan.schema.base import Name, Strict
 from mtadapt.plan.schema.corpora import Cleaning, LanguageId, Section
@@ -11,7 +11,7 @@ from mtadapt.plan.schema.systems import Architecture, Decode, Subwords, System, 
 
 
 class Resources(Strict):
-    """Where and how jobs run. Only `shards` is part of any key."""
+    """Where and how jobs run. Only the numbers of shards are part of any key."""
 
     threads: PositiveInt = 1
     gpus: NonNegativeInt = 1
@@ -19,6 +19,7 @@ class Resources(Strict):
     mixed_precision: bool = True
     cpu_workers: PositiveInt = 1
     shards: PositiveInt = 2
+    shard_keys: int = Field(default=500_000, ge=1, le=500_000)
     save_every_minutes: PositiveFloat = 15
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from mtadapt.plan.schema.base import Direction, Name, Strict
+from mtadapt.plan.schema.retrieval import Adapt, Priming, Similarity, StoreNames
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 
@@ -48,7 +49,16 @@ class Decode(Strict):
     length_penalty: NonNegativeFloat = 1.0
 
 
+class SystemDecode(Decode):
+    """A system that was trained with `priming` has more choices."""
+
+    primed: bool | None = None
+    min_sim: Similarity | None = None
+    store: StoreNames | None = None
+
+
 class Subwords(Strict):
+    method: Literal["sentencepiece", "bpe"] = "sentencepiece"
     size: PositiveInt = 32_000
     sample: PositiveInt = 10_000_000
 
@@ -62,11 +72,14 @@ class System(Strict):
 
     direction: Direction | None = None
     parent: Name | None = Field(None, alias="from")
+    like: Name | None = None
     train: list[Name] = []
     dev: list[Name] = []
     tags: list[Literal["domain", "corpus", "section", "bt"]] = []
     vocabulary: Name | None = None
     architecture: Name = "base"
     training: Training = Training()
-    decode: Decode = Decode()
+    priming: Priming | None = None
+    adapt: Adapt | None = None
+    decode: SystemDecode = SystemDecode()
     outputs: dict[Name, str] = {}

@@ -1,0 +1,62 @@
+"""A system, with every setting resolved."""
+
+from dataclasses import dataclass, replace
+
+from mtadapt.encoding.tags import Origin, Tagging, TagScheme
+from mtadapt.plan.catalogue import Scope
+from mtadapt.plan.lookups import Lookups
+from mtadapt.plan.schema import systems as schema
+from mtadapt.plan.schema.retrieval import Adapt, Priming
+
+
+@dataclass(frozen=True)
+class System:
+    """A system that we train."""
+
+    name: str
+    langs: tuple[str, str]
+    parent: "System | None"
+    train: list[str]
+    dev: list[str]
+    scope: Scope
+    tags: TagScheme
+    origins: list[Origin]
+    """One for each corpus of `train`."""
+    vocabulary: str | None
+    architecture: schema.Architecture
+    training: schema.Training
+    decode: schema.SystemDecode
+    like: str | None
+    priming: Priming | None
+    adapt: Adapt | None
+    lookups: Lookups
+
+    def lineage(self) -> list["System"]:
+        """From the first ancestor to the system itself."""
+        return [*(self.parent.lineage() if self.parent else []), self]
+
+    def input_tagging(self, origin: Origin) -> Tagging:
+        """Tag text to translate like the real training corpus that it most resembles."""
+        return self.store_tagging(replace(origin, back_translated=False))
+
+    def store_tagging(self, origin: Origin) -> Tagging:
+        """A store may hold corpora that were not trained on, whose own tags would mean nothing."""
+        stages = [stage for stage in self.lineage() if stage.tags.levels == self.tags.levels]
+        nearest = min(
+            (known for stage in reversed(stages) for known in stage.origins),
+            key=lambda known: (
+                known.back_translated != origin.back_translated,
+                known.corpus != origin.corpus,
+                known.domain != origin.domain,
+            ),
+        )
+        return self.tags.tagging(nearest)
+
+
+@dataclass(frozen=True)
+class OutsideSystem:
+    """Someone else's translations, which are only scored."""
+
+    name: str
+    langs: tuple[str, str]
+    outputs: dict[str, str]

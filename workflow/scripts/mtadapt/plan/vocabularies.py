@@ -1,0 +1,64 @@
+"""Planning vocabularies, and the corpora that they encode."""
+
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.catalogue import Catalogue
+from mtadapt.plan.corpora import CorpusPlanner
+from mtadapt.plan.layers import Layers
+from mtadapt.plan.schema.base import overlay
+from mtadapt.plan.schema.systems import Subwords, Vocabulary
+from mtadapt.plan.system import System
+from mtadapt.store.artefacts import Artefact, Store
+from mtadapt.store.files import Json
+
+
+class VocabularyPlanner:
+    def __init__(
+        self, layers: Layers, catalogue: Catalogue, corpora: CorpusPlanner, store: Store
+    ) -> None:
+        self._layers = layers
+        self._catalogue = catalogue
+        self._corpora = corpora
+        self._store = store
+        self._by_system: dict[str, Artefact] = {}
+
+    def named(self, name: str, where: str) -> Artefact:
+        stated = {
+            owner: layer.vocabularies[name].stated()
+            for owner, layer in self._layers.by_owner()
+            if name in layer.vocabularies
+        }
+        if not stated:
+            known = {known for _, layer in self._layers.by_owner() for known in layer.vocabularies}
+            raise UserError(f"{where}: {unknown('vocabulary', name, known)}")
+        users = self._layers.user.vocabularies.get(name, Vocabulary()).stated()
+        recipe = Vocabulary(**overlay(*stated.values(), self._for_all(), users))
+        scope = self._catalogue.scope(next(iter(stated)))
+        where = f"vocabularies.{name}.learn_from"
+        return self._learn(
+            name, recipe, self._corpora.training_text(recipe.learn_from, [], scope, where)
+        )
+
+    def of(self, system: System) -> Artefact:
+        first = system.lineage()[0]
+        if first.name not in self._by_system:
+            self._by_system[first.name] = (
+                self.named(first.vocabulary, f"systems.{first.name}.vocabulary")
+                if first.vocabulary
+                else self._learn(
+                    first.name, Subwords(**self._for_all()), self._corpora.text_of(first)
+                )
+            )
+        return self._by_system[first.name]
+
+    def encoded(self, name: str, text: Artefact, system: System) -> Artefact:
+        return self._store.add(
+            "encode", name, {}, {"corpus": [text], "vocabulary": [self.of(system)]}
+        )
+
+    def _for_all(self) -> Json:
+        return overlay(self._layers.budget.subwords.stated(), self._layers.user.subwords.stated())
+
+    def _learn(self, name: str, recipe: Subwords, corpora: list[Artefact]) -> Artefact:
+        method = None if recipe.method == "sentencepiece" else recipe.method
+        settings = {"size": recipe.size, "sample": recipe.sample, "method": method}
+        return self._store.add("vocabulary", name, settings, {"corpora": corpora})

@@ -1,0 +1,53 @@
+"""Lists of neighbours: for each query, rows of a store from the nearest to the farthest."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.encoding.pairs import NO_ROW, Ids
+from mtadapt.retrieval.arrays import appending_to, read_rows
+from mtadapt.store.files import Json, read_manifest
+
+FILE = "neighbours.npy"
+HIT = np.dtype([("row", "<i8"), ("similarity", "<f4")])
+QUERIES_AT_ONCE = 16_384
+
+Hits = NDArray[Any]
+
+
+def no_hits(queries: int, k: int) -> Hits:
+    return np.full((queries, k), np.array((NO_ROW, -np.inf), HIT))
+
+
+def best_of(hits: Hits, k: int) -> Hits:
+    """Equal similarities go to the lower row, so the result does not depend on the shards."""
+    hits = np.hstack([hits, no_hits(len(hits), max(k - hits.shape[1], 0))])
+    return np.take_along_axis(hits, np.lexsort((hits["row"], -hits["similarity"]))[:, :k], axis=1)
+
+
+def merge(searches: Sequence[Path], folder: Path) -> Json:
+    """`searches` are in the order of the store, whose rows run through all its shards."""
+    manifests = [read_manifest(search / "search.json") for search in searches]
+    queries, k = manifests[0]["queries"], manifests[0]["k"]
+    with appending_to(folder / FILE, HIT, (queries, k)) as append:
+        for start in range(0, queries, QUERIES_AT_ONCE):
+            best, offset = no_hits(min(QUERIES_AT_ONCE, queries - start), k), 0
+            for search, manifest in zip(searches, manifests, strict=True):
+                hits = read_rows(search / FILE, start, QUERIES_AT_ONCE)
+                hits["row"][hits["row"] != NO_ROW] += offset
+                best, offset = best_of(np.hstack([best, hits]), k), offset + manifest["keys"]
+            append(best)
+    return {"queries": queries, "k": k, "keys": sum(manifest["keys"] for manifest in manifests)}
+
+
+def load(folder: Path) -> Hits:
+    return np.asarray(np.load(folder / FILE, mmap_mode="r"))
+
+
+def rows_from(hits: Hits, min_sim: float | None) -> Ids:
+    """The rows of hits that reach the threshold, and NO_ROW in place of the others."""
+    threshold = np.float32(-1 if min_sim is None else min_sim)
+    return np.where(hits["similarity"] >= threshold, hits["row"], NO_ROW)
