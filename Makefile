@@ -31,7 +31,7 @@ demo: setup
 	@$(BIN)/mtadapt show results/tables/table6.tsv
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses $(CORES) --dist loadfile
+	$(BIN)/pytest --numprocesses $(CORES) --dist loadfile --durations 15
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

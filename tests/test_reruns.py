@@ -65,7 +65,7 @@ def test_a_learning_rate_its_undoing_and_pruning(built):
     assert updates_trained(built.snakemake(TABLE, *NEW_RATE)) == {"child": 6, "grandchild": 6}
     second = link.resolve()
     assert second != first
-    assert "train" not in built.snakemake(TABLE).split("Job stats")[1]
+    assert "rule train:" not in built.snakemake(TABLE)
     assert link.resolve() == first
 
     listed = [line.split()[:3] for line in built.mtadapt("runs").splitlines()]
