@@ -19,11 +19,11 @@ if workflow.remote_exec:
         results=wiring.run.results,
 
 else:
-    from mtadapt.wiring.planned import PlannedWiring
+    from mtadapt.wiring.planned import PlannedWiring, checked
 
     if Path("config.yaml").exists():
 
-        configfile: "config.yaml"
+        configfile: checked("config.yaml")
 
     wiring = PlannedWiring(config, ROOT, Path(workflow.pathvars.apply("<results>")), workflow)
 

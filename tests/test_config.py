@@ -5,6 +5,8 @@ import yaml
 
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
+from mtadapt.plan.schema.site import Site
+from mtadapt.wiring.requests import Requests
 from projects import CHECKOUT
 
 PAIR = {"langs": ["en", "fr"]}
@@ -98,6 +100,22 @@ def test_snakemake_shows_each_kind_of_error_once_and_plainly(project):
     assert printed.count("notes.fr has 1 lines") == 1
     assert not (project / "results/corpora/notes/imported.en").exists()
     assert before == {path: path.read_bytes() for path in before}
+
+
+def test_a_syntax_error_names_the_file_and_line(project):
+    project.write("config.yaml", "data: none\nsystems:\n  mine: {from: other\ntables: {}\n")
+    for printed in (project.snakemake(fails=True), project.mtadapt("status", fails=True)):
+        assert "config.yaml is not valid YAML" in printed
+        assert "line 3" in printed
+
+
+def test_gpu_jobs_can_have_their_own_account_and_qos():
+    requests = Requests(Site(account="lab", qos="normal", gpu_account="lab@v100", gpu_qos="long"))
+    wishes = [requests.placement(gpus) for gpus in (0, 4)]
+    assert [(w["slurm_account"], w["qos"]) for w in wishes] == [
+        ("lab", "normal"),
+        ("lab@v100", "long"),
+    ]
 
 
 def test_someone_elses_outputs_must_match_the_test_set(project):

@@ -157,3 +157,13 @@ def test_running_text_is_split_at_sentences_and_headings(project):
         ("Tout va bien.", "RES", "d1"),
         ("Merci.", "RES", "d1"),
     ]
+
+
+@pytest.mark.parametrize("header", ["English\tFrench", "Source text\tTarget text", "en-US\tfr-FR"])
+def test_a_header_of_names_never_becomes_a_sentence(project, header):
+    project.write("text.tsv", f"{header}\nYes.\tOui.\n")
+    project.configure(data="none", corpora={"text": {"path": "text.tsv", "langs": ["en", "fr"]}})
+    with pytest.raises(UserError, match=r"text\.tsv, line 1: this looks like a header"):
+        project.segments("text")
+    project.configure(corpora={"text": {"header": True}})
+    assert [segment.texts for segment in project.segments("text")] == [("Yes.", "Oui.")]

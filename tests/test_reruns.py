@@ -25,7 +25,7 @@ def updates_trained(printed):
 
 
 def status(project, *arguments):
-    lines = project.mtadapt("status", TABLE, *arguments).splitlines()[1:]
+    lines = filter(None, project.mtadapt("status", TABLE, *arguments).splitlines()[1:])
     return {line.split()[0]: " ".join(line.split()[1:]) for line in lines}
 
 
@@ -65,8 +65,10 @@ def test_a_learning_rate_its_undoing_and_pruning(built):
     assert updates_trained(built.snakemake(TABLE, *NEW_RATE)) == {"child": 6, "grandchild": 6}
     second = link.resolve()
     assert second != first
+    assert status(built)[TABLE].startswith("is out of date")
     assert "rule train:" not in built.snakemake(TABLE)
     assert link.resolve() == first
+    assert status(built)[TABLE] == "is up to date."
 
     listed = [line.split()[:3] for line in built.mtadapt("runs").splitlines()]
     assert [second.parent.name, "done", "no"] in listed
@@ -89,9 +91,23 @@ def test_a_dry_run_at_another_budget_leaves_all_as_it_was(built):
 
 
 def test_a_beam_size_decodes_again_and_trains_nothing(built):
-    printed = built.configure(systems={"grandchild": {"decode": {"beam": 2}}}).snakemake(TABLE)
+    built.configure(systems={"grandchild": {"decode": {"beam": 2}}})
+    assert status(built)[TABLE] == "still needs these jobs: decode 1, score 1, table 1."
+    printed = built.snakemake(TABLE)
     assert "rule decode:" in printed
     assert "rule train:" not in printed
+
+
+def test_pruning_says_when_it_removes_targets(built):
+    built.configure(systems={"grandchild": {"decode": {"beam": 2}}})
+    printed = built.mtadapt("prune", "--delete")
+    assert "(decode 1, score 1, table 1)" in printed
+    assert "3 target(s) pointed there" in printed
+
+
+def test_a_table_is_shown_from_another_folder(original, project):
+    assert "grandchild" in project.mtadapt("show", TABLE, "--directory", original.folder)
+    assert "There is no results/tables/mine.tsv" in project.mtadapt("show", TABLE, fails=True)
 
 
 def test_a_manifest_that_snakemake_deleted_costs_no_work(built):

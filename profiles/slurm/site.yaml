@@ -4,6 +4,8 @@ cpu_partition: cpu
 gpu_partition: gpu      # training and decoding
 account: null
 qos: null
+gpu_account: null       # where GPU jobs need their own
+gpu_qos: null
 gpu_type: null          # as in --gpus=v100:4
 gpu_constraint: null    # as in --constraint=v100-32g
 cpu_constraint: null

@@ -46,6 +46,7 @@ def _parser() -> argparse.ArgumentParser:
 
     show = add("show", "review.show", "print a table with its columns aligned", False)
     show.add_argument("table", type=Path)
+    show.add_argument("--directory", "-d", type=Path, default=Path(), metavar="DIR")
 
     status = add("status", "review.status", "say which systems are done, running or due", True)
     status.add_argument("targets", nargs="*", help="default: every table")

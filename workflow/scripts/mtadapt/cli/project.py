@@ -13,6 +13,7 @@ from snakemake_interface_common.exceptions import WorkflowError
 from mtadapt.cluster import slurm
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
+from mtadapt.plan.layers import read_yaml
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.schema.base import overlay
 from mtadapt.store.artefacts import Artefact, with_upstream
@@ -26,6 +27,8 @@ def load_plan(arguments: Namespace) -> Plan:
     os.chdir(arguments.directory)
     if Path("config.yaml").exists():
         files.insert(0, Path("config.yaml"))
+    for path in files:
+        read_yaml(path)
     try:
         config = overlay(*map(load_configfile, files), parse_config(arguments.config))
     except (WorkflowError, ValueError) as error:
@@ -34,10 +37,14 @@ def load_plan(arguments: Namespace) -> Plan:
     return Plan(config, CHECKOUT / "studies", results)
 
 
-def artefacts_behind(plan: Plan, paths: list[str]) -> list[Artefact]:
-    named = [targets.resolve(plan, os.path.relpath(path, plan.results)) for path in paths]
-    wanted = [target.file.artefact for target in named] or map(plan.table, plan.layouts)
-    return with_upstream(wanted)
+def target_names(plan: Plan, paths: list[str]) -> list[str]:
+    """Relative to the results folder. No path means every table."""
+    named = [os.path.relpath(path, plan.results) for path in paths]
+    return named or [f"tables/{name}.tsv" for name in plan.layouts]
+
+
+def artefacts_behind(plan: Plan, names: list[str]) -> list[Artefact]:
+    return with_upstream(targets.resolve(plan, name).file.artefact for name in names)
 
 
 def queued_jobs() -> dict[str, str]:

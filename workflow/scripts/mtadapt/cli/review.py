@@ -1,31 +1,40 @@
 """The commands that look at a plan or a store."""
 
 from argparse import Namespace
+from collections import Counter
 
-from mtadapt.cli.project import artefacts_behind, load_plan, queued_jobs
+from mtadapt.cli.project import artefacts_behind, load_plan, queued_jobs, target_names
 from mtadapt.errors import UserError, unknown
 from mtadapt.report import inventory
 from mtadapt.report.graph import render, systems_dot
-from mtadapt.report.status import status_rows
+from mtadapt.report.status import status_rows, what_remains
 from mtadapt.report.tables import aligned
 from mtadapt.store import locks
 from mtadapt.store.files import Json, atomic_path, stored_lines
 
 
 def show(arguments: Namespace) -> None:
-    print(aligned([line.split("\t") for line in stored_lines(arguments.table)]))
+    table = arguments.directory / arguments.table
+    if not table.is_file():
+        raise UserError(f"There is no {table}. Ask Snakemake for it, or give `--directory`.")
+    print(aligned([line.split("\t") for line in stored_lines(table)]))
 
 
 def status(arguments: Namespace) -> None:
     plan = load_plan(arguments)
-    rows = status_rows(plan, artefacts_behind(plan, arguments.targets), queued_jobs())
+    names = target_names(plan, arguments.targets)
+    rows = status_rows(plan, artefacts_behind(plan, names), queued_jobs())
     _print(rows, "No trained system is behind this target.")
+    print()
+    for name in names:
+        print(f"{plan.results / name} {what_remains(plan, name)}")
 
 
 def graph(arguments: Namespace) -> None:
     output = arguments.output.resolve()
     plan = load_plan(arguments)
-    dot = systems_dot(plan, plan.systems_among(artefacts_behind(plan, arguments.targets)))
+    behind = artefacts_behind(plan, target_names(plan, arguments.targets))
+    dot = systems_dot(plan, plan.systems_among(behind))
     picture = dot.encode() if output.suffix == ".dot" else render(dot, output.suffix[1:] or "svg")
     with atomic_path(output) as scratch:
         scratch.write_bytes(picture)
@@ -56,10 +65,14 @@ def prune(arguments: Namespace) -> None:
         _print(
             [inventory.describe_run(s) for s in unused if s.stage == "train"], "No run is unused."
         )
-        summary = f"{len(unused)} folder(s), {inventory.megabytes(sum(s.size for s in unused))}"
+        stages = ", ".join(f"{stage} {n}" for stage, n in Counter(s.stage for s in unused).items())
+        size = inventory.megabytes(sum(s.size for s in unused))
+        summary = f"{len(unused)} folder(s), {size}{stages and f' ({stages})'}"
         if arguments.delete:
-            inventory.delete(plan, unused)
+            links = inventory.delete(plan, unused)
             print(f"\nDeleted {summary}.")
+            if links:
+                print(f"{links} target(s) pointed there. Run Snakemake to link the current ones.")
         else:
             print(f"\nNothing was deleted. Add --delete to remove {summary}.")
 

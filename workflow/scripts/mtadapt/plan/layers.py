@@ -16,7 +16,11 @@ USER = "config"
 
 
 def read_yaml(path: Path) -> Any:
-    return yaml.load(path.read_bytes(), yaml.CSafeLoader)
+    with path.open("rb") as file:
+        try:
+            return yaml.load(file, yaml.CSafeLoader)
+        except yaml.YAMLError as error:
+            raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,8 @@ def _read(model: type[Model], folder: Path, name: str, key: str) -> Model:
 
 
 def read_model(model: type[Model], path: Path) -> Model:
+    content = read_yaml(path) or {}
     try:
-        return parse(model, read_yaml(path) or {})
-    except (UserError, yaml.YAMLError) as error:
+        return parse(model, content)
+    except UserError as error:
         raise UserError(f"{path}: {error}") from None

@@ -105,7 +105,8 @@ def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str
     if not evaluation.is_primed:
         raise UserError(f"'{system}' is not primed. Give it `priming:`, or name another system.")
     if bands:
-        return Target(plan.evaluations.bands(evaluation).file("table.tsv"))
+        lines = f"priming/{evaluation.stem}.tsv"
+        return Target(plan.evaluations.bands(evaluation).file("table.tsv"), [lines])
     return Target(plan.evaluations.translation(evaluation).file("priming.tsv"))
 
 

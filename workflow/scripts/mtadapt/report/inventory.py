@@ -72,7 +72,8 @@ def megabytes(size: int) -> str:
     return f"{size / 1e6:,.1f} MB"
 
 
-def delete(plan: Plan, unused: Iterable[Stored]) -> None:
+def delete(plan: Plan, unused: Iterable[Stored]) -> int:
+    """Returns the number of links that went with the folders."""
     for stored in unused:
         # The manifest goes first, so that an interrupted deletion leaves nothing that looks whole.
         job = Job(stored.folder)
@@ -80,9 +81,10 @@ def delete(plan: Plan, unused: Iterable[Stored]) -> None:
         job.manifest.unlink(missing_ok=True)
         shutil.rmtree(stored.folder)
         (plan.results / "logs" / stored.stage / f"{stored.folder.name}.log").unlink(missing_ok=True)
-    for link in _links(plan):
-        if not link.exists():
-            link.unlink()
+    dangling = [link for link in _links(plan) if not link.exists()]
+    for link in dangling:
+        link.unlink()
+    return len(dangling)
 
 
 def _links(plan: Plan) -> list[Path]:

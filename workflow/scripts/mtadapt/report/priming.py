@@ -1,6 +1,7 @@
 """Whether priming pays: each line with its neighbours, and BLEU by similarity."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,10 +40,10 @@ def bands(
     outputs: Mapping[str, Sequence[str]],
     references: Sequence[str],
     lang: str,
-) -> list[list[float]]:
+) -> list[list[object]]:
     """`outputs` are `primed`, `unprimed` and `baseline`. A line with no neighbour is in no band."""
     band_of = (np.digitize(similarities, np.array(BAND_EDGES, np.float32)) - 1).tolist()
-    rows = []
+    rows: list[list[object]] = []
     for band in sorted(set(band_of) - {-1}, reverse=True):
         lines = [number for number, own in enumerate(band_of) if own == band]
         primed, unprimed, baseline = (
@@ -54,5 +55,5 @@ def bands(
         ]
         scores = (primed, unprimed, baseline, primed - baseline, bleu(mixed, references, lang))
         edges = (*BAND_EDGES, 1.0)[band : band + 2]
-        rows.append([*edges, len(lines), *(round(score, 2) for score in scores)])
+        rows.append([*edges, len(lines), *(Decimal(f"{score:.2f}") for score in scores)])
     return rows

@@ -1,15 +1,18 @@
 """Which systems behind a target are done, running or due, and why."""
 
+from collections import Counter
 from collections.abc import Mapping
 from datetime import timedelta
 from pathlib import Path
 
+from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.report.changes import changes
 from mtadapt.store import locks
-from mtadapt.store.artefacts import SPEC, Artefact, key_of
+from mtadapt.store.artefacts import SPEC, Artefact, key_of, with_upstream
 from mtadapt.store.files import Json, read_manifest
 from mtadapt.store.jobs import PROGRESS
+from mtadapt.store.links import points_at
 
 MOST_REASONS = 3
 
@@ -20,6 +23,22 @@ def status_rows(plan: Plan, artefacts: list[Artefact], queued: Mapping[str, str]
         {"system": system.name, **_status(plan, system.name, plan.models.model(system), queued)}
         for system in plan.systems_among(artefacts)
     ]
+
+
+def what_remains(plan: Plan, target: str) -> str:
+    """Trained models are not all: a target may still lack other jobs, or show an older result."""
+    files = {}
+    pending = [target]
+    for name in pending:
+        found = targets.resolve(plan, name)
+        files[plan.results / name] = found.file
+        pending += [other for other in found.companions if other not in pending]
+    behind = with_upstream(file.artefact for file in files.values())
+    if due := Counter(artefact.stage for artefact in behind if not artefact.manifest.exists()):
+        return f"still needs these jobs: {', '.join(f'{stage} {n}' for stage, n in due.items())}."
+    if not all(points_at(link, file.path) for link, file in files.items()):
+        return "is out of date, but its results are stored. Run Snakemake to link them."
+    return "is up to date."
 
 
 def _status(plan: Plan, name: str, model: Artefact, queued: Mapping[str, str]) -> Json:

@@ -53,7 +53,8 @@ def gather(job: Job) -> Json:
     removed: Counter[str] = Counter()
     corpora, parallel = (list(map(Corpus, job.inputs(role))) for role in ("corpora", "parallel"))
     manifest = write_corpus(job.folder, [lang], selection.gather(corpora, lang, parallel, removed))
-    log.info(f"{manifest['lines']:,} sentences to translate; left out: {dict(removed)}")
+    reasons = ", ".join(f"{reason} {n:,}" for reason, n in removed.items())
+    log.info(f"{manifest['lines']:,} sentences to translate; left out: {reasons or 'none'}")
     advice = "Its translator was trained on every sentence: give it new monolingual text."
     return _not_empty({**manifest, "removed": removed}, job, advice)
 

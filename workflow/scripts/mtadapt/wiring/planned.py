@@ -10,6 +10,7 @@ from typing import Any
 from mtadapt.cluster import slurm
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
+from mtadapt.plan.layers import read_yaml
 from mtadapt.plan.plan import Plan
 from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact, Input, RawFile
@@ -112,6 +113,13 @@ class PlannedWiring:
                 through = lengths[artefact] + (artefact.stage == "train")
                 lengths[source] = max(lengths[source], through)
         return lengths
+
+
+def checked(config_file: str) -> str:
+    """Snakemake's own message on a syntax error names neither the file nor the line."""
+    with _exit_plainly():
+        read_yaml(Path(config_file))
+    return config_file
 
 
 @contextmanager

@@ -24,8 +24,8 @@ class Requests:
         wishes = {
             "slurm_partition": site.gpu_partition if gpus else site.cpu_partition,
             "constraint": site.gpu_constraint if gpus else site.cpu_constraint,
-            "slurm_account": site.account,
-            "qos": site.qos,
+            "slurm_account": (gpus and site.gpu_account) or site.account,
+            "qos": (gpus and site.gpu_qos) or site.qos,
             "gpu": gpus,
             "gpu_model": gpus and site.gpu_type,
             # Or SLURM may spread the GPUs over several machines.

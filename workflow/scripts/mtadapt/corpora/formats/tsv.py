@@ -11,6 +11,13 @@ from mtadapt.errors import UserError, unknown
 Row = tuple[int, list[str]]
 
 MOST_ROWS_ABOVE_HEADER = 5
+_COLUMN_TITLE = re.compile(
+    r"""(source|target|src|tgt|trg|original|translation|reference|[a-z]{2}[-_][a-z]{2}
+    |english|french|german|spanish|italian|portuguese|dutch|russian|arabic|chinese|japanese
+    |anglais|français|allemand|englisch|französisch|deutsch|español|中文|英文)
+    ([ _](text|sentence|segment)s?)?([ ]?\(.*\))?""",
+    re.VERBOSE,
+)
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
@@ -73,5 +80,15 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
             f"{source.paths[0]}, line {top[0][0]}: a column is empty. If the line is a title, "
             "delete it or set `header: true`. If it is data, number the `columns:`."
         )
+    if not source.columns and not source.header and _is_header(rows[0][: len(source.langs)]):
+        raise UserError(
+            f"{source.paths[0]}, line {top[0][0]}: this looks like a header. If so, name the "
+            f"`columns:` by it, as in `{{{source.langs[0]}: {rows[0][0]}, …}}`, or set "
+            "`header: true`. If it is data, number the `columns:`."
+        )
     numbers = source.columns or {lang: number for number, lang in enumerate(source.langs, 1)}
     return {field: int(number) - 1 for field, number in numbers.items()}, int(source.header)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return all(_COLUMN_TITLE.fullmatch(cell) for cell in cells)

@@ -10,6 +10,8 @@ class Site(Strict):
     gpu_partition: str | None = None
     account: str | None = None
     qos: str | None = None
+    gpu_account: str | None = None
+    gpu_qos: str | None = None
     gpu_constraint: str | None = None
     cpu_constraint: str | None = None
     gpu_type: str | None = None
