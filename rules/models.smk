@@ -6,8 +6,7 @@ rule train:
         "<results>/store/train/{artefact}/bundle.json",
     log:
         "<results>/logs/train/{artefact}.log",
-    # Quick jobs go first, then the training that the most others wait for.
-    priority: lambda wildcards: wiring.trainings_waiting(wildcards.artefact) - 100
+    priority: lambda wildcards: wiring.urgency(wildcards.artefact)
     conda:
         ENVIRONMENT
     threads: wiring.run.threads

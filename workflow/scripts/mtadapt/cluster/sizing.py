@@ -63,15 +63,21 @@ def minutes(artefact: Artefact, gpus: int) -> int:
     input_gb: float = _input_mb(artefact) / 1000 / artefact.settings.get("shards", 1)
     needed = LEAST_MINUTES + _COSTS[artefact.stage].minutes_per_input_gb * input_gb
     if artefact.stage == "train":
-        training = artefact.settings["training"]
-        tokens = training["batch_tokens"] * training["batches_per_update"]
-        each = 6 * _parameters(artefact) * tokens / (gpus * GPU_OPERATIONS or CPU_OPERATIONS)
-        needed += training["max_updates"] * max(each, 1 / MOST_UPDATES_A_MINUTE)
+        computing = training_operations(artefact) / (gpus * GPU_OPERATIONS or CPU_OPERATIONS)
+        updates = artefact.settings["training"]["max_updates"]
+        needed += max(computing, updates / MOST_UPDATES_A_MINUTE)
     if artefact.stage == "search":
         # Each float of a query meets that float of every key. A shard of width 1,024 is assumed.
         products = _input_mb(artefact) * _input_mb(artefact, ["queries"]) * (1e6 / 4) ** 2 / 1024
         needed += 2 * products / (GPU_OPERATIONS / 5 if gpus else CPU_OPERATIONS)
     return ceil(needed)
+
+
+def training_operations(artefact: Artefact) -> float:
+    """If it runs to its last update."""
+    training = artefact.settings["training"]
+    tokens = training["batch_tokens"] * training["batches_per_update"] * training["max_updates"]
+    return float(6 * _parameters(artefact) * tokens)
 
 
 def _parameters(training: Artefact) -> float:

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from mtadapt.cluster import slurm
+from mtadapt.cluster import sizing, slurm
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
 from mtadapt.plan.layers import read_yaml
@@ -63,9 +63,9 @@ class PlannedWiring:
             "runtime": partial(sized, self._requests.minutes),
         }
 
-    def trainings_waiting(self, folder_name: str) -> int:
-        """The length of the longest chain of trainings that waits for this one."""
-        return self._chain_lengths[self._artefact("train", folder_name)]
+    def urgency(self, folder_name: str) -> int:
+        """Below zero, so that quick jobs go first. Then the start of the costliest chain."""
+        return self._urgencies[self._artefact("train", folder_name)]
 
     def stored(self, target: str) -> str:
         return str(self._resolve(target).file.artefact.manifest)
@@ -106,13 +106,15 @@ class PlannedWiring:
         return artefact
 
     @cached_property
-    def _chain_lengths(self) -> dict[Artefact, int]:
-        lengths = dict.fromkeys(self._plan.store, 0)
-        for artefact in reversed(lengths):
+    def _urgencies(self) -> dict[Artefact, int]:
+        chains = dict.fromkeys(self._plan.store, 0.0)
+        for artefact in reversed(chains):
+            if artefact.stage == "train":
+                chains[artefact] += sizing.training_operations(artefact)
             for source in artefact.upstream():
-                through = lengths[artefact] + (artefact.stage == "train")
-                lengths[source] = max(lengths[source], through)
-        return lengths
+                chains[source] = max(chains[source], chains[artefact])
+        costliest_first = sorted(chains, key=chains.__getitem__, reverse=True)
+        return {artefact: -rank for rank, artefact in enumerate(costliest_first, 1)}
 
 
 def checked(config_file: str) -> str:

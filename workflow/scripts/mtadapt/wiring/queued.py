@@ -28,7 +28,7 @@ class QueuedWiring:
     def resources(self, stage: str) -> dict[str, object]:
         return {"gpu": gpus} if (gpus := self.run.gpus_for(stage)) else {}
 
-    def trainings_waiting(self, folder_name: str) -> int:
+    def urgency(self, folder_name: str) -> int:
         return 0
 
 
