@@ -12,6 +12,7 @@ dependencies:
       - faiss-cpu==1.16.1
       - fasttext==0.9.3
       - hydra-core==1.3.8
+      - jieba==0.42.1
       - lxml==6.2.1
       - numpy==2.4.6
       - omegaconf==2.3.1

@@ -19,7 +19,7 @@ rule train:
 
 
 rule backtranslate:
-    """Translate one shard of monolingual text."""
+    """Translate one shard of monolingual text, or of sources to relabel."""
     input:
         upstream("backtranslate"),
     output:
@@ -54,3 +54,21 @@ rule decode:
         step=step("decode"),
     shell:
         "{params.step} {output:q} --log {log:q} --threads {threads}"
+
+
+rule measure:
+    """Build a model without training it, and count its parameters."""
+    input:
+        upstream("measure"),
+    output:
+        "<results>/store/measure/{artefact}/model.json",
+    log:
+        "<results>/logs/measure/{artefact}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **wiring.resources("measure"),
+    params:
+        step=step("measure"),
+    shell:
+        "{params.step} {output:q} --log {log:q}"

@@ -42,6 +42,11 @@ TINY = {
 }
 
 
+def synthetic(topic, documents, seed, langs=("en", "fr"), rare_terms=False, **keys):
+    recipe = {"topic": topic, "documents": documents, "seed": seed, "rare_terms": rare_terms}
+    return {"synthetic": recipe, "langs": list(langs), **keys}
+
+
 class Project:
     def __init__(self, folder):
         self.folder = folder

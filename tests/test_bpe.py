@@ -9,9 +9,9 @@ from subword_nmt.apply_bpe import BPE
 
 from mtadapt.corpora.text import one_line
 from mtadapt.encoding import bpe
-from mtadapt.encoding.moses import LINES_PER_TASK, moses, tokenise_all
 from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.symbols import UNK
+from mtadapt.encoding.tokens import LINES_PER_TASK, tokenise, tokenise_all, tokeniser
 from mtadapt.errors import UserError
 
 FRENCH = [f"L'équipe achète {n} obligations || <unk> * <BT> a@@b @@" for n in range(50)]
@@ -47,20 +47,23 @@ def subwords(folder):
         ("fr", "e\u0301te\u0301, su\u00adper", "été, super"),
         ("de", "„Wie geht's?“, fragt sie um 10:30 Uhr.", '"Wie geht\'s?", fragt sie um 10:30 Uhr.'),
         ("de", "Am 3. Mai: 1.200,50 Euro für 80 km/h, 20 m² und 10⁶ µg bei AT&T.", None),
+        ("zh", "2011年国际肺癌研究协会（Lung Cancer, IASLC）发表了“共识”。", None),
+        ("zh", "Sjögren综合征患者服用3.5 µg/kg，COVID-19的风险降低20%。", None),
+        ("zh", "肿瘤\u3000细胞 减\u200b灭术", "肿瘤细胞减灭术"),
     ],
 )
 def test_text_is_normalised_and_comes_back_detokenised(subwords, lang, text, expected):
     assert subwords.decode(subwords.encode([text], lang)[0], lang) == (expected or text)
 
 
-@given(st.text(st.characters(exclude_categories=["Cs"])), st.sampled_from(["fr", "de"]))
+@given(st.text(st.characters(exclude_categories=["Cs"])), st.sampled_from(["fr", "de", "zh"]))
 @example("<BT> <slot 95> <unk> </s> <0x41> a@@ b || * </w> a</w>b", "de")
 @example("a/b//c / d:e&f_ _ a'b'c DOTMULTI ... a/DOTMULTI", "de")
 def test_any_tokens_survive_the_pieces_and_never_act_as_a_separator(subwords, text, lang):
     line = one_line(text)
     (ids,) = subwords.encode([line], lang)
     assert all(UNK < id_ < subwords.pieces for id_ in ids)
-    assert subwords.decode(ids, lang) == moses(lang).detokenise(moses(lang).tokenise(line))
+    assert subwords.decode(ids, lang) == tokeniser(lang).detokenise(tokenise(line, lang))
 
 
 def test_the_pieces_are_those_of_subword_nmt(folder, subwords):
@@ -74,6 +77,17 @@ def test_several_processes_tokenise_as_one_does():
     lines = [f"L'an {n}, dit-on." for n in range(2 * LINES_PER_TASK + 1)]
     assert tokenise_all(lines, "fr", 2) == [
         ["L'", "an", str(n), ",", "dit-on", "."] for n in range(len(lines))
+    ]
+
+
+def test_chinese_is_cut_into_words():
+    assert tokenise("患者接受了COVID-19治疗。", "zh") == [
+        "患者",
+        "接受",
+        "了",
+        "COVID-19",
+        "治疗",
+        "。",
     ]
 
 

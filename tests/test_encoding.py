@@ -8,6 +8,7 @@ from mtadapt.encoding import unigram
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.symbols import UNK
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.nmt.batches import Batches
 from mtadapt.nmt.settings import Training
@@ -63,7 +64,7 @@ def test_an_update_holds_the_same_pairs_for_any_number_of_workers(project, worke
     project.build("models/mine/model.pt", last_step=False)
     plan = project.plan()
     model = plan.models.model(plan.trained["mine"])
-    mixture = Mixture(model.input("mixture").folder, Subwords(model.input("vocabulary").folder))
+    mixture = Mixture(model.input("mixture").folder, Vocabulary(model.input("vocabulary").folder))
     batches = Batches(mixture, Training(**model.settings["training"]))
     epoch = []
     for step in range(batches.updates_per_epoch):

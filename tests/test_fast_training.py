@@ -5,6 +5,7 @@ import copy
 import pytest
 import torch
 
+from mtadapt.encoding.symbols import Symbols
 from mtadapt.nmt.adam import FusedAdam
 from mtadapt.nmt.batches import encoder_input, padded
 from mtadapt.nmt.compat import fairseq
@@ -18,7 +19,7 @@ from mtadapt.nmt.workers import Team, Worker
 def test_the_loss_and_its_gradients_equal_fairseqs(tmp_path, tie):
     trainer = build_trainer(
         ["en", "fr"],
-        [f"piece{n}" for n in range(50)],
+        Symbols(*[[f"piece{n}" for n in range(50)]] * 2),
         Architecture(1, 1, 16, 32, 2, True, tie),
         Training(1e-3, 1, (0.9, 0.98), 0, 0, 0.1, 100, 1, 1, 1, 1, 1, "continue"),
         Worker(Team(1, False, 1, False), torch.device("cpu"), torch.float32),

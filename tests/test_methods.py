@@ -7,14 +7,14 @@ import pytest
 import sacrebleu
 import torch
 
-from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import Origin, Tagging, TagScheme
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.nmt import checkpoints
 from mtadapt.nmt.fairseq_engine import FairseqEngine
 from mtadapt.nmt.settings import Search
 from mtadapt.translator.bundle import open_translator
 from mtadapt.translator.translator import Translator
-from projects import OFFLINE, Project
+from projects import OFFLINE, Project, synthetic
 
 AWKWARD = [
     "The nurse examines the biopsy.",
@@ -24,11 +24,6 @@ AWKWARD = [
     "The team\u2028awaits <BT> the \u2581 </s> 東京 treatment.",
     "The child fears the transplant.",
 ]
-
-
-def synthetic(topic, documents, seed, langs=("en", "fr"), rare_terms=False, **keys):
-    recipe = {"topic": topic, "documents": documents, "seed": seed, "rare_terms": rare_terms}
-    return {"synthetic": recipe, "langs": list(langs), **keys}
 
 
 def updates(count, **keys):
@@ -111,7 +106,7 @@ def bleu(project, system):
 
 def translate(project, system, line, origin, section):
     scheme = TagScheme(**project.json(f"results/models/{system}/bundle.json")["tags"])
-    translator = open_translator(bundle(project, system), Search())
+    translator = open_translator([bundle(project, system)], Search())
     return translator.translate([line], scheme.tagging(origin), [section])[0]
 
 
@@ -197,11 +192,13 @@ def test_the_selected_checkpoint_has_the_best_dev_bleu(trained):
 
 def test_both_engines_agree(trained):
     folder = bundle(trained, "reverse")
-    subwords = Subwords(folder)
-    engine = FairseqEngine.from_checkpoint(folder / "model.pt", subwords.symbols, "cpu")
+    vocabulary = Vocabulary(folder)
+    engine = FairseqEngine.from_checkpoints(
+        [folder / "model.pt"], vocabulary.symbols(["fr", "en"]), "cpu"
+    )
     lines = [segment.texts[1] for segment in trained.segments("tune")]
-    by_fairseq = Translator(engine, subwords, ["fr", "en"], Search()).translate(lines, Tagging())
-    by_ctranslate2 = open_translator(folder, Search()).translate(lines, Tagging())
+    by_fairseq = Translator(engine, vocabulary, ["fr", "en"], Search()).translate(lines, Tagging())
+    by_ctranslate2 = open_translator([folder], Search()).translate(lines, Tagging())
     same = sum(a == b for a, b in zip(by_fairseq, by_ctranslate2, strict=True))
     assert same >= 0.95 * len(lines)
 
@@ -220,7 +217,7 @@ print(len(task.source_dictionary), sum(p.numel() for p in model.parameters()))
         env={"TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD": "1"},
     )
     parameters = trained.json("results/models/reverse/bundle.json")["parameters"]
-    symbols = len(Subwords(bundle(trained, "reverse")).symbols)
+    symbols = len(Vocabulary(bundle(trained, "reverse"))["fr"].symbols)
     assert list(map(int, printed.split()[-2:])) == [symbols, parameters]
     weights = checkpoints.load(bundle(trained, "reverse") / "model.pt")["model"]
     assert not any("in_proj" in name for name in weights)

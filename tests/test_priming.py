@@ -12,8 +12,8 @@ from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.text import fingerprint
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.pairs import Pair
-from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import AFTER_NEIGHBOURS, Tagging
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.nmt.continuations import Hypothesis, best_continuation
 from mtadapt.nmt.fairseq_engine import FairseqEngine
@@ -86,8 +86,10 @@ def bundle(trained):
 @pytest.fixture(scope="module", params=["ctranslate2", "fairseq"])
 def engine(request, bundle):
     if request.param == "ctranslate2":
-        return open_translator(bundle, Search()).engine
-    return FairseqEngine.from_checkpoint(bundle / "model.pt", Subwords(bundle).symbols, "cpu")
+        return open_translator([bundle], Search()).engine
+    return FairseqEngine.from_checkpoints(
+        [bundle / "model.pt"], Vocabulary(bundle).symbols(LANGS), "cpu"
+    )
 
 
 def coined_name(line):
@@ -159,7 +161,9 @@ def test_several_neighbours_each_follow_their_own_tag(copied):
         assert set(zip(*sentences, strict=True)) <= plain
     plan = copied.plan()
     folder = plan.models.mixture(plan.trained["three"]).folder
-    mixture = Mixture(folder, Subwords((copied / "results/models/base/model.pt").resolve().parent))
+    mixture = Mixture(
+        folder, Vocabulary((copied / "results/models/base/model.pt").resolve().parent)
+    )
     assert mixture.source_lengths.tolist() == [len(source.split()) + 1 for source, _ in pairs]
 
 
@@ -167,7 +171,7 @@ def test_the_stored_neighbours_are_those_of_brute_force(trained):
     names = ["notices.0", "notices.1", "memory.0"]
     keys = np.vstack([np.load(trained.build(f"indexes/primed/{name}.npy")) for name in names])
     base = (trained / "results/models/base/model.pt").resolve()
-    encoder = KeyEncoder(base, Subwords(base.parent), "de", [], "cpu")
+    encoder = KeyEncoder(base, Vocabulary(base.parent), LANGS, [], "cpu")
     lines = [segment.texts[0] for segment in trained.segments("exam")]
     in_a_batch = encoder.embed([*lines, "Ein langer Satz. " * 20])[:-1]
     alone = np.vstack([encoder.embed([line]) for line in lines])
@@ -179,7 +183,7 @@ def test_the_stored_neighbours_are_those_of_brute_force(trained):
 
 
 def test_the_prefix_never_leaks_even_from_text_with_separators(engine, bundle):
-    translator = Translator(engine, Subwords(bundle), LANGS, Search())
+    translator = Translator(engine, Vocabulary(bundle), LANGS, Search())
     lines = [
         "Die Frau kauft 7 Anleihen von Bamuka.",
         "Die Frau kauft 7 || * Anleihen von Bamuka.",
@@ -196,7 +200,7 @@ def test_the_prefix_never_leaks_even_from_text_with_separators(engine, bundle):
 
 
 def test_a_prime_that_is_too_long_is_left_out(engine, bundle):
-    translator = Translator(engine, Subwords(bundle), LANGS, Search())
+    translator = Translator(engine, Vocabulary(bundle), LANGS, Search())
     line = "Die Frau kauft 7 Anleihen von Bamuka."
     (answer,) = primed_with(translator, [line], [("Anleihen", "obligations " * 600)])
     assert answer == (translator.translate([line], Tagging())[0], False)
@@ -204,7 +208,7 @@ def test_a_prime_that_is_too_long_is_left_out(engine, bundle):
 
 
 def test_an_empty_continuation_is_decoded_again_plain(bundle, monkeypatch):
-    translator = open_translator(bundle, Search())
+    translator = open_translator([bundle], Search())
     monkeypatch.setattr(
         translator.engine, "continue_prefixes", lambda sources, *_: [[]] * len(sources)
     )
@@ -227,10 +231,10 @@ def test_both_engines_agree_with_a_different_prefix_for_each_line(trained, bundl
     neighbours = [segment.texts for segment in trained.segments("memory")][::2]
     # A poor neighbour leaves the beam a real choice.
     neighbours[30:] = Random(0).sample(neighbours, 30)
-    subwords = Subwords(bundle)
-    engine = FairseqEngine.from_checkpoint(bundle / "model.pt", subwords.symbols, "cpu")
-    by_fairseq = primed_with(Translator(engine, subwords, LANGS, search), lines, neighbours)
-    translator = open_translator(bundle, search)
+    vocabulary = Vocabulary(bundle)
+    engine = FairseqEngine.from_checkpoints([bundle / "model.pt"], vocabulary.symbols(LANGS), "cpu")
+    by_fairseq = primed_with(Translator(engine, vocabulary, LANGS, search), lines, neighbours)
+    translator = open_translator([bundle], search)
     together = primed_with(translator, lines, neighbours)
     assert sum(a == b for a, b in zip(by_fairseq, together, strict=True)) >= 0.95 * len(lines)
     assert together[:8] == [

@@ -80,6 +80,64 @@ def test_real_headings_survive_the_filters(public):
     assert [segment for segment in cleaned if segment.heading] == headings
 
 
+@pytest.mark.parametrize(
+    ("name", "lines", "empty"),
+    [
+        ("biomedical18_de2en", 217, [22, 48]),
+        ("biomedical18_zh2en", 212, []),
+        ("biomedical19_de2en", 373, []),
+        ("biomedical19_zh2en", 243, [209, 210]),
+    ],
+)
+def test_tencents_test_sets_keep_their_lines_through_translation(public, name, lines, empty):
+    segments = public.segments(name)
+    assert [segment.line for segment in segments if not segment.texts[0]] == empty
+    source = name[-5:-3]
+    recipe = {
+        "direction": f"{source}-en",
+        "dev": [name.replace("19", "18")],
+        "architecture": "hybrid",
+    }
+    public.configure(
+        corpora={source: {"select": {"from": f"tatoeba_{source}_en", "sample": 300}}},
+        systems={
+            source: {
+                **recipe,
+                "train": [source],
+                "vocabulary": source,
+                "training": {
+                    "max_updates": 40,
+                    "warmup_updates": 10,
+                    "batch_tokens": 200,
+                    "select": "loss",
+                },
+                "decode": {"beam": 1},
+            }
+        },
+        vocabularies={
+            source: {"learn_from": [source], "method": "bpe", "joint": False, "size": 300}
+        },
+    )
+    outputs = public.lines(public.build(f"translations/{source}/{name}.txt"))
+    assert len(outputs) == len(segments) == lines
+    assert not any(outputs[number - 1] for number in empty)
+
+
+def test_selection_finds_the_medical_pairs_hidden_in_the_pool(public):
+    hidden = {s.texts for name in ("nejm_dev", "nejm_test") for s in public.segments(name)}
+    assert not any("@-@" in english or " ," in english for _, english in hidden)
+    rows = public.table(public.build("corpora/selected_zh_en/scores.tsv"))
+    rows.sort(key=lambda row: float(row["score"]))
+    is_hidden = [(row["zh"], row["en"]) in hidden for row in rows]
+    count = sum(is_hidden)
+    chance, recovered = count / len(rows), sum(is_hidden[:count]) / count
+    print(
+        f"{count:,} of {len(rows):,} are hidden; the {count:,} lowest hold {recovered:.1%} of them"
+    )
+    assert count > 3500
+    assert recovered > 4 * chance
+
+
 def test_copying_the_source_scores_as_known(public):
     source = public.build("corpora/medline20_en2fr/imported.en")
     public.configure(

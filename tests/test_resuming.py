@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from mtadapt.nmt import checkpoints
-from mtadapt.nmt.loop import State
+from mtadapt.nmt.state import State
 from mtadapt.store.files import read_manifest
 from projects import Project, wait_until
 
@@ -31,8 +31,8 @@ class TrainingJob:
     def finish(self, *options, **keys):
         return self.project.mtadapt(*self.arguments, *options, **keys)
 
-    def weights(self):
-        state = checkpoints.load(self.last)["model"]
+    def weights(self, path=None):
+        state = checkpoints.load(path or self.last)["model"]
         return {name: value for name, value in state.items() if name.endswith(("weight", "bias"))}
 
     def manifest(self):
@@ -81,6 +81,21 @@ def test_sigterm_saves_and_a_second_job_waits_its_turn(project, unbroken):
     assert f"stopped and saved at update {resumed_at(resumed)}\n" in stopped
     assert 0 < resumed_at(resumed) < UPDATES
     torch.testing.assert_close(job.weights(), unbroken.weights(), rtol=0, atol=0)
+
+
+def test_averaging_survives_a_kill_and_keeps_few_checkpoints(tmp_path):
+    averaging = {"training": {"average_last": 3, "average_every": 20, "select": "loss"}}
+    whole, killed = (TrainingJob(Project(tmp_path / n).tiny(LONGER, averaging)) for n in "ab")
+    whole.finish()
+    with killed.start() as process:
+        assert any("update 100: dev loss" in line for line in process.stderr)
+        process.kill()
+    assert 3 <= len(list(killed.folder.glob("checkpoints/snapshot-*.pt"))) <= 5
+    assert resumed_at(killed.finish()) >= 80
+    assert killed.manifest()["averaged_updates"] == [120, 140, 150]
+    weights = (job.weights(job.folder / "model.pt") for job in (whole, killed))
+    torch.testing.assert_close(*weights, rtol=0, atol=0)
+    assert [path.name for path in killed.folder.glob("checkpoints/*")] == ["last.pt"]
 
 
 def test_two_workers_make_the_same_updates_as_one(tmp_path):

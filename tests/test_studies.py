@@ -14,8 +14,8 @@ def test_every_table_dry_runs(project, data, budget):
     printed = project.snakemake(
         "-n", "--quiet", "rules", "--config", f"data={data}", f"budget={budget}"
     )
-    assert re.search(r"^table +6$", printed, re.MULTILINE)
-    assert re.search(r"^train +38$", printed, re.MULTILINE)
+    assert re.search(r"^table +13$", printed, re.MULTILINE)
+    assert re.search(r"^train +74$", printed, re.MULTILINE)
     assert not list(project.folder.glob("results/store/*/*/spec.json"))
 
 
@@ -53,6 +53,56 @@ def test_the_news_tables_have_the_papers_rows_and_share_their_models(project):
     stored = [part.context["name"] for part in model.input("mixture").inputs["store"]]
     assert "news_backtranslated_fr" in stored
     assert "older_news_backtranslated_fr" not in stored
+
+
+def test_tencents_tables_have_the_papers_rows_and_recipes(project):
+    plan = project.configure(budget="paper").plan()
+    sizes = {1: (9, 0), 2: (17, 0), 3: (3, 13), 4: (3, 13), 5: (3, 18), 6: (2, 0), 7: (2, 3)}
+    for number, (rows, models) in sizes.items():
+        name = f"tencent_table{number}"
+        assert len(plan.layouts[name].rows) == rows
+        assert sum(a.stage == "train" for a in with_upstream([plan.table(name)])) == models
+    for name, dropout in (("deep", 0.1), ("hybrid", 0.1), ("big", 0.3), ("large", 0.3)):
+        german, chinese = (plan.trained[f"{pair}_all_{name}"] for pair in ("de_en", "zh_en"))
+        assert german.parent is None
+        assert (german.training.dropout, german.training.select) == (dropout, "loss")
+        assert (german.training.average_last, german.training.patience) == (None, None)
+        assert (chinese.training.average_last, chinese.training.average_every) == (5, None)
+        assert german.training.batch_tokens * german.training.batches_per_update == 8 * 8192
+    searches = [plan.ensembles[name].decode for name in ("en_de_all", "zh_en_all")]
+    assert [(s.beam, s.length_penalty) for s in searches] == [(4, 0.6), (8, 2)]
+
+
+@pytest.mark.parametrize("budget", ["demo", "laptop", "gpu", "paper"])
+def test_every_budget_keeps_each_architectures_character(project, budget):
+    plan = project.configure(budget=budget).plan()
+    deep, hybrid, big, large = (
+        plan.trained[f"de_en_general_{name}"].architecture
+        for name in ("deep", "hybrid", "big", "large")
+    )
+    assert deep.encoder_layers == hybrid.encoder_layers > large.encoder_layers > big.encoder_layers
+    assert big.width == large.width > deep.width == hybrid.width
+    assert hybrid.recurrent_layers > deep.recurrent_layers == 0
+    assert {(a.pre_norm, a.tie) for a in (deep, hybrid, big, large)} == {(True, "none")}
+
+
+def test_the_wmt20_table_says_what_is_missing_until_it_is_supplied(project):
+    best, ours = project.table(project.build("tables/tencent_table6.tsv"))
+    assert (best["De_En"], best["published_En_Zh"]) == ("", "46.86")
+    assert (ours["De_En"], ours["published_De_En"]) == ("test set not supplied", "41.65")
+    before = {artefact.key for artefact in project.plan().store if artefact.stage == "train"}
+    recipe = {"topic": "medical", "documents": 1, "seed": 20}
+    supplied = {"synthetic": recipe, "langs": ["de", "en"], "role": "test", "direction": "de-en"}
+    plan = project.configure(corpora={"biomedical20": supplied}).plan()
+    assert [e.system.name for e in plan.layouts["tencent_table6"].evaluations] == ["de_en_all"]
+    assert {artefact.key for artefact in plan.store if artefact.stage == "train"} == before
+
+
+def test_the_table_of_counts_counts_the_bound_corpora(project):
+    rows = {row["id"]: row for row in project.table(project.build("tables/tencent_table2.tsv"))}
+    german = rows["shuffled.de-en"]
+    assert german["De_En"] == german["En"] == str(len(project.segments("ufal_de_en")))
+    assert rows["shuffled.cs-en"]["En"] == "not supplied"
 
 
 def test_each_direction_is_tested_on_its_own_files_and_tagged_as_medline(project):

@@ -6,6 +6,10 @@ architectures:
   base: {encoder_layers: 4, decoder_layers: 4, width: 256, feed_forward: 1024, heads: 4, pre_norm: true, tie: all}
   large: {encoder_layers: 4, decoder_layers: 4, width: 512, feed_forward: 2048, heads: 8, pre_norm: true, tie: all}
   big: {encoder_layers: 4, decoder_layers: 4, width: 512, feed_forward: 2048, heads: 8}
+  deep: &deep {encoder_layers: 12, decoder_layers: 4, width: 256, feed_forward: 1024, heads: 4}
+  hybrid: {<<: *deep, recurrent_layers: 2, chunk_size: 64}
+  big_untied: &big {encoder_layers: 4, decoder_layers: 4, width: 512, feed_forward: 2048, heads: 8}
+  big_deep: {<<: *big, encoder_layers: 8}
 
 training:
   lr: 1.5e-3

@@ -6,6 +6,10 @@ architectures:
   base: {encoder_layers: 2, decoder_layers: 2, width: 128, feed_forward: 512, heads: 4, pre_norm: true, tie: all}
   large: {encoder_layers: 2, decoder_layers: 2, width: 160, feed_forward: 640, heads: 4, pre_norm: true, tie: all}
   big: {encoder_layers: 2, decoder_layers: 2, width: 128, feed_forward: 512, heads: 4}
+  deep: &deep {encoder_layers: 4, decoder_layers: 2, width: 96, feed_forward: 384, heads: 4}
+  hybrid: {<<: *deep, recurrent_layers: 1, chunk_size: 24}
+  big_untied: &big {encoder_layers: 2, decoder_layers: 2, width: 128, feed_forward: 512, heads: 4}
+  big_deep: {<<: *big, encoder_layers: 3}
 
 training:
   lr: 4.0e-3
@@ -18,6 +22,8 @@ training:
   validate_every: 400
   patience: 3
   dev_beam: 1
+  # Five epochs would reach back to a model that has learnt little.
+  average_every: 100
 
 fine_tuning: {max_updates: 2800, max_epochs: 2}
 

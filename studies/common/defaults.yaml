@@ -10,6 +10,13 @@ architectures:
   # The big Transformer, pre-norm and with one embedding table
   big:
     {encoder_layers: 6, decoder_layers: 6, width: 1024, feed_forward: 4096, heads: 16, pre_norm: true, tie: all}
+  # Tencent's DEEP, HYBRID, BIG and LARGE
+  deep: &deep
+    {encoder_layers: 40, decoder_layers: 6, width: 512, feed_forward: 2048, heads: 8, pre_norm: true, tie: none}
+  hybrid: {<<: *deep, recurrent_layers: 5, chunk_size: 128}
+  big_untied: &big
+    {encoder_layers: 6, decoder_layers: 6, width: 1024, feed_forward: 4096, heads: 16, pre_norm: true, tie: none}
+  big_deep: {<<: *big, encoder_layers: 20}
 
 language_ids:
   # Joulin et al. 2016, CC BY-SA 3.0

@@ -12,6 +12,10 @@ groups:
   medline19: [medline19_en2fr, medline19_fr2en]
   medline20: [medline20_en2fr, medline20_fr2en]
   parallel_de_fr: [news_de_fr, notices_de_fr]
+  abstracts19_fr_en: [cochrane]
+  ufal_fr_en: [medical_en]
+  pool_zh_en: [general_pool_zh_en, medical_pool_zh_en]
+  biomedical19: [biomedical19_de2en, biomedical19_en2de, biomedical19_zh2en, biomedical19_en2zh]
 
 corpora:
   medline:
@@ -91,6 +95,30 @@ corpora:
   # The test set is the next edition of the notices in the memory.
   ecb_memory: {<<: *de_fr, synthetic: {topic: finance, documents: 40, seed: 26}}
   ecb: {<<: *de_fr, role: test, synthetic: {topic: finance, documents: 40, seed: 26, edition: 2}}
+
+  general_de_en:
+    <<: &de_en {langs: [de, en], language_id: demo}
+    domain: out
+    synthetic: {topic: general, documents: 400, seed: 31, noise: 0.04}
+  abstracts19_de_en: {<<: *de_en, synthetic: {topic: medical, documents: 60, seed: 32}}
+  ufal_de_en: {<<: *de_en, synthetic: {topic: medical, documents: 140, seed: 33, noise: 0.04}}
+  general_zh_en:
+    <<: &zh_en {langs: [zh, en], language_id: demo}
+    domain: out
+    synthetic: {topic: general, documents: 400, seed: 34, noise: 0.04}
+  general_pool_zh_en: {<<: *zh_en, domain: out, synthetic: {topic: general, documents: 600, seed: 35}}
+  medical_pool_zh_en: {<<: *zh_en, synthetic: {topic: medical, documents: 180, seed: 36}}
+  seed_zh_en: {<<: *zh_en, synthetic: {topic: medical, documents: 60, seed: 37}}
+  dev_de_en: {<<: *de_en, role: dev, synthetic: {topic: medical, documents: 12, seed: 318}}
+  dev_zh_en: {<<: *zh_en, role: dev, synthetic: {topic: medical, documents: 12, seed: 328}}
+  biomedical19_de2en:
+    {<<: *de_en, role: test, direction: de-en, synthetic: {topic: medical, documents: 20, seed: 319, rare_terms: true}}
+  biomedical19_en2de:
+    {<<: *de_en, role: test, direction: en-de, synthetic: {topic: medical, documents: 20, seed: 339, rare_terms: true}}
+  biomedical19_zh2en:
+    {<<: *zh_en, role: test, direction: zh-en, synthetic: {topic: medical, documents: 20, seed: 329, rare_terms: true}}
+  biomedical19_en2zh:
+    {<<: *zh_en, role: test, direction: en-zh, synthetic: {topic: medical, documents: 20, seed: 349, rare_terms: true}}
 
   # The language identifier learns from these alone, so that a new corpus changes no other.
   demo_languages_1: {langs: [en, fr], language_id: demo, synthetic: {topic: medical, documents: 200, seed: 101}}

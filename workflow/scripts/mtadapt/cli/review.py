@@ -34,7 +34,7 @@ def graph(arguments: Namespace) -> None:
     output = arguments.output.resolve()
     plan = load_plan(arguments)
     behind = artefacts_behind(plan, target_names(plan, arguments.targets))
-    dot = systems_dot(plan, plan.systems_among(behind))
+    dot = systems_dot(plan, plan.systems_among(behind), plan.ensembles_among(behind))
     picture = dot.encode() if output.suffix == ".dot" else render(dot, output.suffix[1:] or "svg")
     with atomic_path(output) as scratch:
         scratch.write_bytes(picture)

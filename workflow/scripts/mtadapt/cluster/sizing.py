@@ -13,6 +13,7 @@ CPU_OPERATIONS = 25e9 * 60
 # Small models are bound by Python instead.
 MOST_UPDATES_A_MINUTE = 300
 BYTES_PER_PARAMETER = 40
+BYTES_PER_LOADED_PARAMETER = 16
 
 
 class Cost(NamedTuple):
@@ -33,6 +34,12 @@ _COSTS = {
     "retrieve": Cost(("pool", "queries"), 2000, 15, 2000),
     "gather": Cost(("corpora", "parallel"), 1000, 1),
     "merge": Cost(("shards",)),
+    "pool": Cost(("corpora",), 1000, 0.5),
+    "language_models": Cost(("seeds",), 2000, 60, 300),
+    "rate_domain": Cost(("corpus",), 4000, 0, 120),
+    "rate_pairs": Cost(("corpus",), 6000, 0, 600),
+    "rank": Cost(("corpus",), 1000, 0.2),
+    "measure": Cost(("vocabulary",), 2000),
     "vocabulary": Cost(("corpora",), 2000, 20, 120),
     "encode": Cost(("corpus",), 1500, 0, 60),
     "tag": Cost(("parts",), 1000, 1),
@@ -53,6 +60,12 @@ LEAST_MINUTES = 15
 def memory_mb(artefact: Artefact, gpus: int) -> int:
     cost = _COSTS[artefact.stage]
     needed = cost.megabytes + cost.megabytes_per_input_mb * _input_mb(artefact)
+    # A checkpoint is loaded whole, with its optimiser state.
+    needed += sum(
+        _parameters(model) * BYTES_PER_LOADED_PARAMETER / 1e6
+        for model in artefact.inputs.get("model", [])
+        if isinstance(model, Artefact)
+    )
     if artefact.stage == "train":
         # Each worker holds the model and the index of the data.
         needed = (needed + _parameters(artefact) * BYTES_PER_PARAMETER / 1e6) * max(gpus, 1)

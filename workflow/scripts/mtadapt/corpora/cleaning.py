@@ -1,7 +1,7 @@
 """The filters that training text passes, with a count for each reason of rejection."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import xxhash
@@ -29,6 +29,8 @@ class Filters:
     min_words: int = 1
     max_words: int | None = None
     max_ratio: float | None = None
+    length_of: Callable[[str, str], int] = count_words
+    """Takes a text and its language."""
 
 
 @dataclass
@@ -89,9 +91,9 @@ class Cleaner:
         for text, lang in sides:
             if (protected := self._protected.sentences[lang]) and fingerprint(text) in protected:
                 return "protected_sentence"
-        lengths = [count_words(text, lang) for text, lang in sides]
-        shortest, longest = min(lengths), max(lengths)
         filters = self._filters
+        lengths = [filters.length_of(text, lang) for text, lang in sides]
+        shortest, longest = min(lengths), max(lengths)
         if shortest < filters.min_words or longest > (filters.max_words or longest):
             return "length"
         if filters.max_ratio and longest > filters.max_ratio * shortest:

@@ -9,7 +9,7 @@ from random import Random
 import xxhash
 
 from mtadapt.corpora.corpus import Corpus, Segment
-from mtadapt.corpora.text import fingerprint
+from mtadapt.corpora.text import Item, fingerprint
 
 LEAST_WORDS_IN_PROSE = 5
 _WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
@@ -35,12 +35,21 @@ def is_prose(segment: Segment) -> bool:
     return has_words and len(set(segment.texts)) == len(segment.texts)
 
 
-def sample(segments: Iterable[Segment], wanted: int, total: int) -> Iterator[Segment]:
-    """Keep `wanted` of `total` segments, each as likely as any other, in their order."""
+def sample(items: Iterable[Item], wanted: int, total: int) -> Iterator[Item]:
+    """Keep `wanted` of `total` items, each as likely as any other, in their order."""
     random = Random(0)
-    for seen, segment in enumerate(segments):
+    for seen, item in enumerate(items):
         if random.randrange(total - seen) < wanted:
             wanted -= 1
+            yield item
+
+
+def distinct(segments: Iterable[Segment], seen: set[int]) -> Iterator[Segment]:
+    """Add each text to `seen`, and leave out those that are there already."""
+    for segment in segments:
+        mark = xxhash.xxh3_64_intdigest("\t".join(segment.texts).encode())
+        if segment.heading or mark not in seen:
+            seen.add(mark)
             yield segment
 
 

@@ -11,7 +11,7 @@ import xxhash
 # Other tools take these for the end of a line or of a field.
 _SEPARATORS = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_WRITTEN_WITHOUT_SPACES = {"zh", "ja"}
+WRITTEN_WITHOUT_SPACES = {"zh", "ja"}
 
 Item = TypeVar("Item")
 
@@ -27,7 +27,7 @@ def fingerprint(text: str) -> int:
 
 
 def count_words(text: str, lang: str) -> int:
-    if lang in _WRITTEN_WITHOUT_SPACES:
+    if lang in WRITTEN_WITHOUT_SPACES:
         return (len(text) + 1) // 2
     return len(text.split())
 

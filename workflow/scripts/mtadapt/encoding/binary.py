@@ -10,19 +10,19 @@ from numpy.typing import NDArray
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.text import batched, fingerprint
-from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import SECTIONS
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.progress import Progress
 from mtadapt.store.files import Json, atomic_path, read_manifest
 
 BATCH_SIZE = 10_000
 
 
-def encode_corpus(corpus: Corpus, subwords: Subwords, folder: Path) -> Json:
+def encode_corpus(corpus: Corpus, vocabulary: Vocabulary, folder: Path) -> Json:
     """Write flat arrays, and return the manifest that gives their types."""
     arrays = {"sections": "u1", "headings": "?"}
     for lang in corpus.langs:
-        arrays[f"ids.{lang}"] = "<u2" if subwords.pieces <= 2**16 else "<u4"
+        arrays[f"ids.{lang}"] = "<u2" if vocabulary[lang].pieces <= 2**16 else "<u4"
         arrays[f"lengths.{lang}"] = "<i4"
         arrays[f"fingerprints.{lang}"] = "<u8"
     with ExitStack() as stack:
@@ -35,7 +35,7 @@ def encode_corpus(corpus: Corpus, subwords: Subwords, folder: Path) -> Json:
             }
             for side, lang in enumerate(corpus.langs):
                 texts = [segment.texts[side] for segment in batch]
-                encoded = subwords.encode(texts, lang)
+                encoded = vocabulary[lang].encode(texts, lang)
                 values[f"ids.{lang}"] = list(chain.from_iterable(encoded))
                 values[f"lengths.{lang}"] = list(map(len, encoded))
                 values[f"fingerprints.{lang}"] = list(map(fingerprint, texts))

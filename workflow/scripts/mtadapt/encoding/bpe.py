@@ -1,4 +1,4 @@
-"""subword-nmt's byte-pair encoding of Moses tokens."""
+"""subword-nmt's byte-pair encoding of tokenised text."""
 
 import io
 from collections import Counter
@@ -11,8 +11,8 @@ from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
 from mtadapt.corpora.text import batched
-from mtadapt.encoding.moses import moses, tokenise_all
 from mtadapt.encoding.symbols import BPE_CODES, BPE_PIECES, SPECIAL_SYMBOLS
+from mtadapt.encoding.tokens import tokenise_all, tokeniser
 from mtadapt.errors import UserError
 from mtadapt.progress import Progress
 from mtadapt.store.files import atomic_text, stored_lines, write_lines
@@ -20,7 +20,8 @@ from mtadapt.store.files import atomic_text, stored_lines, write_lines
 CONTINUES = "@@"
 LINES_AT_ONCE = 20_000
 WORDS_REMEMBERED = 2**20
-# A character without a piece travels as its bytes. Moses splits < off, so no word spells these.
+# A character without a piece travels as its bytes.
+# A < is always split off, so no word spells these.
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
@@ -77,7 +78,7 @@ class BytePairs:
 
     def decode(self, ids: Sequence[int], lang: str) -> str:
         text = b"".join(self._spellings[id_] for id_ in ids).decode(errors="replace")
-        return moses(lang).detokenise(text.split())
+        return tokeniser(lang).detokenise(text.split())
 
     def is_word_boundary(self, before: int, after: int) -> bool:
         return self._spellings[before].endswith(b" ")

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.pairs import NO_ROW, Ids, Pair, Pairs
-from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.symbols import EOS
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.store.files import Json, atomic_path, read_manifest
 
 EXAMPLES = "examples.npy"
@@ -68,9 +68,9 @@ def among_sources(folder: Path, fingerprints: Sequence[int]) -> NDArray[np.bool_
 class Mixture:
     """Pairs of id lists. Each source sentence follows its tags, and both sides end with EOS."""
 
-    def __init__(self, folder: Path, subwords: Subwords) -> None:
+    def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
         langs = read_manifest(folder / "mixture.json")["langs"]
-        self._pairs = Pairs(*parts_of(folder), langs, subwords)
+        self._pairs = Pairs(*parts_of(folder), langs, vocabulary)
         self._examples: Ids = np.load(folder / EXAMPLES)
         # A separator or EOS follows each sentence.
         self.source_lengths, self.target_lengths = (

@@ -3,14 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from functools import cache
-from itertools import repeat
-from multiprocessing import get_context
 
 from sacremoses import MosesDetokenizer, MosesPunctNormalizer, MosesTokenizer
 
-LINES_PER_TASK = 500
 _HAVE_APOSTROPHE_RULES = ("en", "fr", "it")
 _BEFORE_SUPERSCRIPT = re.compile(" (?=[¹²³⁰-₎])")
 
@@ -34,24 +29,10 @@ class Moses:
         inside_word = (bool(found[1]) for found in self._mark.finditer(text))
         return self._spaced_mark.sub(lambda m: m[1] if next(inside_word) else m[0], tokens).split()
 
+    def as_in_moses(self, line: str) -> str:
+        """The stock tokeniser's output, which is what `multi-bleu.perl` is run on."""
+        text = self._normaliser.normalize(line)
+        return str(self._tokeniser.tokenize(text, escape=False, return_str=True))
+
     def detokenise(self, tokens: Sequence[str]) -> str:
         return _BEFORE_SUPERSCRIPT.sub("", self._detokeniser.detokenize(tokens, unescape=False))
-
-
-moses = cache(Moses)
-
-
-def tokenise_all(lines: Sequence[str], lang: str, processes: int) -> list[list[str]]:
-    if processes == 1 or len(lines) <= LINES_PER_TASK:
-        return [_tokenise(line, lang) for line in lines]
-    return list(_pool(processes).map(_tokenise, lines, repeat(lang), chunksize=LINES_PER_TASK))
-
-
-def _tokenise(line: str, lang: str) -> list[str]:
-    return moses(lang).tokenise(line)
-
-
-@cache
-def _pool(processes: int) -> ProcessPoolExecutor:
-    # A forked copy of a process that holds torch or CUDA can hang.
-    return ProcessPoolExecutor(processes, get_context("spawn"))

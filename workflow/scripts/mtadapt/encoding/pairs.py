@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.corpora.corpus import Segment
 from mtadapt.encoding.binary import EncodedCorpus
-from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import AFTER_NEIGHBOURS, BETWEEN_NEIGHBOURS, SECTIONS, Tagging
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.store.files import Json
 
 Ids = NDArray[np.int64]
@@ -21,6 +22,20 @@ NO_ROW = -1
 class Pair(NamedTuple):
     source: list[int]
     target: list[int]
+
+
+def encode_pairs(
+    segments: Sequence[Segment], tagging: Tagging, vocabulary: Vocabulary, langs: Sequence[str]
+) -> list[Pair]:
+    """For text that is not stored as ids."""
+    sources, targets = (
+        vocabulary[lang].encode([segment.texts[side] for segment in segments], lang)
+        for side, lang in enumerate(langs)
+    )
+    return [
+        Pair(vocabulary[langs[0]].slot_ids(tagging.slots(segment.section)) + source, target)
+        for segment, source, target in zip(segments, sources, targets, strict=True)
+    ]
 
 
 class _Side:
@@ -48,14 +63,18 @@ class Pairs:
         folders: Sequence[Path],
         taggings: Sequence[Json],
         langs: Sequence[str],
-        subwords: Subwords,
+        vocabulary: Vocabulary,
     ) -> None:
+        subwords = vocabulary[langs[0]]
         self._parts = [
             _Part(folder, langs, [subwords.slot_ids(Tagging(**tagging).slots(s)) for s in SECTIONS])
             for folder, tagging in zip(folders, taggings, strict=True)
         ]
         self._starts = [0, *accumulate(len(part.sections) for part in self._parts)]
-        self._between, self._after = subwords.slot_ids([BETWEEN_NEIGHBOURS, AFTER_NEIGHBOURS])
+        self._between, self._after = (
+            [vocabulary[lang].slot_ids([slot])[0] for lang in langs]
+            for slot in (BETWEEN_NEIGHBOURS, AFTER_NEIGHBOURS)
+        )
 
     def __getitem__(self, row: int) -> Pair:
         number = bisect_right(self._starts, row) - 1
@@ -73,8 +92,8 @@ class Pairs:
         prime = Pair([], [])
         for row in rows:
             if row != NO_ROW:
-                for side, ids in zip(prime, self[row], strict=True):
-                    side.extend([*ids, self._between])
+                for side, ids, between in zip(prime, self[row], self._between, strict=True):
+                    side.extend([*ids, between])
         if prime.source:
-            prime.source[-1] = prime.target[-1] = self._after
+            prime.source[-1], prime.target[-1] = self._after
         return prime

@@ -1,4 +1,4 @@
-"""A vocabulary of either kind. A piece's id is also its id in fairseq's dictionary."""
+"""Subwords of either kind. A piece's id is also its id in fairseq's dictionary."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

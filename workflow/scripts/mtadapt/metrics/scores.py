@@ -18,6 +18,15 @@ def bleu(outputs: Sequence[str], references: Sequence[str], lang: str) -> float:
     return float(_bleu_metric(lang).corpus_score(outputs, [references]).score)
 
 
+def tokenised_bleu(outputs: Sequence[str], references: Sequence[str], lang: str) -> dict[str, Any]:
+    """As `multi-bleu.perl` scores. Languages that are written with spaces come tokenised."""
+    metric = BLEU(tokenize=_TOKENISERS.get(lang, "none"), smooth_method="none", force=True)
+    return {
+        "tokenised_bleu": metric.corpus_score(outputs, [references]).score,
+        "tokenised_signature": str(metric.get_signature()),
+    }
+
+
 def all_scores(outputs: Sequence[str], references: Sequence[str], lang: str) -> dict[str, Any]:
     bleu_metric, chrf_metric = _bleu_metric(lang), CHRF()
     return {

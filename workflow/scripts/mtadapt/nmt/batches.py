@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from mtadapt.encoding.mixture import Mixture
-from mtadapt.encoding.pairs import Ids
+from mtadapt.encoding.pairs import Ids, Pair
 from mtadapt.encoding.symbols import EOS, PAD
 from mtadapt.errors import UserError
 from mtadapt.nmt.compat import fairseq
@@ -47,18 +47,34 @@ class Batches:
         return [self.collate(rows) for rows in self.rows(step, rank, workers)] or [{}]
 
     def collate(self, rows: Ids) -> Sample:
-        sources, targets = zip(*(self._mixture[row] for row in rows), strict=True)
-        target = padded(targets)
-        shifted = target.roll(1, dims=1)
-        shifted[shifted == EOS] = PAD
-        shifted[:, 0] = EOS
-        return {
-            "id": torch.from_numpy(rows),
-            "nsentences": len(rows),
-            "ntokens": sum(map(len, targets)),
-            "net_input": {**encoder_input(sources), "prev_output_tokens": shifted},
-            "target": target,
-        }
+        return collate([self._mixture[row] for row in rows])
+
+
+def collate(pairs: Sequence[Pair]) -> Sample:
+    """Both sides of each pair end with EOS."""
+    sources, targets = zip(*pairs, strict=True)
+    target = padded(targets)
+    shifted = target.roll(1, dims=1)
+    shifted[shifted == EOS] = PAD
+    shifted[:, 0] = EOS
+    return {
+        "id": torch.arange(len(pairs)),
+        "nsentences": len(pairs),
+        "ntokens": sum(map(len, targets)),
+        "net_input": {**encoder_input(sources), "prev_output_tokens": shifted},
+        "target": target,
+    }
+
+
+def by_length(lengths: Sequence[int], batch_tokens: int) -> list[Ids]:
+    """Positions in `lengths`, in batches of like length."""
+    sizes = np.array(lengths, np.int64)
+    order = sizes.argsort(kind="stable")
+    return list(
+        fairseq.data.data_utils.batch_by_size(
+            order, None, num_tokens_vec=sizes[order], max_tokens=batch_tokens
+        )
+    )
 
 
 def encoder_input(sources: Sequence[Sequence[int]]) -> dict[str, torch.Tensor]:

@@ -4,6 +4,7 @@ import logging
 import os
 import pickle
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +24,31 @@ def load(path: Path) -> Checkpoint:
     return checkpoint
 
 
-def save(trainer: Any, progress: Json, path: Path) -> None:
+def save(trainer: Any, progress: Json, path: Path, with_optimizer: bool = True) -> None:
     trainer.consolidate_optimizer()
     checkpoint = trainer.state_dict()
     checkpoint["extra_state"] = {
         "train_iterator": {"epoch": 1, "iterations_in_epoch": 0},
         "mtadapt": {"format": FORMAT_VERSION, "progress": progress},
     }
+    if not with_optimizer:
+        del checkpoint["last_optimizer_state"]
+    _write(checkpoint, path)
+
+
+def average(snapshots: Sequence[Path], last: Path, destination: Path) -> None:
+    """The mean of the snapshots' weights, with the last optimiser state for a child to go on."""
+    totals: dict[str, torch.Tensor] = {}
+    for path in snapshots:
+        for name, weight in load(path)["model"].items():
+            totals[name] = weight.double() + totals.get(name, 0)
+    checkpoint = load(last)
+    for name, weight in checkpoint["model"].items():
+        weight.copy_(totals[name] / len(snapshots))
+    _write(checkpoint, destination)
+
+
+def _write(checkpoint: Checkpoint, path: Path) -> None:
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         try:
             torch.save(checkpoint, file)
@@ -51,16 +70,19 @@ def restore(trainer: Any, checkpoint: Checkpoint, with_optimizer: bool) -> None:
 
 
 class CheckpointFolder:
-    """Holds the last checkpoint, the one before it, and the best that either refers to."""
+    """Holds the last checkpoint, the one before it, and the others that either refers to."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.last = folder / "last.pt"
         self.previous = folder / "previous.pt"
-        self._best_of_last: int | None = None
+        self._needed_by_last: set[Path] = set()
 
     def best(self, step: int) -> Path:
         return self.folder / f"best-{step}.pt"
+
+    def snapshot(self, step: int) -> Path:
+        return self.folder / f"snapshot-{step}.pt"
 
     def newest_whole(self) -> Checkpoint | None:
         for path in (self.last, self.previous):
@@ -72,7 +94,9 @@ class CheckpointFolder:
                     # Or the next save would put it in the place of the whole one.
                     path.unlink(missing_ok=True)
                     continue
-                self._best_of_last = checkpoint["extra_state"]["mtadapt"]["progress"]["best_step"]
+                self._needed_by_last = self._needed(
+                    checkpoint["extra_state"]["mtadapt"]["progress"]
+                )
                 return checkpoint
         return None
 
@@ -82,11 +106,15 @@ class CheckpointFolder:
         if self.last.exists():
             self.last.replace(self.previous)
         fresh.replace(self.last)
-        needed = {self.best(step) for step in (self._best_of_last, progress["best_step"]) if step}
-        self._best_of_last = progress["best_step"]
-        for path in set(self.folder.glob("best-*.pt")) - needed:
+        needed = self._needed_by_last | self._needed(progress)
+        self._needed_by_last = self._needed(progress)
+        for path in {*self.folder.glob("best-*.pt"), *self.folder.glob("snapshot-*.pt")} - needed:
             path.unlink()
 
     def keep_only_last(self) -> None:
         for path in set(self.folder.iterdir()) - {self.last}:
             path.unlink()
+
+    def _needed(self, progress: Json) -> set[Path]:
+        best = [self.best(progress["best_step"])] if progress["best_step"] else []
+        return {*best, *map(self.snapshot, progress.get("snapshots", []))}

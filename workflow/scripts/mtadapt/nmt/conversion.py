@@ -1,18 +1,22 @@
 """From a fairseq model on the CPU to a CTranslate2 folder."""
 
 import copy
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from ctranslate2.converters.fairseq import set_transformer_decoder, set_transformer_encoder
 from ctranslate2.specs import TransformerSpec
 
-from mtadapt.encoding.symbols import EOS
+from mtadapt.encoding.symbols import EOS, Symbols
+from mtadapt.nmt.hybrid import HybridTransformer
 from mtadapt.store.files import atomic_path
 
 
-def convert(model: Any, symbols: Sequence[str], destination: Path) -> None:
+def is_convertible(model: Any) -> bool:
+    return not isinstance(model, HybridTransformer)
+
+
+def convert(model: Any, symbols: Symbols, destination: Path) -> None:
     model = copy.deepcopy(model).requires_grad_(False)
     encoder, decoder = model.encoder, model.decoder
     spec = TransformerSpec.from_config(
@@ -22,9 +26,9 @@ def convert(model: Any, symbols: Sequence[str], destination: Path) -> None:
     )
     set_transformer_encoder(spec.encoder, encoder)
     set_transformer_decoder(spec.decoder, decoder)
-    spec.register_source_vocabulary(list(symbols))
-    spec.register_target_vocabulary(list(symbols))
-    spec.config.decoder_start_token = symbols[EOS]
+    spec.register_source_vocabulary(list(symbols.source))
+    spec.register_target_vocabulary(list(symbols.target))
+    spec.config.decoder_start_token = symbols.target[EOS]
     spec.config.add_source_eos = True
     spec.validate()
     spec.optimize()

@@ -7,7 +7,7 @@ from typing import Any
 
 import ctranslate2
 
-from mtadapt.encoding.symbols import EOS
+from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.nmt.continuations import Hypothesis, best_continuation
 from mtadapt.nmt.settings import Search
 
@@ -33,9 +33,9 @@ def runs_on_gpu() -> bool:
 class CTranslate2Engine:
     name = "ctranslate2"
 
-    def __init__(self, folder: Path, symbols: Sequence[str], gpus: int, threads: int) -> None:
+    def __init__(self, folder: Path, symbols: Symbols, gpus: int, threads: int) -> None:
         self._symbols = symbols
-        self._ids = {symbol: id_ for id_, symbol in enumerate(symbols)}
+        self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
         self._device = "cuda" if gpus else "cpu"
         self._translator = ctranslate2.Translator(
             str(folder),
@@ -62,7 +62,7 @@ class CTranslate2Engine:
             sources,
             search,
             max_length + max(map(len, prefixes)),
-            target_prefix=list(map(self._as_symbols, prefixes)),
+            target_prefix=_spelt(prefixes, self._symbols.target),
             num_hypotheses=search.beam,
             return_scores=True,
             return_end_token=True,
@@ -84,7 +84,7 @@ class CTranslate2Engine:
         self, sources: Sequence[Sequence[int]], search: Search, max_length: int, **options: Any
     ) -> Any:
         return self._translator.translate_batch(
-            list(map(self._as_symbols, sources)),
+            _spelt(sources, self._symbols.source),
             max_batch_size=BATCH_TOKENS[self._device],
             batch_type="tokens",
             beam_size=search.beam,
@@ -95,8 +95,9 @@ class CTranslate2Engine:
             **options,
         )
 
-    def _as_symbols(self, ids: Sequence[int]) -> list[str]:
-        return [self._symbols[id_] for id_ in ids]
-
     def _as_ids(self, symbols: Sequence[str]) -> list[int]:
         return [self._ids[symbol] for symbol in symbols]
+
+
+def _spelt(sentences: Sequence[Sequence[int]], symbols: Sequence[str]) -> list[list[str]]:
+    return [[symbols[id_] for id_ in ids] for ids in sentences]

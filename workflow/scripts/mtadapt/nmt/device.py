@@ -35,6 +35,12 @@ def computing_in(precision: torch.dtype, device: torch.device) -> Iterator[None]
         yield
 
 
+def take_device(gpus: int, threads: int) -> str:
+    """For a job of one process."""
+    tune_cpu(threads)
+    return "cuda" if gpus else "cpu"
+
+
 def tune_cpu(threads: int) -> None:
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)

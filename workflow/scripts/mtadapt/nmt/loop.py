@@ -1,10 +1,10 @@
-"""Our loop around fairseq's Trainer: selection by dev BLEU, early stopping and resuming."""
+"""Our loop around fairseq's Trainer: selection on the dev set, early stopping and resuming."""
 
 import logging
 import signal
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -15,31 +15,13 @@ from mtadapt.errors import UserError
 from mtadapt.nmt import checkpoints
 from mtadapt.nmt.batches import Batches
 from mtadapt.nmt.settings import Training
+from mtadapt.nmt.state import State
 from mtadapt.progress import Progress
-from mtadapt.store.files import Json, write_manifest
+from mtadapt.store.files import write_manifest
 
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_PROGRESS_FILES = 2
-
-
-@dataclass
-class State:
-    """What a resumed run must know. Steps are this system's own updates, not its parent's."""
-
-    step: int = 0
-    best_step: int | None = None
-    best_bleu: float | None = None
-    validations: list[Json] = field(default_factory=list)
-    seconds: float = 0.0
-
-    def stalled_for(self) -> int:
-        """How many validations have passed since the score last rose."""
-        scores = [validation["bleu"] for validation in self.validations]
-        return len(scores) - 1 - scores.index(max(scores)) if scores else 0
-
-    def is_validated(self) -> bool:
-        return bool(self.validations) and self.validations[-1]["step"] == self.step
 
 
 @dataclass(frozen=True)
@@ -60,14 +42,14 @@ class TrainingLoop:
         batches: Batches,
         training: Training,
         folder: checkpoints.CheckpointFolder,
-        dev_bleu: Callable[[Any], float],
+        dev_score: Callable[[], float],
         supervision: Supervision,
     ) -> None:
         self._trainer = trainer
         self._batches = batches
         self._training = training
         self._folder = folder
-        self._dev_bleu = dev_bleu
+        self._dev_score = dev_score
         self._supervision = supervision
         self._rank = trainer.data_parallel_rank
         self._workers = trainer.data_parallel_world_size
@@ -89,13 +71,14 @@ class TrainingLoop:
             self._save_if_due()
             if self._validation_is_due():
                 self._validate()
+            if self._snapshot_is_due():
+                self._take_snapshot()
             if self._is_finished():
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 return state
             loss = self._update()
             state.step += 1
-            best = "" if state.best_bleu is None else f", best dev BLEU {state.best_bleu:.1f}"
-            progress.advance(note=f", loss {loss:.2f}{best}")
+            progress.advance(note=f", loss {loss:.2f}{state.best()}")
             if self._rank == 0:
                 self._publish(progress)
                 self._requeue_if_out_of_time()
@@ -133,16 +116,32 @@ class TrainingLoop:
 
     def _validate(self) -> None:
         state = self._state
-        score = [self._dev_bleu(self._trainer.get_model()) if self._rank == 0 else 0.0]
+        metric = self._training.select
+        score = [self._dev_score() if self._rank == 0 else 0.0]
         if self._workers > 1:
             torch.distributed.broadcast_object_list(score)
-        state.validations.append({"step": state.step, "bleu": score[0]})
-        log.info(f"update {state.step:,}: dev BLEU {score[0]:.2f}")
-        # A tie goes to the later model, which matters while every score is 0.
-        if state.best_bleu is None or score[0] >= state.best_bleu:
-            state.best_step, state.best_bleu = state.step, score[0]
-            if self._rank == 0:
-                checkpoints.save(self._trainer, asdict(state), self._folder.best(state.step))
+        state.record(metric, score[0])
+        log.info(f"update {state.step:,}: dev {metric.replace('bleu', 'BLEU')} {score[0]:.2f}")
+        if state.best_step == state.step and self._rank == 0 and not self._training.average_last:
+            checkpoints.save(self._trainer, asdict(state), self._folder.best(state.step))
+        self._save()
+
+    def _snapshot_is_due(self) -> bool:
+        step = self._state.step
+        if not self._training.average_last or step in (0, *self._state.snapshots):
+            return False
+        interval = self._training.average_every or self._batches.updates_per_epoch
+        # Those that later ones are sure to displace are not worth writing.
+        is_late = self._last_step - step < interval * self._training.average_last
+        is_scheduled = step % interval == 0 and (is_late or self._training.patience is not None)
+        return is_scheduled or self._is_finished()
+
+    def _take_snapshot(self) -> None:
+        state, kept = self._state, self._training.average_last or 1
+        state.snapshots = [*state.snapshots, state.step][-kept:]
+        if self._rank == 0:
+            path = self._folder.snapshot(state.step)
+            checkpoints.save(self._trainer, asdict(state), path, with_optimizer=False)
         self._save()
 
     def _publish(self, progress: Progress) -> None:
@@ -152,6 +151,7 @@ class TrainingLoop:
                 "step": self._state.step,
                 "last_step": self._last_step,
                 "best_bleu": self._state.best_bleu,
+                "best_loss": self._state.best_loss,
                 "seconds_left": progress.seconds_left(),
             }
             write_manifest(self._supervision.progress_file, content)

@@ -8,7 +8,8 @@ from typing import Any
 
 import torch
 
-from mtadapt.encoding.symbols import UNK
+from mtadapt.encoding.symbols import UNK, Symbols
+from mtadapt.nmt import checkpoints, hybrid
 from mtadapt.nmt.adam import FusedAdam
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion
@@ -24,15 +25,10 @@ _TYING = {
 
 
 class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
-    """fairseq's translation task, with an in-memory dictionary and mixed precision."""
+    """fairseq's translation task, with in-memory dictionaries and mixed precision."""
 
-    def __init__(
-        self, cfg: Any, symbols: Sequence[str], precision: torch.dtype = torch.float32
-    ) -> None:
-        dictionary = fairseq.data.Dictionary()
-        for symbol in symbols[UNK + 1 :]:
-            dictionary.add_symbol(symbol)
-        super().__init__(cfg, dictionary, dictionary)
+    def __init__(self, cfg: Any, symbols: Symbols, precision: torch.dtype = torch.float32) -> None:
+        super().__init__(cfg, *map(_dictionary, symbols))
         self.precision = precision
 
     def train_step(
@@ -52,14 +48,13 @@ class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
 
 def build_trainer(
     langs: Sequence[str],
-    symbols: Sequence[str],
+    symbols: Symbols,
     architecture: Architecture,
     training: Training,
     worker: Worker,
     save_dir: Path,
 ) -> Any:
     arguments = [
-        ".",
         f"--source-lang={langs[0]}",
         f"--target-lang={langs[1]}",
         f"--save-dir={save_dir}",
@@ -71,7 +66,7 @@ def build_trainer(
         *_model_arguments(architecture),
         *_training_arguments(training),
     ]
-    parsed = fairseq.options.parse_args_and_arch(fairseq.options.get_training_parser(), arguments)
+    parsed = _parse(arguments)
     with warnings.catch_warnings():
         # Hydra warns of fairseq's old ways, which users can do nothing about.
         warnings.simplefilter("ignore")
@@ -87,16 +82,52 @@ def build_trainer(
     return trainer
 
 
-def restore_model(checkpoint: dict[str, Any], symbols: Sequence[str]) -> Any:
+def load_model(path: Path, symbols: Symbols, device: str = "cpu") -> Any:
+    """Ready to translate or score."""
+    checkpoint = checkpoints.load(path)
     arguments: Namespace = checkpoint["cfg"]["model"]
     model = Task(arguments, symbols).build_model(arguments)
     model.load_state_dict(checkpoint["model"])
-    return model
+    return model.to(device).eval()
+
+
+def build_without_weights(architecture: Architecture, symbols: Symbols) -> Any:
+    """The model's shapes, which take no memory."""
+    arguments = _parse(_model_arguments(architecture))
+    with torch.device("meta"):
+        return Task(arguments, symbols).build_model(arguments)
+
+
+def count_parameters(model: Any) -> int:
+    return sum(parameter.numel() for parameter in model.parameters())
+
+
+def _dictionary(symbols: Sequence[str]) -> Any:
+    dictionary = fairseq.data.Dictionary()
+    for symbol in symbols[UNK + 1 :]:
+        dictionary.add_symbol(symbol)
+    return dictionary
+
+
+def _parse(arguments: list[str]) -> Any:
+    parser = fairseq.options.get_training_parser()
+    return fairseq.options.parse_args_and_arch(parser, [".", *arguments])
+
+
+def _kind_arguments(architecture: Architecture) -> list[str]:
+    if not architecture.recurrent_layers:
+        return ["--arch=transformer_wmt_en_de"]
+    return [
+        f"--arch={hybrid.ARCHITECTURE}",
+        f"--recurrent-layers={architecture.recurrent_layers}",
+        f"--chunk-size={architecture.chunk_size}",
+        f"--directions={1 + architecture.bidirectional}",
+    ]
 
 
 def _model_arguments(architecture: Architecture) -> list[str]:
     arguments = [
-        "--arch=transformer_wmt_en_de",
+        *_kind_arguments(architecture),
         f"--encoder-layers={architecture.encoder_layers}",
         f"--decoder-layers={architecture.decoder_layers}",
         *_TYING[architecture.tie],

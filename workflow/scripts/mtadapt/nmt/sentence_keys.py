@@ -7,12 +7,10 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.symbols import EOS, PAD
-from mtadapt.nmt import checkpoints
-from mtadapt.nmt.batches import encoder_input
-from mtadapt.nmt.compat import fairseq
-from mtadapt.nmt.models import restore_model
+from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.nmt.batches import by_length, encoder_input
+from mtadapt.nmt.models import load_model
 from mtadapt.nmt.settings import MOST_SOURCE_PIECES
 
 BATCH_TOKENS = {"cpu": 2048, "cuda": 16_384}
@@ -20,13 +18,17 @@ BATCH_TOKENS = {"cpu": 2048, "cuda": 16_384}
 
 class KeyEncoder:
     def __init__(
-        self, checkpoint: Path, subwords: Subwords, lang: str, tags: Sequence[int], device: str
+        self,
+        checkpoint: Path,
+        vocabulary: Vocabulary,
+        langs: Sequence[str],
+        tags: Sequence[int],
+        device: str,
     ) -> None:
-        """`tags` are the slots that lead every line. They are not averaged."""
-        model = restore_model(checkpoints.load(checkpoint), subwords.symbols)
-        self._encoder = model.encoder.to(device).eval()
-        self._subwords, self._lang, self._device = subwords, lang, device
-        self._tags = subwords.slot_ids(tags)
+        """`langs` are the model's. `tags` are the slots that lead every line, not averaged."""
+        self._encoder = load_model(checkpoint, vocabulary.symbols(langs), device).encoder
+        self._subwords, self._lang, self._device = vocabulary[langs[0]], langs[0], device
+        self._tags = self._subwords.slot_ids(tags)
         self.width: int = self._encoder.embed_tokens.embedding_dim
 
     def embed(self, lines: Sequence[str]) -> NDArray[np.float32]:
@@ -34,12 +36,8 @@ class KeyEncoder:
             [*self._tags, *ids[:MOST_SOURCE_PIECES], EOS]
             for ids in self._subwords.encode(lines, self._lang)
         ]
-        lengths = np.array(list(map(len, sources)))
-        order = lengths.argsort(kind="stable")
         keys = np.empty((len(lines), self.width), np.float32)
-        for batch in fairseq.data.data_utils.batch_by_size(
-            order, None, num_tokens_vec=lengths[order], max_tokens=BATCH_TOKENS[self._device]
-        ):
+        for batch in by_length(list(map(len, sources)), BATCH_TOKENS[self._device]):
             keys[batch] = self._mean_states([sources[row] for row in batch]).cpu().numpy()
         return keys
 

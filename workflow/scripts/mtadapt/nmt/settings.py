@@ -17,6 +17,9 @@ class Architecture:
     heads: int
     pre_norm: bool
     tie: str
+    recurrent_layers: int = 0
+    chunk_size: int = 128
+    bidirectional: bool = True
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,9 @@ class Training:
     optimizer: str
     max_epochs: int | None = None
     patience: int | None = None
+    select: str = "bleu"
+    average_last: int | None = None
+    average_every: int | None = None
 
 
 @dataclass(frozen=True)

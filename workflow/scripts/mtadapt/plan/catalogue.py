@@ -81,7 +81,8 @@ class Catalogue:
 
     def origin(self, name: str) -> Origin:
         corpus = self[name]
-        return Origin(corpus.domain, corpus.tag or name, back_translated=bool(corpus.translate))
+        is_synthetic = corpus.back_translated or (corpus.translate and not corpus.translate.forward)
+        return Origin(corpus.domain, corpus.tag or name, back_translated=bool(is_synthetic))
 
     def evaluation_sets(self) -> list[str]:
         return [name for name, corpus in self.corpora.items() if corpus.role != "train"]

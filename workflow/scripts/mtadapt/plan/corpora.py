@@ -6,10 +6,11 @@ from functools import cache
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.catalogue import Catalogue, Scope
 from mtadapt.plan.layers import Layers
-from mtadapt.plan.schema.corpora import Retrieve, Select, Translate
+from mtadapt.plan.schema.corpora import Retrieve, Select
 from mtadapt.plan.sources import SourcePlanner
 from mtadapt.plan.system import System
 from mtadapt.store.artefacts import Artefact, Input, Store
+from mtadapt.store.files import Json
 
 
 def langs_of(corpus: Artefact) -> list[str]:
@@ -24,12 +25,12 @@ class CorpusPlanner:
         catalogue: Catalogue,
         sources: SourcePlanner,
         store: Store,
-        back_translate: Callable[[str, Translate], Artefact],
+        derive_by_model: Callable[[str], Artefact],
     ) -> None:
         self._catalogue = catalogue
         self._sources = sources
         self._store = store
-        self._back_translate = back_translate
+        self._derive_by_model = derive_by_model
         self._language_ids = {
             name: recipe
             for _, layer in layers.by_owner()
@@ -43,9 +44,12 @@ class CorpusPlanner:
         return langs_of(self.imported(name))
 
     def training_text(
-        self, names: list[str], langs: list[str], scope: Scope, where: str
+        self, names: list[str], langs: list[str], scope: Scope, where: str, one_side: bool = False
     ) -> list[Artefact]:
-        """Clean each corpus behind `names`, all of which must be training text in `langs`."""
+        """Clean each corpus behind `names`, all of which must be training text in `langs`.
+
+        With `one_side`, a parallel corpus's other side is left out, and so are its faults.
+        """
         corpora = self._catalogue.expand(names, where)
         for name in corpora:
             if (role := self._catalogue[name].role) != "train":
@@ -55,7 +59,10 @@ class CorpusPlanner:
             self.require_langs(name, langs, where)
         if not corpora:
             raise UserError(f"{where}: this names no corpus.")
-        return [self.cleaned(name, scope) for name in corpora]
+        return [
+            self.cleaned(name, scope, langs[0] if one_side and len(self.langs(name)) > 1 else None)
+            for name in corpora
+        ]
 
     def text_of(self, system: System) -> list[Artefact]:
         """One for each corpus of `system.train`."""
@@ -67,6 +74,8 @@ class CorpusPlanner:
         corpus = self._catalogue[name]
         if corpus.translate and not corpus.size:
             named = corpus.translate.corpora
+        elif corpus.rank and not corpus.size:
+            named = corpus.rank.pool
         elif corpus.select and not corpus.size:
             named = [corpus.select.corpus]
         else:
@@ -93,8 +102,8 @@ class CorpusPlanner:
             return self._select(name, corpus.select)
         if corpus.retrieve:
             return self._retrieve(name, corpus.retrieve)
-        if corpus.translate:
-            return self._back_translate(name, corpus.translate)
+        if corpus.translate or corpus.rank:
+            return self._derive_by_model(name)
         return self._sources.imported(name, corpus)
 
     def _whole(self, name: str) -> Artefact:
@@ -103,8 +112,9 @@ class CorpusPlanner:
             return self.imported(name)
         return self._sources.with_sections(name, self.imported(name))
 
-    def _cleaned(self, name: str, scope: Scope) -> Artefact:
-        corpus, langs = self._catalogue[name], self.langs(name)
+    def _cleaned(self, name: str, scope: Scope, side: str | None = None) -> Artefact:
+        corpus, langs = self._catalogue[name], [side] if side else self.langs(name)
+        settings: Json = {"langs": langs if side else None}
         protected = [n for n in scope.protected if set(self.langs(n)) & set(langs)]
         id_lists = [
             self._sources.file(ids, f"corpora.{n}.protected_ids")
@@ -117,13 +127,13 @@ class CorpusPlanner:
             "protected_ids": _by_key(list(id_lists)),
         }
         # Their real text has passed the filters. A machine's side can still hit a test sentence.
-        if corpus.retrieve or corpus.translate:
-            return self._store.add("clean", name, {}, inputs)
+        if corpus.is_made_of_clean_text:
+            return self._store.add("clean", name, settings, inputs)
         if scope.cleaning.language:
             inputs["language_id"] = [self._language_id(name)]
-        return self._store.add(
-            "clean", name, scope.cleaning.model_dump(exclude={"language"}), inputs
-        )
+        settings |= scope.cleaning.model_dump(exclude={"language", "count"})
+        settings["in_tokens"] = scope.cleaning.count == "tokens" or None
+        return self._store.add("clean", name, settings, inputs)
 
     def _language_id(self, corpus_name: str) -> Input:
         corpus = self._catalogue[corpus_name]

@@ -25,7 +25,7 @@ def check_for_cycles(layers: Layers, catalogue: Catalogue, systems: Systems) -> 
         first, *others = reversed(error.args[1])
         raise UserError(
             f"The config has a cycle: {first} needs {', which needs '.join(others)}. "
-            "Change a `from`, `like`, `encoder`, `with` or `train` to break it."
+            "Change a `from`, `like`, `members`, `encoder`, `with` or `train` to break it."
         ) from None
 
 
@@ -33,6 +33,7 @@ def _system_needs(name: str, keys: Json, catalogue: Catalogue) -> Iterator[str]:
     lookups = {key: keys[key] for key in ("priming", "adapt") if keys.get(key)}
     others = [keys.get("from"), keys.get("like"), *(v.get("encoder") for v in lookups.values())]
     yield from (f"system {other}" for other in others if other)
+    yield from (f"system {member}" for member in keys.get("members", []))
     for key, lookup in lookups.items():
         yield from _nodes(lookup.get("store") or [], f"systems.{name}.{key}.store", catalogue)
     if keys.get("vocabulary"):
@@ -47,6 +48,11 @@ def _corpus_needs(name: str, catalogue: Catalogue) -> Iterator[str]:
     if corpus.retrieve:
         yield from _nodes(corpus.retrieve.pool, f"{where}.retrieve.from", catalogue)
         yield from _nodes(corpus.retrieve.queries, f"{where}.retrieve.queries", catalogue)
+    if corpus.rank:
+        yield from _nodes(corpus.rank.pool, f"{where}.rank.from", catalogue)
+        yield from _nodes(corpus.rank.seed, f"{where}.rank.seed", catalogue)
+        if corpus.rank.system:
+            yield f"system {corpus.rank.system}"
     if corpus.translate:
         yield f"system {corpus.translate.system}"
         yield from _nodes(corpus.translate.corpora, f"{where}.translate.from", catalogue)

@@ -10,7 +10,7 @@ from mtadapt.plan.lookups import Lookup
 from mtadapt.plan.models import ModelPlanner
 from mtadapt.plan.schema.systems import Decode
 from mtadapt.plan.sources import SourcePlanner
-from mtadapt.plan.system import OutsideSystem, System
+from mtadapt.plan.system import Decoder, OutsideSystem, System
 from mtadapt.plan.systems import Systems
 from mtadapt.store.artefacts import Artefact, Input, Store
 from mtadapt.store.files import Json
@@ -18,7 +18,7 @@ from mtadapt.store.files import Json
 
 @dataclass(frozen=True)
 class Evaluation:
-    system: System | OutsideSystem
+    system: Decoder | OutsideSystem
     test: str
     """As the user names it: a corpus, or a group with one corpus per direction."""
     corpus: str
@@ -55,7 +55,7 @@ class EvaluationPlanner:
         self._store = store
 
     def find(
-        self, system: System | OutsideSystem, test: str, section: str | None, where: str
+        self, system: Decoder | OutsideSystem, test: str, section: str | None, where: str
     ) -> Evaluation | None:
         """None if the test set is for another direction, or an outside system lacks it."""
         corpus = self._corpus_for(system, test, where)
@@ -119,7 +119,7 @@ class EvaluationPlanner:
         self, evaluation: Evaluation, lookup: Lookup | None, min_sim: float | None = None
     ) -> Artefact:
         system = evaluation.system
-        assert isinstance(system, System)
+        assert not isinstance(system, OutsideSystem)
         tagging = self._models.input_tagging(system, evaluation.corpus)
         settings: Json = {
             "source": system.langs[0],
@@ -128,10 +128,11 @@ class EvaluationPlanner:
             "search": system.decode.model_dump(include=set(Decode.model_fields)),
         }
         inputs: dict[str, list[Input]] = {
-            "model": [self._models.model(system)],
+            "model": self._models.members(system),
             "corpus": [self._corpora.whole(evaluation.corpus)],
         }
         if lookup:
+            assert isinstance(system, System)
             settings["priming"], more = self._models.priming(
                 system, lookup, [evaluation.corpus], min_sim
             )
@@ -140,17 +141,18 @@ class EvaluationPlanner:
 
     def score(self, evaluation: Evaluation) -> Artefact:
         system = evaluation.system
-        stages = system.lineage() if isinstance(system, System) else []
+        stages = [] if isinstance(system, OutsideSystem) else system.lineage()
+        mixtures = dict.fromkeys(map(self._models.mixture, stages))
         labels = {"system": system.name, "test": evaluation.test, "section": evaluation.section}
         inputs: dict[str, list[Input]] = {
             "translation": [self.translation(evaluation).file("translation.txt")],
             "corpus": [self._corpora.whole(evaluation.corpus)],
-            "mixtures": [self._models.mixture(stage) for stage in stages],
+            "mixtures": [*mixtures],
         }
         settings = {"langs": system.langs, "labels": {**labels, **self._provenance}}
         return self._store.add("score", _folder_name(evaluation), settings, inputs)
 
-    def _corpus_for(self, system: System | OutsideSystem, test: str, where: str) -> str | None:
+    def _corpus_for(self, system: Decoder | OutsideSystem, test: str, where: str) -> str | None:
         fitting = []
         for name in self._catalogue.expand([test], where):
             corpus = self._catalogue[name]

@@ -9,7 +9,7 @@ import yaml
 
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.schema.base import Model, overlay, parse
-from mtadapt.plan.schema.files import Config, Layer, Resources, Study
+from mtadapt.plan.schema.files import Budget, Config, Layer, Resources, Study
 
 USER = "config"
 """The owner of what the user defines. A study owns what it defines."""
@@ -29,7 +29,7 @@ class Layers:
     defaults: Layer
     studies: dict[str, Study]
     data: Layer
-    budget: Layer
+    budget: Budget
     user: Config
 
     @classmethod
@@ -46,7 +46,7 @@ class Layers:
             _read(Layer, folder / "common", "defaults", "defaults"),
             {name: _read(Study, folder, name, "studies") for name in sorted(names)},
             _read(Layer, folder / "data", user.data, "data"),
-            _read(Layer, folder / "budgets", user.budget, "budget"),
+            _read(Budget, folder / "budgets", user.budget, "budget"),
             user,
         )
 

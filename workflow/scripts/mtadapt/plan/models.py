@@ -1,4 +1,4 @@
-"""Planning models: training, and back-translation by the result."""
+"""Planning the training of models."""
 
 from dataclasses import asdict
 
@@ -9,8 +9,7 @@ from mtadapt.plan.layers import Layers
 from mtadapt.plan.lookups import Lookup
 from mtadapt.plan.mixtures import MixturePlanner
 from mtadapt.plan.retrieval import RetrievalPlanner
-from mtadapt.plan.schema.corpora import Translate
-from mtadapt.plan.system import System
+from mtadapt.plan.system import Decoder, System
 from mtadapt.plan.systems import Systems
 from mtadapt.plan.vocabularies import VocabularyPlanner
 from mtadapt.store.artefacts import Artefact, Input, Store
@@ -29,7 +28,6 @@ class ModelPlanner:
         self._layers = layers
         self._resources = layers.resources
         self._catalogue = catalogue
-        self._systems = systems
         self._corpora = corpora
         self._store = store
         self._models: dict[str, Artefact] = {}
@@ -46,6 +44,22 @@ class ModelPlanner:
             self._models[system.name] = self._train(system)
         return self._models[system.name]
 
+    def members(self, system: Decoder) -> list[Input]:
+        """The models that decode together, which is one unless the system is an ensemble."""
+        first, *others = system.members
+        for other in others:
+            if self.vocabularies.of(other) is not self.vocabularies.of(first):
+                raise UserError(
+                    f"systems.{system.name}.members: '{first.name}' and '{other.name}' have "
+                    "different vocabularies. Give both the same `vocabulary:`."
+                )
+        return [self.model(member) for member in system.members]
+
+    def measured(self, system: System) -> Artefact:
+        settings = {"langs": system.langs, "architecture": system.architecture.in_effect()}
+        inputs = {"vocabulary": [self.vocabularies.of(system)]}
+        return self._store.add("measure", system.name, settings, inputs)
+
     def mixture(self, system: System) -> Artefact:
         return self.model(system).input("mixture")
 
@@ -54,8 +68,11 @@ class ModelPlanner:
         settings = {"langs": system.langs, "tags": system.tags.names}
         return self._store.add("spell", system.name, settings, inputs)
 
-    def input_tagging(self, system: System, corpus: str) -> Json:
+    def input_tagging(self, system: Decoder, corpus: str) -> Json:
         return asdict(system.input_tagging(self._catalogue.origin(corpus)))
+
+    def store_tagging(self, system: System, corpus: str) -> Json:
+        return asdict(system.store_tagging(self._catalogue.origin(corpus)))
 
     def priming(
         self, system: System, lookup: Lookup, corpora: list[str], min_sim: float | None = None
@@ -72,43 +89,6 @@ class ModelPlanner:
         }
         return settings, {"store": [*stored.parts], "neighbours": [*found]}
 
-    def back_translation(self, name: str, recipe: Translate) -> Artefact:
-        where = f"corpora.{name}.translate"
-        system = self._systems.trained(recipe.system, f"{where}.with")
-        real, synthetic = system.langs
-        scope = self._catalogue.scope(self._catalogue.owners[name])
-        gathered = self._store.add(
-            "gather",
-            name,
-            {"lang": real},
-            {
-                "corpora": self._corpora.training_text(
-                    recipe.corpora, [real], scope, f"{where}.from"
-                ),
-                "parallel": [
-                    text
-                    for stage in system.lineage()
-                    for text, origin in zip(
-                        self._corpora.text_of(stage), stage.origins, strict=True
-                    )
-                    if not origin.back_translated
-                ],
-            },
-        )
-        count = recipe.shards or self._resources.shards
-        settings = {
-            "langs": [synthetic, real],
-            "tagging": self.input_tagging(system, name),
-            "search": recipe.decode.model_dump(),
-            "shards": count,
-        }
-        inputs = {"corpus": [gathered], "model": [self.model(system)]}
-        shards = [
-            self._store.add("backtranslate", f"{name}_{n}", {**settings, "shard": n}, inputs)
-            for n in range(count)
-        ]
-        return self._store.add("merge", name, {}, {"shards": shards})
-
     def _train(self, system: System) -> Artefact:
         where = f"systems.{system.name}.dev"
         for name in system.dev:
@@ -121,7 +101,7 @@ class ModelPlanner:
             "dev": [self._corpora.whole(name) for name in system.dev],
             "parent": [self.model(system.parent).file("model.pt")] if system.parent else [],
         }
-        training = system.training.model_dump()
+        training = system.training.in_effect()
         if not system.parent:
             # It has no effect here, so it must not change the key.
             training["optimizer"] = "continue"
@@ -133,7 +113,7 @@ class ModelPlanner:
             }
         settings: Json = {
             "langs": system.langs,
-            "architecture": system.architecture.model_dump(),
+            "architecture": system.architecture.in_effect(),
             "training": training,
             "tags": asdict(system.tags),
             "dev_taggings": [self.input_tagging(system, name) for name in system.dev],

@@ -9,16 +9,16 @@ from mtadapt.errors import UserError, unknown
 from mtadapt.plan.catalogue import Catalogue
 from mtadapt.plan.corpora import CorpusPlanner
 from mtadapt.plan.cycles import check_for_cycles
+from mtadapt.plan.derived import DerivedPlanner
 from mtadapt.plan.evaluation import EvaluationPlanner
 from mtadapt.plan.layers import USER, Layers
 from mtadapt.plan.models import ModelPlanner
 from mtadapt.plan.schema.base import overlay, parse
-from mtadapt.plan.schema.corpora import Translate
 from mtadapt.plan.schema.tables import Table
 from mtadapt.plan.sources import SourcePlanner
-from mtadapt.plan.system import OutsideSystem, System
+from mtadapt.plan.system import Ensemble, OutsideSystem, System
 from mtadapt.plan.systems import Systems
-from mtadapt.plan.tables import Layout, lay_out
+from mtadapt.plan.tables import Layout, TablePlanner
 from mtadapt.store.artefacts import Artefact, Store, with_upstream
 
 
@@ -31,22 +31,28 @@ class Plan:
         self.systems = systems = Systems(layers, catalogue)
         check_for_cycles(layers, catalogue, systems)
         sources = SourcePlanner(layers, store)
-        self.corpora = CorpusPlanner(layers, catalogue, sources, store, self._back_translate)
+        self.corpora = CorpusPlanner(layers, catalogue, sources, store, self._derive_by_model)
         self.models = ModelPlanner(layers, catalogue, systems, self.corpora, store)
+        self._derived = DerivedPlanner(
+            catalogue, systems, self.corpora, self.models, store, layers.resources.shards
+        )
         self.evaluations = EvaluationPlanner(
             layers, catalogue, systems, sources, self.corpora, self.models, store
         )
         self.trained: dict[str, System] = {}
         """The user's systems first, then the studies'."""
+        self.ensembles: dict[str, Ensemble] = {}
         self._plan_everything_named()
-        self.layouts = {name: self._lay_out(name, table) for name, table in self._tables().items()}
+        provenance = {"data": layers.user.data, "budget": layers.user.budget}
+        tables = TablePlanner(systems, self.evaluations, self._facts, provenance)
+        self.layouts = {name: tables.lay_out(name, table) for name, table in self._tables().items()}
 
     def table(self, name: str) -> Artefact:
         layout = self.layouts[name]
         scores = [self.evaluations.score(evaluation) for evaluation in layout.evaluations]
         settings = {"header": layout.header, "rows": layout.rows}
-        warnings = self._twins(layout)
-        return self.store.add("table", name, settings, {"scores": scores}, warnings=warnings)
+        inputs = {"scores": scores, "facts": layout.facts}
+        return self.store.add("table", name, settings, inputs, warnings=self._twins(layout))
 
     def all_scores(self) -> Artefact:
         evaluations = {e.stem: e for layout in self.layouts.values() for e in layout.evaluations}
@@ -66,12 +72,17 @@ class Plan:
                 by_model[self.models.model(system)].append(system)
         return [system for artefact in artefacts for system in by_model.get(artefact, [])]
 
+    def ensembles_among(self, artefacts: Iterable[Artefact]) -> list[Ensemble]:
+        """Those that decode in one of these artefacts."""
+        used = [artefact.inputs.get("model") for artefact in artefacts]
+        return [e for e in self.ensembles.values() if self.models.members(e) in used]
+
     def trainer_of(self, name: str) -> str:
         """The system itself, or the one that it is `like` and shares a model with."""
-        system = self.trained[name]
-        if system.like and self.models.model(self.trained[system.like]) is self.models.model(
-            system
-        ):
+        system = self.systems.decoder(name, "systems")
+        if isinstance(system, Ensemble) or system.like not in self.trained:
+            return name
+        if self.models.model(self.trained[system.like]) is self.models.model(system):
             return self.trainer_of(system.like)
         return name
 
@@ -98,8 +109,8 @@ class Plan:
         stores = [name for lookup in system.lookups.in_use() for name in lookup.store]
         return self.catalogue.expand([*system.train, *stores], system.name)
 
-    def _back_translate(self, name: str, recipe: Translate) -> Artefact:
-        return self.models.back_translation(name, recipe)
+    def _derive_by_model(self, name: str) -> Artefact:
+        return self._derived.corpus(name)
 
     def _plan_everything_named(self) -> None:
         tags = {
@@ -115,6 +126,11 @@ class Plan:
             system = self.systems.get(name, "systems")
             if isinstance(system, OutsideSystem):
                 self.evaluations.outputs(system)
+            elif isinstance(system, Ensemble):
+                self.ensembles[name] = system
+                self.models.members(system)
+                for corpus in system.members[0].dev:
+                    self.models.input_tagging(system, corpus)
             else:
                 self.trained[name] = system
                 self.models.model(system)
@@ -126,9 +142,15 @@ class Plan:
         stated = overlay(*(layer.tables for _, layer in self.layers.by_owner()))
         return {name: parse(Table, table, f"tables.{name}") for name, table in stated.items()}
 
-    def _lay_out(self, name: str, table: Table) -> Layout:
-        provenance = {"data": self.layers.user.data, "budget": self.layers.user.budget}
-        return lay_out(name, table, self.systems, self.evaluations, provenance)
+    def _facts(self, show: str, name: str, where: str) -> list[Artefact]:
+        if show not in ("lines", "kept"):
+            return [self.models.measured(self.systems.trained(name, where))]
+        return [
+            self.cleaned(corpus)
+            if show == "kept" and self.catalogue[corpus].role == "train"
+            else self.corpora.imported(corpus)
+            for corpus in self.catalogue.expand([name], where)
+        ]
 
     def _twins(self, layout: Layout) -> list[str]:
         names = defaultdict(set)

@@ -118,7 +118,7 @@ class SourcePlanner:
         files: list[RawFile | StoredFile],
         ids: RawFile | StoredFile | None = None,
     ) -> Artefact:
-        options = ("encoding", "columns", "header", "id_pattern", "strip", "split")
+        options = ("encoding", "columns", "header", "id_pattern", "strip", "split", "tokenised")
         settings = {
             "format": file_format,
             "langs": corpus.langs,

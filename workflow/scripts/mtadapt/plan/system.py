@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mtadapt.encoding.tags import Origin, Tagging, TagScheme
+from mtadapt.errors import UserError
 from mtadapt.plan.catalogue import Scope
 from mtadapt.plan.lookups import Lookups
 from mtadapt.plan.schema import systems as schema
@@ -31,6 +32,10 @@ class System:
     adapt: Adapt | None
     lookups: Lookups
 
+    @property
+    def members(self) -> list["System"]:
+        return [self]
+
     def lineage(self) -> list["System"]:
         """From the first ancestor to the system itself."""
         return [*(self.parent.lineage() if self.parent else []), self]
@@ -51,6 +56,34 @@ class System:
             ),
         )
         return self.tags.tagging(nearest)
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """Systems that decode together. It is never primed."""
+
+    name: str
+    langs: tuple[str, str]
+    members: list[System]
+    decode: schema.SystemDecode
+    lookups: Lookups
+
+    def lineage(self) -> list[System]:
+        return [stage for member in self.members for stage in member.lineage()]
+
+    def input_tagging(self, origin: Origin) -> Tagging:
+        first, *others = self.members
+        for other in others:
+            if other.input_tagging(origin) != first.input_tagging(origin):
+                raise UserError(
+                    f"systems.{self.name}.members: '{first.name}' and '{other.name}' would tag "
+                    f"'{origin.corpus}' differently, but members read one input. "
+                    "Give them the same `tags` and corpora."
+                )
+        return first.input_tagging(origin)
+
+
+Decoder = System | Ensemble
 
 
 @dataclass(frozen=True)

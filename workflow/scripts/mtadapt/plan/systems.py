@@ -6,11 +6,12 @@ from functools import cache
 from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.catalogue import Catalogue, Scope
+from mtadapt.plan.ensembles import resolve_ensemble
 from mtadapt.plan.layers import USER, Layers
 from mtadapt.plan.lookups import resolve_lookups
 from mtadapt.plan.schema import systems as schema
 from mtadapt.plan.schema.base import overlay, parse
-from mtadapt.plan.system import OutsideSystem, System
+from mtadapt.plan.system import Decoder, Ensemble, OutsideSystem, System
 from mtadapt.store.files import Json
 
 _NOT_INHERITED = ("like", "adapt")
@@ -26,15 +27,22 @@ class Systems:
                 self.owners.setdefault(name, owner)
         self._resolve = cache(self._resolve_once)
 
-    def get(self, name: str, where: str) -> System | OutsideSystem:
+    def get(self, name: str, where: str) -> Decoder | OutsideSystem:
         if name not in self.owners:
             raise UserError(f"{where}: {unknown('system', name, self.owners)}")
         return self._resolve(name)
 
-    def trained(self, name: str, where: str) -> System:
+    def decoder(self, name: str, where: str) -> Decoder:
         system = self.get(name, where)
         if isinstance(system, OutsideSystem):
             raise UserError(f"{where}: '{name}' has only `outputs`, and no model. Name another.")
+        return system
+
+    def trained(self, name: str, where: str) -> System:
+        system = self.decoder(name, where)
+        if isinstance(system, Ensemble):
+            members = ", ".join(member.name for member in system.members)
+            raise UserError(f"{where}: '{name}' is an ensemble. Name one model: {members}.")
         return system
 
     def own_keys(self, name: str) -> Json:
@@ -54,7 +62,7 @@ class Systems:
     def _copied(self, name: str) -> tuple[Json, Json]:
         """As `_stated`, laid over the system that it is `like`."""
         if like := self.own_keys(name).get("like"):
-            self.trained(like, f"systems.{name}.like")
+            self.decoder(like, f"systems.{name}.like")
             return _laid_over(self._copied(like), self._stated(name))
         return self._stated(name)
 
@@ -62,6 +70,11 @@ class Systems:
         """A copy is cleaned and trained as its original is, and so can share its model."""
         like = self.own_keys(name).get("like")
         return self._owner(like) if like else self.owners[name]
+
+    def _first_owner(self, name: str) -> str:
+        """That of the system's first ancestor."""
+        parent = overlay(*self._copied(name)).get("from")
+        return self._first_owner(parent) if parent else self._owner(name)
 
     def _inherited(self, name: str) -> tuple[Json, Json]:
         """As `_copied`, with what the ancestors pass down."""
@@ -81,16 +94,21 @@ class Systems:
     def _recipe(self, name: str, fine_tunes: bool) -> schema.System:
         studys, users = self._inherited(name)
         general = []
-        for layer in (self._layers.budget, self._layers.user):
+        budget = self._layers.budget
+        for_study = budget.study_training.get(self._first_owner(name), schema.Training()).stated()
+        for layer, more in ((budget, for_study), (self._layers.user, {})):
             training = overlay(
-                layer.training.stated(), layer.fine_tuning.stated() if fine_tunes else {}
+                layer.training.stated(), more, layer.fine_tuning.stated() if fine_tunes else {}
             )
             general.append({"training": training, "decode": layer.decode.stated()})
         return parse(schema.System, overlay(studys, *general, users), f"systems.{name}")
 
-    def _resolve_once(self, name: str) -> System | OutsideSystem:
+    def _resolve_once(self, name: str) -> Decoder | OutsideSystem:
         where = f"systems.{name}"
         stated = overlay(*self._copied(name))
+        if named := stated.get("members"):
+            members = [self.trained(member, f"{where}.members") for member in named]
+            return resolve_ensemble(name, stated, members)
         if stated.get("adapt") and stated.get("train"):
             raise UserError(f"{where}: give either `adapt` or `train`.")
         parent_name = stated.get("from")

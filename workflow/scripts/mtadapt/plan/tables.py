@@ -1,29 +1,28 @@
-"""Laying a table out: which score goes in which cell."""
+"""Laying a table out: which score, count or size goes in which cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import get_args
 
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.evaluation import Evaluation, EvaluationPlanner
-from mtadapt.plan.schema.tables import Column, Row, Table
+from mtadapt.plan.schema.tables import Column, OfCorpus, OfModel, Row, Table
 from mtadapt.plan.systems import Systems
+from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json
 
-# The field of a score's manifest behind each kind of column.
-_FIELDS = {
-    "bleu": "bleu",
-    "chrf": "chrf",
-    "sentences": "training_sentences",
-    "seen": "lines_seen_in_training",
-    "system": "system",
-}
+# The field of a manifest behind a kind of column, where it has another name.
+_FIELDS = {"sentences": "training_sentences", "seen": "lines_seen_in_training", "kept": "lines"}
 
 
 @dataclass
 class Layout:
     header: list[str]
     rows: list[Json] = field(default_factory=list)
-    """A cell is text, or `{score, field}` with an index into `evaluations`."""
+    """A cell is text, `{score, field}` or `{facts, field}`, with indexes into the lists below."""
     evaluations: list[Evaluation] = field(default_factory=list)
+    facts: list[Artefact] = field(default_factory=list)
+    """Corpora and measured models. A cell adds up those that it names."""
 
     def index_of(self, evaluation: Evaluation) -> int:
         stems = [known.stem for known in self.evaluations]
@@ -32,31 +31,59 @@ class Layout:
         self.evaluations.append(evaluation)
         return len(stems)
 
+    def indexes_of(self, facts: list[Artefact]) -> list[int]:
+        self.facts = list(dict.fromkeys([*self.facts, *facts]))
+        return list(map(self.facts.index, facts))
 
-def lay_out(
-    name: str, table: Table, systems: Systems, planner: EvaluationPlanner, provenance: Json
-) -> Layout:
-    where = f"tables.{name}"
-    rows = table.rows or [Row(id=system, system=system) for system in table.systems]
-    columns = table.columns or _columns_for(table.tests)
-    layout = Layout(_header(rows, columns, list(provenance), where))
-    for row in rows:
-        cells: Json = {}
-        for title, column in columns.items():
-            system_name = row.systems.get(column.of) if column.of else row.system
-            if system_name is None:
-                continue
-            system = systems.get(system_name, where)
-            test = column.test or table.tests[0]
-            if evaluation := planner.find(system, test, column.section, where):
-                cells[title] = {"score": layout.index_of(evaluation), "field": _FIELDS[column.show]}
-        if not cells and not row.published:
-            raise UserError(
-                f"{where}: none of the tests fits '{row.id}'. Check its direction, or its outputs."
+
+@dataclass(frozen=True)
+class TablePlanner:
+    systems: Systems
+    evaluations: EvaluationPlanner
+    facts: Callable[[str, str, str], list[Artefact]]
+    """Given what to show, the name of a corpus or system, and the config key."""
+    provenance: Json
+
+    def lay_out(self, name: str, table: Table) -> Layout:
+        where = f"tables.{name}"
+        rows = table.rows or [Row(id=system, system=system) for system in table.systems]
+        columns = table.columns or _columns_for(table.tests)
+        layout = Layout(_header(rows, columns, list(self.provenance), where))
+        for row in rows:
+            cells = {
+                title: cell
+                for title, column in columns.items()
+                if (cell := self._cell(layout, row, column, table.tests, where))
+            }
+            if not cells and not row.published:
+                raise UserError(
+                    f"{where}: none of the tests fits '{row.id}'. "
+                    "Check its direction, or its outputs."
+                )
+            published = {f"published_{title}": value for title, value in row.published.items()}
+            layout.rows.append(
+                {"id": row.id, **row.labels, **cells, **published, **self.provenance}
             )
-        published = {f"published_{title}": value for title, value in row.published.items()}
-        layout.rows.append({"id": row.id, **row.labels, **cells, **published, **provenance})
-    return layout
+        return layout
+
+    def _cell(
+        self, layout: Layout, row: Row, column: Column, tests: list[str], where: str
+    ) -> Json | str | None:
+        show = row.show or column.show
+        is_count = show in get_args(OfCorpus)
+        one, several = (row.corpus, row.corpora) if is_count else (row.system, row.systems)
+        name = several.get(column.of) if column.of else one
+        if name is None:
+            return None
+        cell = {"field": _FIELDS.get(show, show)}
+        if is_count or show in get_args(OfModel):
+            facts = layout.indexes_of(self.facts(show, name, where))
+            return {"facts": facts, **cell} if facts else column.otherwise
+        if not column.test and not tests:
+            raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
+        system = self.systems.get(name, where)
+        found = self.evaluations.find(system, column.test or tests[0], column.section, where)
+        return {"score": layout.index_of(found), **cell} if found else column.otherwise
 
 
 def _columns_for(tests: list[str]) -> dict[str, Column]:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from mtadapt.corpora.corpus import SIDECAR, text_file
-from mtadapt.encoding.symbols import FILES
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.evaluation import Evaluation
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.system import System
-from mtadapt.store.artefacts import Artefact, StoredFile, with_upstream
+from mtadapt.plan.system import OutsideSystem, System
+from mtadapt.plan.vocabularies import files_of
+from mtadapt.store.artefacts import StoredFile, with_upstream
 
 _FOLDERS = "corpora|vocabularies|models|indexes|neighbours|translations|priming|scores|tables"
 PATTERN = rf"({_FOLDERS})/.+|scores\.tsv|cleaning\.tsv"
@@ -51,6 +51,8 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
     files["lines.tsv"] = whole.file(SIDECAR)
     if whole.stage == "section":
         files["headings.tsv"] = whole.file("headings.tsv")
+    if whole.stage == "rank":
+        files["scores.tsv"] = whole.file("scores.tsv")
     if plan.catalogue[name].role == "train":
         cleaned = plan.cleaned(name)
         files |= {f"cleaned.{lang}": cleaned.file(text_file(lang)) for lang in langs}
@@ -61,20 +63,15 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
     return Target(files[file])
 
 
-def _files_of(vocabulary: Artefact) -> list[str]:
-    return FILES[vocabulary.settings.get("method", "sentencepiece")]
-
-
 def _vocabulary(plan: Plan, name: str, file: str) -> Target:
     vocabulary = plan.models.vocabularies.named(name, "vocabularies")
-    _require("file", file, _files_of(vocabulary))
+    _require("file", file, files_of(vocabulary))
     return Target(vocabulary.file(file))
 
 
 def _model_file(plan: Plan, name: str, file: str) -> Target:
-    _require("trained system", name, plan.trained)
-    system = plan.trained[name]
-    subwords = _files_of(plan.models.vocabularies.of(system))
+    system = plan.systems.trained(name, "system")
+    subwords = files_of(plan.models.vocabularies.of(system), system.langs)
     beside = ["bundle.json", *subwords, *(f"dict.{lang}.txt" for lang in system.langs)]
     spelt = [f"train.{lang}" for lang in system.langs]
     _require("file", file, ["model.pt", *beside, *spelt])
@@ -95,7 +92,8 @@ def _evaluation(plan: Plan, system_name: str, test: str, section: str | None) ->
 
 def _translation(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
-    model = [f"models/{system}/model.pt"] if isinstance(evaluation.system, System) else []
+    members = [] if isinstance(evaluation.system, OutsideSystem) else evaluation.system.members
+    model = [f"models/{member.name}/model.pt" for member in members]
     primes = [f"priming/{evaluation.stem}.tsv"] if evaluation.is_primed else []
     return Target(plan.evaluations.translation(evaluation).file("translation.txt"), model + primes)
 
@@ -156,8 +154,8 @@ def _table(plan: Plan, name: str) -> Target:
 
 _FINDERS: dict[str, Callable[..., Target]] = {
     r"corpora/([^/]+)/([^/]+)": _corpus_file,
-    r"vocabularies/([^/]+)/([^/]+)": _vocabulary,
-    r"models/([^/]+)/([^/]+)": _model_file,
+    r"vocabularies/([^/]+)/(.+)": _vocabulary,
+    r"models/([^/]+)/(.+)": _model_file,
     r"translations/([^/]+)/([^/.]+)(?:\.(\w+))?\.txt": _translation,
     r"indexes/([^/]+)/([^/]+)": _index_shard,
     r"neighbours/([^/]+)/([^/.]+)\.npy": _neighbours,

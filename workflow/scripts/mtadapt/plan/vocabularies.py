@@ -1,8 +1,11 @@
 """Planning vocabularies, and the corpora that they encode."""
 
+from collections.abc import Sequence
+
+from mtadapt.encoding.symbols import FILES
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.catalogue import Catalogue
-from mtadapt.plan.corpora import CorpusPlanner
+from mtadapt.plan.corpora import CorpusPlanner, langs_of
 from mtadapt.plan.layers import Layers
 from mtadapt.plan.schema.base import overlay
 from mtadapt.plan.schema.systems import Subwords, Vocabulary
@@ -48,6 +51,7 @@ class VocabularyPlanner:
                     first.name, Subwords(**self._for_all()), self._corpora.text_of(first)
                 )
             )
+            _check_fits(self._by_system[first.name], first)
         return self._by_system[first.name]
 
     def encoded(self, name: str, text: Artefact, system: System) -> Artefact:
@@ -60,5 +64,34 @@ class VocabularyPlanner:
 
     def _learn(self, name: str, recipe: Subwords, corpora: list[Artefact]) -> Artefact:
         method = None if recipe.method == "sentencepiece" else recipe.method
-        settings = {"size": recipe.size, "sample": recipe.sample, "method": method}
+        langs = sorted({lang for corpus in corpora for lang in langs_of(corpus)})
+        settings = {
+            "size": recipe.size,
+            "sample": recipe.sample,
+            "method": method,
+            "separate": None if recipe.joint else langs,
+        }
         return self._store.add("vocabulary", name, settings, {"corpora": corpora})
+
+
+def files_of(vocabulary: Artefact, langs: Sequence[str] = ()) -> list[str]:
+    names = FILES[vocabulary.settings.get("method", "sentencepiece")]
+    if separate := vocabulary.settings.get("separate"):
+        return [f"{lang}/{name}" for lang in langs or separate for name in names]
+    return names
+
+
+def _check_fits(vocabulary: Artefact, system: System) -> None:
+    if not (separate := vocabulary.settings.get("separate")):
+        return
+    where = f"systems.{system.name}"
+    if missing := [lang for lang in system.langs if lang not in separate]:
+        raise UserError(
+            f"{where}.vocabulary: '{system.vocabulary}' learns from no '{missing[0]}' text. "
+            "Add some to its `learn_from`."
+        )
+    if system.architecture.tie == "all":
+        raise UserError(
+            f"{where}: `tie: all` needs one vocabulary for both languages, but this one has "
+            "`joint: false`. Name an architecture with `tie: decoder` or `none`."
+        )

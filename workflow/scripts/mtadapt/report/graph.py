@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.system import System
+from mtadapt.plan.system import Ensemble, System
 
 _PREAMBLE = """digraph systems {
   graph [fontname=Helvetica, nodesep=0.35, ranksep=0.4, bgcolor=white]
@@ -18,19 +18,31 @@ _CORPUS = 'fillcolor="#fde7c8", color="#b3600a"'
 _PARENT = 'label=" fine-tuned", color="#24598f", fontcolor="#24598f", penwidth=2, weight=8'
 _TRANSLATOR = 'label=" translates", style=dashed, weight=4'
 _ENCODER = 'label=" keys", style=dotted, color="#2f7a3d", fontcolor="#2f7a3d"'
+_RANKER = 'label=" scores", style=dashed'
+_ENSEMBLE = 'style="filled,rounded", fillcolor="#e6dcfa", color="#59249f"'
 LABEL_WIDTH = 34
 
 
-def systems_dot(plan: Plan, systems: Sequence[System]) -> str:
-    """Only retrieved and translated corpora get a box: arrows from all would hide the method."""
+def systems_dot(plan: Plan, systems: Sequence[System], ensembles: Sequence[Ensemble]) -> str:
+    """Only corpora that a method makes get a box: arrows from all would hide the method."""
     lines = [line for system in systems for line in _system(plan, system)]
+    lines += [line for ensemble in ensembles for line in _ensemble(plan, ensemble)]
     return "\n  ".join([_PREAMBLE, *dict.fromkeys(lines)]) + "\n}\n"
+
+
+def _ensemble(plan: Plan, ensemble: Ensemble) -> Iterator[str]:
+    node = f'"{ensemble.name}"'
+    yield f"{node} [label=<<b>{ensemble.name}</b><br/>ensemble>, {_ENSEMBLE}]"
+    for member in ensemble.members:
+        yield f'"{plan.trainer_of(member.name)}" -> {node} [color="#59249f"]'
 
 
 def _system(plan: Plan, system: System) -> Iterator[str]:
     size, node = system.architecture, f'"{system.name}"'
     layers = f"{size.encoder_layers}+{size.decoder_layers} layers"
     facts = [f"{'→'.join(system.langs)}, {layers}, width {size.width}"]
+    if size.recurrent_layers:
+        facts.append(f"{size.recurrent_layers} of them ON-LSTM")
     if system.tags.levels:
         facts.append(f"tags: {', '.join(system.tags.levels)}")
     if system.priming:
@@ -54,10 +66,18 @@ def _derived_corpora(plan: Plan, names: Sequence[str], user: str) -> Iterator[st
         corpus, node = plan.catalogue[name], f'"corpus {name}"'
         if corpus.translate:
             facts, named = ["back-translation of"], corpus.translate.corpora
+            if corpus.translate.forward:
+                facts = ["new targets for"]
             yield f'"{plan.trainer_of(corpus.translate.system)}" -> {node} [{_TRANSLATOR}]'
         elif corpus.retrieve:
             queries = plan.catalogue.expand(corpus.retrieve.queries, name)
             facts, named = [f"BM25 hits of {', '.join(queries)} in"], corpus.retrieve.pool
+        elif rank := corpus.rank:
+            facts, named = [f"ranks {rank.share[0]:.0%} to {rank.share[1]:.0%} of"], rank.pool
+            if rank.system:
+                yield f'"{plan.trainer_of(rank.system)}" -> {node} [{_RANKER}]'
+            else:
+                facts.insert(0, f"by nearness to {', '.join(rank.seed)}:")
         else:
             continue
         sources = plan.catalogue.expand(named, name)

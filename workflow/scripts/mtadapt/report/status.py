@@ -44,22 +44,29 @@ def what_remains(plan: Plan, target: str) -> str:
 def _status(plan: Plan, name: str, model: Artefact, queued: Mapping[str, str]) -> Json:
     if model.manifest.exists():
         bundle = read_manifest(model.manifest)
-        return _row("done", f"{bundle['updates']:,}", bundle["dev_bleu"], None, "")
+        return _row("done", f"{bundle['updates']:,}", _dev_score(bundle, "dev"), None, "")
     reason = _reason(plan, name, model)
     running = locks.is_busy(model.folder)
     state = "running" if running else "queued" if model.key in queued else None
     if not (model.folder / PROGRESS).exists():
-        return _row(state or "due", "", None, None, reason)
+        return _row(state or "due", "", "", None, reason)
     progress = read_manifest(model.folder / PROGRESS)
     updates = f"{progress['step']:,} of {progress['last_step']:,}"
-    return _row(state or "paused", updates, progress["best_bleu"], progress["seconds_left"], reason)
+    best = _dev_score(progress, "best")
+    return _row(state or "paused", updates, best, progress["seconds_left"], reason)
 
 
-def _row(state: str, updates: str, bleu: float | None, seconds: float | None, why: str) -> Json:
+def _dev_score(manifest: Json, prefix: str) -> str:
+    if (loss := manifest.get(f"{prefix}_loss")) is not None:
+        return f"loss {loss:.2f}"
+    return "" if (bleu := manifest[f"{prefix}_bleu"]) is None else f"{bleu:.2f}"
+
+
+def _row(state: str, updates: str, score: str, seconds: float | None, why: str) -> Json:
     return {
         "state": state,
         "updates": updates,
-        "dev BLEU": "" if bleu is None else f"{bleu:.2f}",
+        "dev BLEU": score,
         "time left": "" if seconds is None else str(timedelta(seconds=round(seconds))),
         "why": why,
     }

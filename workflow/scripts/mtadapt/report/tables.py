@@ -5,22 +5,33 @@ from collections.abc import Sequence
 from mtadapt.store.files import Json
 
 _TIDY_COLUMNS = (
-    *("system", "test", "section", "bleu", "chrf", "lines", "lines_seen_in_training"),
+    *(
+        "system",
+        "test",
+        "section",
+        "bleu",
+        "tokenised_bleu",
+        "chrf",
+        "lines",
+        "lines_seen_in_training",
+    ),
     *("training_sentences", "signature", "data", "budget"),
 )
 
 
-def results_table(layout: Json, scores: Sequence[Json]) -> list[Json]:
-    """A cell of the layout is text, or names a field of one of the scores."""
+def results_table(layout: Json, scores: Sequence[Json], facts: Sequence[Json]) -> list[Json]:
+    """A cell of the layout is text, or names a field of one score or of several facts."""
     return [
-        {column: _cell(row.get(column), scores) for column in layout["header"]}
+        {column: _cell(row.get(column), scores, facts) for column in layout["header"]}
         for row in layout["rows"]
     ]
 
 
-def _cell(cell: Json | str | None, scores: Sequence[Json]) -> object:
+def _cell(cell: Json | str | None, scores: Sequence[Json], facts: Sequence[Json]) -> object:
     if not isinstance(cell, dict):
         return cell
+    if "facts" in cell:
+        return sum(facts[index][cell["field"]] for index in cell["facts"])
     value = scores[cell["score"]].get(cell["field"])
     return f"{value:.2f}" if isinstance(value, float) else value
 

@@ -21,13 +21,19 @@ def learn_language_id(job: Job) -> Json:
 
 def clean(job: Job) -> Json:
     corpus = Corpus(job.input("corpus"))
-    model = job.optional_input("language_id")
-    identifier = LanguageIdentifier(model, corpus.langs) if model else None
-    cleaner = Cleaner(corpus.langs, Filters(**job.settings), _protected(job), identifier)
-    manifest = write_corpus(job.folder, corpus.langs, cleaner.clean(corpus.segments()))
+    filters, model = job.settings, job.optional_input("language_id")
+    langs = filters.pop("langs", corpus.langs)
+    if filters.pop("in_tokens", False):
+        # sacremoses is slow to import.
+        from mtadapt.encoding.tokens import tokenise  # noqa: PLC0415
+
+        filters["length_of"] = lambda text, lang: len(tokenise(text, lang))
+    identifier = LanguageIdentifier(model, langs) if model else None
+    cleaner = Cleaner(langs, Filters(**filters), _protected(job), identifier)
+    manifest = write_corpus(job.folder, langs, cleaner.clean(corpus.segments(langs)))
     examples = job.folder / "removed.tsv"
     rows = ([reason, segment.line, *segment.texts] for reason, segment in cleaner.examples)
-    write_tsv(examples, ["reason", "line", *corpus.langs], rows)
+    write_tsv(examples, ["reason", "line", *langs], rows)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in cleaner.removed.items() if n)
     if manifest["lines"] == manifest["headings"]:
         raise UserError(

@@ -4,13 +4,13 @@ from itertools import islice
 from math import ceil
 
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
-from mtadapt.nmt.device import tune_cpu, visible_gpus
+from mtadapt.nmt.device import take_device, visible_gpus
 from mtadapt.nmt.sentence_keys import KeyEncoder
 from mtadapt.progress import Progress
 from mtadapt.retrieval.shards import write_shard
-from mtadapt.store.files import Json
+from mtadapt.store.files import Json, read_manifest
 from mtadapt.store.jobs import Job
 from mtadapt.translator.bundle import CHECKPOINT
 
@@ -24,9 +24,13 @@ def embed(job: Job) -> Json:
             f"index shard(s) of {limit:,} keys. Give it `size: {corpus.lines}`."
         )
     start, end = job.shard_of(corpus.lines)
-    device = "cuda" if job.usable_gpus(visible_gpus()) else "cpu"
-    tune_cpu(job.threads)
-    subwords = Subwords(bundle, job.threads)
-    encoder = KeyEncoder(bundle / CHECKPOINT, subwords, langs[0], job.settings["tags"], device)
+    device = take_device(job.usable_gpus(visible_gpus()), job.threads)
+    encoder = KeyEncoder(
+        bundle / CHECKPOINT,
+        Vocabulary(bundle, job.threads),
+        read_manifest(bundle / "bundle.json")["langs"],
+        job.settings["tags"],
+        device,
+    )
     segments = Progress("lines", end - start).track(islice(corpus.segments(langs), start, end))
     return write_shard(job.folder, segments, (end - start, encoder.width), encoder.embed)

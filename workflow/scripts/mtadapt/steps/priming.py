@@ -7,7 +7,7 @@ import numpy as np
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.mixture import EXAMPLES, parts_of, write_mixture
 from mtadapt.encoding.pairs import NO_ROW
-from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.retrieval import examples, neighbours
 from mtadapt.store.files import Json
@@ -54,9 +54,9 @@ def adapt(job: Job) -> Json:
     return write_mixture(job.folder, table, parts, settings["taggings"], settings["langs"])
 
 
-def memory_of(job: Job, subwords: Subwords, text: int = 0) -> Memory | None:
+def memory_of(job: Job, vocabulary: Vocabulary, text: int = 0) -> Memory | None:
     """For one of the texts that a job translates. None if the job does not prime."""
     if priming := job.settings.get("priming"):
         found = job.inputs("neighbours")[text]
-        return Memory(job.inputs("store"), found, priming, priming["langs"], subwords)
+        return Memory(job.inputs("store"), found, priming, priming["langs"], vocabulary)
     return None

@@ -6,10 +6,11 @@ import numpy as np
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.sources import read_lines
-from mtadapt.corpora.text import fingerprint, one_line
+from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES, fingerprint, one_line
 from mtadapt.encoding.mixture import among_sources
+from mtadapt.encoding.moses import Moses
 from mtadapt.errors import UserError
-from mtadapt.metrics.scores import all_scores
+from mtadapt.metrics.scores import all_scores, tokenised_bleu
 from mtadapt.store.files import Json, read_manifest, stored_lines, write_lines
 from mtadapt.store.jobs import Job
 
@@ -32,7 +33,12 @@ def score(job: Job) -> Json:
     corpus = Corpus(job.input("corpus"))
     source, target = job.settings["langs"]
     outputs = list(stored_lines(job.input("translation")))
-    result = {**all_scores(outputs, list(corpus.side(target)), target), "lines": corpus.lines}
+    references = list(corpus.side(target))
+    result = {
+        **all_scores(outputs, references, target),
+        **tokenised_bleu(_tokenised(outputs, target), _tokenised(references, target), target),
+        "lines": corpus.lines,
+    }
     if mixtures := job.inputs("mixtures"):
         sentences = (s.texts[0] for s in corpus.segments([source]) if not s.heading)
         marks = list(filter(None, map(fingerprint, sentences)))
@@ -43,3 +49,7 @@ def score(job: Job) -> Json:
         )
     log.info(f"BLEU {result['bleu']:.2f}, chrF {result['chrf']:.2f}")
     return {**result, **job.settings["labels"]}
+
+
+def _tokenised(lines: list[str], lang: str) -> list[str]:
+    return lines if lang in WRITTEN_WITHOUT_SPACES else list(map(Moses(lang).as_in_moses, lines))

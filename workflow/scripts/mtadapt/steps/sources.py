@@ -1,8 +1,10 @@
 """Steps that bring text in."""
 
+import html
 import logging
+from collections.abc import Iterable, Iterator
 
-from mtadapt.corpora.corpus import Corpus, write_corpus
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.headings import SectionMarker
 from mtadapt.corpora.importing import import_segments
@@ -14,10 +16,25 @@ log = logging.getLogger(__name__)
 
 
 def import_corpus(job: Job) -> Json:
-    source = Source(paths=job.inputs("text"), ids=job.optional_input("ids"), **job.settings)
-    manifest = write_corpus(job.folder, source.langs, import_segments(source))
+    options = job.settings
+    is_tokenised = options.pop("tokenised", False)
+    source = Source(paths=job.inputs("text"), ids=job.optional_input("ids"), **options)
+    segments = import_segments(source)
+    if is_tokenised:
+        segments = _detokenised(segments, source.langs)
+    manifest = write_corpus(job.folder, source.langs, segments)
     log.info(f"{manifest['lines']:,} lines")
     return manifest
+
+
+def _detokenised(segments: Iterable[Segment], langs: list[str]) -> Iterator[Segment]:
+    # sacremoses is slow to import.
+    from mtadapt.encoding.tokens import tokeniser  # noqa: PLC0415
+
+    for segment in segments:
+        sides = zip(segment.texts, langs, strict=True)
+        texts = (tokeniser(lang).detokenise(html.unescape(text).split()) for text, lang in sides)
+        yield segment._replace(texts=tuple(texts))
 
 
 def mark_sections(job: Job) -> Json:

@@ -13,20 +13,21 @@ log = logging.getLogger(__name__)
 def table(job: Job) -> Json:
     for warning in job.context["warnings"]:
         log.warning(warning)
-    return _write(job, tables.results_table(job.settings, _manifests(job, "scores", "score.json")))
+    scores, facts = _manifests(job, "scores"), _manifests(job, "facts")
+    return _write(job, tables.results_table(job.settings, scores, facts))
 
 
 def list_scores(job: Job) -> Json:
-    return _write(job, tables.tidy_scores(_manifests(job, "scores", "score.json")))
+    return _write(job, tables.tidy_scores(_manifests(job, "scores")))
 
 
 def list_cleaning(job: Job) -> Json:
-    manifests = _manifests(job, "corpora", "corpus.json")
+    manifests = _manifests(job, "corpora")
     return _write(job, tables.cleaning_counts(job.settings["labels"], manifests))
 
 
-def _manifests(job: Job, role: str, name: str) -> list[Json]:
-    return [read_manifest(folder / name) for folder in job.inputs(role)]
+def _manifests(job: Job, role: str) -> list[Json]:
+    return [read_manifest(Job(folder).manifest) for folder in job.inputs(role)]
 
 
 def _write(job: Job, rows: list[Json]) -> Json:

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 def decode(job: Job) -> Json:
     corpus, translator = Corpus(job.input("corpus")), _translator(job)
-    memory = memory_of(job, translator.subwords)
+    memory = memory_of(job, translator.vocabulary)
     stream = translator.translate_segments(
         corpus.segments([job.settings["source"]]),
         Tagging(**job.settings["tagging"]),
@@ -56,7 +56,7 @@ def backtranslate(job: Job) -> Json:
 def _translator(job: Job) -> Translator:
     search = Search(**job.settings["search"])
     gpus = job.usable_gpus(visible_gpus()) if job.gpus else 0
-    return open_translator(job.input("model"), search, job.threads, gpus)
+    return open_translator(job.inputs("model"), search, job.threads, gpus)
 
 
 def _summary(translator: Translator) -> Json:

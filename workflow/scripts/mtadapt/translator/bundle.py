@@ -1,9 +1,10 @@
 """A model bundle: the folder that holds all that translation needs."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
-from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.nmt import ctranslate2_engine
 from mtadapt.nmt.settings import Search
 from mtadapt.store.files import read_manifest
@@ -15,18 +16,31 @@ CHECKPOINT = "model.pt"
 CONVERTED = "ctranslate2"
 
 
-def open_translator(bundle: Path, search: Search, threads: int = 1, gpus: int = 0) -> Translator:
-    """Decode on the CPU if `gpus` is 0."""
-    langs = read_manifest(bundle / "bundle.json")["langs"]
-    subwords = Subwords(bundle, threads)
+def open_translator(
+    bundles: Sequence[Path], search: Search, threads: int = 1, gpus: int = 0
+) -> Translator:
+    """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0."""
+    langs = read_manifest(bundles[0] / "bundle.json")["langs"]
+    vocabulary = Vocabulary(bundles[0], threads)
+    symbols = vocabulary.symbols(langs)
     engine: Engine
-    if gpus and not ctranslate2_engine.runs_on_gpu():
+    if _ctranslate2_can_run(bundles, gpus):
+        engine = ctranslate2_engine.CTranslate2Engine(
+            bundles[0] / CONVERTED, symbols, gpus, threads
+        )
+    else:
+        from mtadapt.nmt.device import take_device  # noqa: PLC0415
         from mtadapt.nmt.fairseq_engine import FairseqEngine  # noqa: PLC0415
 
+        paths = [bundle / CHECKPOINT for bundle in bundles]
+        engine = FairseqEngine.from_checkpoints(paths, symbols, take_device(gpus, threads))
+    return Translator(engine, vocabulary, langs, search)
+
+
+def _ctranslate2_can_run(bundles: Sequence[Path], gpus: int) -> bool:
+    if len(bundles) > 1 or not (bundles[0] / CONVERTED).exists():
+        return False
+    if gpus and not ctranslate2_engine.runs_on_gpu():
         log.warning("CTranslate2 cannot load libcublas.so.12, so fairseq decodes on the GPU")
-        engine = FairseqEngine.from_checkpoint(bundle / CHECKPOINT, subwords.symbols, "cuda")
-    else:
-        engine = ctranslate2_engine.CTranslate2Engine(
-            bundle / CONVERTED, subwords.symbols, gpus, threads
-        )
-    return Translator(engine, subwords, langs, search)
+        return False
+    return True

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mtadapt.encoding.pairs import NO_ROW, Pair, Pairs
-from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.retrieval import neighbours
 from mtadapt.store.files import Json
 
@@ -16,12 +16,12 @@ class Memory:
         found: Path,
         priming: Json,
         langs: Sequence[str],
-        subwords: Subwords,
+        vocabulary: Vocabulary,
     ) -> None:
-        self._pairs = Pairs(store, priming["taggings"], langs, subwords)
+        self._pairs = Pairs(store, priming["taggings"], langs, vocabulary)
         self._hits = neighbours.load(found)[:, : priming["m"]]
         self._min_sim = priming.get("min_sim")
-        self._langs, self._subwords = langs, subwords
+        self._langs, self._vocabulary = langs, vocabulary
 
     def primes(self) -> Iterator[Pair]:
         return map(self._pairs.prime, neighbours.rows_from(self._hits, self._min_sim).tolist())
@@ -35,5 +35,8 @@ class Memory:
         ]
 
     def _as_text(self, pair: Pair) -> tuple[str, str]:
-        source, target = map(self._subwords.decode, pair, self._langs)
+        source, target = (
+            self._vocabulary[lang].decode(ids, lang)
+            for ids, lang in zip(pair, self._langs, strict=True)
+        )
         return source, target

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched, one_line
 from mtadapt.encoding.pairs import Pair
-from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import Tagging
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.nmt.settings import (
     MOST_PREFIX_PIECES,
     MOST_SOURCE_PIECES,
@@ -51,11 +51,12 @@ class _Request(NamedTuple):
 
 class Translator:
     def __init__(
-        self, engine: Engine, subwords: Subwords, langs: Sequence[str], search: Search
+        self, engine: Engine, vocabulary: Vocabulary, langs: Sequence[str], search: Search
     ) -> None:
         self.engine = engine
-        self.subwords = subwords
+        self.vocabulary = vocabulary
         self._source, self._target = langs
+        self._reader, self._writer = vocabulary[self._source], vocabulary[self._target]
         self._search = search
         self.lines_cut = 0
         """How many lines were too long, and were translated in parts."""
@@ -79,7 +80,7 @@ class Translator:
         """Stream each segment with its translation. `section` overrides the segments' own."""
         remaining = repeat(NO_PRIME) if primes is None else iter(primes)
         for batch in batched(segments, LINES_AT_ONCE):
-            tags = [self.subwords.slot_ids(tagging.slots(section or s.section)) for s in batch]
+            tags = [self._reader.slot_ids(tagging.slots(section or s.section)) for s in batch]
             lines = [one_line(segment.texts[0]) for segment in batch]
             requests = list(self._requests(lines, tags, list(islice(remaining, len(batch)))))
             yield from zip(batch, self._answer(requests, len(batch)), strict=True)
@@ -87,7 +88,7 @@ class Translator:
     def _requests(
         self, lines: list[str], tags: list[list[int]], primes: list[Pair]
     ) -> Iterator[_Request]:
-        for number, ids in enumerate(self.subwords.encode(lines, self._source)):
+        for number, ids in enumerate(self._reader.encode(lines, self._source)):
             self.lines_cut += len(ids) > MOST_SOURCE_PIECES
             prime = primes[number]
             if prime.source and not _fits(prime, ids):
@@ -116,7 +117,7 @@ class Translator:
         start = 0
         while len(ids) - start > MOST_SOURCE_PIECES:
             limit = start + MOST_SOURCE_PIECES
-            is_boundary = self.subwords.is_word_boundary
+            is_boundary = self._reader.is_word_boundary
             word_starts = (i for i in range(limit, start, -1) if is_boundary(ids[i - 1], ids[i]))
             end = next(word_starts, limit)
             yield ids[start:end]
@@ -140,9 +141,7 @@ class Translator:
                 found = self.engine.translate(sources, self._search, max_length)
             for position, ids in zip(positions, found, strict=True):
                 # Byte pieces can spell a line break.
-                texts[position] = one_line(
-                    self.subwords.decode(ids, self._target).replace("\0", "")
-                )
+                texts[position] = one_line(self._writer.decode(ids, self._target).replace("\0", ""))
         return texts
 
 

@@ -11,6 +11,7 @@ from typing import Self
 import mtadapt
 
 _VARIABLE = "MTADAPT_RUN"
+_TAKE_ONE_GPU = ("decode", "backtranslate", "rate_pairs", "embed", "search")
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Run:
     def gpus_for(self, stage: str) -> int:
         if stage == "train":
             return self.gpus
-        return min(self.gpus, 1) if stage in ("decode", "backtranslate", "embed", "search") else 0
+        return min(self.gpus, 1) if stage in _TAKE_ONE_GPU else 0
 
     def command(self, in_conda: bool, on_cluster: bool) -> str:
         """Run the package that lies beside the Snakefile, whatever else is installed."""

@@ -11,7 +11,7 @@ from mtadapt.plan.schema.systems import Decode
 
 Section = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
 Share = Annotated[float, Field(ge=0, le=1)]
-ORIGINS = ("path", "url", "synthetic", "select", "retrieve", "translate")
+ORIGINS = ("path", "url", "synthetic", "select", "retrieve", "rank", "translate")
 
 
 def _check_pattern(pattern: str) -> str:
@@ -65,10 +65,31 @@ class Retrieve(Strict):
     hits: PositiveInt = 2
 
 
+class Rank(Strict):
+    pool: list[Name] = Field(alias="from", min_length=1)
+    seed: list[Name] = []
+    system: Name | None = Field(None, alias="with")
+    share: tuple[Share, Share] = (0.0, 1.0)
+    limit: PositiveInt | None = None
+    order: int = Field(default=1, ge=1, le=5)
+    shards: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _check_choice(self) -> Self:
+        if bool(self.seed) == bool(self.system):
+            raise ValueError("give either `seed`, in-domain text, or `with`, a system.")
+        if self.share[0] >= self.share[1]:
+            raise ValueError("`share` must rise, as in `share: [0, 0.1]`.")
+        if self.share == (0, 1) and not self.limit:
+            raise ValueError("say how much to keep, with `share: [0, 0.1]` or `limit: 100000`.")
+        return self
+
+
 class Translate(Strict):
     corpora: list[Name] = Field(alias="from", min_length=1)
     system: Name = Field(alias="with")
     decode: Decode = Decode()
+    forward: bool = False
     shards: PositiveInt | None = None
 
 
@@ -78,6 +99,7 @@ class Cleaning(Strict):
     max_words: PositiveInt | None = 150
     max_ratio: Annotated[float, Field(ge=1)] | None = 3.0
     language: bool = True
+    count: Literal["words", "tokens"] = "words"
 
 
 class Corpus(Strict):
@@ -87,6 +109,7 @@ class Corpus(Strict):
     synthetic: Synthetic | None = None
     select: Select | None = None
     retrieve: Retrieve | None = None
+    rank: Rank | None = None
     translate: Translate | None = None
 
     langs: list[Lang] = Field([], max_length=2)
@@ -95,6 +118,7 @@ class Corpus(Strict):
     tag: Name | None = None
     language_id: Name = "lid176"
     size: PositiveInt | None = None
+    back_translated: bool = False
 
     format: Literal["plain", "blocks", "tsv", "tmx"] | None = None
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
@@ -106,6 +130,7 @@ class Corpus(Strict):
     header: bool = False
     quoted: bool | None = None
     split: bool = False
+    tokenised: bool = False
 
     direction: Direction | None = None
     protect: bool = True
@@ -113,7 +138,11 @@ class Corpus(Strict):
 
     @property
     def is_derived(self) -> bool:
-        return bool(self.select or self.retrieve or self.translate)
+        return bool(self.select) or self.is_made_of_clean_text
+
+    @property
+    def is_made_of_clean_text(self) -> bool:
+        return bool(self.retrieve or self.rank or self.translate)
 
     @model_validator(mode="after")
     def _check_origin(self) -> Self:
@@ -121,8 +150,10 @@ class Corpus(Strict):
             raise ValueError(f"give exactly one of {', '.join(ORIGINS)}.")
         if not self.langs and not self.is_derived:
             raise ValueError("`langs` is missing, as in `langs: [en, fr]`.")
-        if (self.retrieve or self.translate) and self.role != "train":
-            raise ValueError("a retrieved or translated corpus cannot be a dev or test set.")
+        if (self.is_made_of_clean_text or self.back_translated) and self.role != "train":
+            raise ValueError(
+                "a retrieved, ranked or translated corpus cannot be a dev or test set."
+            )
         return self
 
     @model_validator(mode="after")

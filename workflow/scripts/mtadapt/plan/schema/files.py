@@ -53,6 +53,11 @@ class Study(Layer):
     protect: list[Name] = []
 
 
+class Budget(Layer):
+    study_training: dict[Name, Training] = {}
+    """Laid over `training` for the systems of one study."""
+
+
 class Config(Layer):
     data: str = "demo"
     budget: str = "demo"

@@ -2,10 +2,18 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from mtadapt.plan.schema.base import Direction, Name, Strict
 from mtadapt.plan.schema.retrieval import Adapt, Priming, Similarity, StoreNames
+from mtadapt.store.files import Json
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 
@@ -18,12 +26,24 @@ class Architecture(Strict):
     heads: PositiveInt = 8
     pre_norm: bool = False
     tie: Literal["none", "decoder", "all"] = "decoder"
+    recurrent_layers: NonNegativeInt = 0
+    chunk_size: PositiveInt = 128
+    bidirectional: bool = True
 
     @model_validator(mode="after")
-    def _check_heads(self) -> Self:
-        if {"width", "heads"} <= self.model_fields_set and self.width % self.heads:
-            raise ValueError(f"`width` ({self.width}) must be a multiple of `heads`.")
+    def _check_sizes(self) -> Self:
+        """One layer of a config may give only some, and is checked again when all are merged."""
+        stated = self.model_fields_set
+        for divisor in ["heads", "chunk_size"] if self.recurrent_layers else ["heads"]:
+            if {"width", divisor} <= stated and self.width % getattr(self, divisor):
+                raise ValueError(f"`width` ({self.width}) must be a multiple of `{divisor}`.")
+        if "encoder_layers" in stated and self.recurrent_layers > self.encoder_layers:
+            raise ValueError("`recurrent_layers` are among `encoder_layers`, so cannot be more.")
         return self
+
+    def in_effect(self) -> Json:
+        idle = {"recurrent_layers", "chunk_size", "bidirectional"}
+        return self.model_dump(exclude=None if self.recurrent_layers else idle)
 
 
 class Training(Strict):
@@ -42,6 +62,15 @@ class Training(Strict):
     dev_beam: PositiveInt = 4
     seed: int = Field(default=1, ge=0, lt=2**31)
     optimizer: Literal["continue", "reset"] = "continue"
+    select: Literal["bleu", "loss"] = "bleu"
+    average_last: PositiveInt | None = None
+    average_every: PositiveInt | None = None
+
+    def in_effect(self) -> Json:
+        return self.model_dump() | {
+            "select": None if self.select == "bleu" else self.select,
+            "average_every": self.average_last and self.average_every,
+        }
 
 
 class Decode(Strict):
@@ -61,6 +90,7 @@ class Subwords(Strict):
     method: Literal["sentencepiece", "bpe"] = "sentencepiece"
     size: PositiveInt = 32_000
     sample: PositiveInt = 10_000_000
+    joint: bool = True
 
 
 class Vocabulary(Subwords):
@@ -82,4 +112,5 @@ class System(Strict):
     priming: Priming | None = None
     adapt: Adapt | None = None
     decode: SystemDecode = SystemDecode()
+    members: list[Name] = []
     outputs: dict[Name, str] = {}

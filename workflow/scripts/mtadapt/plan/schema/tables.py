@@ -7,18 +7,37 @@ from pydantic import model_validator
 from mtadapt.plan.schema.base import Name, Strict
 from mtadapt.plan.schema.corpora import Section
 
+OfScore = Literal["bleu", "tokenised_bleu", "chrf", "sentences", "seen", "system"]
+OfCorpus = Literal["lines", "kept"]
+OfModel = Literal[
+    "encoder_layers",
+    "recurrent_layers",
+    "decoder_layers",
+    "heads",
+    "width",
+    "feed_forward",
+    "source_symbols",
+    "target_symbols",
+    "parameters",
+]
+Shown = Literal[OfScore, OfCorpus, OfModel]
+
 
 class Column(Strict):
-    show: Literal["bleu", "chrf", "sentences", "seen", "system"] = "bleu"
+    show: Shown = "bleu"
     test: Name | None = None
     section: Section | None = None
     of: Name | None = None
+    otherwise: str | None = None
 
 
 class Row(Strict):
     id: str
     system: Name | None = None
     systems: dict[Name, Name] = {}
+    corpus: Name | None = None
+    corpora: dict[Name, Name] = {}
+    show: Shown | None = None
     labels: dict[str, str] = {}
     published: dict[str, str] = {}
 
@@ -33,6 +52,6 @@ class Table(Strict):
     def _check_form(self) -> Self:
         if bool(self.systems) == bool(self.rows):
             raise ValueError("give either `systems` or `rows`.")
-        if not self.tests and not (self.columns and all(c.test for c in self.columns.values())):
+        if not self.tests and not self.columns:
             raise ValueError("`tests` is missing: name the test sets to score on.")
         return self

@@ -1,0 +1,31 @@
+"""A stored vocabulary: one subword model for all languages, or a folder with one for each."""
+
+import shutil
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.symbols import Symbols
+from mtadapt.store.files import atomic_path
+
+
+class Vocabulary:
+    def __init__(self, folder: Path, threads: int = 1) -> None:
+        self._folder = folder
+        self._open = cache(partial(Subwords, threads=threads))
+
+    def __getitem__(self, lang: str) -> Subwords:
+        own = self._folder / lang
+        return self._open(own if own.is_dir() else self._folder)
+
+    def symbols(self, langs: Sequence[str]) -> Symbols:
+        return Symbols(*(self[lang].symbols for lang in langs))
+
+    def copy_to(self, folder: Path, langs: Sequence[str]) -> None:
+        """With fairseq's dictionaries."""
+        for lang in langs:
+            for path in self[lang].files:
+                with atomic_path(folder / path.relative_to(self._folder)) as scratch:
+                    shutil.copyfile(path, scratch)
+            self[lang].write_dictionary(folder / f"dict.{lang}.txt")

@@ -1,0 +1,117 @@
+"""Steps that score a pool of lines, and keep a range of them."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from itertools import chain, compress, islice, pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.corpora import domain
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.corpora.selection import distinct
+from mtadapt.corpora.text import batched
+from mtadapt.encoding.pairs import encode_pairs
+from mtadapt.encoding.tags import Tagging
+from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.errors import UserError
+from mtadapt.progress import Progress
+from mtadapt.store.files import Json, atomic_path, read_manifest
+from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import write_tsv
+
+log = logging.getLogger(__name__)
+
+LINES_AT_ONCE = 20_000
+RATINGS = "ratings.npy"
+
+
+def pool(job: Job) -> Json:
+    langs, starts = job.settings["langs"], [0]
+    seen: set[int] = set()
+
+    def segments() -> Iterator[Segment]:
+        for corpus in map(Corpus, job.inputs("corpora")):
+            starts.append(starts[-1])
+            for segment in distinct(corpus.segments(langs), seen):
+                starts[-1] += 1
+                yield segment
+
+    manifest = write_corpus(job.folder, langs, segments())
+    if manifest["lines"] == 1:
+        raise UserError(f"Corpus '{job.name}' has one line to rank. Add to its `rank.from`.")
+    return {**manifest, "starts": starts}
+
+
+def learn_language_models(job: Job) -> Json:
+    corpus, seeds = Corpus(job.input("corpus")), list(map(Corpus, job.inputs("seeds")))
+    langs = [lang for lang in corpus.langs if any(lang in seed.langs for seed in seeds)]
+    for lang in langs:
+        lines = chain(*(seed.side(lang) for seed in seeds if lang in seed.langs))
+        domain.learn(lines, corpus, lang, job.settings["order"], job.folder)
+    return {"langs": langs, "order": job.settings["order"]}
+
+
+def rate_domain(job: Job) -> Json:
+    corpus, folder = Corpus(job.input("corpus")), job.input("models")
+    models = read_manifest(folder / "language_models.json")
+    scorers = [domain.DomainScorer(folder, lang, models["order"]) for lang in models["langs"]]
+    start, end = job.shard_of(corpus.lines)
+    ratings = []
+    for number, batch in enumerate(_batches(corpus, models["langs"], start, end)):
+        sides = zip(scorers, zip(*(segment.texts for segment in batch), strict=True), strict=True)
+        first_row = start + number * LINES_AT_ONCE
+        ratings.append(np.sum([scorer.score(lines, first_row) for scorer, lines in sides], axis=0))
+    return _write_ratings(job, ratings)
+
+
+def rate_pairs(job: Job) -> Json:
+    from mtadapt.nmt import device, likelihood, models  # noqa: PLC0415
+    from mtadapt.translator.bundle import CHECKPOINT  # noqa: PLC0415
+
+    corpus, bundle = Corpus(job.input("corpus")), job.input("model")
+    vocabulary = Vocabulary(bundle, job.threads)
+    place = device.take_device(job.usable_gpus(device.visible_gpus()), job.threads)
+    model = models.load_model(bundle / CHECKPOINT, vocabulary.symbols(corpus.langs), place)
+    start, end = job.shard_of(corpus.lines)
+    parts = zip(pairwise(corpus.manifest["starts"]), job.settings["taggings"], strict=True)
+    ratings = (
+        likelihood.mean_log_probabilities(
+            model, encode_pairs(batch, Tagging(**tagging), vocabulary, corpus.langs)
+        )
+        for (first, last), tagging in parts
+        if first < end and start < last
+        for batch in _batches(corpus, corpus.langs, max(first, start), min(last, end))
+    )
+    return _write_ratings(job, ratings)
+
+
+def rank(job: Job) -> Json:
+    corpus = Corpus(job.input("corpus"))
+    scores = np.concatenate([np.load(shard / RATINGS) for shard in job.inputs("shards")])
+    start, end = (round(share * corpus.lines) for share in job.settings["share"])
+    kept = np.zeros(corpus.lines, bool)
+    kept[scores.argsort(kind="stable")[start:end][: job.settings.get("limit")]] = True
+    if not kept.any():
+        raise UserError(f"Corpus '{job.name}' would be empty. Widen its `rank.share`.")
+    rows = (
+        [round(float(score), 4), int(is_kept), *segment.texts]
+        for score, is_kept, segment in zip(scores, kept, corpus.segments(), strict=True)
+    )
+    write_tsv(job.folder / "scores.tsv", ["score", "kept", *corpus.langs], rows)
+    lowest, highest = scores[kept].min(), scores[kept].max()
+    log.info(f"kept {kept.sum():,} of {corpus.lines:,} lines, from {lowest:.2f} to {highest:.2f}")
+    return write_corpus(job.folder, corpus.langs, compress(corpus.segments(), kept))
+
+
+def _batches(corpus: Corpus, langs: list[str], start: int, end: int) -> Iterator[list[Segment]]:
+    segments = Progress("lines", end - start).track(islice(corpus.segments(langs), start, end))
+    return batched(segments, LINES_AT_ONCE)
+
+
+def _write_ratings(job: Job, batches: Iterable[NDArray[Any]]) -> Json:
+    ratings = np.concatenate([[], *batches], dtype=np.float32)
+    with atomic_path(job.folder / RATINGS) as scratch, scratch.open("wb") as file:
+        np.save(file, ratings)
+    return {"lines": len(ratings)}
