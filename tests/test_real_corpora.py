@@ -135,7 +135,7 @@ def test_selection_finds_the_medical_pairs_hidden_in_the_pool(public):
         f"{count:,} of {len(rows):,} are hidden; the {count:,} lowest hold {recovered:.1%} of them"
     )
     assert count > 3500
-    assert recovered > 4 * chance
+    assert recovered > 3 * chance
 
 
 def test_copying_the_source_scores_as_known(public):

@@ -129,8 +129,8 @@ class Plan:
             elif isinstance(system, Ensemble):
                 self.ensembles[name] = system
                 self.models.members(system)
-                for corpus in system.members[0].dev:
-                    self.models.input_tagging(system, corpus)
+                for dev in system.members[0].dev:
+                    self.models.input_tagging(system, dev)
             else:
                 self.trained[name] = system
                 self.models.model(system)
