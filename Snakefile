@@ -35,6 +35,7 @@ include: "rules/encoding.smk"
 include: "rules/models.smk"
 include: "rules/ranking.smk"
 include: "rules/retrieval.smk"
+include: "rules/audit.smk"
 include: "rules/results.smk"
 include: "rules/cluster.smk"
 

@@ -9,13 +9,17 @@ dependencies:
       - bitarray==3.13.0
       - bm25s==0.3.17
       - ctranslate2==4.9.4
+      - defusedxml==0.7.1
       - faiss-cpu==1.16.1
       - fasttext==0.9.3
       - hydra-core==1.3.8
+      - ijson==3.6.0
       - jieba==0.42.1
+      - jinja2==3.1.6
       - lxml==6.2.1
       - numpy==2.4.6
       - omegaconf==2.3.1
+      - openpyxl==3.1.5
       - pyyaml==6.0.5
       - regex==2026.12.23
       - requests==2.34.2

@@ -44,12 +44,13 @@ rule clean:
         "<results>/logs/clean/{artefact}.log",
     conda:
         ENVIRONMENT
+    threads: wiring.run.threads
     resources:
         **wiring.resources("clean"),
     params:
         step=step("clean"),
     shell:
-        "{params.step} {output:q} --log {log:q}"
+        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
 rule retrieve:

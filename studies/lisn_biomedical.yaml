@@ -12,6 +12,19 @@
 protect: [medline18, medline19, medline20]
 
 groups:
+  # For Tables 1 and 3 alone. `data` binds those that it has.
+  ufal_en_fr: []
+  edp: []
+  medline_titles_en_fr: []
+  medline: []
+  scielo: []
+  cochrane_reference: []
+  cochrane_pe: []
+  cochrane_google_pe: []
+  lissa: []
+  med_fr: []
+  istex: []
+
   biomedical: [organisers_en_fr, cochrane, taus]
   all_biomedical: [biomedical, mlia]
 
@@ -59,6 +72,81 @@ systems:
   TF3: {from: TF2, train: [cochrane, medline_en_fr]}
 
 tables:
+  table1:
+    columns:
+      English: {show: words, lang: en, direction: en-fr}
+      French: {show: words, lang: fr, direction: en-fr}
+      Sentences: {show: lines, direction: en-fr, otherwise: not supplied}
+    rows:
+      - {id: Ufal, labels: {kind: parallel}, corpus: ufal_en_fr,
+         published: {English: 89.5M, French: 100.3M, Sentences: 2.72M}}
+      - {id: Edp, labels: {kind: parallel}, corpus: edp,
+         published: {English: 0.04M, French: 0.04M, Sentences: 2.44K}}
+      - {id: Medline titles, labels: {kind: parallel}, corpus: medline_titles_en_fr,
+         published: {English: 5.97M, French: 6.43M, Sentences: 0.63M}}
+      - {id: Medline abstracts, labels: {kind: parallel}, corpus: medline,
+         published: {English: 1.23M, French: 1.44M, Sentences: 0.06M}}
+      - {id: Scielo, labels: {kind: parallel}, corpus: scielo,
+         published: {English: 0.17M, French: 0.21M, Sentences: 7.84K}}
+      - {id: Cochrane-Reference, labels: {kind: parallel}, corpus: cochrane_reference,
+         published: {English: 2.23M, French: 2.74M, Sentences: 0.12M}}
+      - {id: Cochrane-PE, labels: {kind: parallel}, corpus: cochrane_pe,
+         published: {English: 0.43M, French: 0.53M, Sentences: 20.5K}}
+      - {id: Cochrane-GooglePE, labels: {kind: parallel}, corpus: cochrane_google_pe,
+         published: {English: 0.63M, French: 0.77M, Sentences: 30.3K}}
+      - {id: Taus, labels: {kind: parallel}, corpus: taus,
+         published: {English: 20.1M, French: 23.2M, Sentences: 0.88M}}
+      - {id: Mlia, labels: {kind: parallel}, corpus: mlia,
+         published: {English: 19.0M, French: 23.0M, Sentences: 1.0M}}
+      - {id: IR Retrieved, labels: {kind: parallel}, corpus: retrieved,
+         published: {English: 13.2M, French: 14.7M, Sentences: 3.6M}}
+      - {id: Medline 18, labels: {kind: development}, corpus: medline18,
+         published: {English: 5.7K, French: 6.9K, Sentences: 265}}
+      - {id: Medline 19, labels: {kind: development}, corpus: medline19,
+         published: {English: 9.8K, French: 12.4K, Sentences: 537}}
+      - {id: Medline 20, labels: {kind: test}, corpus: medline20,
+         published: {English: 12.7K, French: 16.2K, Sentences: 699}}
+      - {id: Lissa_Fr, labels: {kind: monolingual}, corpus: lissa,
+         published: {English: 8.79M, French: 7.70M, Sentences: 0.33M}}
+      - {id: Med_Fr, labels: {kind: monolingual}, corpus: med_fr,
+         published: {English: 16.3M, French: 16.2M, Sentences: 0.06M}}
+      - {id: IsTex_Fr, labels: {kind: monolingual}, corpus: istex,
+         published: {English: 6.92M, French: 7.84M, Sentences: 0.42M}}
+      - {id: Med_En, labels: {kind: monolingual}, corpus: medical_en,
+         published: {English: 3.40M, French: 4.02M, Sentences: 0.22M}}
+      - {id: Out-of-domain, labels: {kind: out of domain}, corpus: general_en_fr,
+         published: {English: 1139M, French: 1292M, Sentences: 35M}}
+
+  table2:
+    columns: {English: {show: headings, lang: en}, French: {show: headings, lang: fr}}
+    rows:
+      - {id: Title, labels: {tag: <H1>}, section: H1}
+      - {id: Introduction, labels: {tag: <INT>}, section: INT}
+      - {id: Objectives, labels: {tag: <OBJ>}, section: OBJ}
+      - {id: Material and Methods, labels: {tag: <MaM>}, section: MaM}
+      - {id: Results, labels: {tag: <RES>}, section: RES}
+      - {id: Conclusion, labels: {tag: <CON>}, section: CON}
+
+  table3:
+    columns:
+      Lines: {show: lines, otherwise: not supplied}
+      En_words: {show: words, lang: en}
+      Fr_words: {show: words, lang: fr}
+    rows:
+      - {id: Medline, corpus: medline, published: {Lines: 34836, En_words: 742891, Fr_words: 920811}}
+      - {id: Edp, corpus: edp, published: {Lines: 1682, En_words: 34167, Fr_words: 37508}}
+      - {id: Scielo (wmt16), corpus: scielo, published: {Lines: 7088, En_words: 163275, Fr_words: 199829}}
+      - {id: Cochrane-Reference, corpus: cochrane_reference, published: {Lines: 123598, En_words: 2741426, Fr_words: 3308485}}
+      - {id: Cochrane-GooglePE, corpus: cochrane_google_pe, published: {Lines: 30866, En_words: 685490, Fr_words: 828436}}
+      - {id: Cochrane-PE, corpus: cochrane_pe, published: {Lines: 20693, En_words: 468691, Fr_words: 568262}}
+
+  table4:
+    columns: {en-fr: {show: lines, direction: en-fr}, fr-en: {show: lines, direction: fr-en}}
+    rows:
+      - {id: medline20, corpus: medline20, published: {en-fr: 735, fr-en: 580}}
+      - {id: medline18, corpus: medline18, published: {en-fr: 321, fr-en: 347}}
+      - {id: medline19, corpus: medline19, published: {en-fr: 493, fr-en: 469}}
+
   table5:
     tests: [medline20]
     columns:

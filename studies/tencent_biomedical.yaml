@@ -259,7 +259,7 @@ tables:
   tencent_table5:
     tests: [biomedical19]
     columns: &directions
-      De_En: {<<: &supplied {otherwise: test set not supplied}, of: de_en, show: tokenised_bleu}
+      De_En: {<<: &supplied {otherwise: needs the group biomedical20}, of: de_en, show: tokenised_bleu}
       En_De: {<<: *supplied, of: en_de, show: tokenised_bleu}
       Zh_En: {<<: *supplied, of: zh_en, show: tokenised_bleu}
       En_Zh: {<<: *supplied, of: en_zh, show: tokenised_bleu}

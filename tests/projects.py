@@ -1,10 +1,12 @@
 """A working directory with a config, driven through Snakemake or step by step."""
 
 import copy
+import io
 import json
 import subprocess
 import sys
 import time
+import zipfile
 from contextlib import chdir
 from pathlib import Path
 
@@ -47,6 +49,18 @@ def synthetic(topic, documents, seed, langs=("en", "fr"), rare_terms=False, **ke
     return {"synthetic": recipe, "langs": list(langs), **keys}
 
 
+def texts(segments):
+    return [segment.texts for segment in segments]
+
+
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
 class Project:
     def __init__(self, folder):
         self.folder = folder
@@ -76,6 +90,7 @@ class Project:
             )
 
     def write(self, name, content):
+        (self / name).parent.mkdir(parents=True, exist_ok=True)
         (self / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
     def lines(self, path):
@@ -106,6 +121,14 @@ class Project:
     def segments(self, corpus, cleaned=False):
         file = "cleaned_lines.tsv" if cleaned else "lines.tsv"
         return list(Corpus(self.build(f"corpora/{corpus}/{file}").parent).segments())
+
+    def read(self, files, **keys):
+        """Write these files, and import the first, or the pair that it starts, as `text`."""
+        for name, content in files.items():
+            self.write(name, content)
+        path = next(iter(files)).replace(".en", ".{lang}")
+        self.configure(OFFLINE, corpora={"text": {"path": path, "langs": ["en", "fr"], **keys}})
+        return self.segments("text")
 
     def snakemake_command(self, *arguments):
         where = ["--snakefile", CHECKOUT / "Snakefile"]

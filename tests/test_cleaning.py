@@ -113,5 +113,5 @@ def test_bm25_keeps_the_best_hits_that_share_a_word():
         "A kidney was donated.",
         "Hm.",
     ]
-    assert best_hits(pool, ["Acute KIDNEY failure"], 1) == {1}
-    assert best_hits(pool, ["Acute KIDNEY failure", "zebra", "…"], 4) == {1, 3}
+    assert best_hits(pool, 5, ["Acute KIDNEY failure"], 1) == {1}
+    assert best_hits(pool, 5, ["Acute KIDNEY failure", "zebra", "…"], 4) == {1, 3}

@@ -1,5 +1,7 @@
 import hashlib
+import shutil
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -9,17 +11,27 @@ from mtadapt.errors import UserError
 
 CONTENT = b"yes\toui\n"
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()
+REQUESTS = Counter()
 
 
 class Handler(BaseHTTPRequestHandler):
+    """Each folder of an address names a fault."""
+
     def do_GET(self):
-        if "missing" in self.path:
-            self.send_error(404)
+        REQUESTS[self.path] += 1
+        is_first = REQUESTS[self.path] == 1
+        if "missing" in self.path or "down" in self.path or ("busy" in self.path and is_first):
+            self.send_error(404 if "missing" in self.path else 503)
             return
-        self.send_response(200)
-        self.send_header("Content-Length", len(CONTENT) + ("cut" in self.path))
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        body = CONTENT[start:] * (2 if "changed" in self.path and not is_first else 1)
+        self.send_response(206 if start else 200)
+        if "unsized" not in self.path:
+            self.send_header("Content-Length", len(body))
+        if "resumable" in self.path:
+            self.send_header("ETag", '"1"')
         self.end_headers()
-        self.wfile.write(CONTENT)
+        self.wfile.write(body[:1] if "cut" in self.path else body)
 
     def log_message(self, *_):
         pass
@@ -33,6 +45,11 @@ def address():
         server.shutdown()
 
 
+@pytest.fixture(autouse=True)
+def _no_pauses(monkeypatch):
+    monkeypatch.setattr("mtadapt.corpora.fetch.SECONDS_BEFORE_RETRIES", (0, 0, 0))
+
+
 def test_a_downloaded_corpus_is_imported(project, address):
     corpus = {"url": f"{address}/a%20b.tsv", "sha256": CHECKSUM, "langs": ["en", "fr"]}
     project.configure(data="none", corpora={"text": corpus})
@@ -41,17 +58,38 @@ def test_a_downloaded_corpus_is_imported(project, address):
 
 
 @pytest.mark.parametrize(
-    ("path", "checksum", "message"),
+    ("path", "checksum", "message", "requests"),
     [
-        ("a.tsv", "0" * 64, f"has the checksum {CHECKSUM}"),
-        ("missing/a.tsv", CHECKSUM, "HTTP 404.*`mirror:`"),
-        ("cut/a.tsv", None, "could not be downloaded"),
+        ("a.tsv", "0" * 64, f"has the checksum {CHECKSUM}", 1),
+        ("missing/b.tsv", CHECKSUM, "HTTP 404.*`mirror:`", 1),
+        ("down/a.tsv", CHECKSUM, "HTTP 503", 4),
+        ("cut/a.tsv", None, "could not be downloaded", 4),
+        ("cut/unsized/a.tsv", None, "without a length", 1),
+        ("cut/unsized/b.tsv", CHECKSUM, "has the checksum", 1),
     ],
 )
-def test_a_bad_download_leaves_nothing(tmp_path, address, path, checksum, message):
+def test_a_bad_download_leaves_nothing(tmp_path, address, path, checksum, message, requests):
     with pytest.raises(UserError, match=message):
         fetch(f"{address}/{path}", checksum, None, tmp_path / "a.tsv")
     assert not list(tmp_path.iterdir())
+    assert REQUESTS[f"/{path}"] == requests
+
+
+@pytest.mark.parametrize(("path", "requests"), [("busy", 2), ("cut/resumable", len(CONTENT))])
+def test_a_download_outlasts_passing_faults(tmp_path, address, path, requests):
+    assert fetch(f"{address}/{path}/a.tsv", None, None, tmp_path / "a.tsv") == CHECKSUM
+    assert (tmp_path / "a.tsv").read_bytes() == CONTENT
+    assert REQUESTS[f"/{path}/a.tsv"] == requests
+
+
+def test_a_file_is_held_to_the_checksum_of_its_first_download(project, address):
+    corpus = {"url": f"{address}/changed/a.tsv", "langs": ["en", "fr"]}
+    project.configure(data="none", corpora={"text": corpus}).segments("text")
+    (record,) = project.folder.glob("results/store/checksums/*.json")
+    assert project.json(record)["sha256"] == CHECKSUM
+    shutil.rmtree(project / "results/store/download")
+    with pytest.raises(UserError, match=f"has changed: its checksum was {CHECKSUM}"):
+        project.segments("text")
 
 
 def test_the_mirror_is_searched_first_and_by_checksum(tmp_path, address):

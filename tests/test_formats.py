@@ -1,11 +1,9 @@
 import gzip
-import io
-import zipfile
 
 import pytest
 
 from mtadapt.errors import UserError
-from projects import OFFLINE
+from projects import texts, zipped
 
 PAIRS = [('The "first" dose.', "La première dose."), ("NA", "10\u00a0000 µg")]
 TMX = """<?xml version="1.0" encoding="{}"?><tmx><body>
@@ -15,25 +13,6 @@ TMX = """<?xml version="1.0" encoding="{}"?><tmx><body>
 <tuv xml:lang="fr"><seg>10\u00a0000 µg</seg></tuv></tu></body></tmx>"""
 
 
-def read(project, files, **keys):
-    for name, content in files.items():
-        project.write(name, content)
-    path = next(iter(files)).replace(".en", ".{lang}")
-    project.configure(OFFLINE, corpora={"text": {"path": path, "langs": ["en", "fr"], **keys}})
-    return project.segments("text")
-
-
-def texts(segments):
-    return [segment.texts for segment in segments]
-
-
-def zipped(content):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr("inner", content)
-    return buffer.getvalue()
-
-
 SAVED_AS = {
     "clean": ("", str.encode),
     "byte-order mark": ("", lambda text: text.encode("utf-8-sig")),
@@ -41,7 +20,7 @@ SAVED_AS = {
     "no final newline": ("", lambda text: text.rstrip("\n").encode()),
     "trailing spaces": ("", lambda text: text.replace("\n", " \n").encode()),
     "gzip": (".gz", lambda text: gzip.compress(text.encode())),
-    "zip": (".zip", zipped),
+    "zip": (".zip", lambda text: zipped({"inner": text})),
 }
 
 
@@ -54,37 +33,35 @@ def test_files_as_people_save_them(project, way, file_format):
         files = {
             f"a b.{x}": "".join(f"{p[i]}\n" for p in PAIRS) for i, x in enumerate(["en", "fr"])
         }
-    assert (
-        texts(read(project, {name + suffix: save(text) for name, text in files.items()})) == PAIRS
-    )
+    assert texts(project.read({name + suffix: save(text) for name, text in files.items()})) == PAIRS
 
 
 @pytest.mark.parametrize("encoding", ["UTF-8", "UTF-16"])
 def test_tmx_with_regional_codes_and_markup(project, encoding):
-    segments = read(project, {"m.tmx": TMX.format(encoding).encode(encoding)}, id_pattern="^[^:]+")
+    segments = project.read({"m.tmx": TMX.format(encoding).encode(encoding)}, id_pattern="^[^:]+")
     assert texts(segments) == PAIRS
     assert [segment.document for segment in segments] == ["a", "b"]
 
 
 def test_a_header_of_language_codes_picks_the_columns(project):
-    assert texts(read(project, {"t.tsv": "A title\nid\tFR\tEN\n\n7\toui\tyes\n"})) == [
+    assert texts(project.read({"t.tsv": "A title\nid\tFR\tEN\n\n7\toui\tyes\n"})) == [
         ("yes", "oui")
     ]
 
 
 @pytest.mark.parametrize(("quoted", "text"), [(True, 'a "b" c'), (False, '"a ""b"" c"')])
 def test_a_spreadsheets_quotes_are_undone_on_request(project, quoted, text):
-    assert texts(read(project, {"t.tsv": '"a ""b"" c"\tx\n'}, quoted=quoted)) == [(text, "x")]
+    assert texts(project.read({"t.tsv": '"a ""b"" c"\tx\n'}, quoted=quoted)) == [(text, "x")]
 
 
 def test_only_lf_ends_a_line(project):
     files = {"t.en": "a\u2028b\x85c\rd\te\n\nz\n", "t.fr": "un\n\nzed\n\n\n"}
-    assert texts(read(project, files)) == [("a b c d e", "un"), ("", ""), ("z", "zed")]
+    assert texts(project.read(files)) == [("a b c d e", "un"), ("", ""), ("z", "zed")]
 
 
 def test_the_encoding_key(project):
     files = {"t.en": b"summer\n", "t.fr": "été\n".encode("cp1252")}
-    assert texts(read(project, files, encoding="cp1252")) == [("summer", "été")]
+    assert texts(project.read(files, encoding="cp1252")) == [("summer", "été")]
 
 
 @pytest.mark.parametrize(
@@ -103,12 +80,12 @@ def test_the_encoding_key(project):
         ({"t.tsv.gz": gzip.compress(b"a\tb\n" * 99)[:-9]}, r"t\.tsv\.gz cannot be read"),
         ({"t.tmx": "<tmx>\n<tu></tmx>"}, r"t\.tmx, line 2: not well-formed"),
         ({"t.tmx": TMX.format("UTF-8").replace("fr", "de").replace("FR", "DE")}, "no text in 'fr'"),
-        ({"t.xlsx": "x"}, "no format that can be read"),
+        ({"t.xls": "x"}, "no format that can be read"),
     ],
 )
 def test_bad_files_are_named_and_leave_nothing(project, files, message):
     with pytest.raises(UserError, match=message):
-        read(project, files)
+        project.read(files)
     left = {path.name for path in (project / "results").glob("store/import/*/*")}
     assert left <= {"spec.json", ".lock"}
 
@@ -122,7 +99,7 @@ BLOCKS_FR = (
 
 
 def test_blocks_give_sections_and_documents(project):
-    segments = read(project, {"b.en": BLOCKS_EN, "b.fr": BLOCKS_FR}, format="blocks")
+    segments = project.read({"b.en": BLOCKS_EN, "b.fr": BLOCKS_FR}, format="blocks")
     assert [s.section for s in segments] == ["H1", "H1", "MaM", "MaM", "MaM", "ABS", "ABS", "ABS"]
     assert [s.line for s in segments if s.heading] == [1, 4, 9]
     assert [s.document for s in segments] == ["#1"] * 7 + ["#2"]
@@ -132,13 +109,13 @@ def test_blocks_give_sections_and_documents(project):
 
 def test_a_config_can_map_a_heading(project):
     project.configure(headings={"ONCOLOGIE.": "RES"})
-    segments = read(project, {"b.en": BLOCKS_EN, "b.fr": BLOCKS_FR}, format="blocks")
+    segments = project.read({"b.en": BLOCKS_EN, "b.fr": BLOCKS_FR}, format="blocks")
     assert segments[6].section == "RES"
 
 
 def test_a_heading_on_one_side_is_put_back_on_the_other(project):
     files = {"b.en": "Findings\nGood.\n\nThe end.\n", "b.fr": "Bien.\n\nDiscussion\nLa fin.\n"}
-    assert texts(read(project, files, format="blocks")) == [
+    assert texts(project.read(files, format="blocks")) == [
         ("Findings", "Résultats"),
         ("Good.", "Bien."),
         ("Conclusion", "Discussion"),
@@ -149,7 +126,7 @@ def test_a_heading_on_one_side_is_put_back_on_the_other(project):
 def test_running_text_is_split_at_sentences_and_headings(project):
     table = "id\tabstract\nd1\tUn début. Le voici : court. RÉSULTATS : Tout va bien. Merci.\n"
     keys = {"langs": ["fr"], "columns": {"fr": "abstract", "document": "id"}, "split": True}
-    segments = read(project, {"m.tsv": table}, section="ABS", **keys)
+    segments = project.read({"m.tsv": table}, section="ABS", **keys)
     assert [(s.texts[0], s.section, s.document) for s in segments] == [
         ("Un début.", "ABS", "d1"),
         ("Le voici : court.", "ABS", "d1"),

@@ -58,6 +58,7 @@ def test_selection_keeps_the_lowest_scores_which_are_in_domain(project, seed_lan
     assert [(row["en"], row["fr"]) for row in rows if row["kept"] == "1"] == near
     kept, left = ([float(r["score"]) for r in rows if r["kept"] == mark] for mark in "10")
     assert max(kept) <= min(left)
+    assert max(float(r["share"]) for r in rows if r["kept"] == "1") == round(80 / len(rows), 4)
 
 
 def test_scores_do_not_depend_on_the_shards(project):

@@ -1,6 +1,6 @@
 import pytest
 
-from projects import SHARED_DATA, Project, needs_real_corpora
+from projects import OFFLINE, SHARED_DATA, Project, needs_real_corpora
 
 pytestmark = needs_real_corpora
 
@@ -71,6 +71,37 @@ def test_the_medline_18_documents_leave_the_training_text(public):
     assert not listed & {segment.document for segment in cleaned}
     assert not sentences & {text for segment in cleaned for text in segment.texts}
     assert not sentences & {s.texts[0] for s in public.segments("morfitt", cleaned=True)}
+
+
+@pytest.fixture(scope="module")
+def audit(public):
+    """Of the Medline training text, and of every dev and test set."""
+    corpora = {
+        name: corpus.stated()
+        for name, corpus in public.plan().catalogue.corpora.items()
+        if corpus.url and (corpus.role != "train" or name == "medline")
+    }
+    project = Project(public.folder).configure(public.config, OFFLINE, corpora=corpora)
+    folder = project.build("audit.html").parent
+    return {name: project.table(folder / f"{name}.tsv") for name in ("misaligned", "overlap")}
+
+
+def test_the_audit_finds_the_shifted_lines_of_medline_20_and_few_others(public, audit):
+    sets = public.plan().catalogue.evaluation_sets()
+    runs = [row for row in audit["misaligned"] if row["corpus"] in sets]
+    print(*runs, sep="\n")
+    (known,) = (row for row in runs if row["corpus"] == "medline20_en2fr")
+    assert abs(int(known["first"]) - 432) <= 2
+    assert abs(int(known["last"]) - 453) <= 2
+    # Its French side does lack line 291.
+    assert {row["corpus"] for row in runs} == {"medline20_en2fr", "newstest2020"}
+    assert len(runs) == 2
+
+
+def test_the_audit_finds_the_medline_18_leak(audit):
+    rows = [r for r in audit["overlap"] if r["corpus"] == "medline" and "18_" in r["set"]]
+    assert sum(int(row["lines"]) for row in rows) >= 243
+    assert max(int(row["documents"]) for row in rows) == 78
 
 
 def test_real_headings_survive_the_filters(public):

@@ -14,7 +14,7 @@ def test_every_table_dry_runs(project, data, budget):
     printed = project.snakemake(
         "-n", "--quiet", "rules", "--config", f"data={data}", f"budget={budget}"
     )
-    assert re.search(r"^table +13$", printed, re.MULTILINE)
+    assert re.search(r"^table +17$", printed, re.MULTILINE)
     assert re.search(r"^train +74$", printed, re.MULTILINE)
     assert not list(project.folder.glob("results/store/*/*/spec.json"))
 
@@ -89,7 +89,7 @@ def test_every_budget_keeps_each_architectures_character(project, budget):
 def test_the_wmt20_table_says_what_is_missing_until_it_is_supplied(project):
     best, ours = project.table(project.build("tables/tencent_table6.tsv"))
     assert (best["De_En"], best["published_En_Zh"]) == ("", "46.86")
-    assert (ours["De_En"], ours["published_De_En"]) == ("test set not supplied", "41.65")
+    assert (ours["De_En"], ours["published_De_En"]) == ("needs the group biomedical20", "41.65")
     before = {artefact.key for artefact in project.plan().store if artefact.stage == "train"}
     recipe = {"topic": "medical", "documents": 1, "seed": 20}
     supplied = {"synthetic": recipe, "langs": ["de", "en"], "role": "test", "direction": "de-en"}

@@ -7,6 +7,8 @@ language_ids:
 groups:
   organisers_en_fr: [medline, edp]
   medline_en_fr: [medline]
+  cochrane_reference: [cochrane]
+  lissa: [medical_fr]
   retrieval_queries: [medline_titles]
   medline18: [medline18_en2fr, medline18_fr2en]
   medline19: [medline19_en2fr, medline19_fr2en]

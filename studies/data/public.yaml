@@ -7,6 +7,8 @@ groups:
   retrieval_pool: [newstest2012_en_fr, newstest2013_en_fr, newstest2014_en_fr]
   retrieval_queries: [medline_openings]
   medical_fr: [morfitt]
+  cochrane_reference: [cochrane]
+  lissa: [morfitt]
   medical_en: [cochrane_en]
   medline18: [medline18_en2fr, medline18_fr2en]
   medline19: [medline19_en2fr, medline19_fr2en]
@@ -318,11 +320,11 @@ corpora:
   # Monolingual news
   newscrawl_fr: {langs: [fr], select: {from: newstest2014_en_fr, share: [0, 0.67]}}
   older_newscrawl_fr: {langs: [fr], select: {from: newstest2014_en_fr, share: [0.67, 1]}}
-  # Each line is topic;'article', with any quote inside doubled.
   newscrawl_de:
     langs: [de]
-    format: plain
-    strip: "^[^;]*;'?|'$|'(?=')"
+    delimiter: ;
+    quote: "'"
+    columns: {de: 2}
     split: true
     url: https://raw.githubusercontent.com/tblock/10kGNAD/da845fe4a16f02a8de10903ffbc636d1c8d21862/test.csv
     sha256: 68ba71a01919261f36b362b6a31e7fa34255dde102a5586db23d72eae2e41514

@@ -10,7 +10,7 @@ class UserError(Exception):
     """The message names the file or key at fault, and says what to do."""
 
 
-def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+def unknown(kind: str, name: object, known: Iterable[str], most: int = MOST_CHOICES_LISTED) -> str:
     """Word the complaint about a name that is not among the known ones."""
     choices = sorted(known)
     complaint = f"unknown {kind} '{name}'"
@@ -19,5 +19,5 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
         return f"{complaint}; did you mean '{by_lower_case[nearest[0]]}'?"
     if not choices:
         return f"{complaint}; none is defined."
-    more = ", …" if len(choices) > MOST_CHOICES_LISTED else "."
-    return f"{complaint}; choose from {', '.join(choices[:MOST_CHOICES_LISTED])}{more}"
+    more = ", …" if len(choices) > most else "."
+    return f"{complaint}; choose from {', '.join(choices[:most])}{more}"

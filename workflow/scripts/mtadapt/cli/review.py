@@ -34,7 +34,9 @@ def graph(arguments: Namespace) -> None:
     output = arguments.output.resolve()
     plan = load_plan(arguments)
     behind = artefacts_behind(plan, target_names(plan, arguments.targets))
-    dot = systems_dot(plan, plan.systems_among(behind), plan.ensembles_among(behind))
+    if not (systems := plan.systems_among(behind)):
+        raise UserError("No trained system is behind this target, so there is nothing to draw.")
+    dot = systems_dot(plan, systems, plan.ensembles_among(behind))
     picture = dot.encode() if output.suffix == ".dot" else render(dot, output.suffix[1:] or "svg")
     with atomic_path(output) as scratch:
         scratch.write_bytes(picture)

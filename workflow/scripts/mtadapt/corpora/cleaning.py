@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-
-import xxhash
+from itertools import compress
 
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.language_id import LanguageIdentifier
-from mtadapt.corpora.text import batched, count_words, fingerprint
+from mtadapt.corpora.parallel import each_with_result
+from mtadapt.corpora.seen import Seen
+from mtadapt.corpora.text import batched, count_words, exact_hash, fingerprint
 
 REASONS = (
     "protected_document",
@@ -61,28 +62,49 @@ class Cleaner:
         self._filters = filters
         self._protected = protected
         self._identifier = identifier
-        self._seen_texts: set[int] = set()
+        self._seen = Seen()
         self.removed: Counter[str] = Counter(dict.fromkeys(REASONS, 0))
         self.examples: list[tuple[str, Segment]] = []
 
-    def clean(self, segments: Iterable[Segment]) -> Iterator[Segment]:
-        for batch in batched(self._pass_cheap_filters(segments), BATCH_SIZE):
-            foreign = self._foreign(batch)
-            for position, segment in enumerate(batch):
-                if position in foreign:
-                    self._reject("language", segment)
+    def clean(self, segments: Iterable[Segment], processes: int = 1) -> Iterator[Segment]:
+        batches = batched(segments, BATCH_SIZE)
+        for batch, faults in each_with_result(self._faults, batches, processes):
+            if self._filters.duplicates:
+                self._mark_duplicates(batch, faults)
+            for segment, fault in zip(batch, faults, strict=True):
+                if fault:
+                    self._reject(fault, segment)
                 else:
                     yield segment
 
-    def _pass_cheap_filters(self, segments: Iterable[Segment]) -> Iterator[Segment]:
-        for segment in segments:
-            if segment.named_document in self._protected.documents:
-                self._reject("protected_document", segment)
-            # Every document has the same headings, and so do the test sets.
-            elif not segment.heading and (reason := self._sentence_fault(segment.texts)):
-                self._reject(reason, segment)
-            else:
-                yield segment
+    def _faults(self, batch: list[Segment]) -> list[str | None]:
+        """All that a line shows by itself."""
+        faults = list(map(self._cheap_fault, batch))
+        if self._identifier:
+            for side, lang in enumerate(self._langs):
+                texts = [
+                    "" if fault or segment.heading else segment.texts[side]
+                    for segment, fault in zip(batch, faults, strict=True)
+                ]
+                for position in self._identifier.foreign(texts, lang):
+                    faults[position] = "language"
+        return faults
+
+    def _mark_duplicates(self, batch: list[Segment], faults: list[str | None]) -> None:
+        positions = [
+            position
+            for position, segment in enumerate(batch)
+            if faults[position] in (None, "language") and not segment.heading
+        ]
+        is_first = self._seen.add([exact_hash(batch[position].texts) for position in positions])
+        for position in compress(positions, ~is_first):
+            faults[position] = "duplicate"
+
+    def _cheap_fault(self, segment: Segment) -> str | None:
+        if segment.named_document in self._protected.documents:
+            return "protected_document"
+        # Every document has the same headings, and so do the test sets.
+        return None if segment.heading else self._sentence_fault(segment.texts)
 
     def _sentence_fault(self, texts: tuple[str, ...]) -> str | None:
         if not all(texts):
@@ -98,20 +120,7 @@ class Cleaner:
             return "length"
         if filters.max_ratio and longest > filters.max_ratio * shortest:
             return "ratio"
-        if filters.duplicates:
-            mark = xxhash.xxh3_64_intdigest("\t".join(texts).encode())
-            if mark in self._seen_texts:
-                return "duplicate"
-            self._seen_texts.add(mark)
         return None
-
-    def _foreign(self, batch: Sequence[Segment]) -> set[int]:
-        foreign: set[int] = set()
-        if self._identifier:
-            for side, lang in enumerate(self._langs):
-                texts = ["" if segment.heading else segment.texts[side] for segment in batch]
-                foreign |= self._identifier.foreign(texts, lang)
-        return foreign
 
     def _reject(self, reason: str, segment: Segment) -> None:
         self.removed[reason] += 1

@@ -12,6 +12,8 @@ SIDECAR = "lines.tsv"
 
 # Starts the id of a document that its file does not name. Such ids mean nothing in other corpora.
 UNNAMED = "#"
+# Between import and the marking of sections, a section may be headings, each after this mark.
+LABEL = "?"
 
 
 class Segment(NamedTuple):

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from mtadapt.corpora import ngrams
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.ngrams import Hashes, Text
+from mtadapt.corpora.ngrams import Text
+from mtadapt.corpora.seen import Hashes
 from mtadapt.corpora.selection import sample
 from mtadapt.store.files import atomic_path
 

@@ -3,9 +3,11 @@
 import glob
 import logging
 import shutil
+import time
 from pathlib import Path
 
 import requests
+import urllib3
 
 from mtadapt.errors import UserError
 from mtadapt.progress import Progress
@@ -15,6 +17,9 @@ from mtadapt.store.files import atomic_path
 log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 60
+SECONDS_BEFORE_RETRIES = (1, 5, 25)
+_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError)
 
 
 def fetch(url: str, sha256: str | None, mirror: Path | None, destination: Path) -> str:
@@ -33,8 +38,8 @@ def fetch(url: str, sha256: str | None, mirror: Path | None, destination: Path) 
             shutil.copyfile(copies[wanted], scratch)
             return wanted
         try:
-            _download(url, scratch)
-        except requests.RequestException as error:
+            _download_with_retries(url, scratch, is_checked=sha256 is not None)
+        except _FAILURES as error:
             raise UserError(_failure(url, error, destination.name, copies, sha256)) from error
         found = sha256_of(scratch)
         if sha256 not in (None, found):
@@ -45,29 +50,74 @@ def fetch(url: str, sha256: str | None, mirror: Path | None, destination: Path) 
         return found
 
 
-def _download(url: str, destination: Path) -> None:
+def _download_with_retries(url: str, destination: Path, is_checked: bool) -> None:
     log.info(f"downloading {url}")
-    # A .gz file must arrive as it is published, whatever the server says of its encoding.
-    headers = {"Accept-Encoding": "identity"}
-    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        response.raise_for_status()
-        progress = Progress("bytes", int(response.headers.get("Content-Length", 0)))
-        with destination.open("wb") as file:
-            for chunk in response.iter_content(1 << 20):
-                file.write(chunk)
-                progress.advance(len(chunk))
+    download = _Download(url, destination, is_checked)
+    pauses = list(SECONDS_BEFORE_RETRIES)
+    furthest = 0
+    while True:
+        try:
+            return download.attempt()
+        except _FAILURES as error:
+            # A large file may break often, and still get there.
+            if download.version and download.size > furthest:
+                furthest, pauses = download.size, list(SECONDS_BEFORE_RETRIES)
+            if not pauses or _status(error) not in (None, *_PASSING_STATUSES):
+                raise
+            log.warning(f"{_cause(error)} after {download.size:,} bytes; trying again")
+            time.sleep(pauses.pop(0))
+
+
+class _Download:
+    def __init__(self, url: str, destination: Path, is_checked: bool) -> None:
+        self._url, self._destination, self._is_checked = url, destination, is_checked
+        self.size = 0
+        self.version: str | None = None
+        """With it, the server sends only the rest of a file that has not changed."""
+
+    def attempt(self) -> None:
+        headers = {"Accept-Encoding": "identity"}
+        if self.version and self.size:
+            headers |= {"Range": f"bytes={self.size}-", "If-Range": self.version}
+        with requests.get(
+            self._url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS
+        ) as reply:
+            reply.raise_for_status()
+            length = reply.headers.get("Content-Length")
+            if not (self._is_checked or length or reply.raw.chunked):
+                raise UserError(
+                    f"{self._url} comes without a length, so a cut download would look whole. "
+                    "Set `sha256:`, or fetch the file yourself into the `mirror`."
+                )
+            is_rest = reply.status_code == requests.codes.partial_content
+            self.size = self.size if is_rest else 0
+            self.version = reply.headers.get("ETag") or reply.headers.get("Last-Modified")
+            progress = Progress("bytes", int(length or 0))
+            with self._destination.open("ab" if is_rest else "wb") as file:
+                # A .gz file must arrive as published, whatever the server says of its encoding.
+                for chunk in reply.raw.stream(1 << 16, decode_content=False):
+                    self.size += file.write(chunk)
+                    progress.advance(len(chunk))
+
+
+def _status(error: Exception) -> int | None:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code
+    return None
+
+
+def _cause(error: Exception) -> str:
+    return f"HTTP {status}" if (status := _status(error)) else type(error).__name__
 
 
 def _failure(
     url: str,
-    error: requests.RequestException,
+    error: Exception,
     name: str,
     copies: dict[str, Path],
     sha256: str | None,
 ) -> str:
-    status = error.response.status_code if error.response is not None else None
-    cause = f"HTTP {status}" if status else type(error).__name__
-    failure = f"{url} could not be downloaded ({cause})."
+    failure = f"{url} could not be downloaded ({_cause(error)})."
     if not copies:
         return f"{failure} Without a network, put {name} in a folder and set `mirror:` to it."
     found, path = next(iter(copies.items()))

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.corpus import LABEL, Segment
 
 MOST_WORDS_IN_HEADING = 8
 MOST_CHARACTERS_IN_HEADING = 70
@@ -34,6 +34,7 @@ class SectionMarker:
         langs: Sequence[str],
         sections: Mapping[str, str],
         spellings: Mapping[str, Mapping[str, str]],
+        default: str = "ABS",
     ) -> None:
         """`sections` is by heading key. `spellings` has a heading per section and language."""
         self._langs = langs
@@ -42,12 +43,18 @@ class SectionMarker:
         self.counts: Counter[tuple[str, str, str | None]] = Counter()
         """By language, heading and section, which is None for an unknown heading."""
         self.restored = 0
+        self._default = default
 
     def mark(self, segments: Iterable[Segment]) -> Iterator[Segment]:
-        document, section = None, None
-        for segment in segments:
+        document, section, label = None, None, None
+        for line in segments:
+            segment = line
             if segment.document != document:
-                document, section = segment.document, None
+                document, section, label = segment.document, None, None
+            if segment.section.startswith(LABEL):
+                if segment.section != label:
+                    label, section = segment.section, self._labelled(segment.section)
+                segment = segment._replace(section=self._default)
             texts, is_heading = segment.texts, False
             if segment.heading:
                 known = [self._sections.get(heading_key(text)) for text in texts]
@@ -63,6 +70,16 @@ class SectionMarker:
             yield segment._replace(
                 texts=texts, section=section or segment.section, heading=is_heading
             )
+
+    def _labelled(self, label: str) -> str | None:
+        """A label may also be a section's own name, such as RES."""
+        headings = list(filter(None, label.split(LABEL)))
+        known = (
+            h if h in self._spellings else self._sections.get(heading_key(h)) for h in headings
+        )
+        section = next(filter(None, known), None)
+        self.counts.update(("", heading, section) for heading in headings)
+        return section
 
     def _complete(self, texts: tuple[str, ...], section: str | None) -> tuple[str, ...]:
         """Count a heading, and put it back on the side that lacks it."""

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Hashes = NDArray[np.uint64]
+from mtadapt.corpora.seen import Hashes
+
 Tables = Mapping[str, NDArray[Any]]
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 

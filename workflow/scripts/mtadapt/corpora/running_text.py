@@ -1,11 +1,12 @@
-"""Splitting a monolingual document into headings and sentences."""
+"""Finding the headings and sentences of running text."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from sentence_splitter import SentenceSplitter, SentenceSplitterException
 
-from mtadapt.corpora.corpus import UNNAMED, Segment
+from mtadapt.corpora.corpus import LABEL, UNNAMED, Segment
 from mtadapt.corpora.headings import looks_like_heading
 from mtadapt.errors import UserError
 
@@ -14,25 +15,43 @@ _CHINESE_SENTENCE = re.compile(r"[^。！？]+[。！？]*[”」]?")
 
 
 def split_documents(documents: Iterable[Segment], lang: str) -> Iterator[Segment]:
-    sentences_of = _splitter(lang)
     for whole in documents:
         document = whole.document or f"{UNNAMED}{whole.line}"
-        for text, heading in _passages(whole.texts[0]):
-            for piece in [text] if heading else filter(str.strip, sentences_of(text)):
-                yield whole._replace(texts=(piece.strip(),), document=document, heading=heading)
+        passages = [(whole.texts[0], True)] if whole.heading else at_headings(whole.texts[0])
+        for text, heading in passages:
+            for piece in [text] if heading else sentences_of(text, lang):
+                yield whole._replace(texts=(piece,), document=document, heading=heading)
 
 
-def _passages(text: str) -> Iterator[tuple[str, bool]]:
+def label_inline_headings(segment: Segment) -> Segment:
+    """A heading that opens a line gives its section, and stays in the text."""
+    opening = (_LABEL.match(text) for text in segment.texts)
+    labels = [found[1] for found in opening if found and _is_heading(found[1])]
+    if not labels or segment.section == "H1":
+        return segment
+    return segment._replace(section="".join(LABEL + label for label in labels))
+
+
+def sentences_of(text: str, lang: str) -> list[str]:
+    return list(filter(None, map(str.strip, _splitter(lang)(text))))
+
+
+def _is_heading(label: str) -> bool:
+    return label.isupper() and looks_like_heading(label)
+
+
+def at_headings(text: str) -> Iterator[tuple[str, bool]]:
     """Cut at headings in capitals, such as `RÉSULTATS :`."""
     start = 0
     for label in _LABEL.finditer(text):
-        if label[1].isupper() and looks_like_heading(label[1]):
+        if _is_heading(label[1]):
             yield text[start : label.start()], False
             yield label[1], True
             start = label.end()
     yield text[start:], False
 
 
+@cache
 def _splitter(lang: str) -> Callable[[str], list[str]]:
     if lang in ("zh", "ja"):
         return _CHINESE_SENTENCE.findall
@@ -40,6 +59,6 @@ def _splitter(lang: str) -> Callable[[str], list[str]]:
         split: Callable[[str], list[str]] = SentenceSplitter(lang).split
     except SentenceSplitterException as error:
         raise UserError(
-            f"`split:` has no sentence splitter for '{lang}'. Give one sentence per line instead."
+            f"There is no sentence splitter for '{lang}'. Give one sentence per line instead."
         ) from error
     return split

@@ -3,23 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 from random import Random
 
-import xxhash
-
 from mtadapt.corpora.corpus import Corpus, Segment
-from mtadapt.corpora.text import Item, fingerprint
+from mtadapt.corpora.seen import Seen
+from mtadapt.corpora.text import Item, batched, exact_hash, fingerprint
 
 LEAST_WORDS_IN_PROSE = 5
+LINES_AT_ONCE = 10_000
 _WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
 
 
 def share_of(segments: Iterable[Segment], start: float, end: float) -> Iterator[Segment]:
     """Keep whole documents whose id hashes into [start, end). A line without one stands alone."""
     for segment in segments:
-        name = segment.document or "\t".join(segment.texts)
-        if start <= xxhash.xxh3_64_intdigest(name.encode()) / 2**64 < end:
+        name = [segment.document] if segment.document else segment.texts
+        if start <= exact_hash(name) / 2**64 < end:
             yield segment
 
 
@@ -44,36 +44,48 @@ def sample(items: Iterable[Item], wanted: int, total: int) -> Iterator[Item]:
             yield item
 
 
-def distinct(segments: Iterable[Segment], seen: set[int]) -> Iterator[Segment]:
+def distinct(segments: Iterable[Segment], seen: Seen) -> Iterator[Segment]:
     """Add each text to `seen`, and leave out those that are there already."""
-    for segment in segments:
-        mark = xxhash.xxh3_64_intdigest("\t".join(segment.texts).encode())
-        if segment.heading or mark not in seen:
-            seen.add(mark)
-            yield segment
+    for batch in batched(segments, LINES_AT_ONCE):
+        is_first = seen.add([exact_hash(segment.texts) for segment in batch])
+        yield from compress(batch, is_first | [segment.heading for segment in batch])
 
 
 def gather(
     corpora: Sequence[Corpus], lang: str, parallel: Sequence[Corpus], removed: Counter[str]
 ) -> Iterator[Segment]:
     """Stream each sentence once, unless `parallel` already translates it. Count the rest."""
-    translated = {fingerprint(text) for corpus in parallel for text in corpus.side(lang)}
-    seen: set[int] = set()
-    documents: set[str] = set()
-    for corpus in corpora:
-        for document, run in groupby(corpus.segments([lang]), key=lambda s: s.named_document):
-            is_repeat = bool(document) and document in documents
-            documents.add(document)
-            for segment in run:
-                mark = fingerprint(segment.texts[0])
-                if segment.heading:
-                    removed["heading"] += 1
-                elif is_repeat:
-                    removed["duplicate_document"] += 1
-                elif mark in translated:
-                    removed["in_parallel_text"] += 1
-                elif mark in seen:
-                    removed["duplicate"] += 1
-                else:
-                    seen.add(mark)
-                    yield segment
+    translated, seen, documents = Seen(), Seen(), Seen()
+    for corpus in parallel:
+        for lines in batched(corpus.side(lang), LINES_AT_ONCE):
+            translated.add(list(map(fingerprint, lines)))
+    sentences = (
+        segment
+        for corpus in corpora
+        for segment in _sentences_of_new_documents(corpus.segments([lang]), documents, removed)
+    )
+    for batch in batched(sentences, LINES_AT_ONCE):
+        marks = [fingerprint(segment.texts[0]) for segment in batch]
+        is_known, is_first = translated.holds(marks), seen.add(marks)
+        removed += Counter(
+            in_parallel_text=int(is_known.sum()), duplicate=int((~is_known & ~is_first).sum())
+        )
+        yield from compress(batch, is_first & ~is_known)
+
+
+def _sentences_of_new_documents(
+    segments: Iterable[Segment], documents: Seen, removed: Counter[str]
+) -> Iterator[Segment]:
+    document, is_repeat = "", False
+    for batch in batched(segments, LINES_AT_ONCE):
+        names = [document, *(segment.named_document for segment in batch)]
+        opened = [name for before, name in pairwise(names) if name != before]
+        is_first = iter(documents.add([exact_hash([name]) for name in opened]))
+        for segment in batch:
+            if segment.named_document != document:
+                document = segment.named_document
+                is_repeat = not next(is_first) and bool(document)
+            if segment.heading or is_repeat:
+                removed["heading" if segment.heading else "duplicate_document"] += 1
+            else:
+                yield segment

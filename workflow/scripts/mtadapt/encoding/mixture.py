@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.corpora.seen import Seen
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.pairs import NO_ROW, Ids, Pair, Pairs
 from mtadapt.encoding.symbols import EOS
@@ -18,32 +19,53 @@ from mtadapt.store.files import Json, atomic_path, read_manifest
 
 EXAMPLES = "examples.npy"
 _SOURCES = "sources.npy"
+ROWS_AT_ONCE = 100_000
 
 
 def distinct_rows(parts: Sequence[Path], source: str, target: str) -> Ids:
     """Leave out pairs that an earlier part has."""
-    seen = np.empty(0, np.uint64)
+    seen = Seen()
     kept = []
     for part in map(EncodedCorpus, parts):
-        sources = part[f"fingerprints.{source}"]
-        pairs = sources * np.uint64(0x9E3779B97F4A7C15) + part[f"fingerprints.{target}"]
-        kept.append(part["headings"] | (pairs == 0) | ~np.isin(pairs, seen))
-        seen = np.union1d(seen, pairs)
+        for rows in _slices(part.lines):
+            is_new = ~seen.holds(pairs := _pair_hashes(part, source, target, rows))
+            kept.append(part["headings"][rows] | (pairs == 0) | is_new)
+        for rows in _slices(part.lines):
+            seen.add(_pair_hashes(part, source, target, rows))
+    del seen
     return np.flatnonzero(np.concatenate(kept))
+
+
+def _pair_hashes(part: EncodedCorpus, source: str, target: str, rows: slice) -> NDArray[np.uint64]:
+    sources, targets = (part[f"fingerprints.{lang}"][rows] for lang in (source, target))
+    return np.asarray(sources * np.uint64(0x9E3779B97F4A7C15) + targets, np.uint64)
+
+
+def _slices(length: int) -> list[slice]:
+    return [slice(start, start + ROWS_AT_ONCE) for start in range(0, length, ROWS_AT_ONCE)]
 
 
 def write_mixture(
     folder: Path, examples: Ids, parts: Sequence[Path], taggings: Sequence[Json], langs: list[str]
 ) -> Json:
     """Return the manifest's content."""
-    sources = np.concatenate([EncodedCorpus(part)[f"fingerprints.{langs[0]}"] for part in parts])
     _save(folder / EXAMPLES, examples)
-    _save(folder / _SOURCES, np.unique(sources[examples[examples != NO_ROW]]))
+    _save(folder / _SOURCES, _source_fingerprints(examples, parts, langs[0]))
     described = [
         {"encoded": os.path.relpath(part, folder), "tagging": tagging}
         for part, tagging in zip(parts, taggings, strict=True)
     ]
     return {"langs": langs, "lines": len(examples), "parts": described}
+
+
+def _source_fingerprints(examples: Ids, parts: Sequence[Path], lang: str) -> NDArray[np.uint64]:
+    seen, start = Seen(), 0
+    for part in map(EncodedCorpus, parts):
+        for some in _slices(len(examples)):
+            rows = examples[some].ravel() - start
+            seen.add(part[f"fingerprints.{lang}"][rows[(rows >= 0) & (rows < part.lines)]])
+        start += part.lines
+    return seen.in_order()
 
 
 def parts_of(folder: Path) -> tuple[list[Path], list[Json]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mtadapt.encoding.tags import Origin
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan import supply
 from mtadapt.plan.layers import USER, Layers
 from mtadapt.plan.schema.base import overlay, parse
 from mtadapt.plan.schema.corpora import ORIGINS, Cleaning, Corpus
@@ -34,6 +35,8 @@ class Catalogue:
                     raise UserError(f"'{name}' is both a corpus and a group. Rename one.")
                 if name in stated and _only_amends(recipe, stated[name]):
                     stated[name] = overlay(stated[name], recipe)
+                elif set(recipe) == {"path"} and stated.get(name, {}).get("obtain"):
+                    stated[name] = {**stated[name], **recipe}
                 else:
                     stated[name], self.owners[name] = recipe, owner
                     self.groups.pop(name, None)
@@ -43,6 +46,32 @@ class Catalogue:
         self.corpora = {n: parse(Corpus, recipe, f"corpora.{n}") for n, recipe in stated.items()}
         for name in self.groups:
             self.expand([name], f"groups.{name}")
+        self._mentions = supply.Mentions(layers, self.corpora, self.groups)
+        self.left_out = self.expand(layers.user.without, "without")
+        self._leave_out(self.left_out)
+        missing = {n: corpus for n, corpus in self.corpora.items() if supply.is_missing(n, corpus)}
+        needed = self._mentions.behind(self._mentions.roots) if missing else set()
+        supply.refuse_missing({name: missing[name] for name in missing if name in needed})
+        self._leave_out(list(missing))
+
+    def left_out_of(self, table: str) -> list[str]:
+        """The corpora of `without` that this table would have used."""
+        behind = self._mentions.behind([f"table {table}"]) if self.left_out else set()
+        return [name for name in self.left_out if name in behind]
+
+    def _leave_out(self, names: list[str]) -> None:
+        """Each becomes an empty group, and so does what is then derived from nothing."""
+        while names:
+            for name in names:
+                del self.corpora[name]
+                self.groups[name] = []
+            names = [
+                name
+                for name, corpus in self.corpora.items()
+                if not all(
+                    self.expand(named, f"corpora.{name}") for named in supply.sources_of(corpus)
+                )
+            ]
 
     def __getitem__(self, name: str) -> Corpus:
         return self.corpora[name]

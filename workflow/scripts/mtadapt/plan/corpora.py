@@ -1,5 +1,6 @@
 """Planning corpora: imported or derived, then cleaned."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
@@ -38,10 +39,30 @@ class CorpusPlanner:
         }
         self.imported = cache(self._imported)
         self.whole = cache(self._whole)
-        self.cleaned = cache(self._cleaned)
+        self._cleanings: dict[str, dict[tuple[Scope, str | None], Artefact]] = defaultdict(dict)
 
     def langs(self, name: str) -> list[str]:
         return langs_of(self.imported(name))
+
+    def cleaned(self, name: str, scope: Scope, side: str | None = None) -> Artefact:
+        if (scope, side) not in self._cleanings[name]:
+            self._cleanings[name][scope, side] = self._cleaned(name, scope, side)
+        return self._cleanings[name][scope, side]
+
+    def cleanings_of(self, name: str) -> list[Artefact]:
+        """Every one that has been asked for."""
+        return list(dict.fromkeys(self._cleanings[name].values()))
+
+    def surveyed(self, name: str) -> Artefact:
+        return self._store.add("survey", name, {}, {"corpus": [self.whole(name)]})
+
+    def id_lists(self, sets: list[str]) -> list[Input]:
+        """The files of further documents that these dev and test sets protect."""
+        return [
+            self._sources.file(ids, f"corpora.{name}.protected_ids")
+            for name in sets
+            if (ids := self._catalogue[name].protected_ids)
+        ]
 
     def training_text(
         self, names: list[str], langs: list[str], scope: Scope, where: str, one_side: bool = False
@@ -112,19 +133,14 @@ class CorpusPlanner:
             return self.imported(name)
         return self._sources.with_sections(name, self.imported(name))
 
-    def _cleaned(self, name: str, scope: Scope, side: str | None = None) -> Artefact:
+    def _cleaned(self, name: str, scope: Scope, side: str | None) -> Artefact:
         corpus, langs = self._catalogue[name], [side] if side else self.langs(name)
         settings: Json = {"langs": langs if side else None}
         protected = [n for n in scope.protected if set(self.langs(n)) & set(langs)]
-        id_lists = [
-            self._sources.file(ids, f"corpora.{n}.protected_ids")
-            for n in protected
-            if (ids := self._catalogue[n].protected_ids)
-        ]
         inputs: dict[str, list[Input]] = {
             "corpus": [self.whole(name)],
             "protected": _by_key([self.whole(n) for n in protected]),
-            "protected_ids": _by_key(list(id_lists)),
+            "protected_ids": _by_key(self.id_lists(protected)),
         }
         # Their real text has passed the filters. A machine's side can still hit a test sentence.
         if corpus.is_made_of_clean_text:

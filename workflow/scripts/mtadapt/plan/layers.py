@@ -9,7 +9,7 @@ import yaml
 
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.schema.base import Model, overlay, parse
-from mtadapt.plan.schema.files import Budget, Config, Layer, Resources, Study
+from mtadapt.plan.schema.files import Budget, Config, Data, Layer, Resources, Study
 
 USER = "config"
 """The owner of what the user defines. A study owns what it defines."""
@@ -45,7 +45,7 @@ class Layers:
             folder,
             _read(Layer, folder / "common", "defaults", "defaults"),
             {name: _read(Study, folder, name, "studies") for name in sorted(names)},
-            _read(Layer, folder / "data", user.data, "data"),
+            _read_data(folder / "data", user.data),
             _read(Budget, folder / "budgets", user.budget, "budget"),
             user,
         )
@@ -71,6 +71,17 @@ def _read(model: type[Model], folder: Path, name: str, key: str) -> Model:
     if name not in _available(folder):
         raise UserError(f"{key}: {unknown('name', name, _available(folder))}")
     return read_model(model, folder / f"{name}.yaml")
+
+
+def _read_data(folder: Path, name: str) -> Layer:
+    data = _read(Data, folder, name, "data")
+    corpora, groups = dict(data.corpora), dict(data.groups)
+    for lender, names in data.borrow.items():
+        other = _read(Data, folder, lender, "borrow")
+        groups |= {name: other.groups[name] for name in names if name in other.groups}
+        members = [member for name in names for member in other.groups.get(name, [name])]
+        corpora |= {member: other.corpora[member] for member in members}
+    return data.model_copy(update={"corpora": corpora, "groups": groups})
 
 
 def read_model(model: type[Model], path: Path) -> Model:

@@ -11,6 +11,7 @@ from mtadapt.plan.corpora import CorpusPlanner
 from mtadapt.plan.cycles import check_for_cycles
 from mtadapt.plan.derived import DerivedPlanner
 from mtadapt.plan.evaluation import EvaluationPlanner
+from mtadapt.plan.facts import FactPlanner
 from mtadapt.plan.layers import USER, Layers
 from mtadapt.plan.models import ModelPlanner
 from mtadapt.plan.schema.base import overlay, parse
@@ -44,15 +45,20 @@ class Plan:
         self.ensembles: dict[str, Ensemble] = {}
         self._plan_everything_named()
         provenance = {"data": layers.user.data, "budget": layers.user.budget}
-        tables = TablePlanner(systems, self.evaluations, self._facts, provenance)
-        self.layouts = {name: tables.lay_out(name, table) for name, table in self._tables().items()}
+        facts = FactPlanner(catalogue, systems, sources, self.corpora, self.models, self.cleaned)
+        tables = TablePlanner(systems, self.evaluations, facts, provenance)
+        self.layouts = {
+            name: tables.lay_out(name, table, catalogue.left_out_of(name))
+            for name, table in self._tables().items()
+        }
 
     def table(self, name: str) -> Artefact:
         layout = self.layouts[name]
         scores = [self.evaluations.score(evaluation) for evaluation in layout.evaluations]
         settings = {"header": layout.header, "rows": layout.rows}
         inputs = {"scores": scores, "facts": layout.facts}
-        return self.store.add("table", name, settings, inputs, warnings=self._twins(layout))
+        warnings = [*self._twins(layout), *self._machine_targets(layout)]
+        return self.store.add("table", name, settings, inputs, warnings=warnings)
 
     def all_scores(self) -> Artefact:
         evaluations = {e.stem: e for layout in self.layouts.values() for e in layout.evaluations}
@@ -99,7 +105,7 @@ class Plan:
         names = [
             name
             for name, corpus in sorted(self.catalogue.corpora.items())
-            if corpus.role == "train" and not _needs_training(self.corpora.imported(name))
+            if corpus.role == "train" and not needs_training(self.corpora.imported(name))
         ]
         settings = {"labels": [{"corpus": name} for name in names]}
         corpora = [self.cleaned(name) for name in names]
@@ -142,16 +148,6 @@ class Plan:
         stated = overlay(*(layer.tables for _, layer in self.layers.by_owner()))
         return {name: parse(Table, table, f"tables.{name}") for name, table in stated.items()}
 
-    def _facts(self, show: str, name: str, where: str) -> list[Artefact]:
-        if show not in ("lines", "kept"):
-            return [self.models.measured(self.systems.trained(name, where))]
-        return [
-            self.cleaned(corpus)
-            if show == "kept" and self.catalogue[corpus].role == "train"
-            else self.corpora.imported(corpus)
-            for corpus in self.catalogue.expand([name], where)
-        ]
-
     def _twins(self, layout: Layout) -> list[str]:
         names = defaultdict(set)
         for evaluation in layout.evaluations:
@@ -163,6 +159,25 @@ class Plan:
             if len(twins) > 1
         ]
 
+    def _machine_targets(self, layout: Layout) -> list[str]:
+        """Where `forward` and the direction of training disagree. A study may mean that."""
+        systems = {
+            stage.name: stage
+            for evaluation in layout.evaluations
+            if not isinstance(evaluation.system, OutsideSystem)
+            for stage in evaluation.system.lineage()
+            if self.systems.owners[stage.name] == USER
+        }
+        return [
+            f"{system.name} has the machine's side of '{name}' as its "
+            f"{'source, so remove' if recipe.forward else 'target. If that is meant, add'} "
+            f"`forward: true`"
+            for system in systems.values()
+            for name in system.train
+            if (recipe := self.catalogue[name].translate)
+            and recipe.forward != (self.systems.get(recipe.system, name).langs == system.langs)
+        ]
 
-def _needs_training(artefact: Artefact) -> bool:
+
+def needs_training(artefact: Artefact) -> bool:
     return any(source.stage == "train" for source in with_upstream([artefact]))

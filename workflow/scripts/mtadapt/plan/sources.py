@@ -4,16 +4,19 @@ import re
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ABSTRACTS
 from mtadapt.corpora.headings import heading_key
 from mtadapt.errors import UserError
+from mtadapt.plan import locations
 from mtadapt.plan.layers import Layers, read_yaml
 from mtadapt.plan.schema.corpora import Corpus, File, Remote
 from mtadapt.store.artefacts import Artefact, RawFile, Store, StoredFile
+from mtadapt.store.files import Json
 
-_ONE_FILE_FORMATS = ("tmx", "tsv")
-_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst", ".zip")
-# Read as plain text, these would import their markup without a word.
-_NOT_READ = (".csv", ".json", ".jsonl", ".xlsx", ".xml", ".xlf", ".xliff", ".sgm", ".tar", ".tgz")
+_READING_KEYS = (
+    *("encoding", "columns", "header", "id_pattern", "strip", "tokenised"),
+    *("delimiter", "quote", "sheet", "skip_bad_rows", "translator"),
+)
 
 
 class SourcePlanner:
@@ -50,21 +53,31 @@ class SourcePlanner:
         where = f"corpora.{name}"
         if corpus.synthetic:
             return self._import_synthetic(name, corpus)
-        locations = _locations(corpus, where)
-        file_format = corpus.format or _format_by_name(locations[0], where)
-        expected = 1 if file_format in _ONE_FILE_FORMATS else len(corpus.langs)
-        if len(locations) != expected:
-            advice = "one file" if expected == 1 else "a file per language, as in `news.{lang}`"
-            raise UserError(f"{where}: format '{file_format}' takes {advice}. Or set `format:`.")
-        if corpus.columns and file_format != "tsv":
-            raise UserError(f"{where}: `columns` is for TSV files. Set `format: tsv`.")
-        files = self._checked_files(corpus, locations, where)
-        ids = self.file(corpus.ids, f"{where}.ids") if corpus.ids else None
-        return self._import(name, corpus, file_format, files, ids)
+        file_format, parts = locations.format_of(corpus, where), locations.parts(corpus, where)
+        if corpus.sha256 and len(parts) > 1:
+            raise UserError(f"{where}.sha256: a pattern's files cannot share a checksum.")
+        inputs = {"text": [f for part in parts for f in self._checked_files(corpus, part, where)]}
+        for role in ("ids", "alignment"):
+            if file := getattr(corpus, role):
+                inputs[role] = [self.file(file, f"{where}.{role}")]
+        settings = _reading(corpus, file_format)
+        if len(parts) > 1:
+            settings["parts"] = len(parts)
+            settings["file_names"] = corpus.id_pattern and [Path(part[0]).name for part in parts]
+        return self._store.add("import", name, settings, inputs)
+
+    def spellings(self, section: str, lang: str) -> list[str]:
+        """The headings that open a section. The user's own have no language."""
+        own = [text for text, opened in self._own_headings.items() if opened == section]
+        moved = set(map(heading_key, self._own_headings))
+        known = self._headings.get(section, {}).get(lang, [])
+        return [*(text for text in known if heading_key(text) not in moved), *own]
 
     def with_sections(self, name: str, imported: Artefact) -> Artefact:
         """Only text that can have headings depends on the heading table."""
-        if imported.settings["format"] != "blocks" and not imported.settings.get("split"):
+        reading = imported.settings
+        has_labels = reading.get("inline_headings") or "section" in reading.get("columns", {})
+        if not (reading["format"] in OF_ABSTRACTS or reading.get("split") or has_labels):
             return imported
         langs = imported.settings["langs"]
         sections: dict[str, str] = {}
@@ -75,21 +88,22 @@ class SourcePlanner:
             sections |= dict.fromkeys(map(heading_key, headings), section)
             spellings[section] = {lang: by_lang[lang][0] for lang in langs if lang in by_lang}
         sections |= {heading_key(text): section for text, section in self._own_headings.items()}
-        settings = {"sections": dict(sorted(sections.items())), "spellings": spellings}
+        settings: Json = {"sections": dict(sorted(sections.items())), "spellings": spellings}
+        settings["default"] = reading["section"] if has_labels else None
         return self._store.add("section", name, settings, {"corpus": [imported]})
 
     def _checked_files(
-        self, corpus: Corpus, locations: list[str], where: str
+        self, corpus: Corpus, part: tuple[str, ...], where: str
     ) -> list[RawFile | StoredFile]:
-        checksums: list[str | None] = [None] * len(locations)
+        checksums: list[str | None] = [None] * len(part)
         if isinstance(corpus.sha256, dict):
             checksums = [corpus.sha256[lang] for lang in corpus.langs]
         elif corpus.sha256:
             checksums = [corpus.sha256]
-        if len(checksums) != len(locations):
+        if len(checksums) != len(part):
             raise UserError(f"{where}.sha256: give one checksum per file, as `path` or `url` does.")
         files = []
-        for location, checksum in zip(locations, checksums, strict=True):
+        for location, checksum in zip(part, checksums, strict=True):
             source = Remote(url=location, sha256=checksum) if corpus.url else location
             file = self.file(source, f"{where}.path")
             if isinstance(file, RawFile) and checksum not in (None, file.key):
@@ -105,50 +119,35 @@ class SourcePlanner:
         file_format = corpus.format or "plain"
         recipe = {**corpus.synthetic.model_dump(), "format": file_format, "langs": corpus.langs}
         sample = self._store.add("synthesise", name, recipe)
-        if file_format in _ONE_FILE_FORMATS:
-            return self._import(name, corpus, file_format, [sample.file(f"sample.{file_format}")])
-        files: list[RawFile | StoredFile] = [sample.file(f"sample.{x}") for x in corpus.langs]
-        return self._import(name, corpus, file_format, files, sample.file("sample.ids"))
-
-    def _import(
-        self,
-        name: str,
-        corpus: Corpus,
-        file_format: str,
-        files: list[RawFile | StoredFile],
-        ids: RawFile | StoredFile | None = None,
-    ) -> Artefact:
-        options = ("encoding", "columns", "header", "id_pattern", "strip", "split", "tokenised")
-        settings = {
-            "format": file_format,
-            "langs": corpus.langs,
-            "section": corpus.section or ("ABS" if file_format == "blocks" else "US"),
-            "quoted": corpus.quoted,
-            **{option: getattr(corpus, option) or None for option in options},
-        }
-        return self._store.add(
-            "import", name, settings, {"text": files, "ids": [ids] if ids else []}
-        )
+        inputs = {"text": [sample.file(f"sample.{file_format}")]}
+        if file_format in A_FILE_PER_LANGUAGE:
+            texts = [sample.file(f"sample.{lang}") for lang in corpus.langs]
+            inputs = {"text": texts, "ids": [sample.file("sample.ids")]}
+        return self._store.add("import", name, _reading(corpus, file_format), inputs)
 
 
-def _locations(corpus: Corpus, where: str) -> list[str]:
-    stated = corpus.path or corpus.url or ""
-    if isinstance(stated, dict):
-        locations = [stated[lang] for lang in corpus.langs]
-        if len(set(locations)) < len(locations):
-            raise UserError(f"{where}: both languages name the same file. Give each its own.")
-        return locations
-    if "{lang}" in stated:
-        return [stated.replace("{lang}", lang) for lang in corpus.langs]
-    return [stated]
-
-
-def _format_by_name(location: str, where: str) -> str:
-    suffixes = [s for s in PurePosixPath(location.lower()).suffixes if s not in _COMPRESSIONS]
-    suffix = suffixes[-1] if suffixes else ""
-    if suffix in _NOT_READ:
-        raise UserError(
-            f"{where}: {location} is in no format that can be read. Convert it to plain text, TSV "
-            "or TMX, or set `format:` if its name misleads."
-        )
-    return suffix[1:] if suffix[1:] in _ONE_FILE_FORMATS else "plain"
+def _reading(corpus: Corpus, file_format: str) -> Json:
+    """The settings of a `Source`."""
+    inline_headings = corpus.inline_headings
+    if inline_headings is None:
+        inline_headings = file_format in ("bioc", "wmt_biomedical")
+    is_of_abstracts = file_format in OF_ABSTRACTS or corpus.passages
+    where = {
+        str(column): [values] if isinstance(values, str) else values
+        for column, values in (corpus.where or {}).items()
+    }
+    off_if_empty = {
+        **{key: getattr(corpus, key) for key in _READING_KEYS},
+        "member": locations.members(corpus),
+        "where": where,
+        "passages": [passage.model_dump() for passage in corpus.passages],
+        "split": corpus.split or bool(corpus.passages),
+        "inline_headings": inline_headings,
+    }
+    return {
+        "format": file_format,
+        "langs": corpus.langs,
+        "section": corpus.section or ("ABS" if is_of_abstracts else "US"),
+        "quoted": corpus.quoted,
+        **{key: value or None for key, value in off_if_empty.items()},
+    }

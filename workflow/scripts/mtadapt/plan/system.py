@@ -77,7 +77,8 @@ class Ensemble:
             if other.input_tagging(origin) != first.input_tagging(origin):
                 raise UserError(
                     f"systems.{self.name}.members: '{first.name}' and '{other.name}' would tag "
-                    f"'{origin.corpus}' differently, but members read one input. "
+                    f"'{origin.corpus}' differently (their `tags` are {list(first.tags.levels)} "
+                    f"and {list(other.tags.levels)}), but members read one input. "
                     "Give them the same `tags` and corpora."
                 )
         return first.input_tagging(origin)

@@ -121,6 +121,9 @@ class Systems:
             )
             raise UserError(f"{where}: `direction` is missing, as in `direction: en-fr`.{hint}")
         source, target = recipe.direction.split("-")
+        own_training = self._stated(name)[1].get("training", {})
+        if own_training.get("average_every") and not recipe.training.average_last:
+            raise UserError(f"{where}.training: `average_every` needs `average_last`. Add it.")
         if recipe.outputs:
             if recipe.train:
                 raise UserError(f"{where}: give either `outputs` or `train`.")

@@ -1,11 +1,11 @@
 """Laying a table out: which score, count or size goes in which cell."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import get_args
 
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.evaluation import Evaluation, EvaluationPlanner
+from mtadapt.plan.facts import FactPlanner
 from mtadapt.plan.schema.tables import Column, OfCorpus, OfModel, Row, Table
 from mtadapt.plan.systems import Systems
 from mtadapt.store.artefacts import Artefact
@@ -40,15 +40,15 @@ class Layout:
 class TablePlanner:
     systems: Systems
     evaluations: EvaluationPlanner
-    facts: Callable[[str, str, str], list[Artefact]]
-    """Given what to show, the name of a corpus or system, and the config key."""
+    facts: FactPlanner
     provenance: Json
 
-    def lay_out(self, name: str, table: Table) -> Layout:
+    def lay_out(self, name: str, table: Table, without: list[str]) -> Layout:
         where = f"tables.{name}"
         rows = table.rows or [Row(id=system, system=system) for system in table.systems]
         columns = table.columns or _columns_for(table.tests)
-        layout = Layout(_header(rows, columns, list(self.provenance), where))
+        last = {"without": ", ".join(without), **self.provenance} if without else self.provenance
+        layout = Layout(_header(rows, columns, list(last), where))
         for row in rows:
             cells = {
                 title: cell
@@ -61,24 +61,28 @@ class TablePlanner:
                     "Check its direction, or its outputs."
                 )
             published = {f"published_{title}": value for title, value in row.published.items()}
-            layout.rows.append(
-                {"id": row.id, **row.labels, **cells, **published, **self.provenance}
-            )
+            layout.rows.append({"id": row.id, **row.labels, **cells, **published, **last})
         return layout
 
     def _cell(
         self, layout: Layout, row: Row, column: Column, tests: list[str], where: str
     ) -> Json | str | None:
         show = row.show or column.show
+        if show == "headings":
+            return row.section and self.facts.headings(row.section, column)
         is_count = show in get_args(OfCorpus)
         one, several = (row.corpus, row.corpora) if is_count else (row.system, row.systems)
         name = several.get(column.of) if column.of else one
         if name is None:
             return None
-        cell = {"field": _FIELDS.get(show, show)}
+        cell = {"field": f"words_{column.lang}" if show == "words" else _FIELDS.get(show, show)}
         if is_count or show in get_args(OfModel):
-            facts = layout.indexes_of(self.facts(show, name, where))
-            return {"facts": facts, **cell} if facts else column.otherwise
+            facts = (
+                self.facts.of_corpora(show, name, column, where)
+                if is_count
+                else self.facts.of_model(show, name, where)
+            )
+            return {"facts": layout.indexes_of(facts), **cell} if facts else column.otherwise
         if not column.test and not tests:
             raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
         system = self.systems.get(name, where)

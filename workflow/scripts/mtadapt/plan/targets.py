@@ -7,14 +7,15 @@ from dataclasses import dataclass, field
 from mtadapt.corpora.corpus import SIDECAR, text_file
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.audit import TSVS, AuditPlanner
 from mtadapt.plan.evaluation import Evaluation
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.system import OutsideSystem, System
 from mtadapt.plan.vocabularies import files_of
 from mtadapt.store.artefacts import StoredFile, with_upstream
 
-_FOLDERS = "corpora|vocabularies|models|indexes|neighbours|translations|priming|scores|tables"
-PATTERN = rf"({_FOLDERS})/.+|scores\.tsv|cleaning\.tsv"
+_FOLDERS = "corpora|vocabularies|models|indexes|neighbours|translations|priming|scores|tables|audit"
+PATTERN = rf"({_FOLDERS})/.+|scores\.tsv|cleaning\.tsv|audit\.html"
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
     files["lines.tsv"] = whole.file(SIDECAR)
     if whole.stage == "section":
         files["headings.tsv"] = whole.file("headings.tsv")
+    if imported.stage == "import":
+        files["left_out.tsv"] = imported.file("left_out.tsv")
     if whole.stage == "rank":
         files["scores.tsv"] = whole.file("scores.tsv")
     if plan.catalogue[name].role == "train":
@@ -152,6 +155,13 @@ def _table(plan: Plan, name: str) -> Target:
     return Target(table.file("table.tsv"), scores + models)
 
 
+def _audit(plan: Plan, tsv: str | None = None) -> Target:
+    if tsv:
+        _require("audit table", tsv, TSVS)
+        return Target(AuditPlanner(plan).audit().file(f"{tsv}.tsv"))
+    return Target(AuditPlanner(plan).audit().file("audit.html"), [f"audit/{n}.tsv" for n in TSVS])
+
+
 _FINDERS: dict[str, Callable[..., Target]] = {
     r"corpora/([^/]+)/([^/]+)": _corpus_file,
     r"vocabularies/([^/]+)/(.+)": _vocabulary,
@@ -162,6 +172,8 @@ _FINDERS: dict[str, Callable[..., Target]] = {
     r"priming/([^/]+)/([^/.]+)(?:\.(?!bands)(\w+))?(\.bands)?\.tsv": _priming,
     r"scores/([^/]+)/([^/.]+)(?:\.(\w+))?\.json": _score,
     r"tables/([^/]+)\.tsv": _table,
+    r"audit\.html": _audit,
+    r"audit/([^/]+)\.tsv": _audit,
     r"scores\.tsv": lambda plan: Target(plan.all_scores().file("table.tsv")),
     r"cleaning\.tsv": lambda plan: Target(plan.cleaning_counts().file("table.tsv")),
 }

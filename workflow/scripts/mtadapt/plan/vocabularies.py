@@ -67,7 +67,7 @@ class VocabularyPlanner:
         langs = sorted({lang for corpus in corpora for lang in langs_of(corpus)})
         settings = {
             "size": recipe.size,
-            "sample": recipe.sample,
+            "sample": recipe.lines_sampled,
             "method": method,
             "separate": None if recipe.joint else langs,
         }

@@ -30,7 +30,7 @@ def clean(job: Job) -> Json:
         filters["length_of"] = lambda text, lang: len(tokenise(text, lang))
     identifier = LanguageIdentifier(model, langs) if model else None
     cleaner = Cleaner(langs, Filters(**filters), _protected(job), identifier)
-    manifest = write_corpus(job.folder, langs, cleaner.clean(corpus.segments(langs)))
+    manifest = write_corpus(job.folder, langs, cleaner.clean(corpus.segments(langs), job.threads))
     examples = job.folder / "removed.tsv"
     rows = ([reason, segment.line, *segment.texts] for reason, segment in cleaner.examples)
     write_tsv(examples, ["reason", "line", *langs], rows)

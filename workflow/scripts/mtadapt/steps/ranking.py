@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mtadapt.corpora import domain
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.corpora.seen import Seen
 from mtadapt.corpora.selection import distinct
 from mtadapt.corpora.text import batched
 from mtadapt.encoding.pairs import encode_pairs
@@ -29,7 +30,7 @@ RATINGS = "ratings.npy"
 
 def pool(job: Job) -> Json:
     langs, starts = job.settings["langs"], [0]
-    seen: set[int] = set()
+    seen = Seen()
 
     def segments() -> Iterator[Segment]:
         for corpus in map(Corpus, job.inputs("corpora")):
@@ -91,15 +92,18 @@ def rank(job: Job) -> Json:
     corpus = Corpus(job.input("corpus"))
     scores = np.concatenate([np.load(shard / RATINGS) for shard in job.inputs("shards")])
     start, end = (round(share * corpus.lines) for share in job.settings["share"])
+    order = scores.argsort(kind="stable")
     kept = np.zeros(corpus.lines, bool)
-    kept[scores.argsort(kind="stable")[start:end][: job.settings.get("limit")]] = True
+    kept[order[start:end][: job.settings.get("limit")]] = True
     if not kept.any():
         raise UserError(f"Corpus '{job.name}' would be empty. Widen its `rank.share`.")
+    shares = np.empty(corpus.lines, np.float32)
+    shares[order] = np.arange(1, corpus.lines + 1) / corpus.lines
     rows = (
-        [round(float(score), 4), int(is_kept), *segment.texts]
-        for score, is_kept, segment in zip(scores, kept, corpus.segments(), strict=True)
+        [round(float(score), 4), round(float(share), 4), int(keep), *segment.texts]
+        for score, share, keep, segment in zip(scores, shares, kept, corpus.segments(), strict=True)
     )
-    write_tsv(job.folder / "scores.tsv", ["score", "kept", *corpus.langs], rows)
+    write_tsv(job.folder / "scores.tsv", ["score", "share", "kept", *corpus.langs], rows)
     lowest, highest = scores[kept].min(), scores[kept].max()
     log.info(f"kept {kept.sum():,} of {corpus.lines:,} lines, from {lowest:.2f} to {highest:.2f}")
     return write_corpus(job.folder, corpus.langs, compress(corpus.segments(), kept))

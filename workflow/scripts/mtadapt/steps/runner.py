@@ -42,6 +42,9 @@ STEPS = {
     "score": "scoring.score",
     "bands": "bands.score_bands",
     "table": "tables.table",
+    "survey": "audit.survey_corpus",
+    "overlap": "audit.find_overlap",
+    "audit": "audit.write_audit",
     "list_scores": "tables.list_scores",
     "list_cleaning": "tables.list_cleaning",
 }

@@ -35,13 +35,14 @@ def retrieve(job: Job) -> Json:
 
     lang, langs = job.settings["lang"], job.settings["langs"]
     pool = list(map(Corpus, job.inputs("pool")))
-    queries = (
+    queries = [
         segment.texts[0]
         for folder in job.inputs("queries")
         for segment in Corpus(folder).segments([lang])
         if not segment.heading
-    )
-    found = best_hits(chain(*(corpus.side(lang) for corpus in pool)), queries, job.settings["hits"])
+    ]
+    lines = chain(*(corpus.side(lang) for corpus in pool))
+    found = best_hits(lines, sum(corpus.lines for corpus in pool), queries, job.settings["hits"])
     candidates = enumerate(chain(*(corpus.segments(langs) for corpus in pool)))
     hits = (segment for position, segment in candidates if position in found)
     advice = "No query shares a word with the pool: check `retrieve.lang`."

@@ -2,12 +2,18 @@
 
 import html
 import logging
+import tempfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, repeat
+from pathlib import Path
 
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.headings import SectionMarker
 from mtadapt.corpora.importing import import_segments
+from mtadapt.corpora.parts import unpacked
+from mtadapt.corpora.text import batched
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
@@ -18,13 +24,30 @@ log = logging.getLogger(__name__)
 def import_corpus(job: Job) -> Json:
     options = job.settings
     is_tokenised = options.pop("tokenised", False)
-    source = Source(paths=job.inputs("text"), ids=job.optional_input("ids"), **options)
-    segments = import_segments(source)
-    if is_tokenised:
-        segments = _detokenised(segments, source.langs)
-    manifest = write_corpus(job.folder, source.langs, segments)
+    member, names = options.pop("member", {}), options.pop("file_names", [])
+    files = job.inputs("text")
+    size = len(files) // options.pop("parts", 1)
+    ids, alignment = job.optional_input("ids"), job.optional_input("alignment")
+    source = Source(paths=[], ids=ids, alignment=alignment, **options)
+    # The runner clears what a killed job leaves under this name.
+    with tempfile.TemporaryDirectory(".partial", ".unpacked.", job.folder) as scratch:
+        parts = (
+            part
+            for paths, name in zip(batched(files, size), chain(names, repeat("")), strict=False)
+            for part in unpacked(
+                replace(source, paths=[*paths], file_name=name), member, Path(scratch)
+            )
+        )
+        segments = import_segments(parts)
+        if is_tokenised:
+            segments = _detokenised(segments, source.langs)
+        manifest = write_corpus(job.folder, source.langs, segments)
     log.info(f"{manifest['lines']:,} lines")
-    return manifest
+    left_out, report = source.left_out, job.folder / "left_out.tsv"
+    write_tsv(report, ["reason", "line", "text"], left_out.examples)
+    if reasons := ", ".join(f"{reason} {n:,}" for reason, n in left_out.counts.items()):
+        log.warning(f"left out: {reasons}; {report} has examples")
+    return {**manifest, "left_out": left_out.counts}
 
 
 def _detokenised(segments: Iterable[Segment], langs: list[str]) -> Iterator[Segment]:

@@ -103,6 +103,8 @@ class Store:
         **context: Any,
     ) -> Artefact:
         """Register a recipe. One seen before, under any name, gives the same artefact."""
+        # Not after each file, as a pattern can name thousands.
+        self._digests.save()
         kept = _without_unset(settings)
         sources = {role: list(items) for role, items in (inputs or {}).items() if items}
         upstream_keys = {role: [item.key for item in items] for role, items in sources.items()}

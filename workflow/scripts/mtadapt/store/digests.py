@@ -20,6 +20,7 @@ class DigestCache:
 
     def __init__(self, cache: Path) -> None:
         self._cache = cache
+        self._is_changed = False
         self._known = read_manifest(cache)["files"] if cache.exists() else {}
 
     def digest(self, path: Path) -> str:
@@ -31,5 +32,10 @@ class DigestCache:
         digest = sha256_of(path)
         if time.time_ns() - stat.st_ctime_ns > _SETTLING_NS:
             self._known[str(path)] = {"signature": signature, "sha256": digest}
-            write_manifest(self._cache, {"files": self._known})
+            self._is_changed = True
         return digest
+
+    def save(self) -> None:
+        if self._is_changed:
+            write_manifest(self._cache, {"files": self._known})
+            self._is_changed = False

@@ -43,6 +43,9 @@ STAGES = {
     "score": Stage("score.json"),
     "bands": Stage("table.json"),
     "table": Stage("table.json"),
+    "survey": Stage("survey.json"),
+    "overlap": Stage("overlap.json"),
+    "audit": Stage("audit.json"),
     "list_scores": Stage("table.json"),
     "list_cleaning": Stage("table.json"),
 }

@@ -1,11 +1,11 @@
 """Tab-separated files for people and spreadsheets."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
-from mtadapt.store.files import write_lines
+from mtadapt.store.files import stored_lines, write_lines
 
 # A spreadsheet would run these as a formula, or read on to the next quote.
 _ACTIVE_START = ("=", "+", "-", "@", '"')
@@ -13,6 +13,13 @@ _ACTIVE_START = ("=", "+", "-", "@", '"')
 
 def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     write_lines(path, ("\t".join(map(_cell, row)) for row in chain([header], rows)))
+
+
+def read_tsv(path: Path) -> Iterator[list[str]]:
+    """The rows that `write_tsv` was given, as text."""
+    for line in islice(stored_lines(path), 1, None):
+        cells = line.split("\t")
+        yield [c[1:] if c[:1] == "'" and c[1:].startswith(_ACTIVE_START) else c for c in cells]
 
 
 def _cell(value: object) -> str:

@@ -1,31 +1,58 @@
 """What a reader is given."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
-from mtadapt.corpora.sources import read_lines
+from mtadapt.corpora.sources import File, read_lines
 from mtadapt.errors import UserError
+
+EXAMPLES_PER_REASON = 20
+
+
+@dataclass
+class LeftOut:
+    """What a file holds that is not imported."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    examples: list[list[object]] = field(default_factory=list)
+
+    def add(self, reason: str, line: int, texts: Sequence[str]) -> None:
+        self.counts[reason] += 1
+        if self.counts[reason] <= EXAMPLES_PER_REASON:
+            self.examples.append([reason, line, " | ".join(texts)])
 
 
 @dataclass(frozen=True)
 class Source:
     format: str
     langs: list[str]
-    paths: list[Path]
+    paths: list[File]
     """A file per language, or one file that holds them all."""
-    ids: Path | None = None
+    ids: File | None = None
     """Document ids, line for line with the first language's file."""
+    alignment: File | None = None
     encoding: str | None = None
     columns: dict[str, str | int] = field(default_factory=dict)
+    where: dict[str, list[str]] = field(default_factory=dict)
+    passages: list[dict[str, str]] = field(default_factory=list)
     header: bool = False
     quoted: bool | None = None
+    delimiter: str | None = None
+    quote: str = '"'
+    sheet: str | None = None
+    skip_bad_rows: bool = False
+    translator: str | None = None
     id_pattern: str | None = None
     strip: str | None = None
     split: bool = False
+    inline_headings: bool = False
     section: str = "US"
+    file_name: str = ""
+    """Where a corpus has many files, `id_pattern` may find a document's id in this."""
+    left_out: LeftOut = field(default_factory=LeftOut)
 
-    def lines(self, path: Path) -> Iterator[str]:
+    def lines(self, path: File) -> Iterator[str]:
         return read_lines(path, self.encoding)
 
     def unequal_sides(self, counts: list[int], unit: str) -> UserError:
@@ -33,3 +60,11 @@ class Source:
             f"{path} has {count:,} {unit}" for path, count in zip(self.paths, counts, strict=True)
         )
         return UserError(f"{sizes}. The sides must match line for line: realign the files.")
+
+    def require_languages(self, seen: set[str]) -> None:
+        if missing := [lang for lang in self.langs if lang not in seen]:
+            raise UserError(
+                f"{self.paths[0]} has no text in '{missing[0]}'; its languages are: "
+                f"{', '.join(sorted(filter(None, seen))) or 'none'}. "
+                "Correct the corpus's `langs:` or `format:`."
+            )

@@ -20,7 +20,7 @@ class Strict(BaseModel):
             known = [field.alias or name for name, field in cls.model_fields.items()]
             for key in data:
                 if key not in known:
-                    raise ValueError(unknown("key", key, known))
+                    raise ValueError(unknown("key", key, known, most=len(known)))
         return data
 
     def stated(self) -> Json:
@@ -64,6 +64,11 @@ def parse(model: type[Model], data: Any, where: str = "") -> Model:
             problem = f"the key '{error['loc'][-1]}' is missing."
         elif error["type"] == "model_type":
             problem = f"expected keys and values, not {error['input']!r}."
+        elif error["type"] == "literal_error":
+            choices = re.findall(r"'([^']*)'", error["ctx"]["expected"])
+            problem = unknown("value", error["input"], choices, most=len(choices))
+        elif error["type"] == "tuple_type":
+            problem = f"expected two numbers, as in [0, 0.2], not {error['input']!r}."
         elif error["type"] != "value_error":
             problem = f"{problem}, not {error['input']!r}."
         path = ".".join(filter(None, [where, *keys])) or "config"

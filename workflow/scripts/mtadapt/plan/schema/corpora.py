@@ -6,11 +6,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
+from mtadapt.corpora.formats.names import Format
 from mtadapt.plan.schema.base import Direction, Lang, Name, Sha256, Strict, Url
 from mtadapt.plan.schema.systems import Decode
 
 Section = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
 Share = Annotated[float, Field(ge=0, le=1)]
+Character = Annotated[str, Field(pattern=r"^[^\r\n]$")]
 ORIGINS = ("path", "url", "synthetic", "select", "retrieve", "rank", "translate")
 
 
@@ -38,6 +40,12 @@ class Remote(Strict):
 
 
 File = str | Remote
+
+
+class Passage(Strict):
+    text: str
+    heading: str | None = None
+    headings: str | None = None
 
 
 class Synthetic(Strict):
@@ -118,16 +126,27 @@ class Corpus(Strict):
     tag: Name | None = None
     language_id: Name = "lid176"
     size: PositiveInt | None = None
+    obtain: str | None = None
     back_translated: bool = False
 
-    format: Literal["plain", "blocks", "tsv", "tmx"] | None = None
+    format: Format | None = None
+    member: str | dict[str, str] | None = None
+    alignment: File | None = None
+    translator: str | None = None
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
     section: Section | None = None
     ids: File | None = None
     id_pattern: Pattern | None = None
     strip: Pattern | None = None
     columns: dict[str, PositiveInt | str] | None = None
+    where: dict[PositiveInt | str, str | list[str]] | None = None
+    passages: list[Passage] = []
     header: bool = False
+    delimiter: Character | None = None
+    quote: Character | None = None
+    sheet: str | None = None
+    skip_bad_rows: bool = False
+    inline_headings: bool | None = None
     quoted: bool | None = None
     split: bool = False
     tokenised: bool = False
@@ -164,10 +183,21 @@ class Corpus(Strict):
         for key in ("path", "url", "sha256"):
             if isinstance(sides := getattr(self, key), dict) and set(sides) != langs:
                 raise ValueError(f"`{key}` must have one entry for each of {self.langs}.")
-        if self.columns and set(self.columns) - {"document"} != langs:
-            raise ValueError(f"`columns` takes each of {self.langs}, and optionally `document`.")
-        if self.split and len(langs) > 1:
-            raise ValueError("`split` is for monolingual text: it would misalign a pair.")
+        fields = set(self.columns or ()) - {"document", "section"}
+        if self.columns and fields != (set() if self.passages else langs):
+            raise ValueError(
+                f"`columns` takes each of {self.langs} unless there are `passages`, and "
+                "optionally `document` and `section`."
+            )
+        if isinstance(self.member, dict) and set(self.member) - {"ids", "alignment"} != langs:
+            raise ValueError(f"`member` must have one entry for each of {self.langs}.")
+        for key in ("split", "passages"):
+            if getattr(self, key) and len(langs) > 1:
+                raise ValueError(f"`{key}` is for monolingual text: it would misalign a pair.")
+        if self.back_translated and len(langs) == 1:
+            raise ValueError("`back_translated` is for pairs. To make them, use `translate:`.")
+        if self.synthetic and self.format not in (None, "plain", "blocks", "tsv", "tmx"):
+            raise ValueError("synthetic text comes as plain, blocks, tsv or tmx only.")
         if self.direction and langs and set(self.direction.split("-")) != langs:
             raise ValueError(f"`direction` does not fit the languages {self.langs}.")
         if self.synthetic and not langs <= {"en", "fr", "de", "zh"}:

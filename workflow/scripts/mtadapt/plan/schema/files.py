@@ -53,6 +53,11 @@ class Study(Layer):
     protect: list[Name] = []
 
 
+class Data(Layer):
+    borrow: dict[str, list[Name]] = {}
+    """Corpora and groups that another file of `data/` defines."""
+
+
 class Budget(Layer):
     study_training: dict[Name, Training] = {}
     """Laid over `training` for the systems of one study."""
@@ -63,6 +68,7 @@ class Config(Layer):
     budget: str = "demo"
     studies: list[str] | None = None
     site: Site = Site()
+    without: list[Name] = []
     mirror: str | None = None
     headings: dict[str, Section] = {}
     # Snakemake reads this one itself.

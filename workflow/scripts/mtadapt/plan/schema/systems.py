@@ -36,7 +36,10 @@ class Architecture(Strict):
         stated = self.model_fields_set
         for divisor in ["heads", "chunk_size"] if self.recurrent_layers else ["heads"]:
             if {"width", divisor} <= stated and self.width % getattr(self, divisor):
-                raise ValueError(f"`width` ({self.width}) must be a multiple of `{divisor}`.")
+                raise ValueError(
+                    f"`width` ({self.width}) must be a multiple of "
+                    f"`{divisor}` ({getattr(self, divisor)})."
+                )
         if "encoder_layers" in stated and self.recurrent_layers > self.encoder_layers:
             raise ValueError("`recurrent_layers` are among `encoder_layers`, so cannot be more.")
         return self
@@ -89,8 +92,13 @@ class SystemDecode(Decode):
 class Subwords(Strict):
     method: Literal["sentencepiece", "bpe"] = "sentencepiece"
     size: PositiveInt = 32_000
-    sample: PositiveInt = 10_000_000
+    sample: PositiveInt | None = None
     joint: bool = True
+
+    @property
+    def lines_sampled(self) -> int:
+        """SentencePiece holds some 25 bytes for each character, and BPE only a count of words."""
+        return self.sample or (10_000_000 if self.method == "bpe" else 400_000)
 
 
 class Vocabulary(Subwords):

@@ -4,11 +4,11 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from mtadapt.plan.schema.base import Name, Strict
+from mtadapt.plan.schema.base import Direction, Lang, Name, Strict
 from mtadapt.plan.schema.corpora import Section
 
 OfScore = Literal["bleu", "tokenised_bleu", "chrf", "sentences", "seen", "system"]
-OfCorpus = Literal["lines", "kept"]
+OfCorpus = Literal["lines", "words", "documents", "kept"]
 OfModel = Literal[
     "encoder_layers",
     "recurrent_layers",
@@ -20,7 +20,7 @@ OfModel = Literal[
     "target_symbols",
     "parameters",
 ]
-Shown = Literal[OfScore, OfCorpus, OfModel]
+Shown = Literal[OfScore, OfCorpus, OfModel, "headings"]
 
 
 class Column(Strict):
@@ -28,6 +28,8 @@ class Column(Strict):
     test: Name | None = None
     section: Section | None = None
     of: Name | None = None
+    lang: Lang | None = None
+    direction: Direction | None = None
     otherwise: str | None = None
 
 
@@ -37,6 +39,7 @@ class Row(Strict):
     systems: dict[Name, Name] = {}
     corpus: Name | None = None
     corpora: dict[Name, Name] = {}
+    section: Section | None = None
     show: Shown | None = None
     labels: dict[str, str] = {}
     published: dict[str, str] = {}

@@ -1,0 +1,147 @@
+"""XLIFF, WMT's formats, BioC and PubMed."""
+
+import pytest
+
+from mtadapt.errors import UserError
+from projects import texts
+
+XLIFF_1 = """<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2">
+<file original="leaflet" source-language="fr-CA" target-language="EN"><body><group>
+<trans-unit><source>Une <g id="1">dose</g><ph>&lt;br></ph>.</source>
+<target>One <g>dose</g>.</target><alt-trans><target>A guess.</target></alt-trans></trans-unit>
+<trans-unit><source>Seul.</source></trans-unit></group></body></file></xliff>"""
+XLIFF_2 = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="fr" trgLang="en-GB">
+<file original="leaflet"><unit>
+<segment><source>Une <pc id="1">dose</pc>.</source><target>One <ph id="2"/>dose.</target></segment>
+<segment><source>Seul.</source></segment></unit></file></xliff>"""
+
+
+@pytest.mark.parametrize("content", [XLIFF_1, XLIFF_2], ids=["1.2", "2.0"])
+def test_xliff(project, content):
+    segments = project.read({"t.xlf": content})
+    assert texts(segments) == [("One dose.", "Une dose."), ("", "Seul.")]
+    assert {segment.document for segment in segments} == {"leaflet"}
+
+
+def sgml(*segments):
+    lines = "".join(f"<seg id={number}>{text}</seg>\n" for number, text in segments)
+    return f'<srcset>\n<DOC sysid="ref" docid="news.1">\n<p>\n{lines}</DOC>\n'
+
+
+def test_sgml_need_not_be_well_formed(project):
+    files = {"t.en.sgm": sgml((1, "R&D <5 &amp; more")), "t.fr.sgm": sgml((1, "R&D\net plus"))}
+    (segment,) = project.read(files)
+    assert (segment.texts, segment.document) == (("R&D <5 & more", "R&D et plus"), "news.1")
+
+
+WMT_XML = """<dataset><doc id="d1"><src lang="en"><p><seg id="1">Yes.</seg></p></src>
+<ref lang="fr" translator="A"><p><seg id="1">Oui.</seg></p></ref>
+<ref lang="fr" translator="B"><p><seg id="1">Si.</seg></p></ref>
+<hyp lang="fr" system="X"><p><seg id="1">Non.</seg></p></hyp></doc>
+<doc id="suite"><src lang="en"><p><seg id="1">Extra.</seg></p></src></doc></dataset>"""
+
+
+def test_wmt_xml_gives_the_chosen_reference(project):
+    segments = project.read({"t.xml": WMT_XML}, format="wmt_xml", translator="B")
+    assert [(s.document, *s.texts) for s in segments] == [("d1", "Yes.", "Si.")]
+
+
+BIOMEDICAL = {
+    "t.en": "doc1\t1\tRESULTS: One.\ndoc1\t2\tTwo.\ndoc1\t3\tThree.\ndoc1\t4\tFour.\n",
+    "t.fr": "doc1\t1\tRÉSULTATS : Un.\ndoc1\t2\tDeux et trois.\n",
+    "map.txt": "77\tdoc1\n88\tdoc2\n",
+}
+BIOMEDICAL_KEYS = {"format": "wmt_biomedical", "ids": "map.txt", "alignment": "align.txt"}
+
+
+@pytest.mark.parametrize(
+    "alignment",
+    [
+        "77\t1 <=> 1\tOK\n77\t2 <=> 2,3\tOK\n77\tomitted <=> 4\tNO_ALIGNMENT\n88\t1 <=> 1\tOK\n",
+        "OK\t77\t1\t1\nOK\t77\t2\t2,3\nNO_ALIGNMENT\t77\tomitted\t4\nOK\t88\t1\t1\n",
+    ],
+    ids=["2019", "2020"],
+)
+def test_biomedical_test_files_keep_the_ok_pairs(project, alignment):
+    segments = project.read({**BIOMEDICAL, "align.txt": alignment}, **BIOMEDICAL_KEYS)
+    assert texts(segments) == [
+        ("RESULTS: One.", "RÉSULTATS : Un."),
+        ("Two. Three.", "Deux et trois."),
+    ]
+    assert [(s.document, s.section) for s in segments] == [("77", "RES")] * 2
+
+
+def bioc(**articles):
+    documents = "".join(
+        f'<document><id>{name}</id><passage><infon key="language">{lang}</infon>'
+        f'<infon key="section">abstract</infon><text>{text}</text></passage></document>'
+        for name, sides in articles.items()
+        for lang, text in zip(["EN", "FR"], sides, strict=True)
+    )
+    return f"<collection>{documents}</collection>"
+
+
+def test_only_safe_sentence_pairs_are_taken_from_passages(project):
+    long = "This sentence goes on and on about the patients, the doses and the weeks of care. "
+    content = bioc(
+        safe=("We did it. It worked.", "Nous l'avons fait. Cela a marché."),
+        joined=("We did it. It worked.", "Nous l'avons fait et cela a marché."),
+        swapped=(f"Yes. {long}", f"{long}Oui."),
+    )
+    assert texts(project.read({"t.xml": content}, format="bioc")) == [
+        ("We did it.", "Nous l'avons fait."),
+        ("It worked.", "Cela a marché."),
+    ]
+    left_out = project.table(project.build("corpora/text/left_out.tsv"))
+    assert [(row["reason"], row["text"].split()[0]) for row in left_out] == [
+        ("passage_with_unequal_sentence_counts", "joined"),
+        ("passage_with_unlike_lengths", "swapped"),
+    ]
+
+
+PUBMED = """<!DOCTYPE PubmedArticleSet SYSTEM "absent.dtd">
+<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>42</PMID><Article>
+<ArticleTitle>[A study of <i>E. coli</i>].</ArticleTitle>
+<Abstract><AbstractText Label="METHODS">We grew it.</AbstractText></Abstract>
+<Language>fre</Language><VernacularTitle>Une étude d'E. coli.</VernacularTitle></Article>
+<OtherAbstract Language="fre"><AbstractText>MÉTHODES : Nous l'avons cultivé.</AbstractText>
+</OtherAbstract></MedlineCitation></PubmedArticle></PubmedArticleSet>"""
+
+
+def test_pubmed_pairs_titles_and_labelled_abstracts(project):
+    segments = project.read({"t.xml": PUBMED}, format="pubmed")
+    assert [(s.document, s.section, *s.texts) for s in segments] == [
+        ("42", "H1", "A study of E. coli.", "Une étude d'E. coli."),
+        ("42", "MaM", "METHODS", "MÉTHODES"),
+        ("42", "MaM", "We grew it.", "Nous l'avons cultivé."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("files", "keys", "message"),
+    [
+        ({"t.xml": WMT_XML}, {}, "For XML, set `format:`"),
+        ({"t.xml": WMT_XML}, {"format": "wmt_xml"}, "references by: A, B.*`translator:`"),
+        ({"t.xml": WMT_XML}, {"format": "bioc"}, r"t\.xml has no text in 'en'"),
+        ({"t.xlf": XLIFF_1[:-20]}, {}, r"t\.xlf, line 5: not well-formed"),
+        (
+            {"t.en.sgm": sgml((1, "a"), (2, "b")), "t.fr.sgm": sgml((1, "a"), (3, "b"))},
+            {},
+            r"t\.en\.sgm, line 5, is segment 2 .* is segment 3",
+        ),
+        (
+            {"t.en.sgm": "<seg>a\n<seg>b</seg>\n", "t.fr.sgm": sgml((1, "a"))},
+            {},
+            r"t\.en\.sgm, line 1: <seg> and </seg> do not match",
+        ),
+        (
+            {**BIOMEDICAL, "align.txt": "OK\t77\t9\t1\n"},
+            BIOMEDICAL_KEYS,
+            r"align\.txt, line 1: t\.fr has no sentence 9",
+        ),
+        ({**BIOMEDICAL, "align.txt": "77,1,1\n"}, BIOMEDICAL_KEYS, r"align\.txt, line 1: expected"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_line_and_cause(project, files, keys, message):
+    with pytest.raises(UserError, match=message):
+        project.read(files, **keys)

@@ -1,0 +1,73 @@
+"""What the XML formats share."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree
+
+from mtadapt.corpora.sources import File, open_bytes
+from mtadapt.errors import UserError
+
+Element = etree._Element
+# In TMX and XLIFF these hold the original document's formatting codes, not text.
+_CODES = ("{*}bpt", "{*}ept", "{*}it", "{*}ph", "{*}ut")
+_TWO_LETTERS = {
+    "eng": "en",
+    "fre": "fr",
+    "fra": "fr",
+    "ger": "de",
+    "deu": "de",
+    "spa": "es",
+    "por": "pt",
+    "ita": "it",
+    "rus": "ru",
+    "chi": "zh",
+    "zho": "zh",
+    "jpn": "ja",
+    "dut": "nl",
+    "pol": "pl",
+}
+
+
+def elements(file: File, *names: str) -> Iterator[Element]:
+    """Stream the elements of these names. Each is freed when the next is asked for."""
+    tags = [f"{{*}}{name}" for name in names]
+    with open_bytes(file) as stream:
+        try:
+            # lxml's defaults fetch nothing, and bound both depth and the expansion of entities.
+            for _, element in etree.iterparse(stream, tag=tags, resolve_entities="internal"):
+                yield element
+                element.clear()
+                for done in [element, *element.iterancestors()][:-1]:
+                    while done.getprevious() is not None:
+                        del done.getparent()[0]
+        except etree.XMLSyntaxError as error:
+            cause = re.sub(r",? (use|try|see) (XML_PARSE_HUGE|xmlCtxt).*", "", error.msg.strip())
+            raise UserError(
+                f"{file}, line {max(error.lineno or 1, 1)}: not well-formed XML, or past a limit "
+                f"({cause}). Repair the file, or export it again."
+            ) from error
+
+
+def text_of(element: Element | None) -> str:
+    if element is None:
+        return ""
+    text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+    return re.sub(r"\n\s*", " ", "\n".join(line.rstrip() for line in text.split("\n")))
+
+
+def text_without_codes(element: Element | None) -> str:
+    if element is not None:
+        etree.strip_elements(element, *_CODES, with_tail=False)
+    return text_of(element)
+
+
+def line_of(element: Element) -> int:
+    line: object = element.sourceline
+    return line if isinstance(line, int) else 0
+
+
+def language(code: str | None, wanted: list[str]) -> str:
+    """`en-US`, `EN` and `eng` are all `en`, unless the corpus asks for `eng`."""
+    lang = re.split("[-_]", (code or "").strip().lower())[0]
+    return lang if lang in wanted else _TWO_LETTERS.get(lang, lang)

@@ -1,0 +1,44 @@
+"""The formats, and what the plan must know of them."""
+
+from pathlib import PurePosixPath
+from typing import Literal
+
+Format = Literal[
+    "plain",
+    "blocks",
+    "moses",
+    "sgml",
+    "wmt_biomedical",
+    "tsv",
+    "csv",
+    "xlsx",
+    "json",
+    "jsonl",
+    "tmx",
+    "xliff",
+    "wmt_xml",
+    "bioc",
+    "pubmed",
+]
+A_FILE_PER_LANGUAGE = ("plain", "blocks", "moses", "sgml", "wmt_biomedical")
+OF_ROWS = ("tsv", "csv", "xlsx")
+OF_RECORDS = ("json", "jsonl")
+OF_ABSTRACTS = ("blocks", "wmt_biomedical", "bioc", "pubmed")
+
+_BY_SUFFIX = {
+    **{name: name for name in (*OF_ROWS, *OF_RECORDS, "tmx", "xliff", "sgml")},
+    "xlf": "xliff",
+    "sdlxliff": "xliff",
+    "sgm": "sgml",
+    "ndjson": "jsonl",
+}
+_PACKINGS = ("gz", "bz2", "xz", "zst", "zip", "tar", "tgz")
+# Read as plain text, these would import their markup without a word.
+_UNTOLD = ("xml", "xls", "ods", "doc", "docx", "pdf", "html", "parquet")
+
+
+def format_by_name(name: str) -> str | None:
+    """None if the name shows that the file is no plain text, but not what it is."""
+    suffixes = [suffix[1:] for suffix in PurePosixPath(name.lower()).suffixes]
+    last = next((suffix for suffix in reversed(suffixes) if suffix not in _PACKINGS), "")
+    return None if last in _UNTOLD else _BY_SUFFIX.get(last, "plain")

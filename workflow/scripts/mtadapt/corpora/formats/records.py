@@ -1,0 +1,128 @@
+"""JSON and JSON Lines. A JSON file is a list of records, or maps document ids to them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import ijson
+
+from mtadapt.corpora import limits
+from mtadapt.corpora.corpus import UNNAMED, Segment
+from mtadapt.corpora.formats import rows
+from mtadapt.corpora.formats.source import Source
+from mtadapt.corpora.sources import read_pieces
+from mtadapt.errors import UserError, unknown
+
+_DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+
+
+class _Record:
+    def __init__(self, source: Source, line: int, key: str, content: Any) -> None:
+        self.line, self.key, self._content = line, key, content
+        self._where = f"{source.paths[0]}, line {line}"
+
+    def value(self, path: str) -> Any:
+        """A dot steps into an object, and a number counts from 1 in a list."""
+        value = self._content
+        for step in path.split("."):
+            if isinstance(value, list):
+                value = {str(number): item for number, item in enumerate(value, 1)}
+            fields = _by_lower_case(value)
+            # Hugging Face's corpora keep their languages there.
+            fields = _by_lower_case(fields.get("translation")) | fields
+            if step.lower() not in fields:
+                complaint = unknown("field", step, fields)
+                raise UserError(f"{self._where}: {complaint} Name the fields under `columns:`.")
+            value = fields[step.lower()]
+        return value
+
+    def text(self, path: str) -> str:
+        return self._as_text(self.value(path), path)
+
+    def texts(self, path: str) -> list[str]:
+        value = self.value(path)
+        return [self._as_text(v, path) for v in (value if isinstance(value, list) else [value])]
+
+    def fault(self, problem: str) -> UserError:
+        return UserError(f"{self._where}: {problem}")
+
+    def _as_text(self, value: object, path: str) -> str:
+        if isinstance(value, dict | list):
+            raise self.fault(f"'{path}' holds several values, not a text. Name one, as in `a.b`.")
+        return (
+            "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        )
+
+
+def _by_lower_case(value: object) -> dict[str, Any]:
+    return {name.lower(): item for name, item in value.items()} if isinstance(value, dict) else {}
+
+
+def read(source: Source) -> Iterator[Segment]:
+    columns = {field: str(path) for field, path in rows.wanted_columns(source).items()}
+    if source.passages:
+        columns.pop(source.langs[0], None)
+    for number, record in enumerate(_records(source), 1):
+        fields = {"document": record.key} | {f: record.text(path) for f, path in columns.items()}
+        if source.split and not fields["document"]:
+            fields["document"] = f"{UNNAMED}{number}"
+        if not source.passages:
+            yield from rows.filtered(source, record.line, fields)
+            continue
+        for whole in rows.filtered(source, record.line, {**fields, source.langs[0]: ""}):
+            for text, is_heading in _passages(source, record):
+                yield whole._replace(texts=(text,), heading=is_heading)
+
+
+def _passages(source: Source, record: _Record) -> Iterator[tuple[str, bool]]:
+    for passage in source.passages:
+        texts = record.texts(passage["text"])
+        headings = [passage.get("heading", ""), *[""] * len(texts)][: len(texts)]
+        if "headings" in passage:
+            headings = record.texts(passage["headings"])
+        if len(headings) != len(texts):
+            raise record.fault(f"'{passage['text']}' and '{passage['headings']}' differ in length.")
+        for heading, text in zip(headings, texts, strict=True):
+            if heading and text:
+                yield heading, True
+            yield text, False
+
+
+def _records(source: Source) -> Iterator[_Record]:
+    level = 0 if source.format == "jsonl" else 1
+    depth, key, start, builder = 0, "", 1, ijson.ObjectBuilder()
+    for line, event, value in _events(source):
+        change = _DEPTH_CHANGES.get(event, 0)
+        if depth == level and event == "map_key":
+            key = value
+        elif min(depth, depth + change) >= level:
+            if depth == level:
+                start, builder = line, ijson.ObjectBuilder()
+            builder.event(event, value)
+            if depth + change == level:
+                yield _Record(source, start, key, builder.value)
+        depth += change
+        if depth > limits.MOST_DEPTH:
+            raise UserError(
+                f"{source.paths[0]}, line {line}: nested over {limits.MOST_DEPTH} levels deep."
+            )
+
+
+def _events(source: Source) -> Iterable[tuple[int, str, Any]]:
+    events = ijson.sendable_list()
+    parser = ijson.basic_parse_coro(events, multiple_values=source.format == "jsonl")
+    line = unparsed = 0
+    try:
+        for line, piece in read_pieces(source.paths[0], source.encoding):
+            parser.send(piece.encode())
+            unparsed = 0 if events else unparsed + len(piece)
+            if unparsed > limits.MOST_CHARACTERS:
+                raise limits.too_long(source.paths[0], line)
+            yield from ((line, event, value) for event, value in events)
+            events.clear()
+        parser.close()
+    except (ijson.JSONError, UnicodeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise UserError(
+            f"{source.paths[0]}, line {line}: not valid JSON ({cause}). Repair the file, or set "
+            "`format: jsonl` if it has a record on each line."
+        ) from error

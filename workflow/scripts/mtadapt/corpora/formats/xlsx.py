@@ -1,0 +1,63 @@
+"""Excel workbooks. A line number is a row's."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime, time
+from typing import Any
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from mtadapt.corpora import limits
+from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.formats import rows
+from mtadapt.corpora.formats.source import Source
+from mtadapt.corpora.sources import Member, open_bytes
+from mtadapt.errors import UserError, unknown
+
+
+def read(source: Source) -> Iterator[Segment]:
+    return rows.segments(source, _rows(source), "filled", "Clear the other cells")
+
+
+def _rows(source: Source) -> Iterator[rows.Row]:
+    file = source.paths[0]
+    # A workbook is a zip, which must be read from its end. It holds a million rows at most.
+    with open_bytes(file) as stream:
+        content = io.BytesIO(stream.read())
+    try:
+        size = sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
+        if size > limits.most_bytes_from(file.archive if isinstance(file, Member) else file):
+            raise limits.expands_too_far(file)
+        book = openpyxl.load_workbook(content, read_only=True, data_only=True)
+        for number, values in enumerate(_values(_sheet(book, source)), 1):
+            yield number, list(map(_text, values))
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
+        raise UserError(f"{file} is no whole xlsx workbook ({error}). Save it again.") from error
+
+
+def _sheet(book: Any, source: Source) -> Any:
+    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    if source.sheet:
+        if source.sheet not in sheets:
+            raise UserError(f"{source.paths[0]}: {unknown('sheet', source.sheet, sheets)}")
+        return sheets[source.sheet]
+    filled = [name for name, sheet in sheets.items() if any(map(any, _values(sheet)))]
+    if len(filled) > 1:
+        raise UserError(
+            f"{source.paths[0]} has several sheets: {', '.join(filled)}. Choose one with `sheet:`."
+        )
+    return sheets[filled[0]] if filled else book.active
+
+
+def _values(sheet: Any) -> Iterator[tuple[object, ...]]:
+    # Some programs write a wrong size, which would cut the sheet short.
+    sheet.reset_dimensions()
+    yield from sheet.iter_rows(values_only=True)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return "" if value is None else str(unescape(str(value)))

@@ -1,0 +1,123 @@
+"""The audit's findings, as tables."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mtadapt.plan.audit import TSVS
+from mtadapt.store.files import Json, read_manifest
+from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import read_tsv, write_tsv
+
+COLUMNS = {
+    "corpora": [
+        "corpus",
+        "role",
+        "routes",
+        "lines",
+        "documents",
+        "kept",
+        "removed",
+        "not_imported",
+    ],
+    "overlap": [
+        *("corpus", "routes", "set", "lines", "documents"),
+        *("lines_after_cleaning", "documents_after_cleaning", "example"),
+    ],
+    "misaligned": ["corpus", "first", "last", "line_in_file", "shift", "evidence", "example"],
+    "removed": ["corpus", "routes", "reason", "count", "line", "text"],
+    "lengths": ["corpus", "language", "words", "empty", "median", "95th_percentile", "longest"],
+    "headings": ["corpus", "language", "heading", "count"],
+}
+
+
+class Audit:
+    def __init__(self, corpora: Sequence[Json], findings: Sequence[Path]) -> None:
+        """Each of `corpora` names its findings by their index."""
+        self._folders = findings
+        self._manifests = [read_manifest(Job(folder).manifest) for folder in findings]
+        self.tables: dict[str, list[Json]] = {
+            name: [
+                {"corpus": corpus["name"], **row}
+                for corpus in corpora
+                for row in getattr(self, f"_{name}")(corpus)
+            ]
+            for name in TSVS
+        }
+
+    def write_tsvs(self, folder: Path) -> None:
+        for name, rows in self.tables.items():
+            cells = ([row.get(column) for column in COLUMNS[name]] for row in rows)
+            write_tsv(folder / f"{name}.tsv", COLUMNS[name], cells)
+
+    def _corpora(self, corpus: Json) -> Iterator[Json]:
+        survey = self._manifests[corpus["survey"]]
+        row = {
+            "role": corpus["role"],
+            "lines": survey["lines"],
+            "documents": survey["documents"] or None,
+            "not_imported": _listed(self._manifests[corpus["imported"]].get("left_out", {})),
+        }
+        if not corpus["cleanings"]:
+            yield row
+        for cleaning in corpus["cleanings"]:
+            cleaned = self._manifests[cleaning["cleaned"]]
+            counts = {"kept": cleaned["lines"], "removed": _listed(cleaned["removed"])}
+            yield {**row, "routes": _routes(cleaning), **counts}
+
+    def _overlap(self, corpus: Json) -> Iterator[Json]:
+        for n, name in enumerate(corpus["sets"]):
+            before = self._manifests[corpus["overlap"]]["sets"][n]
+            if corpus["role"] != "train":
+                # Such sets often number their documents from doc1, so their ids tell nothing.
+                if before["lines"]:
+                    yield {**before, "routes": corpus["role"], "set": name, "documents": None}
+            elif before["lines"] or before["documents"]:
+                for cleaning in corpus["cleanings"]:
+                    after = self._manifests[cleaning["overlap"]]["sets"][n]
+                    yield {
+                        **before,
+                        "routes": _routes(cleaning),
+                        "set": name,
+                        "lines_after_cleaning": after["lines"],
+                        "documents_after_cleaning": after["documents"],
+                        "example": after["example"] or before["example"],
+                    }
+
+    def _misaligned(self, corpus: Json) -> list[Json]:
+        return list(self._manifests[corpus["survey"]]["misaligned"])
+
+    def _removed(self, corpus: Json) -> Iterator[Json]:
+        yield from self._examples(corpus["imported"], "left_out", "import")
+        for cleaning in corpus["cleanings"]:
+            yield from self._examples(cleaning["cleaned"], "removed", _routes(cleaning))
+
+    def _examples(self, index: int, kind: str, routes: str) -> Iterator[Json]:
+        """A manifest counts what its step took out, and a TSV of the same name has examples."""
+        path = self._folders[index] / f"{kind}.tsv"
+        for reason, line, *texts in sorted(read_tsv(path), key=_reason) if path.exists() else []:
+            count = self._manifests[index][kind][reason]
+            text = " | ".join(texts)
+            yield {"routes": routes, "reason": reason, "count": count, "line": line, "text": text}
+
+    def _lengths(self, corpus: Json) -> Iterator[Json]:
+        for lang, summary in self._manifests[corpus["survey"]]["lengths"].items():
+            yield {"language": lang, **summary}
+
+    def _headings(self, corpus: Json) -> Iterator[Json]:
+        if self._manifests[corpus["whole"]].get("unknown_headings"):
+            path = self._folders[corpus["whole"]] / "headings.tsv"
+            for lang, heading, section, count in read_tsv(path):
+                if section == "unknown":
+                    yield {"language": lang, "heading": heading, "count": int(count)}
+
+
+def _reason(row: list[str]) -> str:
+    return row[0]
+
+
+def _routes(cleaning: Json) -> str:
+    return ", ".join(cleaning["routes"])
+
+
+def _listed(counts: Json) -> str:
+    return ", ".join(f"{reason} {count:,}" for reason, count in counts.items() if count)
