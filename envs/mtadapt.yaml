@@ -28,6 +28,7 @@ dependencies:
       - sentence-splitter==1.4
       - sentencepiece==0.2.3
       - subword-nmt==0.3.8
+      - tensorboardx==2.6.5
       - torch==2.13.0
       - tqdm==4.70.2
       - xopen==2.1.0

@@ -17,6 +17,23 @@ rule learn_vocabulary:
         "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
+rule import_vocabulary:
+    """Take in a dictionary and subword model from elsewhere."""
+    input:
+        upstream("import_vocabulary"),
+    output:
+        "<results>/store/import_vocabulary/{artefact}/vocabulary.json",
+    log:
+        "<results>/logs/import_vocabulary/{artefact}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step=step("import_vocabulary"),
+    shell:
+        "{params.step} {output:q} --log {log:q}"
+
+
 rule encode:
     """Turn a corpus into subword ids, once for all systems."""
     input:

@@ -18,6 +18,24 @@ rule train:
         "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
+rule import_model:
+    """Take in a fairseq checkpoint from elsewhere."""
+    input:
+        upstream("import_model"),
+    output:
+        "<results>/store/import_model/{artefact}/bundle.json",
+    log:
+        "<results>/logs/import_model/{artefact}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        **wiring.resources("import_model"),
+    params:
+        step=step("import_model"),
+    shell:
+        "{params.step} {output:q} --log {log:q}"
+
+
 rule backtranslate:
     """Translate one shard of monolingual text, or of sources to relabel."""
     input:

@@ -49,6 +49,23 @@ rule table:
         "{params.step} {output:q} --log {log:q}"
 
 
+rule write_report:
+    """Put the built tables, and all that is behind them, on one web page."""
+    input:
+        upstream("report"),
+    output:
+        "<results>/store/report/{artefact}/report.json",
+    log:
+        "<results>/logs/report/{artefact}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step=step("report"),
+    shell:
+        "{params.step} {output:q} --log {log:q}"
+
+
 rule list_scores:
     """List every score of every table."""
     input:

@@ -162,18 +162,22 @@ tables:
         systems: {en-fr: E0, fr-en: F0}
         published: {sentences_EN-FR: 3.4M, EN-FR: 31.6, sentences_FR-EN: 3.4M, FR-EN: 28.8}
       - id: X1
+        baseline: X0
         labels: {train: all biomedical}
         systems: {en-fr: E1, fr-en: F1}
         published: {sentences_EN-FR: 4.5M, EN-FR: 35.8, sentences_FR-EN: 4.5M, FR-EN: 33.6}
       - id: X2
+        baseline: X1
         labels: {train: X1 + BT}
         systems: {en-fr: E2, fr-en: F2}
         published: {sentences_EN-FR: 5.3M, EN-FR: 34.8, sentences_FR-EN: 4.7M, FR-EN: 33.5}
       - id: X3
+        baseline: X1
         labels: {train: X1 + tagged BT}
         systems: {en-fr: E3, fr-en: F3}
         published: {sentences_EN-FR: 5.3M, EN-FR: 36.6, sentences_FR-EN: 4.7M, FR-EN: 32.4}
       - id: X4
+        baseline: X1
         labels: {train: out > biomedical}
         systems: {en-fr: E4, fr-en: F4}
         published: {sentences_EN-FR: 40.5M, EN-FR: 32.3, sentences_FR-EN: 41M, FR-EN: 35.8}
@@ -191,18 +195,22 @@ tables:
         labels: {train: out + in}
         published: {sentences: 41.7M, SUBHEAD: 36.2, ABS: 36.3, US: 36.3}
       - id: TE2
+        baseline: TE1
         system: TE2
         labels: {train: TE1 > in + BT}
         published: {sentences: 47.2M, SUBHEAD: 38.7, ABS: 38.5, US: 38.6}
       - id: TE3
+        baseline: TE2
         system: TE3
         labels: {train: TE2 > Cochrane + Medline}
         published: {sentences: 48.0M, SUBHEAD: 38.2, ABS: 38.4, US: 38.3}
       - id: TE4
+        baseline: TE1
         system: TE4
         labels: {train: "out + in, large"}
         published: {sentences: 41.7M, SUBHEAD: 36.1, ABS: 36.2, US: 36.3}
       - id: TE5
+        baseline: TE2
         system: TE5
         labels: {train: TE4 > in + BT}
         published: {sentences: 47.2M, SUBHEAD: 38.4, ABS: 38.5, US: 38.2}
@@ -211,10 +219,12 @@ tables:
         labels: {train: out + in}
         published: {sentences: 40.9M, SUBHEAD: 32.1, ABS: 32.0, US: 32.1}
       - id: TF2
+        baseline: TF1
         system: TF2
         labels: {train: TF1 > in + BT}
         published: {sentences: 46.4M, SUBHEAD: 35.7, ABS: 35.2, US: 35.2}
       - id: TF3
+        baseline: TF2
         system: TF3
         labels: {train: TF2 > Cochrane + Medline}
         published: {sentences: 48.8M, SUBHEAD: 35.3, ABS: 34.9, US: 34.8}
@@ -232,10 +242,12 @@ tables:
         labels: {train: X1 + BT}
         published: {BLEU: 34.8}
       - id: E3
+        baseline: E2
         systems: {plain: E3}
         labels: {train: X1 + tagged BT}
         published: {BLEU: 36.6}
       - id: TE
+        baseline: E2
         systems: {tagged: TE}
         labels: {train: X1 + BT with three tags}
         published: {SUBHEAD: 37.3, ABS: 37.0, US: 37.0}
@@ -244,10 +256,12 @@ tables:
         labels: {train: X1 + BT}
         published: {BLEU: 33.5}
       - id: F3
+        baseline: F2
         systems: {plain: F3}
         labels: {train: X1 + tagged BT}
         published: {BLEU: 32.4}
       - id: TF
+        baseline: F2
         systems: {tagged: TF}
         labels: {train: X1 + BT with three tags}
         published: {SUBHEAD: 34.4, ABS: 34.4, US: 34.4}

@@ -65,6 +65,7 @@ systems:
 
 tables:
   table8:
+    baseline: de_fr
     columns: &news
       newstest2019: {test: newstest2019}
       newstest2020: {test: newstest2020}
@@ -105,6 +106,7 @@ tables:
         published: {newstest2019: 37.5, newstest2020: 34.3, newstest2021: 28.1}
 
   table9:
+    baseline: fr_de
     columns: *news
     rows:
       - id: fr_de
@@ -134,6 +136,7 @@ tables:
         published: {newstest2019: 30.4, newstest2020: 30.1, newstest2021: 37.2}
 
   table10:
+    baseline: de_fr
     columns:
       ECB: {test: ecb}
     rows:

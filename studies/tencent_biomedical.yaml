@@ -226,11 +226,13 @@ tables:
           {deep: de_en_general_deep, hybrid: de_en_general_hybrid, big: de_en_general_big, large: de_en_general_large, all: de_en_general}
         published: {size: 37.8M, DEEP: "37.62", HYBRID: "37.81", BIG: "38.03", LARGE: "38.27", ENSEMBLE: "38.95"}
       - id: General + In-domain Data
+        baseline: General Domain
         corpus: in_domain_de_en
         systems:
           {deep: de_en_real_deep, hybrid: de_en_real_hybrid, big: de_en_real_big, large: de_en_real_large, all: de_en_real}
         published: {size: 2.5M, DEEP: "38.18", HYBRID: "38.12", BIG: "38.65", LARGE: "39.56", ENSEMBLE: "40.22"}
       - id: General + In-domain + BT In-Domain Data
+        baseline: General + In-domain Data
         corpus: english_into_german
         systems:
           {deep: de_en_all_deep, hybrid: de_en_all_hybrid, big: de_en_all_big, large: de_en_all_large, all: de_en_all}
@@ -246,11 +248,13 @@ tables:
           {deep: zh_en_general_deep, hybrid: zh_en_general_hybrid, big: zh_en_general_big, large: zh_en_general_large, all: zh_en_general}
         published: {size: 19.1M, DEEP: "20.31", HYBRID: "19.56", BIG: "19.41", LARGE: "20.52", ENSEMBLE: "21.26"}
       - id: General + BT In-Domain Data
+        baseline: General Domain
         corpus: english_into_chinese
         systems:
           {deep: zh_en_bt_deep, hybrid: zh_en_bt_hybrid, big: zh_en_bt_big, large: zh_en_bt_large, all: zh_en_bt}
         published: {size: 5.4M, DEEP: "28.52", HYBRID: "28.83", BIG: "29.32", LARGE: "29.80", ENSEMBLE: "31.34"}
       - id: General + BT + OOD In-house Data
+        baseline: General + BT In-Domain Data
         corpus: selected_zh_en
         systems:
           {deep: zh_en_all_deep, hybrid: zh_en_all_hybrid, big: zh_en_all_big, large: zh_en_all_large, all: zh_en_all}
@@ -284,6 +288,7 @@ tables:
         published: {De_En: "41.65", En_De: "35.24", Zh_En: "30.48", En_Zh: "39.43"}
 
   tencent_table7:
+    baseline: LARGE
     columns:
       Dev: {test: dev_de_en, show: tokenised_bleu}
       Bio19: {test: biomedical19, show: tokenised_bleu}

@@ -140,6 +140,9 @@ class Project:
     def mtadapt(self, *arguments, fails=False, **options):
         return self._run([sys.executable, "-m", "mtadapt", *arguments], fails, **options)
 
+    def python(self, *arguments, fails=False, **options):
+        return self._run([sys.executable, *arguments], fails, **options)
+
     def _run(self, command, fails, **options):
         result = subprocess.run(
             command,

@@ -1,1 +1,14 @@
 """Domain adaptation of neural machine translation, as a Snakemake workflow."""
+
+from os import PathLike
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mtadapt.translator.documents import DocumentTranslator
+
+
+def load(folder: str | PathLike[str], threads: int = 1, gpus: int = 0) -> "DocumentTranslator":
+    """Open a folder that `mtadapt export` wrote."""
+    from mtadapt.translator.documents import DocumentTranslator  # noqa: PLC0415
+
+    return DocumentTranslator.from_export(folder, threads, gpus)

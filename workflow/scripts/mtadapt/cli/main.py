@@ -10,9 +10,14 @@ from mtadapt.errors import UserError
 
 log = logging.getLogger("mtadapt")
 
+_LAYOUTS = {
+    "lines": "each line is one segment, as in a test set",
+    "wrapped": "paragraphs run on over line ends, up to a blank line",
+}
+
 
 def main() -> None:
-    arguments = _parser().parse_args()
+    arguments = _parse(sys.argv[1:])
     logging.basicConfig(format="%(message)s")
     # A full disk must not bury its own message under logging's tracebacks.
     logging.raiseExceptions = False
@@ -30,6 +35,20 @@ def main() -> None:
         sys.exit(1)
 
 
+def _parse(words: list[str]) -> argparse.Namespace:
+    # argparse would take Snakemake's options for its own.
+    if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):
+        return argparse.Namespace(command="launching.run", passed=words[1:])
+    parser = _parser()
+    arguments, others = parser.parse_known_args(words)
+    # Before Python 3.12, argparse misses an optional file that follows an option.
+    if len(others) == 1 and getattr(arguments, "file", "") is None and others[0][:1] != "-":
+        arguments.file = Path(others[0])
+    elif others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    return arguments
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mtadapt")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -43,6 +62,32 @@ def _parser() -> argparse.ArgumentParser:
             group.add_argument("--configfile", nargs="+", type=Path, default=[], metavar="FILE")
             group.add_argument("--directory", "-d", type=Path, default=Path(), metavar="DIR")
         return sub
+
+    init = add("init", "launching.init", "write a config and a SLURM profile to start from", False)
+    init.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: here")
+
+    run = add("run", "launching.run", "make targets; all arguments go on to Snakemake", False)
+    run.add_argument("passed", nargs="*", metavar="TARGET", help="default: every table")
+
+    translate = add("translate", "translating.translate", "translate raw text", True)
+    translate.add_argument("system", help="a system of the config, or an exported folder")
+    translate.add_argument("file", nargs="?", type=Path, help="default: standard input")
+    translate.add_argument("--output", "-o", type=Path, help="default: standard output")
+    layouts = translate.add_mutually_exclusive_group()
+    for layout, meaning in _LAYOUTS.items():
+        layouts.add_argument(
+            f"--{layout}", dest="layout", action="store_const", const=layout, help=meaning
+        )
+    translate.set_defaults(layout="paragraphs")
+    translate.add_argument("--section", help="the section of all the text, such as RES")
+    translate.add_argument("--threads", type=_positive, help="default: all cores")
+    translate.add_argument("--cpu", action="store_true", help="even if there is a GPU")
+
+    export = add("export", "translating.export", "write a folder that translates alone", True)
+    export.add_argument("system")
+    export.add_argument("folder", type=Path)
+    for sub in (translate, export):
+        sub.add_argument("--like", metavar="CORPUS", help="tag as this one; default: the dev set")
 
     show = add("show", "review.show", "print a table with its columns aligned", False)
     show.add_argument("table", type=Path)
@@ -73,3 +118,9 @@ def _parser() -> argparse.ArgumentParser:
     wait.add_argument("job_id")
     wait.add_argument("--log", type=Path, required=True)
     return parser
+
+
+def _positive(word: str) -> int:
+    if not word.isdecimal() or not int(word):
+        raise argparse.ArgumentTypeError(f"expected a number from 1 up, not '{word}'")
+    return int(word)

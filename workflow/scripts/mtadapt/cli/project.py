@@ -12,13 +12,12 @@ from snakemake_interface_common.exceptions import WorkflowError
 
 from mtadapt.cluster import slurm
 from mtadapt.errors import UserError
+from mtadapt.installation import ROOT
 from mtadapt.plan import targets
 from mtadapt.plan.layers import read_yaml
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.schema.base import overlay
 from mtadapt.store.artefacts import Artefact, with_upstream
-
-CHECKOUT = Path(__file__).resolve().parents[4]
 
 
 def load_plan(arguments: Namespace) -> Plan:
@@ -34,7 +33,7 @@ def load_plan(arguments: Namespace) -> Plan:
     except (WorkflowError, ValueError) as error:
         raise UserError(str(error)) from error
     results = Path(config.get("pathvars", {}).get("results", "results"))
-    return Plan(config, CHECKOUT / "studies", results)
+    return Plan(config, ROOT / "studies", results)
 
 
 def target_names(plan: Plan, paths: list[str]) -> list[str]:

@@ -5,19 +5,24 @@ from collections import Counter
 
 from mtadapt.cli.project import artefacts_behind, load_plan, queued_jobs, target_names
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.graph import systems_dot
 from mtadapt.report import inventory
-from mtadapt.report.graph import render, systems_dot
+from mtadapt.report.drawing import render
+from mtadapt.report.presentation import Presented
 from mtadapt.report.status import status_rows, what_remains
 from mtadapt.report.tables import aligned
 from mtadapt.store import locks
-from mtadapt.store.files import Json, atomic_path, stored_lines
+from mtadapt.store.files import Json, atomic_path
 
 
 def show(arguments: Namespace) -> None:
     table = arguments.directory / arguments.table
     if not table.is_file():
         raise UserError(f"There is no {table}. Ask Snakemake for it, or give `--directory`.")
-    print(aligned([line.split("\t") for line in stored_lines(table)]))
+    presented = Presented.read(table)
+    print(aligned(presented.as_text()))
+    if legend := presented.legend():
+        print(f"\n{legend}")
 
 
 def status(arguments: Namespace) -> None:

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtadapt.store.artefacts import Artefact
+from mtadapt.store.stages import MODEL_STAGES
 
 # What one GPU sustains, in operations a minute: about a quarter of a V100's mixed-precision peak.
 GPU_OPERATIONS = 25e12 * 60
 CPU_OPERATIONS = 25e9 * 60
 # Small models are bound by Python instead.
 MOST_UPDATES_A_MINUTE = 300
+USUAL_PIECES = 32_000
 BYTES_PER_PARAMETER = 40
 BYTES_PER_LOADED_PARAMETER = 16
 
@@ -41,6 +43,7 @@ _COSTS = {
     "rate_domain": Cost(("corpus",), 4000, 0, 120),
     "rate_pairs": Cost(("corpus",), 6000, 0, 600),
     "rank": Cost(("corpus",), 1000, 0.2),
+    "import_model": Cost(("checkpoint",), 3000, 4),
     "measure": Cost(("vocabulary",), 2000),
     "vocabulary": Cost(("corpora",), 6000, 0.2, 120),
     "encode": Cost(("corpus",), 1500, 0, 60),
@@ -96,10 +99,14 @@ def training_operations(artefact: Artefact) -> float:
 
 
 def _parameters(training: Artefact) -> float:
-    size = training.settings["architecture"]
+    if training.stage == "import_model":
+        # At most: the file may hold an optimiser's state too.
+        return _input_mb(training) * 1e6 / 4
+    if not (size := training.settings.get("architecture")):
+        return _parameters(next(a for a in training.upstream() if a.stage in MODEL_STAGES))
     width, layers = size["width"], size["encoder_layers"] + size["decoder_layers"]
     attentions = layers + size["decoder_layers"]
-    pieces = training.input("vocabulary").settings["size"]
+    pieces = training.input("vocabulary").settings.get("size", USUAL_PIECES)
     return float(width * (4 * width * attentions + 2 * size["feed_forward"] * layers + 2 * pieces))
 
 

@@ -32,6 +32,11 @@ def label_inline_headings(segment: Segment) -> Segment:
     return segment._replace(section="".join(LABEL + label for label in labels))
 
 
+def opening_label(text: str) -> re.Match[str] | None:
+    """Words before a colon at the start, which may be a heading."""
+    return _LABEL.match(text)
+
+
 def sentences_of(text: str, lang: str) -> list[str]:
     return list(filter(None, map(str.strip, _splitter(lang)(text))))
 

@@ -1,8 +1,9 @@
 """Taking part of a corpus, and gathering monolingual text for back-translation."""
 
+import heapq
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, groupby, pairwise
 from random import Random
 
@@ -17,10 +18,24 @@ _WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
 
 def share_of(segments: Iterable[Segment], start: float, end: float) -> Iterator[Segment]:
     """Keep whole documents whose id hashes into [start, end). A line without one stands alone."""
-    for segment in segments:
-        name = [segment.document] if segment.document else segment.texts
-        if start <= exact_hash(name) / 2**64 < end:
-            yield segment
+    return (segment for segment in segments if start <= _place(segment) < end)
+
+
+def held_out(segments: Callable[[], Iterable[Segment]], lines: int, role: str) -> Iterator[Segment]:
+    """Whole documents until there are so many lines. Dev and test start from opposite ends."""
+
+    def turn(segment: Segment) -> float:
+        return _place(segment) if role == "dev" else -_place(segment)
+
+    def usable() -> Iterator[Segment]:
+        return (segment for segment in segments() if all(segment.texts))
+
+    last = max(heapq.nsmallest(lines, map(turn, usable())), default=0)
+    return (segment for segment in usable() if turn(segment) <= last)
+
+
+def _place(segment: Segment) -> float:
+    return exact_hash([segment.document] if segment.document else segment.texts) / 2**64
 
 
 def first_sentences(segments: Iterable[Segment]) -> Iterator[Segment]:

@@ -22,7 +22,7 @@ LINES_AT_ONCE = 20_000
 WORDS_REMEMBERED = 2**20
 # A character without a piece travels as its bytes.
 # A < is always split off, so no word spells these.
-_BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
+BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 
 
 def learn(
@@ -47,13 +47,13 @@ def learn(
 
 
 class BytePairs:
-    def __init__(self, folder: Path, processes: int) -> None:
-        pieces = list(stored_lines(folder / BPE_PIECES))
-        self.symbols = [*SPECIAL_SYMBOLS, *_BYTES, *pieces]
+    def __init__(self, folder: Path, processes: int, pieces: Sequence[str] = ()) -> None:
+        pieces = pieces or list(stored_lines(folder / BPE_PIECES))
+        self.symbols = [*SPECIAL_SYMBOLS, *BYTES, *pieces]
         self._ids = {symbol: id_ for id_, symbol in enumerate(self.symbols)}
         self._spellings = [
             *(b"" for _ in SPECIAL_SYMBOLS),
-            *(bytes([byte]) for byte in range(len(_BYTES))),
+            *(bytes([byte]) for byte in range(len(BYTES))),
             *map(_spelling, pieces),
         ]
         with (folder / BPE_CODES).open(encoding="utf-8") as codes:
@@ -70,7 +70,7 @@ class BytePairs:
     def _segment(self, word: str) -> list[int]:
         ids = []
         for piece in self._bpe.segment_tokens([word]):
-            spelt = [piece] if piece in self._ids else [_BYTES[byte] for byte in _spelling(piece)]
+            spelt = [piece] if piece in self._ids else [BYTES[byte] for byte in _spelling(piece)]
             ids += [self._ids[symbol] for symbol in spelt]
         # Its own cache would grow without bound.
         self._bpe.cache.clear()

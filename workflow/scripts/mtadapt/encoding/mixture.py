@@ -5,6 +5,8 @@ An example is a line of row numbers: any neighbours that prime it, then the pair
 
 import os
 from collections.abc import Sequence
+from itertools import accumulate
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -34,6 +36,16 @@ def distinct_rows(parts: Sequence[Path], source: str, target: str) -> Ids:
             seen.add(_pair_hashes(part, source, target, rows))
     del seen
     return np.flatnonzero(np.concatenate(kept))
+
+
+def weighted(rows: Ids, parts: Sequence[Path], weights: Sequence[float]) -> Ids:
+    """A weight of 2.5 takes each row of its part twice, and a fixed half of them once more."""
+    ends = list(accumulate(EncodedCorpus(part).lines for part in parts))
+    taken = []
+    for own, weight in zip(np.split(rows, rows.searchsorted(ends[:-1])), weights, strict=True):
+        times, more = divmod(ceil(round(weight * len(own), 6)), len(own) or 1)
+        taken += [np.tile(own, times), np.random.default_rng(0).permutation(own)[:more]]
+    return np.sort(np.concatenate(taken))
 
 
 def _pair_hashes(part: EncodedCorpus, source: str, target: str, rows: slice) -> NDArray[np.uint64]:

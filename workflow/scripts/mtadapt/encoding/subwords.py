@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from mtadapt.encoding.symbols import BPE_CODES, FILES, UNK
+from mtadapt.encoding.imported import ImportedSentencePieces
+from mtadapt.encoding.symbols import FILES, UNK
 from mtadapt.encoding.tags import SPARE_SLOTS
 from mtadapt.encoding.unigram import SentencePieces
 from mtadapt.store.files import write_lines
@@ -20,18 +21,24 @@ class _Segmenter(Protocol):
     def is_word_boundary(self, before: int, after: int) -> bool: ...
 
 
+def _open(method: str, folder: Path, threads: int) -> _Segmenter:
+    if method == "sentencepiece":
+        return SentencePieces(folder, threads)
+    if method == "imported_sentencepiece":
+        return ImportedSentencePieces(folder, threads)
+    # sacremoses is slow to import.
+    from mtadapt.encoding import bpe, imported_bpe  # noqa: PLC0415
+
+    return (bpe.BytePairs if method == "bpe" else imported_bpe.open_imported)(folder, threads)
+
+
 class Subwords:
     def __init__(self, folder: Path, threads: int = 1) -> None:
-        self.method = "bpe" if (folder / BPE_CODES).exists() else "sentencepiece"
+        self.method = next(
+            method for method, names in FILES.items() if all((folder / n).exists() for n in names)
+        )
         self.files = [folder / name for name in FILES[self.method]]
-        self._segmenter: _Segmenter
-        if self.method == "bpe":
-            # sacremoses is slow to import.
-            from mtadapt.encoding.bpe import BytePairs  # noqa: PLC0415
-
-            self._segmenter = BytePairs(folder, threads)
-        else:
-            self._segmenter = SentencePieces(folder, threads)
+        self._segmenter = _open(self.method, folder, threads)
         self.encode = self._segmenter.encode
         self.is_word_boundary = self._segmenter.is_word_boundary
         self.pieces = len(self._segmenter.symbols)

@@ -8,7 +8,14 @@ SPECIAL_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
 
 SENTENCEPIECE_MODEL = "subwords.model"
 BPE_CODES, BPE_PIECES = "bpe.codes", "bpe.pieces"
-FILES = {"sentencepiece": [SENTENCEPIECE_MODEL], "bpe": [BPE_CODES, BPE_PIECES]}
+IMPORTED_SYMBOLS = "imported.symbols"
+# A folder's method is the first whose files it has.
+FILES = {
+    "imported_sentencepiece": [SENTENCEPIECE_MODEL, IMPORTED_SYMBOLS],
+    "imported_bpe_codes": [BPE_CODES, IMPORTED_SYMBOLS],
+    "sentencepiece": [SENTENCEPIECE_MODEL],
+    "bpe": [BPE_CODES, BPE_PIECES],
+}
 
 
 class Symbols(NamedTuple):

@@ -1,37 +1,60 @@
-"""BLEU and chrF through sacreBLEU. Validation and testing share this one path."""
+"""Scores, intervals and tests through sacreBLEU. Validation and testing share this one path."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
+from sacrebleu.metrics.ter import TER
+from sacrebleu.significance import PairedTest
 
 # sacreBLEU's own choices for Japanese and Korean need MeCab, which is not installed.
 _TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char"}
+_SIGNATURES = {"bleu": "signature", "tokenised_bleu": "tokenised_signature"}
+RESAMPLES = 1000
 
 
-def _bleu_metric(lang: str) -> BLEU:
+def _metric(name: str, lang: str) -> Metric:
+    """`tokenised_bleu` is as in `multi-bleu.perl`: languages with spaces come tokenised."""
+    if name == "chrf":
+        return CHRF()
+    if name == "ter":
+        return TER(normalized=lang in _TOKENISERS, asian_support=lang in _TOKENISERS)
+    if name == "tokenised_bleu":
+        return BLEU(tokenize=_TOKENISERS.get(lang, "none"), smooth_method="none", force=True)
     return BLEU(tokenize=_TOKENISERS.get(lang, "13a"), force=True)
 
 
+def score(name: str, outputs: Sequence[str], references: Sequence[str], lang: str) -> float:
+    return float(_metric(name, lang).corpus_score(outputs, [references]).score)
+
+
 def bleu(outputs: Sequence[str], references: Sequence[str], lang: str) -> float:
-    return float(_bleu_metric(lang).corpus_score(outputs, [references]).score)
+    return score("bleu", outputs, references, lang)
 
 
-def tokenised_bleu(outputs: Sequence[str], references: Sequence[str], lang: str) -> dict[str, Any]:
-    """As `multi-bleu.perl` scores. Languages that are written with spaces come tokenised."""
-    metric = BLEU(tokenize=_TOKENISERS.get(lang, "none"), smooth_method="none", force=True)
+def with_interval(
+    name: str, outputs: Sequence[str], references: Sequence[str], lang: str
+) -> dict[str, Any]:
+    """`_ci` is half the width of the 95% bootstrap interval, and `_mean` the resamples' mean."""
+    metric = _metric(name, lang)
+    result = metric.corpus_score(outputs, [references], n_bootstrap=RESAMPLES)
     return {
-        "tokenised_bleu": metric.corpus_score(outputs, [references]).score,
-        "tokenised_signature": str(metric.get_signature()),
+        name: result.score,
+        f"{name}_mean": float(result._mean),
+        f"{name}_ci": float(result._ci),
+        _SIGNATURES.get(name, f"{name}_signature"): str(metric.get_signature()),
     }
 
 
-def all_scores(outputs: Sequence[str], references: Sequence[str], lang: str) -> dict[str, Any]:
-    bleu_metric, chrf_metric = _bleu_metric(lang), CHRF()
-    return {
-        "bleu": bleu_metric.corpus_score(outputs, [references]).score,
-        "chrf": chrf_metric.corpus_score(outputs, [references]).score,
-        "signature": str(bleu_metric.get_signature()),
-        "chrf_signature": str(chrf_metric.get_signature()),
-    }
+def paired_p(
+    name: str, baseline: Sequence[str], outputs: Sequence[str], references: Sequence[str], lang: str
+) -> float:
+    """By paired bootstrap resampling."""
+    systems = [("baseline", baseline), ("system", outputs)]
+    test = PairedTest(systems, {name: _metric(name, lang)}, [references], "bs", RESAMPLES)
+    results: Any = test()[1]
+    before, after = results["BLEU"]
+    # sacreBLEU counts only resamples that differ by more, so it finds a tie highly significant.
+    return 1.0 if after.score == before.score else float(after.p_value)

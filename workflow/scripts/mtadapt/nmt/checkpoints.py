@@ -3,6 +3,7 @@
 import logging
 import os
 import pickle
+import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 
 import torch
 
+from mtadapt.errors import UserError
 from mtadapt.store.files import FORMAT_VERSION, Json, atomic_path, check_format
 
 log = logging.getLogger(__name__)
@@ -48,6 +50,17 @@ def average(snapshots: Sequence[Path], last: Path, destination: Path) -> None:
     _write(checkpoint, destination)
 
 
+def copy_weights(path: Path, destination: Path) -> None:
+    """Without the optimiser's state, which is twice their size."""
+    checkpoint = load(path)
+    checkpoint.pop("last_optimizer_state", None)
+    _write(checkpoint, destination)
+
+
+def first_mismatch(error: RuntimeError) -> str:
+    return textwrap.shorten(str(error).partition("\n")[2] or str(error), 200, placeholder=" …")
+
+
 def _write(checkpoint: Checkpoint, path: Path) -> None:
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         try:
@@ -61,7 +74,13 @@ def _write(checkpoint: Checkpoint, path: Path) -> None:
 
 def restore(trainer: Any, checkpoint: Checkpoint, with_optimizer: bool) -> None:
     """Unlike fairseq's own loading, this allows another precision or learning rate."""
-    trainer.get_model().load_state_dict(checkpoint["model"])
+    try:
+        trainer.get_model().load_state_dict(checkpoint["model"])
+    except RuntimeError as error:
+        raise UserError(
+            "The parent's weights do not fit this model. Remove the options under "
+            f"`training.fairseq` that change its shape. {first_mismatch(error)}"
+        ) from error
     if with_optimizer:
         trainer.optimizer.load_state_dict(
             checkpoint["last_optimizer_state"], trainer.optimizer.optimizer.defaults

@@ -12,9 +12,10 @@ from unittest import mock
 import torch
 
 from mtadapt.errors import UserError
+from mtadapt.installation import FAIRSEQ_IS_MISSING
 
 _stock_dataclass = dataclasses.dataclass
-_UNUSED_ENCODER_WEIGHTS = [
+UNUSED_ENCODER_WEIGHTS = [
     f"{layer}_{kind}"
     for layer in ("in_proj", "out_proj", "fc1", "fc2")
     for kind in ("weight", "bias")
@@ -46,7 +47,7 @@ try:
 except ModuleNotFoundError as error:
     if error.name != "fairseq":
         raise
-    raise UserError("fairseq is missing. Run: pip install --no-deps fairseq==0.12.2") from error
+    raise UserError(FAIRSEQ_IS_MISSING) from error
 
 
 def _remove_encoder_fast_path() -> None:
@@ -59,7 +60,7 @@ def _remove_encoder_fast_path() -> None:
 
     def init(self: Any, *args: Any, **kwargs: Any) -> None:
         stock_init(self, *args, **kwargs)
-        for name in _UNUSED_ENCODER_WEIGHTS:
+        for name in UNUSED_ENCODER_WEIGHTS:
             delattr(self, name)
 
     layer_class.__init__ = init
@@ -69,4 +70,4 @@ def _remove_encoder_fast_path() -> None:
 
 _remove_encoder_fast_path()
 
-__all__ = ["fairseq"]
+__all__ = ["UNUSED_ENCODER_WEIGHTS", "fairseq"]

@@ -83,6 +83,11 @@ class CTranslate2Engine:
     def _search(
         self, sources: Sequence[Sequence[int]], search: Search, max_length: int, **options: Any
     ) -> Any:
+        if sampling := search.sampling:
+            # Each of the translator's threads takes the seed once, at its first draw.
+            ctranslate2.set_random_seed(sampling.seed)
+            options["sampling_topk"] = min(sampling.top_k or 0, len(self._ids))
+            options["sampling_temperature"] = sampling.temperature
         return self._translator.translate_batch(
             _spelt(sources, self._symbols.source),
             max_batch_size=BATCH_TOKENS[self._device],

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
+import torch
+
 from mtadapt.corpora.text import batched
 from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.nmt.batches import encoder_input, padded
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.continuations import Hypothesis, best_continuation
 from mtadapt.nmt.models import load_model
-from mtadapt.nmt.settings import Search
+from mtadapt.nmt.settings import Sampling, Search
 
 BATCH_TOKENS = 4096
 
@@ -22,6 +24,7 @@ class FairseqEngine:
     def __init__(self, models: Sequence[Any]) -> None:
         """At each step, the models' probabilities are averaged."""
         self._models = list(models)
+        self._is_seeded = False
 
     @classmethod
     def from_checkpoints(cls, paths: Sequence[Path], symbols: Symbols, device: str) -> Self:
@@ -66,6 +69,7 @@ class FairseqEngine:
             len_penalty=search.length_penalty,
             max_len_b=max_length + max(map(len, prefixes)),
             unk_penalty=math.inf,
+            **(self._sampler(search.sampling) if search.sampling else {}),
         )
         device = next(self._models[0].parameters()).device
         size = max(BATCH_TOKENS // max(map(len, sources)), 1)
@@ -75,6 +79,14 @@ class FairseqEngine:
             yield from generator.generate(
                 self._models, sample, prefix_tokens=padded(forced).to(device)
             )
+
+    def _sampler(self, sampling: Sampling) -> dict[str, Any]:
+        if not self._is_seeded:
+            torch.manual_seed(sampling.seed)
+            self._is_seeded = True
+        dictionary = self._models[0].decoder.dictionary
+        strategy = fairseq.search.Sampling(dictionary, min(sampling.top_k or -1, len(dictionary)))
+        return {"search_strategy": strategy, "temperature": sampling.temperature}
 
 
 def _hypothesis(entry: dict[str, Any], forced: int) -> Hypothesis:

@@ -14,6 +14,7 @@ from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.errors import UserError
 from mtadapt.nmt import checkpoints
 from mtadapt.nmt.batches import Batches
+from mtadapt.nmt.curves import Curves
 from mtadapt.nmt.settings import Training
 from mtadapt.nmt.state import State
 from mtadapt.progress import Progress
@@ -22,6 +23,7 @@ from mtadapt.store.files import write_manifest
 log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_PROGRESS_FILES = 2
+UPDATES_BETWEEN_POINTS = 10
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Supervision:
 
     save_every_seconds: float
     progress_file: Path
+    curves: Path
     time_limit: TimeLimit | None = None
 
 
@@ -56,6 +59,7 @@ class TrainingLoop:
         self._saved_at = self._published_at = time.monotonic()
         self._told_to_stop = False
         self._state = State()
+        self._curves: Curves | None = None
         self._last_step = training.max_updates
         if training.max_epochs:
             self._last_step = min(self._last_step, training.max_epochs * batches.updates_per_epoch)
@@ -65,6 +69,7 @@ class TrainingLoop:
         self._resume_or_start(parent)
         if self._rank == 0:
             signal.signal(signal.SIGTERM, self._note_signal)
+            self._curves = Curves(self._supervision.curves, self._state.step)
         state = self._state
         progress = Progress("updates", self._last_step, state.step)
         while True:
@@ -79,6 +84,9 @@ class TrainingLoop:
             loss = self._update()
             state.step += 1
             progress.advance(note=f", loss {loss:.2f}{state.best()}")
+            if self._curves and state.step % UPDATES_BETWEEN_POINTS == 0:
+                self._curves.add("train/loss", loss, state.step)
+                self._curves.add("train/lr", self._trainer.get_lr(), state.step)
             if self._rank == 0:
                 self._publish(progress)
                 self._requeue_if_out_of_time()
@@ -121,6 +129,8 @@ class TrainingLoop:
         if self._workers > 1:
             torch.distributed.broadcast_object_list(score)
         state.record(metric, score[0])
+        if self._curves:
+            self._curves.add(f"dev/{metric}", score[0], state.step)
         log.info(f"update {state.step:,}: dev {metric.replace('bleu', 'BLEU')} {score[0]:.2f}")
         if state.best_step == state.step and self._rank == 0 and not self._training.average_last:
             checkpoints.save(self._trainer, asdict(state), self._folder.best(state.step))

@@ -9,19 +9,22 @@ from typing import Any
 import torch
 
 from mtadapt.encoding.symbols import UNK, Symbols
-from mtadapt.nmt import checkpoints, hybrid
+from mtadapt.nmt import checkpoints
 from mtadapt.nmt.adam import FusedAdam
+from mtadapt.nmt.arguments import model_arguments, parse, training_arguments
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion
 from mtadapt.nmt.device import computing_in
-from mtadapt.nmt.settings import Architecture, Training
+from mtadapt.nmt.settings import Architecture, Options, Training
 from mtadapt.nmt.workers import Worker
 
-_TYING = {
-    "none": [],
-    "decoder": ["--share-decoder-input-output-embed"],
-    "all": ["--share-all-embeddings"],
-}
+_USUAL_PARTS = (
+    "--optimizer=adam",
+    "--lr-scheduler=inverse_sqrt",
+    "--criterion=label_smoothed_cross_entropy",
+)
+# Our faster loss knows none of these.
+_OF_THE_LOSS = {"criterion", "sentence_avg", "ignore_prefix_size", "adaptive_softmax_cutoff"}
 
 
 class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
@@ -49,7 +52,7 @@ class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
 def build_trainer(
     langs: Sequence[str],
     symbols: Symbols,
-    architecture: Architecture,
+    architecture: Architecture | Options,
     training: Training,
     worker: Worker,
     save_dir: Path,
@@ -63,10 +66,10 @@ def build_trainer(
         "--ddp-backend=legacy_ddp",
         *(["--cpu"] if worker.device.type == "cpu" else []),
         *(["--amp"] if worker.precision == torch.float16 else []),
-        *_model_arguments(architecture),
-        *_training_arguments(training),
+        *model_arguments(architecture),
+        *training_arguments(training),
     ]
-    parsed = _parse(arguments)
+    parsed = parse(arguments, training.fairseq)
     with warnings.catch_warnings():
         # Hydra warns of fairseq's old ways, which users can do nothing about.
         warnings.simplefilter("ignore")
@@ -74,9 +77,12 @@ def build_trainer(
     torch.manual_seed(training.seed)
     task = Task(cfg.task, symbols, worker.precision)
     model = task.build_model(cfg.model)
-    criterion = LabelSmoothedCrossEntropyCriterion(task, False, training.label_smoothing)
+    if _OF_THE_LOSS & training.fairseq.keys():
+        criterion = task.build_criterion(cfg.criterion)
+    else:
+        criterion = LabelSmoothedCrossEntropyCriterion(task, False, parsed.label_smoothing)
     trainer = fairseq.trainer.Trainer(cfg, task, model, criterion)
-    if worker.device.type == "cpu":
+    if worker.device.type == "cpu" and parsed.optimizer == "adam":
         stock = trainer.optimizer.optimizer
         trainer.optimizer.optimizer = FusedAdam(stock.param_groups, **stock.defaults)
     return trainer
@@ -91,9 +97,11 @@ def load_model(path: Path, symbols: Symbols, device: str = "cpu") -> Any:
     return model.to(device).eval()
 
 
-def build_without_weights(architecture: Architecture, symbols: Symbols) -> Any:
+def build_without_weights(
+    architecture: Architecture, symbols: Symbols, options: Options | None = None
+) -> Any:
     """The model's shapes, which take no memory."""
-    arguments = _parse(_model_arguments(architecture))
+    arguments = parse([*model_arguments(architecture), *_USUAL_PARTS], options or {})
     with torch.device("meta"):
         return Task(arguments, symbols).build_model(arguments)
 
@@ -107,53 +115,3 @@ def _dictionary(symbols: Sequence[str]) -> Any:
     for symbol in symbols[UNK + 1 :]:
         dictionary.add_symbol(symbol)
     return dictionary
-
-
-def _parse(arguments: list[str]) -> Any:
-    parser = fairseq.options.get_training_parser()
-    return fairseq.options.parse_args_and_arch(parser, [".", *arguments])
-
-
-def _kind_arguments(architecture: Architecture) -> list[str]:
-    if not architecture.recurrent_layers:
-        return ["--arch=transformer_wmt_en_de"]
-    return [
-        f"--arch={hybrid.ARCHITECTURE}",
-        f"--recurrent-layers={architecture.recurrent_layers}",
-        f"--chunk-size={architecture.chunk_size}",
-        f"--directions={1 + architecture.bidirectional}",
-    ]
-
-
-def _model_arguments(architecture: Architecture) -> list[str]:
-    arguments = [
-        *_kind_arguments(architecture),
-        f"--encoder-layers={architecture.encoder_layers}",
-        f"--decoder-layers={architecture.decoder_layers}",
-        *_TYING[architecture.tie],
-    ]
-    for half in ("encoder", "decoder"):
-        arguments += [
-            f"--{half}-embed-dim={architecture.width}",
-            f"--{half}-ffn-embed-dim={architecture.feed_forward}",
-            f"--{half}-attention-heads={architecture.heads}",
-            *([f"--{half}-normalize-before"] if architecture.pre_norm else []),
-        ]
-    return arguments
-
-
-def _training_arguments(training: Training) -> list[str]:
-    return [
-        "--optimizer=adam",
-        f"--adam-betas={tuple(training.adam_betas)}",
-        "--lr-scheduler=inverse_sqrt",
-        f"--lr={training.lr}",
-        f"--warmup-updates={training.warmup_updates}",
-        "--warmup-init-lr=1e-7",
-        f"--clip-norm={training.clip_norm}",
-        f"--dropout={training.dropout}",
-        "--criterion=label_smoothed_cross_entropy",
-        f"--label-smoothing={training.label_smoothing}",
-        f"--max-tokens={training.batch_tokens}",
-        f"--seed={training.seed}",
-    ]

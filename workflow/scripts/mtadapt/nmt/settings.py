@@ -1,11 +1,17 @@
 """The settings that shape training and decoding, as a job's spec holds them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 # fairseq's sinusoidal positions, and so the converted model's, end at 1,024.
+POSITIONS = 1024
 MOST_TRAINING_PIECES = 512
 MOST_SOURCE_PIECES = 256
 MOST_PREFIX_PIECES = 384
+
+Options = Mapping[str, Any]
+"""fairseq's own options, as in `{"weight_decay": 0.01}`."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +48,18 @@ class Training:
     select: str = "bleu"
     average_last: int | None = None
     average_every: int | None = None
+    fairseq: Options = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float
+    seed: int
+    top_k: int | None = None
 
 
 @dataclass(frozen=True)
 class Search:
     beam: int = 4
     length_penalty: float = 1.0
+    sampling: Sampling | None = None

@@ -1,6 +1,7 @@
 """Planning the audit: each corpus as it is read, and each way in which it is cleaned and used."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from mtadapt.plan.corpora import langs_of
 from mtadapt.plan.plan import Plan, needs_training
@@ -20,8 +21,10 @@ _ROUTES = {
 
 
 class AuditPlanner:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, within: Collection[Artefact] | None = None) -> None:
+        """`within` narrows the audit to the corpora and cleanings among these artefacts."""
         self._plan = plan
+        self._within = within
         self._findings: dict[Artefact, int] = {}
 
     def audit(self) -> Artefact:
@@ -29,7 +32,8 @@ class AuditPlanner:
         corpora = [
             self._corpus(name, routes)
             for name in sorted(plan.catalogue.corpora)
-            if not needs_training(plan.corpora.imported(name))
+            if self._covers(plan.corpora.whole(name))
+            and not needs_training(plan.corpora.imported(name))
         ]
         without = sorted(plan.catalogue.left_out)
         settings = {"corpora": corpora, "data": plan.layers.user.data, "without": without}
@@ -41,9 +45,11 @@ class AuditPlanner:
         sets = [
             other
             for other in sorted(plan.catalogue.evaluation_sets())
-            if other != name and set(plan.corpora.langs(other)) & set(langs_of(whole))
+            if other != name
+            and self._covers(plan.corpora.whole(other))
+            and set(plan.corpora.langs(other)) & set(langs_of(whole))
         ]
-        in_use = [c for c in plan.corpora.cleanings_of(name) if c in routes]
+        in_use = [c for c in plan.corpora.cleanings_of(name) if c in routes and self._covers(c)]
         cleanings = in_use or ([plan.cleaned(name)] if role == "train" else [])
         return {
             "name": name,
@@ -90,6 +96,9 @@ class AuditPlanner:
             "id_lists": list(lists.values()),
         }
         return self._index(self._plan.store.add("overlap", name, settings, inputs))
+
+    def _covers(self, artefact: Artefact) -> bool:
+        return self._within is None or artefact in self._within
 
     def _index(self, artefact: Artefact) -> int:
         return self._findings.setdefault(artefact, len(self._findings))

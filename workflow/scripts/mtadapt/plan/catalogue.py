@@ -43,12 +43,15 @@ class Catalogue:
             for name, members in layer.groups.items():
                 self.groups[name] = members
                 stated.pop(name, None)
+        self._stated = stated
+        self._fill_in_defaults()
         self.corpora = {n: parse(Corpus, recipe, f"corpora.{n}") for n, recipe in stated.items()}
         for name in self.groups:
             self.expand([name], f"groups.{name}")
         self._mentions = supply.Mentions(layers, self.corpora, self.groups)
         self.left_out = self.expand(layers.user.without, "without")
         self._leave_out(self.left_out)
+        self._leave_out([name for name in self._without_sources() if self.owners[name] != USER])
         missing = {n: corpus for n, corpus in self.corpora.items() if supply.is_missing(n, corpus)}
         needed = self._mentions.behind(self._mentions.roots) if missing else set()
         supply.refuse_missing({name: missing[name] for name in missing if name in needed})
@@ -59,19 +62,30 @@ class Catalogue:
         behind = self._mentions.behind([f"table {table}"]) if self.left_out else set()
         return [name for name in self.left_out if name in behind]
 
+    def _fill_in_defaults(self) -> None:
+        for _, layer in reversed(list(self._layers.by_owner())):
+            for group, defaults in layer.corpus_defaults.items():
+                for name in self.expand([group], "corpus_defaults"):
+                    self._stated[name] = overlay(defaults, self._stated[name])
+        if direction := self._layers.user.direction:
+            for name, recipe in self._stated.items():
+                if recipe.keys() & {"path", "url", "synthetic"}:
+                    self._stated[name] = {"langs": direction.split("-"), **recipe}
+
     def _leave_out(self, names: list[str]) -> None:
         """Each becomes an empty group, and so does what is then derived from nothing."""
         while names:
             for name in names:
-                del self.corpora[name]
+                del self.corpora[name], self._stated[name]
                 self.groups[name] = []
-            names = [
-                name
-                for name, corpus in self.corpora.items()
-                if not all(
-                    self.expand(named, f"corpora.{name}") for named in supply.sources_of(corpus)
-                )
-            ]
+            names = self._without_sources()
+
+    def _without_sources(self) -> list[str]:
+        return [
+            name
+            for name, corpus in self.corpora.items()
+            if not all(self.expand(named, f"corpora.{name}") for named in supply.sources_of(corpus))
+        ]
 
     def __getitem__(self, name: str) -> Corpus:
         return self.corpora[name]
@@ -86,10 +100,10 @@ class Catalogue:
                 raise UserError(f"groups: {' -> '.join([*trail, name])} is a cycle. Break it.")
             if name in self.groups:
                 yield from self._members(self.groups[name], where, (*trail, name))
-            elif name in self.corpora:
+            elif name in self._stated:
                 yield name
             else:
-                complaint = unknown("corpus or group", name, [*self.corpora, *self.groups])
+                complaint = unknown("corpus or group", name, [*self._stated, *self.groups])
                 if self._layers.user.data == "none" and self._layers.studies:
                     complaint += (
                         " With `data: none`, define a study's corpora or set `studies: []`."

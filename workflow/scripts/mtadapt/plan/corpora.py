@@ -87,6 +87,8 @@ class CorpusPlanner:
 
     def text_of(self, system: System) -> list[Artefact]:
         """One for each corpus of `system.train`."""
+        if system.checkpoint:
+            return []
         where = f"systems.{system.name}.train"
         return self.training_text(system.train, list(system.langs), system.scope, where)
 
@@ -183,6 +185,7 @@ class CorpusPlanner:
             "langs": langs,
             **recipe.model_dump(exclude={"corpus"}),
             "prose": recipe.prose or None,
+            "held_out_as": recipe.hold_out and self._catalogue[name].role,
         }
         return self._store.add("select", name, settings, {"corpus": [self.whole(source)]})
 

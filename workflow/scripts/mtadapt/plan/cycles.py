@@ -13,7 +13,9 @@ from mtadapt.store.files import Json
 def check_for_cycles(layers: Layers, catalogue: Catalogue, systems: Systems) -> None:
     graph = {f"corpus {name}": list(_corpus_needs(name, catalogue)) for name in catalogue.corpora}
     for name in systems.owners:
-        graph[f"system {name}"] = list(_system_needs(name, systems.own_keys(name), catalogue))
+        graph[f"system {name}"] = list(
+            _system_needs(name, systems.recipes.own_keys(name), catalogue)
+        )
     for _, layer in layers.by_owner():
         for name, vocabulary in layer.vocabularies.items():
             if vocabulary.learn_from:

@@ -54,7 +54,9 @@ class DerivedPlanner:
         settings = {
             "langs": [synthetic, real],
             "tagging": self._models.input_tagging(system, name),
-            "search": recipe.decode.model_dump(),
+            "search": {"beam": 1, "sampling": recipe.sampling.model_dump()}
+            if recipe.sampling
+            else recipe.decode.model_dump(),
         }
         inputs: dict[str, list[Input]] = {
             "corpus": [gathered],

@@ -142,7 +142,7 @@ class EvaluationPlanner:
     def score(self, evaluation: Evaluation) -> Artefact:
         system = evaluation.system
         stages = [] if isinstance(system, OutsideSystem) else system.lineage()
-        mixtures = dict.fromkeys(map(self._models.mixture, stages))
+        mixtures = dict.fromkeys(self._models.mixture(s) for s in stages if not s.checkpoint)
         labels = {"system": system.name, "test": evaluation.test, "section": evaluation.section}
         inputs: dict[str, list[Input]] = {
             "translation": [self.translation(evaluation).file("translation.txt")],

@@ -41,10 +41,15 @@ class Layers:
         names = user.studies
         if names is None:
             names = [] if user.data == "none" else _available(folder)
+        studies = {name: _read(Study, folder, name, "studies") for name in sorted(names)}
         return cls(
             folder,
             _read(Layer, folder / "common", "defaults", "defaults"),
-            {name: _read(Study, folder, name, "studies") for name in sorted(names)},
+            {
+                name: study
+                for name, study in studies.items()
+                if user.studies or not study.on_request
+            },
             _read_data(folder / "data", user.data),
             _read(Budget, folder / "budgets", user.budget, "budget"),
             user,

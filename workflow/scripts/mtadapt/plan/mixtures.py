@@ -36,7 +36,12 @@ class MixturePlanner:
         )
         encoded = [self._vocabularies.encoded(name, text, system) for name, _, text in parts]
         taggings = [asdict(system.tags.tagging(origin)) for _, origin, _ in parts]
-        settings = {"langs": system.langs, "taggings": taggings}
+        weights = [system.weights.get(name, 1) for name, _, _ in parts]
+        settings = {
+            "langs": system.langs,
+            "taggings": taggings,
+            "weights": None if set(weights) == {1} else list(map(float, weights)),
+        }
         plain = self._store.add("tag", system.name, settings, {"parts": encoded})
         if system.priming:
             return self._primed(system, plain, {name: text for name, _, text in parts})

@@ -9,6 +9,7 @@ from mtadapt.plan.layers import Layers
 from mtadapt.plan.lookups import Lookup
 from mtadapt.plan.mixtures import MixturePlanner
 from mtadapt.plan.retrieval import RetrievalPlanner
+from mtadapt.plan.sources import SourcePlanner
 from mtadapt.plan.system import Decoder, System
 from mtadapt.plan.systems import Systems
 from mtadapt.plan.vocabularies import VocabularyPlanner
@@ -22,16 +23,18 @@ class ModelPlanner:
         layers: Layers,
         catalogue: Catalogue,
         systems: Systems,
+        sources: SourcePlanner,
         corpora: CorpusPlanner,
         store: Store,
     ) -> None:
         self._layers = layers
         self._resources = layers.resources
         self._catalogue = catalogue
+        self._sources = sources
         self._corpora = corpora
         self._store = store
         self._models: dict[str, Artefact] = {}
-        self.vocabularies = VocabularyPlanner(layers, catalogue, corpora, store)
+        self.vocabularies = VocabularyPlanner(layers, catalogue, sources, corpora, store)
         self.retrieval = RetrievalPlanner(
             layers, catalogue, systems, corpora, self.vocabularies, store, self.model
         )
@@ -41,7 +44,7 @@ class ModelPlanner:
 
     def model(self, system: System) -> Artefact:
         if system.name not in self._models:
-            self._models[system.name] = self._train(system)
+            self._models[system.name] = (self._import if system.checkpoint else self._train)(system)
         return self._models[system.name]
 
     def members(self, system: Decoder) -> list[Input]:
@@ -56,11 +59,19 @@ class ModelPlanner:
         return [self.model(member) for member in system.members]
 
     def measured(self, system: System) -> Artefact:
-        settings = {"langs": system.langs, "architecture": system.architecture.in_effect()}
+        if system.architecture is None:
+            return self.model(system.lineage()[0])
+        settings = {
+            "langs": system.langs,
+            "architecture": system.architecture.in_effect(),
+            "fairseq": system.training.fairseq_options or None,
+        }
         inputs = {"vocabulary": [self.vocabularies.of(system)]}
         return self._store.add("measure", system.name, settings, inputs)
 
     def mixture(self, system: System) -> Artefact:
+        if system.checkpoint:
+            raise UserError(f"'{system.name}' is a checkpoint, whose training data is unknown.")
         return self.model(system).input("mixture")
 
     def spelt(self, system: System) -> Artefact:
@@ -89,6 +100,23 @@ class ModelPlanner:
         }
         return settings, {"store": [*stored.parts], "neighbours": [*found]}
 
+    def _import(self, system: System) -> Artefact:
+        assert system.checkpoint
+        where, vocabulary = f"systems.{system.name}", self.vocabularies.of(system)
+        if vocabulary.stage != "import_vocabulary":
+            raise UserError(
+                f"{where}.vocabulary: '{system.vocabulary}' is learnt here. "
+                "Name one that has the checkpoint's own `dictionary`."
+            )
+        inputs: dict[str, list[Input]] = {
+            "checkpoint": [self._sources.file(system.checkpoint, f"{where}.checkpoint")],
+            "vocabulary": [vocabulary],
+        }
+        settings = {"langs": system.langs}
+        return self._store.add(
+            "import_model", system.name, settings, inputs, trusted=system.trusted
+        )
+
     def _train(self, system: System) -> Artefact:
         where = f"systems.{system.name}.dev"
         for name in system.dev:
@@ -105,6 +133,8 @@ class ModelPlanner:
         if not system.parent:
             # It has no effect here, so it must not change the key.
             training["optimizer"] = "continue"
+        elif system.parent.checkpoint:
+            training["optimizer"] = "reset"
         if system.adapt:
             # The dev set is of another domain, so it does not choose the checkpoint.
             training |= {
@@ -113,7 +143,7 @@ class ModelPlanner:
             }
         settings: Json = {
             "langs": system.langs,
-            "architecture": system.architecture.in_effect(),
+            "architecture": system.architecture and system.architecture.in_effect(),
             "training": training,
             "tags": asdict(system.tags),
             "dev_taggings": [self.input_tagging(system, name) for name in system.dev],

@@ -15,25 +15,34 @@ from mtadapt.plan.facts import FactPlanner
 from mtadapt.plan.layers import USER, Layers
 from mtadapt.plan.models import ModelPlanner
 from mtadapt.plan.schema.base import overlay, parse
-from mtadapt.plan.schema.tables import Table
+from mtadapt.plan.schema.tables import Row, Table
 from mtadapt.plan.sources import SourcePlanner
 from mtadapt.plan.system import Ensemble, OutsideSystem, System
 from mtadapt.plan.systems import Systems
 from mtadapt.plan.tables import Layout, TablePlanner
+from mtadapt.plan.variants import Variants
 from mtadapt.store.artefacts import Artefact, Store, with_upstream
+from mtadapt.store.stages import MODEL_STAGES
 
 
 class Plan:
-    def __init__(self, config: Mapping[str, Any], studies: Path, results: Path) -> None:
+    def __init__(
+        self, config: Mapping[str, Any], studies: Path, results: Path, asked: Iterable[str] = ()
+    ) -> None:
         self.results = results
+        self.requested = {str(Path(target).absolute()) for target in asked}
         self.layers = layers = Layers.load(config, studies)
         self.store = store = Store(results / "store")
         self.catalogue = catalogue = Catalogue(layers)
         self.systems = systems = Systems(layers, catalogue)
         check_for_cycles(layers, catalogue, systems)
-        sources = SourcePlanner(layers, store)
+        variants = Variants(systems.recipes)
+        stated_tables = {name: _with_rows(name, t, variants) for name, t in self._tables().items()}
+        for name in list(systems.owners):
+            variants.runs(name)
+        self.sources = sources = SourcePlanner(layers, store)
         self.corpora = CorpusPlanner(layers, catalogue, sources, store, self._derive_by_model)
-        self.models = ModelPlanner(layers, catalogue, systems, self.corpora, store)
+        self.models = ModelPlanner(layers, catalogue, systems, sources, self.corpora, store)
         self._derived = DerivedPlanner(
             catalogue, systems, self.corpora, self.models, store, layers.resources.shards
         )
@@ -46,10 +55,10 @@ class Plan:
         self._plan_everything_named()
         provenance = {"data": layers.user.data, "budget": layers.user.budget}
         facts = FactPlanner(catalogue, systems, sources, self.corpora, self.models, self.cleaned)
-        tables = TablePlanner(systems, self.evaluations, facts, provenance)
+        tables = TablePlanner(systems, variants, self.evaluations, facts, provenance)
         self.layouts = {
             name: tables.lay_out(name, table, catalogue.left_out_of(name))
-            for name, table in self._tables().items()
+            for name, table in stated_tables.items()
         }
 
     def table(self, name: str) -> Artefact:
@@ -57,7 +66,7 @@ class Plan:
         scores = [self.evaluations.score(evaluation) for evaluation in layout.evaluations]
         settings = {"header": layout.header, "rows": layout.rows}
         inputs = {"scores": scores, "facts": layout.facts}
-        warnings = [*self._twins(layout), *self._machine_targets(layout)]
+        warnings = [*layout.notes, *self._twins(layout), *self._machine_targets(layout)]
         return self.store.add("table", name, settings, inputs, warnings=warnings)
 
     def all_scores(self) -> Artefact:
@@ -129,6 +138,8 @@ class Plan:
             if corpus.tag and corpus.tag not in tags and self.catalogue.owners[name] == USER:
                 raise UserError(f"corpora.{name}.tag: {unknown('corpus tag', corpus.tag, tags)}")
         for name in sorted(self.systems.owners, key=lambda n: self.systems.owners[n] != USER):
+            if self.systems.lacks(name):
+                continue
             system = self.systems.get(name, "systems")
             if isinstance(system, OutsideSystem):
                 self.evaluations.outputs(system)
@@ -179,5 +190,15 @@ class Plan:
         ]
 
 
+def _with_rows(name: str, table: Table, variants: Variants) -> Table:
+    """Spell out a short form, whose first row is its baseline unless it names another."""
+    if table.rows:
+        return table
+    rows = [Row(id=system, system=system) for system in table.systems]
+    if table.sweep:
+        rows = variants.swept(table.sweep, f"tables.{name}.sweep")
+    return table.model_copy(update={"rows": rows, "baseline": table.baseline or rows[0].id})
+
+
 def needs_training(artefact: Artefact) -> bool:
-    return any(source.stage == "train" for source in with_upstream([artefact]))
+    return any(source.stage in MODEL_STAGES for source in with_upstream([artefact]))

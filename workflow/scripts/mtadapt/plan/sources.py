@@ -1,6 +1,7 @@
 """Planning how text comes in: files, downloads, import and sections."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -73,6 +74,15 @@ class SourcePlanner:
         known = self._headings.get(section, {}).get(lang, [])
         return [*(text for text in known if heading_key(text) not in moved), *own]
 
+    def sections_by_heading(self, langs: Sequence[str]) -> dict[str, str]:
+        sections: dict[str, str] = {}
+        for section, by_lang in self._headings.items():
+            # Headings often stay in English on the other side.
+            headings = [text for lang in {"en", *langs} for text in by_lang.get(lang, [])]
+            sections |= dict.fromkeys(map(heading_key, headings), section)
+        sections |= {heading_key(text): section for text, section in self._own_headings.items()}
+        return dict(sorted(sections.items()))
+
     def with_sections(self, name: str, imported: Artefact) -> Artefact:
         """Only text that can have headings depends on the heading table."""
         reading = imported.settings
@@ -80,15 +90,11 @@ class SourcePlanner:
         if not (reading["format"] in OF_ABSTRACTS or reading.get("split") or has_labels):
             return imported
         langs = imported.settings["langs"]
-        sections: dict[str, str] = {}
-        spellings = {}
-        for section, by_lang in self._headings.items():
-            # Headings often stay in English on the other side.
-            headings = [text for lang in {"en", *langs} for text in by_lang.get(lang, [])]
-            sections |= dict.fromkeys(map(heading_key, headings), section)
-            spellings[section] = {lang: by_lang[lang][0] for lang in langs if lang in by_lang}
-        sections |= {heading_key(text): section for text, section in self._own_headings.items()}
-        settings: Json = {"sections": dict(sorted(sections.items())), "spellings": spellings}
+        spellings = {
+            section: {lang: by_lang[lang][0] for lang in langs if lang in by_lang}
+            for section, by_lang in self._headings.items()
+        }
+        settings: Json = {"sections": self.sections_by_heading(langs), "spellings": spellings}
         settings["default"] = reading["section"] if has_labels else None
         return self._store.add("section", name, settings, {"corpus": [imported]})
 

@@ -12,7 +12,7 @@ from mtadapt.plan.schema.retrieval import Adapt, Priming
 
 @dataclass(frozen=True)
 class System:
-    """A system that we train."""
+    """A system with one model, which we train unless it has a `checkpoint`."""
 
     name: str
     langs: tuple[str, str]
@@ -23,14 +23,18 @@ class System:
     tags: TagScheme
     origins: list[Origin]
     """One for each corpus of `train`."""
+    weights: dict[str, float]
     vocabulary: str | None
-    architecture: schema.Architecture
+    architecture: schema.Architecture | None
+    """None if it is that of a checkpoint from elsewhere."""
     training: schema.Training
     decode: schema.SystemDecode
     like: str | None
     priming: Priming | None
     adapt: Adapt | None
     lookups: Lookups
+    checkpoint: str | None = None
+    trusted: bool = False
 
     @property
     def members(self) -> list["System"]:
@@ -54,6 +58,7 @@ class System:
                 known.corpus != origin.corpus,
                 known.domain != origin.domain,
             ),
+            default=origin,
         )
         return self.tags.tagging(nearest)
 

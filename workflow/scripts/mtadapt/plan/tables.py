@@ -6,23 +6,46 @@ from typing import get_args
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.evaluation import Evaluation, EvaluationPlanner
 from mtadapt.plan.facts import FactPlanner
-from mtadapt.plan.schema.tables import Column, OfCorpus, OfModel, Row, Table
+from mtadapt.plan.schema.tables import (
+    Bleu,
+    Column,
+    Metric,
+    OfCorpus,
+    OfModel,
+    Row,
+    Shown,
+    Table,
+    WithInterval,
+)
 from mtadapt.plan.systems import Systems
+from mtadapt.plan.variants import Variants
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json
 
 # The field of a manifest behind a kind of column, where it has another name.
-_FIELDS = {"sentences": "training_sentences", "seen": "lines_seen_in_training", "kept": "lines"}
+_FIELDS = {
+    "sentences": "training_sentences",
+    "seen": "lines_seen_in_training",
+    "kept": "lines",
+    "numbers": "numbers_kept",
+    "units": "units_kept",
+}
+# The columns that may follow a score's own.
+_STATISTICS = ("ci", "sd", "p")
 
 
 @dataclass
 class Layout:
     header: list[str]
     rows: list[Json] = field(default_factory=list)
-    """A cell is text, `{score, field}` or `{facts, field}`, with indexes into the lists below."""
+    """A cell is text, `{scores, field}` or `{facts, field}`, with indexes into the lists below.
+
+    There is a score for each seed. A cell may ask for their `statistic`, `against` other scores.
+    """
     evaluations: list[Evaluation] = field(default_factory=list)
     facts: list[Artefact] = field(default_factory=list)
     """Corpora and measured models. A cell adds up those that it names."""
+    notes: list[str] = field(default_factory=list)
 
     def index_of(self, evaluation: Evaluation) -> int:
         stems = [known.stem for known in self.evaluations]
@@ -39,30 +62,48 @@ class Layout:
 @dataclass(frozen=True)
 class TablePlanner:
     systems: Systems
+    variants: Variants
     evaluations: EvaluationPlanner
     facts: FactPlanner
     provenance: Json
 
     def lay_out(self, name: str, table: Table, without: list[str]) -> Layout:
         where = f"tables.{name}"
-        rows = table.rows or [Row(id=system, system=system) for system in table.systems]
         columns = table.columns or _columns_for(table.tests)
         last = {"without": ", ".join(without), **self.provenance} if without else self.provenance
-        layout = Layout(_header(rows, columns, list(last), where))
-        for row in rows:
-            cells = {
-                title: cell
-                for title, column in columns.items()
-                if (cell := self._cell(layout, row, column, table.tests, where))
-            }
-            if not cells and not row.published:
-                raise UserError(
-                    f"{where}: none of the tests fits '{row.id}'. "
-                    "Check its direction, or its outputs."
-                )
+        layout = Layout([])
+        for row in table.rows:
+            cells = self._cells(layout, row, columns, table.tests, where)
             published = {f"published_{title}": value for title, value in row.published.items()}
             layout.rows.append({"id": row.id, **row.labels, **cells, **published, **last})
+        for row, cells in zip(table.rows, layout.rows, strict=True):
+            if (baseline := row.baseline or table.baseline) and baseline != row.id:
+                cells.update(_paired_tests(layout, cells, baseline, columns, where))
+        layout.header = _header(table.rows, layout.rows, columns, list(last), where)
         return layout
+
+    def _cells(
+        self, layout: Layout, row: Row, columns: dict[str, Column], tests: list[str], where: str
+    ) -> Json:
+        if row.system and (lacks := self.systems.lacks(row.system)):
+            note = f"left out: needs {' and '.join(lacks)}"
+            layout.notes.append(f"{row.id} is {note}")
+            return {"note": note}
+        cells: Json = {}
+        for title, column in columns.items():
+            if cell := self._cell(layout, row, column, tests, where):
+                cells[title] = cell
+            if isinstance(cell, dict) and "scores" in cell:
+                show = row.show or column.show
+                if show in get_args(WithInterval):
+                    cells[f"{title}_ci"] = {**cell, "statistic": "ci"}
+                if show in get_args(Metric) and len(cell["scores"]) > 1:
+                    cells[f"{title}_sd"] = {**cell, "statistic": "sd"}
+        if not cells and not row.published:
+            raise UserError(
+                f"{where}: none of the tests fits '{row.id}'. Check its direction, or its outputs."
+            )
+        return cells
 
     def _cell(
         self, layout: Layout, row: Row, column: Column, tests: list[str], where: str
@@ -73,7 +114,7 @@ class TablePlanner:
         is_count = show in get_args(OfCorpus)
         one, several = (row.corpus, row.corpora) if is_count else (row.system, row.systems)
         name = several.get(column.of) if column.of else one
-        if name is None:
+        if name is None or (not is_count and self.systems.lacks(name)):
             return None
         cell = {"field": f"words_{column.lang}" if show == "words" else _FIELDS.get(show, show)}
         if is_count or show in get_args(OfModel):
@@ -85,29 +126,64 @@ class TablePlanner:
             return {"facts": layout.indexes_of(facts), **cell} if facts else column.otherwise
         if not column.test and not tests:
             raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
-        system = self.systems.get(name, where)
-        found = self.evaluations.find(system, column.test or tests[0], column.section, where)
-        return {"score": layout.index_of(found), **cell} if found else column.otherwise
+        self.systems.recipes.require(name, where)
+        test = column.test or tests[0]
+        found = [
+            self.evaluations.find(self.systems.get(run, where), test, column.section, where)
+            for run in (self.variants.runs(name) if show in get_args(Metric) else [name])
+        ]
+        scores = [layout.index_of(evaluation) for evaluation in found if evaluation]
+        return {"scores": scores, **cell} if scores else column.otherwise
 
 
 def _columns_for(tests: list[str]) -> dict[str, Column]:
+    shown: list[Shown] = ["chrf", "ter", "numbers", "units", "seen"]
     columns = {}
     for test in tests:
         columns[test] = Column(test=test)
-        columns[f"{test}_chrf"] = Column(test=test, show="chrf")
-        columns[f"{test}_seen"] = Column(test=test, show="seen")
+        columns |= {f"{test}_{show}": Column(test=test, show=show) for show in shown}
     return columns
 
 
-def _header(rows: list[Row], columns: dict[str, Column], last: list[str], where: str) -> list[str]:
-    published = [title for row in rows for title in row.published]
-    for title in published:
+def _paired_tests(
+    layout: Layout, cells: Json, baseline: str, columns: dict[str, Column], where: str
+) -> Json:
+    """For each BLEU that the baseline's row has too, on the same lines."""
+    rows = [row for row in layout.rows if row["id"] == baseline]
+    if len(rows) != 1:
+        ids = [row["id"] for row in layout.rows]
+        problem = f"two rows are '{baseline}'." if rows else unknown("row", baseline, ids)
+        raise UserError(f"{where}, under `baseline`: {problem}")
+
+    def measure(cell: Json | str | None) -> object:
+        if not isinstance(cell, dict) or cell["field"] not in get_args(Bleu):
+            return None
+        evaluation = layout.evaluations[cell["scores"][0]]
+        return cell["field"], evaluation.corpus, evaluation.system.langs
+
+    tests: Json = {
+        f"{title}_p": {**cells[title], "statistic": "p", "against": rows[0][title]["scores"]}
+        for title in columns
+        if (measured := measure(cells.get(title))) and measured == measure(rows[0].get(title))
+    }
+    return tests and {**tests, "baseline": baseline}
+
+
+def _header(
+    rows: list[Row], cells: list[Json], columns: dict[str, Column], last: list[str], where: str
+) -> list[str]:
+    for title in (title for row in rows for title in row.published):
         if title not in columns:
             raise UserError(f"{where}, under `published`: {unknown('column', title, columns)}")
-    header = ["id", *dict.fromkeys(label for row in rows for label in row.labels)]
+    labels = dict.fromkeys(label for row in rows for label in row.labels)
+    filled = {title for row in cells for title in row}
+    header = ["id", *labels]
     for title in columns:
-        header += [title, f"published_{title}"] if title in published else [title]
-    header += last
+        beside = [f"published_{title}", *(f"{title}_{statistic}" for statistic in _STATISTICS)]
+        header += [title, *filter(filled.__contains__, beside)]
+    if any(title.endswith("_p") for title in filled.difference(columns, labels)):
+        header.append("baseline")
+    header += ["note", *last] if "note" in filled.difference(columns, labels) else last
     if repeated := [title for title in header if header.count(title) > 1]:
         raise UserError(f"{where}: two columns would be named '{repeated[0]}'. Rename one.")
     return header

@@ -10,12 +10,13 @@ from mtadapt.errors import UserError, unknown
 from mtadapt.plan.audit import TSVS, AuditPlanner
 from mtadapt.plan.evaluation import Evaluation
 from mtadapt.plan.plan import Plan
+from mtadapt.plan.report import report, reported_tables
 from mtadapt.plan.system import OutsideSystem, System
 from mtadapt.plan.vocabularies import files_of
 from mtadapt.store.artefacts import StoredFile, with_upstream
 
 _FOLDERS = "corpora|vocabularies|models|indexes|neighbours|translations|priming|scores|tables|audit"
-PATTERN = rf"({_FOLDERS})/.+|scores\.tsv|cleaning\.tsv|audit\.html"
+PATTERN = rf"({_FOLDERS})/.+|scores\.tsv|cleaning\.tsv|audit\.html|report\.html"
 
 
 @dataclass(frozen=True)
@@ -145,14 +146,29 @@ def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
     return Target(plan.evaluations.score(evaluation).file("score.json"), companions)
 
 
-def _table(plan: Plan, name: str) -> Target:
+def _sections(plan: Plan, system: str, test: str) -> Target:
+    return Target(
+        plan.evaluations.score(_evaluation(plan, system, test, None)).file("sections.tsv")
+    )
+
+
+def _table(plan: Plan, name: str, suffix: str) -> Target:
     _require("table", name, plan.layouts)
+    if suffix != "tsv":
+        return Target(plan.table(name).file(f"table.{suffix}"))
     scores = [f"scores/{evaluation.stem}.json" for evaluation in plan.layouts[name].evaluations]
     table = plan.table(name)
     models = [
         f"models/{system.name}/model.pt" for system in plan.systems_among(with_upstream([table]))
     ]
-    return Target(table.file("table.tsv"), scores + models)
+    return Target(
+        table.file("table.tsv"), [*scores, *models, f"tables/{name}.md", f"tables/{name}.tex"]
+    )
+
+
+def _report(plan: Plan) -> Target:
+    tables = [f"tables/{name}.tsv" for name in reported_tables(plan)]
+    return Target(report(plan).file("report.html"), tables)
 
 
 def _audit(plan: Plan, tsv: str | None = None) -> Target:
@@ -171,7 +187,9 @@ _FINDERS: dict[str, Callable[..., Target]] = {
     r"neighbours/([^/]+)/([^/.]+)\.npy": _neighbours,
     r"priming/([^/]+)/([^/.]+)(?:\.(?!bands)(\w+))?(\.bands)?\.tsv": _priming,
     r"scores/([^/]+)/([^/.]+)(?:\.(\w+))?\.json": _score,
-    r"tables/([^/]+)\.tsv": _table,
+    r"scores/([^/]+)/([^/.]+)\.sections\.tsv": _sections,
+    r"tables/([^/]+)\.(tsv|md|tex)": _table,
+    r"report\.html": _report,
     r"audit\.html": _audit,
     r"audit/([^/]+)\.tsv": _audit,
     r"scores\.tsv": lambda plan: Target(plan.all_scores().file("table.tsv")),

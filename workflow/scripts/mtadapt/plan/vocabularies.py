@@ -9,17 +9,24 @@ from mtadapt.plan.corpora import CorpusPlanner, langs_of
 from mtadapt.plan.layers import Layers
 from mtadapt.plan.schema.base import overlay
 from mtadapt.plan.schema.systems import Subwords, Vocabulary
+from mtadapt.plan.sources import SourcePlanner
 from mtadapt.plan.system import System
-from mtadapt.store.artefacts import Artefact, Store
+from mtadapt.store.artefacts import Artefact, Input, Store
 from mtadapt.store.files import Json
 
 
 class VocabularyPlanner:
     def __init__(
-        self, layers: Layers, catalogue: Catalogue, corpora: CorpusPlanner, store: Store
+        self,
+        layers: Layers,
+        catalogue: Catalogue,
+        sources: SourcePlanner,
+        corpora: CorpusPlanner,
+        store: Store,
     ) -> None:
         self._layers = layers
         self._catalogue = catalogue
+        self._sources = sources
         self._corpora = corpora
         self._store = store
         self._by_system: dict[str, Artefact] = {}
@@ -35,6 +42,8 @@ class VocabularyPlanner:
             raise UserError(f"{where}: {unknown('vocabulary', name, known)}")
         users = self._layers.user.vocabularies.get(name, Vocabulary()).stated()
         recipe = Vocabulary(**overlay(*stated.values(), self._for_all(), users))
+        if recipe.dictionary or recipe.sentencepiece or recipe.bpe_codes:
+            return self._import(name, recipe)
         scope = self._catalogue.scope(next(iter(stated)))
         where = f"vocabularies.{name}.learn_from"
         return self._learn(
@@ -62,6 +71,25 @@ class VocabularyPlanner:
     def _for_all(self) -> Json:
         return overlay(self._layers.budget.subwords.stated(), self._layers.user.subwords.stated())
 
+    def _import(self, name: str, recipe: Vocabulary) -> Artefact:
+        where = f"vocabularies.{name}"
+        if not recipe.dictionary or bool(recipe.sentencepiece) == bool(recipe.bpe_codes):
+            raise UserError(f"{where}: give `dictionary`, and `sentencepiece` or `bpe_codes`.")
+        key = "bpe_codes" if recipe.bpe_codes else "sentencepiece"
+        stated = {"dictionary": recipe.dictionary, key: getattr(recipe, key)}
+        langs = sorted({lang for by in stated.values() if isinstance(by, dict) for lang in by})
+        inputs: dict[str, list[Input]] = {}
+        for role, paths in stated.items():
+            if isinstance(paths, dict) and (len(langs) != 2 or len(paths) != 2):
+                raise UserError(f"{where}.{role}: give one file, or one for each of two languages.")
+            each = [paths[lang] for lang in langs] if isinstance(paths, dict) else [paths] * 2
+            inputs[role] = [self._sources.file(path, f"{where}.{role}") for path in each]
+        is_joint = all(first.key == second.key for first, second in inputs.values())
+        if is_joint:
+            inputs = {role: files[:1] for role, files in inputs.items()}
+        settings = {"method": f"imported_{key}", "separate": None if is_joint else langs}
+        return self._store.add("import_vocabulary", name, settings, inputs)
+
     def _learn(self, name: str, recipe: Subwords, corpora: list[Artefact]) -> Artefact:
         method = None if recipe.method == "sentencepiece" else recipe.method
         langs = sorted({lang for corpus in corpora for lang in langs_of(corpus)})
@@ -87,10 +115,10 @@ def _check_fits(vocabulary: Artefact, system: System) -> None:
     where = f"systems.{system.name}"
     if missing := [lang for lang in system.langs if lang not in separate]:
         raise UserError(
-            f"{where}.vocabulary: '{system.vocabulary}' learns from no '{missing[0]}' text. "
-            "Add some to its `learn_from`."
+            f"{where}.vocabulary: '{system.vocabulary}' has no '{missing[0]}' side. "
+            "Add one to its `learn_from`, or to its files."
         )
-    if system.architecture.tie == "all":
+    if system.architecture and system.architecture.tie == "all":
         raise UserError(
             f"{where}: `tie: all` needs one vocabulary for both languages, but this one has "
             "`joint: false`. Name an architecture with `tie: decoder` or `none`."

@@ -49,6 +49,15 @@ class Audit:
             cells = ([row.get(column) for column in COLUMNS[name]] for row in rows)
             write_tsv(folder / f"{name}.tsv", COLUMNS[name], cells)
 
+    def for_a_page(self) -> Json:
+        leaks = [
+            row
+            for row in self.tables["overlap"]
+            if row["routes"] != "unused"
+            and (row.get("lines_after_cleaning") or row.get("documents_after_cleaning"))
+        ]
+        return {"tables": self.tables, "columns": COLUMNS, "leaks": leaks}
+
     def _corpora(self, corpus: Json) -> Iterator[Json]:
         survey = self._manifests[corpus["survey"]]
         row = {

@@ -47,7 +47,7 @@ def take_inventory(plan: Plan, queued_keys: Iterable[str]) -> list[Stored]:
 
 def describe_run(stored: Stored) -> Json:
     job = Job(stored.folder)
-    size, training = job.settings["architecture"], job.settings["training"]
+    size, training = job.settings.get("architecture"), job.settings["training"]
     state = "paused" if (stored.folder / PROGRESS).exists() else "not started"
     if job.manifest.exists() or locks.is_busy(stored.folder):
         state = "done" if job.manifest.exists() else "running"
@@ -60,7 +60,7 @@ def describe_run(stored: Stored) -> Json:
         "data": job.context.get("data"),
         "budget": job.context.get("budget"),
         "direction": "-".join(job.settings["langs"]),
-        "model": f"{size['encoder_layers']}+{size['decoder_layers']}x{size['width']}",
+        "model": size and f"{size['encoder_layers']}+{size['decoder_layers']}x{size['width']}",
         "lr": training["lr"],
         "max_updates": training["max_updates"],
         "seed": training["seed"],

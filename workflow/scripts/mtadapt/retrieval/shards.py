@@ -42,11 +42,11 @@ def write_shard(
     ):
         for batch in batched(segments, LINES_AT_ONCE):
             add_keys(embed([segment.texts[0] for segment in batch]))
-            add_marks(np.array(list(map(_marks, batch)), np.uint64))
+            add_marks(np.array(list(map(marks_of, batch)), np.uint64))
     return {"lines": lines, "width": width}
 
 
-def _marks(segment: Segment) -> list[int]:
+def marks_of(segment: Segment) -> list[int]:
     marks = [] if segment.heading else list(map(fingerprint, segment.texts))
     return [*marks, 0, 0][:2]
 

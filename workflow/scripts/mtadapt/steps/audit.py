@@ -33,9 +33,10 @@ def find_overlap(job: Job) -> Json:
 
 def write_audit(job: Job) -> Json:
     from mtadapt.report.audit import Audit  # noqa: PLC0415
-    from mtadapt.report.audit_page import write_page  # noqa: PLC0415
+    from mtadapt.report.pages import write_page  # noqa: PLC0415
 
     audit = Audit(job.settings["corpora"], job.inputs("findings"))
     audit.write_tsvs(job.folder)
-    write_page(audit, job.settings["data"], job.settings["without"], job.folder / "audit.html")
+    about = {key: job.settings[key] for key in ("data", "without")}
+    write_page(job.folder / "audit.html", **about, **audit.for_a_page())
     return {"corpora": len(job.settings["corpora"])}

@@ -8,7 +8,8 @@ from random import Random
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding import unigram
 from mtadapt.encoding.binary import encode_corpus
-from mtadapt.encoding.mixture import Mixture, distinct_rows, write_mixture
+from mtadapt.encoding.importing import import_subwords
+from mtadapt.encoding.mixture import Mixture, distinct_rows, weighted, write_mixture
 from mtadapt.encoding.subwords import Subwords
 from mtadapt.encoding.tags import SEPARATOR_NAMES
 from mtadapt.encoding.vocabulary import Vocabulary
@@ -50,6 +51,16 @@ def _learn(job: Job, texts: list[tuple[Corpus, str]], folder: Path) -> Json:
     return {"kind": subwords.method, "pieces": subwords.pieces, "symbols": len(subwords.symbols)}
 
 
+def import_vocabulary(job: Job) -> Json:
+    codes = job.inputs("bpe_codes")
+    places, models = job.settings.get("separate", [""]), codes or job.inputs("sentencepiece")
+    described = {}
+    for place, path, model in zip(places, job.inputs("dictionary"), models, strict=True):
+        size = import_subwords(path, model, bool(codes), job.folder / place)
+        described[place] = {"file": str(path), "size": size}
+    return {"dictionaries": described}
+
+
 def encode(job: Job) -> Json:
     vocabulary = Vocabulary(job.input("vocabulary"), job.threads)
     return encode_corpus(Corpus(job.input("corpus")), vocabulary, job.folder)
@@ -57,8 +68,10 @@ def encode(job: Job) -> Json:
 
 def tag(job: Job) -> Json:
     parts, langs = job.inputs("parts"), job.settings["langs"]
-    examples = distinct_rows(parts, *langs)[:, None]
-    return write_mixture(job.folder, examples, parts, job.settings["taggings"], langs)
+    rows = distinct_rows(parts, *langs)
+    if weights := job.settings.get("weights"):
+        rows = weighted(rows, parts, weights)
+    return write_mixture(job.folder, rows[:, None], parts, job.settings["taggings"], langs)
 
 
 def spell(job: Job) -> Json:

@@ -1,12 +1,13 @@
 """Running the step that a folder's spec names."""
 
+import time
 from collections.abc import Callable
 from importlib import import_module
 
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC
 from mtadapt.store.files import Json, read_manifest, remove, write_manifest
-from mtadapt.store.jobs import Job
+from mtadapt.store.jobs import USAGE, Job
 
 # Imported on demand: most steps take less time than importing torch does.
 STEPS = {
@@ -27,6 +28,7 @@ STEPS = {
     "rate_pairs": "ranking.rate_pairs",
     "rank": "ranking.rank",
     "vocabulary": "encoding.learn_vocabulary",
+    "import_vocabulary": "encoding.import_vocabulary",
     "encode": "encoding.encode",
     "tag": "encoding.tag",
     "embed": "embedding.embed",
@@ -36,6 +38,7 @@ STEPS = {
     "adapt": "priming.adapt",
     "spell": "encoding.spell",
     "train": "training.train",
+    "import_model": "pretrained.import_model",
     "measure": "training.measure",
     "decode": "translation.decode",
     "adopt": "scoring.adopt",
@@ -45,6 +48,7 @@ STEPS = {
     "survey": "audit.survey_corpus",
     "overlap": "audit.find_overlap",
     "audit": "audit.write_audit",
+    "report": "report.write_report",
     "list_scores": "tables.list_scores",
     "list_cleaning": "tables.list_cleaning",
 }
@@ -65,6 +69,9 @@ def _fill(job: Job) -> None:
             remove(leftover)
     module, function = STEPS[job.stage].split(".")
     step: Callable[[Job], Json] = getattr(import_module(f"mtadapt.steps.{module}"), function)
+    started = time.monotonic()
     content = step(job)
     job.check_raw_files()
+    usage = {"seconds": round(time.monotonic() - started, 1), "gpus": job.gpus_used}
+    write_manifest(job.folder / USAGE, usage)
     write_manifest(job.receipt, content)

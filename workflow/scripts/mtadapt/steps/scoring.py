@@ -1,6 +1,7 @@
 """Scoring our translations, or someone else's."""
 
 import logging
+from collections import defaultdict
 
 import numpy as np
 
@@ -8,11 +9,13 @@ from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.sources import read_lines
 from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES, fingerprint, one_line
 from mtadapt.encoding.mixture import among_sources
-from mtadapt.encoding.moses import Moses
+from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError
-from mtadapt.metrics.scores import all_scores, tokenised_bleu
+from mtadapt.metrics import scores
+from mtadapt.metrics.numbers import survival
 from mtadapt.store.files import Json, read_manifest, stored_lines, write_lines
 from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import write_tsv
 
 log = logging.getLogger(__name__)
 
@@ -34,11 +37,17 @@ def score(job: Job) -> Json:
     source, target = job.settings["langs"]
     outputs = list(stored_lines(job.input("translation")))
     references = list(corpus.side(target))
-    result = {
-        **all_scores(outputs, references, target),
-        **tokenised_bleu(_tokenised(outputs, target), _tokenised(references, target), target),
-        "lines": corpus.lines,
-    }
+    result: Json = {"lines": corpus.lines}
+    for name in ("bleu", "chrf", "ter"):
+        result |= scores.with_interval(name, outputs, references, target)
+    as_tokens = [tokenised(lines, target) for lines in (outputs, references)]
+    result |= scores.with_interval("tokenised_bleu", as_tokens[0], as_tokens[1], target)
+    sources = list(corpus.side(source))
+    for suffix, lines in (("kept", outputs), ("kept_by_reference", references)):
+        result |= {f"{kind}_{suffix}": share for kind, share in survival(sources, lines).items()}
+    result["sections"] = sections = _by_section(corpus, outputs, references, target)
+    rows = ([name, *(round(value, 2) for value in own.values())] for name, own in sections.items())
+    write_tsv(job.folder / "sections.tsv", ["section", "lines", "bleu", "chrf"], rows)
     if mixtures := job.inputs("mixtures"):
         sentences = (s.texts[0] for s in corpus.segments([source]) if not s.heading)
         marks = list(filter(None, map(fingerprint, sentences)))
@@ -51,5 +60,20 @@ def score(job: Job) -> Json:
     return {**result, **job.settings["labels"]}
 
 
-def _tokenised(lines: list[str], lang: str) -> list[str]:
+def tokenised(lines: list[str], lang: str) -> list[str]:
+    # sacremoses is slow to import.
+    from mtadapt.encoding.moses import Moses  # noqa: PLC0415
+
     return lines if lang in WRITTEN_WITHOUT_SPACES else list(map(Moses(lang).as_in_moses, lines))
+
+
+def _by_section(corpus: Corpus, outputs: list[str], references: list[str], lang: str) -> Json:
+    lines = defaultdict(list)
+    for number, segment in enumerate(corpus.segments([lang])):
+        lines[segment.section].append(number)
+    sections = {}
+    for section in filter(lines.get, SECTIONS):
+        ours, theirs = ([texts[n] for n in lines[section]] for texts in (outputs, references))
+        measured = {name: scores.score(name, ours, theirs, lang) for name in ("bleu", "chrf")}
+        sections[section] = {"lines": len(ours), **measured}
+    return sections

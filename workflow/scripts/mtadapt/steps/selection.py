@@ -13,6 +13,9 @@ from mtadapt.store.jobs import Job
 
 log = logging.getLogger(__name__)
 
+# Under half, so that a dev and a test set never meet.
+MOST_HELD_OUT = 0.4
+
 
 def select(job: Job) -> Json:
     langs = job.settings["langs"]
@@ -25,6 +28,14 @@ def select(job: Job) -> Json:
         return filter(selection.is_prose, segments) if job.settings.get("prose") else segments
 
     segments = chosen()
+    if lines := job.settings.get("hold_out"):
+        held = list(selection.held_out(chosen, lines, job.settings["held_out_as"]))
+        if len(held) > MOST_HELD_OUT * (total := sum(1 for _ in chosen())):
+            raise UserError(
+                f"corpora.{job.name}.select.hold_out: whole documents make that {len(held):,} of "
+                f"{total:,} lines, where at most {MOST_HELD_OUT:.0%} may go. Ask for fewer."
+            )
+        return _not_empty(write_corpus(job.folder, langs, held), job, "Check its source.")
     if wanted := job.settings.get("sample"):
         segments = selection.sample(segments, wanted, sum(1 for _ in chosen()))
     return _not_empty(write_corpus(job.folder, langs, segments), job, "Widen its `share`.")

@@ -7,17 +7,18 @@ from functools import partial
 from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.installation import versions
 from mtadapt.nmt import checkpoints
 from mtadapt.nmt.batches import Batches
 from mtadapt.nmt.conversion import convert, is_convertible
 from mtadapt.nmt.device import visible_gpus
 from mtadapt.nmt.loop import Supervision, TrainingLoop
 from mtadapt.nmt.models import build_trainer, build_without_weights, count_parameters, load_model
-from mtadapt.nmt.settings import Architecture, Training
+from mtadapt.nmt.settings import Architecture, Options, Training
 from mtadapt.nmt.state import State
 from mtadapt.nmt.workers import Team, Worker, run_workers
 from mtadapt.steps.validation import Validation
-from mtadapt.store.files import Json, atomic_path
+from mtadapt.store.files import Json, atomic_path, read_manifest
 from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.translator.bundle import CHECKPOINT, CONVERTED
 
@@ -30,16 +31,20 @@ def train(job: Job) -> Json:
     team = Team(workers, gpus > 0, job.threads, job.context["mixed_precision"])
     state = run_workers(partial(_work, job), team)
     selection = _average(job, state) if state.snapshots else _keep_best(job, state)
+    _checkpoint_folder(job).keep_only_last()
+    (job.folder / PROGRESS).unlink(missing_ok=True)
     return {
         "langs": job.settings["langs"],
         "tags": job.settings["tags"],
-        "parameters": _write_bundle(job),
+        "shape": _inherited_shape(job),
+        "parameters": write_bundle(job),
         "updates": state.step,
         **selection,
         "validations": state.validations,
         "seconds": round(state.seconds, 1),
         "gpus": gpus,
         "workers": workers,
+        "versions": versions(),
     }
 
 
@@ -47,7 +52,9 @@ def measure(job: Job) -> Json:
     """Describe a system's model as it is built, without training it."""
     symbols = Vocabulary(job.input("vocabulary")).symbols(job.settings["langs"])
     architecture = job.settings["architecture"]
-    model = build_without_weights(Architecture(**architecture), symbols)
+    model = build_without_weights(
+        Architecture(**architecture), symbols, job.settings.get("fairseq")
+    )
     return {
         "recurrent_layers": 0,
         **architecture,
@@ -59,7 +66,7 @@ def measure(job: Job) -> Json:
 
 def _work(job: Job, worker: Worker) -> State:
     vocabulary = Vocabulary(job.input("vocabulary"))
-    architecture = Architecture(**job.settings["architecture"])
+    architecture = _inherited_shape(job) or Architecture(**job.settings["architecture"])
     training = Training(**job.settings["training"])
     folder = _checkpoint_folder(job)
     mixture = Mixture(job.input("mixture"), vocabulary)
@@ -76,6 +83,7 @@ def _work(job: Job, worker: Worker) -> State:
     supervision = Supervision(
         save_every_seconds=60 * job.context["save_every_minutes"],
         progress_file=job.folder / PROGRESS,
+        curves=job.folder / "tensorboard",
         time_limit=TimeLimit() if job.in_slurm else None,
     )
     loop = TrainingLoop(trainer, batches, training, folder, dev_score, supervision)
@@ -110,10 +118,15 @@ def _average(job: Job, state: State) -> Json:
     return {"averaged_updates": state.snapshots, "dev_bleu": None}
 
 
-def _write_bundle(job: Job) -> int:
+def _inherited_shape(job: Job) -> Options | None:
+    """That of a checkpoint from elsewhere, if the system descends from one."""
+    if "architecture" in job.settings:
+        return None
+    return dict(read_manifest(job.input("parent").with_name("bundle.json"))["shape"])
+
+
+def write_bundle(job: Job) -> int:
     """Safe to repeat after a crash. Returns the number of parameters."""
-    _checkpoint_folder(job).keep_only_last()
-    (job.folder / PROGRESS).unlink(missing_ok=True)
     vocabulary, langs = Vocabulary(job.input("vocabulary")), job.settings["langs"]
     vocabulary.copy_to(job.folder, langs)
     model = load_model(job.folder / CHECKPOINT, vocabulary.symbols(langs))

@@ -1,12 +1,13 @@
 """Steps that run a trained model. They never open a reference."""
 
 import logging
+from dataclasses import replace
 from itertools import islice
 
 from mtadapt.corpora.corpus import Corpus, write_corpus
 from mtadapt.encoding.tags import Tagging
 from mtadapt.nmt.ctranslate2_engine import visible_gpus
-from mtadapt.nmt.settings import MOST_SOURCE_PIECES, Search
+from mtadapt.nmt.settings import MOST_SOURCE_PIECES, Sampling, Search
 from mtadapt.progress import Progress
 from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
 from mtadapt.steps.priming import memory_of
@@ -55,6 +56,9 @@ def backtranslate(job: Job) -> Json:
 
 def _translator(job: Job) -> Translator:
     search = Search(**job.settings["search"])
+    if stated := job.settings["search"].get("sampling"):
+        seed = (stated["seed"] * job.settings["shards"] + job.settings["shard"]) % 2**31
+        search = replace(search, sampling=Sampling(**{**stated, "seed": seed}))
     gpus = job.usable_gpus(visible_gpus()) if job.gpus else 0
     return open_translator(job.inputs("model"), search, job.threads, gpus)
 

@@ -11,6 +11,7 @@ from mtadapt.store.files import Json, read_manifest
 from mtadapt.store.stages import STAGES
 
 PROGRESS = "progress.json"
+USAGE = "usage.json"
 
 
 @dataclass
@@ -21,6 +22,7 @@ class Job:
     """The most GPUs to use."""
     require_gpus: bool = False
     in_slurm: bool = False
+    gpus_used: int = 0
 
     @cached_property
     def spec(self) -> Json:
@@ -58,7 +60,8 @@ class Job:
                 "install (`make setup-cuda`) and the site's `setup` line, or set "
                 "`resources: {gpus: 0}` to work on the CPU."
             )
-        return min(self.gpus, visible)
+        self.gpus_used = min(self.gpus, visible)
+        return self.gpus_used
 
     def shard_of(self, lines: int) -> tuple[int, int]:
         """Where this job's share of so many lines starts and ends."""

@@ -28,6 +28,7 @@ STAGES = {
     "rate_pairs": Stage("ratings.json"),
     "rank": Stage("corpus.json"),
     "vocabulary": Stage("vocabulary.json"),
+    "import_vocabulary": Stage("vocabulary.json"),
     "encode": Stage("encoded.json"),
     "tag": Stage("mixture.json"),
     "embed": Stage("keys.json"),
@@ -37,6 +38,7 @@ STAGES = {
     "adapt": Stage("mixture.json"),
     "spell": Stage("spelt.json"),
     "train": Stage("bundle.json"),
+    "import_model": Stage("bundle.json"),
     "measure": Stage("model.json"),
     "decode": Stage("translation.json"),
     "adopt": Stage("translation.json"),
@@ -46,6 +48,8 @@ STAGES = {
     "survey": Stage("survey.json"),
     "overlap": Stage("overlap.json"),
     "audit": Stage("audit.json"),
+    "report": Stage("report.json"),
     "list_scores": Stage("table.json"),
     "list_cleaning": Stage("table.json"),
 }
+MODEL_STAGES = ("train", "import_model")

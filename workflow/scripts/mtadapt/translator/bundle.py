@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 CHECKPOINT = "model.pt"
 CONVERTED = "ctranslate2"
+CONVERTED_ENCODER = "ctranslate2-encoder"
 
 
 def open_translator(

@@ -4,17 +4,20 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from mtadapt.cluster import sizing, slurm
 from mtadapt.errors import UserError
+from mtadapt.installation import FAIRSEQ_IS_MISSING
 from mtadapt.plan import targets
 from mtadapt.plan.layers import read_yaml
 from mtadapt.plan.plan import Plan
 from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact, Input, RawFile
 from mtadapt.store.links import link_text, refresh_stamp
+from mtadapt.store.stages import MODEL_STAGES
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
 
@@ -24,8 +27,9 @@ class PlannedWiring:
 
     def __init__(self, config: Mapping[str, Any], root: Path, results: Path, workflow: Any) -> None:
         with _exit_plainly():
-            self._plan = Plan(config, root / "studies", results)
-            site = load_site(root / "profiles" / "slurm" / "site.yaml", self._plan.layers.user.site)
+            asked = workflow.dag_settings.targets if workflow.dag_settings else ()
+            self._plan = Plan(config, root / "studies", results, asked)
+            site = load_site(root, self._plan.layers.user.site)
         self._workflow = workflow
         self._requests = Requests(site)
         self._resolve = cache(self._resolve_once)
@@ -44,6 +48,8 @@ class PlannedWiring:
         artefact = self._artefact(stage, folder_name)
         inputs = {role: list(map(_path, sources)) for role, sources in artefact.inputs.items()}
         if self._workflow.execution_settings is not None and not self._workflow.dryrun:
+            if stage in MODEL_STAGES and not artefact.manifest.exists():
+                self._require_fairseq()
             if job_id := self._earlier_jobs.get(artefact.key):
                 inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]
             self._plan.store.write_spec(artefact)
@@ -88,6 +94,11 @@ class PlannedWiring:
             return {}
         with _exit_plainly():
             return slurm.live_jobs(Path.cwd())
+
+    def _require_fairseq(self) -> None:
+        """Say so now, and not after hours of cleaning. A conda environment has its own."""
+        if not self._workflow.deployment_settings.deployment_method and not find_spec("fairseq"):
+            sys.exit(f"error: {FAIRSEQ_IS_MISSING}")
 
     def _resolve_once(self, target: str) -> targets.Target:
         with _exit_plainly():

@@ -9,7 +9,11 @@ from mtadapt.plan.schema.site import Site
 from mtadapt.store.artefacts import Artefact
 
 
-def load_site(path: Path, overrides: Site) -> Site:
+def load_site(root: Path, overrides: Site) -> Site:
+    """The working directory's own profile comes before the workflow's."""
+    path = Path("slurm", "site.yaml")
+    if not path.exists():
+        path = root / "profiles" / path
     return Site(**overlay(read_model(Site, path).stated(), overrides.stated()))
 
 

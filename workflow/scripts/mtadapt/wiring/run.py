@@ -1,14 +1,16 @@
 """What a run fixes for all its jobs, and hands to them through the environment."""
 
+import hashlib
 import json
 import os
 import shlex
 import sys
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-import mtadapt
+from mtadapt.installation import PACKAGE
 
 _VARIABLE = "MTADAPT_RUN"
 _TAKE_ONE_GPU = ("decode", "backtranslate", "rate_pairs", "embed", "search")
@@ -37,8 +39,19 @@ class Run:
 
     def command(self, in_conda: bool, on_cluster: bool) -> str:
         """Run the package that lies beside the Snakefile, whatever else is installed."""
-        scripts = shlex.quote(str(Path(mtadapt.__file__).parent.parent))
+        scripts = shlex.quote(str(_package_alone() if in_conda else PACKAGE.parent))
         python = "python" if in_conda else shlex.quote(sys.executable)
         step = f"PYTHONPATH={scripts} {python} -P -m mtadapt"
         # Module systems read unset variables, which Snakemake's shell forbids.
         return f"set +u\n{self.setup}\n{step}" if on_cluster and self.setup else step
+
+
+def _package_alone() -> Path:
+    """An installed package has neighbours, which would hide those of the conda environment."""
+    if all(path == PACKAGE for path in PACKAGE.parent.iterdir()):
+        return PACKAGE.parent
+    folder = Path(".snakemake", "mtadapt", hashlib.sha256(bytes(PACKAGE)).hexdigest()[:12])
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        (folder / PACKAGE.name).symlink_to(PACKAGE)
+    return folder.resolve()

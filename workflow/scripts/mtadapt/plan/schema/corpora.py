@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
 from mtadapt.corpora.formats.names import Format
 from mtadapt.plan.schema.base import Direction, Lang, Name, Sha256, Strict, Url
-from mtadapt.plan.schema.systems import Decode
+from mtadapt.plan.schema.systems import Decode, Sampling
 
 Section = Literal["H1", "INT", "OBJ", "MaM", "RES", "CON", "ABS", "US"]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -64,6 +64,13 @@ class Select(Strict):
     first_sentences: bool = False
     prose: bool = False
     sample: PositiveInt | None = None
+    hold_out: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if self.sample and self.hold_out:
+            raise ValueError("give either `sample` or `hold_out`.")
+        return self
 
 
 class Retrieve(Strict):
@@ -97,8 +104,15 @@ class Translate(Strict):
     corpora: list[Name] = Field(alias="from", min_length=1)
     system: Name = Field(alias="with")
     decode: Decode = Decode()
+    sampling: Sampling | None = None
     forward: bool = False
     shards: PositiveInt | None = None
+
+    @model_validator(mode="after")
+    def _check_search(self) -> Self:
+        if self.sampling and self.decode.stated():
+            raise ValueError("give either `sampling` or `decode`, which is for beam search.")
+        return self
 
 
 class Cleaning(Strict):
@@ -172,6 +186,11 @@ class Corpus(Strict):
         if (self.is_made_of_clean_text or self.back_translated) and self.role != "train":
             raise ValueError(
                 "a retrieved, ranked or translated corpus cannot be a dev or test set."
+            )
+        if self.select and self.select.hold_out and (self.role == "train" or not self.protect):
+            raise ValueError(
+                "`hold_out` keeps lines out of training: give `role: dev` or `role: test`, "
+                "and leave `protect` on."
             )
         return self
 

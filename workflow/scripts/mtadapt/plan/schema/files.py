@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
-from mtadapt.plan.schema.base import Name, Strict
+from mtadapt.plan.schema.base import Direction, Name, Strict
 from mtadapt.plan.schema.corpora import Cleaning, LanguageId, Section
 from mtadapt.plan.schema.site import Site
 from mtadapt.plan.schema.systems import Architecture, Decode, Subwords, System, Training, Vocabulary
@@ -28,6 +28,7 @@ class Layer(Strict):
 
     corpora: dict[Name, dict[str, Any]] = {}
     groups: dict[Name, list[Name]] = {}
+    corpus_defaults: dict[Name, dict[str, Any]] = {}
     systems: dict[Name, System] = {}
     tables: dict[Name, dict[str, Any]] = {}
     vocabularies: dict[Name, Vocabulary] = {}
@@ -51,6 +52,8 @@ class Layer(Strict):
 
 class Study(Layer):
     protect: list[Name] = []
+    on_request: bool = False
+    """Left out unless `studies` names it."""
 
 
 class Data(Layer):
@@ -67,6 +70,7 @@ class Config(Layer):
     data: str = "demo"
     budget: str = "demo"
     studies: list[str] | None = None
+    direction: Direction | None = None
     site: Site = Site()
     without: list[Name] = []
     mirror: str | None = None

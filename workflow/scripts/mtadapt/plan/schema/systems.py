@@ -11,11 +11,13 @@ from pydantic import (
     model_validator,
 )
 
-from mtadapt.plan.schema.base import Direction, Name, Strict
+from mtadapt.plan.schema.base import Direction, Lang, Name, Strict
 from mtadapt.plan.schema.retrieval import Adapt, Priming, Similarity, StoreNames
 from mtadapt.store.files import Json
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+FilesByLang = str | dict[Lang, str]
 
 
 class Architecture(Strict):
@@ -63,22 +65,38 @@ class Training(Strict):
     validate_every: PositiveInt = 2000
     patience: PositiveInt | None = 10
     dev_beam: PositiveInt = 4
-    seed: int = Field(default=1, ge=0, lt=2**31)
+    seed: Seed = 1
     optimizer: Literal["continue", "reset"] = "continue"
     select: Literal["bleu", "loss"] = "bleu"
     average_last: PositiveInt | None = None
     average_every: PositiveInt | None = None
+    fairseq: dict[Name, bool | int | float | str | None] = {}
 
     def in_effect(self) -> Json:
         return self.model_dump() | {
             "select": None if self.select == "bleu" else self.select,
             "average_every": self.average_last and self.average_every,
+            "fairseq": self.fairseq_options or None,
+        }
+
+    @property
+    def fairseq_options(self) -> Json:
+        return {
+            name.replace("-", "_"): value
+            for name, value in self.fairseq.items()
+            if value is not None and value is not False
         }
 
 
 class Decode(Strict):
     beam: PositiveInt = 4
     length_penalty: NonNegativeFloat = 1.0
+
+
+class Sampling(Strict):
+    top_k: PositiveInt | None = None
+    temperature: PositiveFloat = 1.0
+    seed: Seed = 1
 
 
 class SystemDecode(Decode):
@@ -103,15 +121,19 @@ class Subwords(Strict):
 
 class Vocabulary(Subwords):
     learn_from: list[Name] = []
+    dictionary: FilesByLang | None = None
+    sentencepiece: FilesByLang | None = None
+    bpe_codes: FilesByLang | None = None
 
 
 class System(Strict):
     """Every key is optional here, as a parent or a study may give it."""
 
-    direction: Direction | None = None
+    direction: Direction | Literal["reverse"] | None = None
     parent: Name | None = Field(None, alias="from")
     like: Name | None = None
     train: list[Name] = []
+    weights: dict[Name, Annotated[float, Field(gt=0, le=100)]] = {}
     dev: list[Name] = []
     tags: list[Literal["domain", "corpus", "section", "bt"]] = []
     vocabulary: Name | None = None
@@ -122,3 +144,7 @@ class System(Strict):
     decode: SystemDecode = SystemDecode()
     members: list[Name] = []
     outputs: dict[Name, str] = {}
+    checkpoint: str | None = None
+    trusted: bool = False
+    seeds: list[Seed] = []
+    needs: list[Name] = []

@@ -1,13 +1,16 @@
 """Tables: a short form of systems by tests, and a long form that lays out each cell."""
 
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from mtadapt.plan.schema.base import Direction, Lang, Name, Strict
 from mtadapt.plan.schema.corpora import Section
 
-OfScore = Literal["bleu", "tokenised_bleu", "chrf", "sentences", "seen", "system"]
+Bleu = Literal["bleu", "tokenised_bleu"]
+WithInterval = Literal[Bleu, "chrf", "ter"]
+Metric = Literal[WithInterval, "numbers", "units"]
+OfScore = Literal[Metric, "sentences", "seen", "system"]
 OfCorpus = Literal["lines", "words", "documents", "kept"]
 OfModel = Literal[
     "encoder_layers",
@@ -41,20 +44,29 @@ class Row(Strict):
     corpora: dict[Name, Name] = {}
     section: Section | None = None
     show: Shown | None = None
+    baseline: str | None = None
     labels: dict[str, str] = {}
     published: dict[str, str] = {}
 
 
+class Sweep(Strict):
+    system: Name
+    setting: str
+    values: list[Any] = Field(min_length=1)
+
+
 class Table(Strict):
     systems: list[Name] = []
+    sweep: Sweep | None = None
+    baseline: str | None = None
     tests: list[Name] = []
     columns: dict[str, Column] = {}
     rows: list[Row] = []
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
-        if bool(self.systems) == bool(self.rows):
-            raise ValueError("give either `systems` or `rows`.")
+        if sum(map(bool, (self.systems, self.rows, self.sweep))) != 1:
+            raise ValueError("give one of `systems`, `rows` and `sweep`.")
         if not self.tests and not self.columns:
             raise ValueError("`tests` is missing: name the test sets to score on.")
         return self

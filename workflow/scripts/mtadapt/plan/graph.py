@@ -1,11 +1,8 @@
 """The systems behind a target, with the corpora and other systems that they come from."""
 
-import shutil
-import subprocess
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.system import Ensemble, System
 
@@ -39,9 +36,11 @@ def _ensemble(plan: Plan, ensemble: Ensemble) -> Iterator[str]:
 
 def _system(plan: Plan, system: System) -> Iterator[str]:
     size, node = system.architecture, f'"{system.name}"'
-    layers = f"{size.encoder_layers}+{size.decoder_layers} layers"
-    facts = [f"{'→'.join(system.langs)}, {layers}, width {size.width}"]
-    if size.recurrent_layers:
+    shape = "a checkpoint's model"
+    if size:
+        shape = f"{size.encoder_layers}+{size.decoder_layers} layers, width {size.width}"
+    facts = [f"{'→'.join(system.langs)}, {shape}"]
+    if size and size.recurrent_layers:
         facts.append(f"{size.recurrent_layers} of them ON-LSTM")
     if system.tags.levels:
         facts.append(f"tags: {', '.join(system.tags.levels)}")
@@ -89,15 +88,5 @@ def _derived_corpora(plan: Plan, names: Sequence[str], user: str) -> Iterator[st
 def _label(title: str, facts: Sequence[str], corpora: Sequence[str]) -> str:
     """Names hold no character that is special in Graphviz's HTML."""
     listed = textwrap.wrap(", ".join(corpora), LABEL_WIDTH, break_long_words=False)
-    details = f"{'<br/>'.join(facts)}<br/><i>{'<br/>'.join(listed)}</i>"
+    details = "<br/>".join([*facts, *(f"<i>{line}</i>" for line in listed)])
     return f'<<b>{title}</b><br/><font point-size="9">{details}</font>>'
-
-
-def render(dot: str, file_format: str) -> bytes:
-    if not shutil.which("dot"):
-        raise UserError("Drawing needs Graphviz's `dot`. Install graphviz, or ask for a .dot file.")
-    command = ["dot", f"-T{file_format}"]
-    drawn = subprocess.run(command, input=dot.encode(), capture_output=True, check=False)
-    if drawn.returncode:
-        raise UserError(f"dot failed: {drawn.stderr.decode().strip()}")
-    return drawn.stdout

@@ -1,0 +1,48 @@
+# Every method on your own corpora, for any `direction`. docs/tutorial.md shows how.
+#
+# Define these as corpora or groups:
+#   general, in_domain    pairs; at least one of the two
+#   monolingual           in-domain text in the target language, if you have it
+#   dev, test
+
+on_request: true
+protect: [dev, test]
+
+groups:
+  general: []
+  in_domain: []
+  monolingual: []
+
+corpus_defaults:
+  general: {domain: out}
+  dev: {role: dev}
+  test: {role: test}
+
+corpora:
+  back_translated: {translate: {from: [monolingual], with: reverse}}
+  inactive: {rank: {from: [general, in_domain], with: baseline, share: [0, 0.1]}}
+  active: {rank: {from: [general, in_domain], with: baseline, share: [0.1, 1]}}
+  relabelled: {translate: {from: [inactive], with: active_only, forward: true}}
+
+vocabularies:
+  shared: {learn_from: [general, in_domain]}
+
+systems:
+  baseline: {train: [general, in_domain], dev: [dev], vocabulary: shared}
+  fine_tuning: {from: baseline, train: [in_domain], needs: [general, in_domain]}
+  tags: {like: baseline, tags: [domain, corpus, section], needs: [general, in_domain]}
+
+  reverse: {direction: reverse, train: [general, in_domain], dev: [dev], vocabulary: shared, needs: [monolingual]}
+  back_translation: {like: baseline, train: [general, in_domain, back_translated], tags: [bt], needs: [monolingual]}
+
+  priming: {from: baseline, train: [in_domain], priming: {m: 1}, decode: {min_sim: 0.85}, needs: [in_domain]}
+
+  active_only: {like: baseline, train: [active]}
+  rejuvenation: {like: baseline, train: [active, relabelled]}
+
+  ensemble: {members: [baseline, fine_tuning, back_translation, rejuvenation]}
+
+tables:
+  compare:
+    systems: [baseline, fine_tuning, tags, back_translation, priming, rejuvenation, ensemble]
+    tests: [test]

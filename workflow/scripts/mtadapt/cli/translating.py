@@ -1,0 +1,62 @@
+"""The commands that put a trained system to use."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from mtadapt.errors import UserError
+from mtadapt.nmt.ctranslate2_engine import visible_gpus
+from mtadapt.store.files import Json, atomic_path
+from mtadapt.translator.documents import DocumentTranslator
+from mtadapt.translator.export import DESCRIPTION, write_export
+
+
+def translate(arguments: Namespace) -> None:
+    path = arguments.file and arguments.file.resolve()
+    output = arguments.output and arguments.output.resolve()
+    if path and path == output:
+        raise UserError(f"--output would overwrite {path}. Name another file.")
+    translator = _open(arguments)
+    data = path.read_bytes() if path else sys.stdin.buffer.read()
+    text = _decoded(data, arguments.file or "The input")
+    translation = translator.translate(text, arguments.layout, arguments.section).encode()
+    if output:
+        with atomic_path(output) as scratch:
+            scratch.write_bytes(translation)
+    else:
+        sys.stdout.buffer.write(translation)
+
+
+def export(arguments: Namespace) -> None:
+    folder = arguments.folder.resolve()
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UserError(f"{arguments.folder} exists and is not empty. Name a new folder.")
+    write_export(_describe(arguments), folder)
+    print(f"Wrote {arguments.folder}. Its README.md says how to use it.")
+
+
+def _open(arguments: Namespace) -> DocumentTranslator:
+    gpus = 0 if arguments.cpu else min(visible_gpus(), 1)
+    threads = arguments.threads or len(os.sched_getaffinity(0))
+    if Path(arguments.system, DESCRIPTION).exists() or os.sep in arguments.system:
+        if arguments.like:
+            raise UserError("An export's tags are fixed. Give --like to `mtadapt export`.")
+        return DocumentTranslator.from_export(arguments.system, threads, gpus)
+    return DocumentTranslator(_describe(arguments), Path(), threads, gpus)
+
+
+def _describe(arguments: Namespace) -> Json:
+    # An exported folder runs where Snakemake is not installed.
+    from mtadapt.cli.project import load_plan  # noqa: PLC0415
+    from mtadapt.plan.translators import describe  # noqa: PLC0415
+
+    return describe(load_plan(arguments), arguments.system, arguments.like)
+
+
+def _decoded(data: bytes, name: object) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{name}, line {line}: this is not UTF-8. Save it as UTF-8.") from None

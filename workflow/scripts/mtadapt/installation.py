@@ -1,0 +1,25 @@
+"""Where the workflow's own files are, in a checkout or an installed wheel, and what runs them."""
+
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent.parent
+SNAKEFILE = ROOT / "Snakefile"
+INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
+FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
+
+_TOOLS = (
+    *("mtadapt", "snakemake", "fairseq", "torch", "ctranslate2", "sentencepiece", "subword-nmt"),
+    *("sacremoses", "sacrebleu", "faiss-cpu", "faiss-gpu", "fasttext"),
+)
+
+
+def versions(names: tuple[str, ...] = _TOOLS) -> dict[str, str]:
+    """Of those that are installed."""
+    found = {}
+    for name in names:
+        with suppress(metadata.PackageNotFoundError):
+            found[name] = metadata.version(name)
+    return found

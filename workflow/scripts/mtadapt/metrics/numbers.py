@@ -1,0 +1,42 @@
+"""How many of the source's numbers, and numbers with units, a translation keeps."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+_UNITS = (
+    "% ‰ °C °F kg g mg μg ng pg l dl ml μl mol mmol μmol nmol km m cm mm μm nm ms min "
+    "mmHg Pa kPa Hz kHz MHz GHz Gy mGy kcal kJ V kV W kW MW kWh dB ppm"
+)
+_NUMBER = r"(?:\d{1,3}(?: \d{3}(?!\d))+|\d+)(?:[.,'’]\d+)*"
+_QUANTITY = re.compile(
+    rf"({_NUMBER})(?:[ -]?({'|'.join(_UNITS.split())})(?![a-zà-ž'’]))?", re.IGNORECASE
+)
+_BEFORE_THOUSANDS = re.compile(r"[ .,'’](?=\d{3}(?!\d))")
+
+
+def survival(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, float | None]:
+    """As percentages, which are None if the source has none. A number counts in its own line."""
+    wanted, kept = Counter[str](), Counter[str]()
+    for source, output in zip(sources, outputs, strict=True):
+        found = _quantities(output)
+        for kind, own in _quantities(source).items():
+            wanted[kind] += own.total()
+            kept[kind] += (own & found[kind]).total()
+    return {
+        kind: 100 * kept[kind] / wanted[kind] if wanted[kind] else None
+        for kind in ("numbers", "units")
+    }
+
+
+def _quantities(text: str) -> dict[str, Counter[str]]:
+    """1,000.5 and 1 000,5 are the same number."""
+    found = [
+        (_BEFORE_THOUSANDS.sub("", number).replace(",", "."), unit.lower())
+        for number, unit in _QUANTITY.findall(unicodedata.normalize("NFKC", text))
+    ]
+    return {
+        "numbers": Counter(number for number, _ in found),
+        "units": Counter(f"{number} {unit}" for number, unit in found if unit),
+    }

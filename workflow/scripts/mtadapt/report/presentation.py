@@ -1,0 +1,76 @@
+"""A table for people: each score in one cell with its interval, spread and test."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from mtadapt.store.files import stored_lines
+from mtadapt.store.tsv import read_tsv
+
+SIGNIFICANT = 0.05
+_BESIDE = ("_ci", "_sd", "_p")
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    ci: str = ""
+    sd: str = ""
+    p: str = ""
+    change: int = 0
+    """1 for a significant gain over the row's baseline, and -1 for such a loss."""
+
+    @property
+    def is_number(self) -> bool:
+        return bool(re.fullmatch(r"-?[\d.]+[KM]?", self.text))
+
+    def spelt(self, plus_minus: str = "±", marks: tuple[str, str] = ("▲", "▼")) -> str:
+        parts = [self.text, self.ci and plus_minus + self.ci, self.sd and f"(sd {self.sd})"]
+        return " ".join(filter(None, [*parts, ("", *marks)[self.change]]))
+
+
+@dataclass(frozen=True)
+class Presented:
+    header: list[str]
+    rows: list[list[Cell]]
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        titles = next(stored_lines(path), "").split("\t")
+        rows = [dict(zip(titles, cells, strict=False)) for cells in read_tsv(path)]
+        by_id = {row.get("id"): row for row in rows}
+        folded = {title + end for title in titles if f"{title}_ci" in titles for end in _BESIDE}
+        header = [title for title in titles if title not in folded]
+
+        def cell(row: dict[str, str], title: str) -> Cell:
+            ci, sd, p = (row.get(title + e, "") if title + e in folded else "" for e in _BESIDE)
+            change = 0
+            if p and float(p) < SIGNIFICANT and (baseline := by_id.get(row.get("baseline"))):
+                gain = float(row[title]) - float(baseline[title])
+                change = (gain > 0) - (gain < 0)
+            return Cell(row.get(title, ""), ci, sd, p, change)
+
+        return cls(header, [[cell(row, title) for title in header] for row in rows])
+
+    def column(self, title: str) -> list[Cell]:
+        return [row[self.header.index(title)] for row in self.rows] if title in self.header else []
+
+    def is_numeric(self, title: str) -> bool:
+        return any(cell.is_number for cell in self.column(title))
+
+    def as_text(self) -> list[list[str]]:
+        return [self.header, *([cell.spelt() for cell in row] for row in self.rows)]
+
+    def legend(self, plus_minus: str = "±", marks: tuple[str, str] = ("▲", "▼")) -> str:
+        cells = [cell for row in self.rows for cell in row]
+        is_demo = any(cell.text == "demo" for cell in self.column("data"))
+        remarks = {
+            f"{plus_minus} is the 95% bootstrap interval.": any(cell.ci for cell in cells),
+            "With sd, a score is the mean of several seeds.": any(cell.sd for cell in cells),
+            f"{marks[0]} and {marks[1]} differ from the row's baseline with p under "
+            f"{SIGNIFICANT}.": any(cell.p for cell in cells),
+            "Published figures are the paper's own.": any("published_" in t for t in self.header),
+            "The demo data is synthetic.": is_demo,
+        }
+        return " ".join(remark for remark, applies in remarks.items() if applies)

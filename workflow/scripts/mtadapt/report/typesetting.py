@@ -1,0 +1,46 @@
+"""A table as Markdown and as LaTeX. Its text stays text in both."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mtadapt.report.presentation import Presented
+
+_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+        # After a row's end, these would be read as its arguments.
+        **{mark: f"{{{mark}}}" for mark in "[]*"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+_LATEX_SIGNS = (r"$\pm$", (r"$\uparrow$", r"$\downarrow$"))
+
+
+def markdown(table: Presented) -> Iterator[str]:
+    header, *rows = (
+        [re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text) for text in row] for row in table.as_text()
+    )
+    rule = ["---:" if table.is_numeric(title) else "---" for title in table.header]
+    yield from (f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+    if legend := table.legend():
+        yield f"\n{legend}"
+
+
+def latex(table: Presented) -> Iterator[str]:
+    """A tabular that needs no package."""
+    if legend := table.legend(*_LATEX_SIGNS):
+        yield "% " + legend.replace("%", r"\%")
+    yield rf"\begin{{tabular}}{{{''.join('lr'[table.is_numeric(t)] for t in table.header)}}}"
+    yield r"\hline"
+    yield " & ".join(title.translate(_LATEX) for title in table.header) + r" \\ \hline"
+    for row in table.rows:
+        cells = (replace(cell, text=cell.text.translate(_LATEX)) for cell in row)
+        yield " & ".join(cell.spelt(*_LATEX_SIGNS) for cell in cells) + r" \\"
+    yield r"\hline"
+    yield r"\end{tabular}"
