@@ -61,10 +61,15 @@ def stock(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("pretrained"))
     project.write_sample("train", 1, 300)
     project.write_sample("exam", 2, 6)
+    # So that the dictionary can spell the medical words that a child is to learn.
+    few = Project(project / "few").configure(OFFLINE, corpora={"few": synthetic("medical", 8, 7)})
+    for lang in ("en", "fr"):
+        text = (project / f"train.{lang}").read_text()
+        project.write(f"train.{lang}", text + few.build(f"corpora/few/imported.{lang}").read_text())
     sentencepiece.SentencePieceTrainer.train(
         input=[project / "train.en", project / "train.fr"],
         model_prefix=project / "pieces",
-        vocab_size=200,
+        vocab_size=400,
         hard_vocab_limit=False,
         minloglevel=2,
     )
@@ -75,7 +80,7 @@ def stock(tmp_path_factory):
     project.python(
         "-c",
         STOCK,
-        "-s en -t fr --trainpref cut/train --testpref cut/exam --destdir bin",
+        "-s en -t fr --trainpref cut/train --validpref cut/exam --testpref cut/exam --destdir bin",
         f"bin --arch transformer {SIZES} --optimizer adam --lr 4e-3 --lr-scheduler inverse_sqrt "
         "--warmup-updates 60 --max-update 300 --max-tokens 600 --dropout 0 --cpu --num-workers 0 "
         "--disable-validation --no-epoch-checkpoints",
@@ -195,9 +200,11 @@ def test_files_that_do_not_fit_are_refused(copied, name, edit, message):
         copied.build("models/stock/model.pt")
 
 
-@pytest.mark.parametrize("codes", ["#version: 0.2\nl o\nlo w</w>\n", "l o 9\nlo w</w> 5\n"])
-def test_bpe_follows_the_dictionarys_escaping_and_hyphens(project, codes):
+@pytest.mark.parametrize(("header", "count"), [("#version: 0.2\n", ""), ("", " 9")])
+def test_bpe_follows_the_dictionarys_escaping_and_hyphens(project, header, count):
     symbols = ["low", "@-@", "lo@@", "t", "&quot;"]
+    merges = ["l o", "lo w</w>", "@ -", "@- @</w>", "& q", "&q u", "&qu o", "&quo t", "&quot ;</w>"]
+    codes = header + "".join(f"{merge}{count}\n" for merge in merges)
     project.write("dict.txt", "".join(f"{symbol} 1\n" for symbol in symbols))
     project.write("codes", codes)
     import_subwords(project / "dict.txt", project / "codes", True, project / "imported")

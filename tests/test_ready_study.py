@@ -84,6 +84,11 @@ def test_a_method_without_its_data_is_left_out_with_a_note(project, missing, lef
         project.build(f"models/{left_out[0]}/model.pt")
 
 
+def test_rejuvenation_keeps_the_headings(trained):
+    assert not any(segment.heading for segment in trained.segments("inactive"))
+    assert any(segment.heading for segment in trained.segments("active"))
+
+
 def test_general_text_is_tagged_out_of_domain_and_the_test_in_domain(trained):
     system = (plan := trained.plan()).trained["tags"]
     lead = system.input_tagging(plan.catalogue.origin("test")).lead

@@ -27,7 +27,7 @@ class Lookups:
 
 
 def resolve_lookups(recipe: schema.System, where: str) -> Lookups:
-    defaults = Retrieval(encoder=recipe.parent, store=tuple(recipe.train))
+    defaults = Retrieval(encoder=recipe.parent, store=tuple(recipe.train) or None)
     priming = adapting = decoding = None
     if recipe.priming:
         priming = decoding = _lookup(recipe.priming, defaults, f"{where}.priming")

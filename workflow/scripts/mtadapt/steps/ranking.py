@@ -78,8 +78,13 @@ def rate_pairs(job: Job) -> Json:
     start, end = job.shard_of(corpus.lines)
     parts = zip(pairwise(corpus.manifest["starts"]), job.settings["taggings"], strict=True)
     ratings = (
-        likelihood.mean_log_probabilities(
-            model, encode_pairs(batch, Tagging(**tagging), vocabulary, corpus.langs)
+        # A heading counts as certain: it is never translated anew, so it would be lost.
+        np.where(
+            [segment.heading for segment in batch],
+            0,
+            likelihood.mean_log_probabilities(
+                model, encode_pairs(batch, Tagging(**tagging), vocabulary, corpus.langs)
+            ),
         )
         for (first, last), tagging in parts
         if first < end and start < last
