@@ -1,9 +1,9 @@
 # What to run. docs/config.md lists every key.
 
-data: demo      # demo: built in, synthetic | public: small and real | none: only your own
+data: demo      # demo: built in, synthetic | public: small and real | full: the papers' | none: only your own
 budget: demo    # demo | laptop | gpu | paper
 mirror: null    # a folder that is searched before any download
-# studies: []   # default: all of studies/*.yaml, or none with `data: none`
+# studies: []   # default: the papers', or none with `data: none`
 
 # corpora:      # added to those of `data`; `role` is train (the default), dev or test
 #   news:  {path: "news.{lang}.gz", langs: [en, fr], domain: out}

@@ -100,7 +100,9 @@ def _load(path: Path, trusted: bool) -> Any:
         raise UserError(f"{path} is no PyTorch checkpoint. Is it still in an archive?") from error
     except (RuntimeError, OSError, EOFError, LookupError, ImportError, AttributeError) as error:
         reason = str(error).partition("\n")[0]
-        raise UserError(f"{path} cannot be read as a checkpoint ({reason}). Is it whole?") from error
+        raise UserError(
+            f"{path} cannot be read as a checkpoint ({reason}). Is it whole?"
+        ) from error
 
 
 def _extended(table: torch.Tensor, rows: int) -> torch.Tensor:
