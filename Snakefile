@@ -27,6 +27,9 @@ else:
 
     wiring = PlannedWiring(config, ROOT, Path(workflow.pathvars.apply("<results>")), workflow)
 
+    onerror:
+        wiring.list_errors()
+
 
 include: "rules/common.smk"
 include: "rules/sources.smk"

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from mtadapt.corpora.alignment import shifted_runs
-from projects import Project, synthetic
+from projects import OFFLINE, Project, synthetic
 
 SECRET = ("<script>alert(1)</script> is a secret.", "=Voici un secret.")
 KEYS = {"langs": ["en", "fr"], "columns": {"en": 1, "fr": 2, "document": 3}}
@@ -107,3 +107,14 @@ def test_lisns_first_tables_count_the_bound_corpora(project):
     assert table1["Ufal"]["Sentences"] == "not supplied"
     assert table2["Conclusion"]["English"].endswith("; Take-away")
     assert table4["medline20"]["fr-en"] == str(len(project.segments("medline20_fr2en")))
+
+
+def test_a_leak_opens_the_page_before_any_system_is_defined(project):
+    for name in ("notes", "exam"):
+        project.write_sample(name, 1, 2)
+    exam = {"path": "exam.{lang}", "role": "test", "protect": False}
+    project.configure(
+        OFFLINE, direction="en-fr", corpora={"notes": {"path": "notes.{lang}"}, "exam": exam}
+    )
+    opening = project.build("audit.html").read_text().partition("look misaligned")[0]
+    assert "<td>exam</td>" in opening

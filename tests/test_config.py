@@ -120,7 +120,7 @@ def test_gpu_jobs_can_have_their_own_account_and_qos():
 
 def test_someone_elses_outputs_must_match_the_test_set(project):
     project.tiny(systems={"rival": {"direction": "en-fr", "outputs": {"exam": "notes.fr"}}})
-    with pytest.raises(UserError, match=r"notes\.fr has \d+ lines, but test set 'exam' has"):
+    with pytest.raises(UserError, match=r"notes\.fr has \d+ line\(s\), but test set 'exam' has"):
         project.build("scores/rival/exam.json")
 
 
@@ -147,3 +147,12 @@ def test_the_conda_environment_pins_the_same_versions():
     pinned = (CHECKOUT / "envs/requirements.txt").read_text().splitlines()
     assert environment["channels"] == ["conda-forge"]
     assert set(environment["dependencies"][-1]["pip"]) <= set(pinned)
+
+
+def test_a_run_with_several_failures_ends_with_their_causes(project):
+    project.tiny()
+    for name in ("notes", "exam"):
+        project.write(f"{name}.fr", "Une ligne.\n")
+    targets = [f"results/corpora/{name}/imported.en" for name in ("notes", "exam")]
+    ending = project.snakemake(*targets, "--keep-going", fails=True).partition("What went wrong")[2]
+    assert re.findall(r"error: (\w+)\.en has", ending) == ["exam", "notes"]

@@ -136,7 +136,7 @@ def test_running_text_is_split_at_sentences_and_headings(project):
     ]
 
 
-@pytest.mark.parametrize("header", ["English\tFrench", "Source text\tTarget text", "en-US\tfr-FR"])
+@pytest.mark.parametrize("header", ["English\tGerman", "Source text\tTarget text", "en-US\tde-DE"])
 def test_a_header_of_names_never_becomes_a_sentence(project, header):
     project.write("text.tsv", f"{header}\nYes.\tOui.\n")
     project.configure(data="none", corpora={"text": {"path": "text.tsv", "langs": ["en", "fr"]}})

@@ -44,7 +44,7 @@ def test_only_the_chosen_studies_corpora_are_asked_for(project):
 
 def test_a_user_goes_on_without_named_corpora_and_the_tables_say_so(project):
     supply(project, but={"taus", "mlia"}).configure(without=["taus"])
-    with pytest.raises(UserError, match=r"without: \[mlia\]"):
+    with pytest.raises(UserError, match=r"without: \[taus, mlia\]"):
         project.plan()
     project.write_sample("mine", 1, 1)
     plan = project.configure(corpora={"mlia": {"path": "mine.{lang}"}}).plan()

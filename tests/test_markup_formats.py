@@ -145,3 +145,14 @@ def test_pubmed_pairs_titles_and_labelled_abstracts(project):
 def test_a_bad_file_is_named_with_its_line_and_cause(project, files, keys, message):
     with pytest.raises(UserError, match=message):
         project.read(files, **keys)
+
+
+def test_a_break_parts_words_and_untranslated_units_are_left_out(project):
+    units = """<xliff><file source-language="en" target-language="fr">
+    <trans-unit><source>One<ph>&lt;br/></ph>two <x ctype="lb"/>H<ph>&lt;sub></ph>2</source>
+    <target>Un<x ctype="lb"/>deux</target></trans-unit>
+    <trans-unit translate="no"><source>CODE</source><target>CODE</target></trans-unit>
+    <trans-unit><source>Not yet</source><target state="needs-translation">Not yet</target>
+    </trans-unit></file></xliff>"""
+    assert texts(project.read({"t.xlf": units})) == [("One two H2", "Un deux")]
+    assert len(project.table(project.build("corpora/text/left_out.tsv"))) == 2

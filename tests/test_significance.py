@@ -122,7 +122,7 @@ def test_outputs_with_the_wrong_line_count_are_refused(project):
     project.tiny(systems={"rival": {"direction": "en-fr", "outputs": {"exam": "short.txt"}}})
     project.write("short.txt", "Une ligne.\n")
     with pytest.raises(
-        UserError, match=re.escape("short.txt has 1 lines, but test set 'exam' has")
+        UserError, match=re.escape("short.txt has 1 line(s), but test set 'exam' has")
     ):
         project.build("scores/rival/exam.json")
 

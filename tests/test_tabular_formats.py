@@ -103,6 +103,9 @@ def test_a_records_passages_become_sections_and_sentences(project):
         ("t.csv", "en,frr\na,b\n", {"columns": {"en": "en", "fr": "fr"}}, "did you mean 'frr'"),
         ("t.csv", "en,fr\na,b\n", {"where": {"en": "z"}}, r"no text.*not_chosen_by_where 1"),
         ("t.csv", "a,b\n", {"sheet": "A"}, "`sheet` is for xlsx files, not csv"),
+        ("t.csv", "Terms;\nSource;Target\na;b\n", {"header": True}, "line 2: this looks like a h"),
+        ("t.csv", "a,b\n", {"columns": {"en": 2, "fr": 3}}, "line 1: there is no column 3"),
+        ("t.xlsx", workbook(A=[["a"], ["b"]]), {}, "the 'fr' side has no text at all"),
         ("t.xlsx", "en,fr\n", {}, r"t\.xlsx is no whole xlsx workbook"),
         ("t.xlsx", workbook(A=PAIRS, B=PAIRS), {}, "several sheets: A, B"),
         ("t.json", '[\n{"en": "a", "fr": "b"},\n{"en": "a"}]', {}, r"t\.json, line 3: .* 'fr'"),
@@ -115,3 +118,26 @@ def test_a_records_passages_become_sections_and_sentences(project):
 def test_a_bad_file_is_named_with_its_line_and_cause(project, name, content, keys, message):
     with pytest.raises(UserError, match=message):
         project.read({name: content}, **keys)
+
+
+@pytest.mark.parametrize(
+    ("top", "keys"),
+    [
+        ("fr-FR;en-US", {}),
+        ("fr_CA;EN", {"header": True}),
+        ("Glossary;\nFrench;English", {}),
+        ("fr;en", {"columns": {"en": 2, "fr": 1}}),
+    ],
+)
+def test_a_header_of_languages_never_swaps_the_sides_or_becomes_a_pair(project, top, keys):
+    assert texts(project.read({"t.csv": f"{top}\ncœur;heart\n"}, **keys)) == [("heart", "cœur")]
+
+
+def test_a_nul_in_json_is_no_text(project):
+    assert texts(project.read({"t.jsonl": json.dumps({"en": "a\0", "fr": "b"})})) == [("a", "b")]
+
+
+def test_a_row_of_formulas_without_values_is_counted(project):
+    project.read({"t.xlsx": workbook(A=[["a", "b"], ["=A1", "=B1"]])})
+    (row,) = project.table(project.build("corpora/text/left_out.tsv"))
+    assert (row["reason"], row["line"]) == ("formula_without_value", "2")

@@ -17,20 +17,26 @@ _MODULES = {"moses": "plain", "json": "records", "jsonl": "records"}
 
 def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
     """A part is one file, or one file for each language."""
-    has_text = False
+    filled: set[int] = set()
     for number, source in enumerate(parts):
         for segment in _read(source):
-            has_text = has_text or any(segment.texts)
+            if len(filled) < len(segment.texts):
+                filled.update(side for side, text in enumerate(segment.texts) if text)
             # Each part counts its unnamed documents from the start.
             if number and segment.document.startswith(UNNAMED):
                 yield segment._replace(document=f"{segment.document}.{number}")
             else:
                 yield segment
-    if not has_text:
+    if not filled:
         reasons = ", ".join(f"{reason} {n:,}" for reason, n in source.left_out.counts.items())
         raise UserError(
             f"{source.paths[0]} holds no text{reasons and f' but what was left out ({reasons})'}. "
-            "Check the corpus's path and format."
+            f"Check the corpus's {'`where`, ' if source.where else ''}path and format."
+        )
+    if empty := [lang for side, lang in enumerate(source.langs) if side not in filled]:
+        raise UserError(
+            f"{' and '.join(map(str, source.paths))}: the '{empty[0]}' side has no text at all. "
+            "Check the corpus's `langs`, and any `columns`."
         )
 
 

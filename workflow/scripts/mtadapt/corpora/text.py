@@ -9,7 +9,7 @@ from typing import TypeVar
 import xxhash
 
 # Other tools take these for the end of a line or of a field.
-_SEPARATORS = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
+_SEPARATORS = re.compile(r"[\0\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")

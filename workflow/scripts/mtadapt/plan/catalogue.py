@@ -54,7 +54,9 @@ class Catalogue:
         self._leave_out([name for name in self._without_sources() if self.owners[name] != USER])
         missing = {n: corpus for n, corpus in self.corpora.items() if supply.is_missing(n, corpus)}
         needed = self._mentions.behind(self._mentions.roots) if missing else set()
-        supply.refuse_missing({name: missing[name] for name in missing if name in needed})
+        supply.refuse_missing(
+            {name: missing[name] for name in missing if name in needed}, layers.user.without
+        )
         self._leave_out(list(missing))
 
     def left_out_of(self, table: str) -> list[str]:

@@ -53,7 +53,7 @@ def is_missing(name: str, corpus: Corpus) -> bool:
     return bool(corpus.obtain and corpus.path) and not all(map(files_at, stated))
 
 
-def refuse_missing(missing: Mapping[str, Corpus]) -> None:
+def refuse_missing(missing: Mapping[str, Corpus], without: list[str]) -> None:
     if missing:
         lines = "".join(
             f"\n  {name}: {' and '.join(locations(corpus, name))}\n      {corpus.obtain}"
@@ -63,7 +63,7 @@ def refuse_missing(missing: Mapping[str, Corpus]) -> None:
             f"These corpora cannot be downloaded for you, and are missing:{lines}\n"
             "Put each at that path, or give it another `path` under `corpora:`. To go on without "
             f"some, name them in the config; the tables will say so:\n"
-            f"  without: [{', '.join(missing)}]"
+            f"  without: [{', '.join([*without, *missing])}]"
         )
 
 

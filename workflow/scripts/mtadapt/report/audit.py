@@ -50,13 +50,15 @@ class Audit:
             write_tsv(folder / f"{name}.tsv", COLUMNS[name], cells)
 
     def for_a_page(self) -> Json:
-        leaks = [
-            row
-            for row in self.tables["overlap"]
-            if row["routes"] != "unused"
-            and (row.get("lines_after_cleaning") or row.get("documents_after_cleaning"))
-        ]
-        return {"tables": self.tables, "columns": COLUMNS, "leaks": leaks}
+        leaks: list[Json] = []
+        caught: list[Json] = []
+        for row in self.tables["overlap"]:
+            if "lines_after_cleaning" in row:
+                remains = row["lines_after_cleaning"] or row["documents_after_cleaning"]
+                (leaks if remains else caught).append(row)
+        halved = [r for r in self.tables["corpora"] if 2 * r.get("kept", r["lines"]) < r["lines"]]
+        findings = {"leaks": leaks, "caught": caught, "halved": halved}
+        return {"tables": self.tables, "columns": COLUMNS, **findings}
 
     def _corpora(self, corpus: Json) -> Iterator[Json]:
         survey = self._manifests[corpus["survey"]]

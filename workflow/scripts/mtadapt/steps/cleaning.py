@@ -42,6 +42,8 @@ def clean(job: Job) -> Json:
             f"{examples} has examples."
         )
     log.info(f"kept {manifest['lines']:,} of {corpus.lines:,} lines; removed: {reasons or 'none'}")
+    if 2 * cleaner.removed.get("language", 0) > corpus.lines:
+        log.warning(f"most of '{job.name}' is not in its `langs`. Are its sides swapped?")
     return {**manifest, "lines_read": corpus.lines, "removed": cleaner.removed}
 
 

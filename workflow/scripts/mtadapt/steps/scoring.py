@@ -25,7 +25,7 @@ def adopt(job: Job) -> Json:
     lines = list(map(one_line, read_lines(path)))
     if len(lines) < expected or any(lines[expected:]):
         raise UserError(
-            f"{path} has {len(lines):,} lines, but test set '{job.context['test']}' has "
+            f"{path} has {len(lines):,} line(s), but test set '{job.context['test']}' has "
             f"{expected:,}. Give one line for each line of the test set."
         )
     write_lines(job.folder / "translation.txt", lines[:expected])

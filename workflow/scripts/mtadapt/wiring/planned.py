@@ -1,6 +1,7 @@
 """The wiring in the main Snakemake process, which has the plan."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
@@ -18,6 +19,7 @@ from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact, Input, RawFile
 from mtadapt.store.links import link_text, refresh_stamp
 from mtadapt.store.stages import MODEL_STAGES
+from mtadapt.wiring.failures import errors_since
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
 
@@ -31,6 +33,7 @@ class PlannedWiring:
             self._plan = Plan(config, root / "studies", results, asked)
             site = load_site(root, self._plan.layers.user.site)
         self._workflow = workflow
+        self._started = time.time()
         self._requests = Requests(site)
         self._resolve = cache(self._resolve_once)
         self.stamp = cache(self._refresh_stamp)
@@ -72,6 +75,10 @@ class PlannedWiring:
     def urgency(self, folder_name: str) -> int:
         """Below zero, so that quick jobs go first. Then the start of the costliest chain."""
         return self._urgencies[self._artefact("train", folder_name)]
+
+    def list_errors(self) -> None:
+        if len(errors := errors_since(self._started, self._plan.results / "logs")) > 1:
+            print("What went wrong:", *errors, sep="\n  ", file=sys.stderr)
 
     def stored(self, target: str) -> str:
         return str(self._resolve(target).file.artefact.manifest)

@@ -47,7 +47,7 @@ def _delimiter(source: Source) -> str:
         top: list[list[str]] = []
         with suppress(UserError):
             top += (cells for _, cells in islice(_rows(source, delimiter), ROWS_TRIED))
-        if names and any(names <= {cell.strip().lower() for cell in cells} for cells in top):
+        if names and any(names <= set(rows.titles(source, cells)) for cells in top):
             return delimiter
         if len(set(map(len, top))) == 1 and len(top[0]) > 1:
             fitting.append(delimiter)

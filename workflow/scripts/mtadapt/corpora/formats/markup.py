@@ -11,6 +11,10 @@ from mtadapt.errors import UserError
 Element = etree._Element
 # In TMX and XLIFF these hold the original document's formatting codes, not text.
 _CODES = ("{*}bpt", "{*}ept", "{*}it", "{*}ph", "{*}ut")
+# A line break or a tab still parts the words around it.
+_GAP = "\u2028"
+_BREAK_KINDS = {"lb", "pb", "x-br", "x-tab", "xlf:lb", "xlf:pb"}
+_BREAK = re.compile(r"<(w:)?(br|tab|p|li)\b|\\(line|par|tab|n)\b", re.IGNORECASE)
 _TWO_LETTERS = {
     "eng": "en",
     "fre": "fr",
@@ -58,8 +62,12 @@ def text_of(element: Element | None) -> str:
 
 def text_without_codes(element: Element | None) -> str:
     if element is not None:
+        for code in element.iter(*_CODES, "{*}x"):
+            is_break = _BREAK_KINDS & set(code.values()) or _BREAK.search(code.text or "")
+            if is_break and (code.tail or "")[:1].isalnum():
+                code.tail = f"{_GAP}{code.tail}"
         etree.strip_elements(element, *_CODES, with_tail=False)
-    return text_of(element)
+    return re.sub(f" ?{_GAP}", " ", text_of(element))
 
 
 def line_of(element: Element) -> int:

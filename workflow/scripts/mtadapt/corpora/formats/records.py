@@ -123,6 +123,6 @@ def _events(source: Source) -> Iterable[tuple[int, str, Any]]:
     except (ijson.JSONError, UnicodeError) as error:
         cause = str(error).partition("\n")[0]
         raise UserError(
-            f"{source.paths[0]}, line {line}: not valid JSON ({cause}). Repair the file, or set "
-            "`format: jsonl` if it has a record on each line."
+            f"{source.paths[0]}, line {line or 1}: not valid JSON ({cause}). Repair the file, "
+            "or set `format: jsonl` if it has a record on each line."
         ) from error

@@ -12,12 +12,24 @@ Row = tuple[int, list[str]]
 
 MOST_ROWS_ABOVE_HEADER = 5
 _COLUMN_TITLE = re.compile(
-    r"""(source|target|src|tgt|trg|original|translation|reference|[a-z]{2}[-_][a-z]{2}
-    |english|french|german|spanish|italian|portuguese|dutch|russian|arabic|chinese|japanese
-    |anglais|français|allemand|englisch|französisch|deutsch|español|中文|英文)
+    r"""(source|target|src|tgt|trg|original|translation|reference|[a-z]{2}[-_][a-z]{2})
     ([ _](text|sentence|segment)s?)?([ ]?\(.*\))?""",
     re.VERBOSE,
 )
+_LANGUAGES = {
+    **dict.fromkeys(("english", "anglais", "englisch", "英文"), "en"),
+    **dict.fromkeys(("french", "français", "französisch"), "fr"),
+    **dict.fromkeys(("german", "allemand", "deutsch"), "de"),
+    **dict.fromkeys(("spanish", "español"), "es"),
+    **dict.fromkeys(("chinese", "中文"), "zh"),
+    "italian": "it",
+    "portuguese": "pt",
+    "dutch": "nl",
+    "russian": "ru",
+    "arabic": "ar",
+    "japanese": "ja",
+}
+_NAMES_A_LANGUAGE = re.compile(r"(\w+?)([-_][a-z]{2}|[ _](text|sentence|segment)s?)?( ?\(.*\))?")
 
 
 def segments(source: Source, numbered: Iterator[Row], kind: str, advice: str) -> Iterator[Segment]:
@@ -28,6 +40,12 @@ def segments(source: Source, numbered: Iterator[Row], kind: str, advice: str) ->
         return
     position, header_rows = _layout(source, top)
     needed = max(position.values()) + 1
+    widest = max(len(cells) for _, cells in top)
+    if source.columns and needed > widest and source.format != "xlsx":
+        raise UserError(
+            f"{source.paths[0]}, line {top[0][0]}: there is no column {needed}, but only "
+            f"{widest} {kind} one(s). Correct `columns:` or `where:`, or the format."
+        )
     width = max(
         needed, len(top[max(header_rows - 1, 0)][1]) if header_rows or source.columns else 0
     )
@@ -69,9 +87,21 @@ def header_names(source: Source) -> set[str]:
     return {c.lower() for c in wanted_columns(source).values() if isinstance(c, str)}
 
 
+def titles(source: Source, cells: list[str]) -> list[str]:
+    """Unless `columns` says otherwise, `en-US` and `English` name the column of `en`."""
+    lowered = [cell.strip().lower() for cell in cells]
+    return lowered if source.columns else [_language_in(cell, source) or cell for cell in lowered]
+
+
+def _language_in(title: str, source: Source) -> str | None:
+    found = _NAMES_A_LANGUAGE.fullmatch(title)
+    lang = found and _LANGUAGES.get(found[1], found[1])
+    return lang if lang in source.langs else None
+
+
 def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
     """Find each field's position, and how many rows the title and header take."""
-    rows = [[cell.strip().lower() for cell in cells] for _, cells in top]
+    rows = [titles(source, cells) for _, cells in top]
     columns, names = wanted_columns(source), header_names(source)
     for count, header in enumerate(rows, 1):
         if names and names <= set(header):
@@ -85,27 +115,29 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
                 for field, column in columns.items()
             }, count
     if not source.columns:
-        _require_data(source, top[0][0], rows[0][: len(source.langs)])
+        for line, cells in top[source.header :][:1]:
+            _require_data(source, line, [cell.strip() for cell in cells[: len(source.langs)]])
         columns |= {lang: number for number, lang in enumerate(source.langs, 1)}
     if names := {column.lower() for column in columns.values() if isinstance(column, str)}:
-        nearest = max(rows, key=lambda row: len(names & set(row)))
+        nearest = max(rows, key=lambda row: (len(names & set(row)), sum(map(bool, row))))
         complaint = unknown("column", min(names - set(nearest) or names), nearest)
         raise UserError(f"{source.paths[0]}, header line: {complaint}")
-    return {field: int(number) - 1 for field, number in columns.items()}, int(source.header)
+    position = {field: int(number) - 1 for field, number in columns.items()}
+    first = [rows[0][position[lang]] for lang in source.langs if position[lang] < len(rows[0])]
+    is_header = len(first) > 1 and [_language_in(cell, source) for cell in first] == source.langs
+    return position, int(source.header or is_header)
 
 
 def _require_data(source: Source, line: int, cells: list[str]) -> None:
     """Refuse to guess whether a first row that looks like a title or header is one."""
-    if source.header:
-        return
-    if not all(cells):
+    if not all(cells) and not source.header:
         raise UserError(
             f"{source.paths[0]}, line {line}: a column is empty. If the line is a title, "
-            "delete it or set `header: true`. If it is data, number the `columns:`."
+            "delete it, or name the `columns:` by the header under it. If it is data, number them."
         )
-    if all(_COLUMN_TITLE.fullmatch(cell) for cell in cells):
+    if all(_COLUMN_TITLE.fullmatch(cell.lower()) or cell.lower() in _LANGUAGES for cell in cells):
         raise UserError(
-            f"{source.paths[0]}, line {line}: this looks like a header. If so, name the "
-            f"`columns:` by it, as in `{{{source.langs[0]}: {cells[0]}, …}}`, or set "
-            "`header: true`. If it is data, number the `columns:`."
+            f"{source.paths[0]}, line {line}: this looks like a header. If so, say which of "
+            f"{', '.join(cells)} is which language, as in "
+            f"`columns: {{{source.langs[0]}: TITLE, …}}`. If it is data, number the `columns:`."
         )

@@ -46,7 +46,7 @@ def read(source: Source) -> Iterator[Segment]:
     if not is_used:
         raise UserError(
             f"{source.alignment} names no document of {source.paths[0]}. "
-            "Give the file that maps PMIDs to documents as `ids:`."
+            "Check that the files belong together, and that `ids:` maps PMIDs to documents."
         )
 
 

@@ -23,8 +23,17 @@ def read(source: Source) -> Iterator[Segment]:
         for sides in _segments(unit):
             texts = dict(zip(langs, map(text_without_codes, sides), strict=True))
             wanted = tuple(texts.get(lang, "") for lang in source.langs)
-            yield Segment(wanted, line_of(unit), str(above.get("original", "")))
+            if len(wanted) > 1 and _is_untranslated(unit, sides[1]):
+                source.left_out.add("untranslated", line_of(unit), wanted)
+            else:
+                yield Segment(wanted, line_of(unit), str(above.get("original", "")))
     source.require_languages(seen)
+
+
+def _is_untranslated(unit: Element, target: Element | None) -> bool:
+    """Tools fill such a target with a copy of the source."""
+    state = None if target is None else target.get("state")
+    return unit.get("translate") == "no" or state in ("new", "needs-translation")
 
 
 def _segments(unit: Element) -> list[tuple[Element | None, Element | None]]:

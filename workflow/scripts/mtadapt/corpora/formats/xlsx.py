@@ -31,7 +31,12 @@ def _rows(source: Source) -> Iterator[rows.Row]:
         if size > limits.most_bytes_from(file.archive if isinstance(file, Member) else file):
             raise limits.expands_too_far(file)
         book = openpyxl.load_workbook(content, read_only=True, data_only=True)
-        for number, values in enumerate(_values(_sheet(book, source)), 1):
+        sheet = _sheet(book, source)
+        as_written = openpyxl.load_workbook(content, read_only=True)[sheet.title]
+        both = zip(_values(sheet), _values(as_written), strict=True)
+        for number, (values, written) in enumerate(both, 1):
+            if any(written) and all(value is None for value in values):
+                source.left_out.add("formula_without_value", number, list(map(_text, written)))
             yield number, list(map(_text, values))
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError) as error:
         raise UserError(f"{file} is no whole xlsx workbook ({error}). Save it again.") from error
