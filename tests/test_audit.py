@@ -59,7 +59,7 @@ def test_overlap_is_found_on_every_route(audited, corpus, route):
 
 def test_the_page_leads_with_what_cleaning_leaves(audited):
     page = (audited / "results/audit.html").read_text()
-    lead = page[: page.index("look misaligned")]
+    lead = page[: page.index("Cleaning removed")]
     assert "Kept in pairs." in lead
     assert "secret" not in lead
 
