@@ -1,6 +1,7 @@
 """What replaces fairseq's own code for speed gives fairseq's results."""
 
 import copy
+from dataclasses import replace
 
 import pytest
 import torch
@@ -14,30 +15,66 @@ from mtadapt.nmt.models import build_trainer
 from mtadapt.nmt.settings import Architecture, Training
 from mtadapt.nmt.workers import Team, Worker
 
+SMALL = Architecture(2, 2, 16, 32, 2, True, "all")
+STOCK_LOSS = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
 
-@pytest.mark.parametrize("tie", ["none", "all"])
-def test_the_loss_and_its_gradients_equal_fairseqs(tmp_path, tie):
-    trainer = build_trainer(
+
+def trainer_of(architecture, folder, fast_path=None, **options):
+    return build_trainer(
         ["en", "fr"],
         Symbols(*[[f"piece{n}" for n in range(50)]] * 2),
-        Architecture(1, 1, 16, 32, 2, True, tie),
-        Training(1e-3, 1, (0.9, 0.98), 0, 0, 0.1, 100, 1, 1, 1, 1, 1, "continue"),
-        Worker(Team(1, False, 1, False), torch.device("cpu"), torch.float32),
-        tmp_path,
+        architecture,
+        Training(1e-3, 1, (0.9, 0.98), 0, 0, 0.1, 100, 1, 1, 1, 1, 1, "", fairseq=options),
+        Worker(Team(1, False, 1, False, fast_path), torch.device("cpu"), torch.float32),
+        folder,
     )
+
+
+def padded_sample():
     sentences = [torch.randint(4, 50, (length,)).tolist() for length in range(1, 25)]
     target = padded(sentences)
-    inputs = {**encoder_input(sentences), "prev_output_tokens": target}
-    sample = {"net_input": inputs, "target": target, "ntokens": sum(map(len, sentences))}
-    assert sample["ntokens"] > 2 * ROWS_AT_ONCE
-    model = trainer.get_model()
-    criterions = fairseq.criterions.label_smoothed_cross_entropy
-    stock = criterions.LabelSmoothedCrossEntropyCriterion(trainer.task, False, 0.1)
+    inputs = {**encoder_input(sentences[::-1]), "prev_output_tokens": target}
+    assert sum(map(len, sentences)) > 2 * ROWS_AT_ONCE["cpu"]
+    return {"net_input": inputs, "target": target, "ntokens": sum(map(len, sentences))}
+
+
+@pytest.mark.parametrize(
+    ("architecture", "options"),
+    [
+        (SMALL, {}),
+        (replace(SMALL, tie="none", pre_norm=False), {}),
+        (replace(SMALL, recurrent_layers=1, chunk_size=4), {}),
+        (SMALL, {"activation_fn": "gelu"}),
+        (SMALL, {"decoder_layerdrop": 1}),
+    ],
+)
+def test_the_loss_and_its_gradients_equal_fairseqs(tmp_path, architecture, options):
+    trainer = trainer_of(architecture, tmp_path, **options)
+    model, sample = trainer.get_model(), padded_sample()
+    stock = STOCK_LOSS(trainer.task, False, 0.1)
     ours, theirs = trainer.criterion(model, sample), stock(model, sample)
     torch.testing.assert_close(ours, theirs)
     torch.testing.assert_close(
-        *(torch.autograd.grad(loss / 100, model.parameters()) for loss, _, _ in (ours, theirs))
+        *(
+            torch.autograd.grad(loss / 100, model.parameters(), materialize_grads=True)
+            for loss, _, _ in (ours, theirs)
+        )
     )
+
+
+@pytest.mark.parametrize("kind", ["dropout", "attention_dropout", "activation_dropout"])
+def test_each_dropout_acts_in_training_only(tmp_path, kind):
+    trainer, sample = trainer_of(SMALL, tmp_path, **{kind: 0.5}), padded_sample()
+    for training in (True, False):
+        model = trainer.get_model().train(training)
+        first, second = (trainer.criterion(model, sample)[0].item() for _ in range(2))
+        assert (first != second) == training
+
+
+def test_the_fast_path_can_be_switched_off(tmp_path):
+    trainer = trainer_of(SMALL, tmp_path, fast_path=False)
+    assert type(trainer.criterion) is STOCK_LOSS
+    assert type(trainer.optimizer.optimizer) is fairseq.optim.adam.Adam
 
 
 def test_fused_adam_equals_fairseqs_and_takes_over_its_state():

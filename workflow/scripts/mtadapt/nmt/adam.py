@@ -28,7 +28,7 @@ class FusedAdam(_Stock):  # type: ignore[misc]
             [state["exp_avg"] for state in states],
             [state["exp_avg_sq"] for state in states],
             [],
-            [torch.tensor(float(step))] * len(weights),
+            [weights[0].new_full((), step)] * len(weights),
             lr=group["lr"],
             beta1=beta1,
             beta2=beta2,

@@ -9,26 +9,13 @@ from ctranslate2.specs import TransformerEncoderModelSpec, TransformerEncoderSpe
 
 from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.nmt.hybrid import HybridTransformer
+from mtadapt.nmt.shapes import is_plain
 from mtadapt.store.files import atomic_path
-
-_UNUSUAL = (
-    *("no_token_positional_embeddings", "encoder_learned_pos", "decoder_learned_pos"),
-    *("layernorm_embedding", "no_scale_embedding", "no_decoder_final_norm"),
-    *("no_cross_attention", "cross_self_attention", "adaptive_softmax_cutoff", "base_layers"),
-)
 
 
 def is_convertible(model: Any) -> bool:
-    """Only the plain Transformer. fairseq decodes any other."""
-    cfg = model.cfg
-    alike = ("embed_dim", "attention_heads", "normalize_before")
-    return (
-        not isinstance(model, HybridTransformer)
-        and str(cfg.activation_fn) == "relu"
-        and not any(getattr(cfg, option) for option in _UNUSUAL)
-        and all(getattr(cfg.encoder, size) == getattr(cfg.decoder, size) for size in alike)
-        and cfg.decoder.output_dim == cfg.decoder.embed_dim
-    )
+    """fairseq decodes any other."""
+    return is_plain(model) and not isinstance(model, HybridTransformer)
 
 
 def convert(model: Any, symbols: Symbols, destination: Path) -> None:

@@ -1,4 +1,4 @@
-"""fairseq's label-smoothed cross-entropy, which on the CPU never holds all the logits.
+"""fairseq's label-smoothed cross-entropy, without ever holding all the logits.
 
 A few rows at a time stay in the cache, from the output layer to its gradient.
 """
@@ -7,10 +7,13 @@ from typing import Any
 
 import torch
 
+from mtadapt.nmt import fused
 from mtadapt.nmt.compat import fairseq
+from mtadapt.nmt.shapes import trains_plainly
 
 _Stock: Any = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
-ROWS_AT_ONCE = 128
+ROWS_AT_ONCE = {"cpu": 128, "cuda": 4096}
+_LEAST_PROBABILITY = torch.finfo(torch.float32).tiny
 
 
 class _ProjectedLoss(torch.autograd.Function):
@@ -20,20 +23,25 @@ class _ProjectedLoss(torch.autograd.Function):
     ) -> tuple[torch.Tensor, torch.Tensor]:
         on_each = smoothing / (len(weight) - 1)
         on_target = 1 - smoothing - on_each
-        nll, spread = torch.zeros(()), torch.zeros(())
+        nll, spread = weight.new_zeros(()), weight.new_zeros(())
         by_states, by_weight = [], torch.zeros_like(weight)
-        chunks = zip(
-            *(torch.split(x, ROWS_AT_ONCE) for x in (states, target[:, None])), strict=True
-        )
+        size = ROWS_AT_ONCE[states.device.type]
+        chunks = zip(*(torch.split(x, size) for x in (states, target[:, None])), strict=True)
         for rows, wanted in chunks:
-            log_probs = (rows @ weight.T).log_softmax(-1, dtype=torch.float32)
-            nll -= log_probs.gather(-1, wanted).sum()
-            spread -= log_probs.sum()
-            by_logits = (
-                log_probs.exp_().sub_(on_each).scatter_(-1, wanted, -on_target, reduce="add")
-            )
+            logits = rows @ weight.T
+            probabilities = logits.softmax(-1, dtype=torch.float32)
+            # The logarithms follow from the target's, which spares a second pass of exponentials.
+            surprise = -probabilities.gather(-1, wanted).clamp_(min=_LEAST_PROBABILITY).log_()
+            nll += surprise.sum()
+            spread += len(weight) * (surprise + logits.gather(-1, wanted)).sum()
+            spread -= logits.sum(dtype=torch.float32)
+            by_logits = probabilities.sub_(on_each).scatter_(-1, wanted, -on_target, reduce="add")
+            by_logits = by_logits.to(logits.dtype)
             by_states.append(by_logits @ weight)
-            by_weight += by_logits.T @ rows
+            if by_logits.dtype == by_weight.dtype:
+                by_weight.addmm_(by_logits.T, rows)
+            else:
+                by_weight += by_logits.T @ rows
         ctx.save_for_backward(torch.cat(by_states), by_weight)
         ctx.mark_non_differentiable(nll)
         return on_target * nll + on_each * spread, nll
@@ -48,10 +56,11 @@ class LabelSmoothedCrossEntropyCriterion(_Stock):  # type: ignore[misc]
     """Named as fairseq's own, because stock fairseq checks the name when it resumes."""
 
     def forward(self, model: Any, sample: dict[str, Any], reduce: bool = True) -> Any:
-        target = sample["target"]
-        if target.is_cuda:
-            return super().forward(model, sample, reduce)
-        states, _ = model(**sample["net_input"], features_only=True)
+        target, inputs = sample["target"], sample["net_input"]
+        if trains_plainly(model):
+            states = fused.decoder_states(model, inputs["src_tokens"], inputs["prev_output_tokens"])
+        else:
+            states, _ = model(**inputs, features_only=True)
         is_real = target.ne(self.padding_idx)
         function: Any = _ProjectedLoss
         loss, nll = function.apply(

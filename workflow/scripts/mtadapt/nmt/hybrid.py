@@ -12,7 +12,7 @@ ARCHITECTURE = "hybrid_transformer"
 _Stock: Any = fairseq.models.transformer.TransformerModel
 
 
-class _InPlaceOfAttention(nn.Module):
+class InPlaceOfAttention(nn.Module):
     def __init__(self, recurrence: OrderedNeurons) -> None:
         super().__init__()
         self.recurrence = recurrence
@@ -39,7 +39,7 @@ class HybridTransformer(_Stock):  # type: ignore[misc]
     def build_model(cls, args: Namespace, task: Any) -> Any:
         model = super().build_model(args, task)
         for layer in model.encoder.layers[: args.recurrent_layers]:
-            layer.self_attn = _InPlaceOfAttention(
+            layer.self_attn = InPlaceOfAttention(
                 OrderedNeurons(args.encoder_embed_dim, args.chunk_size, args.directions > 1)
             )
         return model

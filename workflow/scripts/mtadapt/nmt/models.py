@@ -15,7 +15,7 @@ from mtadapt.nmt.arguments import model_arguments, parse, training_arguments
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion
 from mtadapt.nmt.device import computing_in
-from mtadapt.nmt.settings import Architecture, Options, Training
+from mtadapt.nmt.settings import Architecture, Options, Training, is_fast
 from mtadapt.nmt.workers import Worker
 
 _USUAL_PARTS = (
@@ -77,12 +77,14 @@ def build_trainer(
     torch.manual_seed(training.seed)
     task = Task(cfg.task, symbols, worker.precision)
     model = task.build_model(cfg.model)
-    if _OF_THE_LOSS & training.fairseq.keys():
+    # Our loss and Adam know nothing of float16's loss scaling.
+    fast = is_fast(worker.team.fast_path, worker.team.on_gpus) and worker.precision != torch.float16
+    if not fast or _OF_THE_LOSS & training.fairseq.keys():
         criterion = task.build_criterion(cfg.criterion)
     else:
         criterion = LabelSmoothedCrossEntropyCriterion(task, False, parsed.label_smoothing)
     trainer = fairseq.trainer.Trainer(cfg, task, model, criterion)
-    if worker.device.type == "cpu" and parsed.optimizer == "adam":
+    if fast and parsed.optimizer == "adam":
         stock = trainer.optimizer.optimizer
         trainer.optimizer.optimizer = FusedAdam(stock.param_groups, **stock.defaults)
     return trainer

@@ -14,6 +14,11 @@ Options = Mapping[str, Any]
 """fairseq's own options, as in `{"weight_decay": 0.01}`."""
 
 
+def is_fast(fast_path: bool | None, on_gpu: bool) -> bool:
+    """Unless asked for, the fast path is off on GPUs, where it has never run."""
+    return not on_gpu if fast_path is None else fast_path
+
+
 @dataclass(frozen=True)
 class Architecture:
     encoder_layers: int

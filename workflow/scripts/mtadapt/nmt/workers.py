@@ -27,6 +27,7 @@ class Team:
     on_gpus: bool
     threads: int
     mixed_precision: bool
+    fast_path: bool | None = None
 
 
 @dataclass(frozen=True)

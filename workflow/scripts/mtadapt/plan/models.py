@@ -159,6 +159,7 @@ class ModelPlanner:
             data=self._layers.user.data,
             budget=self._layers.user.budget,
             mixed_precision=self._resources.mixed_precision,
+            fast_path=self._resources.fast_path,
             cpu_workers=self._resources.cpu_workers,
             save_every_minutes=self._resources.save_every_minutes,
         )

@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 def train(job: Job) -> Json:
     gpus = job.usable_gpus(visible_gpus())
     workers = gpus or job.context["cpu_workers"]
-    team = Team(workers, gpus > 0, job.threads, job.context["mixed_precision"])
+    team = Team(workers, gpus > 0, job.threads, job.context["mixed_precision"], job.fast_path)
     state = run_workers(partial(_work, job), team)
     selection = _average(job, state) if state.snapshots else _keep_best(job, state)
     _checkpoint_folder(job).keep_only_last()

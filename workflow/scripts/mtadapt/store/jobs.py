@@ -45,6 +45,10 @@ class Job:
         return str(self.context["name"])
 
     @property
+    def fast_path(self) -> bool | None:
+        return self.context.get("fast_path")
+
+    @property
     def manifest(self) -> Path:
         return self.folder / STAGES[self.stage].manifest
 

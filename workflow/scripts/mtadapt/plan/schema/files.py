@@ -17,6 +17,7 @@ class Resources(Strict):
     gpus: NonNegativeInt = 1
     cpu_fallback: bool = False
     mixed_precision: bool = True
+    fast_path: bool | None = None
     cpu_workers: PositiveInt = 1
     shards: PositiveInt = 2
     shard_keys: int = Field(default=500_000, ge=1, le=500_000)

@@ -1,0 +1,101 @@
+"""The training pass of a fairseq Transformer in fewer operations, on the model's own weights.
+
+States are batch first, attention is torch's fused kernel, and its projections are one product.
+"""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from mtadapt.encoding.symbols import PAD
+from mtadapt.nmt.hybrid import InPlaceOfAttention
+
+
+def decoder_states(model: Any, source: Tensor, previous: Tensor) -> Tensor:
+    """What the output layer reads. Both sides are padded on the right."""
+    memory, is_real = encode(model.encoder, source)
+    decoder = model.decoder
+    states = embed(decoder, previous)
+    for layer in decoder.layers:
+        attention, norm = layer.self_attn, layer.self_attn_layer_norm
+        heads = project(attention, before(layer, norm, states), "qkv")
+        states = after(layer, norm, states, attend(attention, *heads, is_causal=True))
+
+        attention, norm = layer.encoder_attn, layer.encoder_attn_layer_norm
+        heads = (
+            *project(attention, before(layer, norm, states), "q"),
+            *project(attention, memory, "kv"),
+        )
+        states = after(layer, norm, states, attend(attention, *heads, attn_mask=is_real))
+        states = feed_forward(layer, states)
+    return finish(decoder, states)
+
+
+def encode(encoder: Any, source: Tensor) -> tuple[Tensor, Tensor]:
+    """Give the states, and the mask that attention to them takes."""
+    is_real = source.ne(PAD)
+    mask = is_real[:, None, None]
+    states = embed(encoder, source)
+    for layer in encoder.layers:
+        attention, norm = layer.self_attn, layer.self_attn_layer_norm
+        inputs = before(layer, norm, states)
+        if isinstance(attention, InPlaceOfAttention):
+            change = attention.recurrence(inputs.transpose(0, 1), is_real.T).transpose(0, 1)
+        else:
+            change = attend(attention, *project(attention, inputs, "qkv"), attn_mask=mask)
+        states = feed_forward(layer, after(layer, norm, states, change))
+    return finish(encoder, states), mask
+
+
+def embed(half: Any, tokens: Tensor) -> Tensor:
+    states = half.embed_positions(tokens).add(half.embed_tokens(tokens), alpha=half.embed_scale)
+    return _drop(half.dropout_module, states)
+
+
+def project(attention: Any, states: Tensor, parts: str) -> tuple[Tensor, ...]:
+    """For each of `parts`, as in "qkv": batch by head by time by width."""
+    layers = [getattr(attention, f"{part}_proj") for part in parts]
+    weight = torch.cat([layer.weight for layer in layers])
+    joint = functional.linear(states, weight, torch.cat([layer.bias for layer in layers]))
+    split = joint.view(*states.shape[:2], len(parts), attention.num_heads, -1)
+    return tuple(heads.transpose(1, 2) for heads in split.unbind(2))
+
+
+def attend(attention: Any, *heads: Tensor, **masking: Any) -> Tensor:
+    queries, keys, values = heads
+    dropout = attention.dropout_module.p * attention.training
+    mixed = functional.scaled_dot_product_attention(
+        queries, keys, values, dropout_p=dropout, **masking
+    )
+    output: Tensor = attention.out_proj(mixed.transpose(1, 2).flatten(2))
+    return output
+
+
+def feed_forward(layer: Any, states: Tensor) -> Tensor:
+    norm = layer.final_layer_norm
+    hidden = layer.fc1(before(layer, norm, states).flatten(0, 1)).relu_()
+    change = layer.fc2(_drop(layer.activation_dropout_module, hidden))
+    return after(layer, norm, states, change.view(states.shape))
+
+
+def before(layer: Any, norm: Any, states: Tensor) -> Tensor:
+    return _normalise(norm, states) if layer.normalize_before else states
+
+
+def after(layer: Any, norm: Any, states: Tensor, change: Tensor) -> Tensor:
+    states = states + _drop(layer.dropout_module, change)
+    return states if layer.normalize_before else _normalise(norm, states)
+
+
+def finish(half: Any, states: Tensor) -> Tensor:
+    return states if half.layer_norm is None else _normalise(half.layer_norm, states)
+
+
+def _normalise(norm: Any, states: Tensor) -> Tensor:
+    return functional.layer_norm(states, norm.normalized_shape, norm.weight, norm.bias, norm.eps)
+
+
+def _drop(module: Any, states: Tensor) -> Tensor:
+    return functional.dropout(states, module.p, module.training)
