@@ -3,13 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, repeat
 
-from mtadapt.corpora.corpus import Corpus, Segment
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.corpora.corpus import UNNAMED, Batch, Corpus, Segment
 from mtadapt.corpora.language_id import LanguageIdentifier
 from mtadapt.corpora.parallel import each_with_result
 from mtadapt.corpora.seen import Seen
-from mtadapt.corpora.text import batched, count_words, exact_hash, fingerprint
+from mtadapt.corpora.text import count_words, exact_hash, fingerprint
 
 REASONS = (
     "protected_document",
@@ -21,7 +24,10 @@ REASONS = (
     "language",
 )
 EXAMPLES_PER_REASON = 20
-BATCH_SIZE = 4096
+_KEPT = len(REASONS)
+
+Faults = NDArray[np.int8]
+"""For each line, the first of `REASONS` that holds, by its number."""
 
 
 @dataclass(frozen=True)
@@ -66,63 +72,61 @@ class Cleaner:
         self.removed: Counter[str] = Counter(dict.fromkeys(REASONS, 0))
         self.examples: list[tuple[str, Segment]] = []
 
-    def clean(self, segments: Iterable[Segment], processes: int = 1) -> Iterator[Segment]:
-        batches = batched(segments, BATCH_SIZE)
-        for batch, faults in each_with_result(self._faults, batches, processes):
-            if self._filters.duplicates:
-                self._mark_duplicates(batch, faults)
-            for segment, fault in zip(batch, faults, strict=True):
-                if fault:
-                    self._reject(fault, segment)
-                else:
-                    yield segment
+    def clean(self, batches: Iterable[Batch], processes: int = 1) -> Iterator[Batch]:
+        begun = ((batch, self._faults_in_context(batch)) for batch in batches)
+        for (batch, _), faults in each_with_result(self._add_faults_of_text, begun, processes):
+            self._count(batch, faults)
+            yield batch.where((faults == _KEPT).tolist())
 
-    def _faults(self, batch: list[Segment]) -> list[str | None]:
-        """All that a line shows by itself."""
-        faults = list(map(self._cheap_fault, batch))
-        if self._identifier:
-            for side, lang in enumerate(self._langs):
-                texts = [
-                    "" if fault or segment.heading else segment.texts[side]
-                    for segment, fault in zip(batch, faults, strict=True)
-                ]
-                for position in self._identifier.foreign(texts, lang):
-                    faults[position] = "language"
+    def _faults_in_context(self, batch: Batch) -> Faults:
+        """Duplicates are found first, which spares them the language filter."""
+        faults = np.full(len(batch.sidecar), _KEPT, np.int8)
+        if protected := self._protected.documents:
+            found = [d in protected and not d.startswith(UNNAMED) for d in batch.documents()]
+            _mark(faults, "protected_document", np.array(found))
+        if self._filters.duplicates:
+            judged = (faults == _KEPT) & ~np.array(batch.headings())
+            pairs = compress(zip(*batch.sides, strict=True), judged.tolist())
+            judged[judged] = ~self._seen.add(list(map(exact_hash, pairs)))
+            _mark(faults, "duplicate", judged)
         return faults
 
-    def _mark_duplicates(self, batch: list[Segment], faults: list[str | None]) -> None:
-        positions = [
-            position
-            for position, segment in enumerate(batch)
-            if faults[position] in (None, "language") and not segment.heading
-        ]
-        is_first = self._seen.add([exact_hash(batch[position].texts) for position in positions])
-        for position in compress(positions, ~is_first):
-            faults[position] = "duplicate"
-
-    def _cheap_fault(self, segment: Segment) -> str | None:
-        if segment.named_document in self._protected.documents:
-            return "protected_document"
+    def _add_faults_of_text(self, begun: tuple[Batch, Faults]) -> Faults:
+        batch, faults = begun
         # Every document has the same headings, and so do the test sets.
-        return None if segment.heading else self._sentence_fault(segment.texts)
+        is_sentence = ~np.array(batch.headings())
+        sides = list(zip(batch.sides, self._langs, strict=True))
+        for reason, holds in self._cheap_faults(sides):
+            _mark(faults, reason, holds & is_sentence)
+        if self._identifier:
+            for texts, lang in sides:
+                judged = (faults == _KEPT) & is_sentence
+                candidates = list(compress(texts, judged.tolist()))
+                judged[judged] = self._identifier.are_foreign(candidates, lang)
+                _mark(faults, "language", judged)
+        return faults
 
-    def _sentence_fault(self, texts: tuple[str, ...]) -> str | None:
-        if not all(texts):
-            return "empty"
-        sides = list(zip(texts, self._langs, strict=True))
-        for text, lang in sides:
-            if (protected := self._protected.sentences[lang]) and fingerprint(text) in protected:
-                return "protected_sentence"
+    def _cheap_faults(
+        self, sides: list[tuple[list[str], str]]
+    ) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+        for texts, lang in sides:
+            yield "empty", np.array([not text for text in texts])
+            if protected := self._protected.sentences[lang]:
+                yield "protected_sentence", np.array([fingerprint(t) in protected for t in texts])
         filters = self._filters
-        lengths = [filters.length_of(text, lang) for text, lang in sides]
-        shortest, longest = min(lengths), max(lengths)
-        if shortest < filters.min_words or longest > (filters.max_words or longest):
-            return "length"
-        if filters.max_ratio and longest > filters.max_ratio * shortest:
-            return "ratio"
-        return None
+        lengths = np.array([[*map(filters.length_of, side, repeat(lang))] for side, lang in sides])
+        shortest, longest = lengths.min(0), lengths.max(0)
+        yield "length", (shortest < filters.min_words) | (longest > (filters.max_words or longest))
+        if filters.max_ratio:
+            yield "ratio", longest > filters.max_ratio * shortest
 
-    def _reject(self, reason: str, segment: Segment) -> None:
-        self.removed[reason] += 1
-        if self.removed[reason] <= EXAMPLES_PER_REASON:
-            self.examples.append((reason, segment))
+    def _count(self, batch: Batch, faults: Faults) -> None:
+        for position in np.flatnonzero(faults != _KEPT).tolist():
+            reason = REASONS[faults[position]]
+            self.removed[reason] += 1
+            if self.removed[reason] <= EXAMPLES_PER_REASON:
+                self.examples.append((reason, batch.segment(position)))
+
+
+def _mark(faults: Faults, reason: str, holds: NDArray[np.bool_]) -> None:
+    np.minimum(faults, REASONS.index(reason), out=faults, where=holds)

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from mtadapt.corpora.text import batched
 from mtadapt.progress import Progress
-from mtadapt.store.files import Json, atomic_text, read_manifest, stored_lines
+from mtadapt.store.files import Json, atomic_text, read_manifest, stored_batches, stored_lines
 
 SIDECAR = "lines.tsv"
+LINES_AT_ONCE = 2048
 
 # Starts the id of a document that its file does not name. Such ids mean nothing in other corpora.
 UNNAMED = "#"
@@ -30,6 +33,35 @@ class Segment(NamedTuple):
         return "" if self.document.startswith(UNNAMED) else self.document
 
 
+class Batch(NamedTuple):
+    """Lines as they are stored, for steps that a `Segment` for each would slow down."""
+
+    sides: list[list[str]]
+    sidecar: list[str]
+
+    @classmethod
+    def of(cls, segments: Sequence[Segment]) -> Self:
+        sides = zip(*(segment.texts for segment in segments), strict=True)
+        rows = [f"{s.document}\t{s.section}\t{s.line}\t{s.heading:d}" for s in segments]
+        return cls(list(map(list, sides)), rows)
+
+    def segment(self, position: int) -> Segment:
+        return _segment(tuple(side[position] for side in self.sides), self.sidecar[position])
+
+    def documents(self) -> list[str]:
+        return [row.partition("\t")[0] for row in self.sidecar]
+
+    def sections(self) -> list[str]:
+        return [row.split("\t")[1] for row in self.sidecar]
+
+    def headings(self) -> list[bool]:
+        return [row[-1] == "1" for row in self.sidecar]
+
+    def where(self, kept: Sequence[bool]) -> "Batch":
+        *sides, sidecar = (list(compress(lines, kept)) for lines in (*self.sides, self.sidecar))
+        return Batch(sides, sidecar)
+
+
 class Corpus:
     """A stored corpus."""
 
@@ -46,8 +78,18 @@ class Corpus:
         """Stream the corpus. Sides that are not asked for are not opened."""
         sides = zip(*map(self.side, langs or self.langs), strict=True)
         for texts, row in zip(sides, stored_lines(self.folder / SIDECAR), strict=True):
-            document, section, line, heading = row.split("\t")
-            yield Segment(texts, int(line), document, section, heading == "1")
+            yield _segment(texts, row)
+
+    def batches(self, langs: Sequence[str] | None = None) -> Iterator[Batch]:
+        names = [*map(text_file, langs or self.langs), SIDECAR]
+        files = (stored_batches(self.folder / name, LINES_AT_ONCE) for name in names)
+        for *sides, sidecar in zip(*files, strict=True):
+            yield Batch(sides, sidecar)
+
+
+def _segment(texts: tuple[str, ...], row: str) -> Segment:
+    document, section, line, heading = row.split("\t")
+    return Segment(texts, int(line), document, section, heading == "1")
 
 
 def text_file(lang: str) -> str:
@@ -56,14 +98,17 @@ def text_file(lang: str) -> str:
 
 def write_corpus(folder: Path, langs: Sequence[str], segments: Iterable[Segment]) -> Json:
     """Write the text and sidecar, and return the manifest's content."""
-    lines = headings = 0
+    return write_batches(folder, langs, map(Batch.of, batched(segments, LINES_AT_ONCE)))
+
+
+def write_batches(folder: Path, langs: Sequence[str], batches: Iterable[Batch]) -> Json:
+    progress, headings = Progress("lines written"), 0
     with ExitStack() as stack:
-        sides = [stack.enter_context(atomic_text(folder / text_file(lang))) for lang in langs]
-        sidecar = stack.enter_context(atomic_text(folder / SIDECAR))
-        for texts, line, document, section, heading in Progress("lines written").track(segments):
-            for side, text in zip(sides, texts, strict=True):
-                side.write(f"{text}\n")
-            sidecar.write(f"{document}\t{section}\t{line}\t{heading:d}\n")
-            lines += 1
-            headings += heading
-    return {"langs": list(langs), "lines": lines, "headings": headings}
+        names = [*map(text_file, langs), SIDECAR]
+        files = [stack.enter_context(atomic_text(folder / name)) for name in names]
+        for batch in batches:
+            for file, lines in zip(files, [*batch.sides, batch.sidecar], strict=True):
+                file.write("\n".join([*lines, ""]))
+            headings += sum(batch.headings())
+            progress.advance(len(batch.sidecar))
+    return {"langs": list(langs), "lines": progress.done, "headings": headings}

@@ -3,7 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from random import Random
 
@@ -31,17 +31,18 @@ class LanguageIdentifier:
         for lang in sorted(set(langs) - self._known):
             log.warning(f"{model.name} does not know '{lang}', so that side is not checked")
 
-    def foreign(self, texts: Sequence[str], lang: str) -> set[int]:
-        """Find the positions of the texts that are confidently in another language."""
-        judged = [i for i, text in enumerate(texts) if len(text.encode()) >= FEWEST_BYTES_JUDGED]
-        if lang not in self._known or not judged:
-            return set()
-        guesses, _ = self._model.predict([texts[i] for i in judged], threshold=LEAST_CONFIDENCE)
-        return {
-            position
-            for position, guess in zip(judged, guesses, strict=True)
-            if guess and guess[0] != _label(lang)
-        }
+    def are_foreign(self, texts: Sequence[str], lang: str) -> list[bool]:
+        """Tell which texts are confidently in another language."""
+        if lang not in self._known:
+            return [False] * len(texts)
+        judged = [is_judged(text) for text in texts]
+        guesses, _ = self._model.predict(list(compress(texts, judged)), threshold=LEAST_CONFIDENCE)
+        remaining, innocent = iter(guesses), ([], [_label(lang)])
+        return [has_guess and next(remaining) not in innocent for has_guess in judged]
+
+
+def is_judged(text: str) -> bool:
+    return len(text) >= FEWEST_BYTES_JUDGED or len(text.encode()) >= FEWEST_BYTES_JUDGED
 
 
 def train_identifier(corpora: Sequence[Corpus], destination: Path) -> None:

@@ -1,5 +1,6 @@
 """A corpus as subword ids, without tags, so that every system can share it."""
 
+from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -9,13 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.text import batched, fingerprint
+from mtadapt.corpora.text import fingerprint
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.progress import Progress
 from mtadapt.store.files import Json, atomic_path, read_manifest
-
-BATCH_SIZE = 10_000
 
 
 def encode_corpus(corpus: Corpus, vocabulary: Vocabulary, folder: Path) -> Json:
@@ -28,19 +27,20 @@ def encode_corpus(corpus: Corpus, vocabulary: Vocabulary, folder: Path) -> Json:
     with ExitStack() as stack:
         paths = {name: stack.enter_context(atomic_path(folder / name)) for name in arrays}
         files = {name: stack.enter_context(path.open("wb")) for name, path in paths.items()}
-        for batch in batched(Progress("lines", corpus.lines).track(corpus.segments()), BATCH_SIZE):
-            values: dict[str, list[int]] = {
-                "sections": [SECTIONS.index(segment.section) for segment in batch],
-                "headings": [segment.heading for segment in batch],
+        progress = Progress("lines", corpus.lines)
+        for batch in corpus.batches():
+            values: dict[str, Iterable[int]] = {
+                "sections": map(SECTIONS.index, batch.sections()),
+                "headings": batch.headings(),
             }
-            for side, lang in enumerate(corpus.langs):
-                texts = [segment.texts[side] for segment in batch]
+            for texts, lang in zip(batch.sides, corpus.langs, strict=True):
                 encoded = vocabulary[lang].encode(texts, lang)
-                values[f"ids.{lang}"] = list(chain.from_iterable(encoded))
-                values[f"lengths.{lang}"] = list(map(len, encoded))
-                values[f"fingerprints.{lang}"] = list(map(fingerprint, texts))
+                values[f"ids.{lang}"] = chain.from_iterable(encoded)
+                values[f"lengths.{lang}"] = map(len, encoded)
+                values[f"fingerprints.{lang}"] = map(fingerprint, texts)
             for name, dtype in arrays.items():
-                files[name].write(np.array(values[name], dtype).tobytes())
+                files[name].write(np.fromiter(values[name], dtype).tobytes())
+            progress.advance(len(batch.sidecar))
     return {"langs": corpus.langs, "lines": corpus.lines, "arrays": arrays}
 
 

@@ -12,8 +12,10 @@ from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.nmt.batches import encoder_input, padded
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.continuations import Hypothesis, best_continuation
+from mtadapt.nmt.fused_ensemble import FusedEnsemble
 from mtadapt.nmt.models import load_model
-from mtadapt.nmt.settings import Sampling, Search
+from mtadapt.nmt.settings import Sampling, Search, is_fast
+from mtadapt.nmt.shapes import is_plain
 
 BATCH_TOKENS = 4096
 
@@ -21,14 +23,20 @@ BATCH_TOKENS = 4096
 class FairseqEngine:
     name = "fairseq"
 
-    def __init__(self, models: Sequence[Any]) -> None:
+    def __init__(self, models: Sequence[Any], fast_path: bool | None = None) -> None:
         """At each step, the models' probabilities are averaged."""
         self._models = list(models)
+        self._device = next(self._models[0].parameters()).device
+        is_fused = is_fast(fast_path, self._device.type == "cuda") and all(map(is_plain, models))
+        stock = fairseq.sequence_generator.EnsembleModel
+        self._ensemble = (FusedEnsemble if is_fused else stock)(self._models)
         self._is_seeded = False
 
     @classmethod
-    def from_checkpoints(cls, paths: Sequence[Path], symbols: Symbols, device: str) -> Self:
-        return cls([load_model(path, symbols, device) for path in paths])
+    def from_checkpoints(
+        cls, paths: Sequence[Path], symbols: Symbols, device: str, fast_path: bool | None = None
+    ) -> Self:
+        return cls([load_model(path, symbols, device) for path in paths], fast_path)
 
     def translate(
         self, sources: Sequence[Sequence[int]], search: Search, max_length: int
@@ -63,7 +71,7 @@ class FairseqEngine:
     ) -> Iterator[list[dict[str, Any]]]:
         """Each source's hypotheses, as fairseq gives them."""
         generator = fairseq.sequence_generator.SequenceGenerator(
-            self._models,
+            self._ensemble,
             self._models[0].decoder.dictionary,
             beam_size=search.beam,
             len_penalty=search.length_penalty,
@@ -71,7 +79,7 @@ class FairseqEngine:
             unk_penalty=math.inf,
             **(self._sampler(search.sampling) if search.sampling else {}),
         )
-        device = next(self._models[0].parameters()).device
+        device = self._device
         size = max(BATCH_TOKENS // max(map(len, sources)), 1)
         for batch, forced in zip(batched(sources, size), batched(prefixes, size), strict=True):
             tensors = encoder_input([[*source, EOS] for source in batch])

@@ -1,4 +1,4 @@
-"""The training pass of a fairseq Transformer in fewer operations, on the model's own weights.
+"""The forward pass of a fairseq Transformer in fewer operations, on the model's own weights.
 
 States are batch first, attention is torch's fused kernel, and its projections are one product.
 """
@@ -57,10 +57,13 @@ def embed(half: Any, tokens: Tensor) -> Tensor:
 def project(attention: Any, states: Tensor, parts: str) -> tuple[Tensor, ...]:
     """For each of `parts`, as in "qkv": batch by head by time by width."""
     layers = [getattr(attention, f"{part}_proj") for part in parts]
+    shape = (*states.shape[:2], -1, attention.head_dim)
+    if len(parts) == 1 or states.shape[1] == 1:
+        # Joining the weights would cost more than it saves.
+        return tuple(layer(states).view(shape).transpose(1, 2) for layer in layers)
     weight = torch.cat([layer.weight for layer in layers])
     joint = functional.linear(states, weight, torch.cat([layer.bias for layer in layers]))
-    split = joint.view(*states.shape[:2], len(parts), attention.num_heads, -1)
-    return tuple(heads.transpose(1, 2) for heads in split.unbind(2))
+    return tuple(heads.transpose(1, 2) for heads in joint.view(shape).chunk(len(parts), 2))
 
 
 def attend(attention: Any, *heads: Tensor, **masking: Any) -> Tensor:

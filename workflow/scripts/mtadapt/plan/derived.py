@@ -1,5 +1,7 @@
 """Planning the corpora that take a model to make: translated and ranked ones."""
 
+from functools import partial
+
 from mtadapt.errors import UserError
 from mtadapt.plan.catalogue import Catalogue, Scope
 from mtadapt.plan.corpora import CorpusPlanner, langs_of
@@ -106,7 +108,5 @@ class DerivedPlanner:
         inputs: dict[str, list[Input]],
     ) -> list[Artefact]:
         count = count or self._default_shards
-        return [
-            self._store.add(stage, f"{name}_{n}", {**settings, "shards": count, "shard": n}, inputs)
-            for n in range(count)
-        ]
+        add = partial(self._store.add, stage, inputs=inputs, fast_path=self._models.fast_path)
+        return [add(f"{name}_{n}", {**settings, "shards": count, "shard": n}) for n in range(count)]

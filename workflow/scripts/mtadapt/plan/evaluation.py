@@ -137,7 +137,8 @@ class EvaluationPlanner:
                 system, lookup, [evaluation.corpus], min_sim
             )
             inputs |= more
-        return self._store.add("decode", _folder_name(evaluation), settings, inputs)
+        name = _folder_name(evaluation)
+        return self._store.add("decode", name, settings, inputs, fast_path=self._models.fast_path)
 
     def score(self, evaluation: Evaluation) -> Artefact:
         system = evaluation.system

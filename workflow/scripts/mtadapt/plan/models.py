@@ -29,6 +29,7 @@ class ModelPlanner:
     ) -> None:
         self._layers = layers
         self._resources = layers.resources
+        self.fast_path = layers.resources.fast_path
         self._catalogue = catalogue
         self._sources = sources
         self._corpora = corpora
@@ -159,7 +160,7 @@ class ModelPlanner:
             data=self._layers.user.data,
             budget=self._layers.user.budget,
             mixed_precision=self._resources.mixed_precision,
-            fast_path=self._resources.fast_path,
+            fast_path=self.fast_path,
             cpu_workers=self._resources.cpu_workers,
             save_every_minutes=self._resources.save_every_minutes,
         )

@@ -3,7 +3,7 @@
 import logging
 
 from mtadapt.corpora.cleaning import Cleaner, Filters, Protected
-from mtadapt.corpora.corpus import Corpus, write_corpus
+from mtadapt.corpora.corpus import Corpus, write_batches
 from mtadapt.corpora.language_id import LanguageIdentifier, train_identifier
 from mtadapt.corpora.sources import read_lines
 from mtadapt.errors import UserError
@@ -30,7 +30,7 @@ def clean(job: Job) -> Json:
         filters["length_of"] = lambda text, lang: len(tokenise(text, lang))
     identifier = LanguageIdentifier(model, langs) if model else None
     cleaner = Cleaner(langs, Filters(**filters), _protected(job), identifier)
-    manifest = write_corpus(job.folder, langs, cleaner.clean(corpus.segments(langs), job.threads))
+    manifest = write_batches(job.folder, langs, cleaner.clean(corpus.batches(langs), job.threads))
     examples = job.folder / "removed.tsv"
     rows = ([reason, segment.line, *segment.texts] for reason, segment in cleaner.examples)
     write_tsv(examples, ["reason", "line", *langs], rows)

@@ -60,7 +60,7 @@ def _translator(job: Job) -> Translator:
         seed = (stated["seed"] * job.settings["shards"] + job.settings["shard"]) % 2**31
         search = replace(search, sampling=Sampling(**{**stated, "seed": seed}))
     gpus = job.usable_gpus(visible_gpus()) if job.gpus else 0
-    return open_translator(job.inputs("model"), search, job.threads, gpus)
+    return open_translator(job.inputs("model"), search, job.threads, gpus, job.fast_path)
 
 
 def _summary(translator: Translator) -> Json:

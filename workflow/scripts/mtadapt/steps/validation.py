@@ -59,7 +59,7 @@ class Validation:
         model, symbols = self._trainer.get_model(), self._vocabulary.symbols(self._langs)
         # On a GPU, a converted copy would compete with training for memory.
         if self._team.on_gpus or not is_convertible(model):
-            return FairseqEngine([model])
+            return FairseqEngine([model], self._team.fast_path)
         with tempfile.TemporaryDirectory() as scratch:
             convert(model, symbols, Path(scratch, CONVERTED))
             return CTranslate2Engine(Path(scratch, CONVERTED), symbols, 0, self._team.threads)

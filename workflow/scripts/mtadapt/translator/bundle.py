@@ -18,7 +18,11 @@ CONVERTED_ENCODER = "ctranslate2-encoder"
 
 
 def open_translator(
-    bundles: Sequence[Path], search: Search, threads: int = 1, gpus: int = 0
+    bundles: Sequence[Path],
+    search: Search,
+    threads: int = 1,
+    gpus: int = 0,
+    fast_path: bool | None = None,
 ) -> Translator:
     """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0."""
     langs = read_manifest(bundles[0] / "bundle.json")["langs"]
@@ -34,7 +38,9 @@ def open_translator(
         from mtadapt.nmt.fairseq_engine import FairseqEngine  # noqa: PLC0415
 
         paths = [bundle / CHECKPOINT for bundle in bundles]
-        engine = FairseqEngine.from_checkpoints(paths, symbols, take_device(gpus, threads))
+        engine = FairseqEngine.from_checkpoints(
+            paths, symbols, take_device(gpus, threads), fast_path
+        )
     return Translator(engine, vocabulary, langs, search)
 
 
