@@ -2,8 +2,9 @@ PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 CORES ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
+SITE := import site; print(site.getsitepackages()[0])
 
-.PHONY: setup setup-cuda demo test lint
+.PHONY: setup setup-cuda demo test lint bench
 
 setup: .venv/installed
 
@@ -32,6 +33,17 @@ demo: setup
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses $(CORES) --dist loadfile --durations 15
+
+# It reads .venv's packages, so that both sides have the same torch, and adds nothing to them.
+.peers/installed: envs/requirements-peers.txt .venv/installed
+	$(BIN)/python -m venv --without-pip .peers
+	echo "import site; site.addsitedir('$$($(BIN)/python -c '$(SITE)')')" \
+		> "$$(.peers/bin/python -c '$(SITE)')/shared.pth"
+	.peers/bin/python -m pip install --quiet -r $<
+	touch $@
+
+bench: .peers/installed
+	$(BIN)/python -m benchmarks $(BENCH)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

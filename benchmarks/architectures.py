@@ -1,16 +1,20 @@
 """Training speed of architectures, on random sentences.
 
-python benchmarks/architectures.py --budget paper deep hybrid
+python -m benchmarks.architectures --budget paper deep hybrid
 """
 
 import argparse
 import statistics
-import tempfile
+import sys
 import time
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import torch
 
+from benchmarks.inputs import STUDIES
+from benchmarks.measuring import ROOT, Row, Setup, apart, row, run
 from mtadapt.encoding.pairs import Pair
 from mtadapt.encoding.symbols import EOS, UNK, Symbols
 from mtadapt.nmt.batches import collate
@@ -22,7 +26,6 @@ from mtadapt.plan.layers import Layers
 from mtadapt.plan.schema import systems as schema
 from mtadapt.plan.schema.base import overlay
 
-STUDIES = Path(__file__).resolve().parent.parent / "studies"
 SENTENCE_PIECES = 32
 
 
@@ -32,33 +35,49 @@ def main() -> None:
     parser.add_argument("--budget", default="paper")
     parser.add_argument("--batch-tokens", type=int, default=8192)
     parser.add_argument("--rounds", type=int, default=5)
-    arguments = parser.parse_args()
     team = Team(size=1, on_gpus=visible_gpus() > 0, threads=1, mixed_precision=True)
-    run_workers(lambda worker: compare(arguments, worker), team)
+    for name, each in run_workers(partial(rates, **vars(parser.parse_args())), team).items():
+        print(f"{name}\t{statistics.median(each):,.0f} target tokens a second")
 
 
-def compare(arguments: argparse.Namespace, worker: Worker) -> None:
-    layers = Layers.load({"budget": arguments.budget, "data": "none"}, STUDIES)
+def rows(setup: Setup) -> Iterator[Row]:
+    settings = {"budget": "paper", "batch_tokens": 8192, "rounds": 5 * setup.rounds}
+    work = partial(rates, architectures=["deep", "hybrid"], **settings)
+    found, megabytes = apart(run_workers, work, Team(1, setup.on_gpu, 1, True, True))
+    ratios = [hybrid / deep for deep, hybrid in zip(*found.values(), strict=True)]
+    run(
+        sys.executable,
+        "-m",
+        "pytest",
+        ROOT / "tests" / "test_architectures.py",
+        "-k",
+        "equations or gradient",
+    )
+    details = "the ON-LSTM's outputs and gradients are checked on the CPU"
+    yield row(f"training_{setup.device}_hybrid", ratios, 0.5, megabytes, True, details)
+
+
+def rates(
+    worker: Worker, architectures: list[str], budget: str, batch_tokens: int, rounds: int
+) -> dict[str, list[float]]:
+    layers = Layers.load({"budget": budget, "data": "none"}, STUDIES)
     pieces = [f"piece{n}" for n in range(layers.budget.subwords.size)]
-    shape = (arguments.batch_tokens // SENTENCE_PIECES, 2, SENTENCE_PIECES - 1)
+    shape = (batch_tokens // SENTENCE_PIECES, 2, SENTENCE_PIECES - 1)
     sentences = torch.randint(UNK + 1, len(pieces), shape).tolist()
     sample = collate([Pair([*source, EOS], [*target, EOS]) for source, target in sentences])
-    training = Training(**schema.Training().model_dump())
-    symbols, scratch = Symbols(pieces, pieces), Path(tempfile.gettempdir())
+    training, symbols = Training(**schema.Training().model_dump()), Symbols(pieces, pieces)
     trainers = {
-        name: build_trainer(["de", "en"], symbols, named(name, layers), training, worker, scratch)
-        for name in arguments.architectures
+        name: build_trainer(["de", "en"], symbols, named(name, layers), training, worker, Path())
+        for name in architectures
     }
-    seconds: dict[str, list[float]] = {name: [] for name in trainers}
+    found: dict[str, list[float]] = {name: [] for name in trainers}
     # They take turns, so that a busy machine slows them alike. The first round warms up.
-    for _ in range(1 + arguments.rounds):
+    for _ in range(1 + rounds):
         for name, trainer in trainers.items():
             start = time.perf_counter()
             float(trainer.train_step([sample])["loss"])
-            seconds[name].append(time.perf_counter() - start)
-    for name, times in seconds.items():
-        rate = sample["ntokens"] / statistics.median(times[1:])
-        print(f"{name}\t{rate:,.0f} target tokens a second on {worker.device}, {worker.precision}")
+            found[name].append(sample["ntokens"] / (time.perf_counter() - start))
+    return {name: each[1:] for name, each in found.items()}
 
 
 def named(name: str, layers: Layers) -> Architecture:

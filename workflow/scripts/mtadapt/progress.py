@@ -38,7 +38,9 @@ class Progress:
         seconds_each = (time.monotonic() - self._started) / max(self.done - self._done_at_start, 1)
         return max((self.total or 0) - self.done, 0) * seconds_each
 
-    def track(self, items: Iterable[Item]) -> Iterator[Item]:
-        for item in items:
+    def track(self, items: Iterable[Item], made_at_once: int = 1) -> Iterator[Item]:
+        """Counting the first of a batch alone would charge it with the whole batch's time."""
+        for number, item in enumerate(items, 1):
             yield item
-            self.advance()
+            if number % made_at_once == 0:
+                self.advance(made_at_once)

@@ -15,7 +15,7 @@ from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
 from mtadapt.translator.bundle import open_translator
-from mtadapt.translator.translator import Translator
+from mtadapt.translator.translator import LINES_AT_ONCE, Translator
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ def decode(job: Job) -> Json:
         job.settings.get("section"),
         memory.primes() if memory else None,
     )
-    answers = list(Progress("lines", corpus.lines).track(stream))
+    answers = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
     write_lines(job.folder / "translation.txt", (answer.text for _, answer in answers))
     summary = {"lines": corpus.lines, **_summary(translator)}
     if memory:
@@ -50,7 +50,7 @@ def backtranslate(job: Job) -> Json:
         islice(corpus.segments(), start, end), Tagging(**job.settings["tagging"])
     )
     pairs = (segment._replace(texts=(answer.text, segment.texts[0])) for segment, answer in answers)
-    tracked = Progress("lines", end - start).track(pairs)
+    tracked = Progress("lines", end - start).track(pairs, LINES_AT_ONCE)
     return {**write_corpus(job.folder, job.settings["langs"], tracked), **_summary(translator)}
 
 

@@ -1,0 +1,1 @@
+"""Speed and memory. `make bench` compares each stage with a peer."""

@@ -1,0 +1,87 @@
+"""Our decoding against fairseq-generate at its best batch size. Loading is timed for neither."""
+
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.inputs import binarise, built, public_plan
+from benchmarks.measuring import Row, Setup, apart, row, stock_fairseq
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.encoding.tags import Tagging
+from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.metrics.scores import bleu
+from mtadapt.nmt.settings import Search
+from mtadapt.translator.bundle import CHECKPOINT, open_translator
+
+BATCH_TOKENS = {"cpu": [1024, 2048, 4096, 8192], "gpu": [8192, 16384, 32768]}
+MOST_BLEU_LOST = 0.2
+
+
+def rows(setup: Setup) -> Iterator[Row]:
+    yield compare("decoding", "E1", 4, setup)
+
+
+def compare(stage: str, name: str, target: float, setup: Setup) -> Row:
+    """On the system's first dev set, so that no setting is chosen on a test set."""
+    plan = public_plan(setup.mirror)
+    system = plan.systems.decoder(name, stage)
+    bundles = [built(plan, member) for member in plan.models.members(system)]
+    dev = Corpus(built(plan, plan.corpora.whole(system.members[0].dev[0])))
+    lines, references = zip(
+        *(s.texts for s in dev.segments(system.langs) if all(s.texts)), strict=True
+    )
+    search = Search(system.decode.beam, system.decode.length_penalty)
+    vocabulary, lang = Vocabulary(bundles[0]), system.langs[1]
+    sides = zip(system.langs, (lines, references), strict=True)
+    ids = [vocabulary[each].encode(texts, each) for each, texts in sides]
+    command = [
+        *binarise({"test": ids}, vocabulary.symbols(system.langs), setup.scratch),
+        *_options(bundles, search, setup.on_gpu),
+    ]
+    size = min(BATCH_TOKENS[setup.device], key=lambda size: _generate(command, size)[0])
+    ratios = []
+    for _ in range(setup.rounds):
+        (seconds, ours), megabytes = apart(_translate, bundles, search, lines, setup.on_gpu)
+        peer_seconds, found = _generate(command, size)
+        ratios.append(peer_seconds / seconds)
+    theirs = [vocabulary[lang].decode(each, lang) for each in found]
+    scores = [bleu(outputs, references, lang) for outputs in (ours, theirs)]
+    details = (
+        f"{len(lines) / seconds:,.0f} sentences a second; BLEU {scores[0]:.2f} against "
+        f"{scores[1]:.2f} at --max-tokens {size}"
+    )
+    agrees = scores[0] >= scores[1] - MOST_BLEU_LOST
+    return row(f"{stage}_{setup.device}", ratios, target, megabytes, agrees, details)
+
+
+def _translate(
+    bundles: list[Path], search: Search, lines: list[str], on_gpu: bool
+) -> tuple[float, list[str]]:
+    translator = open_translator(bundles, search, gpus=int(on_gpu), fast_path=True)
+    translator.translate(lines[:1], Tagging())
+    start = time.perf_counter()
+    outputs = translator.translate(lines, Tagging())
+    return time.perf_counter() - start, outputs
+
+
+def _options(bundles: list[Path], search: Search, on_gpu: bool) -> list[str]:
+    return [
+        f"--path={':'.join(str(bundle / CHECKPOINT) for bundle in bundles)}",
+        f"--beam={search.beam}",
+        f"--lenpen={search.length_penalty}",
+        # Our limit, on average. Its own, of 200, would let it ramble for longer.
+        "--max-len-a=2",
+        "--max-len-b=26",
+        "--num-workers=0",
+        "--with-hybrid",
+        "--fp16" if on_gpu else "--cpu",
+    ]
+
+
+def _generate(command: list[str], batch_tokens: int) -> tuple[float, list[list[int]]]:
+    output = stock_fairseq("generate", *command, f"--max-tokens={batch_tokens}").output
+    found = {int(n): text for n, text in re.findall(r"^H-(\d+)\t.*\t(.*)$", output, re.MULTILINE)}
+    (rate,) = re.findall(r"\(([\d.]+) sentences/s", output)
+    ids = [[int(word) for word in found[n].split() if word.isdigit()] for n in sorted(found)]
+    return len(found) / float(rate), ids

@@ -1,0 +1,91 @@
+"""Timing commands and functions, and pairing the times."""
+
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "results"
+PEERS = ROOT / "benchmarks" / "peers"
+PEER_PYTHON = ROOT / ".peers" / "bin" / "python"
+
+Result = TypeVar("Result")
+
+
+class Setup(NamedTuple):
+    mirror: str | None
+    rounds: int
+    on_gpu: bool
+    scratch: Path
+
+    @property
+    def device(self) -> str:
+        return "gpu" if self.on_gpu else "cpu"
+
+
+class Row(NamedTuple):
+    stage: str
+    ratio: float
+    """The median of the peer's time over ours. Higher is better."""
+    target: float
+    lowest: float
+    highest: float
+    peak_mb: int
+    agrees: bool
+    details: str
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: str
+
+
+def rows_of(stage: str, setup: Setup) -> list[Row]:
+    return list(import_module(f"benchmarks.{stage}").rows(setup))
+
+
+def row(
+    stage: str, ratios: Sequence[float], target: float, megabytes: float, agrees: bool, details: str
+) -> Row:
+    figures = (statistics.median(ratios), target, min(ratios), max(ratios))
+    return Row(stage, *(round(x, 2) for x in figures), round(megabytes), bool(agrees), details)
+
+
+def run(*command: object, **options: Any) -> Run:
+    words = list(map(str, command))
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(words, stdout=log, stderr=log, **options)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        log.seek(0)
+        output = log.read()
+    if process.returncode:
+        sys.exit(f"{output[-4000:]}\nThis failed: {' '.join(words)}")
+    return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
+
+
+def stock_fairseq(tool: str, *arguments: object) -> Run:
+    return run(PEER_PYTHON, PEERS / "stock_fairseq.py", tool, *arguments)
+
+
+def apart(function: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
+    """Call in a new process. Gives the result, and that process's peak memory in megabytes."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result(), pool.submit(_peak).result()
+
+
+def _peak() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
