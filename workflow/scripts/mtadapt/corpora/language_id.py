@@ -37,8 +37,8 @@ class LanguageIdentifier:
             return [False] * len(texts)
         judged = [is_judged(text) for text in texts]
         guesses, _ = self._model.predict(list(compress(texts, judged)), threshold=LEAST_CONFIDENCE)
-        remaining, innocent = iter(guesses), ([], [_label(lang)])
-        return [has_guess and next(remaining) not in innocent for has_guess in judged]
+        verdicts = (bool(guess) and guess[0] != _label(lang) for guess in guesses)
+        return [has_guess and next(verdicts) for has_guess in judged]
 
 
 def is_judged(text: str) -> bool:

@@ -56,7 +56,7 @@ class Audit:
             if "lines_after_cleaning" in row:
                 remains = row["lines_after_cleaning"] or row["documents_after_cleaning"]
                 (leaks if remains else caught).append(row)
-        halved = [r for r in self.tables["corpora"] if 2 * r.get("kept", r["lines"]) < r["lines"]]
+        halved = [r for r in self.tables["corpora"] if "kept" in r and 2 * r["kept"] < r["lines"]]
         findings = {"leaks": leaks, "caught": caught, "halved": halved}
         return {"tables": self.tables, "columns": COLUMNS, **findings}
 
