@@ -101,7 +101,7 @@ def outputs(project, system):
 
 
 def primed_with(translator, lines, neighbours):
-    subwords = translator.subwords
+    subwords = translator.vocabulary[LANGS[0]]
     separator = subwords.slot_ids([AFTER_NEIGHBOURS])
     primes = [
         Pair(

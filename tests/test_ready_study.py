@@ -122,7 +122,7 @@ def without_blanks(text):
 
 @pytest.mark.parametrize("system", ["tags", "priming", "ensemble"])
 def test_translate_and_an_export_give_the_workflows_translations(trained, tmp_path, system):
-    expected = trained.lines(f"results/translations/{system}/test.txt")
+    expected = without_blanks((trained / f"results/translations/{system}/test.txt").read_text())
     assert without_blanks(trained.mtadapt("translate", system, "--lines", "test.de")) == expected
     trained.mtadapt("export", system, tmp_path / "made")
     elsewhere = Project((tmp_path / "made").rename(tmp_path / "moved"))

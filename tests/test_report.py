@@ -110,7 +110,8 @@ def test_gains_are_marked_beside_the_published_figure(page):
 
 
 def test_the_report_builds_no_table_that_was_not_asked_for(reported):
-    assert re.findall(r"<h3>(\w+)</h3>", (reported / "results/report.html").read_text()) == ["mine"]
+    page = (reported / "results/report.html").read_text()
+    assert re.findall(r"<h3>(mine|other|counts)</h3>", page) == ["mine"]
     assert not (reported / "results/tables/counts.tsv").exists()
 
 

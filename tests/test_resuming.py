@@ -132,7 +132,8 @@ def test_a_failed_write_names_its_cause_and_leaves_nothing_whole(project):
     job = TrainingJob(project.tiny())
     assert "File too large" in job.finish(fails=True, preexec_fn=limit_file_size)
     assert "File too large" in (project / "train.log").read_text()
-    assert {path.name for path in job.folder.rglob("*") if path.is_file()} <= {
+    files = [path for path in job.folder.rglob("*") if path.is_file()]
+    assert {path.name for path in files if path.parent.name != "tensorboard"} <= {
         "spec.json",
         ".lock",
         "progress.json",

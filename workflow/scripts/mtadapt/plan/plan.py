@@ -26,11 +26,10 @@ from mtadapt.store.stages import MODEL_STAGES
 
 
 class Plan:
-    def __init__(
-        self, config: Mapping[str, Any], studies: Path, results: Path, asked: Iterable[str] = ()
-    ) -> None:
+    def __init__(self, config: Mapping[str, Any], studies: Path, results: Path) -> None:
         self.results = results
-        self.requested = {str(Path(target).absolute()) for target in asked}
+        self.requested: set[str] = set()
+        """The targets of this run, as absolute paths."""
         self.layers = layers = Layers.load(config, studies)
         self.store = store = Store(results / "store")
         self.catalogue = catalogue = Catalogue(layers)

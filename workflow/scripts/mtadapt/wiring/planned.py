@@ -29,8 +29,7 @@ class PlannedWiring:
 
     def __init__(self, config: Mapping[str, Any], root: Path, results: Path, workflow: Any) -> None:
         with _exit_plainly():
-            asked = workflow.dag_settings.targets if workflow.dag_settings else ()
-            self._plan = Plan(config, root / "studies", results, asked)
+            self._plan = Plan(config, root / "studies", results)
             site = load_site(root, self._plan.layers.user.site)
         self._workflow = workflow
         self._started = time.time()
@@ -108,6 +107,9 @@ class PlannedWiring:
             sys.exit(f"error: {FAIRSEQ_IS_MISSING}")
 
     def _resolve_once(self, target: str) -> targets.Target:
+        # Snakemake knows its targets only once it has read the Snakefile.
+        asked = self._workflow.dag_settings.targets if self._workflow.dag_settings else ()
+        self._plan.requested = {str(Path(each).absolute()) for each in asked}
         with _exit_plainly():
             return targets.resolve(self._plan, target)
 
