@@ -109,6 +109,13 @@ def test_a_syntax_error_names_the_file_and_line(project):
         assert "line 3" in printed
 
 
+@pytest.mark.parametrize("name", ["config.yaml", "other.yaml"])
+def test_a_repeated_key_is_refused(project, name):
+    project.write(name, "data: none\nsystems:\n  mine:\n    seeds: [1]\n    seeds: [2]\n")
+    printed = project.snakemake("--configfile", name, fails=True)
+    assert f"{name} is not valid YAML: line 5 repeats the key 'seeds' of line 4" in printed
+
+
 def test_gpu_jobs_can_have_their_own_account_and_qos():
     requests = Requests(Site(account="lab", qos="normal", gpu_account="lab@v100", gpu_qos="long"))
     wishes = [requests.placement(gpus) for gpus in (0, 4)]

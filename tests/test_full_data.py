@@ -5,9 +5,9 @@ import re
 import pytest
 
 from mtadapt.errors import UserError
-from mtadapt.plan.layers import read_yaml
 from mtadapt.plan.locations import locations
 from mtadapt.plan.schema.corpora import Corpus
+from mtadapt.plan.yaml_files import read_yaml
 from projects import CHECKOUT
 
 SUPPLIED = {

@@ -24,6 +24,7 @@ def bracketed(text, layout="paragraphs", langs=("en", "fr")):
             "[MaM Methods]: [MaM We asked.] [RES RESULTS]: [RES They said.]",
         ),
         ("Note: it fell.", "[US Note: it fell.]"),
+        ("- [ ] Due\n- [x] Done", "- [ ] [US Due]\n- [x] [US Done]"),
         ("", ""),
     ],
 )

@@ -168,6 +168,8 @@ def test_a_document_keeps_its_layout(trained, tmp_path):
         (["translate", "tags", "--section", "RESULTS"], "unknown section 'RESULTS'"),
         (["translate", "tags", "test.de", "-o", "test.de"], "would overwrite"),
         (["translate", "tags", "latin.txt"], "latin.txt, line 2: this is not UTF-8"),
+        (["translate", "tags", "absent.txt"], "There is no file absent.txt"),
+        (["translate", "tags", "-d", "results"], "There is no config.yaml in"),
         (["export", "tags", "results"], "results exists and is not empty"),
     ],
 )

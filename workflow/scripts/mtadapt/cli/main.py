@@ -2,14 +2,20 @@
 
 import argparse
 import logging
+import signal
 import sys
 from importlib import import_module
 from pathlib import Path
 
 from mtadapt.errors import UserError
+from mtadapt.installation import versions
 
 log = logging.getLogger("mtadapt")
 
+_ADVICE_ON_MODULES = (
+    "In an exported folder, run `pip install -r requirements.txt`, then "
+    "`python -m mtadapt translate .`; other commands need mtadapt itself installed."
+)
 _LAYOUTS = {
     "lines": "each line is one segment, as in a test set",
     "wrapped": "paragraphs run on over line ends, up to a blank line",
@@ -25,6 +31,11 @@ def main() -> None:
     module, function = arguments.command.split(".")
     try:
         getattr(import_module(f"mtadapt.cli.{module}"), function)(arguments)
+    except BrokenPipeError:
+        sys.exit(128 + signal.SIGPIPE)
+    except ModuleNotFoundError as error:
+        log.error(f"error: {error}. {_ADVICE_ON_MODULES}")
+        sys.exit(1)
     except (UserError, OSError) as error:
         log.error(f"error: {error}")
         sys.exit(1)
@@ -51,6 +62,8 @@ def _parse(words: list[str]) -> argparse.Namespace:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="mtadapt")
+    version = versions(("mtadapt",)).get("mtadapt", "unknown")
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, command: str, summary: str, reads_config: bool) -> argparse.ArgumentParser:
@@ -80,7 +93,7 @@ def _parser() -> argparse.ArgumentParser:
         )
     translate.set_defaults(layout="paragraphs")
     translate.add_argument("--section", help="the section of all the text, such as RES")
-    translate.add_argument("--threads", type=_positive, help="default: all cores")
+    translate.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
     translate.add_argument("--cpu", action="store_true", help="even if there is a GPU")
 
     export = add("export", "translating.export", "write a folder that translates alone", True)

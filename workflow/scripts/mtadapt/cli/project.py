@@ -14,9 +14,9 @@ from mtadapt.cluster import slurm
 from mtadapt.errors import UserError
 from mtadapt.installation import ROOT
 from mtadapt.plan import targets
-from mtadapt.plan.layers import read_yaml
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.schema.base import overlay
+from mtadapt.plan.yaml_files import read_yaml
 from mtadapt.store.artefacts import Artefact, with_upstream
 
 

@@ -17,6 +17,8 @@ def translate(arguments: Namespace) -> None:
     output = arguments.output and arguments.output.resolve()
     if path and path == output:
         raise UserError(f"--output would overwrite {path}. Name another file.")
+    if path and not path.exists():
+        raise UserError(f"There is no file {arguments.file}.")
     translator = _open(arguments)
     data = path.read_bytes() if path else sys.stdin.buffer.read()
     text = _decoded(data, arguments.file or "The input")
@@ -51,6 +53,13 @@ def _describe(arguments: Namespace) -> Json:
     from mtadapt.cli.project import load_plan  # noqa: PLC0415
     from mtadapt.plan.translators import describe  # noqa: PLC0415
 
+    if not (
+        arguments.configfile or arguments.config or (arguments.directory / "config.yaml").exists()
+    ):
+        raise UserError(
+            f"There is no config.yaml in {arguments.directory.resolve()}. "
+            "Give the project's folder with --directory, or name an exported folder."
+        )
     return describe(load_plan(arguments), arguments.system, arguments.like)
 
 

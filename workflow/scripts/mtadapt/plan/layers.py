@@ -5,22 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
-
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.schema.base import Model, overlay, parse
 from mtadapt.plan.schema.files import Budget, Config, Data, Layer, Resources, Study
+from mtadapt.plan.yaml_files import read_yaml
 
 USER = "config"
 """The owner of what the user defines. A study owns what it defines."""
-
-
-def read_yaml(path: Path) -> Any:
-    with path.open("rb") as file:
-        try:
-            return yaml.load(file, yaml.CSafeLoader)
-        except yaml.YAMLError as error:
-            raise UserError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
 
 
 @dataclass(frozen=True)

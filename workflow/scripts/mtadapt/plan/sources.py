@@ -9,8 +9,9 @@ from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ABSTRACTS
 from mtadapt.corpora.headings import heading_key
 from mtadapt.errors import UserError
 from mtadapt.plan import locations
-from mtadapt.plan.layers import Layers, read_yaml
+from mtadapt.plan.layers import Layers
 from mtadapt.plan.schema.corpora import Corpus, File, Remote
+from mtadapt.plan.yaml_files import read_yaml
 from mtadapt.store.artefacts import Artefact, RawFile, Store, StoredFile
 from mtadapt.store.files import Json
 

@@ -40,6 +40,8 @@ class DocumentTranslator:
         self, text: str, layout: Layout = "paragraphs", section: str | None = None
     ) -> str:
         """`section` is that of all the text, whatever its headings say."""
+        if not isinstance(text, str):
+            raise TypeError('Give one string. For a list: translate("\\n".join(lines), "lines")')
         if layout not in get_args(Layout):
             raise UserError(unknown("layout", layout, get_args(Layout)))
         if section and section not in SECTIONS:

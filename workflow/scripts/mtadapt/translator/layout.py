@@ -13,7 +13,8 @@ from mtadapt.errors import UserError
 
 Layout = Literal["paragraphs", "lines", "wrapped"]
 
-_MARKER = r"(?:[-*+•–>]|#{1,6}|\(?(?:\d{1,2}(?:\.\d+)*|[a-z])\)|\d{1,2}(?:\.\d+)*\.)[^\S\n]"
+_NUMBERING = r"\(?(?:\d{1,2}(?:\.\d+)*|[a-z])\)|\d{1,2}(?:\.\d+)*\."
+_MARKER = rf"(?:[-*+•–>]|\[[ xX]\]|#{{1,6}}|{_NUMBERING})[^\S\n]"
 _MARGINS = re.compile(rf"(\s*(?:{_MARKER}\s*)*)(.*\S|)(\s*)", re.DOTALL)
 _SOFT_BREAK = re.compile(rf"(?<=\S)[ \r]*\n *(?=\S)(?!{_MARKER})")
 _LETTER = re.compile(r"[^\W\d_]")

@@ -13,8 +13,8 @@ from mtadapt.cluster import sizing, slurm
 from mtadapt.errors import UserError
 from mtadapt.installation import FAIRSEQ_IS_MISSING
 from mtadapt.plan import targets
-from mtadapt.plan.layers import read_yaml
 from mtadapt.plan.plan import Plan
+from mtadapt.plan.yaml_files import read_yaml
 from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact, Input, RawFile
 from mtadapt.store.links import link_text, refresh_stamp
@@ -29,6 +29,8 @@ class PlannedWiring:
 
     def __init__(self, config: Mapping[str, Any], root: Path, results: Path, workflow: Any) -> None:
         with _exit_plainly():
+            for path in workflow.overwrite_configfiles or ():
+                read_yaml(Path(path))
             self._plan = Plan(config, root / "studies", results)
             site = load_site(root, self._plan.layers.user.site)
         self._workflow = workflow
