@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from mtadapt.corpora.text import batched
 from mtadapt.progress import Progress
-from mtadapt.store.files import Json, atomic_text, read_manifest, stored_batches, stored_lines
+from mtadapt.store.files import Json, atomic_text, read_manifest, stored_lines
 
 SIDECAR = "lines.tsv"
 LINES_AT_ONCE = 2048
@@ -82,7 +82,7 @@ class Corpus:
 
     def batches(self, langs: Sequence[str] | None = None) -> Iterator[Batch]:
         names = [*map(text_file, langs or self.langs), SIDECAR]
-        files = (stored_batches(self.folder / name, LINES_AT_ONCE) for name in names)
+        files = (batched(stored_lines(self.folder / name), LINES_AT_ONCE) for name in names)
         for *sides, sidecar in zip(*files, strict=True):
             yield Batch(sides, sidecar)
 

@@ -79,13 +79,14 @@ class FairseqEngine:
             unk_penalty=math.inf,
             **(self._sampler(search.sampling) if search.sampling else {}),
         )
-        device = self._device
         size = max(BATCH_TOKENS // max(map(len, sources)), 1)
         for batch, forced in zip(batched(sources, size), batched(prefixes, size), strict=True):
             tensors = encoder_input([[*source, EOS] for source in batch])
-            sample = {"net_input": {name: value.to(device) for name, value in tensors.items()}}
+            sample = {
+                "net_input": {name: value.to(self._device) for name, value in tensors.items()}
+            }
             yield from generator.generate(
-                self._models, sample, prefix_tokens=padded(forced).to(device)
+                self._models, sample, prefix_tokens=padded(forced).to(self._device)
             )
 
     def _sampler(self, sampling: Sampling) -> dict[str, Any]:

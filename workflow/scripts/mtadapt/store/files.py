@@ -6,7 +6,6 @@ import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -58,12 +57,6 @@ def stored_lines(path: Path) -> Iterator[str]:
     with path.open(encoding="utf-8", newline="\n") as file:
         for line in file:
             yield line.removesuffix("\n")
-
-
-def stored_batches(path: Path, size: int) -> Iterator[list[str]]:
-    with path.open(encoding="utf-8", newline="\n") as file:
-        while batch := [line.removesuffix("\n") for line in islice(file, size)]:
-            yield batch
 
 
 def write_manifest(path: Path, content: Mapping[str, Any]) -> None:
