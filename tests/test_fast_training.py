@@ -31,7 +31,7 @@ def trainer_of(architecture, folder, fast_path=None, **options):
 
 
 def padded_sample():
-    sentences = [torch.randint(4, 50, (length,)).tolist() for length in range(1, 25)]
+    sentences = [torch.randint(4, 50, (length,)).tolist() for length in range(1, 48)]
     target = padded(sentences)
     inputs = {**encoder_input(sentences[::-1]), "prev_output_tokens": target}
     assert sum(map(len, sentences)) > 2 * ROWS_AT_ONCE["cpu"]

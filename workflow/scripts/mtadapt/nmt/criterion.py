@@ -12,7 +12,7 @@ from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.shapes import trains_plainly
 
 _Stock: Any = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
-ROWS_AT_ONCE = {"cpu": 128, "cuda": 4096}
+ROWS_AT_ONCE = {"cpu": 512, "cuda": 4096}
 _LEAST_PROBABILITY = torch.finfo(torch.float32).tiny
 
 
@@ -23,8 +23,10 @@ class _ProjectedLoss(torch.autograd.Function):
     ) -> tuple[torch.Tensor, torch.Tensor]:
         on_each = smoothing / (len(weight) - 1)
         on_target = 1 - smoothing - on_each
-        nll, spread = weight.new_zeros(()), weight.new_zeros(())
-        by_states, by_weight = [], torch.zeros_like(weight)
+        # The share of every symbol is linear in the logits, so it needs no pass over them.
+        all_states, all_weights = states.sum(0, dtype=weight.dtype), weight.sum(0)
+        nll, spread = weight.new_zeros(()), -(all_states * all_weights).sum()
+        by_states, by_weight = [], (-on_each * all_states).repeat(len(weight), 1)
         size = ROWS_AT_ONCE[states.device.type]
         chunks = zip(*(torch.split(x, size) for x in (states, target[:, None])), strict=True)
         for rows, wanted in chunks:
@@ -34,15 +36,14 @@ class _ProjectedLoss(torch.autograd.Function):
             surprise = -probabilities.gather(-1, wanted).clamp_(min=_LEAST_PROBABILITY).log_()
             nll += surprise.sum()
             spread += len(weight) * (surprise + logits.gather(-1, wanted)).sum()
-            spread -= logits.sum(dtype=torch.float32)
-            by_logits = probabilities.sub_(on_each).scatter_(-1, wanted, -on_target, reduce="add")
+            by_logits = probabilities.scatter_(-1, wanted, -on_target, reduce="add")
             by_logits = by_logits.to(logits.dtype)
             by_states.append(by_logits @ weight)
             if by_logits.dtype == by_weight.dtype:
                 by_weight.addmm_(by_logits.T, rows)
             else:
                 by_weight += by_logits.T @ rows
-        ctx.save_for_backward(torch.cat(by_states), by_weight)
+        ctx.save_for_backward(torch.cat(by_states) - on_each * all_weights, by_weight)
         ctx.mark_non_differentiable(nll)
         return on_target * nll + on_each * spread, nll
 
