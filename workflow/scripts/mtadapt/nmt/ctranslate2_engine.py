@@ -8,6 +8,7 @@ from typing import Any
 import ctranslate2
 
 from mtadapt.encoding.symbols import EOS, Symbols
+from mtadapt.nmt.allocator import keep_freed_memory
 from mtadapt.nmt.continuations import Hypothesis, best_continuation
 from mtadapt.nmt.settings import Search
 
@@ -37,6 +38,7 @@ class CTranslate2Engine:
         self._symbols = symbols
         self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
         self._device = "cuda" if gpus else "cpu"
+        keep_freed_memory()
         self._translator = ctranslate2.Translator(
             str(folder),
             device=self._device,

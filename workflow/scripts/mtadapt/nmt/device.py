@@ -1,15 +1,14 @@
 """Getting the most from the device at hand."""
 
-import ctypes
-import platform
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from mtadapt.nmt.allocator import keep_freed_memory
+
 _FIRST_CAPABILITY_WITH_BF16 = 8
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 
 
 def visible_gpus() -> int:
@@ -44,8 +43,4 @@ def take_device(gpus: int, threads: int) -> str:
 def tune_cpu(threads: int) -> None:
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
-    if platform.libc_ver()[0] == "glibc":
-        # Or each large tensor is mapped, faulted in and unmapped again at every update.
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_MAX, 0)
-        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+    keep_freed_memory()
