@@ -7,6 +7,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent.parent
 SNAKEFILE = ROOT / "Snakefile"
+IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
 INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
 FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
 

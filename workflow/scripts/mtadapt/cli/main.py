@@ -8,13 +8,15 @@ from importlib import import_module
 from pathlib import Path
 
 from mtadapt.errors import UserError
-from mtadapt.installation import versions
+from mtadapt.installation import IS_IN_AN_EXPORT, versions
 
 log = logging.getLogger("mtadapt")
 
 _ADVICE_ON_MODULES = (
     "In an exported folder, run `pip install -r requirements.txt`, then "
     "`python -m mtadapt translate .`; other commands need mtadapt itself installed."
+    if IS_IN_AN_EXPORT
+    else f"mtadapt's dependencies are not all installed for {sys.executable}."
 )
 _LAYOUTS = {
     "lines": "each line is one segment, as in a test set",
