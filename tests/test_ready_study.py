@@ -8,6 +8,7 @@ import pytest
 
 import mtadapt
 from mtadapt.errors import UserError
+from mtadapt.nmt.fused_ensemble import FusedEnsemble
 from projects import OFFLINE, Project, synthetic
 
 LANGS = ["de", "zh"]
@@ -137,6 +138,14 @@ def test_translate_and_an_export_give_the_workflows_translations(trained, tmp_pa
     *lines, last = without_blanks(elsewhere.python("-c", script, input=text))
     assert lines == expected
     assert last == f"{elsewhere / 'mtadapt/__init__.py'} {system == 'ensemble'}"
+
+
+@pytest.mark.parametrize("fast_path", [True, False])
+def test_an_export_follows_the_fast_path_setting(trained, tmp_path, fast_path):
+    setting = f"resources={{fast_path: {fast_path}}}"
+    trained.mtadapt("export", "ensemble", tmp_path / "out", "--config", setting)
+    ensemble = mtadapt.load(tmp_path / "out")._translator.engine._ensemble
+    assert isinstance(ensemble, FusedEnsemble) == fast_path
 
 
 def test_some_of_those_lines_are_primed(trained):

@@ -21,6 +21,7 @@ def describe(plan: Plan, name: str, like: str | None) -> Json:
         "langs": list(system.langs),
         "models": _folders(plan, system, plan.models.members(system)),
         "search": system.decode.model_dump(include=set(Decode.model_fields)),
+        "fast_path": plan.models.fast_path,
         "tagging": {"lead": list(tagging.lead), "sections": tagging.sections},
         "section": _usual_section(plan.corpora.imported(like)) if like else "US",
         "headings": plan.sources.sections_by_heading(system.langs),

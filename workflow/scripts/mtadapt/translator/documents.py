@@ -23,7 +23,9 @@ class DocumentTranslator:
         self._description = description
         self.langs: tuple[str, str] = tuple(description["langs"])
         bundles = [base / folder for folder in description["models"]]
-        self._translator = open_translator(bundles, Search(**description["search"]), threads, gpus)
+        self._translator = open_translator(
+            bundles, Search(**description["search"]), threads, gpus, description.get("fast_path")
+        )
         self._lookup = None
         if priming := description["priming"]:
             from mtadapt.translator.lookup import Lookup  # noqa: PLC0415
