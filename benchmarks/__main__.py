@@ -4,9 +4,11 @@ import argparse
 import os
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
-from benchmarks.measuring import RESULTS, Row, Setup, apart, rows_of
+from benchmarks.measuring import RESULTS, Row, Setup, rows_of
+from benchmarks.processes import apart
 from mtadapt.store.tsv import read_tsv, write_tsv
 
 ON_THE_CPU = ["training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"]
@@ -19,14 +21,19 @@ def main() -> None:
     parser.add_argument("stages", nargs="*", help=f"any of {', '.join(ON_THE_CPU)}")
     parser.add_argument("--gpu", action="store_true", help=f"run {', '.join(ON_A_GPU)} on a GPU")
     parser.add_argument("--mirror", help="a folder that holds the public corpora")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=3, help="paired runs of each row")
     arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if arguments.gpu and not import_module("mtadapt.nmt.device").visible_gpus():
+        parser.error("--gpu was given, but torch finds no GPU")
     known = ON_A_GPU if arguments.gpu else ON_THE_CPU
     if unknown := set(arguments.stages) - set(known):
-        parser.error(f"no stage is called {', '.join(sorted(unknown))}")
+        parser.error(f"no stage is called {', '.join(sorted(unknown))}: choose from {known}")
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     rows = {row[0]: row for row in read_tsv(TABLE)} if TABLE.exists() else {}
     disagreements = []
+    print(*Row._fields, sep="\t", flush=True)
     for stage in arguments.stages or known:
         with tempfile.TemporaryDirectory() as scratch:
             setup = Setup(arguments.mirror, arguments.rounds, arguments.gpu, Path(scratch))

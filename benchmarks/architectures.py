@@ -5,7 +5,6 @@ python -m benchmarks.architectures --budget paper deep hybrid
 
 import argparse
 import statistics
-import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -14,17 +13,20 @@ from pathlib import Path
 import torch
 
 from benchmarks.inputs import STUDIES
-from benchmarks.measuring import ROOT, Row, Setup, apart, row, run
+from benchmarks.measuring import Row, Setup, row
+from benchmarks.processes import OwnProcess
 from mtadapt.encoding.pairs import Pair
 from mtadapt.encoding.symbols import EOS, UNK, Symbols
 from mtadapt.nmt.batches import collate
 from mtadapt.nmt.device import visible_gpus
 from mtadapt.nmt.models import build_trainer
+from mtadapt.nmt.on_lstm import OrderedNeurons
 from mtadapt.nmt.settings import Architecture, Training
 from mtadapt.nmt.workers import Team, Worker, run_workers
 from mtadapt.plan.layers import Layers
 from mtadapt.plan.schema import systems as schema
 from mtadapt.plan.schema.base import overlay
+from tests.plain_on_lstm import plain_on_lstm
 
 SENTENCE_PIECES = 32
 
@@ -43,18 +45,27 @@ def main() -> None:
 def rows(setup: Setup) -> Iterator[Row]:
     settings = {"budget": "paper", "batch_tokens": 8192, "rounds": 5 * setup.rounds}
     work = partial(rates, architectures=["deep", "hybrid"], **settings)
-    found, megabytes = apart(run_workers, work, Team(1, setup.on_gpu, 1, True, True))
+    team = Team(1, setup.on_gpu, 1, True, True)
+    with OwnProcess() as process:
+        found, megabytes = process.call(run_workers, work, team), process.peak_megabytes()
+        error = process.call(run_workers, _largest_error, team)
     ratios = [hybrid / deep for deep, hybrid in zip(*found.values(), strict=True)]
-    run(
-        sys.executable,
-        "-m",
-        "pytest",
-        ROOT / "tests" / "test_architectures.py",
-        "-k",
-        "equations or gradient",
+    details = f"the ON-LSTM's outputs and gradients are within {error:.0e} of the plain ones"
+    yield row(f"training_{setup.device}_hybrid", ratios, 0.5, megabytes, error < 1e-4, details)
+
+
+def _largest_error(worker: Worker) -> float:
+    """In float32 on the device, as a share of each tensor's largest value."""
+    layer = OrderedNeurons(512, 128, bidirectional=True).to(worker.device)
+    inputs, weighting = torch.randn(2, SENTENCE_PIECES, 4, 512, device=worker.device)
+    inputs.requires_grad_()
+    ours = layer(inputs, inputs.new_ones(inputs.shape[:2]))
+    plain = torch.stack([plain_on_lstm(layer, sentence) for sentence in inputs.unbind(1)], 1)
+    both = (
+        (outputs, *torch.autograd.grad(outputs, (inputs, *layer.parameters()), weighting))
+        for outputs in (ours, plain)
     )
-    details = "the ON-LSTM's outputs and gradients are checked on the CPU"
-    yield row(f"training_{setup.device}_hybrid", ratios, 0.5, megabytes, True, details)
+    return max(((a - b).abs().max() / b.abs().max()).item() for a, b in zip(*both, strict=True))
 
 
 def rates(

@@ -10,7 +10,8 @@ import fasttext
 import yaml
 
 from benchmarks.inputs import LANGS, built, large_plan, run_step_again
-from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, apart, row, run
+from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, row, run
+from benchmarks.processes import apart
 from mtadapt.corpora.corpus import Corpus, text_file
 from mtadapt.corpora.language_id import FEWEST_BYTES_JUDGED, LEAST_CONFIDENCE, is_judged
 from mtadapt.store.files import Json

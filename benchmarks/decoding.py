@@ -1,31 +1,47 @@
 """Our decoding against fairseq-generate at its best batch size. Loading is timed for neither."""
 
 import re
+import statistics
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.inputs import binarise, built, public_plan
-from benchmarks.measuring import Row, Setup, apart, row, stock_fairseq
+from benchmarks.inputs import binarise, build, built, public_plan
+from benchmarks.measuring import Row, Setup, row
+from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.metrics.scores import bleu
 from mtadapt.nmt.settings import Search
+from mtadapt.plan.plan import Plan
+from mtadapt.plan.system import Decoder
 from mtadapt.translator.bundle import CHECKPOINT, open_translator
 
-BATCH_TOKENS = {"cpu": [1024, 2048, 4096, 8192], "gpu": [8192, 16384, 32768]}
+BATCH_TOKENS = {"cpu": [1024, 2048, 4096, 8192, 16384], "gpu": [4096, 16384, 65536]}
+LINES_TO_WARM_UP = 8
 MOST_BLEU_LOST = 0.2
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    yield compare("decoding", "E1", 4, setup)
+    return compare_all({"decoding": "E1"}, 4, setup)
 
 
-def compare(stage: str, name: str, target: float, setup: Setup) -> Row:
-    """On the system's first dev set, so that no setting is chosen on a test set."""
+def compare_all(systems: dict[str, str], target: float, setup: Setup) -> Iterator[Row]:
     plan = public_plan(setup.mirror)
-    system = plan.systems.decoder(name, stage)
+    decoders = {stage: plan.systems.decoder(name, stage) for stage, name in systems.items()}
+    build(plan, (model for system in decoders.values() for model in plan.models.members(system)))
+    with stock_fairseq() as fairseq:
+        for stage, system in decoders.items():
+            ratios, *rest = _compare(plan, system, fairseq, setup)
+            yield row(f"{stage}_{setup.device}", ratios, target, *rest)
+
+
+def _compare(
+    plan: Plan, system: Decoder, fairseq: Fairseq, setup: Setup
+) -> tuple[list[float], float, bool, str]:
+    """On the system's first dev set, so that no setting is chosen on a test set."""
     bundles = [built(plan, member) for member in plan.models.members(system)]
     dev = Corpus(built(plan, plan.corpora.whole(system.members[0].dev[0])))
     lines, references = zip(
@@ -36,30 +52,36 @@ def compare(stage: str, name: str, target: float, setup: Setup) -> Row:
     sides = zip(system.langs, (lines, references), strict=True)
     ids = [vocabulary[each].encode(texts, each) for each, texts in sides]
     command = [
-        *binarise({"test": ids}, vocabulary.symbols(system.langs), setup.scratch),
+        *binarise(fairseq, {"test": ids}, vocabulary.symbols(system.langs), setup.scratch),
         *_options(bundles, search, setup.on_gpu),
     ]
-    size = min(BATCH_TOKENS[setup.device], key=lambda size: _generate(command, size)[0])
-    ratios = []
-    for _ in range(setup.rounds):
-        (seconds, ours), megabytes = apart(_translate, bundles, search, lines, setup.on_gpu)
-        peer_seconds, found = _generate(command, size)
-        ratios.append(peer_seconds / seconds)
+    generate = partial(_generate, fairseq, command)
+    if setup.on_gpu:
+        # Or its first batch size would pay for starting CUDA.
+        generate(BATCH_TOKENS["gpu"][-1])
+    size = min(BATCH_TOKENS[setup.device], key=lambda size: generate(size)[0])
+    times, ratios = [], []
+    with OwnProcess() as process:
+        for _ in range(setup.rounds):
+            seconds, ours = process.call(_translate, bundles, search, lines, setup.on_gpu)
+            peer_seconds, found = generate(size)
+            times.append(seconds)
+            ratios.append(peer_seconds / seconds)
+        megabytes = process.peak_megabytes()
     theirs = [vocabulary[lang].decode(each, lang) for each in found]
     scores = [bleu(outputs, references, lang) for outputs in (ours, theirs)]
     details = (
-        f"{len(lines) / seconds:,.0f} sentences a second; BLEU {scores[0]:.2f} against "
-        f"{scores[1]:.2f} at --max-tokens {size}"
+        f"{len(lines) / statistics.median(times):,.0f} sentences a second; "
+        f"BLEU {scores[0]:.2f} against {scores[1]:.2f} at --max-tokens {size}"
     )
-    agrees = scores[0] >= scores[1] - MOST_BLEU_LOST
-    return row(f"{stage}_{setup.device}", ratios, target, megabytes, agrees, details)
+    return ratios, megabytes, scores[0] >= scores[1] - MOST_BLEU_LOST, details
 
 
 def _translate(
     bundles: list[Path], search: Search, lines: list[str], on_gpu: bool
 ) -> tuple[float, list[str]]:
     translator = open_translator(bundles, search, gpus=int(on_gpu), fast_path=True)
-    translator.translate(lines[:1], Tagging())
+    translator.translate(lines[:LINES_TO_WARM_UP], Tagging())
     start = time.perf_counter()
     outputs = translator.translate(lines, Tagging())
     return time.perf_counter() - start, outputs
@@ -79,8 +101,10 @@ def _options(bundles: list[Path], search: Search, on_gpu: bool) -> list[str]:
     ]
 
 
-def _generate(command: list[str], batch_tokens: int) -> tuple[float, list[list[int]]]:
-    output = stock_fairseq("generate", *command, f"--max-tokens={batch_tokens}").output
+def _generate(
+    fairseq: Fairseq, command: list[str], batch_tokens: int
+) -> tuple[float, list[list[int]]]:
+    output = fairseq("generate", *command, f"--max-tokens={batch_tokens}")
     found = {int(n): text for n, text in re.findall(r"^H-(\d+)\t.*\t(.*)$", output, re.MULTILINE)}
     (rate,) = re.findall(r"\(([\d.]+) sentences/s", output)
     ids = [[int(word) for word in found[n].split() if word.isdigit()] for n in sorted(found)]

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.inputs import LANGS, built, large_plan, run_step_again
-from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, row, run, stock_fairseq
+from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, row, run
+from benchmarks.processes import STOCK_FAIRSEQ
 from mtadapt.corpora.corpus import text_file
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.subwords import Subwords
@@ -40,7 +41,8 @@ def _time_peer(text: Path, subwords: Subwords, folder: Path) -> float:
     shutil.rmtree(folder / "binary", ignore_errors=True)
     segment = [PEER_PYTHON, PEERS / "spm_encode.py", subwords.files[0]]
     runs = [run(*segment, text / text_file(lang), folder / f"pieces.{lang}") for lang in LANGS]
-    binarising = stock_fairseq(
+    binarising = run(
+        *STOCK_FAIRSEQ,
         "preprocess",
         f"--source-lang={LANGS[0]}",
         f"--target-lang={LANGS[1]}",

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from benchmarks.decoding import compare
+from benchmarks.decoding import compare_all
 from benchmarks.measuring import Row, Setup
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    yield compare("hybrid_decoding", "de_en_all_hybrid", 1.5, setup)
-    yield compare("ensemble_decoding", "de_en_all", 1.5, setup)
+    systems = {"hybrid_decoding": "de_en_all_hybrid", "ensemble_decoding": "de_en_all"}
+    return compare_all(systems, 1.5, setup)

@@ -5,10 +5,13 @@ import os
 import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from random import Random
+from threading import Semaphore
 
-from benchmarks.measuring import RESULTS, ROOT, Run, run, stock_fairseq
+from benchmarks.measuring import RESULTS, ROOT, Run, run
+from benchmarks.processes import Fairseq
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.symbols import UNK, Symbols
 from mtadapt.plan.plan import Plan
@@ -54,11 +57,28 @@ def _read(plan: Plan, name: str) -> list[list[str]]:
 
 
 def built(plan: Plan, wanted: Artefact) -> Path:
-    for artefact in with_upstream([wanted]):
-        if not artefact.manifest.exists():
+    build(plan, [wanted])
+    return wanted.folder
+
+
+def build(plan: Plan, wanted: Iterable[Artefact]) -> None:
+    """One job to a core. The models are small, so they share a GPU if there is one."""
+    missing = [artefact for artefact in with_upstream(wanted) if not artefact.manifest.exists()]
+    jobs: dict[Artefact, Future[None]] = {}
+    cores = Semaphore(len(os.sched_getaffinity(0)))
+
+    def make(artefact: Artefact) -> None:
+        for source in set(artefact.upstream()).intersection(missing):
+            jobs[source].result()
+        with cores:
             print(f"making {artefact.stage}/{artefact.folder.name}", file=sys.stderr)
             run_step(plan, artefact, "--gpus=1")
-    return wanted.folder
+
+    with ThreadPoolExecutor(len(missing) or 1) as pool:
+        for artefact in missing:
+            jobs[artefact] = pool.submit(make, artefact)
+    for job in jobs.values():
+        job.result()
 
 
 def run_step(plan: Plan, artefact: Artefact, *options: str) -> Run:
@@ -73,7 +93,10 @@ def run_step_again(plan: Plan, artefact: Artefact) -> Run:
 
 
 def binarise(
-    splits: Mapping[str, Sequence[Iterable[Sequence[int]]]], symbols: Symbols, folder: Path
+    fairseq: Fairseq,
+    splits: Mapping[str, Sequence[Iterable[Sequence[int]]]],
+    symbols: Symbols,
+    folder: Path,
 ) -> list[str]:
     """Give stock fairseq our very ids, each spelt as its number. Returns its data arguments."""
     sides = ["source", "target"]
@@ -84,7 +107,7 @@ def binarise(
             write_lines(folder / f"{split}.{side}", (" ".join(map(str, ids)) for ids in sentences))
     langs = ["--source-lang=source", "--target-lang=target"]
     shutil.rmtree(folder / "binary", ignore_errors=True)
-    stock_fairseq(
+    fairseq(
         "preprocess",
         *langs,
         *(f"--{split}pref={folder / split}" for split in splits),

@@ -1,25 +1,20 @@
-"""Timing commands and functions, and pairing the times."""
+"""Timing commands, and pairing the times."""
 
 import os
-import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Sequence
 from importlib import import_module
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 RESULTS = ROOT / "results"
 PEERS = ROOT / "benchmarks" / "peers"
 PEER_PYTHON = ROOT / ".peers" / "bin" / "python"
-
-Result = TypeVar("Result")
 
 
 class Setup(NamedTuple):
@@ -75,17 +70,3 @@ def run(*command: object, **options: Any) -> Run:
     if process.returncode:
         sys.exit(f"{output[-4000:]}\nThis failed: {' '.join(words)}")
     return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output)
-
-
-def stock_fairseq(tool: str, *arguments: object) -> Run:
-    return run(PEER_PYTHON, PEERS / "stock_fairseq.py", tool, *arguments)
-
-
-def apart(function: Callable[..., Result], *arguments: object) -> tuple[Result, float]:
-    """Call in a new process. Gives the result, and that process's peak memory in megabytes."""
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result(), pool.submit(_peak).result()
-
-
-def _peak() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

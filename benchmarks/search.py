@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measuring import Row, Setup, apart, row
+from benchmarks.measuring import Row, Setup, row
+from benchmarks.processes import apart
 from mtadapt.corpora.corpus import Segment
 from mtadapt.retrieval.neighbours import FILE
 from mtadapt.retrieval.search import search

@@ -1,5 +1,6 @@
 """Our training against stock fairseq-train, on the same pairs, with a new seed in each round."""
 
+import gc
 import json
 import statistics
 import time
@@ -13,7 +14,8 @@ import torch
 
 from benchmarks.architectures import named
 from benchmarks.inputs import LANGS, binarise, built, public_plan
-from benchmarks.measuring import Row, Setup, apart, row, stock_fairseq
+from benchmarks.measuring import Row, Setup, row
+from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.pairs import Pair, encode_pairs
@@ -43,15 +45,21 @@ class Outcome(NamedTuple):
     tokens_a_second: float
     dev_loss: float
     share_of_peak: float = 0
+    gpu_megabytes: float = 0
 
 
 def rows(setup: Setup) -> Iterator[Row]:
+    with stock_fairseq() as fairseq:
+        yield from _rows(fairseq, setup)
+
+
+def _rows(fairseq: Fairseq, setup: Setup) -> Iterator[Row]:
     plan = public_plan(setup.mirror, "paper" if setup.on_gpu else "laptop")
     model = plan.models.model(plan.trained[SYSTEM])
     folders = [built(plan, model.input(role)) for role in ("mixture", "vocabulary")]
     vocabulary, dev = Vocabulary(folders[1]), Corpus(built(plan, model.inputs["dev"][0]))
     data = Data(*folders, encode_pairs(list(dev.segments(LANGS)), Tagging(), vocabulary, LANGS))
-    for_stock = _binarise(data, setup.scratch)
+    for_stock = _binarise(fairseq, data, setup.scratch)
     for name, (tokens, updates) in (ON_A_GPU if setup.on_gpu else ON_THE_CPU).items():
         architecture = named(name, plan.layers)
         usual = Training(**model.settings["training"])
@@ -63,12 +71,14 @@ def rows(setup: Setup) -> Iterator[Row]:
             warmup_updates=updates,
         )
         ours, theirs = [], []
-        for seed in range(1, setup.rounds + 1):
-            training = replace(short, seed=seed)
-            work = partial(_train, data, architecture, training)
-            outcome, megabytes = apart(run_workers, work, Team(1, setup.on_gpu, 1, True, True))
-            ours.append(outcome)
-            theirs.append(_train_stock(for_stock, architecture, training, setup))
+        with OwnProcess() as process:
+            for seed in range(1, setup.rounds + 1):
+                training = replace(short, seed=seed)
+                work = partial(_train, data, architecture, training)
+                ours.append(process.call(run_workers, work, Team(1, setup.on_gpu, 1, True, True)))
+                process.call(_free_the_gpu)
+                theirs.append(_train_stock(fairseq, for_stock, architecture, training, setup))
+            megabytes = process.peak_megabytes()
         yield _compare(f"training_{setup.device}_{name}", ours, theirs, megabytes, setup)
 
 
@@ -84,17 +94,19 @@ def _compare(
         f"matrix-product rate; dev loss {means[0]:.3f} against {means[1]:.3f}, "
         f"seeds spread over {spread:.3f}"
     )
+    if setup.on_gpu:
+        details += f"; {typical.gpu_megabytes:,.0f} MB on the GPU"
     agrees = abs(means[0] - means[1]) <= spread
     return row(stage, ratios, 2 if setup.on_gpu else 1.5, mb, agrees, details)
 
 
-def _binarise(data: Data, folder: Path) -> list[str]:
+def _binarise(fairseq: Fairseq, data: Data, folder: Path) -> list[str]:
     vocabulary = Vocabulary(data.vocabulary)
     mixture = Mixture(data.mixture, vocabulary)
     train = [[ids[:-1] for ids in mixture[n]] for n in range(len(mixture))]
     splits = {"train": train, "valid": data.dev}
     by_side = {name: list(zip(*pairs, strict=True)) for name, pairs in splits.items()}
-    return binarise(by_side, vocabulary.symbols(LANGS), folder)
+    return binarise(fairseq, by_side, vocabulary.symbols(LANGS), folder)
 
 
 def _train(data: Data, architecture: Architecture, training: Training, worker: Worker) -> Outcome:
@@ -112,7 +124,13 @@ def _train(data: Data, architecture: Architecture, training: Training, worker: W
     seconds, model = time.perf_counter() - start, trainer.get_model()
     operations = _operations(architecture, len(symbols.target), sources, targets)
     loss = loss_in_bits(model, trainer.get_criterion(), data.dev)
-    return Outcome(targets / seconds, loss, operations / seconds / _product_rate(worker))
+    on_gpu = torch.cuda.max_memory_allocated() / 2**20 if worker.team.on_gpus else 0
+    return Outcome(targets / seconds, loss, operations / seconds / _product_rate(worker), on_gpu)
+
+
+def _free_the_gpu() -> None:
+    gc.collect()
+    torch.cuda.empty_cache()
 
 
 def _operations(shape: Architecture, symbols: int, sources: int, targets: int) -> int:
@@ -134,11 +152,11 @@ def _product_rate(worker: Worker) -> float:
 
 
 def _train_stock(
-    data: list[str], architecture: Architecture, training: Training, setup: Setup
+    fairseq: Fairseq, data: list[str], architecture: Architecture, training: Training, setup: Setup
 ) -> Outcome:
     # Without the last option its batches would be smaller than ours.
     on_one_core = ["--cpu", "--num-workers=0", "--required-batch-size-multiple=1"]
-    output = stock_fairseq(
+    output = fairseq(
         "train",
         *data,
         *model_arguments(architecture),
@@ -151,7 +169,7 @@ def _train_stock(
         "--log-format=json",
         "--no-save",
         f"--save-dir={setup.scratch / 'checkpoints'}",
-    ).output
+    )
     logs = [
         json.loads(line[line.index("{") :]) for line in output.splitlines() if '{"epoch"' in line
     ]

@@ -11,27 +11,11 @@ from mtadapt.nmt.models import build_trainer, count_parameters
 from mtadapt.nmt.on_lstm import OrderedNeurons
 from mtadapt.nmt.settings import Architecture, Training
 from mtadapt.nmt.workers import Team, Worker
+from plain_on_lstm import plain_on_lstm
 from projects import Project
 
 WIDTH, CHUNK = 6, 2
 WORKER = Worker(Team(1, False, 1, False), torch.device("cpu"), torch.float32)
-
-
-def by_the_equations(layer, direction, sentence):
-    chunks = WIDTH // CHUNK
-    state = cell = torch.zeros(WIDTH, dtype=torch.double)
-    for word in sentence:
-        gates = word @ layer.from_input[direction] + state @ layer.from_state[direction]
-        master_f, master_i, f, i, o, candidate = (gates + layer.bias[direction, 0]).split(
-            [chunks, chunks, WIDTH, WIDTH, WIDTH, WIDTH]
-        )
-        master_f = master_f.softmax(0).cumsum(0).repeat_interleave(CHUNK)
-        master_i = 1 - master_i.softmax(0).cumsum(0).repeat_interleave(CHUNK)
-        w = master_f * master_i
-        forget, take = f.sigmoid() * w + (master_f - w), i.sigmoid() * w + (master_i - w)
-        cell = forget * cell + take * candidate.tanh()
-        state = o.sigmoid() * cell.tanh()
-        yield state
 
 
 def random_layer(bidirectional):
@@ -49,10 +33,7 @@ def test_the_on_lstm_equals_the_equations_on_each_sentence_alone(bidirectional):
     layer, inputs, is_real = random_layer(bidirectional)
     outputs = layer(inputs, is_real)
     for column in range(3):
-        sentence = inputs[is_real[:, column], column]
-        expected = torch.stack(list(by_the_equations(layer, 0, sentence)))
-        if bidirectional:
-            expected += torch.stack(list(by_the_equations(layer, 1, sentence.flip(0)))).flip(0)
+        expected = plain_on_lstm(layer, inputs[is_real[:, column], column])
         torch.testing.assert_close(outputs[is_real[:, column], column], expected)
 
 

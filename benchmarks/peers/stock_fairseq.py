@@ -1,9 +1,13 @@
-"""Run one of fairseq's commands, changed only so that it starts on Python 3.11.
+"""Run fairseq's commands, changed only so that they start on Python 3.11.
 
 stock_fairseq.py train|generate|preprocess [--with-hybrid] ARGUMENTS
+
+With no arguments, it runs each JSON list of them that it reads, and prints a form feed after each.
 """
 
 import dataclasses
+import gc
+import json
 import os
 import sys
 from importlib import import_module
@@ -19,11 +23,23 @@ def _hashable(cls: type | None = None, /, **options: Any) -> Any:
     return _stock(cls, **{"unsafe_hash": cls.__module__.startswith("fairseq"), **options})
 
 
+def _run(name: str, *arguments: str) -> None:
+    with mock.patch("dataclasses.dataclass", _hashable):
+        tool = import_module(f"fairseq_cli.{name}")
+    if "--with-hybrid" in arguments:
+        import_module("mtadapt.nmt.hybrid")
+    sys.argv[1:] = [word for word in arguments if word != "--with-hybrid"]
+    tool.cli_main()
+
+
 if __name__ == "__main__":
     os.environ["TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"] = "1"
-    with mock.patch("dataclasses.dataclass", _hashable):
-        tool = import_module(f"fairseq_cli.{sys.argv.pop(1)}")
-    if "--with-hybrid" in sys.argv:
-        sys.argv.remove("--with-hybrid")
-        import_module("mtadapt.nmt.hybrid")
-    tool.cli_main()
+    if sys.argv[1:]:
+        _run(*sys.argv[1:])
+    else:
+        for line in sys.stdin:
+            _run(*json.loads(line))
+            # The other side takes its turn on the same GPU.
+            gc.collect()
+            import_module("torch").cuda.empty_cache()
+            print("\n\f", flush=True)
