@@ -23,7 +23,7 @@ def untrained(architecture):
 
 
 @pytest.mark.parametrize("members", [[POST_NORM], [HYBRID], [PRE_NORM, POST_NORM, HYBRID]])
-@pytest.mark.parametrize("search", [Search(4), Search(1, sampling=Sampling(0.8, 1))])
+@pytest.mark.parametrize("search", [Search(4), Search(3), Search(1, sampling=Sampling(0.8, 1))])
 @pytest.mark.parametrize("longest_prefix", [0, 3])
 def test_hypotheses_and_scores_equal_fairseqs(members, search, longest_prefix):
     torch.manual_seed(0)

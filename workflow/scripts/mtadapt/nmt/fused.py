@@ -58,8 +58,8 @@ def project(attention: Any, states: Tensor, parts: str) -> tuple[Tensor, ...]:
     """For each of `parts`, as in "qkv": batch by head by time by width."""
     layers = [getattr(attention, f"{part}_proj") for part in parts]
     shape = (*states.shape[:2], -1, attention.head_dim)
-    if len(parts) == 1 or states.shape[1] == 1:
-        # Joining the weights would cost more than it saves.
+    if len(parts) == 1 or not attention.training:
+        # In a step of decoding, joining the weights would cost more than it saves.
         return tuple(layer(states).view(shape).transpose(1, 2) for layer in layers)
     weight = torch.cat([layer.weight for layer in layers])
     joint = functional.linear(states, weight, torch.cat([layer.bias for layer in layers]))

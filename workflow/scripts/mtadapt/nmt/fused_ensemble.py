@@ -1,6 +1,6 @@
 """What fairseq's beam search asks of its models, with far less copying at each step.
 
-A sentence's beams share one copy of the source's keys and values.
+A sentence's beams share one copy of the source's keys and values, and one cache of their own.
 """
 
 from typing import Any
@@ -9,57 +9,60 @@ import torch
 from torch import Tensor
 
 from mtadapt.nmt import fused
+from mtadapt.nmt.ancestry import Ancestry
 from mtadapt.nmt.compat import fairseq
 
 _Stock: Any = fairseq.sequence_generator.EnsembleModel
+STEPS_TO_GROW_BY = 16
 
 
 class _Member:
     """One model, part of the way through one batch."""
 
-    def __init__(self, model: Any, source: Tensor) -> None:
-        self._decoder = model.decoder
+    def __init__(self, model: Any, source: Tensor, ancestry: Ancestry) -> None:
+        self._decoder, self._ancestry = model.decoder, ancestry
         memory, self._is_real = fused.encode(model.encoder, source)
-        self._memories = [
-            torch.stack(fused.project(layer.encoder_attn, memory, "kv"))
-            for layer in self._decoder.layers
-        ]
-        self._past: Tensor | None = None
-        """Step by hypothesis by layer by key and value. The last step is yet to be filled."""
+        # Both are sentence by layer by keys and values by head by time by width.
+        self._memory = torch.stack(
+            [
+                torch.stack(fused.project(layer.encoder_attn, memory, "kv"), 1)
+                for layer in self._decoder.layers
+            ],
+            1,
+        )
+        self._past = self._memory[..., :0, :]
 
-    def follow(self, parents: Tensor, beam: int) -> None:
-        """Go on with these hypotheses, of which each unfinished sentence has `beam`."""
-        steps = 0 if self._past is None else len(self._past)
-        layers, (_, _, heads, _, width) = len(self._memories), self._memories[0].shape
-        past = self._memories[0].new_empty(steps + 1, len(parents), layers, 2, heads, width)
-        if self._past is not None:
-            torch.index_select(self._past, 1, parents, out=past[:steps])
-        self._past = past
-        if len(parents) < beam * len(self._is_real):
-            sentences = parents[::beam] // beam
-            self._is_real = self._is_real[sentences]
-            self._memories = [memory.index_select(1, sentences) for memory in self._memories]
-
-    def next_logits(self, tokens: Tensor) -> Tensor:
-        assert self._past is not None
-        decoder, sentences = self._decoder, len(self._is_real)
+    def next_logits(self, tokens: Tensor, is_ancestor: Tensor) -> Tensor:
+        decoder, ancestry = self._decoder, self._ancestry
+        pasts = self._make_room(is_ancestor.shape[-1]).movedim(0, 2)
         position = decoder.embed_positions(tokens[:1], incremental_state={})
-        states = position.add(decoder.embed_tokens(tokens[:, -1:]), alpha=decoder.embed_scale)
-        pasts = self._past.permute(2, 3, 1, 4, 0, 5)
-        for layer, past, memory in zip(decoder.layers, pasts, self._memories, strict=True):
+        last = decoder.embed_tokens(ancestry.by_place(tokens[:, -1]))
+        states, newest = position.add(last, alpha=decoder.embed_scale), -ancestry.beam
+        for layer, (keys, values), memory in zip(
+            decoder.layers, pasts, self._memory.movedim(0, 2), strict=True
+        ):
             attention, norm = layer.self_attn, layer.self_attn_layer_norm
-            inputs = fused.before(layer, norm, states)
-            query, past[0, :, :, -1:], past[1, :, :, -1:] = fused.project(attention, inputs, "qkv")
-            states = fused.after(layer, norm, states, fused.attend(attention, query, *past))
+            heads = fused.project(attention, fused.before(layer, norm, states), "qkv")
+            queries, keys[:, :, newest:], values[:, :, newest:] = heads
+            change = fused.attend(attention, queries, keys, values, attn_mask=is_ancestor)
+            states = fused.after(layer, norm, states, change)
 
             attention, norm = layer.encoder_attn, layer.encoder_attn_layer_norm
-            inputs = fused.before(layer, norm, states).view(sentences, -1, states.shape[-1])
-            queries = fused.project(attention, inputs, "q")
-            change = fused.attend(attention, *queries, *memory, attn_mask=self._is_real)
-            states = fused.after(layer, norm, states, change.view(states.shape))
-            states = fused.feed_forward(layer, states)
-        logits: Tensor = decoder.output_projection(fused.finish(decoder, states)[:, 0])
+            (queries,) = fused.project(attention, fused.before(layer, norm, states), "q")
+            change = fused.attend(attention, queries, *memory, attn_mask=self._is_real)
+            states = fused.feed_forward(layer, fused.after(layer, norm, states, change))
+        states = ancestry.by_hypothesis(fused.finish(decoder, states))
+        logits: Tensor = decoder.output_projection(states)
         return logits
+
+    def _make_room(self, size: int) -> Tensor:
+        """Gives the first `size` of the cache, of which the last step is yet to be filled."""
+        caches = (self._is_real, self._memory, self._past)
+        self._is_real, self._memory, self._past = map(self._ancestry.without_finished, caches)
+        if self._past.shape[-2] < size:
+            more = STEPS_TO_GROW_BY * self._ancestry.beam
+            self._past = torch.nn.functional.pad(self._past, (0, 0, 0, more))
+        return self._past[..., :size, :]
 
 
 class FusedEnsemble(_Stock):  # type: ignore[misc]
@@ -67,12 +70,13 @@ class FusedEnsemble(_Stock):  # type: ignore[misc]
         self._beam = beam_size
 
     def forward_encoder(self, net_input: dict[str, Tensor]) -> list[_Member]:
-        return [_Member(model, net_input["src_tokens"]) for model in self.models]
+        source = net_input["src_tokens"]
+        self._ancestry = Ancestry(len(source), self._beam, source.device)
+        return [_Member(model, source, self._ancestry) for model in self.models]
 
     def reorder_encoder_out(self, members: list[_Member], new_order: Tensor) -> list[_Member]:
         """fairseq calls this once before each step."""
-        for member in members:
-            member.follow(new_order, self._beam)
+        self._ancestry.follow(new_order)
         return members
 
     def reorder_incremental_state(self, *_: object) -> None:
@@ -81,7 +85,8 @@ class FusedEnsemble(_Stock):  # type: ignore[misc]
     def forward_decoder(
         self, tokens: Tensor, members: list[_Member], _: object, temperature: float
     ) -> tuple[Tensor, None]:
-        logits = (member.next_logits(tokens) for member in members)
+        is_ancestor = self._ancestry.mask()
+        logits = (member.next_logits(tokens, is_ancestor) for member in members)
         first, *others = (each if temperature == 1 else each / temperature for each in logits)
         if not others:
             return first.log_softmax(-1), None
