@@ -2,49 +2,75 @@
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
+from datetime import date
 from importlib import import_module
 from pathlib import Path
 
 from benchmarks.measuring import RESULTS, Row, Setup, rows_of
 from benchmarks.processes import apart
-from mtadapt.store.tsv import read_tsv, write_tsv
+from mtadapt.errors import unknown
+from mtadapt.store.files import read_manifest, write_manifest
+from mtadapt.store.tsv import write_tsv
 
-ON_THE_CPU = ["training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"]
-ON_A_GPU = ["training", "architectures", "decoding", "ensembles"]
+STAGES = {
+    "cpu": ["training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"],
+    "gpu": ["training", "architectures", "decoding", "ensembles"],
+}
 TABLE = RESULTS / "bench.tsv"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("stages", nargs="*", help=f"any of {', '.join(ON_THE_CPU)}")
-    parser.add_argument("--gpu", action="store_true", help=f"run {', '.join(ON_A_GPU)} on a GPU")
-    parser.add_argument("--mirror", help="a folder that holds the public corpora")
-    parser.add_argument("--rounds", type=int, default=3, help="paired runs of each row")
-    arguments = parser.parse_args()
-    if arguments.rounds < 1:
-        parser.error("--rounds must be at least 1")
-    if arguments.gpu and not import_module("mtadapt.nmt.device").visible_gpus():
-        parser.error("--gpu was given, but torch finds no GPU")
-    known = ON_A_GPU if arguments.gpu else ON_THE_CPU
-    if unknown := set(arguments.stages) - set(known):
-        parser.error(f"no stage is called {', '.join(sorted(unknown))}: choose from {known}")
+    arguments = _arguments()
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    rows = {row[0]: row for row in read_tsv(TABLE)} if TABLE.exists() else {}
     disagreements = []
-    print(*Row._fields, sep="\t", flush=True)
-    for stage in arguments.stages or known:
+    for stage in arguments.stages:
+        print(f"Measuring {stage}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             setup = Setup(arguments.mirror, arguments.rounds, arguments.gpu, Path(scratch))
             measured, _ = apart(rows_of, stage, setup)
-        for row in measured:
-            print(*row, sep="\t", flush=True)
-            rows[row.stage] = list(row)
-            disagreements += [] if row.agrees else [row.stage]
-        write_tsv(TABLE, Row._fields, rows.values())
+        rows = [[*row, setup.rounds, date.today().isoformat()] for row in measured]
+        write_manifest(_record(stage, setup.device), {"rows": rows})
+        _write_table()
+        disagreements += [row.stage for row in measured if not row.agrees]
+    subprocess.run([sys.executable, "-m", "mtadapt", "show", TABLE], check=True)
     if disagreements:
         sys.exit(f"Our results differ from the peer's: {', '.join(disagreements)}")
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("stages", nargs="*", help=f"any of {', '.join(STAGES['cpu'])}")
+    parser.add_argument("--gpu", action="store_true", help=f"run {', '.join(STAGES['gpu'])}")
+    parser.add_argument("--mirror", help="a folder that holds the public corpora")
+    parser.add_argument("--rounds", type=int, default=3, help="paired runs of each row")
+    arguments = parser.parse_intermixed_args()
+    known = STAGES["gpu" if arguments.gpu else "cpu"]
+    arguments.stages = arguments.stages or known
+    for stage in set(arguments.stages) - set(known):
+        if any(stage in stages for stages in STAGES.values()):
+            parser.error(f"{stage} runs only {'without' if arguments.gpu else 'with'} --gpu")
+        parser.error(unknown("stage", stage, known))
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if arguments.mirror and not Path(arguments.mirror).expanduser().is_dir():
+        parser.error(f"--mirror: {arguments.mirror} is not a folder")
+    if arguments.gpu and not import_module("mtadapt.nmt.device").visible_gpus():
+        parser.error("--gpu was given, but torch finds no GPU")
+    return arguments
+
+
+def _record(stage: str, device: str) -> Path:
+    return RESULTS / "bench" / f"{stage}_{device}.json"
+
+
+def _write_table() -> None:
+    """With each stage's latest rows, from this run or an earlier one."""
+    records = [_record(stage, device) for device, stages in STAGES.items() for stage in stages]
+    rows = [row for path in records if path.exists() for row in read_manifest(path)["rows"]]
+    write_tsv(TABLE, [*Row._fields, "rounds", "date"], rows)
 
 
 if __name__ == "__main__":

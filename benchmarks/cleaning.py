@@ -41,7 +41,9 @@ def rows(setup: Setup) -> Iterator[Row]:
         filecmp.cmp(cleaned.folder / text_file(lang), setup.scratch / f"kept.{lang}", shallow=False)
         for lang in LANGS
     )
-    details = f"{Corpus(cleaned.folder).lines:,} of {PAIRS:,} pairs kept"
+    details = (
+        f"{Corpus(cleaned.folder).lines:,} of {PAIRS:,} pairs kept in {ours[-1].seconds:.1f} s"
+    )
     for stage, times, target in [("cleaning", theirs, 1.8), ("cleaning_vs_fasttext", bare, 0.8)]:
         ratios = [peer / own.seconds for peer, own in zip(times, ours, strict=True)]
         yield row(stage, ratios, target, ours[-1].megabytes, same, details)

@@ -33,7 +33,14 @@ def rows(setup: Setup) -> Iterator[Row]:
         )
         for lang in LANGS
     )
-    yield row("encoding", ratios, 5, ours.megabytes, same, f"{corpus.lines:,} pairs")
+    yield row(
+        "encoding",
+        ratios,
+        5,
+        ours.megabytes,
+        same,
+        f"{corpus.lines:,} cleaned pairs in {ours.seconds:.1f} s",
+    )
 
 
 def _time_peer(text: Path, subwords: Subwords, folder: Path) -> float:

@@ -11,7 +11,7 @@ from mtadapt.nmt.adam import FusedAdam
 from mtadapt.nmt.batches import encoder_input, padded
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import ROWS_AT_ONCE
-from mtadapt.nmt.models import build_trainer
+from mtadapt.nmt.models import build_trainer, fused_parts
 from mtadapt.nmt.settings import Architecture, Training
 from mtadapt.nmt.workers import Team, Worker
 
@@ -75,6 +75,20 @@ def test_the_fast_path_can_be_switched_off(tmp_path):
     trainer = trainer_of(SMALL, tmp_path, fast_path=False)
     assert type(trainer.criterion) is STOCK_LOSS
     assert type(trainer.optimizer.optimizer) is fairseq.optim.adam.Adam
+    assert fused_parts(trainer) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "parts"),
+    [
+        ({}, ["layers", "loss", "Adam"]),
+        ({"activation_fn": "gelu"}, ["loss", "Adam"]),
+        ({"sentence_avg": True}, ["Adam"]),
+        ({"optimizer": "sgd"}, ["layers", "loss"]),
+    ],
+)
+def test_the_parts_that_run_fused_are_named(tmp_path, options, parts):
+    assert fused_parts(trainer_of(SMALL, tmp_path, **options)) == parts
 
 
 def test_fused_adam_equals_fairseqs_and_takes_over_its_state():

@@ -16,6 +16,7 @@ from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import LabelSmoothedCrossEntropyCriterion
 from mtadapt.nmt.device import computing_in
 from mtadapt.nmt.settings import Architecture, Options, Training, is_fast
+from mtadapt.nmt.shapes import trains_plainly
 from mtadapt.nmt.workers import Worker
 
 _USUAL_PARTS = (
@@ -88,6 +89,17 @@ def build_trainer(
         stock = trainer.optimizer.optimizer
         trainer.optimizer.optimizer = FusedAdam(stock.param_groups, **stock.defaults)
     return trainer
+
+
+def fused_parts(trainer: Any) -> list[str]:
+    """What the fast path replaces in this trainer."""
+    has_our_loss = isinstance(trainer.get_criterion(), LabelSmoothedCrossEntropyCriterion)
+    parts = {
+        "layers": has_our_loss and trains_plainly(trainer.get_model()),
+        "loss": has_our_loss,
+        "Adam": isinstance(trainer.optimizer.optimizer, FusedAdam),
+    }
+    return [name for name, is_fused in parts.items() if is_fused]
 
 
 def load_model(path: Path, symbols: Symbols, device: str = "cpu") -> Any:

@@ -13,7 +13,13 @@ from mtadapt.nmt.batches import Batches
 from mtadapt.nmt.conversion import convert, is_convertible
 from mtadapt.nmt.device import visible_gpus
 from mtadapt.nmt.loop import Supervision, TrainingLoop
-from mtadapt.nmt.models import build_trainer, build_without_weights, count_parameters, load_model
+from mtadapt.nmt.models import (
+    build_trainer,
+    build_without_weights,
+    count_parameters,
+    fused_parts,
+    load_model,
+)
 from mtadapt.nmt.settings import Architecture, Options, Training
 from mtadapt.nmt.state import State
 from mtadapt.nmt.workers import Team, Worker, run_workers
@@ -29,7 +35,7 @@ def train(job: Job) -> Json:
     gpus = job.usable_gpus(visible_gpus())
     workers = gpus or job.context["cpu_workers"]
     team = Team(workers, gpus > 0, job.threads, job.context["mixed_precision"], job.fast_path)
-    state = run_workers(partial(_work, job), team)
+    state, fused = run_workers(partial(_work, job), team)
     selection = _average(job, state) if state.snapshots else _keep_best(job, state)
     _checkpoint_folder(job).keep_only_last()
     (job.folder / PROGRESS).unlink(missing_ok=True)
@@ -44,6 +50,7 @@ def train(job: Job) -> Json:
         "seconds": round(state.seconds, 1),
         "gpus": gpus,
         "workers": workers,
+        "fast_path": fused,
         "versions": versions(),
     }
 
@@ -64,7 +71,7 @@ def measure(job: Job) -> Json:
     }
 
 
-def _work(job: Job, worker: Worker) -> State:
+def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     vocabulary = Vocabulary(job.input("vocabulary"))
     architecture = _inherited_shape(job) or Architecture(**job.settings["architecture"])
     training = Training(**job.settings["training"])
@@ -78,6 +85,8 @@ def _work(job: Job, worker: Worker) -> State:
     langs = job.settings["langs"]
     symbols = vocabulary.symbols(langs)
     trainer = build_trainer(langs, symbols, architecture, training, worker, folder.folder)
+    fused = fused_parts(trainer)
+    log.info(f"fast path: {', '.join(fused) or 'off'}")
     validation = Validation(job, vocabulary, trainer, worker.team)
     dev_score = validation.loss if training.select == "loss" else validation.bleu
     supervision = Supervision(
@@ -87,7 +96,7 @@ def _work(job: Job, worker: Worker) -> State:
         time_limit=TimeLimit() if job.in_slurm else None,
     )
     loop = TrainingLoop(trainer, batches, training, folder, dev_score, supervision)
-    return loop.run(job.optional_input("parent"))
+    return loop.run(job.optional_input("parent")), fused
 
 
 def _keep_best(job: Job, state: State) -> Json:
