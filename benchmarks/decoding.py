@@ -19,35 +19,38 @@ from mtadapt.plan.plan import Plan
 from mtadapt.plan.system import Decoder
 from mtadapt.translator.bundle import CHECKPOINT, open_translator
 
-BATCH_TOKENS = {"cpu": [1024, 2048, 4096, 8192, 16384], "gpu": [4096, 16384, 65536]}
+BATCH_TOKENS = {"cpu": [2048, 4096, 8192, 16384], "gpu": [4096, 16384, 65536]}
 LINES_TO_WARM_UP = 8
 MOST_BLEU_LOST = 0.2
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    return compare_all({"decoding": "E1"}, 4, setup)
+    yield from compare_all({"decoding": "E1"}, 4, setup)
+    if not setup.on_gpu:
+        yield from compare_all({"backtranslation": "F1"}, 4, setup, int8=True)
 
 
-def compare_all(systems: dict[str, str], target: float, setup: Setup) -> Iterator[Row]:
+def compare_all(
+    systems: dict[str, str], target: float, setup: Setup, int8: bool = False
+) -> Iterator[Row]:
     plan = public_plan(setup.mirror)
     decoders = {stage: plan.systems.decoder(name, stage) for stage, name in systems.items()}
     build(plan, (model for system in decoders.values() for model in plan.models.members(system)))
     with stock_fairseq() as fairseq:
         for stage, system in decoders.items():
-            ratios, *rest = _compare(plan, system, fairseq, setup)
+            search = Search(system.decode.beam, system.decode.length_penalty, int8=int8)
+            ratios, *rest = _compare(plan, system, search, fairseq, setup)
             yield row(f"{stage}_{setup.device}", ratios, target, *rest)
 
 
 def _compare(
-    plan: Plan, system: Decoder, fairseq: Fairseq, setup: Setup
+    plan: Plan, system: Decoder, search: Search, fairseq: Fairseq, setup: Setup
 ) -> tuple[list[float], float, bool, str]:
-    """On the system's first dev set, so that no setting is chosen on a test set."""
+    """On the system's dev sets, so that no setting is chosen on a test set."""
     bundles = [built(plan, member) for member in plan.models.members(system)]
-    dev = Corpus(built(plan, plan.corpora.whole(system.members[0].dev[0])))
-    lines, references = zip(
-        *(s.texts for s in dev.segments(system.langs) if all(s.texts)), strict=True
-    )
-    search = Search(system.decode.beam, system.decode.length_penalty)
+    sets = [Corpus(built(plan, plan.corpora.whole(name))) for name in system.members[0].dev]
+    pairs = [s.texts for dev in sets for s in dev.segments(system.langs) if all(s.texts)]
+    lines, references = zip(*pairs, strict=True)
     vocabulary, lang = Vocabulary(bundles[0]), system.langs[1]
     sides = zip(system.langs, (lines, references), strict=True)
     ids = [vocabulary[each].encode(texts, each) for each, texts in sides]
@@ -71,7 +74,7 @@ def _compare(
     theirs = [vocabulary[lang].decode(each, lang) for each in found]
     scores = [bleu(outputs, references, lang) for outputs in (ours, theirs)]
     details = (
-        f"{len(lines) / statistics.median(times):,.0f} sentences a second; "
+        f"{len(lines):,} sentences at {len(lines) / statistics.median(times):,.0f} a second; "
         f"BLEU {scores[0]:.2f} against {scores[1]:.2f} at --max-tokens {size}"
     )
     return ratios, megabytes, scores[0] >= scores[1] - MOST_BLEU_LOST, details

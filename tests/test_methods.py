@@ -1,5 +1,6 @@
 """Each method has its effect, on models that the real DAG trains once for this file."""
 
+import shutil
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 import sacrebleu
 import torch
 
+import mtadapt
 from mtadapt.encoding.tags import Origin, Tagging, TagScheme
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.nmt import checkpoints
@@ -201,6 +203,46 @@ def test_both_engines_agree(trained):
     by_ctranslate2 = open_translator([folder], Search()).translate(lines, Tagging())
     same = sum(a == b for a, b in zip(by_fairseq, by_ctranslate2, strict=True))
     assert same >= 0.95 * len(lines)
+
+
+def test_back_translation_alone_is_in_int8_unless_asked(trained):
+    def recorded(stage, manifest):
+        paths = (trained / "results/store" / stage).glob(f"*/{manifest}")
+        return {trained.json(path)["int8"] for path in paths}
+
+    assert recorded("backtranslate", "corpus.json") == {True}
+    assert recorded("decode", "translation.json") == {False}
+
+
+@pytest.mark.parametrize(
+    ("resources", "recipe", "expected"),
+    [
+        ({"fast_path": False}, {}, False),
+        ({"fast_path": False}, {"decode": {"int8": True}}, True),
+        ({}, {"sampling": {}, "decode": {"int8": False}}, False),
+    ],
+)
+def test_back_translation_follows_its_settings(trained, tmp_path, resources, recipe, expected):
+    project = Project(shutil.copytree(trained.folder, tmp_path / "copy", symlinks=True))
+    shutil.rmtree(project / "results/store/backtranslate")
+    made = {"translate": {"from": ["french"], "with": "reverse", "shards": 1, **recipe}}
+    project.configure(trained.config, resources=resources, corpora={"made": made})
+    project.build("corpora/made/imported.en")
+    (manifest,) = (project / "results/store/backtranslate").glob("*/corpus.json")
+    assert project.json(manifest)["int8"] == expected
+
+
+def test_a_system_can_decode_in_int8(trained, tmp_path):
+    project = Project(shutil.copytree(trained.folder, tmp_path / "copy", symlinks=True))
+    project.configure(trained.config, systems={"tagged": {"decode": {"int8": True}}})
+    project.snakemake("results/scores/tagged/exam.json", "results/translations/tagged/exam.txt")
+    translation = (project / "results/translations/tagged/exam.txt").resolve()
+    assert project.json(translation.with_suffix(".json"))["int8"]
+    assert bundle(project, "tagged").name == bundle(trained, "tagged").name
+    assert bleu(project, "tagged") == pytest.approx(bleu(trained, "tagged"), abs=1)
+    project.mtadapt("export", "tagged", tmp_path / "out")
+    engine = mtadapt.load(tmp_path / "out")._translator.engine
+    assert engine._translator.compute_type == "int8_float32"
 
 
 def test_fairseq_itself_loads_the_published_model(trained):

@@ -10,10 +10,13 @@ import ctranslate2
 from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.nmt.allocator import keep_freed_memory
 from mtadapt.nmt.continuations import Hypothesis, best_continuation
+from mtadapt.nmt.quantising import WEIGHTS, quantised_files
 from mtadapt.nmt.settings import Search
 
 _CUBLAS = "libcublas.so.12"
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
+# Weights this small stay in the cache, so the keys and values of a smaller batch can too.
+SMALL_MODEL_BYTES, SMALL_MODEL_BATCH_TOKENS = 16 << 20, 512
 
 
 def visible_gpus() -> int:
@@ -34,10 +37,15 @@ def runs_on_gpu() -> bool:
 class CTranslate2Engine:
     name = "ctranslate2"
 
-    def __init__(self, folder: Path, symbols: Symbols, gpus: int, threads: int) -> None:
+    def __init__(
+        self, folder: Path, symbols: Symbols, gpus: int, threads: int, int8: bool = False
+    ) -> None:
         self._symbols = symbols
         self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
         self._device = "cuda" if gpus else "cpu"
+        self.is_int8 = int8 and not gpus
+        is_small = not gpus and (folder / WEIGHTS).stat().st_size < SMALL_MODEL_BYTES
+        self._batch_tokens = SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[self._device]
         keep_freed_memory()
         self._translator = ctranslate2.Translator(
             str(folder),
@@ -45,6 +53,7 @@ class CTranslate2Engine:
             device_index=list(range(max(gpus, 1))),
             inter_threads=1 if gpus else threads,
             intra_threads=1,
+            files=quantised_files(folder) if self.is_int8 else None,
         )
 
     def translate(
@@ -92,7 +101,7 @@ class CTranslate2Engine:
             options["sampling_temperature"] = sampling.temperature
         return self._translator.translate_batch(
             _spelt(sources, self._symbols.source),
-            max_batch_size=BATCH_TOKENS[self._device],
+            max_batch_size=self._batch_tokens,
             batch_type="tokens",
             beam_size=search.beam,
             length_penalty=search.length_penalty,

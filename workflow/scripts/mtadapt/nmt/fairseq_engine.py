@@ -22,6 +22,7 @@ BATCH_TOKENS = 4096
 
 class FairseqEngine:
     name = "fairseq"
+    is_int8 = False
 
     def __init__(self, models: Sequence[Any], fast_path: bool | None = None) -> None:
         """At each step, the models' probabilities are averaged."""

@@ -68,3 +68,5 @@ class Search:
     beam: int = 4
     length_penalty: float = 1.0
     sampling: Sampling | None = None
+    int8: bool | None = None
+    """Heeded when a translator is opened, and only by CTranslate2 on a CPU."""

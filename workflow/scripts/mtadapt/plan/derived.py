@@ -56,7 +56,11 @@ class DerivedPlanner:
         settings = {
             "langs": [synthetic, real],
             "tagging": self._models.input_tagging(system, name),
-            "search": {"beam": 1, "sampling": recipe.sampling.model_dump()}
+            "search": {
+                "beam": 1,
+                "sampling": recipe.sampling.model_dump(),
+                "int8": recipe.decode.int8,
+            }
             if recipe.sampling
             else recipe.decode.model_dump(),
         }

@@ -44,7 +44,10 @@ def decode(job: Job) -> Json:
 
 
 def backtranslate(job: Job) -> Json:
-    corpus, translator = Corpus(job.input("corpus")), _translator(job)
+    corpus, translator = (
+        Corpus(job.input("corpus")),
+        _translator(job, int8=job.fast_path is not False),
+    )
     start, end = job.shard_of(corpus.lines)
     answers = translator.translate_segments(
         islice(corpus.segments(), start, end), Tagging(**job.settings["tagging"])
@@ -54,13 +57,16 @@ def backtranslate(job: Job) -> Json:
     return {**write_corpus(job.folder, job.settings["langs"], tracked), **_summary(translator)}
 
 
-def _translator(job: Job) -> Translator:
-    search = Search(**job.settings["search"])
+def _translator(job: Job, int8: bool = False) -> Translator:
+    """`int8` holds unless the recipe says otherwise."""
+    search = Search(**{"int8": int8, **job.settings["search"]})
     if stated := job.settings["search"].get("sampling"):
         seed = (stated["seed"] * job.settings["shards"] + job.settings["shard"]) % 2**31
         search = replace(search, sampling=Sampling(**{**stated, "seed": seed}))
     gpus = job.usable_gpus(visible_gpus()) if job.gpus else 0
-    return open_translator(job.inputs("model"), search, job.threads, gpus, job.fast_path)
+    translator = open_translator(job.inputs("model"), search, job.threads, gpus, job.fast_path)
+    log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")
+    return translator
 
 
 def _summary(translator: Translator) -> Json:
@@ -69,4 +75,5 @@ def _summary(translator: Translator) -> Json:
             f"{translator.lines_cut:,} line(s) of over {MOST_SOURCE_PIECES} pieces "
             "were translated in parts"
         )
-    return {"engine": translator.engine.name, "lines_cut": translator.lines_cut}
+    engine = translator.engine
+    return {"engine": engine.name, "int8": engine.is_int8, "lines_cut": translator.lines_cut}

@@ -31,7 +31,7 @@ def open_translator(
     engine: Engine
     if _ctranslate2_can_run(bundles, gpus):
         engine = ctranslate2_engine.CTranslate2Engine(
-            bundles[0] / CONVERTED, symbols, gpus, threads
+            bundles[0] / CONVERTED, symbols, gpus, threads, bool(search.int8)
         )
     else:
         from mtadapt.nmt.device import take_device  # noqa: PLC0415

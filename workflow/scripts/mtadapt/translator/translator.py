@@ -24,6 +24,7 @@ NO_PRIME = Pair([], [])
 
 class Engine(Protocol):
     name: str
+    is_int8: bool
 
     def translate(
         self, sources: Sequence[Sequence[int]], search: Search, max_length: int

@@ -110,7 +110,7 @@ class Translate(Strict):
 
     @model_validator(mode="after")
     def _check_search(self) -> Self:
-        if self.sampling and self.decode.stated():
+        if self.sampling and self.decode.stated().keys() - {"int8"}:
             raise ValueError("give either `sampling` or `decode`, which is for beam search.")
         return self
 

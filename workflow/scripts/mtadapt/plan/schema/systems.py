@@ -91,6 +91,7 @@ class Training(Strict):
 class Decode(Strict):
     beam: PositiveInt = 4
     length_penalty: NonNegativeFloat = 1.0
+    int8: bool | None = None
 
 
 class Sampling(Strict):
