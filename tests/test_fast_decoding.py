@@ -1,13 +1,18 @@
 """The fused ensemble finds what fairseq's own finds."""
 
+import math
+
 import pytest
 import torch
 
 from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.nmt.arguments import model_arguments, parse
+from mtadapt.nmt.batches import encoder_input
+from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.fairseq_engine import FairseqEngine
 from mtadapt.nmt.models import Task
 from mtadapt.nmt.settings import Architecture, Sampling, Search
+from mtadapt.nmt.strategies import highest
 
 PRE_NORM = Architecture(2, 2, 16, 32, 2, True, "none")
 POST_NORM = Architecture(1, 3, 24, 32, 4, False, "none")
@@ -40,3 +45,30 @@ def test_hypotheses_and_scores_equal_fairseqs(members, search, longest_prefix):
     )
     torch.testing.assert_close(ours, theirs)
     assert len({len(tokens) for tokens, _ in theirs}) > 2
+
+
+@pytest.mark.parametrize("fast", [True, False])
+def test_in_one_batch_each_sentence_ends_as_it_would_alone_at_its_own_limit(fast):
+    torch.manual_seed(0)
+    models = [untrained(PRE_NORM), untrained(HYBRID)]
+    sources = [torch.randint(4, 12, (n,)).tolist() for n in torch.randperm(12) + 1]
+    limits = [2 + n % 5 for n in range(len(sources))]
+    together = FairseqEngine(models, fast).translate_within(sources, Search(), limits)
+    for source, limit, found in zip(sources, limits, together, strict=True):
+        stock = fairseq.sequence_generator.SequenceGenerator(
+            models, models[0].decoder.dictionary, 4, max_len_b=limit, unk_penalty=math.inf
+        )
+        ((best, *_),) = stock.generate(models, {"net_input": encoder_input([[*source, EOS]])})
+        assert [*found, EOS] == best["tokens"].tolist()
+    assert len({len(ids) for ids, n in zip(together, limits, strict=True) if len(ids) == n}) > 2
+
+
+@pytest.mark.parametrize("columns", [20, 576, 4001, 16_256])
+def test_the_highest_values_are_those_of_topk(columns):
+    torch.manual_seed(columns)
+    table = torch.randperm(9 * columns).view(9, columns).float()
+    # All in one block; all beyond the last whole block; few that are possible at all.
+    table[0, :12] += table.numel()
+    table[1, -12:] += table.numel()
+    table[2, 8:] = -math.inf
+    torch.testing.assert_close(highest(table, 8), tuple(table.topk(8)))

@@ -62,6 +62,17 @@ class CTranslate2Engine:
         results = self._search(sources, search, max_length)
         return [self._as_ids(result.hypotheses[0]) for result in results]
 
+    def translate_within(
+        self, sources: Sequence[Sequence[int]], search: Search, limits: Sequence[int]
+    ) -> list[list[int]]:
+        """CTranslate2 takes one limit at a time."""
+        found: dict[int, list[int]] = {}
+        for limit in dict.fromkeys(limits):
+            rows = [row for row, each in enumerate(limits) if each == limit]
+            outputs = self.translate([sources[row] for row in rows], search, limit)
+            found.update(zip(rows, outputs, strict=True))
+        return [found[row] for row in range(len(sources))]
+
     def continue_prefixes(
         self,
         sources: Sequence[Sequence[int]],

@@ -7,17 +7,18 @@ from typing import Any, Self
 
 import torch
 
-from mtadapt.corpora.text import batched
 from mtadapt.encoding.symbols import EOS, Symbols
-from mtadapt.nmt.batches import encoder_input, padded
+from mtadapt.nmt.batches import by_length, encoder_input, padded
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.continuations import Hypothesis, best_continuation
 from mtadapt.nmt.fused_ensemble import FusedEnsemble
 from mtadapt.nmt.models import load_model
 from mtadapt.nmt.settings import Sampling, Search, is_fast
 from mtadapt.nmt.shapes import is_plain
+from mtadapt.nmt.strategies import BlockedBeamSearch, WithinLimits
 
 BATCH_TOKENS = 4096
+Beam = list[dict[str, Any]]
 
 
 class FairseqEngine:
@@ -28,7 +29,8 @@ class FairseqEngine:
         """At each step, the models' probabilities are averaged."""
         self._models = list(models)
         self._device = next(self._models[0].parameters()).device
-        is_fused = is_fast(fast_path, self._device.type == "cuda") and all(map(is_plain, models))
+        self._is_fast = is_fast(fast_path, self._device.type == "cuda")
+        is_fused = self._is_fast and all(map(is_plain, models))
         stock = fairseq.sequence_generator.EnsembleModel
         self._ensemble = (FusedEnsemble if is_fused else stock)(self._models)
         self._is_seeded = False
@@ -42,7 +44,13 @@ class FairseqEngine:
     def translate(
         self, sources: Sequence[Sequence[int]], search: Search, max_length: int
     ) -> list[list[int]]:
-        return self.continue_prefixes(sources, [[]] * len(sources), search, max_length)
+        return self.translate_within(sources, search, [max_length] * len(sources))
+
+    def translate_within(
+        self, sources: Sequence[Sequence[int]], search: Search, limits: Sequence[int]
+    ) -> list[list[int]]:
+        beams = self._beams(sources, [[]] * len(sources), search, limits)
+        return [best["tokens"][:-1].tolist() for best, *_ in beams]
 
     def continue_prefixes(
         self,
@@ -69,34 +77,51 @@ class FairseqEngine:
         prefixes: Sequence[Sequence[int]],
         search: Search,
         max_length: int,
-    ) -> Iterator[list[dict[str, Any]]]:
+    ) -> Iterator[Beam]:
         """Each source's hypotheses, as fairseq gives them."""
+        limits = [max_length + max(map(len, prefixes))] * len(sources)
+        return iter(self._beams(sources, prefixes, search, limits))
+
+    def _beams(
+        self,
+        sources: Sequence[Sequence[int]],
+        prefixes: Sequence[Sequence[int]],
+        search: Search,
+        limits: Sequence[int],
+    ) -> list[Beam]:
+        dictionary = self._models[0].decoder.dictionary
+        strategy = self._strategy(dictionary, search.sampling)
         generator = fairseq.sequence_generator.SequenceGenerator(
             self._ensemble,
-            self._models[0].decoder.dictionary,
+            dictionary,
             beam_size=search.beam,
             len_penalty=search.length_penalty,
-            max_len_b=max_length + max(map(len, prefixes)),
             unk_penalty=math.inf,
-            **(self._sampler(search.sampling) if search.sampling else {}),
+            temperature=search.sampling.temperature if search.sampling else 1,
+            search_strategy=WithinLimits(
+                dictionary, strategy, torch.tensor(limits, device=self._device)
+            ),
         )
-        size = max(BATCH_TOKENS // max(map(len, sources)), 1)
-        for batch, forced in zip(batched(sources, size), batched(prefixes, size), strict=True):
-            tensors = encoder_input([[*source, EOS] for source in batch])
+        found: dict[int, Beam] = {}
+        for rows in by_length([len(source) + 1 for source in sources], BATCH_TOKENS):
+            tensors = encoder_input([[*sources[row], EOS] for row in rows])
             sample = {
-                "net_input": {name: value.to(self._device) for name, value in tensors.items()}
+                "id": torch.tensor(rows, device=self._device),
+                "net_input": {name: value.to(self._device) for name, value in tensors.items()},
             }
-            yield from generator.generate(
-                self._models, sample, prefix_tokens=padded(forced).to(self._device)
-            )
+            forced = padded([prefixes[row] for row in rows]).to(self._device)
+            generator.max_len_b = max(limits[row] for row in rows)
+            beams = generator.generate(self._models, sample, prefix_tokens=forced)
+            found.update(zip(rows, beams, strict=True))
+        return [found[row] for row in range(len(sources))]
 
-    def _sampler(self, sampling: Sampling) -> dict[str, Any]:
+    def _strategy(self, dictionary: Any, sampling: Sampling | None) -> Any:
+        if not sampling:
+            return BlockedBeamSearch() if self._is_fast else fairseq.search.BeamSearch(dictionary)
         if not self._is_seeded:
             torch.manual_seed(sampling.seed)
             self._is_seeded = True
-        dictionary = self._models[0].decoder.dictionary
-        strategy = fairseq.search.Sampling(dictionary, min(sampling.top_k or -1, len(dictionary)))
-        return {"search_strategy": strategy, "temperature": sampling.temperature}
+        return fairseq.search.Sampling(dictionary, min(sampling.top_k or -1, len(dictionary)))
 
 
 def _hypothesis(entry: dict[str, Any], forced: int) -> Hypothesis:

@@ -26,8 +26,8 @@ class Engine(Protocol):
     name: str
     is_int8: bool
 
-    def translate(
-        self, sources: Sequence[Sequence[int]], search: Search, max_length: int
+    def translate_within(
+        self, sources: Sequence[Sequence[int]], search: Search, limits: Sequence[int]
     ) -> list[list[int]]: ...
 
     def continue_prefixes(
@@ -127,23 +127,28 @@ class Translator:
             yield ids[start:]
 
     def _search_by_length(self, requests: list[_Request]) -> list[str]:
-        """Group by length, so that a line's output limit does not depend on other lines."""
+        limits = [_most_pieces(request.source) for request in requests]
         groups = defaultdict(list)
         for position, request in enumerate(requests):
-            groups[len(request.source) // LENGTH_STEP, bool(request.prime.source)].append(position)
+            groups[limits[position] if request.prime.source else None].append(position)
         texts = [""] * len(requests)
-        for (group, primed), positions in groups.items():
-            max_length = 2 * (group + 1) * LENGTH_STEP + 10
+        for limit, positions in groups.items():
             sources = [requests[p].prime.source + requests[p].source for p in positions]
-            if primed:
+            if limit:
                 prefixes = [requests[p].prime.target for p in positions]
-                found = self.engine.continue_prefixes(sources, prefixes, self._search, max_length)
+                found = self.engine.continue_prefixes(sources, prefixes, self._search, limit)
             else:
-                found = self.engine.translate(sources, self._search, max_length)
+                each = [limits[p] for p in positions]
+                found = self.engine.translate_within(sources, self._search, each)
             for position, ids in zip(positions, found, strict=True):
                 # Byte pieces can spell a line break.
                 texts[position] = one_line(self._writer.decode(ids, self._target).replace("\0", ""))
         return texts
+
+
+def _most_pieces(source: list[int]) -> int:
+    """A line's limit depends on no other line. It rises in steps, so that many lines share one."""
+    return 2 * (len(source) // LENGTH_STEP + 1) * LENGTH_STEP + 10
 
 
 def _fits(prime: Pair, ids: list[int]) -> bool:
