@@ -16,7 +16,7 @@ from mtadapt.nmt.settings import Search
 _CUBLAS = "libcublas.so.12"
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 # Weights this small stay in the cache, so the keys and values of a smaller batch can too.
-SMALL_MODEL_BYTES, SMALL_MODEL_BATCH_TOKENS = 16 << 20, 512
+SMALL_MODEL_BYTES, SMALL_MODEL_BATCH_TOKENS = 16 << 20, 768
 
 
 def visible_gpus() -> int:

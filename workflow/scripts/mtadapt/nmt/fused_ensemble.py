@@ -13,7 +13,6 @@ from mtadapt.nmt.ancestry import Ancestry
 from mtadapt.nmt.compat import fairseq
 
 _Stock: Any = fairseq.sequence_generator.EnsembleModel
-STEPS_TO_GROW_BY = 16
 
 
 class _Member:
@@ -34,7 +33,9 @@ class _Member:
 
     def next_logits(self, tokens: Tensor, is_ancestor: Tensor) -> Tensor:
         decoder, ancestry = self._decoder, self._ancestry
-        pasts = self._make_room(is_ancestor.shape[-1]).movedim(0, 2)
+        self._is_real, self._memory = map(ancestry.without_finished, (self._is_real, self._memory))
+        self._past = ancestry.with_room(self._past)
+        pasts = self._past[..., : is_ancestor.shape[-1], :].movedim(0, 2)
         position = decoder.embed_positions(tokens[:1], incremental_state={})
         last = decoder.embed_tokens(ancestry.by_place(tokens[:, -1]))
         states, newest = position.add(last, alpha=decoder.embed_scale), -ancestry.beam
@@ -54,15 +55,6 @@ class _Member:
         states = ancestry.by_hypothesis(fused.finish(decoder, states))
         logits: Tensor = decoder.output_projection(states)
         return logits
-
-    def _make_room(self, size: int) -> Tensor:
-        """Gives the first `size` of the cache, of which the last step is yet to be filled."""
-        caches = (self._is_real, self._memory, self._past)
-        self._is_real, self._memory, self._past = map(self._ancestry.without_finished, caches)
-        if self._past.shape[-2] < size:
-            more = STEPS_TO_GROW_BY * self._ancestry.beam
-            self._past = torch.nn.functional.pad(self._past, (0, 0, 0, more))
-        return self._past[..., :size, :]
 
 
 class FusedEnsemble(_Stock):  # type: ignore[misc]
