@@ -19,6 +19,8 @@ STAGES = {
     "cpu": ["training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"],
     "gpu": ["training", "architectures", "decoding", "ensembles"],
 }
+# Fewer would show no spread to judge the dev loss by.
+FEWEST_SEEDS = 3
 TABLE = RESULTS / "bench.tsv"
 
 
@@ -29,7 +31,8 @@ def main() -> None:
     for stage in arguments.stages:
         print(f"Measuring {stage}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
-            setup = Setup(arguments.mirror, arguments.rounds, arguments.gpu, Path(scratch))
+            rounds = max(arguments.rounds, FEWEST_SEEDS if stage == "training" else 1)
+            setup = Setup(arguments.mirror, rounds, arguments.gpu, Path(scratch))
             measured, _ = apart(rows_of, stage, setup)
         rows = [[*row, setup.rounds, date.today().isoformat()] for row in measured]
         write_manifest(_record(stage, setup.device), {"rows": rows})

@@ -1,0 +1,41 @@
+"""What decoding in int8 costs systems of the public data in BLEU, on each of their dev sets.
+
+python -m benchmarks.int8 E1 F1 --mirror DIR
+"""
+
+import argparse
+import statistics
+
+from benchmarks.inputs import built, public_plan
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.encoding.tags import Tagging
+from mtadapt.metrics.scores import bleu
+from mtadapt.nmt.settings import Search
+from mtadapt.translator.bundle import open_translator
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("systems", nargs="+")
+    parser.add_argument("--mirror")
+    arguments = parser.parse_args()
+    plan, changes = public_plan(arguments.mirror), []
+    print("system", "dev", "lines", "unchanged", "float32", "int8", sep="\t")
+    for name in arguments.systems:
+        system = plan.systems.decoder(name, "systems")
+        bundles = [built(plan, member) for member in plan.models.members(system)]
+        translators = [open_translator(bundles, Search(int8=int8)) for int8 in (False, True)]
+        for dev in system.members[0].dev:
+            segments = Corpus(built(plan, plan.corpora.whole(dev))).segments(system.langs)
+            lines, references = zip(*(s.texts for s in segments if all(s.texts)), strict=True)
+            tagging = Tagging(**plan.models.input_tagging(system, dev))
+            outputs = [translator.translate(lines, tagging) for translator in translators]
+            exact, rounded = (bleu(each, references, system.langs[1]) for each in outputs)
+            unchanged = sum(a == b for a, b in zip(*outputs, strict=True))
+            print(name, dev, len(lines), unchanged, f"{exact:.2f}", f"{rounded:.2f}", sep="\t")
+            changes.append(rounded - exact)
+    print(f"mean {statistics.mean(changes):+.2f}, from {min(changes):+.2f} to {max(changes):+.2f}")
+
+
+if __name__ == "__main__":
+    main()
