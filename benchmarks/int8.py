@@ -5,6 +5,7 @@ python -m benchmarks.int8 E1 F1 --mirror DIR
 
 import argparse
 import statistics
+import time
 
 from benchmarks.inputs import built, public_plan
 from mtadapt.corpora.corpus import Corpus
@@ -20,6 +21,7 @@ def main() -> None:
     parser.add_argument("--mirror")
     arguments = parser.parse_args()
     plan, changes = public_plan(arguments.mirror), []
+    seconds = [0.0, 0.0]
     print("system", "dev", "lines", "unchanged", "float32", "int8", sep="\t")
     for name in arguments.systems:
         system = plan.systems.decoder(name, "systems")
@@ -29,12 +31,17 @@ def main() -> None:
             segments = Corpus(built(plan, plan.corpora.whole(dev))).segments(system.langs)
             lines, references = zip(*(s.texts for s in segments if all(s.texts)), strict=True)
             tagging = Tagging(**plan.models.input_tagging(system, dev))
-            outputs = [translator.translate(lines, tagging) for translator in translators]
+            outputs = []
+            for side, translator in enumerate(translators):
+                start = time.perf_counter()
+                outputs.append(translator.translate(lines, tagging))
+                seconds[side] += time.perf_counter() - start
             exact, rounded = (bleu(each, references, system.langs[1]) for each in outputs)
             unchanged = sum(a == b for a, b in zip(*outputs, strict=True))
             print(name, dev, len(lines), unchanged, f"{exact:.2f}", f"{rounded:.2f}", sep="\t")
             changes.append(rounded - exact)
     print(f"mean {statistics.mean(changes):+.2f}, from {min(changes):+.2f} to {max(changes):+.2f}")
+    print(f"int8 is {seconds[0] / seconds[1]:.2f} times as fast")
 
 
 if __name__ == "__main__":

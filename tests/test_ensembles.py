@@ -94,6 +94,15 @@ def test_an_ensemble_of_a_model_with_itself_equals_that_model(trained):
     assert outputs(trained, "twice") == outputs(trained, "hybrid")
 
 
+def test_int8_warns_where_it_was_asked_for_and_cannot_run(trained, caplog):
+    single, pair = [bundle(trained, "big")], [bundle(trained, "big")] * 2
+    assert open_translator(single, Search(int8=True)).engine.is_int8
+    assert not open_translator(pair, Search(), int8_by_default=True).engine.is_int8
+    assert not caplog.text
+    open_translator(pair, Search(int8=True))
+    assert "`decode.int8` has no effect" in caplog.text
+
+
 def test_an_ensembles_step_probabilities_are_the_mean_of_its_members(trained):
     folders = [bundle(trained, name) for name in ("big", "hybrid")]
     translator = open_translator(folders, Search())

@@ -1,5 +1,6 @@
 """The commands that put a trained system to use."""
 
+import logging
 import os
 import sys
 from argparse import Namespace
@@ -10,6 +11,8 @@ from mtadapt.nmt.ctranslate2_engine import visible_gpus
 from mtadapt.store.files import Json, atomic_path
 from mtadapt.translator.documents import DocumentTranslator
 from mtadapt.translator.export import DESCRIPTION, write_export
+
+log = logging.getLogger(__name__)
 
 
 def translate(arguments: Namespace) -> None:
@@ -44,6 +47,8 @@ def _open(arguments: Namespace) -> DocumentTranslator:
     if Path(arguments.system, DESCRIPTION).exists() or os.sep in arguments.system:
         if arguments.like:
             raise UserError("An export's tags are fixed. Give --like to `mtadapt export`.")
+        if arguments.config or arguments.configfile:
+            log.warning("An export's settings are fixed. Give the config to `mtadapt export`.")
         return DocumentTranslator.from_export(arguments.system, threads, gpus)
     return DocumentTranslator(_describe(arguments), Path(), threads, gpus)
 

@@ -46,7 +46,7 @@ def decode(job: Job) -> Json:
 def backtranslate(job: Job) -> Json:
     corpus, translator = (
         Corpus(job.input("corpus")),
-        _translator(job, int8=job.fast_path is not False),
+        _translator(job, int8_by_default=job.fast_path is not False),
     )
     start, end = job.shard_of(corpus.lines)
     answers = translator.translate_segments(
@@ -57,14 +57,20 @@ def backtranslate(job: Job) -> Json:
     return {**write_corpus(job.folder, job.settings["langs"], tracked), **_summary(translator)}
 
 
-def _translator(job: Job, int8: bool = False) -> Translator:
-    """`int8` holds unless the recipe says otherwise."""
-    search = Search(**{"int8": int8, **job.settings["search"]})
+def _translator(job: Job, int8_by_default: bool = False) -> Translator:
+    search = Search(**job.settings["search"])
     if stated := job.settings["search"].get("sampling"):
         seed = (stated["seed"] * job.settings["shards"] + job.settings["shard"]) % 2**31
         search = replace(search, sampling=Sampling(**{**stated, "seed": seed}))
     gpus = job.usable_gpus(visible_gpus()) if job.gpus else 0
-    translator = open_translator(job.inputs("model"), search, job.threads, gpus, job.fast_path)
+    translator = open_translator(
+        job.inputs("model"),
+        search,
+        job.threads,
+        gpus,
+        job.fast_path,
+        int8_by_default=int8_by_default,
+    )
     log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")
     return translator
 

@@ -23,6 +23,8 @@ def open_translator(
     threads: int = 1,
     gpus: int = 0,
     fast_path: bool | None = None,
+    *,
+    int8_by_default: bool = False,
 ) -> Translator:
     """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0."""
     langs = read_manifest(bundles[0] / "bundle.json")["langs"]
@@ -30,8 +32,9 @@ def open_translator(
     symbols = vocabulary.symbols(langs)
     engine: Engine
     if _ctranslate2_can_run(bundles, gpus):
+        int8 = int8_by_default if search.int8 is None else search.int8
         engine = ctranslate2_engine.CTranslate2Engine(
-            bundles[0] / CONVERTED, symbols, gpus, threads, bool(search.int8)
+            bundles[0] / CONVERTED, symbols, gpus, threads, int8
         )
     else:
         from mtadapt.nmt.device import take_device  # noqa: PLC0415
@@ -41,6 +44,8 @@ def open_translator(
         engine = FairseqEngine.from_checkpoints(
             paths, symbols, take_device(gpus, threads), fast_path
         )
+    if search.int8 and not engine.is_int8:
+        log.warning("`decode.int8` has no effect: it needs a single plain Transformer on a CPU")
     return Translator(engine, vocabulary, langs, search)
 
 

@@ -111,7 +111,7 @@ class Translate(Strict):
     @model_validator(mode="after")
     def _check_search(self) -> Self:
         if self.sampling and self.decode.stated().keys() - {"int8"}:
-            raise ValueError("give either `sampling` or `decode`, which is for beam search.")
+            raise ValueError("give either `sampling` or `decode`'s beam settings, not both.")
         return self
 
 
