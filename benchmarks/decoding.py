@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.inputs import binarise, build, built, public_plan
+from benchmarks.inputs import binarise, build, built, public_plan, whole_pairs
 from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
-from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.metrics.scores import bleu
@@ -48,8 +47,7 @@ def _compare(
 ) -> tuple[list[float], float, bool, str]:
     """On the system's dev sets, so that no setting is chosen on a test set."""
     bundles = [built(plan, member) for member in plan.models.members(system)]
-    sets = [Corpus(built(plan, plan.corpora.whole(name))) for name in system.members[0].dev]
-    pairs = [s.texts for dev in sets for s in dev.segments(system.langs) if all(s.texts)]
+    pairs = [pair for dev in system.members[0].dev for pair in whole_pairs(plan, dev, system.langs)]
     lines, references = zip(*pairs, strict=True)
     vocabulary, lang = Vocabulary(bundles[0]), system.langs[1]
     sides = zip(system.langs, (lines, references), strict=True)

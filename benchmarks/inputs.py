@@ -56,6 +56,12 @@ def _read(plan: Plan, name: str) -> list[list[str]]:
     return [[" ".join(text.split()) for text in s.texts] for s in segments if not s.heading]
 
 
+def whole_pairs(plan: Plan, name: str, langs: Sequence[str]) -> list[Sequence[str]]:
+    """A dev set's lines that have text on both sides."""
+    segments = Corpus(built(plan, plan.corpora.whole(name))).segments(langs)
+    return [segment.texts for segment in segments if all(segment.texts)]
+
+
 def built(plan: Plan, wanted: Artefact) -> Path:
     build(plan, [wanted])
     return wanted.folder

@@ -7,8 +7,7 @@ import argparse
 import statistics
 import time
 
-from benchmarks.inputs import built, public_plan
-from mtadapt.corpora.corpus import Corpus
+from benchmarks.inputs import built, public_plan, whole_pairs
 from mtadapt.encoding.tags import Tagging
 from mtadapt.metrics.scores import bleu
 from mtadapt.nmt.settings import Search
@@ -28,8 +27,7 @@ def main() -> None:
         bundles = [built(plan, member) for member in plan.models.members(system)]
         translators = [open_translator(bundles, Search(int8=int8)) for int8 in (False, True)]
         for dev in system.members[0].dev:
-            segments = Corpus(built(plan, plan.corpora.whole(dev))).segments(system.langs)
-            lines, references = zip(*(s.texts for s in segments if all(s.texts)), strict=True)
+            lines, references = zip(*whole_pairs(plan, dev, system.langs), strict=True)
             tagging = Tagging(**plan.models.input_tagging(system, dev))
             outputs = []
             for side, translator in enumerate(translators):

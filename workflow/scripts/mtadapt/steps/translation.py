@@ -7,7 +7,7 @@ from itertools import islice
 from mtadapt.corpora.corpus import Corpus, write_corpus
 from mtadapt.encoding.tags import Tagging
 from mtadapt.nmt.ctranslate2_engine import visible_gpus
-from mtadapt.nmt.settings import MOST_SOURCE_PIECES, Sampling, Search
+from mtadapt.nmt.settings import MOST_SOURCE_PIECES, Sampling, Search, is_fast
 from mtadapt.progress import Progress
 from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
 from mtadapt.steps.priming import memory_of
@@ -44,10 +44,8 @@ def decode(job: Job) -> Json:
 
 
 def backtranslate(job: Job) -> Json:
-    corpus, translator = (
-        Corpus(job.input("corpus")),
-        _translator(job, int8_by_default=job.fast_path is not False),
-    )
+    corpus = Corpus(job.input("corpus"))
+    translator = _translator(job, int8_by_default=is_fast(job.fast_path, on_gpu=False))
     start, end = job.shard_of(corpus.lines)
     answers = translator.translate_segments(
         islice(corpus.segments(), start, end), Tagging(**job.settings["tagging"])
