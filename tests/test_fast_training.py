@@ -11,10 +11,12 @@ from mtadapt.nmt.adam import FusedAdam
 from mtadapt.nmt.batches import encoder_input, padded
 from mtadapt.nmt.compat import fairseq
 from mtadapt.nmt.criterion import ROWS_AT_ONCE
+from mtadapt.nmt.device import computing_in
 from mtadapt.nmt.models import build_trainer, fused_parts
 from mtadapt.nmt.settings import Architecture, Training
 from mtadapt.nmt.workers import Team, Worker
 
+CPU = torch.device("cpu")
 SMALL = Architecture(2, 2, 16, 32, 2, True, "all")
 STOCK_LOSS = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
 
@@ -25,7 +27,7 @@ def trainer_of(architecture, folder, fast_path=None, **options):
         Symbols(*[[f"piece{n}" for n in range(50)]] * 2),
         architecture,
         Training(1e-3, 1, (0.9, 0.98), 0, 0, 0.1, 100, 1, 1, 1, 1, 1, "", fairseq=options),
-        Worker(Team(1, False, 1, False, fast_path), torch.device("cpu"), torch.float32),
+        Worker(Team(1, False, 1, False, fast_path), CPU, torch.float32),
         folder,
     )
 
@@ -62,12 +64,28 @@ def test_the_loss_and_its_gradients_equal_fairseqs(tmp_path, architecture, optio
     )
 
 
+@pytest.mark.parametrize("architecture", [SMALL, replace(SMALL, recurrent_layers=1, chunk_size=4)])
+def test_bfloat16_follows_fairseqs_float32(tmp_path, architecture):
+    trainer = trainer_of(architecture, tmp_path)
+    model, sample = trainer.get_model(), padded_sample()
+    with computing_in(torch.bfloat16, CPU):
+        ours = trainer.criterion(model, sample)[0]
+    theirs = STOCK_LOSS(trainer.task, False, 0.1)(model, sample)[0]
+    assert ours.item() == pytest.approx(theirs.item(), rel=1e-3)
+    weights = [weight for weight in model.parameters() if weight.ndim == 2]
+    gradients = (torch.autograd.grad(loss, weights) for loss in (ours, theirs))
+    for rounded, exact in zip(*gradients, strict=True):
+        assert (rounded - exact).norm() < 0.05 * exact.norm()
+
+
+@pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
 @pytest.mark.parametrize("kind", ["dropout", "attention_dropout", "activation_dropout"])
-def test_each_dropout_acts_in_training_only(tmp_path, kind):
+def test_each_dropout_acts_in_training_only(tmp_path, kind, precision):
     trainer, sample = trainer_of(SMALL, tmp_path, **{kind: 0.5}), padded_sample()
     for training in (True, False):
         model = trainer.get_model().train(training)
-        first, second = (trainer.criterion(model, sample)[0].item() for _ in range(2))
+        with computing_in(precision, CPU):
+            first, second = (trainer.criterion(model, sample)[0].item() for _ in range(2))
         assert (first != second) == training
 
 

@@ -1,5 +1,6 @@
 """Getting the most from the device at hand."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -9,6 +10,9 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from mtadapt.nmt.allocator import keep_freed_memory
 
 _FIRST_CAPABILITY_WITH_BF16 = 8
+# oneDNN compiles a bfloat16 product for each shape, and nearly every batch has a new one. Its two
+# caches would grow by over a gigabyte. This many kernels serve one update.
+_KERNEL_CACHES, _KERNELS_KEPT = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"), 64
 
 
 def visible_gpus() -> int:
@@ -44,3 +48,5 @@ def tune_cpu(threads: int) -> None:
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     keep_freed_memory()
+    for cache in _KERNEL_CACHES:
+        os.environ.setdefault(cache, str(_KERNELS_KEPT))

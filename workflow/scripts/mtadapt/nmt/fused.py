@@ -21,14 +21,14 @@ def decoder_states(model: Any, source: Tensor, previous: Tensor) -> Tensor:
     for layer in decoder.layers:
         attention, norm = layer.self_attn, layer.self_attn_layer_norm
         heads = project(attention, before(layer, norm, states), "qkv")
-        states = after(layer, norm, states, attend(attention, *heads, is_causal=True))
+        states = after(layer, norm, states, attend(attention, *heads, mask=None))
 
         attention, norm = layer.encoder_attn, layer.encoder_attn_layer_norm
         heads = (
             *project(attention, before(layer, norm, states), "q"),
             *project(attention, memory, "kv"),
         )
-        states = after(layer, norm, states, attend(attention, *heads, attn_mask=is_real))
+        states = after(layer, norm, states, attend(attention, *heads, mask=is_real))
         states = feed_forward(layer, states)
     return finish(decoder, states)
 
@@ -44,7 +44,7 @@ def encode(encoder: Any, source: Tensor) -> tuple[Tensor, Tensor]:
         if isinstance(attention, InPlaceOfAttention):
             change = attention.recurrence(inputs.transpose(0, 1), is_real.T).transpose(0, 1)
         else:
-            change = attend(attention, *project(attention, inputs, "qkv"), attn_mask=mask)
+            change = attend(attention, *project(attention, inputs, "qkv"), mask=mask)
         states = feed_forward(layer, after(layer, norm, states, change))
     return finish(encoder, states), mask
 
@@ -66,14 +66,25 @@ def project(attention: Any, states: Tensor, parts: str) -> tuple[Tensor, ...]:
     return tuple(heads.transpose(1, 2) for heads in joint.view(shape).chunk(len(parts), 2))
 
 
-def attend(attention: Any, *heads: Tensor, **masking: Any) -> Tensor:
+def attend(attention: Any, *heads: Tensor, mask: Tensor | None) -> Tensor:
+    """`mask` is true where a query may look. With none, it looks at no later position."""
     queries, keys, values = heads
     dropout = attention.dropout_module.p * attention.training
-    mixed = functional.scaled_dot_product_attention(
-        queries, keys, values, dropout_p=dropout, **masking
-    )
+    if queries.is_cpu and queries.dtype == torch.bfloat16:
+        # Here torch's fused kernel is six times slower, and its plain one works in float32.
+        mixed = functional.dropout(_attention_weights(queries, keys, mask), dropout) @ values
+    else:
+        mixed = functional.scaled_dot_product_attention(
+            queries, keys, values, mask, dropout, is_causal=mask is None
+        )
     output: Tensor = attention.out_proj(mixed.transpose(1, 2).flatten(2))
     return output
+
+
+def _attention_weights(queries: Tensor, keys: Tensor, mask: Tensor | None) -> Tensor:
+    scores = queries @ keys.mT
+    allowed = scores.new_ones(scores.shape[-2:]).tril_() if mask is None else mask.to(scores.dtype)
+    return allowed.log().add(scores, alpha=queries.shape[-1] ** -0.5).softmax(-1)
 
 
 def feed_forward(layer: Any, states: Tensor) -> Tensor:

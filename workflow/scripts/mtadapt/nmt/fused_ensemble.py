@@ -45,12 +45,12 @@ class _Member:
             attention, norm = layer.self_attn, layer.self_attn_layer_norm
             heads = fused.project(attention, fused.before(layer, norm, states), "qkv")
             queries, keys[:, :, newest:], values[:, :, newest:] = heads
-            change = fused.attend(attention, queries, keys, values, attn_mask=is_ancestor)
+            change = fused.attend(attention, queries, keys, values, mask=is_ancestor)
             states = fused.after(layer, norm, states, change)
 
             attention, norm = layer.encoder_attn, layer.encoder_attn_layer_norm
             (queries,) = fused.project(attention, fused.before(layer, norm, states), "q")
-            change = fused.attend(attention, queries, *memory, attn_mask=self._is_real)
+            change = fused.attend(attention, queries, *memory, mask=self._is_real)
             states = fused.feed_forward(layer, fused.after(layer, norm, states, change))
         states = ancestry.by_hypothesis(fused.finish(decoder, states))
         logits: Tensor = decoder.output_projection(states)
