@@ -5,6 +5,7 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+from mtadapt.cli.outputs import OutputFile
 from mtadapt.cluster import slurm
 from mtadapt.steps.runner import run_step
 from mtadapt.store.jobs import Job
@@ -31,9 +32,10 @@ def wait(arguments: Namespace) -> None:
 
 
 def _log_to(path: Path, label: str) -> None:
+    file = OutputFile(str(path)).path
     logging.basicConfig(
         format=f"[{label}] %(message)s",
-        handlers=[logging.StreamHandler(), logging.FileHandler(path, encoding="utf-8")],
+        handlers=[logging.StreamHandler(), logging.FileHandler(file, encoding="utf-8")],
         force=True,
     )
     logging.getLogger("mtadapt").setLevel(logging.INFO)

@@ -6,6 +6,7 @@ import shutil
 import sys
 from argparse import Namespace
 
+from mtadapt.cli.outputs import outside_the_store
 from mtadapt.errors import UserError
 from mtadapt.installation import PACKAGE, ROOT, SNAKEFILE
 
@@ -18,6 +19,7 @@ def init(arguments: Namespace) -> None:
         **{f"slurm/{path.name}": path for path in sorted((ROOT / "profiles" / "slurm").iterdir())},
     }
     folder = arguments.folder
+    outside_the_store(folder)
     if taken := [str(folder / name) for name in sources if os.path.lexists(folder / name)]:
         raise UserError(f"Nothing was written, as there is already {', '.join(taken)}.")
     for name, source in sources.items():

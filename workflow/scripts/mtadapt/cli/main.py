@@ -87,7 +87,7 @@ def _parser() -> argparse.ArgumentParser:
     translate = add("translate", "translating.translate", "translate raw text", True)
     translate.add_argument("system", help="a system of the config, or an exported folder")
     translate.add_argument("file", nargs="?", type=Path, help="default: standard input")
-    translate.add_argument("--output", "-o", type=Path, help="default: standard output")
+    translate.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
     layouts = translate.add_mutually_exclusive_group()
     for layout, meaning in _LAYOUTS.items():
         layouts.add_argument(
@@ -113,7 +113,7 @@ def _parser() -> argparse.ArgumentParser:
 
     graph = add("graph", "review.graph", "draw the systems behind targets", True)
     graph.add_argument("targets", nargs="*", help="default: every table")
-    graph.add_argument("--output", "-o", type=Path, required=True, help=".svg, .pdf, .png or .dot")
+    graph.add_argument("--output", "-o", required=True, help=".svg, .pdf, .png or .dot")
 
     add("runs", "review.runs", "list the stored training runs", True)
 

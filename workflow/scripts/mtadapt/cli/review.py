@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections import Counter
 
+from mtadapt.cli.outputs import OutputFile
 from mtadapt.cli.project import artefacts_behind, load_plan, queued_jobs, target_names
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.graph import systems_dot
@@ -12,7 +13,7 @@ from mtadapt.report.presentation import Presented
 from mtadapt.report.status import status_rows, what_remains
 from mtadapt.report.tables import aligned
 from mtadapt.store import locks
-from mtadapt.store.files import Json, atomic_path
+from mtadapt.store.files import Json
 
 
 def show(arguments: Namespace) -> None:
@@ -36,15 +37,14 @@ def status(arguments: Namespace) -> None:
 
 
 def graph(arguments: Namespace) -> None:
-    output = arguments.output.resolve()
+    output = OutputFile(arguments.output)
     plan = load_plan(arguments)
     behind = artefacts_behind(plan, target_names(plan, arguments.targets))
     if not (systems := plan.systems_among(behind)):
         raise UserError("No trained system is behind this target, so there is nothing to draw.")
     dot = systems_dot(plan, systems, plan.ensembles_among(behind))
-    picture = dot.encode() if output.suffix == ".dot" else render(dot, output.suffix[1:] or "svg")
-    with atomic_path(output) as scratch:
-        scratch.write_bytes(picture)
+    file_format = output.path.suffix[1:] or "svg"
+    output.write(dot.encode() if file_format == "dot" else render(dot, file_format))
 
 
 def runs(arguments: Namespace) -> None:

@@ -6,9 +6,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+from mtadapt.cli.outputs import OutputFile, empty_folder
 from mtadapt.errors import UserError
 from mtadapt.nmt.ctranslate2_engine import visible_gpus
-from mtadapt.store.files import Json, atomic_path
+from mtadapt.store.files import Json
 from mtadapt.translator.documents import DocumentTranslator
 from mtadapt.translator.export import DESCRIPTION, write_export
 
@@ -17,8 +18,8 @@ log = logging.getLogger(__name__)
 
 def translate(arguments: Namespace) -> None:
     path = arguments.file and arguments.file.resolve()
-    output = arguments.output and arguments.output.resolve()
-    if path and path == output:
+    output = None if arguments.output is None else OutputFile(arguments.output)
+    if path and output and path == output.path.resolve():
         raise UserError(f"--output would overwrite {path}. Name another file.")
     if path and not path.exists():
         raise UserError(f"There is no file {arguments.file}.")
@@ -27,16 +28,13 @@ def translate(arguments: Namespace) -> None:
     text = _decoded(data, arguments.file or "The input")
     translation = translator.translate(text, arguments.layout, arguments.section).encode()
     if output:
-        with atomic_path(output) as scratch:
-            scratch.write_bytes(translation)
+        output.write(translation)
     else:
         sys.stdout.buffer.write(translation)
 
 
 def export(arguments: Namespace) -> None:
-    folder = arguments.folder.resolve()
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise UserError(f"{arguments.folder} exists and is not empty. Name a new folder.")
+    folder = empty_folder(arguments.folder)
     write_export(_describe(arguments), folder)
     print(f"Wrote {arguments.folder}. Its README.md says how to use it.")
 

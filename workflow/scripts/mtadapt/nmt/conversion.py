@@ -10,7 +10,7 @@ from ctranslate2.specs import TransformerEncoderModelSpec, TransformerEncoderSpe
 from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.nmt.hybrid import HybridTransformer
 from mtadapt.nmt.shapes import is_plain
-from mtadapt.store.files import atomic_path
+from mtadapt.store.files import atomic_path, remove
 
 
 def is_convertible(model: Any) -> bool:
@@ -51,6 +51,8 @@ def convert_encoder(model: Any, symbols: Symbols, destination: Path) -> None:
 def _save(spec: Any, destination: Path) -> None:
     spec.validate()
     spec.optimize()
+    # A crash may have come after an earlier conversion.
+    remove(destination)
     with atomic_path(destination) as scratch:
         scratch.mkdir()
         spec.save(str(scratch))

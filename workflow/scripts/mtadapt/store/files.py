@@ -18,13 +18,14 @@ Json = dict[str, Any]
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, for a file or a folder, that becomes `path` on success."""
+    """Yield a scratch path, for a file or a folder, that becomes `path` on success.
+
+    A folder that holds anything is never replaced.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:
         yield scratch
-        if path.is_dir():
-            shutil.rmtree(path)
         os.replace(scratch, path)
     except OSError as error:
         if error.errno and not error.filename:

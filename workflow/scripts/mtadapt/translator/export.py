@@ -1,7 +1,8 @@
 """A folder that translates alone: models, any store, and the code that runs them."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from string import Template
 
@@ -53,7 +54,7 @@ _HOLDS_A_STORE = (
 
 
 def write_export(description: Json, destination: Path) -> None:
-    with atomic_path(destination) as folder:
+    with _filling(destination) as folder:
         models = [
             _copy_bundle(m, folder, f"models/{n}") for n, m in enumerate(description["models"])
         ]
@@ -69,6 +70,18 @@ def write_export(description: Json, destination: Path) -> None:
         write_manifest(folder / DESCRIPTION, {**description, "models": models, "priming": priming})
         shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=_NOT_NEEDED_CODE)
         _write_instructions(description, folder, needs_fairseq)
+
+
+@contextmanager
+def _filling(destination: Path) -> Iterator[Path]:
+    """An empty folder stays the same folder, as a shell may be in it or a disk mounted on it."""
+    whole = destination / ".export" if destination.exists() else destination
+    with atomic_path(whole) as scratch:
+        yield scratch
+    if whole != destination:
+        for path in whole.iterdir():
+            path.rename(destination / path.name)
+        whole.rmdir()
 
 
 def _copy_all(sources: Iterable[str], folder: Path, kind: str) -> list[str]:

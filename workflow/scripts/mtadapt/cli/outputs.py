@@ -1,0 +1,58 @@
+"""Writing where a user asks, without harm to a folder, a device or the store."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+from mtadapt.errors import UserError
+from mtadapt.store.files import atomic_path
+
+# Behind one of these may be a file that the shell appends to.
+_DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/[^/]+/fd/\d+")
+
+
+class OutputFile:
+    """It is checked at once, so that a refusal comes before the work."""
+
+    def __init__(self, name: str) -> None:
+        self.path = path = Path(name).absolute()
+        if path.is_dir() or os.path.basename(name) in ("", ".", ".."):
+            raise UserError(f"{name or '.'} is a folder. Name a file, which may be inside it.")
+        self._is_stream = path.is_fifo() or path.is_char_device()
+        self._is_stream |= bool(_DESCRIPTOR.fullmatch(str(path)))
+        if path.exists() and not (path.is_file() or self._is_stream):
+            raise UserError(f"{name} is a disk or a socket. Name a file.")
+        outside_the_store(name)
+
+    def write(self, content: bytes) -> None:
+        if self._is_stream:
+            with self.path.open("ab") as stream:
+                stream.write(content)
+            return
+        with atomic_path(self.path.resolve()) as scratch:
+            scratch.write_bytes(content)
+            if self.path.exists():
+                shutil.copymode(self.path, scratch)
+
+
+def empty_folder(name: Path) -> Path:
+    folder = outside_the_store(name)
+    if name.exists() and (not name.is_dir() or any(name.iterdir())):
+        raise UserError(f"{name} exists and is not empty. Name a new folder.")
+    return folder
+
+
+def outside_the_store(name: str | Path) -> Path:
+    """The path with its links followed. The store of any project is refused."""
+    path = Path(os.path.realpath(name))
+    if path.is_symlink():
+        raise UserError(f"{name} is a link that leads back to itself. Name another path.")
+    for folder in (path, *path.parents):
+        is_artefact = re.search(r"-[0-9a-f]{12}$", folder.name) and (folder / "spec.json").exists()
+        if is_artefact or (folder.name == "store" and (folder / "stamps").is_dir()):
+            raise UserError(
+                f"{name} leads into the store ({folder}), which only the workflow may change. "
+                "Name another path."
+            )
+    return path
