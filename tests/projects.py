@@ -16,8 +16,11 @@ import yaml
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.demo.grammar import Grammar
 from mtadapt.plan import targets
+from mtadapt.plan.locations import locations
 from mtadapt.plan.plan import Plan
+from mtadapt.plan.schema import corpora as corpus_schema
 from mtadapt.plan.schema.base import overlay
+from mtadapt.plan.yaml_files import read_yaml
 from mtadapt.steps.runner import run_step
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.jobs import Job
@@ -27,6 +30,12 @@ SHARED_DATA = CHECKOUT.parent / "shared" / "data"
 needs_real_corpora = pytest.mark.skipif(
     not SHARED_DATA.is_dir(), reason="the real corpora are not in ../shared/data"
 )
+
+SUPPLIED = {
+    name: corpus_schema.Corpus(**recipe)
+    for name, recipe in read_yaml(CHECKOUT / "studies/data/full.yaml")["corpora"].items()
+    if "obtain" in recipe
+}
 
 OFFLINE = {"data": "none", "cleaning": {"language": False}}
 TINY = {
@@ -80,6 +89,13 @@ class Project:
         for name, seed, documents in (("notes", 1, 40), ("tune", 2, 1), ("exam", 3, 1)):
             self.write_sample(name, seed, documents)
         return self.configure(TINY, *layers, **keys)
+
+    def supply_full_data(self, but=()):
+        """Stand-ins for the files of `data: full` that a user must obtain."""
+        for name in SUPPLIED.keys() - but:
+            for location in locations(SUPPLIED[name], name):
+                self.write(location.replace("*", "1_"), f"A stand-in for {location}.\n")
+        return self
 
     def write_sample(self, name, seed, documents):
         grammar = Grammar("general")

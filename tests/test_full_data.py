@@ -5,23 +5,11 @@ import re
 import pytest
 
 from mtadapt.errors import UserError
-from mtadapt.plan.locations import locations
-from mtadapt.plan.schema.corpora import Corpus
-from mtadapt.plan.yaml_files import read_yaml
-from projects import CHECKOUT
-
-SUPPLIED = {
-    name: Corpus(**recipe)
-    for name, recipe in read_yaml(CHECKOUT / "studies/data/full.yaml")["corpora"].items()
-    if "obtain" in recipe
-}
+from projects import SUPPLIED
 
 
 def supply(project, but=()):
-    for name in SUPPLIED.keys() - but:
-        for location in locations(SUPPLIED[name], name):
-            project.write(location.replace("*", "1_"), f"A stand-in for {location}.\n")
-    return project.configure(data="full", budget="paper")
+    return project.supply_full_data(but).configure(data="full", budget="paper")
 
 
 def test_every_table_dry_runs(project):

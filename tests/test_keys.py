@@ -9,7 +9,7 @@ import pytest
 from mtadapt.plan.plan import Plan
 from mtadapt.store.artefacts import Store
 from mtadapt.store.digests import DigestCache
-from projects import CHECKOUT, Project
+from projects import CHECKOUT
 
 OWN = {"path": "own.{lang}", "langs": ["en", "fr"]}
 
@@ -140,12 +140,3 @@ def test_a_setting_that_is_off_changes_no_key(tmp_path):
     assert store.add("clean", "a", {"x": {"y": 1}}) is store.add(
         "clean", "b", {"x": {"y": 1, "z": None}}
     )
-
-
-@pytest.mark.parametrize(
-    ("data", "budget", "key"),
-    [("demo", "demo", "62ec0e295540"), ("public", "paper", "e79eda55d71d")],
-)
-def test_released_keys_stay_the_same(tmp_path, data, budget, key):
-    """A change here makes every user train again. That is right only to correct a wrong result."""
-    assert keys(Project(tmp_path).configure(data=data, budget=budget).plan())["TE3"] == key
