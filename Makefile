@@ -1,17 +1,19 @@
 PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 CORES ?= 2
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet
+PIP ?= $(BIN)/python -m pip install --quiet
 SITE := import site; print(site.getsitepackages()[0])
 
 .PHONY: setup setup-cuda demo test lint bench
 
 setup: .venv/installed
 
-.venv/installed: envs/requirements.txt envs/requirements-fairseq.txt pyproject.toml
+$(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info[:2] in [(3, 11), (3, 12)] else \
 		"mtadapt needs Python 3.11 or 3.12. Name one: make PYTHON=/path/to/python3.12")'
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv
+
+.venv/installed: envs/requirements.txt envs/requirements-fairseq.txt pyproject.toml | $(BIN)/python
 	$(PIP) -r envs/requirements.txt
 	$(PIP) --no-deps -r envs/requirements-fairseq.txt
 	$(PIP) --no-deps --editable .

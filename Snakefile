@@ -32,6 +32,7 @@ else:
 
 
 include: "rules/common.smk"
+include: "rules/templates.smk"
 include: "rules/sources.smk"
 include: "rules/corpora.smk"
 include: "rules/encoding.smk"

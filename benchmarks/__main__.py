@@ -60,7 +60,7 @@ def _arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if arguments.mirror and not Path(arguments.mirror).expanduser().is_dir():
         parser.error(f"--mirror: {arguments.mirror} is not a folder")
-    if arguments.gpu and not import_module("mtadapt.nmt.device").visible_gpus():
+    if arguments.gpu and not import_module("mtadapt.models.device").visible_gpus():
         parser.error("--gpu was given, but torch finds no GPU")
     return arguments
 

@@ -15,17 +15,15 @@ import torch
 from benchmarks.inputs import STUDIES
 from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import OwnProcess
-from mtadapt.encoding.pairs import Pair
-from mtadapt.encoding.symbols import EOS, UNK, Symbols
-from mtadapt.nmt.batches import collate
-from mtadapt.nmt.device import visible_gpus
-from mtadapt.nmt.models import build_trainer
-from mtadapt.nmt.on_lstm import OrderedNeurons
-from mtadapt.nmt.settings import Architecture, Training
-from mtadapt.nmt.workers import Team, Worker, run_workers
-from mtadapt.plan.layers import Layers
-from mtadapt.plan.schema import systems as schema
-from mtadapt.plan.schema.base import overlay
+from mtadapt.config.layers import Layers
+from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.encoding.framing import Pair
+from mtadapt.encoding.symbols import UNK, Symbols
+from mtadapt.families.fairseq.family import FAMILY
+from mtadapt.families.fairseq.hybrid.on_lstm import OrderedNeurons
+from mtadapt.models.device import visible_gpus
+from mtadapt.models.protocols import Worker
+from mtadapt.training.workers import run_workers
 from tests.plain_on_lstm import plain_on_lstm
 
 SENTENCE_PIECES = 32
@@ -37,18 +35,18 @@ def main() -> None:
     parser.add_argument("--budget", default="paper")
     parser.add_argument("--batch-tokens", type=int, default=8192)
     parser.add_argument("--rounds", type=int, default=5)
-    team = Team(size=1, on_gpus=visible_gpus() > 0, threads=1, mixed_precision=True)
-    for name, each in run_workers(partial(rates, **vars(parser.parse_args())), team).items():
+    worker = Worker(on_gpu=visible_gpus() > 0, mixed_precision=True)
+    for name, each in run_workers(partial(rates, **vars(parser.parse_args())), worker).items():
         print(f"{name}\t{statistics.median(each):,.0f} target tokens a second")
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    settings = {"budget": "paper", "batch_tokens": 8192, "rounds": 5 * setup.rounds}
-    work = partial(rates, architectures=["deep", "hybrid"], **settings)
-    team = Team(1, setup.on_gpu, 1, True, True)
+    names, rounds = ["deep", "hybrid"], 5 * setup.rounds
+    work = partial(rates, architectures=names, budget="paper", batch_tokens=8192, rounds=rounds)
+    worker = Worker(on_gpu=setup.on_gpu, mixed_precision=True, fast_path=True)
     with OwnProcess() as process:
-        found, megabytes = process.call(run_workers, work, team), process.peak_megabytes()
-        error = process.call(run_workers, _largest_error, team)
+        found, megabytes = process.call(run_workers, work, worker), process.peak_megabytes()
+        error = process.call(run_workers, _largest_error, worker)
     ratios = [hybrid / deep for deep, hybrid in zip(*found.values(), strict=True)]
     details = f"the ON-LSTM's outputs and gradients are within {error:.0e} of the plain ones"
     yield row(f"training_{setup.device}_hybrid", ratios, 0.5, megabytes, error < 1e-4, details)
@@ -56,8 +54,9 @@ def rows(setup: Setup) -> Iterator[Row]:
 
 def _largest_error(worker: Worker) -> float:
     """In float32 on the device, as a share of each tensor's largest value."""
-    layer = OrderedNeurons(512, 128, bidirectional=True).to(worker.device)
-    inputs, weighting = torch.randn(2, SENTENCE_PIECES, 4, 512, device=worker.device)
+    device = "cuda" if worker.on_gpu else "cpu"
+    layer = OrderedNeurons(512, 128, bidirectional=True).to(device)
+    inputs, weighting = torch.randn(2, SENTENCE_PIECES, 4, 512, device=device)
     inputs.requires_grad_()
     ours = layer(inputs, inputs.new_ones(inputs.shape[:2]))
     plain = torch.stack([plain_on_lstm(layer, sentence) for sentence in inputs.unbind(1)], 1)
@@ -65,7 +64,7 @@ def _largest_error(worker: Worker) -> float:
         (outputs, *torch.autograd.grad(outputs, (inputs, *layer.parameters()), weighting))
         for outputs in (ours, plain)
     )
-    return max(((a - b).abs().max() / b.abs().max()).item() for a, b in zip(*both, strict=True))
+    return max(float((a - b).abs().max() / b.abs().max()) for a, b in zip(*both, strict=True))
 
 
 def rates(
@@ -75,25 +74,24 @@ def rates(
     pieces = [f"piece{n}" for n in range(layers.budget.subwords.size)]
     shape = (batch_tokens // SENTENCE_PIECES, 2, SENTENCE_PIECES - 1)
     sentences = torch.randint(UNK + 1, len(pieces), shape).tolist()
-    sample = collate([Pair([*source, EOS], [*target, EOS]) for source, target in sentences])
-    training, symbols = Training(**schema.Training().model_dump()), Symbols(pieces, pieces)
-    trainers = {
-        name: build_trainer(["de", "en"], symbols, named(name, layers), training, worker, Path())
+    batch = [Pair(*sides) for sides in sentences]
+    training, symbols = Training(), Symbols(pieces, pieces)
+    learners = {
+        name: FAMILY.learner(["de", "en"], symbols, named(name, layers), training, worker, Path())
         for name in architectures
     }
-    found: dict[str, list[float]] = {name: [] for name in trainers}
+    found: dict[str, list[float]] = {name: [] for name in learners}
     # They take turns, so that a busy machine slows them alike. The first round warms up.
     for _ in range(1 + rounds):
-        for name, trainer in trainers.items():
+        for name, learner in learners.items():
             start = time.perf_counter()
-            float(trainer.train_step([sample])["loss"])
-            found[name].append(sample["ntokens"] / (time.perf_counter() - start))
+            learner.update([batch])
+            found[name].append(len(batch) * SENTENCE_PIECES / (time.perf_counter() - start))
     return {name: each[1:] for name, each in found.items()}
 
 
 def named(name: str, layers: Layers) -> Architecture:
-    tables = [layer.architectures for _, layer in layers.by_owner()]
-    return Architecture(**overlay(*(table[name].stated() for table in tables if name in table)))
+    return Architecture(**layers.read(None, "architectures", name).plain())
 
 
 if __name__ == "__main__":

@@ -12,10 +12,10 @@ import yaml
 from benchmarks.inputs import LANGS, built, large_plan, run_step_again
 from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, row, run
 from benchmarks.processes import apart
+from mtadapt.corpora.cleaning.language_id import FEWEST_BYTES_JUDGED, LEAST_CONFIDENCE, is_judged
 from mtadapt.corpora.corpus import Corpus, text_file
-from mtadapt.corpora.language_id import FEWEST_BYTES_JUDGED, LEAST_CONFIDENCE, is_judged
+from mtadapt.stages.corpora import CleanSpec
 from mtadapt.store.files import Json
-from mtadapt.store.jobs import Job
 
 PAIRS = 200_000
 
@@ -24,13 +24,15 @@ def rows(setup: Setup) -> Iterator[Row]:
     plan = large_plan(PAIRS, setup.mirror, setup.scratch)
     usual = plan.cleaned("large")
     built(plan, usual)
-    source, model = usual.input("corpus").folder, Job(usual.folder).input("language_id")
+    spec = usual.spec
+    assert isinstance(spec, CleanSpec) and spec.language_id
+    source, model = spec.corpus.folder, spec.language_id.path
     # OpusFilter has no filter that protects test sets.
-    inputs = {role: usual.inputs[role] for role in ("corpus", "language_id")}
-    cleaned = plan.store.add("clean", "unprotected", usual.settings, inputs)
-    unjudged = plan.store.add("clean", "unjudged", usual.settings, {"corpus": inputs["corpus"]})
+    spec = spec.model_copy(update={"protected": [], "protected_ids": []})
+    cleaned = plan.store.add("unprotected", spec)
+    unjudged = plan.store.add("unjudged", spec.model_copy(update={"language_id": None}))
     config = setup.scratch / "opusfilter.yaml"
-    config.write_text(yaml.safe_dump(_config(source, model, usual.settings, setup.scratch)))
+    config.write_text(yaml.safe_dump(_config(source, model, spec.settings(), setup.scratch)))
     command = [PEER_PYTHON.with_name("opusfilter"), "--overwrite", config]
     ours, theirs, bare = [], [], []
     for _ in range(setup.rounds):

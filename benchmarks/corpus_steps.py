@@ -31,8 +31,8 @@ def measure(size: int, mirror: str | None, folder: Path) -> Iterator[tuple[str, 
     mixture = plan.models.mixture(plan.trained["large"])
     for artefact in with_upstream([mixture, plan.corpora.surveyed("large")]):
         cost = run_step(plan, artefact)
-        if artefact.context["name"] == "large":
-            yield artefact.stage, cost
+        if artefact.name == "large":
+            yield artefact.stage.name, cost
 
 
 if __name__ == "__main__":

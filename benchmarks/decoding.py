@@ -10,13 +10,14 @@ from pathlib import Path
 from benchmarks.inputs import binarise, build, built, public_plan, whole_pairs
 from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.config.systems.system import Translating
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.metrics.scores import bleu
-from mtadapt.nmt.settings import Search
+from mtadapt.models.bundle import CHECKPOINT
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.system import Decoder
-from mtadapt.translator.bundle import CHECKPOINT, open_translator
+from mtadapt.translator.opening import open_translator
 
 BATCH_TOKENS = {"cpu": [2048, 4096, 8192, 16384], "gpu": [4096, 16384, 65536]}
 LINES_TO_WARM_UP = 8
@@ -33,17 +34,17 @@ def compare_all(
     systems: dict[str, str], target: float, setup: Setup, int8: bool = False
 ) -> Iterator[Row]:
     plan = public_plan(setup.mirror)
-    decoders = {stage: plan.systems.decoder(name, stage) for stage, name in systems.items()}
+    decoders = {stage: plan.systems.translating(name, stage) for stage, name in systems.items()}
     build(plan, (model for system in decoders.values() for model in plan.models.members(system)))
     with stock_fairseq() as fairseq:
         for stage, system in decoders.items():
-            search = Search(system.decode.beam, system.decode.length_penalty, int8=int8)
-            ratios, *rest = _compare(plan, system, search, fairseq, setup)
-            yield row(f"{stage}_{setup.device}", ratios, target, *rest)
+            decoding = system.decode.decoding().model_copy(update={"int8": int8})
+            ratios, megabytes, agrees, details = _compare(plan, system, decoding, fairseq, setup)
+            yield row(f"{stage}_{setup.device}", ratios, target, megabytes, agrees, details)
 
 
 def _compare(
-    plan: Plan, system: Decoder, search: Search, fairseq: Fairseq, setup: Setup
+    plan: Plan, system: Translating, decoding: Decoding, fairseq: Fairseq, setup: Setup
 ) -> tuple[list[float], float, bool, str]:
     """On the system's dev sets, so that no setting is chosen on a test set."""
     bundles = [built(plan, member) for member in plan.models.members(system)]
@@ -54,7 +55,7 @@ def _compare(
     ids = [vocabulary[each].encode(texts, each) for each, texts in sides]
     command = [
         *binarise(fairseq, {"test": ids}, vocabulary.symbols(system.langs), setup.scratch),
-        *_options(bundles, search, setup.on_gpu),
+        *_options(bundles, decoding, setup.on_gpu),
     ]
     generate = partial(_generate, fairseq, command)
     if setup.on_gpu:
@@ -64,7 +65,7 @@ def _compare(
     times, ratios = [], []
     with OwnProcess() as process:
         for _ in range(setup.rounds):
-            seconds, ours = process.call(_translate, bundles, search, lines, setup.on_gpu)
+            seconds, ours = process.call(_translate, bundles, decoding, lines, setup.on_gpu)
             peer_seconds, found = generate(size)
             times.append(seconds)
             ratios.append(peer_seconds / seconds)
@@ -79,20 +80,20 @@ def _compare(
 
 
 def _translate(
-    bundles: list[Path], search: Search, lines: list[str], on_gpu: bool
+    bundles: list[Path], decoding: Decoding, lines: list[str], on_gpu: bool
 ) -> tuple[float, list[str]]:
-    translator = open_translator(bundles, search, gpus=int(on_gpu), fast_path=True)
+    translator = open_translator(bundles, decoding, gpus=int(on_gpu), fast_path=True)
     translator.translate(lines[:LINES_TO_WARM_UP], Tagging())
     start = time.perf_counter()
     outputs = translator.translate(lines, Tagging())
     return time.perf_counter() - start, outputs
 
 
-def _options(bundles: list[Path], search: Search, on_gpu: bool) -> list[str]:
+def _options(bundles: list[Path], decoding: Decoding, on_gpu: bool) -> list[str]:
     return [
         f"--path={':'.join(str(bundle / CHECKPOINT) for bundle in bundles)}",
-        f"--beam={search.beam}",
-        f"--lenpen={search.length_penalty}",
+        f"--beam={decoding.beam}",
+        f"--lenpen={decoding.length_penalty}",
         # Our limit, on average. Its own, of 200, would let it ramble for longer.
         "--max-len-a=2",
         "--max-len-b=26",

@@ -11,7 +11,7 @@ from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, row, run
 from benchmarks.processes import STOCK_FAIRSEQ
 from mtadapt.corpora.corpus import text_file
 from mtadapt.encoding.binary import EncodedCorpus
-from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import EOS
 
 PAIRS = 100_000
@@ -19,8 +19,8 @@ PAIRS = 100_000
 
 def rows(setup: Setup) -> Iterator[Row]:
     plan = large_plan(PAIRS, setup.mirror, setup.scratch)
-    encoded = plan.models.mixture(plan.trained["large"]).input("parts")
-    text, vocabulary = (built(plan, encoded.input(role)) for role in ("corpus", "vocabulary"))
+    (encoded,) = plan.models.mixture(plan.trained["large"]).upstream()
+    text, vocabulary = built(plan, encoded.spec.corpus), built(plan, encoded.spec.vocabulary)
     ratios = []
     for _ in range(setup.rounds):
         ours = run_step_again(plan, encoded)

@@ -16,7 +16,8 @@ from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.symbols import UNK, Symbols
 from mtadapt.plan.plan import Plan
 from mtadapt.store.artefacts import Artefact, with_upstream
-from mtadapt.store.files import write_lines
+from mtadapt.store.files import Json, write_lines
+from mtadapt.store.specs import Spec
 
 STUDIES = ROOT / "studies"
 LANGS = ["en", "fr"]
@@ -31,7 +32,7 @@ def public_plan(mirror: str | None, budget: str = "laptop") -> Plan:
 
 def large_plan(size: int, mirror: str | None, folder: Path) -> Plan:
     """With a system and a corpus called `large`."""
-    config = {"data": "public", "budget": "paper", "studies": [], "mirror": mirror}
+    config: Json = {"data": "public", "budget": "paper", "studies": [], "mirror": mirror}
     _write_pairs(size, Plan(config, STUDIES, folder), folder)
     own = {
         "corpora": {"large": {"path": f"{folder}/large.{{lang}}.gz", "langs": LANGS}},
@@ -58,26 +59,26 @@ def _read(plan: Plan, name: str) -> list[list[str]]:
 
 def whole_pairs(plan: Plan, name: str, langs: Sequence[str]) -> list[Sequence[str]]:
     """A dev set's lines that have text on both sides."""
-    segments = Corpus(built(plan, plan.corpora.whole(name))).segments(langs)
+    segments = Corpus(built(plan, plan.corpora.with_sections(name))).segments(langs)
     return [segment.texts for segment in segments if all(segment.texts)]
 
 
-def built(plan: Plan, wanted: Artefact) -> Path:
+def built(plan: Plan, wanted: Artefact[Spec]) -> Path:
     build(plan, [wanted])
     return wanted.folder
 
 
-def build(plan: Plan, wanted: Iterable[Artefact]) -> None:
+def build(plan: Plan, wanted: Iterable[Artefact[Spec]]) -> None:
     """One job to a core. The models are small, so they share a GPU if there is one."""
     missing = [artefact for artefact in with_upstream(wanted) if not artefact.manifest.exists()]
-    jobs: dict[Artefact, Future[None]] = {}
+    jobs: dict[Artefact[Spec], Future[None]] = {}
     cores = Semaphore(len(os.sched_getaffinity(0)))
 
-    def make(artefact: Artefact) -> None:
+    def make(artefact: Artefact[Spec]) -> None:
         for source in set(artefact.upstream()).intersection(missing):
             jobs[source].result()
         with cores:
-            print(f"making {artefact.stage}/{artefact.folder.name}", file=sys.stderr)
+            print(f"making {artefact.stage.name}/{artefact.folder.name}", file=sys.stderr)
             run_step(plan, artefact, "--gpus=1")
 
     with ThreadPoolExecutor(len(missing) or 1) as pool:
@@ -87,13 +88,13 @@ def build(plan: Plan, wanted: Iterable[Artefact]) -> None:
         job.result()
 
 
-def run_step(plan: Plan, artefact: Artefact, *options: str) -> Run:
+def run_step(plan: Plan, artefact: Artefact[Spec], *options: str) -> Run:
     plan.store.write_spec(artefact)
     step = ["-m", "mtadapt", "step", artefact.manifest, "--log", os.devnull, *options]
     return run(sys.executable, *step)
 
 
-def run_step_again(plan: Plan, artefact: Artefact) -> Run:
+def run_step_again(plan: Plan, artefact: Artefact[Spec]) -> Run:
     shutil.rmtree(artefact.folder, ignore_errors=True)
     return run_step(plan, artefact)
 

@@ -8,10 +8,9 @@ import statistics
 import time
 
 from benchmarks.inputs import built, public_plan, whole_pairs
-from mtadapt.encoding.tags import Tagging
+from mtadapt.config.schema.decoding import Decoding
 from mtadapt.metrics.scores import bleu
-from mtadapt.nmt.settings import Search
-from mtadapt.translator.bundle import open_translator
+from mtadapt.translator.opening import open_translator
 
 
 def main() -> None:
@@ -23,12 +22,12 @@ def main() -> None:
     seconds = [0.0, 0.0]
     print("system", "dev", "lines", "unchanged", "float32", "int8", sep="\t")
     for name in arguments.systems:
-        system = plan.systems.decoder(name, "systems")
+        system = plan.systems.translating(name, "systems")
         bundles = [built(plan, member) for member in plan.models.members(system)]
-        translators = [open_translator(bundles, Search(int8=int8)) for int8 in (False, True)]
+        translators = [open_translator(bundles, Decoding(int8=int8)) for int8 in (False, True)]
         for dev in system.members[0].dev:
             lines, references = zip(*whole_pairs(plan, dev, system.langs), strict=True)
-            tagging = Tagging(**plan.models.input_tagging(system, dev))
+            tagging = plan.models.input_tagging(system, dev)
             outputs = []
             for side, translator in enumerate(translators):
                 start = time.perf_counter()

@@ -55,7 +55,8 @@ def row(
     stage: str, ratios: Sequence[float], target: float, megabytes: float, agrees: bool, details: str
 ) -> Row:
     figures = (statistics.median(ratios), target, min(ratios), max(ratios))
-    return Row(stage, *(round(x, 2) for x in figures), round(megabytes), bool(agrees), details)
+    ratio, target, lowest, highest = (round(figure, 2) for figure in figures)
+    return Row(stage, ratio, target, lowest, highest, round(megabytes), bool(agrees), details)
 
 
 def run(*command: object, **options: Any) -> Run:

@@ -5,7 +5,6 @@ import json
 import statistics
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -16,17 +15,20 @@ from benchmarks.architectures import named
 from benchmarks.inputs import LANGS, binarise, built, public_plan
 from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
+from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.corpora.corpus import Corpus
+from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.mixture import Mixture
-from mtadapt.encoding.pairs import Pair, encode_pairs
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
-from mtadapt.nmt.arguments import model_arguments, training_arguments
-from mtadapt.nmt.batches import Batches
-from mtadapt.nmt.likelihood import loss_in_bits
-from mtadapt.nmt.models import build_trainer
-from mtadapt.nmt.settings import MOST_TRAINING_PIECES, Architecture, Training
-from mtadapt.nmt.workers import Team, Worker, run_workers
+from mtadapt.families.fairseq.arguments import model_arguments, training_arguments
+from mtadapt.families.fairseq.family import FAMILY
+from mtadapt.models.device import precision_of
+from mtadapt.models.limits import MOST_TRAINING_PIECES
+from mtadapt.models.protocols import Worker
+from mtadapt.stages.models import TrainSpec
+from mtadapt.training.batches import Batches
+from mtadapt.training.workers import run_workers
 
 SYSTEM = "E1"
 # By architecture: the tokens of a batch, and the updates.
@@ -55,27 +57,27 @@ def rows(setup: Setup) -> Iterator[Row]:
 
 def _rows(fairseq: Fairseq, setup: Setup) -> Iterator[Row]:
     plan = public_plan(setup.mirror, "paper" if setup.on_gpu else "laptop")
-    model = plan.models.model(plan.trained[SYSTEM])
-    folders = [built(plan, model.input(role)) for role in ("mixture", "vocabulary")]
-    vocabulary, dev = Vocabulary(folders[1]), Corpus(built(plan, model.inputs["dev"][0]))
-    data = Data(*folders, encode_pairs(list(dev.segments(LANGS)), Tagging(), vocabulary, LANGS))
+    spec = plan.models.model(plan.trained[SYSTEM]).spec
+    assert isinstance(spec, TrainSpec)
+    mixture, vocabulary, dev = (
+        built(plan, a) for a in (spec.mixture, spec.vocabulary, spec.dev[0])
+    )
+    segments = list(Corpus(dev).segments(LANGS))
+    data = Data(
+        mixture, vocabulary, Framing(Vocabulary(vocabulary), LANGS).pairs(segments, Tagging())
+    )
+    worker = Worker(on_gpu=setup.on_gpu, mixed_precision=True, fast_path=True)
     for_stock = _binarise(fairseq, data, setup.scratch)
     for name, (tokens, updates) in (ON_A_GPU if setup.on_gpu else ON_THE_CPU).items():
         architecture = named(name, plan.layers)
-        usual = Training(**model.settings["training"])
-        short = replace(
-            usual,
-            batch_tokens=tokens,
-            batches_per_update=1,
-            max_updates=updates,
-            warmup_updates=updates,
-        )
+        short = {"batch_tokens": tokens, "batches_per_update": 1}
+        short |= {"max_updates": updates, "warmup_updates": updates}
         ours, theirs = [], []
         with OwnProcess() as process:
             for seed in range(1, setup.rounds + 1):
-                training = replace(short, seed=seed)
+                training = spec.training.model_copy(update=short | {"seed": seed})
                 work = partial(_train, data, architecture, training)
-                ours.append(process.call(run_workers, work, Team(1, setup.on_gpu, 1, True, True)))
+                ours.append(process.call(run_workers, work, worker))
                 process.call(_free_the_gpu)
                 theirs.append(_train_stock(fairseq, for_stock, architecture, training, setup))
             megabytes = process.peak_megabytes()
@@ -103,7 +105,7 @@ def _compare(
 def _binarise(fairseq: Fairseq, data: Data, folder: Path) -> list[str]:
     vocabulary = Vocabulary(data.vocabulary)
     mixture = Mixture(data.mixture, vocabulary)
-    train = [[ids[:-1] for ids in mixture[n]] for n in range(len(mixture))]
+    train = [mixture[n] for n in range(len(mixture))]
     splits = {"train": train, "valid": data.dev}
     by_side = {name: list(zip(*pairs, strict=True)) for name, pairs in splits.items()}
     return binarise(fairseq, by_side, vocabulary.symbols(LANGS), folder)
@@ -113,18 +115,17 @@ def _train(data: Data, architecture: Architecture, training: Training, worker: W
     vocabulary = Vocabulary(data.vocabulary)
     batches = Batches(Mixture(data.mixture, vocabulary), training)
     symbols = vocabulary.symbols(LANGS)
-    trainer = build_trainer(LANGS, symbols, architecture, training, worker, Path())
+    learner = FAMILY.learner(LANGS, symbols, architecture, training, worker, Path())
     for step in range(training.max_updates):
         if step in (0, UPDATES_TO_WARM_UP):
             start, sources, targets = time.perf_counter(), 0, 0
-        (sample,) = batches.samples(step, 0, 1)
-        float(trainer.train_step([sample])["loss"])
-        sources += int(sample["net_input"]["src_lengths"].sum())
-        targets += sample["ntokens"]
-    seconds, model = time.perf_counter() - start, trainer.get_model()
+        (batch,) = batches.pairs(step, 0, 1)
+        learner.update([batch])
+        sources += sum(len(pair.source) + 1 for pair in batch)
+        targets += sum(len(pair.target) + 1 for pair in batch)
+    seconds, loss = time.perf_counter() - start, learner.loss(data.dev)
     operations = _operations(architecture, len(symbols.target), sources, targets)
-    loss = loss_in_bits(model, trainer.get_criterion(), data.dev)
-    on_gpu = torch.cuda.max_memory_allocated() / 2**20 if worker.team.on_gpus else 0
+    on_gpu = torch.cuda.max_memory_allocated() / 2**20 if worker.on_gpu else 0
     return Outcome(targets / seconds, loss, operations / seconds / _product_rate(worker), on_gpu)
 
 
@@ -142,8 +143,10 @@ def _operations(shape: Architecture, symbols: int, sources: int, targets: int) -
 
 
 def _product_rate(worker: Worker) -> float:
-    size, times = 8192 if worker.team.on_gpus else 1024, []
-    matrix = torch.randn(size, size, dtype=worker.precision, device=worker.device)
+    size, times = 8192 if worker.on_gpu else 1024, []
+    matrix = torch.randn(
+        size, size, dtype=precision_of(worker), device="cuda" if worker.on_gpu else "cpu"
+    )
     for _ in range(10):
         start = time.perf_counter()
         float((matrix @ matrix)[0, 0])

@@ -20,6 +20,8 @@ dependencies:
       - numpy==2.4.6
       - omegaconf==2.3.1
       - openpyxl==3.1.5
+      - pandas==3.1.2
+      - pydantic==2.14.4
       - pyyaml==6.0.5
       - regex==2026.12.23
       - requests==2.34.2

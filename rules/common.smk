@@ -7,6 +7,7 @@ MTADAPT = wiring.run.command(
     in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
     on_cluster=workflow.remote_exec,
 )
+ONE_GPU = min(wiring.run.gpus, 1)
 
 if wiring.max_gpus and "gpu" not in workflow.global_resources:
     workflow.register_resource("gpu", wiring.max_gpus)
@@ -17,16 +18,16 @@ wildcard_constraints:
     target=targets.PATTERN,
 
 
-def upstream(stage):
-    """The inputs that the key was made from. Their times are beside the point."""
+def reads(*roles):
+    """The plan gives each role its files. A key covers their content, so times do not count."""
 
     def inputs(wildcards):
-        by_role = wiring.inputs(stage, wildcards.artefact)
-        return {role: ancient(paths) for role, paths in by_role.items()}
+        files = wiring.inputs(wildcards.artefact)
+        return {role: ancient(files[role]) for role in (*roles, "earlier_job") if role in files}
 
     return unpack(inputs)
 
 
-def step(stage):
+def command(gpus):
     """A function, so that Snakemake looks for no wildcards in a site's set-up line."""
-    return lambda _: f"{MTADAPT} step --gpus {wiring.run.gpus_for(stage)} {wiring.step_options}"
+    return lambda _: f"{MTADAPT} step --gpus {gpus} {wiring.step_options}"

@@ -1,107 +1,59 @@
-rule select:
-    """Take a share of a corpus, or the first sentence of each document."""
+use rule cluster_step as select with:
+    """Take a share, a sample or the held-out documents of a corpus."""
     input:
-        upstream("select"),
+        reads("corpus"),
     output:
         "<results>/store/select/{artefact}/corpus.json",
     log:
         "<results>/logs/select/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("select"),
-    params:
-        step=step("select"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule learn_language_id:
-    """Train a fastText language identifier, for use offline."""
+use rule cluster_step as learn_language_id with:
+    """Train a language identifier with fastText, for use offline."""
     input:
-        upstream("language_id"),
+        reads("corpora"),
     output:
         "<results>/store/language_id/{artefact}/language_id.json",
     log:
         "<results>/logs/language_id/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("language_id"),
-    params:
-        step=step("language_id"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule clean:
-    """Filter training text, and remove what the dev and test sets hold."""
+use rule cluster_step as clean with:
+    """Filter a corpus by length, duplicates and fastText's language, and drop dev and test text."""
     input:
-        upstream("clean"),
+        reads("corpus", "protected", "protected_ids", "language_id"),
     output:
         "<results>/store/clean/{artefact}/corpus.json",
     log:
         "<results>/logs/clean/{artefact}.log",
-    conda:
-        ENVIRONMENT
     threads: wiring.run.threads
-    resources:
-        **wiring.resources("clean"),
-    params:
-        step=step("clean"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
-rule retrieve:
-    """Find in-domain sentences in general text with BM25."""
+use rule cluster_step as retrieve with:
+    """Find the lines of a general pool that in-domain queries hit, with bm25s."""
     input:
-        upstream("retrieve"),
+        reads("pool", "queries"),
     output:
         "<results>/store/retrieve/{artefact}/corpus.json",
     log:
         "<results>/logs/retrieve/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("retrieve"),
-    params:
-        step=step("retrieve"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule gather:
-    """Collect the distinct monolingual sentences to back-translate."""
+use rule cluster_step as gather with:
+    """Collect the distinct monolingual sentences that no parallel corpus has, to translate."""
     input:
-        upstream("gather"),
+        reads("corpora", "parallel"),
     output:
         "<results>/store/gather/{artefact}/corpus.json",
     log:
         "<results>/logs/gather/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("gather"),
-    params:
-        step=step("gather"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule merge:
-    """Join the back-translated shards."""
+use rule cluster_step as merge with:
+    """Join translated shards into one corpus."""
     input:
-        upstream("merge"),
+        reads("shards"),
     output:
         "<results>/store/merge/{artefact}/corpus.json",
     log:
         "<results>/logs/merge/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("merge"),
-    params:
-        step=step("merge"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"

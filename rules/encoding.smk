@@ -1,89 +1,51 @@
-rule learn_vocabulary:
-    """Learn SentencePiece or BPE pieces."""
+use rule cluster_step as learn_vocabulary with:
+    """Learn subwords with SentencePiece, or with sacremoses and subword-nmt."""
     input:
-        upstream("vocabulary"),
+        reads("corpora"),
     output:
         "<results>/store/vocabulary/{artefact}/vocabulary.json",
     log:
         "<results>/logs/vocabulary/{artefact}.log",
-    conda:
-        ENVIRONMENT
     threads: wiring.run.threads
-    resources:
-        **wiring.resources("vocabulary"),
-    params:
-        step=step("vocabulary"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
-rule import_vocabulary:
-    """Take in a dictionary and subword model from elsewhere."""
+use rule step as import_vocabulary with:
+    """Make a vocabulary of a fairseq dictionary and its subword model."""
     input:
-        upstream("import_vocabulary"),
+        reads("dictionary", "sentencepiece", "bpe_codes"),
     output:
         "<results>/store/import_vocabulary/{artefact}/vocabulary.json",
     log:
         "<results>/logs/import_vocabulary/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("import_vocabulary"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule encode:
-    """Turn a corpus into subword ids, once for all systems."""
+use rule cluster_step as encode with:
+    """Turn a corpus into NumPy arrays of subword ids, once for all systems."""
     input:
-        upstream("encode"),
+        reads("corpus", "vocabulary"),
     output:
         "<results>/store/encode/{artefact}/encoded.json",
     log:
         "<results>/logs/encode/{artefact}.log",
-    conda:
-        ENVIRONMENT
     threads: wiring.run.threads
-    resources:
-        **wiring.resources("encode"),
-    params:
-        step=step("encode"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
-rule tag:
-    """Assemble a system's corpora, each with its tags."""
+use rule cluster_step as tag with:
+    """List the pairs that a system trains on, each once, and note each corpus's tags."""
     input:
-        upstream("tag"),
+        reads("parts"),
     output:
         "<results>/store/tag/{artefact}/mixture.json",
     log:
         "<results>/logs/tag/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("tag"),
-    params:
-        step=step("tag"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule spell:
-    """Write a system's tagged data as text, for people to read."""
+use rule cluster_step as spell with:
+    """Write a system's training data as pieces and tags, for people to read."""
     input:
-        upstream("spell"),
+        reads("mixture", "vocabulary"),
     output:
         "<results>/store/spell/{artefact}/spelt.json",
     log:
         "<results>/logs/spell/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("spell"),
-    params:
-        step=step("spell"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"

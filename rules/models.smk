@@ -1,92 +1,53 @@
-rule train:
-    """Train or fine-tune with fairseq. Checkpoints lie beside the output, undeclared."""
+use rule gpu_step as train with:
+    """Train or fine-tune a model with fairseq. Checkpoints lie beside the output, undeclared."""
     input:
-        upstream("train"),
+        reads("mixture", "vocabulary", "dev", "parent", "store", "neighbours"),
     output:
         "<results>/store/train/{artefact}/bundle.json",
     log:
         "<results>/logs/train/{artefact}.log",
     priority: lambda wildcards: wiring.urgency(wildcards.artefact)
-    conda:
-        ENVIRONMENT
-    threads: wiring.run.threads
     resources:
-        **wiring.resources("train"),
+        **wiring.resources(wiring.run.gpus),
     params:
-        step=step("train"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
+        step=command(wiring.run.gpus),
 
 
-rule import_model:
-    """Take in a fairseq checkpoint from elsewhere."""
+use rule cluster_step as import_model with:
+    """Make a bundle of a fairseq checkpoint from elsewhere, with room for tags."""
     input:
-        upstream("import_model"),
+        reads("checkpoint", "vocabulary"),
     output:
         "<results>/store/import_model/{artefact}/bundle.json",
     log:
         "<results>/logs/import_model/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("import_model"),
-    params:
-        step=step("import_model"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule backtranslate:
-    """Translate one shard of monolingual text, or of sources to relabel."""
+use rule cluster_step as measure with:
+    """Build a model with fairseq, without weights, and count its parameters."""
     input:
-        upstream("backtranslate"),
-    output:
-        "<results>/store/backtranslate/{artefact}/corpus.json",
-    log:
-        "<results>/logs/backtranslate/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    threads: wiring.run.threads
-    resources:
-        **wiring.resources("backtranslate"),
-    params:
-        step=step("backtranslate"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
-
-
-rule decode:
-    """Translate a test set."""
-    input:
-        upstream("decode"),
-    output:
-        "<results>/store/decode/{artefact}/translation.json",
-    log:
-        "<results>/logs/decode/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    threads: wiring.run.threads
-    resources:
-        **wiring.resources("decode"),
-    params:
-        step=step("decode"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
-
-
-rule measure:
-    """Build a model without training it, and count its parameters."""
-    input:
-        upstream("measure"),
+        reads("vocabulary"),
     output:
         "<results>/store/measure/{artefact}/model.json",
     log:
         "<results>/logs/measure/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("measure"),
-    params:
-        step=step("measure"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
+
+
+use rule gpu_step as backtranslate with:
+    """Translate one shard of monolingual text into pairs, with CTranslate2 or fairseq."""
+    input:
+        reads("corpus", "model"),
+    output:
+        "<results>/store/backtranslate/{artefact}/corpus.json",
+    log:
+        "<results>/logs/backtranslate/{artefact}.log",
+
+
+use rule gpu_step as decode with:
+    """Translate a test set with CTranslate2, or with fairseq for an ensemble or a hybrid."""
+    input:
+        reads("model", "corpus", "store", "neighbours"),
+    output:
+        "<results>/store/decode/{artefact}/translation.json",
+    log:
+        "<results>/logs/decode/{artefact}.log",

@@ -1,89 +1,48 @@
-rule pool:
+use rule cluster_step as pool with:
     """Put the corpora to be ranked end to end, each line once."""
     input:
-        upstream("pool"),
+        reads("corpora"),
     output:
         "<results>/store/pool/{artefact}/corpus.json",
     log:
         "<results>/logs/pool/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("pool"),
-    params:
-        step=step("pool"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule learn_language_models:
-    """Count the n-grams of an in-domain seed, and of samples of the pool."""
+use rule cluster_step as learn_language_models with:
+    """Count the n-grams of in-domain seeds, and of samples of the pool, with NumPy."""
     input:
-        upstream("language_models"),
+        reads("corpus", "seeds"),
     output:
         "<results>/store/language_models/{artefact}/language_models.json",
     log:
         "<results>/logs/language_models/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("language_models"),
-    params:
-        step=step("language_models"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule rate_domain:
-    """Score one shard of a pool by cross-entropy difference."""
+use rule cluster_step as rate_domain with:
+    """Score one shard of a pool by the cross-entropy difference of its n-gram models."""
     input:
-        upstream("rate_domain"),
+        reads("corpus", "models"),
     output:
         "<results>/store/rate_domain/{artefact}/ratings.json",
     log:
         "<results>/logs/rate_domain/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("rate_domain"),
-    params:
-        step=step("rate_domain"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule rate_pairs:
-    """Score one shard of a pool by a translation model's log-probability."""
+use rule gpu_step as rate_pairs with:
+    """Score one shard of a pool by a translation model's log-probability, with torch."""
     input:
-        upstream("rate_pairs"),
+        reads("corpus", "model"),
     output:
         "<results>/store/rate_pairs/{artefact}/ratings.json",
     log:
         "<results>/logs/rate_pairs/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    threads: wiring.run.threads
-    resources:
-        **wiring.resources("rate_pairs"),
-    params:
-        step=step("rate_pairs"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
-rule rank:
-    """Keep a range of a pool, in the order of its scores."""
+use rule cluster_step as rank with:
+    """Sort a pool by the scores of its shards, and keep a range as a corpus."""
     input:
-        upstream("rank"),
+        reads("corpus", "shards"),
     output:
         "<results>/store/rank/{artefact}/corpus.json",
     log:
         "<results>/logs/rank/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("rank"),
-    params:
-        step=step("rank"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"

@@ -1,103 +1,67 @@
-rule adopt:
+use rule step as adopt with:
     """Take in someone else's translations of a test set."""
     input:
-        upstream("adopt"),
+        reads("outputs", "corpus"),
     output:
         "<results>/store/adopt/{artefact}/translation.json",
     log:
         "<results>/logs/adopt/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("adopt"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule score:
-    """Score a translation with sacreBLEU."""
+use rule step as score with:
+    """Score a translation with sacreBLEU, and count the test lines seen in training."""
     input:
-        upstream("score"),
+        reads("translation", "corpus", "mixtures"),
     output:
         "<results>/store/score/{artefact}/score.json",
     log:
         "<results>/logs/score/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("score"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule table:
-    """Collect scores into a table."""
+use rule step as table with:
+    """Lay scores and counts out with pandas, with sacreBLEU's paired tests."""
     input:
-        upstream("table"),
+        reads("scores", "facts"),
     output:
         "<results>/store/table/{artefact}/table.json",
     log:
         "<results>/logs/table/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("table"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule write_report:
-    """Put the built tables, and all that is behind them, on one web page."""
+use rule step as list_scores with:
+    """List every score of every table, with pandas."""
     input:
-        upstream("report"),
-    output:
-        "<results>/store/report/{artefact}/report.json",
-    log:
-        "<results>/logs/report/{artefact}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("report"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
-
-
-rule list_scores:
-    """List every score of every table."""
-    input:
-        upstream("list_scores"),
+        reads("scores"),
     output:
         "<results>/store/list_scores/{artefact}/table.json",
     log:
         "<results>/logs/list_scores/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("list_scores"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule list_cleaning:
-    """Count what cleaning removed, by corpus and reason."""
+use rule step as list_cleaning with:
+    """Count what cleaning removed, by corpus and reason, with pandas."""
     input:
-        upstream("list_cleaning"),
+        reads("corpora"),
     output:
         "<results>/store/list_cleaning/{artefact}/table.json",
     log:
         "<results>/logs/list_cleaning/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("list_cleaning"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
+
+
+use rule step as write_report with:
+    """Put the built tables, and all behind them, on one page with Jinja and Graphviz."""
+    input:
+        reads("tables", "scores", "models", "audit", "jobs"),
+    output:
+        "<results>/store/report/{artefact}/report.json",
+    log:
+        "<results>/logs/report/{artefact}.log",
+    localrule: True
 
 
 rule link:

@@ -1,107 +1,59 @@
-rule embed:
-    """Make one index shard, with a key for each of its sentences."""
+use rule gpu_step as embed with:
+    """Make one index shard: an embedding of each sentence, by a model's encoder."""
     input:
-        upstream("embed"),
+        reads("corpus", "model"),
     output:
         "<results>/store/embed/{artefact}/keys.json",
     log:
         "<results>/logs/embed/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    threads: wiring.run.threads
-    resources:
-        **wiring.resources("embed"),
-    params:
-        step=step("embed"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
-rule search:
-    """Stream all queries through one index shard."""
+use rule gpu_step as search with:
+    """Find each query's nearest lines in one index shard, with FAISS."""
     input:
-        upstream("search"),
+        reads("shard", "queries"),
     output:
         "<results>/store/search/{artefact}/search.json",
     log:
         "<results>/logs/search/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    threads: wiring.run.threads
-    resources:
-        **wiring.resources("search"),
-    params:
-        step=step("search"),
-    shell:
-        "{params.step} {output:q} --log {log:q} --threads {threads}"
 
 
-rule merge_neighbours:
-    """Keep each query's best hits over all shards."""
+use rule cluster_step as merge_neighbours with:
+    """Keep each query's best hits over all index shards."""
     input:
-        upstream("neighbours"),
+        reads("searches"),
     output:
         "<results>/store/neighbours/{artefact}/neighbours.json",
     log:
         "<results>/logs/neighbours/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("neighbours"),
-    params:
-        step=step("neighbours"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule prime:
-    """Add each training pair again, after its neighbours."""
+use rule cluster_step as prime with:
+    """Add each training pair again, after its neighbours from the datastore."""
     input:
-        upstream("prime"),
+        reads("mixture", "store", "neighbours"),
     output:
         "<results>/store/prime/{artefact}/mixture.json",
     log:
         "<results>/logs/prime/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("prime"),
-    params:
-        step=step("prime"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule adapt:
-    """Make fine-tuning data from the neighbours of a text to translate."""
+use rule cluster_step as adapt with:
+    """Make fine-tuning data of the neighbours of a text to translate."""
     input:
-        upstream("adapt"),
+        reads("store", "neighbours"),
     output:
         "<results>/store/adapt/{artefact}/mixture.json",
     log:
         "<results>/logs/adapt/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("adapt"),
-    params:
-        step=step("adapt"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule score_bands:
-    """Compare primed and unprimed BLEU by similarity."""
+use rule step as score_bands with:
+    """Compare primed and unprimed translations by similarity, with sacreBLEU."""
     input:
-        upstream("bands"),
+        reads("primed", "unprimed", "baseline", "neighbours", "corpus"),
     output:
         "<results>/store/bands/{artefact}/table.json",
     log:
         "<results>/logs/bands/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("bands"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"

@@ -1,68 +1,40 @@
-rule download:
-    """Fetch and check a file. This runs locally, as compute nodes often have no network."""
+use rule step as download with:
+    """Fetch a file with requests, or from the mirror, and check it. Compute nodes may be offline."""
     input:
-        upstream("download"),
+        reads(),
     output:
         "<results>/store/download/{artefact}/download.json",
     log:
         "<results>/logs/download/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("download"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule synthesise:
-    """Generate a synthetic corpus as ordinary files."""
+use rule step as synthesise with:
+    """Write a synthetic corpus from the demo's grammar, as ordinary files."""
     input:
-        upstream("synthesise"),
+        reads(),
     output:
         "<results>/store/synthesise/{artefact}/synthetic.json",
     log:
         "<results>/logs/synthesise/{artefact}.log",
     localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        step=step("synthesise"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule import_corpus:
-    """Read any format into aligned text files and a sidecar."""
+use rule cluster_step as import_corpus with:
+    """Read files of any format into a corpus: a text file for each language, and a sidecar."""
     input:
-        upstream("import"),
+        reads("text", "ids", "alignment"),
     output:
         "<results>/store/import/{artefact}/corpus.json",
     log:
         "<results>/logs/import/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("import"),
-    params:
-        step=step("import"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"
 
 
-rule mark_sections:
-    """Map headings to sections."""
+use rule cluster_step as mark_sections with:
+    """Give each line of a corpus the section of the heading above it."""
     input:
-        upstream("section"),
+        reads("corpus"),
     output:
         "<results>/store/section/{artefact}/corpus.json",
     log:
         "<results>/logs/section/{artefact}.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **wiring.resources("section"),
-    params:
-        step=step("section"),
-    shell:
-        "{params.step} {output:q} --log {log:q}"

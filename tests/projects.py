@@ -3,6 +3,7 @@
 import copy
 import io
 import json
+import os
 import subprocess
 import sys
 import time
@@ -13,14 +14,14 @@ from pathlib import Path
 import pytest
 import yaml
 
+from mtadapt.config.locations import locations
+from mtadapt.config.schema.base import overlay
+from mtadapt.config.schema.corpora import CorpusRecipe
+from mtadapt.config.yaml_files import read_yaml
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.demo.grammar import Grammar
 from mtadapt.plan import targets
-from mtadapt.plan.locations import locations
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.schema import corpora as corpus_schema
-from mtadapt.plan.schema.base import overlay
-from mtadapt.plan.yaml_files import read_yaml
 from mtadapt.steps.runner import run_step
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.jobs import Job
@@ -28,16 +29,19 @@ from mtadapt.store.jobs import Job
 CHECKOUT = Path(__file__).resolve().parent.parent
 SHARED_DATA = CHECKOUT.parent / "shared" / "data"
 needs_real_corpora = pytest.mark.skipif(
-    not SHARED_DATA.is_dir(), reason="the real corpora are not in ../shared/data"
+    not SHARED_DATA.is_dir() and not os.environ.get("MTADAPT_REQUIRE_CORPORA"),
+    reason="the real corpora are not in ../shared/data",
 )
 
 SUPPLIED = {
-    name: corpus_schema.Corpus(**recipe)
+    name: CorpusRecipe(**recipe)
     for name, recipe in read_yaml(CHECKOUT / "studies/data/full.yaml")["corpora"].items()
     if "obtain" in recipe
 }
 
 OFFLINE = {"data": "none", "cleaning": {"language": False}}
+# Small models learn faster so, and alike on CPUs with and without bfloat16.
+FLOAT32 = {"resources": {"mixed_precision": False}}
 TINY = {
     **OFFLINE,
     "subwords": {"size": 400},
@@ -128,11 +132,19 @@ class Project:
         with chdir(self.folder):
             plan = self.plan()
             file = targets.resolve(plan, target).file
-            for artefact in with_upstream([file.artefact]):
-                plan.store.write_spec(artefact)
-                if last_step or artefact is not file.artefact:
-                    run_step(Job(artefact.folder))
+            plan.store.write_spec(file.artefact)
+            _run_steps(plan, with_upstream([file.artefact])[: None if last_step else -1])
         return file.path
+
+    def make(self, *names):
+        """As `snakemake`, which only links here: a process for each step takes far longer."""
+        with chdir(self.folder):
+            plan, pending = self.plan(), [name.removeprefix("results/") for name in names]
+            for name in pending:
+                target = targets.resolve(plan, name)
+                pending += set(target.companions).difference(pending)
+                _run_steps(plan, with_upstream([target.file.artefact]))
+        self.snakemake(*names)
 
     def segments(self, corpus, cleaned=False):
         file = "cleaned_lines.tsv" if cleaned else "lines.tsv"
@@ -173,6 +185,13 @@ class Project:
         assert bool(result.returncode) == fails, result.stdout[-4000:]
         assert "Traceback" not in result.stdout, result.stdout[-4000:]
         return result.stdout
+
+
+def _run_steps(plan, artefacts):
+    for artefact in artefacts:
+        if not artefact.manifest.exists():
+            plan.store.write_spec(artefact)
+            run_step(Job(artefact.folder))
 
 
 def wait_until(condition, seconds=240):

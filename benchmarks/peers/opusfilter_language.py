@@ -5,7 +5,7 @@ from typing import Any
 from opusfilter.lid import FastTextFilter
 
 
-class ForeignFilter(FastTextFilter):
+class ForeignFilter(FastTextFilter):  # type: ignore[misc]
     def __init__(self, fewest_bytes: int, least_confidence: float, **options: Any) -> None:
         super().__init__(**options)
         self._fewest_bytes, self._least_confidence = fewest_bytes, least_confidence

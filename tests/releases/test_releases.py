@@ -1,6 +1,7 @@
 """What a release offered and stored keeps working."""
 
 import json
+import re
 import shutil
 import tarfile
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 import yaml
 
 import mtadapt
-from mtadapt.store.stages import STAGES
+from mtadapt.stages import SPECS
 from projects import CHECKOUT, Project
 from releases import planned_keys
 
@@ -34,7 +35,7 @@ def test_every_released_key_stays_the_same(tmp_path, title):
 
 
 def test_the_released_keys_cover_every_stage():
-    assert {stage for keys in KEYS.values() for stage in keys} == set(STAGES)
+    assert {stage for keys in KEYS.values() for stage in keys} == set(SPECS)
 
 
 def test_every_released_rule_keeps_its_name(project):
@@ -57,7 +58,8 @@ def translation(project, system):
 
 
 def test_a_stored_project_has_nothing_due(stored):
-    assert "Nothing to be done" in stored.snakemake(TABLE)
+    # Unpacking gives links new times, so they may be made again.
+    assert set(re.findall(r"rule (\w+):", stored.snakemake(TABLE))) <= {"link"}
     assert stored.mtadapt("status").rstrip().endswith("is up to date.")
 
 

@@ -22,7 +22,7 @@ def step(arguments: Namespace) -> None:
         arguments.in_slurm,
     )
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(job.threads)))
-    _log_to(arguments.log, f"{job.stage} {job.name}")
+    _log_to(arguments.log, f"{job.stage.name} {job.name}")
     run_step(job)
 
 

@@ -1,6 +1,8 @@
 """The commands and their options."""
 
 import argparse
+import atexit
+import gc
 import logging
 import signal
 import sys
@@ -25,6 +27,9 @@ _LAYOUTS = {
 
 
 def main() -> None:
+    # Collecting among torch's modules, as they load and at the exit, would cost each job a second.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     arguments = _parse(sys.argv[1:])
     logging.basicConfig(format="%(message)s")
     # A full disk must not bury its own message under logging's tracebacks.
@@ -110,6 +115,9 @@ def _parser() -> argparse.ArgumentParser:
 
     status = add("status", "review.status", "say which systems are done, running or due", True)
     status.add_argument("targets", nargs="*", help="default: every table")
+
+    explain = add("explain", "review.explain", "list a system's settings and their origins", True)
+    explain.add_argument("system")
 
     graph = add("graph", "review.graph", "draw the systems behind targets", True)
     graph.add_argument("targets", nargs="*", help="default: every table")

@@ -4,20 +4,22 @@ import os
 import shutil
 from argparse import Namespace
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
-from snakemake.cli import parse_config
 from snakemake.common.configfile import load_configfile
 from snakemake_interface_common.exceptions import WorkflowError
 
 from mtadapt.cluster import slurm
+from mtadapt.config.schema.base import overlay
+from mtadapt.config.yaml_files import read_yaml
 from mtadapt.errors import UserError
 from mtadapt.installation import ROOT
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.schema.base import overlay
-from mtadapt.plan.yaml_files import read_yaml
 from mtadapt.store.artefacts import Artefact, with_upstream
+from mtadapt.store.files import Json
+from mtadapt.store.specs import Spec
 
 
 def load_plan(arguments: Namespace) -> Plan:
@@ -29,11 +31,16 @@ def load_plan(arguments: Namespace) -> Plan:
     for path in files:
         read_yaml(path)
     try:
-        config = overlay(*map(load_configfile, files), parse_config(arguments.config))
+        config = overlay(*map(load_configfile, files), _overrides(arguments.config))
     except (WorkflowError, ValueError) as error:
         raise UserError(str(error)) from error
     results = Path(config.get("pathvars", {}).get("results", "results"))
     return Plan(config, ROOT / "studies", results)
+
+
+def _overrides(entries: list[str]) -> Json:
+    """Snakemake's own parser takes a second to import."""
+    return dict(import_module("snakemake.cli").parse_config(entries)) if entries else {}
 
 
 def target_names(plan: Plan, paths: list[str]) -> list[str]:
@@ -42,7 +49,7 @@ def target_names(plan: Plan, paths: list[str]) -> list[str]:
     return named or [f"tables/{name}.tsv" for name in plan.layouts]
 
 
-def artefacts_behind(plan: Plan, names: list[str]) -> list[Artefact]:
+def artefacts_behind(plan: Plan, names: list[str]) -> list[Artefact[Spec]]:
     return with_upstream(targets.resolve(plan, name).file.artefact for name in names)
 
 

@@ -6,12 +6,13 @@ from collections import Counter
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cli.project import artefacts_behind, load_plan, queued_jobs, target_names
 from mtadapt.errors import UserError, unknown
-from mtadapt.plan.graph import systems_dot
-from mtadapt.report import inventory
+from mtadapt.plan.results.graph import systems_dot
 from mtadapt.report.drawing import render
 from mtadapt.report.presentation import Presented
-from mtadapt.report.status import status_rows, what_remains
-from mtadapt.report.tables import aligned
+from mtadapt.report.review import inventory
+from mtadapt.report.review.explanation import explanation
+from mtadapt.report.review.status import status_rows, what_remains
+from mtadapt.report.typesetting import aligned
 from mtadapt.store import locks
 from mtadapt.store.files import Json
 
@@ -34,6 +35,10 @@ def status(arguments: Namespace) -> None:
     print()
     for name in names:
         print(f"{plan.results / name} {what_remains(plan, name)}")
+
+
+def explain(arguments: Namespace) -> None:
+    _print(explanation(load_plan(arguments), arguments.system), "")
 
 
 def graph(arguments: Namespace) -> None:
@@ -64,7 +69,9 @@ def prune(arguments: Namespace) -> None:
             raise UserError("Snakemake is running here. Prune when it has finished.")
         unused = [s for s in inventory.take_inventory(plan, queued_jobs()) if not s.used]
         if arguments.runs:
-            by_name = {stored.folder.name: stored for stored in unused if stored.stage == "train"}
+            by_name = {
+                stored.artefact.folder.name: stored for stored in unused if stored.stage == "train"
+            }
             for name in arguments.runs:
                 if name not in by_name:
                     raise UserError(unknown("unused run", name, by_name))

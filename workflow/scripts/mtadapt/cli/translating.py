@@ -7,11 +7,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from mtadapt.cli.outputs import OutputFile, empty_folder
+from mtadapt.decoding.ctranslate2_engine import visible_gpus
 from mtadapt.errors import UserError
-from mtadapt.nmt.ctranslate2_engine import visible_gpus
-from mtadapt.store.files import Json
+from mtadapt.translator.description import DESCRIPTION, Description
 from mtadapt.translator.documents import DocumentTranslator
-from mtadapt.translator.export import DESCRIPTION, write_export
+from mtadapt.translator.export import write_export
 
 log = logging.getLogger(__name__)
 
@@ -51,10 +51,10 @@ def _open(arguments: Namespace) -> DocumentTranslator:
     return DocumentTranslator(_describe(arguments), Path(), threads, gpus)
 
 
-def _describe(arguments: Namespace) -> Json:
+def _describe(arguments: Namespace) -> Description:
     # An exported folder runs where Snakemake is not installed.
     from mtadapt.cli.project import load_plan  # noqa: PLC0415
-    from mtadapt.plan.translators import describe  # noqa: PLC0415
+    from mtadapt.translator.project import describe  # noqa: PLC0415
 
     if not (
         arguments.configfile or arguments.config or (arguments.directory / "config.yaml").exists()

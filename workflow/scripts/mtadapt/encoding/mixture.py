@@ -5,6 +5,7 @@ An example is a line of row numbers: any neighbours that prime it, then the pair
 
 import os
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import accumulate
 from math import ceil
 from pathlib import Path
@@ -14,8 +15,9 @@ from numpy.typing import NDArray
 
 from mtadapt.corpora.seen import Seen
 from mtadapt.encoding.binary import EncodedCorpus
-from mtadapt.encoding.pairs import NO_ROW, Ids, Pair, Pairs
-from mtadapt.encoding.symbols import EOS
+from mtadapt.encoding.framing import Framing, Pair
+from mtadapt.encoding.pairs import NO_ROW, Ids, Pairs
+from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.store.files import Json, atomic_path, read_manifest
 
@@ -58,13 +60,17 @@ def _slices(length: int) -> list[slice]:
 
 
 def write_mixture(
-    folder: Path, examples: Ids, parts: Sequence[Path], taggings: Sequence[Json], langs: list[str]
+    folder: Path,
+    examples: Ids,
+    parts: Sequence[Path],
+    taggings: Sequence[Tagging],
+    langs: Sequence[str],
 ) -> Json:
     """Return the manifest's content."""
     _save(folder / EXAMPLES, examples)
     _save(folder / _SOURCES, _source_fingerprints(examples, parts, langs[0]))
     described = [
-        {"encoded": os.path.relpath(part, folder), "tagging": tagging}
+        {"encoded": os.path.relpath(part, folder), "tagging": asdict(tagging)}
         for part, tagging in zip(parts, taggings, strict=True)
     ]
     return {"langs": langs, "lines": len(examples), "parts": described}
@@ -80,10 +86,11 @@ def _source_fingerprints(examples: Ids, parts: Sequence[Path], lang: str) -> NDA
     return seen.in_order()
 
 
-def parts_of(folder: Path) -> tuple[list[Path], list[Json]]:
+def parts_of(folder: Path) -> tuple[list[Path], list[Tagging]]:
     """A stored mixture's encoded corpora, and their taggings."""
     parts = read_manifest(folder / "mixture.json")["parts"]
-    return [folder / part["encoded"] for part in parts], [part["tagging"] for part in parts]
+    taggings = [Tagging(tuple(p["tagging"]["lead"]), p["tagging"]["sections"]) for p in parts]
+    return [folder / part["encoded"] for part in parts], taggings
 
 
 def _save(path: Path, array: NDArray[np.generic]) -> None:
@@ -100,13 +107,13 @@ def among_sources(folder: Path, fingerprints: Sequence[int]) -> NDArray[np.bool_
 
 
 class Mixture:
-    """Pairs of id lists. Each source sentence follows its tags, and both sides end with EOS."""
+    """Pairs of id lists. Each source sentence follows its tags."""
 
     def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
         langs = read_manifest(folder / "mixture.json")["langs"]
-        self._pairs = Pairs(*parts_of(folder), langs, vocabulary)
+        self._pairs = Pairs(*parts_of(folder), Framing(vocabulary, langs))
         self._examples: Ids = np.load(folder / EXAMPLES)
-        # A separator or EOS follows each sentence.
+        # A separator or an end mark follows each sentence.
         self.source_lengths, self.target_lengths = (
             (lengths[self._examples] + 1).sum(axis=1, where=self._examples != NO_ROW)
             for lengths in self._pairs.lengths()
@@ -117,5 +124,5 @@ class Mixture:
 
     def __getitem__(self, index: int) -> Pair:
         *neighbours, row = self._examples[index].tolist()
-        prime, pair = self._pairs.prime(neighbours), self._pairs[row]
-        return Pair([*prime.source, *pair.source, EOS], [*prime.target, *pair.target, EOS])
+        pair = self._pairs[row]
+        return pair.after(self._pairs.prime(neighbours)) if neighbours else pair

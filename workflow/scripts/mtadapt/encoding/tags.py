@@ -29,7 +29,7 @@ class Origin:
 class Tagging:
     """How one text is tagged."""
 
-    lead: Sequence[int] = ()
+    lead: tuple[int, ...] = ()
     """The slots that come first on every line."""
     sections: bool = False
     """Whether the line's section follows them."""
@@ -58,4 +58,4 @@ class TagScheme:
                 tags.append(BT)
         elif "corpus" in self.levels:
             tags.append(f"<@{origin.corpus}>")
-        return Tagging([self.names.index(tag) for tag in tags], "section" in self.levels)
+        return Tagging(tuple(map(self.names.index, tags)), "section" in self.levels)

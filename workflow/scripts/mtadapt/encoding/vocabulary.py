@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from mtadapt.encoding.subwords import Subwords
+from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.store.files import atomic_path
 

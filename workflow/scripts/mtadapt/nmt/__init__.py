@@ -1,1 +1,1 @@
-"""Training with fairseq, and decoding with CTranslate2 or fairseq."""
+"""The name under which users import the hybrid architecture."""

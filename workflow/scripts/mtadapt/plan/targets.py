@@ -4,15 +4,18 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from mtadapt.config.systems.system import OutsideSystem, System
 from mtadapt.corpora.corpus import SIDECAR, text_file
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
-from mtadapt.plan.audit import TSVS, AuditPlanner
-from mtadapt.plan.evaluation import Evaluation
+from mtadapt.plan.corpora.vocabularies import files_of
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.report import report, reported_tables
-from mtadapt.plan.system import OutsideSystem, System
-from mtadapt.plan.vocabularies import files_of
+from mtadapt.plan.results.audit import AuditPlanner
+from mtadapt.plan.results.evaluation import Evaluation
+from mtadapt.plan.results.report import report, reported_tables
+from mtadapt.stages.audit import AUDIT_TABLES
+from mtadapt.stages.models import DecodeSpec
+from mtadapt.stages.retrieval import AdaptSpec, PrimeSpec
 from mtadapt.store.artefacts import StoredFile, with_upstream
 
 _FOLDERS = "corpora|vocabularies|models|indexes|neighbours|translations|priming|scores|tables|audit"
@@ -47,15 +50,15 @@ def _require(kind: str, name: str, known: Iterable[str]) -> None:
 
 def _corpus_file(plan: Plan, name: str, file: str) -> Target:
     _require("corpus", name, plan.catalogue.corpora)
-    imported, whole = plan.corpora.imported(name), plan.corpora.whole(name)
+    imported, whole = plan.corpora.imported(name), plan.corpora.with_sections(name)
     langs = plan.corpora.langs(name)
     files = {f"imported.{lang}": imported.file(text_file(lang)) for lang in langs}
     files["lines.tsv"] = whole.file(SIDECAR)
-    if whole.stage == "section":
+    if whole.stage.name == "section":
         files["headings.tsv"] = whole.file("headings.tsv")
-    if imported.stage == "import":
+    if imported.stage.name == "import":
         files["left_out.tsv"] = imported.file("left_out.tsv")
-    if whole.stage == "rank":
+    if whole.stage.name == "rank":
         files["scores.tsv"] = whole.file("scores.tsv")
     if plan.catalogue[name].role == "train":
         cleaned = plan.cleaned(name)
@@ -68,14 +71,14 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
 
 
 def _vocabulary(plan: Plan, name: str, file: str) -> Target:
-    vocabulary = plan.models.vocabularies.named(name, "vocabularies")
+    vocabulary = plan.vocabularies.named(name, "vocabularies")
     _require("file", file, files_of(vocabulary))
     return Target(vocabulary.file(file))
 
 
 def _model_file(plan: Plan, name: str, file: str) -> Target:
     system = plan.systems.trained(name, "system")
-    subwords = files_of(plan.models.vocabularies.of(system), system.langs)
+    subwords = files_of(plan.vocabularies.of(system), system.langs)
     beside = ["bundle.json", *subwords, *(f"dict.{lang}.txt" for lang in system.langs)]
     spelt = [f"train.{lang}" for lang in system.langs]
     _require("file", file, ["model.pt", *beside, *spelt])
@@ -99,7 +102,7 @@ def _translation(plan: Plan, system: str, test: str, section: str | None) -> Tar
     members = [] if isinstance(evaluation.system, OutsideSystem) else evaluation.system.members
     model = [f"models/{member.name}/model.pt" for member in members]
     primes = [f"priming/{evaluation.stem}.tsv"] if evaluation.is_primed else []
-    return Target(plan.evaluations.translation(evaluation).file("translation.txt"), model + primes)
+    return Target(plan.evaluations.translation(evaluation), model + primes)
 
 
 def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str | None) -> Target:
@@ -109,7 +112,7 @@ def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str
     if bands:
         lines = f"priming/{evaluation.stem}.tsv"
         return Target(plan.evaluations.bands(evaluation).file("table.tsv"), [lines])
-    return Target(plan.evaluations.translation(evaluation).file("priming.tsv"))
+    return Target(plan.evaluations.translation(evaluation).artefact.file("priming.tsv"))
 
 
 def _retrieving(plan: Plan, name: str) -> System:
@@ -122,9 +125,9 @@ def _retrieving(plan: Plan, name: str) -> System:
 def _index_shard(plan: Plan, name: str, file: str) -> Target:
     system = _retrieving(plan, name)
     shards = {
-        f"{shard.context['corpus']}.{shard.settings['shard']}.npy": shard
-        for lookup in system.lookups.in_use()
-        for shard in plan.models.retrieval.index(system, lookup)
+        f"{shard.spec.corpus_name}.{shard.spec.shard}.npy": shard
+        for retriever in system.retrievers.in_use()
+        for shard in plan.retrieval.index(system, retriever)
     }
     _require("shard", file, shards)
     return Target(shards[file].file("keys.npy"))
@@ -133,9 +136,11 @@ def _index_shard(plan: Plan, name: str, file: str) -> Target:
 def _neighbours(plan: Plan, name: str, text: str) -> Target:
     system = _retrieving(plan, name)
     if text == "train":
-        return Target(plan.models.mixture(system).input("neighbours").file("neighbours.npy"))
-    decoding = _priming(plan, name, text, None, None).file.artefact
-    return Target(decoding.input("neighbours").file("neighbours.npy"))
+        reader = plan.models.mixture(system)
+    else:
+        reader = _priming(plan, name, text, None, None).file.artefact
+    assert isinstance(reader.spec, PrimeSpec | AdaptSpec | DecodeSpec) and reader.spec.neighbours
+    return Target(reader.spec.neighbours.file("neighbours.npy"))
 
 
 def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
@@ -173,9 +178,11 @@ def _report(plan: Plan) -> Target:
 
 def _audit(plan: Plan, tsv: str | None = None) -> Target:
     if tsv:
-        _require("audit table", tsv, TSVS)
+        _require("audit table", tsv, AUDIT_TABLES)
         return Target(AuditPlanner(plan).audit().file(f"{tsv}.tsv"))
-    return Target(AuditPlanner(plan).audit().file("audit.html"), [f"audit/{n}.tsv" for n in TSVS])
+    return Target(
+        AuditPlanner(plan).audit().file("audit.html"), [f"audit/{n}.tsv" for n in AUDIT_TABLES]
+    )
 
 
 _FINDERS: dict[str, Callable[..., Target]] = {

@@ -1,11 +1,11 @@
 """The audit's findings, as tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from mtadapt.plan.audit import TSVS
-from mtadapt.store.files import Json, read_manifest
-from mtadapt.store.jobs import Job
+from mtadapt.stages.audit import AUDIT_TABLES, AuditedCleaning, AuditedCorpus, AuditSpec
+from mtadapt.store.artefacts import folders_of
+from mtadapt.store.files import Json
 from mtadapt.store.tsv import read_tsv, write_tsv
 
 COLUMNS = {
@@ -31,17 +31,16 @@ COLUMNS = {
 
 
 class Audit:
-    def __init__(self, corpora: Sequence[Json], findings: Sequence[Path]) -> None:
-        """Each of `corpora` names its findings by their index."""
-        self._folders = findings
-        self._manifests = [read_manifest(Job(folder).manifest) for folder in findings]
+    def __init__(self, spec: AuditSpec) -> None:
+        self._folders = folders_of(spec.findings)
+        self._manifests = [finding.result() for finding in spec.findings]
         self.tables: dict[str, list[Json]] = {
             name: [
-                {"corpus": corpus["name"], **row}
-                for corpus in corpora
+                {"corpus": corpus.name, **row}
+                for corpus in spec.corpora
                 for row in getattr(self, f"_{name}")(corpus)
             ]
-            for name in TSVS
+            for name in AUDIT_TABLES
         }
 
     def write_tsvs(self, folder: Path) -> None:
@@ -60,31 +59,31 @@ class Audit:
         findings = {"leaks": leaks, "caught": caught, "halved": halved}
         return {"tables": self.tables, "columns": COLUMNS, **findings}
 
-    def _corpora(self, corpus: Json) -> Iterator[Json]:
-        survey = self._manifests[corpus["survey"]]
+    def _corpora(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        survey = self._manifests[corpus.survey]
         row = {
-            "role": corpus["role"],
+            "role": corpus.role,
             "lines": survey["lines"],
             "documents": survey["documents"] or None,
-            "not_imported": _listed(self._manifests[corpus["imported"]].get("left_out", {})),
+            "not_imported": _listed(self._manifests[corpus.imported].get("left_out", {})),
         }
-        if not corpus["cleanings"]:
+        if not corpus.cleanings:
             yield row
-        for cleaning in corpus["cleanings"]:
-            cleaned = self._manifests[cleaning["cleaned"]]
+        for cleaning in corpus.cleanings:
+            cleaned = self._manifests[cleaning.cleaned]
             counts = {"kept": cleaned["lines"], "removed": _listed(cleaned["removed"])}
             yield {**row, "routes": _routes(cleaning), **counts}
 
-    def _overlap(self, corpus: Json) -> Iterator[Json]:
-        for n, name in enumerate(corpus["sets"]):
-            before = self._manifests[corpus["overlap"]]["sets"][n]
-            if corpus["role"] != "train":
+    def _overlap(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        for n, name in enumerate(corpus.sets):
+            before = self._manifests[corpus.overlap]["sets"][n]
+            if corpus.role != "train":
                 # Such sets often number their documents from doc1, so their ids tell nothing.
                 if before["lines"]:
-                    yield {**before, "routes": corpus["role"], "set": name, "documents": None}
+                    yield {**before, "routes": corpus.role, "set": name, "documents": None}
             elif before["lines"] or before["documents"]:
-                for cleaning in corpus["cleanings"]:
-                    after = self._manifests[cleaning["overlap"]]["sets"][n]
+                for cleaning in corpus.cleanings:
+                    after = self._manifests[cleaning.overlap]["sets"][n]
                     yield {
                         **before,
                         "routes": _routes(cleaning),
@@ -94,13 +93,13 @@ class Audit:
                         "example": after["example"] or before["example"],
                     }
 
-    def _misaligned(self, corpus: Json) -> list[Json]:
-        return list(self._manifests[corpus["survey"]]["misaligned"])
+    def _misaligned(self, corpus: AuditedCorpus) -> list[Json]:
+        return list(self._manifests[corpus.survey]["misaligned"])
 
-    def _removed(self, corpus: Json) -> Iterator[Json]:
-        yield from self._examples(corpus["imported"], "left_out", "import")
-        for cleaning in corpus["cleanings"]:
-            yield from self._examples(cleaning["cleaned"], "removed", _routes(cleaning))
+    def _removed(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        yield from self._examples(corpus.imported, "left_out", "import")
+        for cleaning in corpus.cleanings:
+            yield from self._examples(cleaning.cleaned, "removed", _routes(cleaning))
 
     def _examples(self, index: int, kind: str, routes: str) -> Iterator[Json]:
         """A manifest counts what its step took out, and a TSV of the same name has examples."""
@@ -110,13 +109,13 @@ class Audit:
             text = " | ".join(texts)
             yield {"routes": routes, "reason": reason, "count": count, "line": line, "text": text}
 
-    def _lengths(self, corpus: Json) -> Iterator[Json]:
-        for lang, summary in self._manifests[corpus["survey"]]["lengths"].items():
+    def _lengths(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        for lang, summary in self._manifests[corpus.survey]["lengths"].items():
             yield {"language": lang, **summary}
 
-    def _headings(self, corpus: Json) -> Iterator[Json]:
-        if self._manifests[corpus["whole"]].get("unknown_headings"):
-            path = self._folders[corpus["whole"]] / "headings.tsv"
+    def _headings(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        if self._manifests[corpus.whole].get("unknown_headings"):
+            path = self._folders[corpus.whole] / "headings.tsv"
             for lang, heading, section, count in read_tsv(path):
                 if section == "unknown":
                     yield {"language": lang, "heading": heading, "count": int(count)}
@@ -126,8 +125,8 @@ def _reason(row: list[str]) -> str:
     return row[0]
 
 
-def _routes(cleaning: Json) -> str:
-    return ", ".join(cleaning["routes"])
+def _routes(cleaning: AuditedCleaning) -> str:
+    return ", ".join(cleaning.routes)
 
 
 def _listed(counts: Json) -> str:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.metrics.scores import bleu
-from mtadapt.translator.memory import Memory
+from mtadapt.retrieval.datastore import Datastore
+from mtadapt.retrieval.neighbours import Hits
 from mtadapt.translator.translator import Answer
 
 PRIMING_COLUMNS = (
@@ -25,11 +26,13 @@ BAND_EDGES = (-1.0, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 
 
 def priming_rows(
-    answers: Sequence[tuple[Segment, Answer]], memory: Memory
+    answers: Sequence[tuple[Segment, Answer]], datastore: Datastore, hits: Hits
 ) -> Iterator[list[object]]:
     """A row for each neighbour of each line."""
     for number, (segment, answer) in enumerate(answers):
-        found = [(round(similarity, 4), *texts) for similarity, *texts in memory.nearest(number)]
+        found = [
+            (round(similarity, 4), *texts) for similarity, *texts in datastore.nearest(hits[number])
+        ]
         for neighbour in found or [(None, None, None)]:
             primed = "yes" if answer.primed else "no"
             yield [number + 1, segment.texts[0], *neighbour, primed, answer.text]

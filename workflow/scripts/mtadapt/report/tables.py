@@ -1,63 +1,63 @@
-"""Rows of tables, from the manifests of scores and cleaned corpora."""
+"""Tables as pandas frames, from the results of scoring, counting and cleaning."""
 
 from collections.abc import Callable, Sequence
-from itertools import cycle
-from statistics import fmean, stdev
+from itertools import cycle, islice
 
-from mtadapt.store.files import Json
+import pandas as pd
+
+from mtadapt.stages.results import Cell, CountCell, ListCleaningSpec, ScoreCell, TableSpec
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.specs import Spec
 
 PairedTest = Callable[[str, int, int], float]
 """From a metric, a baseline's score and a system's, both by index, to a p-value."""
 
-_TIDY_COLUMNS = (
+TIDY_COLUMNS = (
     *("system", "test", "section", "bleu", "bleu_ci", "tokenised_bleu", "tokenised_bleu_ci"),
     *("chrf", "chrf_ci", "ter", "ter_ci", "numbers_kept", "units_kept"),
     *("lines", "lines_seen_in_training", "training_sentences", "signature", "data", "budget"),
 )
 
 
-def results_table(
-    layout: Json, scores: Sequence[Json], facts: Sequence[Json], test: PairedTest
-) -> list[Json]:
-    """A cell of the layout is text, or names a field of some scores or facts."""
+def results_of(artefacts: Sequence[Artefact[Spec]]) -> pd.DataFrame:
+    """A row for each. Its values are objects, so that a count beside a gap stays whole."""
+    return pd.DataFrame([artefact.result() for artefact in artefacts], dtype=object)
 
-    def fill(cell: Json | str | None) -> object:
-        if not isinstance(cell, dict):
+
+def results_table(spec: TableSpec, test: PairedTest) -> pd.DataFrame:
+    scores, counts = results_of(spec.scores), results_of(spec.counts)
+
+    def fill(cell: Cell) -> object:
+        if isinstance(cell, CountCell):
+            return str(counts.loc[cell.counts, cell.field].sum())
+        if not isinstance(cell, ScoreCell):
             return cell
-        if "facts" in cell:
-            return sum(facts[index][cell["field"]] for index in cell["facts"])
-        if cell.get("statistic") == "p":
-            return f"{_p_over_seeds(cell, scores, test):.4f}"
-        field = cell["field"] + ("_ci" if cell.get("statistic") == "ci" else "")
-        values = [scores[index].get(field) for index in cell["scores"]]
-        if not (numbers := [value for value in values if isinstance(value, float)]):
-            return values[0]
-        return f"{(stdev if cell.get('statistic') == 'sd' else fmean)(numbers):.2f}"
+        if cell.against:
+            return f"{_p_over_seeds(cell, cell.against, scores, test):.4f}"
+        field = f"{cell.field}_ci" if cell.statistic == "ci" else cell.field
+        if (seeds := scores.reindex(cell.scores, columns=[field])[field].dropna()).empty:
+            return None
+        if not isinstance(seeds.iloc[0], float):
+            return str(seeds.iloc[0])
+        return f"{seeds.std() if cell.statistic == 'sd' else seeds.mean():.2f}"
 
-    return [{title: fill(row.get(title)) for title in layout["header"]} for row in layout["rows"]]
+    return pd.DataFrame(spec.rows, columns=spec.header, dtype=object).map(fill, "ignore")
 
 
-def _p_over_seeds(cell: Json, scores: Sequence[Json], test: PairedTest) -> float:
+def cleaning_counts(spec: ListCleaningSpec) -> pd.DataFrame:
+    cleaned = results_of(spec.corpora).reindex(columns=["lines_read", "lines", "removed"])
+    removed = pd.DataFrame(list(cleaned.pop("removed")))
+    return pd.concat(
+        [pd.DataFrame(spec.labels), cleaned.set_axis(["read", "kept"], axis=1), removed], axis=1
+    )
+
+
+def _p_over_seeds(
+    cell: ScoreCell, against: list[int], scores: pd.DataFrame, test: PairedTest
+) -> float:
     """A gain must hold for every seed: this is the largest p, or 1 if seeds disagree."""
-    metric, ours, theirs = cell["field"], cell["scores"], cell["against"]
-    pairs = list(zip(cycle(theirs), cycle(ours), range(max(len(ours), len(theirs)))))
-    if len({scores[after][metric] > scores[before][metric] for before, after, _ in pairs}) > 1:
+    values, seeds = scores[cell.field], max(len(cell.scores), len(against))
+    pairs = list(islice(zip(cycle(against), cycle(cell.scores), strict=False), seeds))
+    if len({values[after] > values[before] for before, after in pairs}) > 1:
         return 1.0
-    return max(test(metric, before, after) for before, after, _ in pairs)
-
-
-def tidy_scores(scores: Sequence[Json]) -> list[Json]:
-    return [{column: score.get(column) for column in _TIDY_COLUMNS} for score in scores]
-
-
-def cleaning_counts(labels: Sequence[Json], manifests: Sequence[Json]) -> list[Json]:
-    return [
-        {**label, "read": manifest["lines_read"], "kept": manifest["lines"], **manifest["removed"]}
-        for label, manifest in zip(labels, manifests, strict=True)
-    ]
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    """Lay a table out for a terminal."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return max(test(cell.field, before, after) for before, after in pairs)

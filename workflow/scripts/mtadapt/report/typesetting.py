@@ -1,7 +1,7 @@
-"""A table as Markdown and as LaTeX. Its text stays text in both."""
+"""A table as Markdown, as LaTeX and for a terminal. Its text stays text in each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mtadapt.report.presentation import Presented
@@ -44,3 +44,9 @@ def latex(table: Presented) -> Iterator[str]:
         yield " & ".join(cell.spelt(*_LATEX_SIGNS) for cell in cells) + r" \\"
     yield r"\hline"
     yield r"\end{tabular}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """For a terminal."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

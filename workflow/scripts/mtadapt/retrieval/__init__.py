@@ -1,1 +1,1 @@
-"""Sentence keys in shards, their exact search, and the examples that neighbours make."""
+"""Sentence embeddings in index shards, their exact search, and what neighbours make."""

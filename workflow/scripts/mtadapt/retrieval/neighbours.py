@@ -1,6 +1,7 @@
-"""Lists of neighbours: for each query, rows of a store from the nearest to the farthest."""
+"""Lists of neighbours: for each query, rows of a datastore from the nearest to the farthest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -28,18 +29,23 @@ def best_of(hits: Hits, k: int) -> Hits:
     return np.take_along_axis(hits, np.lexsort((hits["row"], -hits["similarity"]))[:, :k], axis=1)
 
 
+def across_shards(hits: Iterable[Hits], sizes: Sequence[int], k: int) -> Hits:
+    """The best of each shard's hits, whose rows then run through all the shards."""
+    best: list[Hits] = []
+    for own, offset in zip(hits, accumulate(sizes, initial=0), strict=False):
+        own["row"][own["row"] != NO_ROW] += offset
+        best = [best_of(np.hstack([*best, own]), k)]
+    return best[0]
+
+
 def merge(searches: Sequence[Path], folder: Path) -> Json:
-    """`searches` are in the order of the store, whose rows run through all its shards."""
+    """`searches` are in the order of the datastore."""
     manifests = [read_manifest(search / "search.json") for search in searches]
     queries, k = manifests[0]["queries"], manifests[0]["k"]
     with appending_to(folder / FILE, HIT, (queries, k)) as append:
         for start in range(0, queries, QUERIES_AT_ONCE):
-            best, offset = no_hits(min(QUERIES_AT_ONCE, queries - start), k), 0
-            for search, manifest in zip(searches, manifests, strict=True):
-                hits = read_rows(search / FILE, start, QUERIES_AT_ONCE)
-                hits["row"][hits["row"] != NO_ROW] += offset
-                best, offset = best_of(np.hstack([best, hits]), k), offset + manifest["keys"]
-            append(best)
+            hits = (read_rows(search / FILE, start, QUERIES_AT_ONCE) for search in searches)
+            append(across_shards(hits, [manifest["keys"] for manifest in manifests], k))
     return {"queries": queries, "k": k, "keys": sum(manifest["keys"] for manifest in manifests)}
 
 

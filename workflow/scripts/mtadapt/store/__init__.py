@@ -1,1 +1,1 @@
-"""Keys, atomic files and links: where artefacts live."""
+"""Where artefacts live: their specs, keys, atomic files and links."""

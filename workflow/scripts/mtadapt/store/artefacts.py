@@ -1,70 +1,105 @@
-"""Artefacts: results named by a hash of the recipe that makes them."""
+"""Artefacts: folders of results, named by a hash of the spec that makes them."""
 
-import hashlib
-import json
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar, cast, get_origin
 
-from mtadapt.store.digests import DigestCache
-from mtadapt.store.files import Json, read_manifest, write_manifest
-from mtadapt.store.stages import STAGES
+from mtadapt.store.files import Json, read_manifest
+from mtadapt.store.specs import SPECS, Input, Spec, Stage
 
-KEY_LENGTH = 12
 SPEC = "spec.json"
+Kind_co = TypeVar("Kind_co", bound=Spec, covariant=True)
 
 
-@dataclass(frozen=True)
-class RawFile:
-    """A user's file. Its key is the SHA-256 of its content."""
+class Artefact(Input, Generic[Kind_co]):
+    """A planned artefact is given its spec and name. A stored one reads them from its folder."""
 
-    path: Path
-    key: str
-
-
-@dataclass(frozen=True, eq=False)
-class Artefact:
-    stage: str
-    key: str
-    folder: Path
-    settings: Json
-    """What changes the result, and so is hashed."""
-    inputs: Mapping[str, Sequence["Input"]]
-    context: Json
-    """What the job needs that does not change the result, such as names for messages."""
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
 
     @property
-    def version(self) -> int:
-        return STAGES[self.stage].version
+    def key(self) -> str:
+        return self.folder.name.rpartition("-")[2]
+
+    @cached_property
+    def stage(self) -> Stage:
+        return SPECS[self.folder.parent.name].stage
+
+    @cached_property
+    def name(self) -> str:
+        """That of the corpus or system that it was planned for."""
+        return str(self.stored_spec["context"]["name"])
+
+    @cached_property
+    def spec(self) -> Kind_co:
+        kind, stored = SPECS[self.stage.name], self.stored_spec
+        values = {
+            name: stored[part][stored_name]
+            for part in ("settings", "context")
+            for stored_name, name in kind.fields(part).items()
+            if stored_name in stored[part]
+        }
+        for role, name in kind.fields("inputs").items():
+            sources = list(map(self._input, stored["inputs"].get(role, [])))
+            is_list = get_origin(kind.model_fields[name].annotation) is Sequence
+            values[name] = sources if is_list else next(iter(sources), None)
+        return cast(Kind_co, kind.model_validate(values, context="stored"))
+
+    @cached_property
+    def stored_spec(self) -> Json:
+        return read_manifest(self.folder / SPEC)
 
     @property
     def manifest(self) -> Path:
-        return self.folder / STAGES[self.stage].manifest
+        return self.folder / self.stage.manifest
+
+    @property
+    def receipt(self) -> Path:
+        """A copy of the manifest that Snakemake does not know of, and so never deletes."""
+        return self.folder / ".finished.json"
+
+    def result(self) -> Json:
+        """What its step returned."""
+        return read_manifest(self.manifest)
 
     def file(self, name: str) -> "StoredFile":
         return StoredFile(self, name)
 
-    def input(self, role: str) -> "Artefact":
-        (source,) = self.inputs[role]
-        assert isinstance(source, Artefact)
-        return source
+    def upstream(self) -> Iterator["Artefact[Any]"]:
+        for sources in self.spec.inputs().values():
+            yield from filter(None, map(artefact_of, sources))
 
-    def upstream(self) -> Iterator["Artefact"]:
-        for sources in self.inputs.values():
-            for source in sources:
-                if isinstance(source, StoredFile):
-                    yield source.artefact
-                elif isinstance(source, Artefact):
-                    yield source
+    def input_files(self) -> dict[str, list[str]]:
+        """By role. An artefact's manifest stands for all of it."""
+        return {role: list(map(_file_of, own)) for role, own in self.spec.inputs().items()}
+
+    def _input(self, entry: Json) -> Input:
+        if "raw" in entry:
+            return RawFile(Path(entry["raw"]), entry["sha256"])
+        stage, folder, *file = entry["stored"].split("/", 2)
+        artefact = Artefact[Any](self.folder.parent.parent / stage / folder)
+        return artefact.file(*file) if file else artefact
 
 
 @dataclass(frozen=True)
-class StoredFile:
+class RawFile(Input):
+    """A user's file."""
+
+    path: Path
+    sha256: str
+
+    @property
+    def key(self) -> str:
+        return self.sha256
+
+
+@dataclass(frozen=True)
+class StoredFile(Input):
     """One file of an artefact's folder."""
 
-    artefact: Artefact
+    artefact: Artefact[Any]
     name: str
 
     @property
@@ -76,80 +111,29 @@ class StoredFile:
         return self.artefact.folder / self.name
 
 
-Input = Artefact | StoredFile | RawFile
+File = RawFile | StoredFile
 
 
-class Store:
-    """Gives each recipe its folder, `STAGE/NAME-KEY`."""
-
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self._digests = DigestCache(root / "digests.json")
-        self._artefacts: dict[tuple[str, str], Artefact] = {}
-        self._on_disk = {
-            (spec.parent.parent.name, key_of(spec.parent.name)): spec.parent
-            for spec in root.glob(f"*/*/{SPEC}")
-        }
-
-    def raw_file(self, path: Path) -> RawFile:
-        return RawFile(path, self._digests.digest(path))
-
-    def add(
-        self,
-        stage: str,
-        name: str,
-        settings: Mapping[str, Any],
-        inputs: Mapping[str, Sequence[Input]] | None = None,
-        **context: Any,
-    ) -> Artefact:
-        """Register a recipe. One seen before, under any name, gives the same artefact."""
-        # Not after each file, as a pattern can name thousands.
-        self._digests.save()
-        kept = _without_unset(settings)
-        sources = {role: list(items) for role, items in (inputs or {}).items() if items}
-        upstream_keys = {role: [item.key for item in items] for role, items in sources.items()}
-        recipe = json.dumps([stage, STAGES[stage].version, kept, upstream_keys], sort_keys=True)
-        key = hashlib.sha256(recipe.encode()).hexdigest()[:KEY_LENGTH]
-        folder = self._on_disk.get((stage, key), self.root / stage / f"{name}-{key}")
-        artefact = Artefact(stage, key, folder, kept, sources, {"name": name, **context})
-        return self._artefacts.setdefault((stage, key), artefact)
-
-    def __iter__(self) -> Iterator[Artefact]:
-        """Every artefact registered so far, each after its inputs."""
-        return iter(self._artefacts.values())
-
-    def find(self, stage: str, folder_name: str) -> Artefact | None:
-        return self._artefacts.get((stage, key_of(folder_name)))
-
-    def write_spec(self, artefact: Artefact) -> None:
-        """Leave all that the job needs in its folder, so that it never reads the config."""
-        spec = {
-            "stage": artefact.stage,
-            "version": artefact.version,
-            "settings": artefact.settings,
-            "inputs": {
-                role: [self._describe(source) for source in sources]
-                for role, sources in artefact.inputs.items()
-            },
-            "context": artefact.context,
-        }
-        path = artefact.folder / SPEC
-        # The key fixes the settings. Only locations and names can differ from a stored spec.
-        if not path.exists() or read_manifest(path) != spec:
-            write_manifest(path, spec)
-
-    def _describe(self, source: Input) -> Json:
-        if isinstance(source, RawFile):
-            return {"raw": str(source.path), "sha256": source.key}
-        path = source.folder if isinstance(source, Artefact) else source.path
-        return {"stored": os.path.relpath(path, self.root)}
+def artefact_of(source: Input) -> Artefact[Any] | None:
+    if isinstance(source, StoredFile):
+        return source.artefact
+    return source if isinstance(source, Artefact) else None
 
 
-def with_upstream(artefacts: Iterable[Artefact]) -> list[Artefact]:
+def _file_of(source: Input) -> str:
+    artefact = artefact_of(source)
+    return str(artefact.manifest if artefact else cast(RawFile, source).path)
+
+
+def folders_of(artefacts: Iterable[Artefact[Any]]) -> list[Path]:
+    return [artefact.folder for artefact in artefacts]
+
+
+def with_upstream(artefacts: Iterable[Artefact[Any]]) -> list[Artefact[Any]]:
     """These artefacts and all that they are made from, each after its inputs."""
-    ordered: dict[Artefact, None] = {}
+    ordered: dict[Artefact[Any], None] = {}
 
-    def visit(artefact: Artefact) -> None:
+    def visit(artefact: Artefact[Any]) -> None:
         if artefact not in ordered:
             for source in artefact.upstream():
                 visit(source)
@@ -158,16 +142,3 @@ def with_upstream(artefacts: Iterable[Artefact]) -> list[Artefact]:
     for artefact in artefacts:
         visit(artefact)
     return list(ordered)
-
-
-def key_of(folder_name: str) -> str:
-    return folder_name.rpartition("-")[2]
-
-
-def _without_unset(value: Any) -> Any:
-    """Drop None at any depth, so that a new setting that is off changes no old key."""
-    if isinstance(value, Mapping):
-        return {key: _without_unset(item) for key, item in value.items() if item is not None}
-    if isinstance(value, list | tuple):
-        return [_without_unset(item) for item in value]
-    return value

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from mtadapt.corpora.headings import heading_key, looks_like_heading
-from mtadapt.corpora.running_text import at_headings, opening_label, sentences_of
+from mtadapt.corpora.reading.headings import heading_key, looks_like_heading
+from mtadapt.corpora.reading.running_text import at_headings, opening_label, sentences_of
 from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES
 from mtadapt.errors import UserError
 

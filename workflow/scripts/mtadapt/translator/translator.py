@@ -2,41 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, repeat
-from typing import NamedTuple, Protocol
+from itertools import repeat
+from typing import NamedTuple
 
+from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched, one_line
-from mtadapt.encoding.pairs import Pair
+from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.tags import Tagging
-from mtadapt.encoding.vocabulary import Vocabulary
-from mtadapt.nmt.settings import (
-    MOST_PREFIX_PIECES,
-    MOST_SOURCE_PIECES,
-    MOST_TRAINING_PIECES,
-    Search,
-)
+from mtadapt.models.limits import MOST_PREFIX_PIECES, MOST_SOURCE_PIECES, MOST_TRAINING_PIECES
+from mtadapt.models.protocols import Engine
 
 LINES_AT_ONCE = 2048
 LENGTH_STEP = 16
 NO_PRIME = Pair([], [])
-
-
-class Engine(Protocol):
-    name: str
-    is_int8: bool
-
-    def translate_within(
-        self, sources: Sequence[Sequence[int]], search: Search, limits: Sequence[int]
-    ) -> list[list[int]]: ...
-
-    def continue_prefixes(
-        self,
-        sources: Sequence[Sequence[int]],
-        prefixes: Sequence[Sequence[int]],
-        search: Search,
-        max_length: int,
-    ) -> list[list[int]]: ...
 
 
 class Answer(NamedTuple):
@@ -51,14 +30,8 @@ class _Request(NamedTuple):
 
 
 class Translator:
-    def __init__(
-        self, engine: Engine, vocabulary: Vocabulary, langs: Sequence[str], search: Search
-    ) -> None:
-        self.engine = engine
-        self.vocabulary = vocabulary
-        self._source, self._target = langs
-        self._reader, self._writer = vocabulary[self._source], vocabulary[self._target]
-        self._search = search
+    def __init__(self, engine: Engine, framing: Framing, decoding: Decoding) -> None:
+        self.engine, self.framing, self._decoding = engine, framing, decoding
         self.lines_cut = 0
         """How many lines were too long, and were translated in parts."""
         self.primes_too_long = 0
@@ -81,22 +54,21 @@ class Translator:
         """Stream each segment with its translation. `section` overrides the segments' own."""
         remaining = repeat(NO_PRIME) if primes is None else iter(primes)
         for batch in batched(segments, LINES_AT_ONCE):
-            tags = [self._reader.slot_ids(tagging.slots(section or s.section)) for s in batch]
-            lines = [one_line(segment.texts[0]) for segment in batch]
-            requests = list(self._requests(lines, tags, list(islice(remaining, len(batch)))))
+            requests = list(self._requests(batch, tagging, section, remaining))
             yield from zip(batch, self._answer(requests, len(batch)), strict=True)
 
     def _requests(
-        self, lines: list[str], tags: list[list[int]], primes: list[Pair]
+        self, batch: list[Segment], tagging: Tagging, section: str | None, primes: Iterator[Pair]
     ) -> Iterator[_Request]:
-        for number, ids in enumerate(self._reader.encode(lines, self._source)):
+        for number, ids in enumerate(self.framing.encode([one_line(s.texts[0]) for s in batch])):
             self.lines_cut += len(ids) > MOST_SOURCE_PIECES
-            prime = primes[number]
+            prime = next(primes)
             if prime.source and not _fits(prime, ids):
                 self.primes_too_long += 1
                 prime = NO_PRIME
             for part in self._cut(ids):
-                yield _Request(number, tags[number] + part, prime)
+                source = self.framing.source(part, tagging, section or batch[number].section)
+                yield _Request(number, source, prime)
 
     def _answer(self, requests: list[_Request], lines: int) -> list[Answer]:
         texts = self._search_by_length(requests)
@@ -118,7 +90,7 @@ class Translator:
         start = 0
         while len(ids) - start > MOST_SOURCE_PIECES:
             limit = start + MOST_SOURCE_PIECES
-            is_boundary = self._reader.is_word_boundary
+            is_boundary = self.framing.vocabulary[self.framing.langs[0]].is_word_boundary
             word_starts = (i for i in range(limit, start, -1) if is_boundary(ids[i - 1], ids[i]))
             end = next(word_starts, limit)
             yield ids[start:end]
@@ -133,16 +105,16 @@ class Translator:
             groups[limits[position] if request.prime.source else None].append(position)
         texts = [""] * len(requests)
         for limit, positions in groups.items():
-            sources = [requests[p].prime.source + requests[p].source for p in positions]
+            framed = (Pair(requests[p].source, []).after(requests[p].prime) for p in positions)
+            sources, prefixes = zip(*framed, strict=True)
             if limit:
-                prefixes = [requests[p].prime.target for p in positions]
-                found = self.engine.continue_prefixes(sources, prefixes, self._search, limit)
+                found = self.engine.continue_prefixes(sources, prefixes, self._decoding, limit)
             else:
                 each = [limits[p] for p in positions]
-                found = self.engine.translate_within(sources, self._search, each)
+                found = self.engine.translate(sources, self._decoding, each)
             for position, ids in zip(positions, found, strict=True):
                 # Byte pieces can spell a line break.
-                texts[position] = one_line(self._writer.decode(ids, self._target).replace("\0", ""))
+                texts[position] = one_line(self.framing.decode(ids).replace("\0", ""))
         return texts
 
 

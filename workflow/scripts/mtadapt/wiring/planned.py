@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import Any
 
 from mtadapt.cluster import sizing, slurm
+from mtadapt.config.yaml_files import read_yaml
 from mtadapt.errors import UserError
 from mtadapt.installation import FAIRSEQ_IS_MISSING
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
-from mtadapt.plan.yaml_files import read_yaml
+from mtadapt.stages.kinds import ModelSpec
+from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
-from mtadapt.store.artefacts import Artefact, Input, RawFile
+from mtadapt.store.artefacts import Artefact
 from mtadapt.store.links import link_text, refresh_stamp
-from mtadapt.store.stages import MODEL_STAGES
+from mtadapt.store.specs import Spec
 from mtadapt.wiring.failures import errors_since
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
@@ -47,25 +49,21 @@ class PlannedWiring:
     def tables(self) -> list[str]:
         return [str(self._plan.results / "tables" / f"{name}.tsv") for name in self._plan.layouts]
 
-    def inputs(self, stage: str, folder_name: str) -> dict[str, list[str]]:
+    def inputs(self, folder_name: str) -> dict[str, list[str]]:
         """Called as a job enters the DAG, which is when its spec is written."""
-        artefact = self._artefact(stage, folder_name)
-        inputs = {role: list(map(_path, sources)) for role, sources in artefact.inputs.items()}
+        artefact = self._artefact(folder_name)
+        inputs = artefact.input_files()
         if self._workflow.execution_settings is not None and not self._workflow.dryrun:
-            if stage in MODEL_STAGES and not artefact.manifest.exists():
+            if isinstance(artefact.spec, ModelSpec) and not artefact.manifest.exists():
                 self._require_fairseq()
             if job_id := self._earlier_jobs.get(artefact.key):
                 inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]
             self._plan.store.write_spec(artefact)
         return inputs
 
-    def resources(self, stage: str) -> dict[str, object]:
-        gpus = self.run.gpus_for(stage)
-
-        def sized(
-            request: Callable[[Artefact, int, int], int], wildcards: Any, attempt: int
-        ) -> int:
-            return request(self._artefact(stage, wildcards.artefact), gpus, attempt)
+    def resources(self, gpus: int) -> dict[str, object]:
+        def sized(request: Callable[[Spec, int, int], int], wildcards: Any, attempt: int) -> int:
+            return request(self._artefact(wildcards.artefact).spec, gpus, attempt)
 
         return {
             **self._requests.placement(gpus),
@@ -75,7 +73,7 @@ class PlannedWiring:
 
     def urgency(self, folder_name: str) -> int:
         """Below zero, so that quick jobs go first. Then the start of the costliest chain."""
-        return self._urgencies[self._artefact("train", folder_name)]
+        return self._urgencies[self._artefact(folder_name)]
 
     def list_errors(self) -> None:
         if len(errors := errors_since(self._started, self._plan.results / "logs")) > 1:
@@ -121,18 +119,18 @@ class PlannedWiring:
             refresh_stamp(stamp, self._plan.results / target, self._resolve(target).file.path)
         return str(stamp)
 
-    def _artefact(self, stage: str, folder_name: str) -> Artefact:
-        artefact = self._plan.store.find(stage, folder_name)
+    def _artefact(self, folder_name: str) -> Artefact[Spec]:
+        artefact = self._plan.store.find(Artefact(Path(folder_name)).key)
         if artefact is None:
-            sys.exit(f"error: {stage}/{folder_name} is not made by the current config.")
+            sys.exit(f"error: {folder_name} is not made by the current config.")
         return artefact
 
     @cached_property
-    def _urgencies(self) -> dict[Artefact, int]:
+    def _urgencies(self) -> dict[Artefact[Spec], int]:
         chains = dict.fromkeys(self._plan.store, 0.0)
         for artefact in reversed(chains):
-            if artefact.stage == "train":
-                chains[artefact] += sizing.training_operations(artefact)
+            if isinstance(artefact.spec, TrainSpec):
+                chains[artefact] += sizing.training_operations(artefact.spec)
             for source in artefact.upstream():
                 chains[source] = max(chains[source], chains[artefact])
         costliest_first = sorted(chains, key=chains.__getitem__, reverse=True)
@@ -153,9 +151,3 @@ def _exit_plainly() -> Iterator[None]:
         yield
     except (UserError, OSError) as error:
         sys.exit(f"error: {error}")
-
-
-def _path(source: Input) -> str:
-    if isinstance(source, RawFile):
-        return str(source.path)
-    return str((source if isinstance(source, Artefact) else source.artefact).manifest)

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from mtadapt.cluster import sizing
-from mtadapt.plan.layers import read_model
-from mtadapt.plan.schema.base import overlay
-from mtadapt.plan.schema.site import Site
-from mtadapt.store.artefacts import Artefact
+from mtadapt.config.layers import read_model
+from mtadapt.config.schema.base import overlay
+from mtadapt.config.schema.site import Site
+from mtadapt.store.specs import Spec
 
 
 def load_site(root: Path, overrides: Site) -> Site:
@@ -37,9 +37,9 @@ class Requests:
         }
         return {name: value for name, value in wishes.items() if value}
 
-    def memory_mb(self, artefact: Artefact, gpus: int, attempt: int) -> int:
-        wanted = sizing.memory_mb(artefact, gpus) << (attempt - 1)
+    def memory_mb(self, spec: Spec, gpus: int, attempt: int) -> int:
+        wanted = sizing.memory_mb(spec, gpus) << (attempt - 1)
         return min(wanted, self._site.max_memory_mb or wanted)
 
-    def minutes(self, artefact: Artefact, gpus: int, attempt: int) -> int:
-        return min(sizing.minutes(artefact, gpus) << (attempt - 1), self._site.max_minutes)
+    def minutes(self, spec: Spec, gpus: int, attempt: int) -> int:
+        return min(sizing.minutes(spec, gpus) << (attempt - 1), self._site.max_minutes)

@@ -13,7 +13,6 @@ from typing import Self
 from mtadapt.installation import PACKAGE
 
 _VARIABLE = "MTADAPT_RUN"
-_TAKE_ONE_GPU = ("decode", "backtranslate", "rate_pairs", "embed", "search")
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,6 @@ class Run:
     @classmethod
     def inherited(cls) -> Self:
         return cls(**json.loads(os.environ[_VARIABLE]))
-
-    def gpus_for(self, stage: str) -> int:
-        if stage == "train":
-            return self.gpus
-        return min(self.gpus, 1) if stage in _TAKE_ONE_GPU else 0
 
     def command(self, in_conda: bool, on_cluster: bool) -> str:
         """Run the package that lies beside the Snakefile, whatever else is installed."""

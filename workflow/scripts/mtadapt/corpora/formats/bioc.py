@@ -9,7 +9,7 @@ from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.markup import elements, language, line_of, text_of
 from mtadapt.corpora.formats.passages import safe_pairs
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.running_text import sentences_of
+from mtadapt.corpora.reading.running_text import sentences_of
 
 
 class _Passage(NamedTuple):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.headings import looks_like_heading
-from mtadapt.corpora.sources import File
+from mtadapt.corpora.reading.files import Readable
+from mtadapt.corpora.reading.headings import looks_like_heading
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def _sides_to_take(lines: list[_Line]) -> list[int]:
     return list(range(len(lines)))
 
 
-def _text_lines(source: Source, path: File) -> Iterator[_Line]:
+def _text_lines(source: Source, path: Readable) -> Iterator[_Line]:
     document = 1
     numbered = enumerate(source.lines(path), 1)
     for is_text, run in groupby(numbered, key=lambda item: bool(item[1].strip())):

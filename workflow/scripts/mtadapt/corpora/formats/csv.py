@@ -25,7 +25,11 @@ def read(source: Source) -> Iterator[Segment]:
 def _rows(source: Source, delimiter: str) -> Iterator[rows.Row]:
     lines = (line.replace("\r", " ") + "\n" for line in source.lines(source.paths[0]))
     reader = csv.reader(
-        lines, delimiter=delimiter, quotechar=source.quote, skipinitialspace=True, strict=True
+        lines,
+        delimiter=delimiter,
+        quotechar=source.quote or '"',
+        skipinitialspace=True,
+        strict=True,
     )
     start = 1
     try:

@@ -1,11 +1,11 @@
 """What the XML formats share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
-from mtadapt.corpora.sources import File, open_bytes
+from mtadapt.corpora.reading.files import Readable, open_bytes
 from mtadapt.errors import UserError
 
 Element = etree._Element
@@ -33,7 +33,7 @@ _TWO_LETTERS = {
 }
 
 
-def elements(file: File, *names: str) -> Iterator[Element]:
+def elements(file: Readable, *names: str) -> Iterator[Element]:
     """Stream the elements of these names. Each is freed when the next is asked for."""
     tags = [f"{{*}}{name}" for name in names]
     with open_bytes(file) as stream:
@@ -75,7 +75,7 @@ def line_of(element: Element) -> int:
     return line if isinstance(line, int) else 0
 
 
-def language(code: str | None, wanted: list[str]) -> str:
+def language(code: str | None, wanted: Sequence[str]) -> str:
     """`en-US`, `EN` and `eng` are all `en`, unless the corpus asks for `eng`."""
     lang = re.split("[-_]", (code or "").strip().lower())[0]
     return lang if lang in wanted else _TWO_LETTERS.get(lang, lang)

@@ -1,13 +1,13 @@
 """PubMed records: titles and labelled abstracts, in English and in an article's own language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.markup import Element, elements, language, line_of, text_of
 from mtadapt.corpora.formats.passages import safe_pairs
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.running_text import at_headings, sentences_of
+from mtadapt.corpora.reading.running_text import at_headings, sentences_of
 
 
 class _Part(NamedTuple):
@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Segment]:
     source.require_languages(seen)
 
 
-def _titles(record: Element, wanted: list[str]) -> dict[str, str]:
+def _titles(record: Element, wanted: Sequence[str]) -> dict[str, str]:
     english = text_of(record.find(".//ArticleTitle")).strip()
     # PubMed brackets a title that it has translated.
     if english.startswith("[") and english.endswith(("]", "].")):
@@ -46,7 +46,7 @@ def _titles(record: Element, wanted: list[str]) -> dict[str, str]:
     return titles
 
 
-def _abstracts(record: Element, wanted: list[str]) -> dict[str, Element]:
+def _abstracts(record: Element, wanted: Sequence[str]) -> dict[str, Element]:
     abstracts: dict[str, Element] = {}
     for abstract in record.iter("Abstract", "OtherAbstract"):
         abstracts.setdefault(language(abstract.get("Language", "en"), wanted), abstract)

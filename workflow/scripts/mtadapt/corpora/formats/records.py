@@ -9,7 +9,7 @@ from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.sources import read_pieces
+from mtadapt.corpora.reading.files import read_pieces
 from mtadapt.errors import UserError, unknown
 
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
@@ -75,12 +75,12 @@ def read(source: Source) -> Iterator[Segment]:
 
 def _passages(source: Source, record: _Record) -> Iterator[tuple[str, bool]]:
     for passage in source.passages:
-        texts = record.texts(passage["text"])
-        headings = [passage.get("heading", ""), *[""] * len(texts)][: len(texts)]
-        if "headings" in passage:
-            headings = record.texts(passage["headings"])
+        texts = record.texts(passage.text)
+        headings = [passage.heading or "", *[""] * len(texts)][: len(texts)]
+        if passage.headings is not None:
+            headings = record.texts(passage.headings)
         if len(headings) != len(texts):
-            raise record.fault(f"'{passage['text']}' and '{passage['headings']}' differ in length.")
+            raise record.fault(f"'{passage.text}' and '{passage.headings}' differ in length.")
         for heading, text in zip(headings, texts, strict=True):
             if heading and text:
                 yield heading, True

@@ -9,7 +9,7 @@ from xml.sax.saxutils import unescape
 from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.sources import File
+from mtadapt.corpora.reading.files import Readable
 from mtadapt.errors import UserError
 
 _TAG = re.compile(r"<(doc|seg|/seg)\b([^<>]*)>", re.IGNORECASE)
@@ -38,7 +38,7 @@ def read(source: Source) -> Iterator[Segment]:
         yield Segment(tuple(seg.text for seg in sides), sides[0].line, sides[0].document)
 
 
-def _segs(source: Source, path: File) -> Iterator[_Seg]:
+def _segs(source: Source, path: Readable) -> Iterator[_Seg]:
     document = ""
     opened: _Seg | None = None
     for number, line in enumerate(source.lines(path), 1):
@@ -69,5 +69,5 @@ def _id(attributes: str) -> str:
     return "".join(found.groups("")) if found else ""
 
 
-def _unclosed(path: File, line: int) -> UserError:
+def _unclosed(path: Readable, line: int) -> UserError:
     return UserError(f"{path}, line {line}: <seg> and </seg> do not match. Repair the file.")

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from mtadapt.corpora.sources import File, read_lines
+from mtadapt.corpora.formats.options import ReadingOptions
+from mtadapt.corpora.reading.files import Readable, read_lines
 from mtadapt.errors import UserError
 
 EXAMPLES_PER_REASON = 20
@@ -23,36 +24,20 @@ class LeftOut:
             self.examples.append([reason, line, " | ".join(texts)])
 
 
-@dataclass(frozen=True)
-class Source:
-    format: str
-    langs: list[str]
-    paths: list[File]
+class Source(ReadingOptions):
+    paths: Sequence[Readable]
     """A file per language, or one file that holds them all."""
-    ids: File | None = None
+    ids: Readable | None
     """Document ids, line for line with the first language's file."""
-    alignment: File | None = None
-    encoding: str | None = None
-    columns: dict[str, str | int] = field(default_factory=dict)
-    where: dict[str, list[str]] = field(default_factory=dict)
-    passages: list[dict[str, str]] = field(default_factory=list)
-    header: bool = False
-    quoted: bool | None = None
-    delimiter: str | None = None
-    quote: str = '"'
-    sheet: str | None = None
-    skip_bad_rows: bool = False
-    translator: str | None = None
-    id_pattern: str | None = None
-    strip: str | None = None
-    split: bool = False
-    inline_headings: bool = False
-    section: str = "US"
+    alignment: Readable | None
     file_name: str = ""
     """Where a corpus has many files, `id_pattern` may find a document's id in this."""
-    left_out: LeftOut = field(default_factory=LeftOut)
+    left_out: LeftOut
 
-    def lines(self, path: File) -> Iterator[str]:
+    def of(self, paths: Sequence[Readable], **changes: object) -> "Source":
+        return self.model_copy(update={"paths": paths, **changes})
+
+    def lines(self, path: Readable) -> Iterator[str]:
         return read_lines(path, self.encoding)
 
     def unequal_sides(self, counts: list[int], unit: str) -> UserError:

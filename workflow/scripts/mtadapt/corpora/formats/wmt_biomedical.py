@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.headings import looks_like_heading
-from mtadapt.corpora.sources import File
+from mtadapt.corpora.reading.files import Readable
+from mtadapt.corpora.reading.headings import looks_like_heading
 from mtadapt.errors import UserError
 
 _SIDE = r"omitted|\d+(?:, ?\d+)*"
@@ -50,7 +50,7 @@ def read(source: Source) -> Iterator[Segment]:
         )
 
 
-def _alignments(source: Source, path: File) -> Iterator[tuple[int, re.Match[str]]]:
+def _alignments(source: Source, path: Readable) -> Iterator[tuple[int, re.Match[str]]]:
     for number, line in enumerate(map(str.strip, source.lines(path)), 1):
         if row := next(filter(None, (layout.fullmatch(line) for layout in _LAYOUTS)), None):
             yield number, row
@@ -58,7 +58,7 @@ def _alignments(source: Source, path: File) -> Iterator[tuple[int, re.Match[str]
             raise _expected(path, number, "`PMID, 1 <=> 2, OK` or `OK, PMID, 1, 2`")
 
 
-def _sentences(source: Source, path: File) -> dict[tuple[str, int], str]:
+def _sentences(source: Source, path: Readable) -> dict[tuple[str, int], str]:
     sentences = {}
     for number, line in enumerate(source.lines(path), 1):
         if row := re.fullmatch(r"(\S+)\t(\d{1,9})\t(.*)", line, re.DOTALL):

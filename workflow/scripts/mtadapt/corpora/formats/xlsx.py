@@ -13,7 +13,7 @@ from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.sources import Member, open_bytes
+from mtadapt.corpora.reading.files import Member, open_bytes
 from mtadapt.errors import UserError, unknown
 
 

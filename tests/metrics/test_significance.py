@@ -1,0 +1,149 @@
+"""Intervals, tests and further metrics, on translations that are only scored."""
+
+import json
+import re
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from mtadapt.errors import UserError
+from mtadapt.metrics.numbers import survival
+from mtadapt.report.presentation import Presented
+from mtadapt.report.tables import results_table
+from mtadapt.stages.results import ScoreCell, TableSpec
+from projects import OFFLINE, SHARED_DATA, Project, needs_real_corpora, synthetic
+
+ERROR_RATES = {"rough": 0.3, "similar": 0.28, "good": 0.05, "bad": 0.6}
+
+
+@pytest.fixture(scope="module")
+def scored(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("scored"))
+    project.configure(
+        OFFLINE,
+        direction="en-fr",
+        corpora={"exam": synthetic("medical", 6, 1, format="blocks", role="test")},
+    )
+    references = [segment.texts[1] for segment in project.segments("exam")]
+    project.write("reference", "".join(f"{line}\n" for line in references))
+    for name, rate in ERROR_RATES.items():
+        random = Random(name)
+        lines = [[w if random.random() > rate else "x" for w in r.split()] for r in references]
+        project.write(name, "".join(f"{' '.join(words)}\n" for words in lines))
+    systems = {name: {"outputs": {"exam": name}} for name in ERROR_RATES}
+    systems["copy"] = systems["rough"]
+    return project.configure(
+        systems=systems, tables={"mine": {"systems": list(systems), "tests": ["exam"]}}
+    )
+
+
+def sacrebleu_says(project, *arguments):
+    options = ["--quiet", "--width", "6", "--format", "json"]
+    return json.loads(project.python("-m", "sacrebleu", "reference", *arguments, *options))
+
+
+def test_intervals_equal_those_of_sacrebleus_command_line(scored):
+    ours = scored.json(scored.build("scores/rough/exam.json"))
+    theirs = sacrebleu_says(scored, "-i", "rough", "-m", "bleu", "chrf", "ter", "--confidence")
+    for name, result in zip(("bleu", "chrf", "ter"), theirs, strict=True):
+        assert [ours[name], ours[f"{name}_mean"], ours[f"{name}_ci"]] == pytest.approx(
+            [result["score"], result["confidence_mean"], result["confidence_var"]], abs=1e-5
+        )
+        assert ours["signature" if name == "bleu" else f"{name}_signature"] == result["signature"]
+
+
+def test_p_values_equal_those_of_sacrebleus_command_line(scored):
+    baseline, *rows = scored.table(scored.build("tables/mine.tsv"))
+    _, *theirs = sacrebleu_says(scored, "-i", *ERROR_RATES, "--paired-bs")
+    assert [row["exam_p"] for row in rows[:3]] == [f"{r['BLEU']['p_value']:.4f}" for r in theirs]
+    assert [row["exam_ci"] for row in rows[:3]] == [f"{r['BLEU']['ci']:.2f}" for r in theirs]
+    assert (baseline["exam_p"], baseline["baseline"], rows[0]["baseline"]) == ("", "", "rough")
+
+
+def test_only_real_differences_are_marked_and_a_copy_is_not(scored):
+    cells = Presented.read(scored.build("tables/mine.tsv")).column("exam")
+    assert [cell.change for cell in cells] == [0, 0, 1, -1, 0]
+    assert cells[-1].p == "1.0000"
+
+
+def test_a_row_can_have_a_baseline_of_its_own(scored):
+    rows = [{"id": n, "system": n} for n in ("good", "bad")]
+    rows.append({"id": "rough", "system": "rough", "baseline": "bad"})
+    scored.configure(tables={"long": {"tests": ["exam"], "baseline": "good", "rows": rows}})
+    assert [c.change for c in Presented.read(scored.build("tables/long.tsv")).column("exam")] == [
+        0,
+        -1,
+        1,
+    ]
+
+
+def test_an_unknown_baseline_is_refused(project):
+    with pytest.raises(UserError, match="under `baseline`: unknown row 'min'; did you mean 'mine'"):
+        project.tiny(tables={"mine": {"baseline": "min"}}).plan()
+
+
+def test_a_sections_score_is_that_of_its_lines(scored):
+    rows = scored.table(scored.build("scores/rough/exam.sections.tsv"))
+    sections = [segment.section for segment in scored.segments("exam")]
+    assert {row["section"]: int(row["lines"]) for row in rows} == {
+        section: sections.count(section) for section in sections
+    }
+    for name in ("reference", "rough"):
+        lines = zip(scored.lines(name), sections, strict=True)
+        scored.write(f"{name}.RES", "".join(f"{line}\n" for line, own in lines if own == "RES"))
+    printed = scored.python("-m", "sacrebleu", "reference.RES", "-i", "rough.RES", "-b", "-w", "2")
+    assert [float(row["bleu"]) for row in rows if row["section"] == "RES"] == [float(printed)]
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "numbers", "units"),
+    [
+        ("Take 2.5 mg of 1,000 tablets.", "Prenez 2,5\u00a0mg de 1\u202f000 comprimés.", 100, 100),
+        ("Take 2.5 mg.", "Prenez 25 mg.", 0, 0),
+        ("Take 5 µg in 10 mL.", "Prenez 5 mg dans 10 ml.", 100, 50),
+        ("From 7 to 7, 40% of them.", "De 7 à huit, 40 % en tout.", pytest.approx(200 / 3), 100),
+        ("In 2019, 3 men.", "2019年有3名男子。", 100, None),
+        ("No figure.", "Aucun chiffre, 3.", None, None),
+    ],
+)
+def test_numbers_and_units_survive_in_any_spelling(source, output, numbers, units):
+    assert survival([source], [output]) == {"numbers": numbers, "units": units}
+
+
+@pytest.mark.parametrize(("second", "p"), [(23.0, "0.0300"), (20.5, "1.0000")])
+def test_a_gain_must_hold_for_every_seed(second, p):
+    scores = [SimpleNamespace(result={"bleu": bleu}.copy) for bleu in (20.0, 21.0, 22.0, second)]
+    cell = ScoreCell(scores=[2, 3], field="bleu", statistic="p", against=[0, 1])
+    by_pair = {(0, 2): 0.001, (1, 3): 0.03}
+    spec = TableSpec.model_construct(scores=scores, counts=[], header=["p"], rows=[{"p": cell}])
+    assert results_table(spec, lambda _, *pair: by_pair[pair]).to_dict("records") == [{"p": p}]
+
+
+def test_outputs_with_the_wrong_line_count_are_refused(project):
+    project.tiny(systems={"rival": {"direction": "en-fr", "outputs": {"exam": "short.txt"}}})
+    project.write("short.txt", "Une ligne.\n")
+    with pytest.raises(
+        UserError, match=re.escape("short.txt has 1 line(s), but test set 'exam' has")
+    ):
+        project.build("scores/rival/exam.json")
+
+
+@needs_real_corpora
+@pytest.mark.parametrize(("direction", "bleu"), [("de-fr", 28.1431), ("fr-de", 37.2669)])
+def test_lisns_submissions_score_as_published(project, direction, bleu):
+    source, target = direction.split("-")
+    stem = f"{SHARED_DATA}/wmt21-news/txt/{{}}/newstest2021.{direction}"
+    paths = {
+        source: f"{stem.format('sources')}.src.{source}",
+        target: f"{stem.format('references')}.ref.A.{target}",
+    }
+    project.configure(
+        OFFLINE,
+        direction=direction,
+        corpora={"news": {"path": paths, "role": "test"}},
+        systems={
+            "LISN": {"outputs": {"news": f"{stem.format('system-outputs')}.hyp.LISN.{target}"}}
+        },
+    )
+    assert round(project.json(project.build("scores/LISN/news.json"))["bleu"], 4) == bleu

@@ -1,0 +1,15 @@
+"""Small fairseq models for the tests that need no project."""
+
+from mtadapt.config.schema.training import Architecture
+from mtadapt.models.bundle import Bundle
+
+_SIZES = ("encoder_layers", "decoder_layers", "width", "feed_forward", "heads")
+
+
+def sized(*sizes, **others):
+    return Architecture(**dict(zip(_SIZES, sizes, strict=True)), **others)
+
+
+def fairseq_engine(folder):
+    bundle = Bundle.open(folder)
+    return bundle.family.engine([bundle.load()], None)

@@ -1,0 +1,1 @@
+"""From YAML to checked recipes. Imports nothing heavy."""

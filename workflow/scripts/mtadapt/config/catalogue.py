@@ -1,0 +1,138 @@
+"""The corpora and groups that a config names."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from mtadapt.config import supply
+from mtadapt.config.layers import USER, Layers
+from mtadapt.config.schema.base import overlay, parse
+from mtadapt.config.schema.corpora import ORIGINS, Cleaning, CorpusRecipe
+from mtadapt.encoding.tags import Origin
+from mtadapt.errors import UserError, unknown
+from mtadapt.store.files import Json
+
+
+@dataclass(frozen=True)
+class Scope:
+    """How training text is cleaned, and against which dev and test sets."""
+
+    cleaning: Cleaning
+    protected: frozenset[str]
+
+    def protecting(self, names: Iterable[str]) -> "Scope":
+        return Scope(self.cleaning, self.protected | set(names))
+
+
+class Catalogue:
+    def __init__(self, layers: Layers) -> None:
+        self._layers = layers
+        self.owners: dict[str, str] = {}
+        self.groups: dict[str, list[str]] = {}
+        stated: dict[str, Json] = {}
+        for owner, layer in layers.by_owner():
+            for name, recipe in layer.corpora.items():
+                if name in layer.groups:
+                    raise UserError(f"'{name}' is both a corpus and a group. Rename one.")
+                if name in stated and _only_amends(recipe, stated[name]):
+                    stated[name] = overlay(stated[name], recipe)
+                elif set(recipe) == {"path"} and stated.get(name, {}).get("obtain"):
+                    stated[name] = {**stated[name], **recipe}
+                else:
+                    stated[name], self.owners[name] = recipe, owner
+                    self.groups.pop(name, None)
+            for name, members in layer.groups.items():
+                self.groups[name] = members
+                stated.pop(name, None)
+        self._stated = stated
+        self._fill_in_defaults()
+        self.corpora = {
+            n: parse(CorpusRecipe, recipe, f"corpora.{n}") for n, recipe in stated.items()
+        }
+        for name in self.groups:
+            self.expand([name], f"groups.{name}")
+        self._mentions = supply.Mentions(layers, self.corpora, self.groups)
+        self.left_out = self.expand(layers.user.without, "without")
+        self._leave_out(self.left_out)
+        self._leave_out([name for name in self._without_sources() if self.owners[name] != USER])
+        missing = {n: corpus for n, corpus in self.corpora.items() if supply.is_missing(n, corpus)}
+        needed = self._mentions.behind(self._mentions.roots) if missing else set()
+        supply.refuse_missing(
+            {name: missing[name] for name in missing if name in needed}, layers.user.without
+        )
+        self._leave_out(list(missing))
+
+    def left_out_of(self, table: str) -> list[str]:
+        """The corpora of `without` that this table would have used."""
+        behind = self._mentions.behind([f"table {table}"]) if self.left_out else set()
+        return [name for name in self.left_out if name in behind]
+
+    def _fill_in_defaults(self) -> None:
+        for _, layer in reversed(list(self._layers.by_owner())):
+            for group, defaults in layer.corpus_defaults.items():
+                for name in self.expand([group], "corpus_defaults"):
+                    self._stated[name] = overlay(defaults, self._stated[name])
+        if direction := self._layers.user.direction:
+            for name, recipe in self._stated.items():
+                if recipe.keys() & {"path", "url", "synthetic"}:
+                    self._stated[name] = {"langs": direction.split("-"), **recipe}
+
+    def _leave_out(self, names: list[str]) -> None:
+        """Each becomes an empty group, and so does what is then derived from nothing."""
+        while names:
+            for name in names:
+                del self.corpora[name], self._stated[name]
+                self.groups[name] = []
+            names = self._without_sources()
+
+    def _without_sources(self) -> list[str]:
+        return [
+            name
+            for name, corpus in self.corpora.items()
+            if not all(self.expand(named, f"corpora.{name}") for named in supply.sources_of(corpus))
+        ]
+
+    def __getitem__(self, name: str) -> CorpusRecipe:
+        return self.corpora[name]
+
+    def expand(self, names: Iterable[str], where: str) -> list[str]:
+        """Replace groups by their corpora, keeping the first mention of each."""
+        return list(dict.fromkeys(self._members(names, where, ())))
+
+    def _members(self, names: Iterable[str], where: str, trail: tuple[str, ...]) -> Iterator[str]:
+        for name in names:
+            if name in trail:
+                raise UserError(f"groups: {' -> '.join([*trail, name])} is a cycle. Break it.")
+            if name in self.groups:
+                yield from self._members(self.groups[name], where, (*trail, name))
+            elif name in self._stated:
+                yield name
+            else:
+                complaint = unknown("corpus or group", name, [*self._stated, *self.groups])
+                if self._layers.user.data == "none" and self._layers.studies:
+                    complaint += (
+                        " With `data: none`, define a study's corpora or set `studies: []`."
+                    )
+                raise UserError(f"{where}: {complaint}")
+
+    def scope(self, owner: str) -> Scope:
+        study = self._layers.studies.get(owner)
+        cleaning = Cleaning(**self._layers.cleaning(owner).plain())
+        if study:
+            names = self.expand(study.protect, f"{owner}: protect")
+        else:
+            names = [name for name in self.evaluation_sets() if self.owners[name] == USER]
+        return Scope(cleaning, frozenset(name for name in names if self[name].protect))
+
+    def origin(self, name: str) -> Origin:
+        corpus = self[name]
+        is_synthetic = corpus.back_translated or (corpus.translate and not corpus.translate.forward)
+        return Origin(corpus.domain, corpus.tag or name, back_translated=bool(is_synthetic))
+
+    def evaluation_sets(self) -> list[str]:
+        return [name for name, corpus in self.corpora.items() if corpus.role != "train"]
+
+
+def _only_amends(recipe: Json, earlier: Json) -> bool:
+    """A recipe with a source of its own replaces the earlier one, whose file options are moot."""
+    origins = set(recipe) & set(ORIGINS)
+    return origins <= set(earlier) - {"path", "url"}

@@ -1,0 +1,110 @@
+"""Shared types, and turning pydantic's complaints into one plain message."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from mtadapt.errors import UserError, unknown
+from mtadapt.store.files import Json
+from mtadapt.store.specs import Spec, with_none_restored
+
+
+class Strict(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, defer_build=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any, info: ValidationInfo) -> Any:
+        if isinstance(data, Mapping) and not issubclass(cls, Spec):
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in data:
+                if key not in known:
+                    raise ValueError(unknown("key", key, known, most=len(known)))
+        return with_none_restored(cls, data, info)
+
+    def stated(self) -> Json:
+        """Only the keys that were written, to be laid over other layers."""
+        return self.model_dump(exclude_unset=True, by_alias=True)
+
+
+def _matching(pattern: str, advice: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value):
+            raise ValueError(f"'{value}' is not {advice}")
+        return value
+
+    return AfterValidator(check)
+
+
+_LOWER = AfterValidator(str.lower)
+Name = Annotated[
+    str, _matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}", "a name of up to 80 letters, digits, _ or -")
+]
+Lang = Annotated[str, _LOWER, _matching(r"[a-z]{2,3}", "a language code such as en")]
+Direction = Annotated[
+    str, _LOWER, _matching(r"([a-z]{2,3})-(?!\1$)[a-z]{2,3}", "a direction such as en-fr")
+]
+Sha256 = Annotated[str, _LOWER, _matching(r"[0-9a-f]{64}", "a SHA-256 of 64 hexadecimal digits")]
+Url = Annotated[str, _matching(r"https?://.+/.+", "the http or https address of a file")]
+
+Seed = Annotated[int, Field(ge=0, lt=2**31)]
+
+Schema = TypeVar("Schema", bound=Strict)
+
+
+def parse(model: type[Schema], data: Any, where: str = "") -> Schema:
+    """`where` is the dotted path of `data` in the config."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as failure:
+        # Of a union's complaints, the deepest is about the branch that was meant.
+        error = max(failure.errors(), key=lambda e: (e["type"] == "value_error", len(e["loc"])))
+        keys = _keys_present(error["loc"], data)
+        problem = error["msg"].removeprefix("Value error, ")
+        if error["type"] == "missing":
+            problem = f"the key '{error['loc'][-1]}' is missing."
+        elif error["type"] == "model_type":
+            problem = f"expected keys and values, not {error['input']!r}."
+        elif error["type"] == "literal_error":
+            choices = re.findall(r"'([^']*)'", error["ctx"]["expected"])
+            problem = unknown("value", error["input"], choices, most=len(choices))
+        elif error["type"] == "tuple_type":
+            problem = f"expected two numbers, as in [0, 0.2], not {error['input']!r}."
+        elif error["type"] != "value_error":
+            problem = f"{problem}, not {error['input']!r}."
+        path = ".".join(filter(None, [where, *keys])) or "config"
+        raise UserError(f"{path}: {problem}") from None
+
+
+def _keys_present(location: tuple[int | str, ...], data: Any) -> list[str]:
+    """Leave out the names that pydantic gives to the branches of a union."""
+    keys = []
+    for key in location:
+        if isinstance(data, Mapping) and key in data:
+            keys.append(str(key))
+            data = data[key]
+        elif isinstance(data, list) and isinstance(key, int):
+            data = data[key]
+    return keys
+
+
+def overlay(*layers: Mapping[str, Any]) -> Json:
+    """Later layers win. Mappings merge, and anything else is replaced."""
+    merged: Json = {}
+    for layer in layers:
+        for key, value in layer.items():
+            both_merge = isinstance(value, Mapping) and isinstance(merged.get(key), Mapping)
+            merged[key] = type(value)(overlay(merged[key], value)) if both_merge else value
+    return merged

@@ -1,0 +1,34 @@
+"""How a model searches for translations."""
+
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+
+from mtadapt.config.schema.base import Seed, Strict
+from mtadapt.store.files import Json
+
+
+class Decode(Strict):
+    beam: PositiveInt = 4
+    length_penalty: NonNegativeFloat = 1.0
+    int8: bool | None = None
+    """Heeded only by CTranslate2 on a CPU."""
+
+    def decoding(self, sampling: "Sampling | None" = None) -> "Decoding":
+        beam = 1 if sampling else self.beam
+        return Decoding(
+            beam=beam, length_penalty=self.length_penalty, int8=self.int8, sampling=sampling
+        )
+
+
+class Sampling(Strict):
+    top_k: PositiveInt | None = None
+    temperature: PositiveFloat = 1.0
+    seed: Seed = 1
+
+
+class Decoding(Decode):
+    """All that an engine is told."""
+
+    sampling: Sampling | None = None
+
+    def in_effect(self) -> Json:
+        return self.model_dump(exclude={"length_penalty"} if self.sampling else {"sampling"})

@@ -1,0 +1,82 @@
+"""The top level of a config file."""
+
+from typing import Any
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from mtadapt.config.schema.base import Direction, Name, Strict
+from mtadapt.config.schema.corpora import Cleaning, LanguageId, Section
+from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.site import Site
+from mtadapt.config.schema.systems import SubwordRecipe, SystemRecipe, VocabularyRecipe
+from mtadapt.config.schema.training import Architecture, Training
+
+
+class Resources(Strict):
+    """Where and how jobs run. Only the numbers of shards are part of any key."""
+
+    threads: PositiveInt = 1
+    gpus: NonNegativeInt = 1
+    cpu_fallback: bool = False
+    mixed_precision: bool = True
+    fast_path: bool | None = None
+    cpu_workers: PositiveInt = 1
+    shards: PositiveInt = 2
+    shard_keys: int = Field(default=500_000, ge=1, le=500_000)
+    save_every_minutes: PositiveFloat = 15
+
+
+class Layer(Strict):
+    """Corpora and tables are checked once all layers are merged, as an override is partial."""
+
+    corpora: dict[Name, dict[str, Any]] = {}
+    groups: dict[Name, list[Name]] = {}
+    corpus_defaults: dict[Name, dict[str, Any]] = {}
+    systems: dict[Name, SystemRecipe] = {}
+    tables: dict[Name, dict[str, Any]] = {}
+    vocabularies: dict[Name, VocabularyRecipe] = {}
+    architectures: dict[Name, Architecture] = {}
+    language_ids: dict[Name, LanguageId] = {}
+    cleaning: Cleaning = Cleaning()
+    subwords: SubwordRecipe = SubwordRecipe()
+    training: Training = Training()
+    fine_tuning: Training = Training()
+    decode: Decode = Decode()
+    resources: Resources = Resources()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_empty_keys(cls, data: Any) -> Any:
+        """A key whose entries are all commented out reads as null."""
+        if not isinstance(data, dict):
+            return data
+        return {k: v for k, v in data.items() if v is not None or k not in cls.model_fields}
+
+
+class Study(Layer):
+    protect: list[Name] = []
+    on_request: bool = False
+    """Left out unless `studies` names it."""
+
+
+class Data(Layer):
+    borrow: dict[str, list[Name]] = {}
+    """Corpora and groups that another file of `data/` defines."""
+
+
+class Budget(Layer):
+    study_training: dict[Name, Training] = {}
+    """Laid over `training` for the systems of one study."""
+
+
+class Config(Layer):
+    data: str = "demo"
+    budget: str = "demo"
+    studies: list[str] | None = None
+    direction: Direction | None = None
+    site: Site = Site()
+    without: list[Name] = []
+    mirror: str | None = None
+    headings: dict[str, Section] = {}
+    # Snakemake reads this one itself.
+    pathvars: dict[str, str] = {}

@@ -1,0 +1,63 @@
+"""Systems and their vocabularies."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveInt
+
+from mtadapt.config.schema.base import Direction, Lang, Name, Seed, Strict
+from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.retrieval import Adapt, DatastoreNames, Priming, Similarity
+from mtadapt.config.schema.training import Training
+
+FilesByLang = str | dict[Lang, str]
+
+
+class SystemDecode(Decode):
+    """A system that was trained with `priming` has more choices."""
+
+    primed: bool | None = None
+    min_sim: Similarity | None = None
+    datastore: DatastoreNames | None = Field(default=None, alias="store")
+
+
+class SubwordRecipe(Strict):
+    method: Literal["sentencepiece", "bpe"] = "sentencepiece"
+    size: PositiveInt = 32_000
+    sample: PositiveInt | None = None
+    joint: bool = True
+
+    @property
+    def lines_sampled(self) -> int:
+        """SentencePiece holds some 25 bytes for each character, and BPE only a count of words."""
+        return self.sample or (10_000_000 if self.method == "bpe" else 400_000)
+
+
+class VocabularyRecipe(SubwordRecipe):
+    learn_from: list[Name] = []
+    dictionary: FilesByLang | None = None
+    sentencepiece: FilesByLang | None = None
+    bpe_codes: FilesByLang | None = None
+
+
+class SystemRecipe(Strict):
+    """Every key is optional here, as a parent or a study may give it."""
+
+    direction: Direction | Literal["reverse"] | None = None
+    parent: Name | None = Field(None, alias="from")
+    like: Name | None = None
+    train: list[Name] = []
+    weights: dict[Name, Annotated[float, Field(gt=0, le=100)]] = {}
+    dev: list[Name] = []
+    tags: list[Literal["domain", "corpus", "section", "bt"]] = []
+    vocabulary: Name | None = None
+    architecture: Name = "base"
+    training: Training = Training()
+    priming: Priming | None = None
+    adapt: Adapt | None = None
+    decode: SystemDecode = SystemDecode()
+    members: list[Name] = []
+    outputs: dict[Name, str] = {}
+    checkpoint: str | None = None
+    trusted: bool = False
+    seeds: list[Seed] = []
+    needs: list[Name] = []

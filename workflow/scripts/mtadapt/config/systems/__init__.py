@@ -1,0 +1,1 @@
+"""From what the layers say of a system to the system, with every setting resolved."""

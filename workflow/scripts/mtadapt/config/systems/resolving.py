@@ -1,0 +1,233 @@
+"""Resolving each system, and checking that its settings fit together."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from mtadapt.config.catalogue import Catalogue, Scope
+from mtadapt.config.layers import USER, Layers
+from mtadapt.config.schema.base import parse
+from mtadapt.config.schema.systems import SystemRecipe
+from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.config.systems.ensembles import resolve_ensemble
+from mtadapt.config.systems.recipes import Recipes
+from mtadapt.config.systems.retrievers import resolve_retrievers
+from mtadapt.config.systems.system import Ensemble, OutsideSystem, System, Translating
+from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
+from mtadapt.errors import UserError, unknown
+from mtadapt.store.files import Json
+
+CHECKPOINT_KEYS = ("checkpoint", "trusted", "direction", "vocabulary", "dev", "decode", "like")
+
+
+class Systems:
+    def __init__(self, layers: Layers, catalogue: Catalogue) -> None:
+        self._layers = layers
+        self._catalogue = catalogue
+        self.recipes = Recipes(layers)
+        self.owners = self.recipes.owners
+        self._resolve = cache(self._resolve_once)
+        self.lacks = cache(self._lacks)
+
+    def get(self, name: str, where: str) -> Translating | OutsideSystem:
+        self.recipes.require(name, where)
+        if lacks := self.lacks(name):
+            raise UserError(f"{where}: '{name}' is left out, as it needs {' and '.join(lacks)}.")
+        return self._resolve(name)
+
+    def translating(self, name: str, where: str) -> Translating:
+        system = self.get(name, where)
+        if isinstance(system, OutsideSystem):
+            raise UserError(f"{where}: '{name}' has only `outputs`, and no model. Name another.")
+        return system
+
+    def trained(self, name: str, where: str) -> System:
+        system = self.translating(name, where)
+        if isinstance(system, Ensemble):
+            members = ", ".join(member.name for member in system.members)
+            raise UserError(f"{where}: '{name}' is an ensemble. Name one model: {members}.")
+        return system
+
+    def _lacks(self, name: str) -> list[str]:
+        """Why a system is left out: the groups that it `needs` and that are empty."""
+        if name not in self.owners:
+            return []
+        stated = self.recipes.copied(name).values
+        if members := stated.get("members"):
+            lacking = list(filter(None, map(self.lacks, members)))
+            return lacking[0] if lacking and len(members) - len(lacking) < 2 else []
+        where = f"systems.{name}.needs"
+        empty = [
+            need for need in stated.get("needs", []) if not self._catalogue.expand([need], where)
+        ]
+        return list(dict.fromkeys([*self.lacks(stated.get("from")), *empty]))
+
+    def _resolve_once(self, name: str) -> Translating | OutsideSystem:
+        where = f"systems.{name}"
+        stated = self.recipes.copied(name).values
+        if named := stated.get("members"):
+            members = [self.trained(m, f"{where}.members") for m in named if not self.lacks(m)]
+            return resolve_ensemble(name, stated, members)
+        _check_kind(stated, where)
+        parent_name = stated.get("from")
+        parent = self.trained(parent_name, f"{where}.from") if parent_name else None
+        recipe = self.recipes.complete(name)
+        langs = self._langs(name, recipe.direction)
+        own_training = self.recipes.own(name).by_user.plain().get("training", {})
+        if own_training.get("average_every") and not recipe.training.average_last:
+            raise UserError(f"{where}.training: `average_every` needs `average_last`. Add it.")
+        if recipe.outputs:
+            return OutsideSystem(name, langs, recipe.outputs)
+        train, dev = self._corpora(recipe, "-".join(langs), where)
+        origins = [self._catalogue.origin(corpus) for corpus in train]
+        architecture = None if recipe.checkpoint else self._architecture(recipe.architecture, where)
+        system = System(
+            name=name,
+            langs=langs,
+            parent=parent,
+            train=train,
+            dev=dev,
+            scope=self._scope(name, parent, dev),
+            tags=_tag_scheme(recipe.tags, origins, parent, where),
+            origins=origins,
+            weights=self._weights(name, recipe, train),
+            vocabulary=parent.vocabulary if parent else recipe.vocabulary,
+            architecture=parent.architecture if parent else architecture,
+            training=_training(recipe, parent),
+            decode=recipe.decode,
+            like=recipe.like,
+            priming=recipe.priming,
+            adapt=recipe.adapt,
+            retrievers=resolve_retrievers(recipe, where),
+            checkpoint=recipe.checkpoint,
+            trusted=recipe.trusted,
+        )
+        if parent:
+            # A study's own choices give way to a parent that the user names.
+            users = self.recipes.copied(name).by_user
+            differs = {
+                "direction": langs != parent.langs,
+                "vocabulary": "vocabulary" in users and recipe.vocabulary != parent.vocabulary,
+                "architecture": "architecture" in users and architecture != parent.architecture,
+            }
+            _check_fits_parent(system, parent, differs)
+        return system
+
+    def _langs(self, name: str, stated: str | None) -> tuple[str, str]:
+        direction = self._layers.user.direction if stated in (None, "reverse") else stated
+        if direction is None:
+            if self.owners[name] != USER:
+                raise UserError(f"The study '{self.owners[name]}' needs a `direction`, as en-fr.")
+            studied = [other for other, owner in self.owners.items() if owner != USER]
+            hint = (
+                f" If it overrides a study's: {unknown('system', name, studied)}" if studied else ""
+            )
+            raise UserError(
+                f"systems.{name}: `direction` is missing, as in `direction: en-fr`.{hint}"
+            )
+        source, target = direction.split("-")
+        return (target, source) if stated == "reverse" else (source, target)
+
+    def _corpora(
+        self, recipe: SystemRecipe, direction: str, where: str
+    ) -> tuple[list[str], list[str]]:
+        train = self._catalogue.expand(recipe.train, f"{where}.train")
+        dev = [
+            corpus
+            for corpus in self._catalogue.expand(recipe.dev, f"{where}.dev")
+            if self._catalogue[corpus].direction in (None, direction)
+        ]
+        for key, names in (("train", train), ("dev", dev)):
+            if not names and not recipe.checkpoint:
+                named = " or ".join(getattr(recipe, key))
+                raise UserError(
+                    f"{where}: `{key}` must name a corpus for {direction}."
+                    + (named and f" There is none in {named}.")
+                )
+        return train, dev
+
+    def _weights(self, name: str, recipe: SystemRecipe, train: list[str]) -> dict[str, float]:
+        where, own = f"systems.{name}.weights", self.recipes.own(name).values.get("weights", {})
+        weights: dict[str, float] = {}
+        for named, weight in recipe.weights.items():
+            corpora = [c for c in self._catalogue.expand([named], where) if c in train]
+            if named in own and (recipe.adapt or not corpora):
+                raise UserError(f"{where}: '{named}' is not in its `train`. Add it, or remove it.")
+            weights |= dict.fromkeys(corpora, weight)
+        return weights
+
+    def _scope(self, name: str, parent: System | None, dev: list[str]) -> Scope:
+        scope = self._catalogue.scope(self.recipes.owner(name))
+        if parent:
+            scope = parent.scope.protecting(scope.protected)
+        return scope.protecting(corpus for corpus in dev if self._catalogue[corpus].protect)
+
+    def _architecture(self, name: str, where: str) -> Architecture:
+        self._layers.require("architectures", "architecture", name, f"{where}.architecture")
+        complete = (
+            Architecture().model_dump() | self._layers.read(None, "architectures", name).plain()
+        )
+        return parse(Architecture, complete, f"architectures.{name}")
+
+
+def _training(recipe: SystemRecipe, parent: System | None) -> Training:
+    """With the settings that follow from others."""
+    changes: Json = {}
+    if not parent or parent.checkpoint:
+        # Without a parent it has no effect, so it must not change the key.
+        changes["optimizer"] = "reset" if parent else "continue"
+    if recipe.adapt:
+        # The dev set is of another domain, so it does not choose the checkpoint.
+        changes |= {
+            "max_epochs": recipe.adapt.epochs,
+            "validate_every": recipe.training.max_updates,
+        }
+    return recipe.training.model_copy(update=changes)
+
+
+def _tag_scheme(
+    levels: Sequence[str], origins: list[Origin], parent: System | None, where: str
+) -> TagScheme:
+    corpora = list(parent.tags.corpora) if parent else []
+    if "corpus" in levels:
+        corpora += [origin.corpus for origin in origins if not origin.back_translated]
+    distinct = tuple(dict.fromkeys(corpora))
+    if len(distinct) > MOST_CORPUS_TAGS:
+        raise UserError(
+            f"{where}: {len(distinct)} corpus tags, where {MOST_CORPUS_TAGS} fit. "
+            "Give related corpora the same `tag:`."
+        )
+    return TagScheme(tuple(sorted(set(levels))), distinct)
+
+
+def _check_kind(stated: Json, where: str) -> None:
+    for key in ("adapt", "outputs"):
+        if stated.get(key) and stated.get("train"):
+            raise UserError(f"{where}: give either `{key}` or `train`.")
+    if stated.get("outputs") and stated.get("seeds"):
+        raise UserError(f"{where}: `outputs` are only scored, so remove `seeds`.")
+    if stated.get("checkpoint"):
+        if misplaced := [key for key in stated if key not in CHECKPOINT_KEYS]:
+            raise UserError(
+                f"{where}.{misplaced[0]}: a `checkpoint` is used as it is. "
+                "Give the key to a system that is fine-tuned `from` it."
+            )
+        if not stated.get("vocabulary"):
+            raise UserError(
+                f"{where}: `vocabulary` is missing. Name an entry of `vocabularies` that has the "
+                "checkpoint's `dictionary`, and its `sentencepiece` model or `bpe_codes`."
+            )
+
+
+def _check_fits_parent(system: System, parent: System, differs: dict[str, bool]) -> None:
+    where = f"systems.{system.name}"
+    for key in filter(differs.get, differs):
+        raise UserError(
+            f"{where}.{key} differs from that of its parent '{parent.name}', whose "
+            "weights it starts from. Remove the key, or remove `from`."
+        )
+    ours, theirs = (s.training.fairseq_options.get("optimizer", "adam") for s in (system, parent))
+    if ours != theirs and system.training.optimizer == "continue":
+        raise UserError(
+            f"{where}.training: {ours} cannot carry on from the {theirs} of '{parent.name}'. "
+            "Add `optimizer: reset`."
+        )

@@ -1,0 +1,105 @@
+"""A system, with every setting resolved."""
+
+from dataclasses import dataclass, replace
+
+from mtadapt.config.catalogue import Scope
+from mtadapt.config.schema.retrieval import Adapt, Priming
+from mtadapt.config.schema.systems import SystemDecode
+from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.config.systems.retrievers import Retrievers
+from mtadapt.encoding.tags import Origin, Tagging, TagScheme
+from mtadapt.errors import UserError
+
+
+@dataclass(frozen=True)
+class System:
+    """A system with one model, which we train unless it has a `checkpoint`."""
+
+    name: str
+    langs: tuple[str, str]
+    parent: "System | None"
+    train: list[str]
+    dev: list[str]
+    scope: Scope
+    tags: TagScheme
+    origins: list[Origin]
+    """One for each corpus of `train`."""
+    weights: dict[str, float]
+    vocabulary: str | None
+    architecture: Architecture | None
+    """None if it is that of a checkpoint from elsewhere."""
+    training: Training
+    decode: SystemDecode
+    like: str | None
+    priming: Priming | None
+    adapt: Adapt | None
+    retrievers: Retrievers
+    checkpoint: str | None = None
+    trusted: bool = False
+
+    @property
+    def members(self) -> list["System"]:
+        return [self]
+
+    def lineage(self) -> list["System"]:
+        """From the first ancestor to the system itself."""
+        return [*(self.parent.lineage() if self.parent else []), self]
+
+    def input_tagging(self, origin: Origin) -> Tagging:
+        """Tag text to translate like the real training corpus that it most resembles."""
+        return self.datastore_tagging(replace(origin, back_translated=False))
+
+    def datastore_tagging(self, origin: Origin) -> Tagging:
+        """A datastore may hold corpora that were never trained on, and so have no tags."""
+        ancestors = [
+            ancestor for ancestor in self.lineage() if ancestor.tags.levels == self.tags.levels
+        ]
+        nearest = min(
+            (known for ancestor in reversed(ancestors) for known in ancestor.origins),
+            key=lambda known: (
+                known.back_translated != origin.back_translated,
+                known.corpus != origin.corpus,
+                known.domain != origin.domain,
+            ),
+            default=origin,
+        )
+        return self.tags.tagging(nearest)
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """Systems that decode together. It is never primed."""
+
+    name: str
+    langs: tuple[str, str]
+    members: list[System]
+    decode: SystemDecode
+    retrievers: Retrievers
+
+    def lineage(self) -> list[System]:
+        return [ancestor for member in self.members for ancestor in member.lineage()]
+
+    def input_tagging(self, origin: Origin) -> Tagging:
+        first, *others = self.members
+        for other in others:
+            if other.input_tagging(origin) != first.input_tagging(origin):
+                raise UserError(
+                    f"systems.{self.name}.members: '{first.name}' and '{other.name}' would tag "
+                    f"'{origin.corpus}' differently (their `tags` are {list(first.tags.levels)} "
+                    f"and {list(other.tags.levels)}), but members read one input. "
+                    "Give them the same `tags` and corpora."
+                )
+        return first.input_tagging(origin)
+
+
+Translating = System | Ensemble
+"""What can translate new text."""
+
+
+@dataclass(frozen=True)
+class OutsideSystem:
+    """Someone else's translations, which are only scored."""
+
+    name: str
+    langs: tuple[str, str]
+    outputs: dict[str, str]

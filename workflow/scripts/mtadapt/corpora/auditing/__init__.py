@@ -1,0 +1,1 @@
+"""Looking for leaks and misalignment."""

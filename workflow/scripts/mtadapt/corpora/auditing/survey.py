@@ -1,0 +1,81 @@
+"""Counting a corpus's words, lengths and documents, and finding lines that look misaligned."""
+
+from collections import Counter
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from mtadapt.corpora.auditing.misalignment import shifted_runs
+from mtadapt.corpora.corpus import Corpus, Segment
+from mtadapt.corpora.parallel import each_with_result
+from mtadapt.corpora.text import batched, count_words
+from mtadapt.progress import Progress
+from mtadapt.store.files import Json
+
+LINES_AT_ONCE = 20_000
+MOST_RUNS_LISTED = 200
+
+
+class _Findings(NamedTuple):
+    lengths: list[Counter[int]]
+    runs: list[Json]
+
+
+def survey(corpus: Corpus, processes: int) -> Json:
+    def examine(numbered: tuple[int, list[Segment]]) -> _Findings:
+        number, batch = numbered
+        sides = list(zip(*(segment.texts for segment in batch), strict=True))
+        lengths = [
+            Counter(count_words(text, lang) for text in side)
+            for side, lang in zip(sides, corpus.langs, strict=True)
+        ]
+        start = number * LINES_AT_ONCE + 1
+        runs = [
+            {
+                "first": start + run.first,
+                "last": start + run.last,
+                "line_in_file": batch[run.first].line,
+                "shift": run.shift,
+                "evidence": round(run.evidence),
+                "example": " | ".join(batch[(run.first + run.last) // 2].texts),
+            }
+            for run in (shifted_runs(*sides) if len(sides) == 2 else [])
+        ]
+        return _Findings(lengths, runs)
+
+    lengths: list[Counter[int]] = [Counter() for _ in corpus.langs]
+    runs: list[Json] = []
+    documents = misaligned = 0
+    document = ""
+    batches = batched(Progress("lines", corpus.lines).track(corpus.segments()), LINES_AT_ONCE)
+    for (_, batch), found in each_with_result(examine, enumerate(batches), processes):
+        for total, more in zip(lengths, found.lengths, strict=True):
+            total.update(more)
+        runs = [*runs, *found.runs][:MOST_RUNS_LISTED]
+        misaligned += sum(run["last"] - run["first"] + 1 for run in found.runs)
+        for name, _ in groupby(segment.document for segment in batch):
+            documents += name not in ("", document)
+            document = name
+    by_lang = dict(zip(corpus.langs, map(_summary, lengths), strict=True))
+    return {
+        "lines": corpus.lines,
+        "documents": documents,
+        **{f"words_{lang}": summary["words"] for lang, summary in by_lang.items()},
+        "lengths": by_lang,
+        "misaligned_lines": misaligned,
+        "misaligned": runs,
+    }
+
+
+def _summary(lengths: Counter[int]) -> Json:
+    sizes, counts = np.array(sorted(lengths.items())).T
+    shares = np.cumsum(counts) / counts.sum()
+    median, high = sizes[np.searchsorted(shares, [0.5, 0.95])].tolist()
+    return {
+        "words": int(sizes @ counts),
+        "empty": lengths[0],
+        "median": median,
+        "95th_percentile": high,
+        "longest": int(sizes[-1]),
+    }

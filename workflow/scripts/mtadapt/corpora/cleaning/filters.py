@@ -1,0 +1,133 @@
+"""The filters that training text passes, with a count for each reason of rejection."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import compress, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.corpora.cleaning.language_id import LanguageIdentifier
+from mtadapt.corpora.corpus import UNNAMED, Batch, Corpus, Segment
+from mtadapt.corpora.parallel import each_with_result
+from mtadapt.corpora.seen import Seen
+from mtadapt.corpora.text import exact_hash, fingerprint
+
+REASONS = (
+    "protected_document",
+    "empty",
+    "protected_sentence",
+    "length",
+    "ratio",
+    "duplicate",
+    "language",
+)
+EXAMPLES_PER_REASON = 20
+_KEPT = len(REASONS)
+
+Faults = NDArray[np.int8]
+"""For each line, the first of `REASONS` that holds, by its number."""
+
+
+@dataclass(frozen=True)
+class Filters:
+    duplicates: bool | None
+    min_words: int | None
+    max_words: int | None
+    max_ratio: float | None
+    length_of: Callable[[str, str], int]
+    """Takes a text and its language."""
+
+
+@dataclass
+class Protected:
+    """The dev and test text that must stay out of training."""
+
+    documents: set[str] = field(default_factory=set)
+    sentences: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
+
+    def add(self, corpus: Corpus) -> None:
+        for segment in corpus.segments():
+            if segment.named_document:
+                self.documents.add(segment.document)
+            for lang, text in zip(corpus.langs, segment.texts, strict=True):
+                if not segment.heading and (hashed := fingerprint(text)):
+                    self.sentences[lang].add(hashed)
+
+
+class Cleaner:
+    def __init__(
+        self,
+        langs: Sequence[str],
+        filters: Filters,
+        protected: Protected,
+        identifier: LanguageIdentifier | None = None,
+    ) -> None:
+        self._langs = langs
+        self._filters = filters
+        self._protected = protected
+        self._identifier = identifier
+        self._seen = Seen()
+        self.removed: Counter[str] = Counter(dict.fromkeys(REASONS, 0))
+        self.examples: list[tuple[str, Segment]] = []
+
+    def clean(self, batches: Iterable[Batch], processes: int = 1) -> Iterator[Batch]:
+        begun = ((batch, self._faults_in_context(batch)) for batch in batches)
+        for (batch, _), faults in each_with_result(self._add_faults_of_text, begun, processes):
+            self._count(batch, faults)
+            yield batch.where((faults == _KEPT).tolist())
+
+    def _faults_in_context(self, batch: Batch) -> Faults:
+        """Duplicates are found first, which spares them the language filter."""
+        faults = np.full(len(batch.sidecar), _KEPT, np.int8)
+        if protected := self._protected.documents:
+            found = [d in protected and not d.startswith(UNNAMED) for d in batch.documents()]
+            _mark(faults, "protected_document", np.array(found))
+        if self._filters.duplicates:
+            judged = (faults == _KEPT) & ~np.array(batch.headings())
+            pairs = compress(zip(*batch.sides, strict=True), judged.tolist())
+            judged[judged] = ~self._seen.add(list(map(exact_hash, pairs)))
+            _mark(faults, "duplicate", judged)
+        return faults
+
+    def _add_faults_of_text(self, begun: tuple[Batch, Faults]) -> Faults:
+        batch, faults = begun
+        # Every document has the same headings, and so do the test sets.
+        is_sentence = ~np.array(batch.headings())
+        sides = list(zip(batch.sides, self._langs, strict=True))
+        for reason, holds in self._cheap_faults(sides):
+            _mark(faults, reason, holds & is_sentence)
+        if self._identifier:
+            for texts, lang in sides:
+                judged = (faults == _KEPT) & is_sentence
+                candidates = list(compress(texts, judged.tolist()))
+                judged[judged] = self._identifier.are_foreign(candidates, lang)
+                _mark(faults, "language", judged)
+        return faults
+
+    def _cheap_faults(
+        self, sides: list[tuple[list[str], str]]
+    ) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+        for texts, lang in sides:
+            yield "empty", np.array([not text for text in texts])
+            if protected := self._protected.sentences[lang]:
+                yield "protected_sentence", np.array([fingerprint(t) in protected for t in texts])
+        filters = self._filters
+        lengths = np.array([[*map(filters.length_of, side, repeat(lang))] for side, lang in sides])
+        shortest, longest = lengths.min(0), lengths.max(0)
+        yield "length", shortest < (filters.min_words or 1)
+        yield "length", longest > (filters.max_words or longest)
+        if filters.max_ratio:
+            yield "ratio", longest > filters.max_ratio * shortest
+
+    def _count(self, batch: Batch, faults: Faults) -> None:
+        for position in np.flatnonzero(faults != _KEPT).tolist():
+            reason = REASONS[faults[position]]
+            self.removed[reason] += 1
+            if self.removed[reason] <= EXAMPLES_PER_REASON:
+                self.examples.append((reason, batch.segment(position)))
+
+
+def _mark(faults: Faults, reason: str, holds: NDArray[np.bool_]) -> None:
+    np.minimum(faults, REASONS.index(reason), out=faults, where=holds)

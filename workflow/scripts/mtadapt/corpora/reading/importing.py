@@ -1,0 +1,88 @@
+"""From a user's files to segments, before any filter."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
+
+from mtadapt.corpora import limits
+from mtadapt.corpora.corpus import UNNAMED, Segment
+from mtadapt.corpora.formats.source import Source
+from mtadapt.corpora.reading.running_text import label_inline_headings, split_documents
+from mtadapt.corpora.text import one_line
+from mtadapt.errors import UserError
+
+# Any other format has a module of its name.
+_MODULES = {"moses": "plain", "json": "records", "jsonl": "records"}
+
+
+def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
+    """A part is one file, or one file for each language."""
+    filled: set[int] = set()
+    for number, source in enumerate(parts):
+        for segment in _read(source):
+            if len(filled) < len(segment.texts):
+                filled.update(side for side, text in enumerate(segment.texts) if text)
+            # Each part counts its unnamed documents from the start.
+            if number and segment.document.startswith(UNNAMED):
+                yield segment._replace(document=f"{segment.document}.{number}")
+            else:
+                yield segment
+    if not filled:
+        reasons = ", ".join(f"{reason} {n:,}" for reason, n in source.left_out.counts.items())
+        raise UserError(
+            f"{source.paths[0]} holds no text{reasons and f' but what was left out ({reasons})'}. "
+            f"Check the corpus's {'`where`, ' if source.where else ''}path and format."
+        )
+    if empty := [lang for side, lang in enumerate(source.langs) if side not in filled]:
+        raise UserError(
+            f"{' and '.join(map(str, source.paths))}: the '{empty[0]}' side has no text at all. "
+            "Check the corpus's `langs`, and any `columns`."
+        )
+
+
+def _read(source: Source) -> Iterator[Segment]:
+    module = import_module(f"mtadapt.corpora.formats.{_MODULES.get(source.format, source.format)}")
+    read: Callable[[Source], Iterator[Segment]] = module.read
+    segments = read(source)
+    if source.ids and not source.alignment:
+        segments = _with_ids(segments, source)
+    segments = _tidy(segments, source)
+    if source.split:
+        return split_documents(segments, source.langs[0])
+    return map(label_inline_headings, segments) if source.inline_headings else segments
+
+
+def _with_ids(segments: Iterable[Segment], source: Source) -> Iterator[Segment]:
+    assert source.ids
+    ids = enumerate(source.lines(source.ids), 1)
+    number, document = 0, ""
+    for segment in segments:
+        while number < segment.line:
+            number, document = next(ids, (0, ""))
+            if not number:
+                raise UserError(
+                    f"{source.ids} ends before line {segment.line} of {source.paths[0]}. "
+                    "`ids:` must give a document id line for line."
+                )
+        # OPUS follows the document with its translation and the sentence numbers.
+        name = document.partition("\t")[0] if source.format == "moses" else document
+        yield segment._replace(document=name)
+
+
+def _tidy(segments: Iterable[Segment], source: Source) -> Iterator[Segment]:
+    for texts, line, name, section, heading in segments:
+        if max(map(len, texts)) > limits.MOST_CHARACTERS:
+            raise limits.too_long(source.paths[0], line)
+        stripped = (re.sub(source.strip, "", text) for text in texts) if source.strip else texts
+        document = name
+        if source.id_pattern:
+            is_unnamed = source.file_name and (not name or name.startswith(UNNAMED))
+            found = re.search(source.id_pattern, source.file_name if is_unnamed else name)
+            document = found[0] if found else ""
+        yield Segment(
+            tuple(map(one_line, stripped)),
+            line,
+            document and one_line(document),
+            source.section if section == "US" else one_line(section),
+            heading,
+        )

@@ -1,0 +1,1 @@
+"""Choosing lines from other corpora."""

@@ -1,0 +1,118 @@
+"""Beam search through CTranslate2, which needs neither torch nor fairseq."""
+
+import ctypes
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import ctranslate2
+
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.decoding.continuations import Hypothesis, best_continuation
+from mtadapt.encoding.symbols import EOS, Symbols
+from mtadapt.models.protocols import Sentences
+from mtadapt.models.speed import keep_freed_memory
+
+_CUBLAS = "libcublas.so.12"
+BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
+# Weights this small stay in the cache, so the keys and values of a smaller batch can too.
+SMALL_MODEL_BYTES, SMALL_MODEL_BATCH_TOKENS = 16 << 20, 768
+
+
+def visible_gpus() -> int:
+    return int(ctranslate2.get_cuda_device_count())
+
+
+def runs_on_gpu() -> bool:
+    """The wheel needs CUDA 12's cuBLAS, which a CUDA 13 torch does not bring."""
+    # pip puts it where the loader does not look. Once loaded, it is found by name.
+    from_pip = Path(ctranslate2.__file__).parent.parent / "nvidia" / "cublas" / "lib" / _CUBLAS
+    try:
+        ctypes.CDLL(str(from_pip) if from_pip.exists() else _CUBLAS)
+    except OSError:
+        return False
+    return True
+
+
+class CTranslate2Engine:
+    name = "ctranslate2"
+
+    def __init__(
+        self, folder: Path, symbols: Symbols, gpus: int, threads: int, int8_copy: Path | None = None
+    ) -> None:
+        self._symbols = symbols
+        self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
+        self._device = "cuda" if gpus else "cpu"
+        self.is_int8 = int8_copy is not None
+        is_small = not gpus and (folder / "model.bin").stat().st_size < SMALL_MODEL_BYTES
+        self._batch_tokens = SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[self._device]
+        keep_freed_memory()
+        self._translator = ctranslate2.Translator(
+            str(int8_copy or folder),
+            device=self._device,
+            device_index=list(range(max(gpus, 1))),
+            inter_threads=1 if gpus else threads,
+            intra_threads=1,
+        )
+
+    def translate(
+        self, sources: Sentences, decoding: Decoding, limits: Sequence[int]
+    ) -> list[list[int]]:
+        """CTranslate2 takes one limit at a time."""
+        found: dict[int, list[int]] = {}
+        for limit in dict.fromkeys(limits):
+            rows = [row for row, each in enumerate(limits) if each == limit]
+            results = self._search([sources[row] for row in rows], decoding, limit)
+            outputs = (self._as_ids(result.hypotheses[0]) for result in results)
+            found.update(zip(rows, outputs, strict=True))
+        return [found[row] for row in range(len(sources))]
+
+    def continue_prefixes(
+        self, sources: Sentences, prefixes: Sentences, decoding: Decoding, limit: int
+    ) -> list[list[int]]:
+        results = self._search(
+            sources,
+            decoding,
+            limit + max(map(len, prefixes)),
+            target_prefix=_spelt(prefixes, self._symbols.target),
+            num_hypotheses=decoding.beam,
+            return_scores=True,
+            return_end_token=True,
+        )
+        return [
+            best_continuation(
+                self._hypotheses(result, decoding), prefix, decoding.length_penalty, limit
+            )
+            for result, prefix in zip(results, prefixes, strict=True)
+        ]
+
+    def _hypotheses(self, result: Any, decoding: Decoding) -> Iterator[Hypothesis]:
+        for symbols, score in zip(result.hypotheses, result.scores, strict=True):
+            # Its score leaves the prefix out, but is divided by a length that has it.
+            log_probability = score * len(symbols) ** decoding.length_penalty
+            yield Hypothesis([i for i in self._as_ids(symbols) if i != EOS], log_probability)
+
+    def _search(self, sources: Sentences, decoding: Decoding, limit: int, **options: Any) -> Any:
+        if sampling := decoding.sampling:
+            # Each of the translator's threads takes the seed once, at its first draw.
+            ctranslate2.set_random_seed(sampling.seed)
+            options["sampling_topk"] = min(sampling.top_k or 0, len(self._ids))
+            options["sampling_temperature"] = sampling.temperature
+        return self._translator.translate_batch(
+            _spelt(sources, self._symbols.source),
+            max_batch_size=self._batch_tokens,
+            batch_type="tokens",
+            beam_size=decoding.beam,
+            length_penalty=decoding.length_penalty,
+            max_decoding_length=limit,
+            max_input_length=0,
+            disable_unk=True,
+            **options,
+        )
+
+    def _as_ids(self, symbols: Sequence[str]) -> list[int]:
+        return [self._ids[symbol] for symbol in symbols]
+
+
+def _spelt(sentences: Sentences, symbols: Sequence[str]) -> list[list[str]]:
+    return [[symbols[id_] for id_ in ids] for ids in sentences]

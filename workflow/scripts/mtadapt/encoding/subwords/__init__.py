@@ -1,0 +1,1 @@
+"""SentencePiece and BPE, learnt here or taken from elsewhere."""

@@ -1,0 +1,59 @@
+"""Subwords of either kind. A piece's id is also its id in fairseq's dictionary."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+from mtadapt.encoding.subwords.imported import ImportedSentencePieces
+from mtadapt.encoding.subwords.unigram import SentencePieces
+from mtadapt.encoding.symbols import FILES, UNK
+from mtadapt.encoding.tags import SPARE_SLOTS
+from mtadapt.store.files import write_lines
+
+
+class _Segmenter(Protocol):
+    symbols: list[str]
+
+    def encode(self, lines: Sequence[str], lang: str) -> list[list[int]]: ...
+
+    def decode(self, ids: Sequence[int], lang: str) -> str: ...
+
+    def is_word_boundary(self, before: int, after: int) -> bool: ...
+
+
+def _open(method: str, folder: Path, threads: int) -> _Segmenter:
+    if method == "sentencepiece":
+        return SentencePieces(folder, threads)
+    if method == "imported_sentencepiece":
+        return ImportedSentencePieces(folder, threads)
+    # sacremoses is slow to import.
+    from mtadapt.encoding.subwords import bpe, imported_bpe  # noqa: PLC0415
+
+    return (bpe.BytePairs if method == "bpe" else imported_bpe.open_imported)(folder, threads)
+
+
+class Subwords:
+    def __init__(self, folder: Path, threads: int = 1) -> None:
+        self.method = next(
+            method for method, names in FILES.items() if all((folder / n).exists() for n in names)
+        )
+        self.files = [folder / name for name in FILES[self.method]]
+        self._segmenter = _open(self.method, folder, threads)
+        self.encode = self._segmenter.encode
+        self.is_word_boundary = self._segmenter.is_word_boundary
+        self.pieces = len(self._segmenter.symbols)
+        # Pieces never hold a space, so no text can spell a slot's name.
+        # The total is a multiple of 8, which tensor cores need.
+        slots = SPARE_SLOTS + -(self.pieces + SPARE_SLOTS) % 8
+        self.symbols = [*self._segmenter.symbols, *(f"<slot {slot}>" for slot in range(slots))]
+
+    def decode(self, ids: Iterable[int], lang: str) -> str:
+        """Join pieces into text. Tags and special symbols leave no trace."""
+        return self._segmenter.decode([id_ for id_ in ids if UNK < id_ < self.pieces], lang)
+
+    def slot_ids(self, slots: Iterable[int]) -> list[int]:
+        return [self.pieces + slot for slot in slots]
+
+    def write_dictionary(self, path: Path) -> None:
+        """Write fairseq's dictionary file, which leaves out the four special symbols."""
+        write_lines(path, (f"{symbol} 1" for symbol in self.symbols[UNK + 1 :]))

@@ -1,0 +1,1 @@
+"""Cutting text into words, and joining them again."""

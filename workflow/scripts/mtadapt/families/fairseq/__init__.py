@@ -1,0 +1,1 @@
+"""fairseq's Transformers. No other package imports fairseq."""

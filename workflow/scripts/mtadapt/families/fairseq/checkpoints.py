@@ -1,0 +1,72 @@
+"""fairseq checkpoints, written whole and loaded without running pickled code."""
+
+import os
+import pickle
+import textwrap
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from mtadapt.models.protocols import DamagedCheckpointError
+from mtadapt.store.files import FORMAT_VERSION, Json, atomic_path, check_format
+
+Checkpoint = dict[str, Any]
+
+
+def load(path: Path) -> Checkpoint:
+    try:
+        with torch.serialization.safe_globals([Namespace]):
+            checkpoint: Checkpoint = torch.load(path, map_location="cpu", weights_only=True)
+    except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
+        raise DamagedCheckpointError(
+            f"{path} is damaged or missing. Restore it from a copy."
+        ) from error
+    check_format(checkpoint["extra_state"]["mtadapt"]["format"], path)
+    return checkpoint
+
+
+def save(trainer: Any, progress: Json, path: Path, with_optimizer: bool = True) -> None:
+    trainer.consolidate_optimizer()
+    checkpoint = trainer.state_dict()
+    checkpoint["extra_state"] = {
+        "train_iterator": {"epoch": 1, "iterations_in_epoch": 0},
+        "mtadapt": {"format": FORMAT_VERSION, "progress": progress},
+    }
+    if not with_optimizer:
+        del checkpoint["last_optimizer_state"]
+    _write(checkpoint, path)
+
+
+def average(snapshots: Sequence[Path], last: Path, destination: Path) -> None:
+    totals: dict[str, torch.Tensor] = {}
+    for path in snapshots:
+        for name, weight in load(path)["model"].items():
+            totals[name] = weight.double() + totals.get(name, 0)
+    checkpoint = load(last)
+    for name, weight in checkpoint["model"].items():
+        weight.copy_(totals[name] / len(snapshots))
+    _write(checkpoint, destination)
+
+
+def copy_weights(checkpoint: Path, destination: Path) -> None:
+    content = load(checkpoint)
+    content.pop("last_optimizer_state", None)
+    _write(content, destination)
+
+
+def first_mismatch(error: RuntimeError) -> str:
+    return textwrap.shorten(str(error).partition("\n")[2] or str(error), 200, placeholder=" …")
+
+
+def _write(checkpoint: Checkpoint, path: Path) -> None:
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        try:
+            torch.save(checkpoint, file)
+        except RuntimeError as error:
+            # torch hides the system's reason, such as a full disk, behind an error of its own.
+            raise error.__context__ or error from None
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,1 @@
+"""A Transformer with ON-LSTM layers."""

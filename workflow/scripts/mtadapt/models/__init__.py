@@ -1,0 +1,1 @@
+"""The bundle, and the protocols that a family of models implements."""

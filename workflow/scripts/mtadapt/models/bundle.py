@@ -1,0 +1,45 @@
+"""A bundle: the folder that holds a model of any family, and all that it needs to translate."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Self, cast
+
+from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.models.protocols import Family, Model
+from mtadapt.store.files import read_manifest
+
+MANIFEST, CHECKPOINT = "bundle.json", "model.pt"
+DEFAULT_FAMILY = "fairseq"
+"""That of a system without a parent, and of a bundle that names none."""
+
+
+def family_named(name: str) -> Family:
+    """On demand, as a toolkit takes seconds to import, and an export may lack it."""
+    return cast(Family, import_module(f"mtadapt.families.{name}.family").FAMILY)
+
+
+class Bundle:
+    def __init__(self, folder: Path, langs: Sequence[str], family: str, threads: int = 1) -> None:
+        self.folder, self.langs, self.family_name, self.threads = folder, langs, family, threads
+        self.vocabulary = Vocabulary(folder, threads)
+        self.checkpoint = folder / CHECKPOINT
+        self.converted = folder / "ctranslate2"
+        self.converted_int8 = folder / "ctranslate2-int8"
+        self.converted_encoder = folder / "ctranslate2-encoder"
+
+    @classmethod
+    def open(cls, folder: Path, threads: int = 1) -> Self:
+        manifest = read_manifest(folder / MANIFEST)
+        return cls(folder, manifest["langs"], manifest.get("family", DEFAULT_FAMILY), threads)
+
+    @property
+    def family(self) -> Family:
+        return family_named(self.family_name)
+
+    def load(self, on_gpu: bool = False) -> Model:
+        from mtadapt.models.device import tune_cpu  # noqa: PLC0415
+
+        tune_cpu(self.threads)
+        symbols = self.vocabulary.symbols(self.langs)
+        return self.family.load(self.checkpoint, symbols, "cuda" if on_gpu else "cpu")

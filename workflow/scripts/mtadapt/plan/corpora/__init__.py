@@ -1,0 +1,1 @@
+"""Planning text: sources, cleaning, derived corpora and vocabularies."""

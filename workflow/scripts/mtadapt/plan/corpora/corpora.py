@@ -1,0 +1,167 @@
+"""Planning corpora: imported or derived, then cleaned."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from mtadapt.config.catalogue import Scope
+from mtadapt.config.schema.corpora import Select
+from mtadapt.config.systems.system import System
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.audit import SurveySpec
+from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec
+from mtadapt.stages.kinds import CorpusInput, langs_of
+from mtadapt.store.artefacts import Artefact, File
+from mtadapt.store.specs import Input
+
+if TYPE_CHECKING:
+    from mtadapt.plan.plan import Plan
+
+Keyed = TypeVar("Keyed", bound=Input)
+
+
+class CorpusPlanner(Planner):
+    def __init__(self, plan: "Plan") -> None:
+        super().__init__(plan)
+        self.imported = cache(self._imported)
+        """A corpus before any filter, be it read or derived."""
+        self.with_sections = cache(self._with_sections)
+        """Still before any filter."""
+        self._cleanings: dict[str, dict[tuple[Scope, str | None], CorpusInput]] = defaultdict(dict)
+
+    def langs(self, name: str) -> list[str]:
+        return langs_of(self.imported(name))
+
+    def cleaned(self, name: str, scope: Scope, side: str | None = None) -> CorpusInput:
+        if (scope, side) not in self._cleanings[name]:
+            self._cleanings[name][scope, side] = self.add(name, self._cleaned(name, scope, side))
+        return self._cleanings[name][scope, side]
+
+    def cleanings_of(self, name: str) -> list[CorpusInput]:
+        """Every one that has been asked for."""
+        return list(dict.fromkeys(self._cleanings[name].values()))
+
+    def surveyed(self, name: str) -> Artefact[SurveySpec]:
+        return self.add(name, SurveySpec(corpus=self.with_sections(name)))
+
+    def id_lists(self, sets: list[str]) -> list[File]:
+        """The files of further documents that these dev and test sets protect."""
+        return [
+            self.plan.sources.file(ids, f"corpora.{name}.protected_ids")
+            for name in sets
+            if (ids := self.catalogue[name].protected_ids)
+        ]
+
+    def training_text(
+        self,
+        names: list[str],
+        langs: Sequence[str],
+        scope: Scope,
+        where: str,
+        one_side: bool = False,
+    ) -> list[CorpusInput]:
+        """Clean each corpus behind `names`, all of which must be training text in `langs`.
+
+        With `one_side`, a parallel corpus's other side is left out, and so are its faults.
+        """
+        corpora = self.catalogue.expand(names, where)
+        for name in corpora:
+            if (role := self.catalogue[name].role) != "train":
+                raise UserError(
+                    f"{where}: '{name}' has `role: {role}`, so it cannot be trained on."
+                )
+            self.require_langs(name, langs, where)
+        if not corpora:
+            raise UserError(f"{where}: this names no corpus.")
+        return [
+            self.cleaned(name, scope, langs[0] if one_side and len(self.langs(name)) > 1 else None)
+            for name in corpora
+        ]
+
+    def text_of(self, system: System) -> list[CorpusInput]:
+        """One for each corpus of `system.train`."""
+        if system.checkpoint:
+            return []
+        where = f"systems.{system.name}.train"
+        return self.training_text(system.train, system.langs, system.scope, where)
+
+    def most_lines(self, name: str) -> int | None:
+        """From the declared sizes, as the plan is made before any corpus is read."""
+        corpus = self.catalogue[name]
+        if corpus.translate and not corpus.size:
+            named = corpus.translate.corpora
+        elif corpus.rank and not corpus.size:
+            named = corpus.rank.pool
+        elif corpus.select and not corpus.size:
+            named = [corpus.select.corpus]
+        else:
+            return corpus.size
+        sizes = [self.most_lines(source) for source in self.catalogue.expand(named, name)]
+        if None in sizes:
+            return None
+        total = sum(filter(None, sizes))
+        return min(total, (corpus.select and corpus.select.sample) or total)
+
+    def require_langs(self, name: str, langs: Sequence[str], where: str) -> None:
+        if missing := [lang for lang in langs if lang not in self.langs(name)]:
+            monolingual = len(self.langs(name)) == 1 and len(langs) == 2
+            advice = "Monolingual text must first be back-translated, with `translate:`."
+            raise UserError(
+                f"{where}: corpus '{name}' has no '{missing[0]}' side. "
+                f"{advice if monolingual else 'Check its `langs`.'}"
+            )
+
+    def selected_from(self, name: str, recipe: Select) -> str:
+        where = f"corpora.{name}.select.from"
+        names = self.catalogue.expand([recipe.corpus], where)
+        if len(names) != 1:
+            raise UserError(f"{where}: name one corpus, not a group.")
+        return names[0]
+
+    def _imported(self, name: str) -> CorpusInput:
+        if self.catalogue[name].is_derived:
+            return self.plan.derived.corpus(name)
+        return self.plan.sources.imported(name, self.catalogue[name])
+
+    def _with_sections(self, name: str) -> CorpusInput:
+        return self.plan.sources.with_sections(name, self.imported(name))
+
+    def _cleaned(self, name: str, scope: Scope, side: str | None) -> CleanSpec:
+        langs, cleaning = [side] if side else self.langs(name), scope.cleaning
+        protected = [n for n in scope.protected if set(self.langs(n)) & set(langs)]
+        # Such real text has passed the filters. A machine's side can still hit a test sentence.
+        has_filters = not self.catalogue[name].is_made_of_clean_text
+        return CleanSpec(
+            corpus=self.with_sections(name),
+            protected=_by_key([self.with_sections(n) for n in protected]),
+            protected_ids=_by_key(self.id_lists(protected)),
+            langs=langs if side else None,
+            language_id=self._language_id(name) if has_filters and cleaning.language else None,
+            in_tokens=has_filters and cleaning.count == "tokens",
+            **(cleaning.model_dump(exclude={"language", "count"}) if has_filters else {}),
+        )
+
+    def _language_id(self, corpus_name: str) -> File:
+        corpus = self.catalogue[corpus_name]
+        if corpus.select and "language_id" not in corpus.model_fields_set:
+            return self._language_id(self.selected_from(corpus_name, corpus.select))
+        name, layers = corpus.language_id, self.layers.by_owner()
+        recipes = {n: recipe for _, layer in layers for n, recipe in layer.language_ids.items()}
+        if name not in recipes:
+            complaint = unknown("language identifier", name, recipes)
+            raise UserError(f"corpora.{corpus_name}.language_id: {complaint}")
+        recipe, where = recipes[name], f"language_ids.{name}"
+        if recipe.model:
+            return self.plan.sources.file(recipe.model, f"{where}.model")
+        names = self.catalogue.expand(recipe.learn_from, f"{where}.learn_from")
+        if any(self.catalogue[n].is_derived for n in names):
+            raise UserError(f"{where}.learn_from: name only corpora that are read from files.")
+        spec = LearnLanguageIdSpec(corpora=list(map(self.imported, names)))
+        return self.add(name, spec).file("model.bin")
+
+
+def _by_key(inputs: list[Keyed]) -> list[Keyed]:
+    """Order a set by content, so that names and config order change no key."""
+    return sorted({item.key: item for item in inputs}.values(), key=lambda item: item.key)

@@ -1,0 +1,116 @@
+"""Planning the corpora that are made from others: selected, retrieved, translated or ranked."""
+
+from mtadapt.config.catalogue import Scope
+from mtadapt.config.schema.corpora import Rank, Retrieve, Select, Translate
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
+from mtadapt.stages.kinds import CorpusInput, CorpusSpec, langs_of
+from mtadapt.stages.models import BacktranslateSpec
+from mtadapt.stages.ranking import (
+    LearnLanguageModelsSpec,
+    PoolSpec,
+    RankSpec,
+    RateDomainSpec,
+    RatePairsSpec,
+)
+from mtadapt.store.artefacts import Artefact
+
+
+class DerivedPlanner(Planner):
+    def corpus(self, name: str) -> CorpusInput:
+        corpus = self.catalogue[name]
+        if corpus.select:
+            return self.add(name, self._selected(name, corpus.select))
+        scope = self.catalogue.scope(self.catalogue.owners[name])
+        if corpus.retrieve:
+            return self.add(name, self._retrieved(name, corpus.retrieve, scope))
+        if corpus.translate:
+            return self.add(name, self._translated(name, corpus.translate, scope))
+        assert corpus.rank
+        return self.add(name, self._ranked(name, corpus.rank, scope))
+
+    def _selected(self, name: str, recipe: Select) -> CorpusSpec:
+        corpora, corpus = self.plan.corpora, self.catalogue[name]
+        source = corpora.selected_from(name, recipe)
+        langs = corpus.langs or corpora.langs(source)
+        corpora.require_langs(source, langs, f"corpora.{name}.select.from")
+        return SelectSpec(
+            corpus=corpora.with_sections(source),
+            langs=langs,
+            held_out_as=corpus.role if recipe.hold_out else None,
+            **recipe.model_dump(exclude={"corpus"}),
+        )
+
+    def _retrieved(self, name: str, recipe: Retrieve, scope: Scope) -> CorpusSpec:
+        corpora, where, lang = self.plan.corpora, f"corpora.{name}.retrieve", recipe.lang
+        queries = corpora.training_text(recipe.queries, [lang], scope, f"{where}.queries")
+        pool = corpora.training_text(recipe.pool, [lang], scope, f"{where}.from")
+        langs = self.catalogue[name].langs or langs_of(pool[0])
+        for member in self.catalogue.expand(recipe.pool, where):
+            corpora.require_langs(member, langs, f"{where}.from")
+        return RetrieveSpec(pool=pool, queries=queries, langs=langs, lang=lang, hits=recipe.hits)
+
+    def _translated(self, name: str, recipe: Translate, scope: Scope) -> CorpusSpec:
+        corpora, where = self.plan.corpora, f"corpora.{name}.translate"
+        system = self.systems.translating(recipe.system, f"{where}.with")
+        real, synthetic = system.langs
+        texts = corpora.training_text(recipe.corpora, [real], scope, f"{where}.from", one_side=True)
+        known = {
+            text: None
+            for ancestor in ([] if recipe.forward else system.lineage())
+            for text, origin in zip(corpora.text_of(ancestor), ancestor.origins, strict=True)
+            if not origin.back_translated
+        }
+        gathered = self.add(name, GatherSpec(corpora=texts, parallel=list(known), lang=real))
+        count, shards = recipe.shards or self.layers.resources.shards, []
+        for shard in range(count):
+            spec = BacktranslateSpec(
+                corpus=gathered,
+                tagging=self.plan.models.input_tagging(system, name),
+                models=self.plan.models.members(system),
+                langs=[synthetic, real],
+                decoding=recipe.decode.decoding(recipe.sampling),
+                fast_path=self.layers.resources.fast_path,
+                shard=shard,
+                shards=count,
+            )
+            shards.append(self.add(f"{name}_{shard}", spec))
+        return MergeSpec(shards=shards)
+
+    def _ranked(self, name: str, recipe: Rank, scope: Scope) -> CorpusSpec:
+        corpora, where = self.plan.corpora, f"corpora.{name}.rank"
+        names = self.catalogue.expand(recipe.pool, f"{where}.from")
+        system = self.systems.trained(recipe.system, f"{where}.with") if recipe.system else None
+        langs = system.langs if system else self.catalogue[name].langs
+        if names and not langs:
+            langs = corpora.langs(names[0])
+        # Under the system's own scope, the pool is the very text that it was trained on.
+        texts = corpora.training_text(
+            names, langs, system.scope if system else scope, f"{where}.from"
+        )
+        pool = self.add(name, PoolSpec(corpora=texts, langs=langs))
+        count = recipe.shards or self.layers.resources.shards
+
+        def rating(shard: int) -> RatePairsSpec | RateDomainSpec:
+            if not system:
+                models = self._language_models(name, recipe, pool, scope)
+                return RateDomainSpec(corpus=pool, models=models, shard=shard, shards=count)
+            taggings = [system.datastore_tagging(self.catalogue.origin(own)) for own in names]
+            model = self.plan.models.model(system)
+            return RatePairsSpec(
+                corpus=pool, model=model, taggings=taggings, shard=shard, shards=count
+            )
+
+        shards = [self.add(f"{name}_{shard}", rating(shard)) for shard in range(count)]
+        return RankSpec(corpus=pool, shards=shards, share=recipe.share, limit=recipe.limit)
+
+    def _language_models(
+        self, name: str, recipe: Rank, pool: CorpusInput, scope: Scope
+    ) -> Artefact[LearnLanguageModelsSpec]:
+        where = f"corpora.{name}.rank.seed"
+        seeds = self.plan.corpora.training_text(recipe.seed, [], scope, where)
+        for seed, text in zip(self.catalogue.expand(recipe.seed, where), seeds, strict=True):
+            if not set(langs_of(text)) & set(langs_of(pool)):
+                raise UserError(f"{where}: '{seed}' has no language of the pool. Name another.")
+        return self.add(name, LearnLanguageModelsSpec(corpus=pool, seeds=seeds, order=recipe.order))

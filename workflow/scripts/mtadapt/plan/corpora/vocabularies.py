@@ -1,0 +1,107 @@
+"""Planning vocabularies, and the corpora that they encode."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from mtadapt.config.schema.systems import VocabularyRecipe
+from mtadapt.config.systems.system import System
+from mtadapt.encoding.symbols import FILES
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.encoding import EncodeSpec, ImportVocabularySpec, LearnVocabularySpec
+from mtadapt.stages.kinds import CorpusInput, VocabularyInput, langs_of
+from mtadapt.store.artefacts import Artefact, File
+
+
+class VocabularyPlanner(Planner):
+    @cached_property
+    def _by_system(self) -> dict[str, VocabularyInput]:
+        return {}
+
+    def named(self, name: str, where: str) -> VocabularyInput:
+        owner = self.layers.require("vocabularies", "vocabulary", name, where)
+        recipe = VocabularyRecipe(**self.layers.vocabulary(name).plain())
+        if recipe.dictionary or recipe.sentencepiece or recipe.bpe_codes:
+            return self._import(name, recipe)
+        scope, where = self.catalogue.scope(owner), f"vocabularies.{name}.learn_from"
+        texts = self.plan.corpora.training_text(recipe.learn_from, [], scope, where)
+        return self._learn(name, recipe, texts)
+
+    def of(self, system: System) -> VocabularyInput:
+        first = system.lineage()[0]
+        if first.name not in self._by_system:
+            if first.vocabulary:
+                vocabulary = self.named(first.vocabulary, f"systems.{first.name}.vocabulary")
+            else:
+                recipe = VocabularyRecipe(**self.layers.vocabulary(None).plain())
+                vocabulary = self._learn(first.name, recipe, self.plan.corpora.text_of(first))
+            _check_fits(vocabulary, first)
+            self._by_system[first.name] = vocabulary
+        return self._by_system[first.name]
+
+    def encoded(
+        self, texts: Mapping[str, CorpusInput], system: System
+    ) -> list[Artefact[EncodeSpec]]:
+        own = self.of(system)
+        return [self.add(name, EncodeSpec(corpus=texts[name], vocabulary=own)) for name in texts]
+
+    def _import(self, name: str, recipe: VocabularyRecipe) -> VocabularyInput:
+        where = f"vocabularies.{name}"
+        if not recipe.dictionary or bool(recipe.sentencepiece) == bool(recipe.bpe_codes):
+            raise UserError(f"{where}: give `dictionary`, and `sentencepiece` or `bpe_codes`.")
+        key = "bpe_codes" if recipe.bpe_codes else "sentencepiece"
+        stated = {"dictionary": recipe.dictionary, key: getattr(recipe, key)}
+        langs = sorted({lang for by in stated.values() if isinstance(by, dict) for lang in by})
+        inputs: dict[str, list[File]] = {}
+        for role, paths in stated.items():
+            if isinstance(paths, dict) and (len(langs) != 2 or len(paths) != 2):
+                raise UserError(f"{where}.{role}: give one file, or one for each of two languages.")
+            each = [paths[lang] for lang in langs] if isinstance(paths, dict) else [paths] * 2
+            inputs[role] = [self.plan.sources.file(path, f"{where}.{role}") for path in each]
+        is_joint = all(first.key == second.key for first, second in inputs.values())
+        if is_joint:
+            inputs = {role: files[:1] for role, files in inputs.items()}
+        spec = ImportVocabularySpec(
+            dictionary=inputs["dictionary"],
+            sentencepiece=inputs.get("sentencepiece", []),
+            bpe_codes=inputs.get("bpe_codes", []),
+            method=f"imported_{key}",
+            separate=None if is_joint else langs,
+        )
+        return self.add(name, spec)
+
+    def _learn(
+        self, name: str, recipe: VocabularyRecipe, corpora: list[CorpusInput]
+    ) -> VocabularyInput:
+        langs = sorted({lang for corpus in corpora for lang in langs_of(corpus)})
+        spec = LearnVocabularySpec(
+            corpora=corpora,
+            size=recipe.size,
+            sample=recipe.lines_sampled,
+            method=None if recipe.method == "sentencepiece" else recipe.method,
+            separate=None if recipe.joint else langs,
+        )
+        return self.add(name, spec)
+
+
+def files_of(vocabulary: VocabularyInput, langs: Sequence[str] = ()) -> list[str]:
+    names = FILES[vocabulary.spec.method or "sentencepiece"]
+    if separate := vocabulary.spec.separate:
+        return [f"{lang}/{name}" for lang in langs or separate for name in names]
+    return names
+
+
+def _check_fits(vocabulary: VocabularyInput, system: System) -> None:
+    if not (separate := vocabulary.spec.separate):
+        return
+    where = f"systems.{system.name}"
+    if missing := [lang for lang in system.langs if lang not in separate]:
+        raise UserError(
+            f"{where}.vocabulary: '{system.vocabulary}' has no '{missing[0]}' side. "
+            "Add one to its `learn_from`, or to its files."
+        )
+    if system.architecture and system.architecture.tie == "all":
+        raise UserError(
+            f"{where}: `tie: all` needs one vocabulary for both languages, but this one has "
+            "`joint: false`. Name an architecture with `tie: decoder` or `none`."
+        )

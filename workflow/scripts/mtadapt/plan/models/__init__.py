@@ -1,0 +1,1 @@
+"""Planning models, their training data and retrieval."""

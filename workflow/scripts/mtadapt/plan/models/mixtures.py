@@ -1,0 +1,65 @@
+"""Planning what a system trains on: tagged corpora, primed ones, or a text's neighbours."""
+
+from mtadapt.config.systems.system import System
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.encoding import TagSpec
+from mtadapt.stages.kinds import CorpusInput, MixtureInput
+from mtadapt.stages.retrieval import AdaptSpec, PrimeSpec
+
+
+class MixturePlanner(Planner):
+    def mixture(self, system: System) -> MixtureInput:
+        if system.adapt:
+            return self.add(system.name, self._neighbours_of_text(system))
+        # A pair that two corpora share stays with the first, so real in-domain text leads.
+        parts = sorted(
+            zip(system.train, system.origins, self.plan.corpora.text_of(system), strict=True),
+            key=lambda part: (part[1].back_translated, part[1].domain != "in"),
+        )
+        texts = {name: text for name, _, text in parts}
+        weights = [system.weights.get(name, 1.0) for name in texts]
+        spec = TagSpec(
+            parts=self.plan.vocabularies.encoded(texts, system),
+            langs=system.langs,
+            taggings=[system.tags.tagging(origin) for _, origin, _ in parts],
+            weights=None if set(weights) == {1} else weights,
+        )
+        plain = self.add(system.name, spec)
+        return (
+            self.add(system.name, self._primed(system, plain, texts)) if system.priming else plain
+        )
+
+    def _primed(
+        self, system: System, plain: MixtureInput, texts: dict[str, CorpusInput]
+    ) -> PrimeSpec:
+        retrieval, retriever = self.plan.retrieval, system.retrievers.priming
+        assert retriever and system.priming
+        return PrimeSpec(
+            mixture=plain,
+            datastore=retrieval.datastore(system, retriever),
+            neighbours=retrieval.of_pairs(system, retriever, texts),
+            langs=system.langs,
+            taggings=retrieval.taggings(system, retriever),
+            m=system.priming.m,
+            min_sim=system.priming.train_min_sim,
+        )
+
+    def _neighbours_of_text(self, system: System) -> AdaptSpec:
+        retrieval, retriever = self.plan.retrieval, system.retrievers.adapting
+        assert retriever and system.adapt and system.adapt.to
+        datastore = retrieval.datastore(system, retriever)
+        where, direction = f"systems.{system.name}.adapt.to", "-".join(system.langs)
+        named = self.catalogue.expand([system.adapt.to], where)
+        names = [name for name in named if self.catalogue[name].direction in (None, direction)]
+        if len(names) != 1:
+            raise UserError(f"{where}: name one corpus for {direction}.")
+        self.plan.corpora.require_langs(names[0], system.langs[:1], where)
+        return AdaptSpec(
+            datastore=datastore,
+            neighbours=retrieval.of_sources(system, retriever, names[0]),
+            langs=system.langs,
+            taggings=retrieval.taggings(system, retriever),
+            min_sim=system.adapt.min_sim,
+            ring=system.priming is not None,
+        )

@@ -1,0 +1,108 @@
+"""Planning the training of models."""
+
+from functools import cached_property
+
+from mtadapt.config.systems.system import System, Translating
+from mtadapt.encoding.tags import Tagging
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.encoding import ImportVocabularySpec, SpellSpec
+from mtadapt.stages.kinds import MixtureInput, ModelInput
+from mtadapt.stages.models import ImportModelSpec, MeasureSpec, TrainSpec
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.specs import Spec
+
+
+class ModelPlanner(Planner):
+    @cached_property
+    def _by_system(self) -> dict[str, ModelInput]:
+        return {}
+
+    def model(self, system: System) -> ModelInput:
+        if system.name not in self._by_system:
+            spec = (
+                self._import(system, file) if (file := system.checkpoint) else self._train(system)
+            )
+            self._by_system[system.name] = self.add(system.name, spec)
+        return self._by_system[system.name]
+
+    def members(self, system: Translating) -> list[ModelInput]:
+        """The models that decode together, which is one unless the system is an ensemble."""
+        first, *others = system.members
+        for other in others:
+            if self.plan.vocabularies.of(other) is not self.plan.vocabularies.of(first):
+                raise UserError(
+                    f"systems.{system.name}.members: '{first.name}' and '{other.name}' have "
+                    "different vocabularies. Give both the same `vocabulary:`."
+                )
+        return [self.model(member) for member in system.members]
+
+    def measured(self, system: System) -> Artefact[Spec]:
+        if system.architecture is None:
+            return self.model(system.lineage()[0])
+        spec = MeasureSpec(
+            vocabulary=self.plan.vocabularies.of(system),
+            langs=system.langs,
+            architecture=system.architecture,
+            options=system.training.fairseq_options,
+        )
+        return self.add(system.name, spec)
+
+    def mixture(self, system: System) -> MixtureInput:
+        if not isinstance(spec := self.model(system).spec, TrainSpec):
+            raise UserError(f"'{system.name}' is a checkpoint, whose training data is unknown.")
+        return spec.mixture
+
+    def spelt(self, system: System) -> Artefact[SpellSpec]:
+        mixture, vocabulary = self.mixture(system), self.plan.vocabularies.of(system)
+        spec = SpellSpec(
+            mixture=mixture, vocabulary=vocabulary, langs=system.langs, tags=system.tags.names
+        )
+        return self.add(system.name, spec)
+
+    def input_tagging(self, system: Translating, corpus: str) -> Tagging:
+        return system.input_tagging(self.catalogue.origin(corpus))
+
+    def _import(self, system: System, checkpoint: str) -> ImportModelSpec:
+        where, vocabulary = f"systems.{system.name}", self.plan.vocabularies.of(system)
+        if not isinstance(vocabulary.spec, ImportVocabularySpec):
+            raise UserError(
+                f"{where}.vocabulary: '{system.vocabulary}' is learnt here. "
+                "Name one that has the checkpoint's own `dictionary`."
+            )
+        return ImportModelSpec(
+            checkpoint=self.plan.sources.file(checkpoint, f"{where}.checkpoint"),
+            vocabulary=vocabulary,
+            langs=system.langs,
+            trusted=system.trusted,
+        )
+
+    def _train(self, system: System) -> TrainSpec:
+        plan, where = self.plan, f"systems.{system.name}.dev"
+        for name in system.dev:
+            plan.corpora.require_langs(name, system.langs, where)
+            if (role := self.catalogue[name].role) != "dev":
+                raise UserError(f"{where}: '{name}' has `role: {role}`. Name one with `role: dev`.")
+        resources, retriever = self.layers.resources, system.retrievers.priming
+        return TrainSpec(
+            mixture=plan.mixtures.mixture(system),
+            vocabulary=plan.vocabularies.of(system),
+            dev=list(map(plan.corpora.with_sections, system.dev)),
+            parent=self.model(system.parent).file("model.pt") if system.parent else None,
+            datastore=plan.retrieval.datastore(system, retriever) if retriever else [],
+            neighbours=[
+                plan.retrieval.of_sources(system, retriever, d) for d in system.dev if retriever
+            ],
+            langs=system.langs,
+            architecture=system.architecture,
+            training=system.training,
+            tags=system.tags,
+            dev_taggings=[self.input_tagging(system, name) for name in system.dev],
+            priming=plan.retrieval.priming(system, retriever) if retriever else None,
+            data=self.layers.user.data,
+            budget=self.layers.user.budget,
+            mixed_precision=resources.mixed_precision,
+            fast_path=resources.fast_path,
+            cpu_workers=resources.cpu_workers,
+            save_every_minutes=resources.save_every_minutes,
+        )

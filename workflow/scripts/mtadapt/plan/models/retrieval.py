@@ -1,0 +1,92 @@
+"""Planning a datastore's index, its search, and what a job needs to prime with."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+
+from mtadapt.config.schema.retrieval import PrimeSettings
+from mtadapt.config.systems.retrievers import Retriever
+from mtadapt.config.systems.system import System
+from mtadapt.encoding.tags import Origin, Tagging
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.encoding import EncodeSpec
+from mtadapt.stages.kinds import CorpusInput
+from mtadapt.stages.retrieval import EmbedSpec, MergeNeighboursSpec, SearchSpec
+from mtadapt.store.artefacts import Artefact
+
+Shards = list[Artefact[EmbedSpec]]
+Neighbours = Artefact[MergeNeighboursSpec]
+Texts = Mapping[str, CorpusInput]
+
+
+class RetrievalPlanner(Planner):
+    def datastore(self, system: System, retriever: Retriever) -> list[Artefact[EncodeSpec]]:
+        return self.plan.vocabularies.encoded(self._texts(system, retriever), system)
+
+    def taggings(self, system: System, retriever: Retriever) -> list[Tagging]:
+        origins = map(self.catalogue.origin, self._texts(system, retriever))
+        return list(map(system.datastore_tagging, origins))
+
+    def priming(
+        self, system: System, retriever: Retriever, min_sim: float | None = None
+    ) -> PrimeSettings:
+        assert system.priming
+        taggings, m = self.taggings(system, retriever), system.priming.m
+        return PrimeSettings(langs=system.langs, taggings=taggings, m=m, min_sim=min_sim)
+
+    def index(self, system: System, retriever: Retriever) -> Shards:
+        return self._embedded(system, retriever, self._texts(system, retriever), system.langs)
+
+    def of_pairs(self, system: System, retriever: Retriever, texts: Texts) -> Neighbours:
+        """The neighbours of training text, whose embeddings the index often has already."""
+        queries = self._embedded(system, retriever, texts, system.langs)
+        return self._search(f"{system.name}_train", system, retriever, queries)
+
+    def of_sources(self, system: System, retriever: Retriever, corpus: str) -> Neighbours:
+        """The neighbours of text to translate. Its other side is never opened."""
+        texts = {corpus: self.plan.corpora.with_sections(corpus)}
+        queries = self._embedded(system, retriever, texts, system.langs[:1])
+        return self._search(f"{system.name}_{corpus}", system, retriever, queries)
+
+    def _texts(self, system: System, retriever: Retriever) -> Texts:
+        names = self.catalogue.expand(retriever.datastore, retriever.where)
+        texts = self.plan.corpora.training_text(names, system.langs, system.scope, retriever.where)
+        return dict(zip(names, texts, strict=True))
+
+    def _search(
+        self, name: str, system: System, retriever: Retriever, queries: Shards
+    ) -> Neighbours:
+        searches = []
+        for shard in self.index(system, retriever):
+            spec = SearchSpec(shard=shard, queries=queries, k=retriever.k)
+            searches.append(self.add(f"{name}_in_{shard.name}"[:200], spec))
+        return self.add(name, MergeNeighboursSpec(searches=searches))
+
+    def _embedded(
+        self, system: System, retriever: Retriever, texts: Texts, langs: Sequence[str]
+    ) -> Shards:
+        where = f"systems.{system.name}, under `encoder`"
+        encoder = self.systems.trained(retriever.encoder, where)
+        if encoder.langs[0] != system.langs[0]:
+            raise UserError(
+                f"{where}: '{encoder.name}' reads {encoder.langs[0]}, not {system.langs[0]}. "
+                "Name a system with the same source language."
+            )
+        # Every text gets the same tags, so that only its words tell.
+        tags = tuple(encoder.input_tagging(Origin("in", "")).slots("US"))
+        most_lines, shards = self.layers.resources.shard_keys, []
+        for name, text in texts.items():
+            count = ceil((self.plan.corpora.most_lines(name) or 1) / most_lines)
+            for shard in range(count):
+                spec = EmbedSpec(
+                    corpus=text,
+                    model=self.plan.models.model(encoder),
+                    langs=langs,
+                    tags=tags,
+                    shard=shard,
+                    shards=count,
+                    corpus_name=name,
+                    most_lines=most_lines,
+                )
+                shards.append(self.add(f"{name}_{shard}", spec))
+        return shards

@@ -1,0 +1,1 @@
+"""Planning translations, scores, tables, the audit and the report."""

@@ -1,0 +1,107 @@
+"""Planning the audit: each corpus as it is read, and each way in which it is cleaned and used."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from mtadapt.plan.plan import Plan, needs_training
+from mtadapt.stages.audit import AuditedCleaning, AuditedCorpus, AuditSpec, FindOverlapSpec
+from mtadapt.stages.kinds import CorpusInput, langs_of
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.specs import Input, Spec
+
+# How a cleaned corpus reaches a model, by the stage and the input that take it.
+_ROUTES = {
+    ("gather", "corpora"): "monolingual",
+    ("retrieve", "pool"): "retrieval pool",
+    ("retrieve", "queries"): "retrieval queries",
+    ("pool", "corpora"): "ranking pool",
+    ("language_models", "seeds"): "ranking seed",
+    ("vocabulary", "corpora"): "vocabulary",
+}
+
+
+class AuditPlanner:
+    def __init__(self, plan: Plan, within: Collection[Artefact[Spec]] | None = None) -> None:
+        """`within` narrows the audit to the corpora and cleanings among these artefacts."""
+        self._plan = plan
+        self._within = within
+        self._findings: dict[Artefact[Spec], int] = {}
+
+    def audit(self) -> Artefact[AuditSpec]:
+        plan, routes = self._plan, self._routes()
+        corpora = [
+            self._corpus(name, routes)
+            for name in sorted(plan.catalogue.corpora)
+            if self._covers(plan.corpora.with_sections(name))
+            and not needs_training(plan.corpora.imported(name))
+        ]
+        spec = AuditSpec(
+            findings=list(self._findings),
+            corpora=corpora,
+            data=plan.layers.user.data,
+            without=sorted(plan.catalogue.left_out),
+        )
+        return plan.store.add("audit", spec)
+
+    def _corpus(self, name: str, routes: dict[Input, set[str]]) -> AuditedCorpus:
+        plan = self._plan
+        role, whole = plan.catalogue[name].role, plan.corpora.with_sections(name)
+        sets = [
+            other
+            for other in sorted(plan.catalogue.evaluation_sets())
+            if other != name
+            and self._covers(plan.corpora.with_sections(other))
+            and set(plan.corpora.langs(other)) & set(langs_of(whole))
+        ]
+        in_use = [c for c in plan.corpora.cleanings_of(name) if c in routes and self._covers(c)]
+        cleanings = in_use or ([plan.cleaned(name)] if role == "train" else [])
+        return AuditedCorpus(
+            name=name,
+            role=role,
+            sets=sets,
+            imported=self._index(plan.corpora.imported(name)),
+            whole=self._index(whole),
+            survey=self._index(plan.corpora.surveyed(name)),
+            overlap=self._overlap(name, whole, sets),
+            cleanings=[
+                AuditedCleaning(
+                    sorted(routes.get(cleaned, ["unused"])),
+                    self._index(cleaned),
+                    self._overlap(name, cleaned, sets),
+                )
+                for cleaned in cleanings
+            ],
+        )
+
+    def _routes(self) -> dict[Input, set[str]]:
+        plan = self._plan
+        routes = defaultdict(set)
+        for artefact in plan.store:
+            for role, sources in artefact.spec.inputs().items():
+                if route := _ROUTES.get((artefact.stage.name, role)):
+                    for source in sources:
+                        routes[source].add(route)
+        for system in plan.trained.values():
+            for name, text in zip(system.train, plan.corpora.text_of(system), strict=True):
+                routes[text].add("retrieved" if plan.catalogue[name].retrieve else "parallel")
+            for retriever in system.retrievers.in_use():
+                for shard in plan.retrieval.index(system, retriever):
+                    routes[shard.spec.corpus].add("store")
+        return dict(routes)
+
+    def _overlap(self, name: str, corpus: CorpusInput, sets: list[str]) -> int:
+        own_lists = [self._plan.corpora.id_lists([other]) for other in sets]
+        lists = {file.key: file for own in own_lists for file in own}
+        spec = FindOverlapSpec(
+            corpus=corpus,
+            sets=list(map(self._plan.corpora.with_sections, sets)),
+            id_lists=list(lists.values()),
+            lists_of_sets=[[list(lists).index(file.key) for file in own] for own in own_lists],
+        )
+        return self._index(self._plan.store.add(name, spec))
+
+    def _covers(self, artefact: Artefact[Spec]) -> bool:
+        return self._within is None or artefact in self._within
+
+    def _index(self, artefact: Artefact[Spec]) -> int:
+        return self._findings.setdefault(artefact, len(self._findings))

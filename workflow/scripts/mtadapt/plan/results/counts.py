@@ -1,0 +1,31 @@
+"""The cells of a table that need no translation: counts, sizes and the heading map."""
+
+from mtadapt.config.schema.tables import Column
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.specs import Spec
+
+
+class CountPlanner(Planner):
+    def of_model(self, show: str, name: str, where: str) -> list[Artefact[Spec]]:
+        """Of an ensemble's sizes, only the parameters add up."""
+        members = self.systems.translating(name, where).members
+        adds_up = show == "parameters" or len(members) == 1
+        return list(map(self.plan.models.measured, members)) if adds_up else []
+
+    def of_corpora(self, show: str, name: str, column: Column, where: str) -> list[Artefact[Spec]]:
+        """One for each corpus behind `name` that has the column's language and direction."""
+        if show == "words" and not column.lang:
+            raise UserError(f"{where}: a column of `words` needs `lang`.")
+        return [
+            self.plan.cleaned(corpus)
+            if show == "kept" and self.catalogue[corpus].role == "train"
+            else self.plan.corpora.surveyed(corpus)
+            for corpus in self.catalogue.expand([name], where)
+            if column.lang in (None, *self.plan.corpora.langs(corpus))
+            if not column.direction or self.catalogue[corpus].direction in (None, column.direction)
+        ]
+
+    def headings(self, section: str, column: Column) -> str:
+        return "; ".join(self.plan.sources.spellings(section, column.lang or "en"))

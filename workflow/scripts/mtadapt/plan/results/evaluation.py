@@ -1,0 +1,150 @@
+"""Planning translations of test sets, and their scores."""
+
+from dataclasses import dataclass, replace
+
+from mtadapt.config.systems.retrievers import Retriever
+from mtadapt.config.systems.system import OutsideSystem, System, Translating
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.models import DecodeSpec
+from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
+from mtadapt.stages.retrieval import ScoreBandsSpec
+from mtadapt.store.artefacts import Artefact, File, StoredFile
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    system: Translating | OutsideSystem
+    test: str
+    """As the user names it: a corpus, or a group with one corpus per direction."""
+    corpus: str
+    section: str | None = None
+    """The section tag to put on every line, instead of its own."""
+
+    @property
+    def is_primed(self) -> bool:
+        return isinstance(self.system, System) and self.system.retrievers.decoding is not None
+
+    @property
+    def stem(self) -> str:
+        """Its place under `translations/` and `scores/`."""
+        return ".".join(filter(None, [f"{self.system.name}/{self.test}", self.section]))
+
+
+class EvaluationPlanner(Planner):
+    def find(
+        self, system: Translating | OutsideSystem, test: str, section: str | None, where: str
+    ) -> Evaluation | None:
+        """None if the test set is for another direction, or an outside system lacks it."""
+        corpus = self._corpus_for(system, test, where)
+        if corpus is None:
+            return None
+        if isinstance(system, OutsideSystem) and corpus not in self.outputs(system):
+            return None
+        return Evaluation(system, test, corpus, section)
+
+    def outputs(self, system: OutsideSystem) -> dict[str, File]:
+        """An outside system's files, by corpus."""
+        files: dict[str, File] = {}
+        for test, path in system.outputs.items():
+            where = f"systems.{system.name}.outputs.{test}"
+            corpus = self._corpus_for(system, test, where)
+            if corpus is None:
+                raise UserError(f"{where}: that is no test set for {'-'.join(system.langs)}.")
+            files[corpus] = self.plan.sources.file(path, where)
+        return files
+
+    def translation(self, evaluation: Evaluation) -> StoredFile:
+        system = evaluation.system
+        if not isinstance(system, OutsideSystem):
+            decoded = self._decode(evaluation, system.retrievers.decoding, system.decode.min_sim)
+            return decoded.file("translation.txt")
+        corpus = self.plan.corpora.with_sections(evaluation.corpus)
+        outputs = self.outputs(system)[evaluation.corpus]
+        spec = AdoptSpec(outputs=outputs, corpus=corpus, test=evaluation.test)
+        return self.add(_folder_name(evaluation), spec).file("translation.txt")
+
+    def bands(self, evaluation: Evaluation) -> Artefact[ScoreBandsSpec]:
+        """Primes every line, whatever the threshold, so that any threshold can be read off."""
+        system, user = evaluation.system, self.layers.user
+        assert isinstance(system, System)
+        primed = self._decode(evaluation, system.retrievers.decoding)
+        assert primed.spec.neighbours
+        baseline = self.baseline_of(system)
+        spec = ScoreBandsSpec(
+            primed=primed.file("translation.txt"),
+            unprimed=self._decode(evaluation, None).file("translation.txt"),
+            baseline=self.translation(replace(evaluation, system=baseline)),
+            neighbours=primed.spec.neighbours,
+            corpus=primed.spec.corpus,
+            target=system.langs[1],
+            labels={"baseline_system": baseline.name, "data": user.data, "budget": user.budget},
+        )
+        return self.add(_folder_name(evaluation), spec)
+
+    def baseline_of(self, system: System) -> System:
+        """What a primed system is compared with."""
+        assert system.priming and system.retrievers.priming
+        where = f"systems.{system.name}.priming.baseline"
+        name = system.priming.baseline or system.retrievers.priming.encoder
+        baseline = self.systems.trained(name, where)
+        if baseline.langs != system.langs:
+            raise UserError(f"{where}: '{name}' has another direction. Name a system to compare.")
+        return baseline
+
+    def _decode(
+        self, evaluation: Evaluation, retriever: Retriever | None, min_sim: float | None = None
+    ) -> Artefact[DecodeSpec]:
+        plan, system = self.plan, evaluation.system
+        assert not isinstance(system, OutsideSystem)
+        tagging, primed = plan.models.input_tagging(system, evaluation.corpus), system.members[0]
+        spec = DecodeSpec(
+            models=plan.models.members(system),
+            corpus=plan.corpora.with_sections(evaluation.corpus),
+            datastore=plan.retrieval.datastore(primed, retriever) if retriever else [],
+            neighbours=retriever
+            and plan.retrieval.of_sources(primed, retriever, evaluation.corpus),
+            source=system.langs[0],
+            tagging=tagging,
+            section=evaluation.section if tagging.sections else None,
+            decoding=system.decode.decoding(),
+            priming=retriever and plan.retrieval.priming(primed, retriever, min_sim),
+            fast_path=self.layers.resources.fast_path,
+        )
+        return self.add(_folder_name(evaluation), spec)
+
+    def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
+        system, user = evaluation.system, self.layers.user
+        lineage = [] if isinstance(system, OutsideSystem) else system.lineage()
+        mixtures = (self.plan.models.mixture(own) for own in lineage if not own.checkpoint)
+        spec = ScoreSpec(
+            translation=self.translation(evaluation),
+            corpus=self.plan.corpora.with_sections(evaluation.corpus),
+            mixtures=list(dict.fromkeys(mixtures)),
+            langs=system.langs,
+            labels=ScoreLabels(
+                system=system.name,
+                test=evaluation.test,
+                section=evaluation.section,
+                data=user.data,
+                budget=user.budget,
+            ),
+        )
+        return self.add(_folder_name(evaluation), spec)
+
+    def _corpus_for(self, system: Translating | OutsideSystem, test: str, where: str) -> str | None:
+        fitting = []
+        for name in self.catalogue.expand([test], where):
+            corpus = self.catalogue[name]
+            if corpus.role == "train":
+                raise UserError(f"{where}: '{name}' is training text. Give it `role: test`.")
+            has_langs = set(self.plan.corpora.langs(name)) == set(system.langs)
+            if has_langs and corpus.direction in (None, "-".join(system.langs)):
+                fitting.append(name)
+        if len(fitting) > 1:
+            raise UserError(f"{where}: '{test}' holds {' and '.join(fitting)}. Name one of them.")
+        return next(iter(fitting), None)
+
+
+def _folder_name(evaluation: Evaluation) -> str:
+    return evaluation.stem.replace("/", "_").replace(".", "_")

@@ -1,0 +1,92 @@
+"""The systems behind a target, with the corpora and other systems that they come from."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from mtadapt.config.systems.system import Ensemble, System
+from mtadapt.plan.plan import Plan
+
+_PREAMBLE = """digraph systems {
+  graph [fontname=Helvetica, nodesep=0.35, ranksep=0.4, bgcolor=white]
+  node [fontname=Helvetica, fontsize=12, shape=box, style=filled, margin="0.12,0.08"]
+  edge [fontname=Helvetica, fontsize=9, color="#b3600a", fontcolor="#b3600a", arrowsize=0.7]"""
+_SYSTEM = 'style="filled,rounded", fillcolor="#dcebfa", color="#24598f"'
+_CORPUS = 'fillcolor="#fde7c8", color="#b3600a"'
+_PARENT = 'label=" fine-tuned", color="#24598f", fontcolor="#24598f", penwidth=2, weight=8'
+_TRANSLATOR = 'label=" translates", style=dashed, weight=4'
+_ENCODER = 'label=" keys", style=dotted, color="#2f7a3d", fontcolor="#2f7a3d"'
+_RANKER = 'label=" scores", style=dashed'
+_ENSEMBLE = 'style="filled,rounded", fillcolor="#e6dcfa", color="#59249f"'
+LABEL_WIDTH = 34
+
+
+def systems_dot(plan: Plan, systems: Sequence[System], ensembles: Sequence[Ensemble]) -> str:
+    """Only corpora that a method makes get a box: arrows from all would hide the method."""
+    lines = [line for system in systems for line in _system(plan, system)]
+    lines += [line for ensemble in ensembles for line in _ensemble(plan, ensemble)]
+    return "\n  ".join([_PREAMBLE, *dict.fromkeys(lines)]) + "\n}\n"
+
+
+def _ensemble(plan: Plan, ensemble: Ensemble) -> Iterator[str]:
+    node = f'"{ensemble.name}"'
+    yield f"{node} [label=<<b>{ensemble.name}</b><br/>ensemble>, {_ENSEMBLE}]"
+    for member in ensemble.members:
+        yield f'"{plan.trainer_of(member.name)}" -> {node} [color="#59249f"]'
+
+
+def _system(plan: Plan, system: System) -> Iterator[str]:
+    size, node = system.architecture, f'"{system.name}"'
+    shape = "a checkpoint's model"
+    if size:
+        shape = f"{size.encoder_layers}+{size.decoder_layers} layers, width {size.width}"
+    facts = [f"{'→'.join(system.langs)}, {shape}"]
+    if size and size.recurrent_layers:
+        facts.append(f"{size.recurrent_layers} of them ON-LSTM")
+    if system.tags.levels:
+        facts.append(f"tags: {', '.join(system.tags.levels)}")
+    if system.priming:
+        facts.append(f"primed with {system.priming.m} of {system.priming.k} neighbours")
+    if system.adapt:
+        facts.append(f"on the neighbours of {system.adapt.to} in")
+    retriever = system.retrievers.adapting or system.retrievers.priming
+    corpora = system.train
+    if retriever and system.adapt:
+        corpora = plan.catalogue.expand(retriever.datastore, retriever.where)
+    yield f"{node} [label={_label(system.name, facts, corpora)}, {_SYSTEM}]"
+    if retriever:
+        yield f'"{plan.trainer_of(retriever.encoder)}" -> {node} [{_ENCODER}]'
+    if system.parent:
+        yield f'"{plan.trainer_of(system.parent.name)}" -> {node} [{_PARENT}]'
+    yield from _derived_corpora(plan, corpora, node)
+
+
+def _derived_corpora(plan: Plan, names: Sequence[str], user: str) -> Iterator[str]:
+    for name in names:
+        corpus, node = plan.catalogue[name], f'"corpus {name}"'
+        if corpus.translate:
+            facts, named = ["back-translation of"], corpus.translate.corpora
+            if corpus.translate.forward:
+                facts = ["new targets for"]
+            yield f'"{plan.trainer_of(corpus.translate.system)}" -> {node} [{_TRANSLATOR}]'
+        elif corpus.retrieve:
+            queries = plan.catalogue.expand(corpus.retrieve.queries, name)
+            facts, named = [f"BM25 hits of {', '.join(queries)} in"], corpus.retrieve.pool
+        elif rank := corpus.rank:
+            facts, named = [f"ranks {rank.share[0]:.0%} to {rank.share[1]:.0%} of"], rank.pool
+            if rank.system:
+                yield f'"{plan.trainer_of(rank.system)}" -> {node} [{_RANKER}]'
+            else:
+                facts.insert(0, f"by nearness to {', '.join(rank.seed)}:")
+        else:
+            continue
+        sources = plan.catalogue.expand(named, name)
+        yield f"{node} [label={_label(name, facts, sources)}, {_CORPUS}]"
+        yield f"{node} -> {user}"
+        yield from _derived_corpora(plan, sources, node)
+
+
+def _label(title: str, facts: Sequence[str], corpora: Sequence[str]) -> str:
+    """Names hold no character that is special in Graphviz's HTML."""
+    listed = textwrap.wrap(", ".join(corpora), LABEL_WIDTH, break_long_words=False)
+    details = "<br/>".join([*facts, *(f"<i>{line}</i>" for line in listed)])
+    return f'<<b>{title}</b><br/><font point-size="9">{details}</font>>'

@@ -1,0 +1,189 @@
+"""Laying a table out: which score, count or size goes in which cell."""
+
+from dataclasses import dataclass, field
+from typing import get_args
+
+from mtadapt.config.schema.tables import (
+    Bleu,
+    Column,
+    Metric,
+    OfCorpus,
+    OfModel,
+    Row,
+    Shown,
+    Table,
+    WithInterval,
+)
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.planner import Planner
+from mtadapt.plan.results.evaluation import Evaluation
+from mtadapt.stages.results import Cell, CountCell, ScoreCell
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.specs import Spec
+
+Cells = dict[str, Cell]
+# The field of a manifest behind a kind of column, where it has another name.
+_FIELDS = {
+    "sentences": "training_sentences",
+    "seen": "lines_seen_in_training",
+    "kept": "lines",
+    "numbers": "numbers_kept",
+    "units": "units_kept",
+}
+# The columns that may follow a score's own.
+_STATISTICS = ("ci", "sd", "p")
+
+
+@dataclass
+class TableLayout:
+    header: list[str]
+    rows: list[Cells] = field(default_factory=list)
+    """A cell names its evaluations or counts by their places in the lists below."""
+    evaluations: list[Evaluation] = field(default_factory=list)
+    counts: list[Artefact[Spec]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def index_of(self, evaluation: Evaluation) -> int:
+        stems = [known.stem for known in self.evaluations]
+        if evaluation.stem in stems:
+            return stems.index(evaluation.stem)
+        self.evaluations.append(evaluation)
+        return len(stems)
+
+    def indexes_of(self, counts: list[Artefact[Spec]]) -> list[int]:
+        self.counts = list(dict.fromkeys([*self.counts, *counts]))
+        return list(map(self.counts.index, counts))
+
+
+class TablePlanner(Planner):
+    def lay_out(self, name: str, table: Table) -> TableLayout:
+        where = f"tables.{name}"
+        columns = table.columns or _columns_for(table.tests)
+        last = {"data": self.layers.user.data, "budget": self.layers.user.budget}
+        if without := self.catalogue.left_out_of(name):
+            last = {"without": ", ".join(without), **last}
+        layout = TableLayout([])
+        for row in table.rows:
+            cells = self._cells(layout, row, columns, table.tests, where)
+            published = {f"published_{title}": value for title, value in row.published.items()}
+            layout.rows.append({"id": row.id, **row.labels, **cells, **published, **last})
+        for row, cells in zip(table.rows, layout.rows, strict=True):
+            if (baseline := row.baseline or table.baseline) and baseline != row.id:
+                cells.update(_paired_tests(layout, cells, baseline, columns, where))
+        layout.header = _header(table.rows, layout.rows, columns, list(last), where)
+        return layout
+
+    def _cells(
+        self,
+        layout: TableLayout,
+        row: Row,
+        columns: dict[str, Column],
+        tests: list[str],
+        where: str,
+    ) -> Cells:
+        if row.system and (lacks := self.systems.lacks(row.system)):
+            note = f"left out: needs {' and '.join(lacks)}"
+            layout.notes.append(f"{row.id} is {note}")
+            return {"note": note}
+        cells: Cells = {}
+        for title, column in columns.items():
+            if cell := self._cell(layout, row, column, tests, where):
+                cells[title] = cell
+            if isinstance(cell, ScoreCell):
+                show = row.show or column.show
+                if show in get_args(WithInterval):
+                    cells[f"{title}_ci"] = cell.model_copy(update={"statistic": "ci"})
+                if show in get_args(Metric) and len(cell.scores) > 1:
+                    cells[f"{title}_sd"] = cell.model_copy(update={"statistic": "sd"})
+        if not cells and not row.published:
+            raise UserError(
+                f"{where}: none of the tests fits '{row.id}'. Check its direction, or its outputs."
+            )
+        return cells
+
+    def _cell(
+        self, layout: TableLayout, row: Row, column: Column, tests: list[str], where: str
+    ) -> Cell | None:
+        show = row.show or column.show
+        if show == "headings":
+            return row.section and self.plan.counts.headings(row.section, column)
+        is_count = show in get_args(OfCorpus)
+        one, several = (row.corpus, row.corpora) if is_count else (row.system, row.systems)
+        name = several.get(column.of) if column.of else one
+        if name is None or (not is_count and self.systems.lacks(name)):
+            return None
+        shown = f"words_{column.lang}" if show == "words" else _FIELDS.get(show, show)
+        if is_count or show in get_args(OfModel):
+            counts = (
+                self.plan.counts.of_corpora(show, name, column, where)
+                if is_count
+                else self.plan.counts.of_model(show, name, where)
+            )
+            return (
+                CountCell(facts=layout.indexes_of(counts), field=shown)
+                if counts
+                else column.otherwise
+            )
+        if not column.test and not tests:
+            raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
+        self.systems.recipes.require(name, where)
+        test = column.test or tests[0]
+        found = [
+            self.plan.evaluations.find(self.systems.get(run, where), test, column.section, where)
+            for run in (self.plan.variants.runs(name) if show in get_args(Metric) else [name])
+        ]
+        scores = [layout.index_of(evaluation) for evaluation in found if evaluation]
+        return ScoreCell(scores=scores, field=shown) if scores else column.otherwise
+
+
+def _columns_for(tests: list[str]) -> dict[str, Column]:
+    shown: list[Shown] = ["chrf", "ter", "numbers", "units", "seen"]
+    columns = {}
+    for test in tests:
+        columns[test] = Column(test=test)
+        columns |= {f"{test}_{show}": Column(test=test, show=show) for show in shown}
+    return columns
+
+
+def _paired_tests(
+    layout: TableLayout, cells: Cells, baseline: str, columns: dict[str, Column], where: str
+) -> Cells:
+    """For each BLEU that the baseline's row has too, on the same lines."""
+    rows = [row for row in layout.rows if row["id"] == baseline]
+    if len(rows) != 1:
+        ids = [str(row["id"]) for row in layout.rows]
+        problem = f"two rows are '{baseline}'." if rows else unknown("row", baseline, ids)
+        raise UserError(f"{where}, under `baseline`: {problem}")
+
+    def measured(cell: ScoreCell) -> object:
+        evaluation = layout.evaluations[cell.scores[0]]
+        return cell.field, evaluation.corpus, evaluation.system.langs
+
+    tests: Cells = {
+        f"{title}_p": ours.model_copy(update={"statistic": "p", "against": theirs.scores})
+        for title in columns
+        if isinstance(ours := cells.get(title), ScoreCell) and ours.field in get_args(Bleu)
+        if isinstance(theirs := rows[0].get(title), ScoreCell)
+        and measured(ours) == measured(theirs)
+    }
+    return tests and {**tests, "baseline": baseline}
+
+
+def _header(
+    rows: list[Row], cells: list[Cells], columns: dict[str, Column], last: list[str], where: str
+) -> list[str]:
+    for title in (title for row in rows for title in row.published):
+        if title not in columns:
+            raise UserError(f"{where}, under `published`: {unknown('column', title, columns)}")
+    labels = dict.fromkeys(label for row in rows for label in row.labels)
+    filled = {title for row in cells for title in row}
+    header = ["id", *labels]
+    for title in columns:
+        beside = [f"published_{title}", *(f"{title}_{statistic}" for statistic in _STATISTICS)]
+        header += [title, *filter(filled.__contains__, beside)]
+    if any(title.endswith("_p") for title in filled.difference(columns, labels)):
+        header.append("baseline")
+    header += ["note", *last] if "note" in filled.difference(columns, labels) else last
+    if repeated := [title for title in header if header.count(title) > 1]:
+        raise UserError(f"{where}: two columns would be named '{repeated[0]}'. Rename one.")
+    return header

@@ -1,0 +1,1 @@
+"""What the commands say of a project: its status, its settings and its store."""

@@ -1,0 +1,106 @@
+"""Every setting of a system, with the place that it comes from."""
+
+import json
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from mtadapt.config.origins import Setting, Traced
+from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.systems import SubwordRecipe
+from mtadapt.config.systems.resolving import CHECKPOINT_KEYS
+from mtadapt.config.systems.system import Ensemble, OutsideSystem, System
+from mtadapt.plan.plan import Plan
+from mtadapt.store.files import Json
+
+DEFAULT = "default"
+_OF_OTHER_KINDS = {"members", "outputs", "checkpoint", "trusted"}
+_OF_PRIMING = ("decode.primed", "decode.min_sim", "decode.store")
+
+
+def explanation(plan: Plan, name: str) -> list[Json]:
+    system = plan.systems.get(name, "system")
+    settings = dict(_settings(plan, system).flat())
+    if not (isinstance(system, System) and system.priming):
+        settings = {path: own for path, own in settings.items() if path not in _OF_PRIMING}
+    return [
+        {"setting": path, "value": _as_yaml(own.value), "from": own.origin}
+        for path, own in settings.items()
+    ]
+
+
+def _settings(plan: Plan, system: System | Ensemble | OutsideSystem) -> Traced:
+    recipes, direction = plan.systems.recipes, "-".join(system.langs)
+    if isinstance(system, Ensemble):
+        own, first = recipes.copied(system.name), system.members[0]
+        decode = Traced(decode=_settings(plan, first)["decode"])
+        stated = Traced.merged(decode, own.by_studies, own.by_user)
+        values: Json = {
+            "members": [member.name for member in system.members],
+            "direction": direction,
+        }
+        values["decode"] = system.decode.model_dump(include=set(Decode.model_fields))
+        return _with_origins(values, stated, f"its first member, {first.name}")
+    stated = recipes.traced(system.name)
+    stated.setdefault("direction", Setting(direction, "your config: direction"))
+    if isinstance(system, OutsideSystem):
+        return _with_origins({"direction": direction, "outputs": system.outputs}, stated)
+    values = recipes.complete(system.name).model_dump(by_alias=True) | {"direction": direction}
+    shown = CHECKPOINT_KEYS if system.checkpoint else values.keys() - _OF_OTHER_KINDS
+    settings = _with_origins({key: values[key] for key in values if key in shown}, stated)
+    for key in ("train", "dev"):
+        if isinstance(named := settings.get(key), Setting) and named.value != getattr(system, key):
+            groups = f"{named.origin}, as {_as_yaml(named.value)}"
+            settings[key] = Setting(getattr(system, key), groups)
+    if not system.checkpoint:
+        settings.update(_of_training(plan, system, stated))
+    return settings
+
+
+def _of_training(
+    plan: Plan, system: System, stated: Traced
+) -> Iterator[tuple[str, Traced | Setting]]:
+    """What the first ancestor fixes, and what follows from other settings."""
+    layers, recipes, first = plan.layers, plan.systems.recipes, system.lineage()[0]
+    asked = Traced.merged(
+        Traced.of(_dump(recipes.complete(system.name).training), DEFAULT), stated.part("training")
+    )
+    cause = "follows from `adapt`" if system.adapt else "follows from `from`"
+    training = _with_origins(_dump(system.training), asked)
+    for name, own in training.items():
+        if isinstance(own, Setting) and own != asked[name]:
+            training[name] = Setting(own.value, cause)
+    yield "training", training
+    root = _with_origins(_dump(recipes.complete(first.name)), recipes.traced(first.name))
+    yield "vocabulary", root["vocabulary"]
+    if system.architecture:
+        yield "architecture", root["architecture"]
+        name = recipes.complete(first.name).architecture
+        sizes = layers.read(None, "architectures", name)
+        yield f"architectures.{name}", _with_origins(system.architecture.in_effect(), sizes)
+    else:
+        yield "architecture", Setting(None, f"the checkpoint of {first.name}")
+    if "dictionary" not in (subwords := layers.vocabulary(first.vocabulary)):
+        subwords = Traced.merged(Traced.of(_dump(SubwordRecipe()), DEFAULT), subwords)
+    yield f"vocabularies.{first.vocabulary}" if first.vocabulary else "subwords", subwords
+    cleaning = layers.cleaning(recipes.owner(first.name))
+    yield "cleaning", _with_origins(_dump(system.scope.cleaning), cleaning)
+
+
+def _with_origins(values: Json, stated: Traced, otherwise: str = DEFAULT) -> Traced:
+    found = Traced()
+    for name, value in values.items():
+        if isinstance(value, dict) and value:
+            found[name] = _with_origins(value, stated.part(name), otherwise)
+        else:
+            own = stated.get(name)
+            found[name] = Setting(value, own.origin if isinstance(own, Setting) else otherwise)
+    return found
+
+
+def _dump(settings: BaseModel) -> Json:
+    return settings.model_dump(by_alias=True)
+
+
+def _as_yaml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).replace('"', "")

@@ -1,0 +1,56 @@
+"""Looking at corpora, and changing none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mtadapt.stages.kinds import CorpusInput
+from mtadapt.store.artefacts import Artefact, File
+from mtadapt.store.specs import Cost, Spec, Stage, stored_as
+
+AUDIT_TABLES = ("corpora", "overlap", "misaligned", "removed", "lengths", "headings")
+
+
+class SurveySpec(Spec):
+    stage = Stage("survey", "survey.json", "results.audit.survey", Cost("corpus"))
+    corpus: CorpusInput
+
+
+class FindOverlapSpec(Spec):
+    stage = Stage(
+        "overlap", "overlap.json", "results.audit.find_overlap", Cost("corpus", 1000, 0, 60)
+    )
+    corpus: CorpusInput
+    sets: Sequence[CorpusInput]
+    id_lists: Sequence[File]
+    lists_of_sets: Sequence[Sequence[int]] = stored_as("id_lists")
+    """For each of `sets`, positions in `id_lists`."""
+
+
+@dataclass(frozen=True)
+class AuditedCleaning:
+    routes: list[str]
+    cleaned: int
+    overlap: int
+
+
+@dataclass(frozen=True)
+class AuditedCorpus:
+    """Each number, here and in `cleanings`, is a position in the audit's `findings`."""
+
+    name: str
+    role: str
+    sets: list[str]
+    imported: int
+    whole: int
+    survey: int
+    overlap: int
+    cleanings: list[AuditedCleaning]
+
+
+class AuditSpec(Spec):
+    stage = Stage("audit", "audit.json", "results.audit.audit")
+    findings: Sequence[Artefact[Any]]
+    corpora: Sequence[AuditedCorpus]
+    data: str
+    without: Sequence[str]

@@ -1,0 +1,71 @@
+"""Cleaning corpora, and making others from them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from mtadapt.stages.kinds import CorpusInput, CorpusSpec
+from mtadapt.store.artefacts import File
+from mtadapt.store.specs import Cost, OffIfEmpty, Spec, Stage
+
+
+class SelectSpec(CorpusSpec):
+    stage = Stage("select", "corpus.json", "corpora.selection.select", Cost("corpus"))
+    corpus: CorpusInput
+    langs: Sequence[str]
+    share: tuple[float, float]
+    first_sentences: bool
+    prose: OffIfEmpty[bool] = False
+    sample: int | None
+    hold_out: int | None
+    held_out_as: Literal["train", "dev", "test"] | None
+
+
+class LearnLanguageIdSpec(Spec):
+    stage = Stage(
+        "language_id",
+        "language_id.json",
+        "corpora.cleaning.learn_language_id",
+        Cost("corpora", 2000),
+    )
+    corpora: Sequence[CorpusInput]
+
+
+class CleanSpec(CorpusSpec):
+    """A filter that is None is off."""
+
+    stage = Stage("clean", "corpus.json", "corpora.cleaning.clean", Cost("corpus", 2500, 0.3, 60))
+    corpus: CorpusInput
+    protected: Sequence[CorpusInput]
+    protected_ids: Sequence[File]
+    language_id: File | None = None
+    duplicates: bool | None = None
+    min_words: int | None = None
+    max_words: int | None = None
+    max_ratio: float | None = None
+    in_tokens: OffIfEmpty[bool] = False
+
+
+class RetrieveSpec(CorpusSpec):
+    stage = Stage(
+        "retrieve", "corpus.json", "corpora.selection.retrieve", Cost("pool queries", 3000, 1, 2000)
+    )
+    pool: Sequence[CorpusInput]
+    queries: Sequence[CorpusInput]
+    langs: Sequence[str]
+    lang: str
+    hits: int
+
+
+class GatherSpec(CorpusSpec):
+    stage = Stage(
+        "gather", "corpus.json", "corpora.selection.gather", Cost("corpora parallel", 1000, 1)
+    )
+    corpora: Sequence[CorpusInput]
+    parallel: Sequence[CorpusInput]
+    """Sentences that these hold are left out."""
+    lang: str
+
+
+class MergeSpec(CorpusSpec):
+    stage = Stage("merge", "corpus.json", "corpora.selection.merge", Cost("shards"))
+    shards: Sequence[CorpusInput]

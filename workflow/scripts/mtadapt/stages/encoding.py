@@ -1,0 +1,56 @@
+"""From cleaned text to a system's binarised training data."""
+
+from collections.abc import Sequence
+
+from mtadapt.encoding.tags import Tagging
+from mtadapt.stages.kinds import (
+    CorpusInput,
+    MixtureInput,
+    MixtureSpec,
+    VocabularyInput,
+    VocabularySpec,
+)
+from mtadapt.store.artefacts import Artefact, File
+from mtadapt.store.specs import Cost, Spec, Stage
+
+
+class LearnVocabularySpec(VocabularySpec):
+    stage = Stage(
+        "vocabulary",
+        "vocabulary.json",
+        "corpora.encoding.learn_vocabulary",
+        Cost("corpora", 6000, 0.2, 120),
+    )
+    corpora: Sequence[CorpusInput]
+    size: int
+    sample: int
+
+
+class ImportVocabularySpec(VocabularySpec):
+    stage = Stage("import_vocabulary", "vocabulary.json", "corpora.encoding.import_vocabulary")
+    dictionary: Sequence[File]
+    sentencepiece: Sequence[File]
+    bpe_codes: Sequence[File]
+
+
+class EncodeSpec(Spec):
+    stage = Stage("encode", "encoded.json", "corpora.encoding.encode", Cost("corpus", 1500, 0, 60))
+    corpus: CorpusInput
+    vocabulary: VocabularyInput
+
+
+class TagSpec(MixtureSpec):
+    """It only notes each part's tags. `Framing` adds them as batches are made."""
+
+    stage = Stage("tag", "mixture.json", "corpora.encoding.tag", Cost("parts", 1000, 1))
+    parts: Sequence[Artefact[EncodeSpec]]
+    taggings: Sequence[Tagging]
+    weights: Sequence[float] | None
+
+
+class SpellSpec(Spec):
+    stage = Stage("spell", "spelt.json", "corpora.encoding.spell", Cost("mixture", 1000, 8, 1500))
+    mixture: MixtureInput
+    vocabulary: VocabularyInput
+    langs: Sequence[str]
+    tags: Sequence[str]

@@ -1,0 +1,46 @@
+"""Stages that make the same kind of folder, so that any of them can be an input of that kind."""
+
+from collections.abc import Sequence
+
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.specs import Spec
+
+
+class CorpusSpec(Spec):
+    langs: Sequence[str] | None = None
+    """None keeps those of the first input."""
+
+
+class VocabularySpec(Spec):
+    method: str | None = None
+    """None is SentencePiece."""
+    separate: Sequence[str] | None = None
+    """The languages, if each has subwords of its own."""
+
+
+class MixtureSpec(Spec):
+    langs: Sequence[str]
+
+
+class ModelSpec(Spec):
+    langs: Sequence[str]
+
+
+class ShardSpec(Spec):
+    """A job that takes one run of a corpus's lines."""
+
+    shard: int
+    shards: int
+
+    def span(self, lines: int) -> tuple[int, int]:
+        return lines * self.shard // self.shards, lines * (self.shard + 1) // self.shards
+
+
+CorpusInput = Artefact[CorpusSpec]
+VocabularyInput = Artefact[VocabularySpec]
+MixtureInput = Artefact[MixtureSpec]
+ModelInput = Artefact[ModelSpec]
+
+
+def langs_of(corpus: CorpusInput) -> list[str]:
+    return list(corpus.spec.langs or langs_of(next(corpus.upstream())))

@@ -1,0 +1,98 @@
+"""Making models, and translating with them."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer
+
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.config.schema.retrieval import PrimeSettings
+from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.encoding.tags import Tagging, TagScheme
+from mtadapt.stages.encoding import EncodeSpec
+from mtadapt.stages.kinds import (
+    CorpusInput,
+    CorpusSpec,
+    MixtureInput,
+    ModelInput,
+    ModelSpec,
+    ShardSpec,
+    VocabularyInput,
+)
+from mtadapt.stages.retrieval import MergeNeighboursSpec
+from mtadapt.store.artefacts import Artefact, File, StoredFile
+from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
+
+_IN_EFFECT = PlainSerializer(lambda settings: settings and settings.in_effect())
+
+
+class TrainSpec(ModelSpec):
+    stage = Stage("train", "bundle.json", "models.training.train", Cost("mixture", 3000, 8))
+    mixture: MixtureInput
+    vocabulary: VocabularyInput
+    dev: Sequence[CorpusInput]
+    parent: StoredFile | None
+    datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")
+    neighbours: Sequence[Artefact[MergeNeighboursSpec]]
+    """One for each of `dev`, if the system is primed."""
+    architecture: Annotated[Architecture | None, _IN_EFFECT]
+    """None keeps the shape of a model from elsewhere, which the parent's bundle has."""
+    training: Annotated[Training, _IN_EFFECT]
+    tags: TagScheme
+    dev_taggings: Sequence[Tagging]
+    priming: PrimeSettings | None
+    data: Context[str]
+    budget: Context[str]
+    mixed_precision: Context[bool]
+    fast_path: Context[bool | None]
+    cpu_workers: Context[int]
+    save_every_minutes: Context[float]
+
+
+class ImportModelSpec(ModelSpec):
+    stage = Stage(
+        "import_model", "bundle.json", "models.importing.import_model", Cost("checkpoint", 3000, 4)
+    )
+    checkpoint: File
+    vocabulary: VocabularyInput
+    trusted: Context[bool]
+
+
+class MeasureSpec(Spec):
+    stage = Stage("measure", "model.json", "models.training.measure", Cost("vocabulary", 2000))
+    vocabulary: VocabularyInput
+    langs: Sequence[str]
+    architecture: Annotated[Architecture, _IN_EFFECT]
+    options: OffIfEmpty[dict[str, Any] | None] = stored_as("fairseq")
+
+
+class BacktranslateSpec(CorpusSpec, ShardSpec):
+    stage = Stage(
+        "backtranslate",
+        "corpus.json",
+        "models.translation.backtranslate",
+        Cost("corpus", 6000, 0, 3000),
+    )
+    corpus: CorpusInput
+    models: Sequence[ModelInput] = stored_as("model")
+    langs: Sequence[str]
+    tagging: Tagging
+    decoding: Annotated[Decoding, _IN_EFFECT] = stored_as("search")
+    fast_path: Context[bool | None]
+
+
+class DecodeSpec(Spec):
+    stage = Stage(
+        "decode", "translation.json", "models.translation.decode", Cost("corpus", 6000, 0, 3000)
+    )
+    models: Sequence[ModelInput] = stored_as("model")
+    corpus: CorpusInput
+    datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")
+    neighbours: Artefact[MergeNeighboursSpec] | None
+    source: str
+    tagging: Tagging
+    section: str | None
+    """The section tag to put on every line, instead of its own."""
+    decoding: Annotated[Decoding, _IN_EFFECT] = stored_as("search")
+    priming: PrimeSettings | None
+    fast_path: Context[bool | None]

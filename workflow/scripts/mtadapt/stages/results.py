@@ -1,0 +1,102 @@
+"""Scores, tables and the report."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from pydantic import Field
+
+from mtadapt.config.schema.base import Strict
+from mtadapt.stages.audit import AuditSpec
+from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput
+from mtadapt.store.artefacts import Artefact, File, StoredFile
+from mtadapt.store.files import Json
+from mtadapt.store.specs import Context, Spec, Stage, stored_as
+
+
+class AdoptSpec(Spec):
+    stage = Stage("adopt", "translation.json", "results.scoring.adopt")
+    outputs: File
+    corpus: CorpusInput
+    test: Context[str]
+
+
+class ScoreLabels(Strict):
+    system: str
+    test: str
+    section: str | None
+    data: str
+    budget: str
+
+
+class ScoreSpec(Spec):
+    stage = Stage("score", "score.json", "results.scoring.score")
+    translation: StoredFile
+    corpus: CorpusInput
+    mixtures: Sequence[MixtureInput]
+    """All that the system was trained on."""
+    langs: Sequence[str]
+    labels: ScoreLabels
+
+
+class ScoreCell(Strict):
+    """The mean of a metric over a table's `scores`, one for each seed, or a statistic of it."""
+
+    scores: list[int]
+    field: str
+    statistic: Literal["ci", "sd", "p"] | None = None
+    against: list[int] | None = None
+    """The baseline's scores, for `p`."""
+
+
+class CountCell(Strict):
+    """The sum of a field over some of a table's `counts`."""
+
+    counts: list[int] = Field(alias="facts")
+    field: str
+
+
+Cell = str | ScoreCell | CountCell
+
+
+class TableSpec(Spec):
+    stage = Stage("table", "table.json", "results.tables.table")
+    scores: Sequence[Artefact[ScoreSpec]]
+    counts: Sequence[Artefact[Any]] = stored_as("facts")
+    """Surveys, cleaned corpora and measured models."""
+    header: list[str]
+    rows: list[dict[str, Cell]]
+    warnings: Context[list[str]]
+
+
+class ListScoresSpec(Spec):
+    stage = Stage("list_scores", "table.json", "results.tables.list_scores")
+    scores: Sequence[Artefact[ScoreSpec]]
+
+
+class ListCleaningSpec(Spec):
+    stage = Stage("list_cleaning", "table.json", "results.tables.list_cleaning")
+    corpora: Sequence[CorpusInput]
+    labels: list[dict[str, str]]
+
+
+class WriteReportSpec(Spec):
+    stage = Stage("report", "report.json", "results.report.write_report")
+    tables: Sequence[Artefact[TableSpec]]
+    scores: Sequence[Artefact[ScoreSpec]]
+    models: Sequence[ModelInput]
+    audit: Artefact[AuditSpec]
+    jobs: Sequence[Artefact[Any]]
+    table_names: list[str] = stored_as("tables")
+    outdated: list[str]
+    data: str
+    budget: str
+    synthetic: bool
+    without: list[str]
+    corpora: list[str]
+    """The test set of each score."""
+    systems: list[str]
+    """The name of each model."""
+    graph: str
+    can_draw: bool
+    config: Json
+    resolved: Json

@@ -1,0 +1,1 @@
+"""Steps that bring text in, clean, select and encode it."""

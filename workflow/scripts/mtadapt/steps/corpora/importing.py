@@ -1,0 +1,75 @@
+"""Steps that bring text in."""
+
+import html
+import logging
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
+from pathlib import Path
+
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.corpora.formats.options import ReadingOptions
+from mtadapt.corpora.formats.source import LeftOut, Source
+from mtadapt.corpora.reading.headings import SectionMarker
+from mtadapt.corpora.reading.importing import import_segments
+from mtadapt.corpora.reading.parts import unpacked
+from mtadapt.corpora.text import batched
+from mtadapt.stages.sources import ImportCorpusSpec, MarkSectionsSpec
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import write_tsv
+
+log = logging.getLogger(__name__)
+
+
+def import_corpus(spec: ImportCorpusSpec, job: Job) -> Json:
+    size = len(spec.text) // (spec.parts or 1)
+    source = Source(
+        paths=[],
+        ids=spec.ids.path if spec.ids else None,
+        alignment=spec.alignment.path if spec.alignment else None,
+        left_out=LeftOut(),
+        **{name: getattr(spec, name) for name in ReadingOptions.model_fields},
+    )
+    files, names = batched((file.path for file in spec.text), size), spec.file_names or []
+    # The runner clears what a killed job leaves under this name.
+    with tempfile.TemporaryDirectory(".partial", ".unpacked.", job.folder) as scratch:
+        parts = (
+            part
+            for paths, name in zip(files, chain(names, repeat("")), strict=False)
+            for part in unpacked(source.of(paths, file_name=name), spec.member or {}, Path(scratch))
+        )
+        segments = import_segments(parts)
+        if spec.tokenised:
+            segments = _detokenised(segments, source.langs)
+        manifest = write_corpus(job.folder, source.langs, segments)
+    log.info(f"{manifest['lines']:,} lines")
+    left_out, report = source.left_out, job.folder / "left_out.tsv"
+    write_tsv(report, ["reason", "line", "text"], left_out.examples)
+    if reasons := ", ".join(f"{reason} {n:,}" for reason, n in left_out.counts.items()):
+        log.warning(f"left out: {reasons}; {report} has examples")
+    return {**manifest, "left_out": left_out.counts}
+
+
+def _detokenised(segments: Iterable[Segment], langs: Sequence[str]) -> Iterator[Segment]:
+    # sacremoses is slow to import.
+    from mtadapt.encoding.words.tokens import tokeniser  # noqa: PLC0415
+
+    for segment in segments:
+        sides = zip(segment.texts, langs, strict=True)
+        texts = (tokeniser(lang).detokenise(html.unescape(text).split()) for text, lang in sides)
+        yield segment._replace(texts=tuple(texts))
+
+
+def mark_sections(spec: MarkSectionsSpec, job: Job) -> Json:
+    corpus = Corpus(spec.corpus.folder)
+    marker = SectionMarker(corpus.langs, spec.sections, spec.spellings, spec.default)
+    manifest = write_corpus(job.folder, corpus.langs, marker.mark(corpus.segments()))
+    report = job.folder / "headings.tsv"
+    counts = marker.counts.most_common()
+    rows = ([lang, text, section or "unknown", n] for (lang, text, section), n in counts)
+    write_tsv(report, ["language", "heading", "section", "count"], rows)
+    unknown = sum(count for (_, _, section), count in counts if section is None)
+    if unknown:
+        log.warning(f"{unknown:,} headings have no known section; {report} lists them")
+    return {**manifest, "unknown_headings": unknown, "restored_headings": marker.restored}

@@ -1,0 +1,86 @@
+"""Steps that choose lines from other corpora."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.corpora.selecting import selection
+from mtadapt.errors import UserError
+from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
+from mtadapt.store.artefacts import folders_of
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+
+log = logging.getLogger(__name__)
+
+# Under half, so that a dev and a test set never meet.
+MOST_HELD_OUT = 0.4
+
+
+def select(spec: SelectSpec, job: Job) -> Json:
+    langs = spec.langs
+    corpus = Corpus(spec.corpus.folder)
+
+    def chosen() -> Iterator[Segment]:
+        segments = selection.share_of(corpus.segments(langs), *spec.share)
+        if spec.first_sentences:
+            segments = selection.first_sentences(segments)
+        return filter(selection.is_prose, segments) if spec.prose else segments
+
+    segments = chosen()
+    if spec.hold_out and spec.held_out_as:
+        held = list(selection.held_out(chosen, spec.hold_out, spec.held_out_as))
+        if len(held) > MOST_HELD_OUT * (total := sum(1 for _ in chosen())):
+            raise UserError(
+                f"corpora.{job.name}.select.hold_out: whole documents make that {len(held):,} of "
+                f"{total:,} lines, where at most {MOST_HELD_OUT:.0%} may go. Ask for fewer."
+            )
+        return _not_empty(write_corpus(job.folder, langs, held), job, "Check its source.")
+    if wanted := spec.sample:
+        segments = selection.sample(segments, wanted, sum(1 for _ in chosen()))
+    return _not_empty(write_corpus(job.folder, langs, segments), job, "Widen its `share`.")
+
+
+def retrieve(spec: RetrieveSpec, job: Job) -> Json:
+    from mtadapt.corpora.selecting.bm25 import best_hits  # noqa: PLC0415
+
+    lang, langs = spec.lang, spec.langs
+    pool = list(map(Corpus, folders_of(spec.pool)))
+    queries = [
+        segment.texts[0]
+        for folder in folders_of(spec.queries)
+        for segment in Corpus(folder).segments([lang])
+        if not segment.heading
+    ]
+    lines = chain(*(corpus.side(lang) for corpus in pool))
+    found = best_hits(lines, sum(corpus.lines for corpus in pool), queries, spec.hits)
+    candidates = enumerate(chain(*(corpus.segments(langs) for corpus in pool)))
+    hits = (segment for position, segment in candidates if position in found)
+    advice = "No query shares a word with the pool: check `retrieve.lang`."
+    return _not_empty(write_corpus(job.folder, langs, hits), job, advice)
+
+
+def gather(spec: GatherSpec, job: Job) -> Json:
+    lang = spec.lang
+    removed: Counter[str] = Counter()
+    corpora, parallel = (
+        list(map(Corpus, folders_of(own))) for own in (spec.corpora, spec.parallel)
+    )
+    manifest = write_corpus(job.folder, [lang], selection.gather(corpora, lang, parallel, removed))
+    reasons = ", ".join(f"{reason} {n:,}" for reason, n in removed.items())
+    log.info(f"{manifest['lines']:,} sentences to translate; left out: {reasons or 'none'}")
+    advice = "Its translator was trained on every sentence: give it new monolingual text."
+    return _not_empty({**manifest, "removed": removed}, job, advice)
+
+
+def merge(spec: MergeSpec, job: Job) -> Json:
+    shards = list(map(Corpus, folders_of(spec.shards)))
+    return write_corpus(job.folder, shards[0].langs, chain(*(s.segments() for s in shards)))
+
+
+def _not_empty(manifest: Json, job: Job, advice: str) -> Json:
+    if not manifest["lines"]:
+        raise UserError(f"Corpus '{job.name}' would be empty. {advice}")
+    return manifest

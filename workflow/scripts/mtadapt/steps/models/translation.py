@@ -1,0 +1,83 @@
+"""Steps that run a trained model. They never open a reference."""
+
+import logging
+from itertools import islice
+
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.corpora.corpus import Corpus, write_corpus
+from mtadapt.decoding.ctranslate2_engine import visible_gpus
+from mtadapt.models.limits import MOST_SOURCE_PIECES
+from mtadapt.models.speed import is_fast
+from mtadapt.progress import Progress
+from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
+from mtadapt.retrieval import neighbours
+from mtadapt.retrieval.datastore import Datastore
+from mtadapt.stages.models import BacktranslateSpec, DecodeSpec
+from mtadapt.store.artefacts import folders_of
+from mtadapt.store.files import Json, write_lines
+from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import write_tsv
+from mtadapt.translator.opening import open_translator
+from mtadapt.translator.translator import LINES_AT_ONCE, Translator
+
+log = logging.getLogger(__name__)
+
+
+def decode(spec: DecodeSpec, job: Job) -> Json:
+    corpus, translator = Corpus(spec.corpus.folder), _translator(spec, job, spec.decoding)
+    datastore, primes = None, None
+    if spec.priming and spec.neighbours:
+        datastore = Datastore(folders_of(spec.datastore), spec.priming, translator.framing)
+        primes = datastore.primes(hits := neighbours.load(spec.neighbours.folder))
+    segments = corpus.segments([spec.source])
+    stream = translator.translate_segments(segments, spec.tagging, spec.section, primes)
+    answers = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
+    write_lines(job.folder / "translation.txt", (answer.text for _, answer in answers))
+    summary = {"lines": corpus.lines, **_summary(translator)}
+    if datastore:
+        write_tsv(
+            job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(answers, datastore, hits)
+        )
+        summary["priming"] = counts = {
+            "primed": sum(answer.primed for _, answer in answers),
+            "too_long": translator.primes_too_long,
+            "empty_continuations": translator.empty_continuations,
+        }
+        log.info(", ".join(f"{name.replace('_', ' ')} {n:,}" for name, n in counts.items()))
+    return summary
+
+
+def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
+    corpus = Corpus(spec.corpus.folder)
+    decoding = spec.decoding
+    if sampling := decoding.sampling:
+        own = {"seed": (sampling.seed * spec.shards + spec.shard) % 2**31}
+        decoding = decoding.model_copy(update={"sampling": sampling.model_copy(update=own)})
+    translator = _translator(spec, job, decoding, int8=is_fast(spec.fast_path, on_gpu=False))
+    start, end = spec.span(corpus.lines)
+    answers = translator.translate_segments(islice(corpus.segments(), start, end), spec.tagging)
+    pairs = (segment._replace(texts=(answer.text, segment.texts[0])) for segment, answer in answers)
+    tracked = Progress("lines", end - start).track(pairs, LINES_AT_ONCE)
+    return {**write_corpus(job.folder, spec.langs, tracked), **_summary(translator)}
+
+
+def _translator(
+    spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decoding, int8: bool = False
+) -> Translator:
+    """`int8` holds unless `decoding` says otherwise."""
+    gpus, models = job.usable_gpus(visible_gpus()) if job.gpus else 0, folders_of(spec.models)
+    translator = open_translator(
+        models, decoding, job.threads, gpus, spec.fast_path, int8_by_default=int8
+    )
+    log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")
+    return translator
+
+
+def _summary(translator: Translator) -> Json:
+    if translator.lines_cut:
+        log.warning(
+            f"{translator.lines_cut:,} line(s) of over {MOST_SOURCE_PIECES} pieces "
+            "were translated in parts"
+        )
+    engine = translator.engine
+    return {"engine": engine.name, "int8": engine.is_int8, "lines_cut": translator.lines_cut}

@@ -1,0 +1,46 @@
+"""Steps that look at corpora, and change none."""
+
+from mtadapt.corpora.auditing import overlap
+from mtadapt.corpora.auditing import survey as surveying
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.reading.files import read_lines
+from mtadapt.stages.audit import AuditSpec, FindOverlapSpec, SurveySpec
+from mtadapt.store.artefacts import folders_of
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+
+
+def survey(spec: SurveySpec, job: Job) -> Json:
+    return surveying.survey(Corpus(spec.corpus.folder), job.threads)
+
+
+def find_overlap(spec: FindOverlapSpec, job: Job) -> Json:
+    sets = list(map(Corpus, folders_of(spec.sets)))
+    lists = [set(map(str.strip, read_lines(file.path))) for file in spec.id_lists]
+    documents = [
+        {segment.named_document for segment in held_out.segments()}.union(*(lists[n] for n in own))
+        for held_out, own in zip(sets, spec.lists_of_sets, strict=True)
+    ]
+    shared = overlap.shared_with(Corpus(spec.corpus.folder), sets, documents, job.threads)
+    return {
+        "sets": [
+            {
+                "lines": len(found.lines),
+                "documents": len(found.documents),
+                "example": max(found.lines.values(), key=len, default=""),
+            }
+            for found in shared
+        ]
+    }
+
+
+def audit(spec: AuditSpec, job: Job) -> Json:
+    from mtadapt.report.audit import Audit  # noqa: PLC0415
+    from mtadapt.report.pages import write_page  # noqa: PLC0415
+
+    found = Audit(spec)
+    found.write_tsvs(job.folder)
+    write_page(
+        job.folder / "audit.html", data=spec.data, without=spec.without, **found.for_a_page()
+    )
+    return {"corpora": len(spec.corpora)}

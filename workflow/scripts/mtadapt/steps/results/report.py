@@ -1,0 +1,74 @@
+"""Gathering what the report shows."""
+
+import base64
+from collections import Counter, defaultdict
+from functools import partial
+
+import yaml
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.installation import versions
+from mtadapt.report import plots
+from mtadapt.report.audit import Audit
+from mtadapt.report.drawing import render
+from mtadapt.report.pages import write_page
+from mtadapt.report.presentation import Presented
+from mtadapt.stages.results import WriteReportSpec
+from mtadapt.store.files import Json, read_manifest, stored_lines
+from mtadapt.store.jobs import USAGE, Job
+
+
+def write_report(spec: WriteReportSpec, job: Job) -> Json:
+    tables = [Presented.read(table.folder / "table.tsv") for table in spec.tables]
+    bundles = [model.result() for model in spec.models]
+    graph = spec.systems and spec.can_draw and render(spec.graph, "svg")
+    as_yaml = partial(yaml.safe_dump, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    write_page(
+        job.folder / "report.html",
+        about=spec,
+        results=dict(zip(spec.table_names, tables, strict=True)),
+        interval_scale=plots.interval_scale,
+        scores=[score.result() for score in spec.scores],
+        curves=dict(zip(spec.systems, map(plots.curve, bundles), strict=True)),
+        graph=graph and base64.b64encode(graph).decode(),
+        texts=_texts(spec),
+        usage=_usage(spec),
+        versions=_versions(bundles),
+        config={
+            "config": as_yaml(spec.config, width=110),
+            "resolved": as_yaml(spec.resolved, width=110),
+        },
+        **Audit(spec.audit.spec).for_a_page(),
+    )
+    return {"tables": len(tables)}
+
+
+def _texts(report: WriteReportSpec) -> Json:
+    """By test set and direction."""
+    sets: Json = {}
+    for score, name in zip((own.spec for own in report.scores), report.corpora, strict=True):
+        if (title := f"{name} ({'-'.join(score.langs)})") not in sets:
+            source, reference = map(list, map(Corpus(score.corpus.folder).side, score.langs))
+            sets[title] = {"source": source, "reference": reference, "systems": {}}
+        system = ".".join(filter(None, [score.labels.system, score.labels.section]))
+        sets[title]["systems"][system] = list(stored_lines(score.translation.path))
+    return sets
+
+
+def _usage(report: WriteReportSpec) -> dict[str, Counter[str]]:
+    """Seconds by stage. A training's own count runs through its interruptions."""
+    usage: dict[str, Counter[str]] = defaultdict(Counter)
+    for job in report.jobs:
+        stage = job.stage.name
+        used = read_manifest(job.manifest if stage == "train" else job.folder / USAGE)
+        usage[stage].update(jobs=1, all=used["seconds"], gpu=used["seconds"] * used["gpus"])
+    return dict(sorted(usage.items(), key=lambda item: -item[1]["all"]))
+
+
+def _versions(bundles: list[Json]) -> list[tuple[str, str, str]]:
+    """Each tool, its version now, and those that the models were trained with."""
+    trained = [bundle["versions"] for bundle in bundles if "versions" in bundle]
+    return [
+        (tool, version, ", ".join(sorted({own[tool] for own in trained if tool in own})))
+        for tool, version in versions().items()
+    ]

@@ -1,0 +1,79 @@
+"""Scoring our translations, or someone else's."""
+
+import logging
+from collections import defaultdict
+
+import numpy as np
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.reading.files import read_lines
+from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES, fingerprint, one_line
+from mtadapt.encoding.mixture import among_sources
+from mtadapt.encoding.tags import SECTIONS
+from mtadapt.errors import UserError
+from mtadapt.metrics import scores
+from mtadapt.metrics.numbers import survival
+from mtadapt.stages.results import AdoptSpec, ScoreSpec
+from mtadapt.store.artefacts import folders_of
+from mtadapt.store.files import Json, stored_lines, write_lines
+from mtadapt.store.jobs import Job
+from mtadapt.store.tsv import write_tsv
+
+log = logging.getLogger(__name__)
+
+
+def adopt(spec: AdoptSpec, job: Job) -> Json:
+    path, expected = spec.outputs.path, Corpus(spec.corpus.folder).lines
+    lines = list(map(one_line, read_lines(path)))
+    if len(lines) < expected or any(lines[expected:]):
+        raise UserError(
+            f"{path} has {len(lines):,} line(s), but test set '{spec.test}' has "
+            f"{expected:,}. Give one line for each line of the test set."
+        )
+    write_lines(job.folder / "translation.txt", lines[:expected])
+    return {"lines": expected}
+
+
+def score(spec: ScoreSpec, job: Job) -> Json:
+    corpus = Corpus(spec.corpus.folder)
+    source, target = spec.langs
+    outputs = list(stored_lines(spec.translation.path))
+    references = list(corpus.side(target))
+    result: Json = {"lines": corpus.lines}
+    for name in ("bleu", "chrf", "ter"):
+        result |= scores.with_interval(name, outputs, references, target)
+    as_tokens = [tokenised(lines, target) for lines in (outputs, references)]
+    result |= scores.with_interval("tokenised_bleu", as_tokens[0], as_tokens[1], target)
+    sources = list(corpus.side(source))
+    for suffix, lines in (("kept", outputs), ("kept_by_reference", references)):
+        result |= {f"{kind}_{suffix}": share for kind, share in survival(sources, lines).items()}
+    result["sections"] = sections = _by_section(corpus, outputs, references, target)
+    rows = ([name, *(round(value, 2) for value in own.values())] for name, own in sections.items())
+    write_tsv(job.folder / "sections.tsv", ["section", "lines", "bleu", "chrf"], rows)
+    if mixtures := folders_of(spec.mixtures):
+        sentences = (s.texts[0] for s in corpus.segments([source]) if not s.heading)
+        hashes = list(filter(None, map(fingerprint, sentences)))
+        seen = np.any([among_sources(folder, hashes) for folder in mixtures], axis=0)
+        result["lines_seen_in_training"] = int(seen.sum())
+        result["training_sentences"] = sum(own.result()["lines"] for own in spec.mixtures)
+    log.info(f"BLEU {result['bleu']:.2f}, chrF {result['chrf']:.2f}")
+    return {**result, **spec.labels.model_dump(exclude_none=True)}
+
+
+def tokenised(lines: list[str], lang: str) -> list[str]:
+    # sacremoses is slow to import.
+    from mtadapt.encoding.words.moses import Moses  # noqa: PLC0415
+
+    return lines if lang in WRITTEN_WITHOUT_SPACES else list(map(Moses(lang).as_in_moses, lines))
+
+
+def _by_section(corpus: Corpus, outputs: list[str], references: list[str], lang: str) -> Json:
+    lines = defaultdict(list)
+    for number, segment in enumerate(corpus.segments([lang])):
+        lines[segment.section].append(number)
+    sections = {}
+    for section in filter(lines.get, SECTIONS):
+        ours, theirs = ([texts[n] for n in lines[section]] for texts in (outputs, references))
+        measured = {name: scores.score(name, ours, theirs, lang) for name in ("bleu", "chrf")}
+        sections[section] = {"lines": len(ours), **measured}
+    return sections

@@ -1,0 +1,1 @@
+"""Steps that find neighbours and use them."""

@@ -1,0 +1,50 @@
+"""Steps that make training data of neighbours."""
+
+import logging
+
+import numpy as np
+
+from mtadapt.encoding.binary import EncodedCorpus
+from mtadapt.encoding.mixture import EXAMPLES, parts_of, write_mixture
+from mtadapt.encoding.pairs import NO_ROW
+from mtadapt.errors import UserError
+from mtadapt.retrieval import examples, neighbours
+from mtadapt.stages.retrieval import AdaptSpec, PrimeSpec
+from mtadapt.store.artefacts import folders_of
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+
+log = logging.getLogger(__name__)
+
+
+def prime(spec: PrimeSpec, job: Job) -> Json:
+    plain = spec.mixture.folder
+    parts, taggings = parts_of(plain)
+    rows = np.load(plain / EXAMPLES)[:, 0]
+    hits = neighbours.load(spec.neighbours.folder)[rows, : spec.m]
+    found = neighbours.rows_from(hits, spec.min_sim)
+    # The datastore's rows follow those of the training text.
+    found[found != NO_ROW] += sum(EncodedCorpus(part).lines for part in parts)
+    table = examples.plain_and_primed(rows, found)
+    if len(table) == len(rows):
+        raise UserError(
+            f"No training pair of '{job.name}' has a neighbour to be primed with. "
+            "Lower `priming.train_min_sim`, or add to `priming.store`."
+        )
+    log.info(f"{len(table) - len(rows):,} of {len(rows):,} pairs are also primed")
+    parts, taggings = parts + folders_of(spec.datastore), [*taggings, *spec.taggings]
+    return write_mixture(job.folder, table, parts, taggings, spec.langs)
+
+
+def adapt(spec: AdaptSpec, job: Job) -> Json:
+    hits = neighbours.load(spec.neighbours.folder)
+    found = neighbours.rows_from(hits, spec.min_sim)
+    table = examples.rings(found) if spec.ring else examples.each_alone(found)
+    if not len(table):
+        raise UserError(
+            f"'{job.name}' has no neighbour to be fine-tuned on: the highest similarity is "
+            f"{hits['similarity'].max():.2f}. Lower `adapt.min_sim`, or add to `adapt.store`."
+        )
+    log.info(f"{len(table):,} neighbours of {len(hits):,} lines")
+    parts = folders_of(spec.datastore)
+    return write_mixture(job.folder, table, parts, spec.taggings, spec.langs)

@@ -1,0 +1,28 @@
+"""Searching one index shard, and merging the hits of all."""
+
+import logging
+
+from mtadapt.retrieval import neighbours
+from mtadapt.retrieval.index_shards import IndexShard
+from mtadapt.stages.retrieval import MergeNeighboursSpec, SearchSpec
+from mtadapt.store.artefacts import folders_of
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+
+log = logging.getLogger(__name__)
+
+
+def search(spec: SearchSpec, job: Job) -> Json:
+    from mtadapt.decoding.ctranslate2_engine import visible_gpus  # noqa: PLC0415
+    from mtadapt.retrieval.search import runs_on_gpu, search_shard  # noqa: PLC0415
+
+    has_gpu = bool(job.gpus and job.usable_gpus(visible_gpus()))
+    on_gpu = has_gpu and runs_on_gpu()
+    if has_gpu and not on_gpu:
+        log.warning("FAISS cannot use this GPU, so the CPU searches. Has `make setup-cuda` run?")
+    queries = list(map(IndexShard, folders_of(spec.queries)))
+    return search_shard(IndexShard(spec.shard.folder), queries, spec.k, on_gpu, job.folder)
+
+
+def merge_neighbours(spec: MergeNeighboursSpec, job: Job) -> Json:
+    return neighbours.merge(folders_of(spec.searches), job.folder)

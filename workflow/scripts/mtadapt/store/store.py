@@ -1,0 +1,73 @@
+"""The store, which gives each spec its key and its folder, `STAGE/NAME-KEY`."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mtadapt.store.artefacts import SPEC, Artefact, RawFile, StoredFile
+from mtadapt.store.digests import DigestCache
+from mtadapt.store.files import Json, read_manifest, write_manifest
+from mtadapt.store.specs import Input, Spec
+
+KEY_LENGTH = 12
+Kind = TypeVar("Kind", bound=Spec)
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._digests = DigestCache(root / "digests.json")
+        self._planned: dict[str, Artefact[Any]] = {}
+        self._folders = {artefact.key: artefact.folder for artefact in self.on_disk()}
+
+    def on_disk(self) -> list[Artefact[Any]]:
+        """Of any config, finished or not."""
+        return [Artefact(spec.parent) for spec in sorted(self.root.glob(f"*/*/{SPEC}"))]
+
+    def raw_file(self, path: Path) -> RawFile:
+        return RawFile(path, self._digests.digest(path))
+
+    def add(self, name: str, spec: Kind) -> Artefact[Kind]:
+        """Plan an artefact. A spec seen before, under any name, gives the same one."""
+        # Not after each file, as a pattern can name thousands.
+        self._digests.save()
+        keys = {role: [item.key for item in items] for role, items in spec.inputs().items()}
+        hashed = [spec.stage.name, spec.stage.version, spec.settings(), keys]
+        key = hashlib.sha256(json.dumps(hashed, sort_keys=True).encode()).hexdigest()[:KEY_LENGTH]
+        if key not in self._planned:
+            folder = self._folders.get(key) or self.root / spec.stage.name / f"{name}-{key}"
+            artefact: Artefact[Kind] = Artefact(folder)
+            artefact.name, artefact.spec = name, spec
+            self._planned[key] = artefact
+        return self._planned[key]
+
+    def __iter__(self) -> Iterator[Artefact[Any]]:
+        """Every artefact planned so far, each after its inputs."""
+        return iter(self._planned.values())
+
+    def find(self, key: str) -> Artefact[Any] | None:
+        return self._planned.get(key)
+
+    def write_spec(self, artefact: Artefact[Spec]) -> None:
+        """Leave all that the job needs in its folder, so that it never reads the config."""
+        spec, path = artefact.spec, artefact.folder / SPEC
+        content = {
+            "stage": spec.stage.name,
+            "version": spec.stage.version,
+            "settings": spec.settings(),
+            "inputs": {role: list(map(self._entry, own)) for role, own in spec.inputs().items()},
+            "context": {"name": artefact.name, **spec.context()},
+        }
+        # The key fixes the settings. Only locations and names can differ from a stored spec.
+        if not path.exists() or read_manifest(path) != content:
+            write_manifest(path, content)
+
+    def _entry(self, source: Input) -> Json:
+        if isinstance(source, RawFile):
+            return {"raw": str(source.path), "sha256": source.sha256}
+        assert isinstance(source, Artefact | StoredFile)
+        path = source.folder if isinstance(source, Artefact) else source.path
+        return {"stored": os.path.relpath(path, self.root)}

@@ -1,0 +1,186 @@
+"""The one training loop: selection on the dev set, early stopping and resuming."""
+
+import logging
+import signal
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import torch.distributed
+
+from mtadapt.cluster.slurm import TimeLimit
+from mtadapt.config.schema.training import Training
+from mtadapt.errors import UserError
+from mtadapt.models.protocols import Learner, Worker
+from mtadapt.progress import Progress
+from mtadapt.store.files import write_manifest
+from mtadapt.training.batches import Batches
+from mtadapt.training.checkpoints import CheckpointFolder
+from mtadapt.training.curves import Curves
+from mtadapt.training.state import State
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_PROGRESS_FILES = 2
+UPDATES_BETWEEN_POINTS = 10
+
+
+@dataclass(frozen=True)
+class Supervision:
+    """How a run is looked after. None of this changes its result."""
+
+    save_every_seconds: float
+    progress_file: Path
+    curves: Path
+    time_limit: TimeLimit | None = None
+
+
+class TrainingLoop:
+    """Runs on every worker. Only the first validates and writes."""
+
+    def __init__(
+        self,
+        learner: Learner,
+        worker: Worker,
+        batches: Batches,
+        training: Training,
+        folder: CheckpointFolder,
+        dev_score: Callable[[Learner], float],
+        supervision: Supervision,
+    ) -> None:
+        self._learner = learner
+        self._batches = batches
+        self._training = training
+        self._folder = folder
+        self._dev_score = dev_score
+        self._supervision = supervision
+        self._rank, self._workers = worker.rank, worker.count
+        self._saved_at = self._published_at = time.monotonic()
+        self._told_to_stop = False
+        self._state = State()
+        self._curves: Curves | None = None
+        self._last_step = training.max_updates
+        if training.max_epochs:
+            self._last_step = min(self._last_step, training.max_epochs * batches.updates_per_epoch)
+
+    def run(self, parent: Path | None) -> State:
+        self._resume_or_start(parent)
+        if self._rank == 0:
+            signal.signal(signal.SIGTERM, self._note_signal)
+            self._curves = Curves(self._supervision.curves, self._state.step)
+        state = self._state
+        progress = Progress("updates", self._last_step, state.step)
+        while True:
+            self._save_if_due()
+            if self._validation_is_due():
+                self._validate()
+            if self._snapshot_is_due():
+                self._take_snapshot()
+            if self._is_finished():
+                signal.signal(signal.SIGTERM, signal.SIG_DFL)
+                return state
+            loss = self._update()
+            state.step += 1
+            progress.advance(note=f", loss {loss:.2f}{state.best()}")
+            if self._curves and state.step % UPDATES_BETWEEN_POINTS == 0:
+                self._curves.add("train/loss", loss, state.step)
+                self._curves.add("train/lr", self._learner.learning_rate(), state.step)
+            if self._rank == 0:
+                self._publish(progress)
+                self._requeue_if_out_of_time()
+
+    def _resume_or_start(self, parent: Path | None) -> None:
+        if state := self._folder.resume(self._learner):
+            self._state = state
+            log.info(f"resuming at update {self._state.step:,}")
+        elif parent:
+            self._learner.restore(parent, with_optimizer=self._training.optimizer == "continue")
+
+    def _update(self) -> float:
+        batches = self._batches.pairs(self._state.step, self._rank, self._workers)
+        try:
+            return self._learner.update(batches)
+        except FloatingPointError as error:
+            raise UserError(
+                f"Training diverged at update {self._state.step:,}. "
+                "Lower `training.lr`, or raise `training.warmup_updates`."
+            ) from error
+
+    def _validation_is_due(self) -> bool:
+        step = self._state.step
+        scheduled = step % self._training.validate_every == 0 or step == self._last_step
+        return step > 0 and scheduled and not self._state.is_validated()
+
+    def _is_finished(self) -> bool:
+        patience = self._training.patience
+        stalled = patience is not None and self._state.stalled_for() >= patience
+        return stalled or self._state.step >= self._last_step
+
+    def _validate(self) -> None:
+        state = self._state
+        metric = self._training.select
+        score = [self._dev_score(self._learner) if self._rank == 0 else 0.0]
+        if self._workers > 1:
+            torch.distributed.broadcast_object_list(score)
+        state.record(metric, score[0])
+        if self._curves:
+            self._curves.add(f"dev/{metric}", score[0], state.step)
+        log.info(f"update {state.step:,}: dev {metric.replace('bleu', 'BLEU')} {score[0]:.2f}")
+        if state.best_step == state.step and self._rank == 0 and not self._training.average_last:
+            self._learner.save(asdict(state), self._folder.best(state.step))
+        self._save()
+
+    def _snapshot_is_due(self) -> bool:
+        step = self._state.step
+        if not self._training.average_last or step in (0, *self._state.snapshots):
+            return False
+        interval = self._training.average_every or self._batches.updates_per_epoch
+        # Those that later ones are sure to displace are not worth writing.
+        is_late = self._last_step - step < interval * self._training.average_last
+        is_scheduled = step % interval == 0 and (is_late or self._training.patience is not None)
+        return is_scheduled or self._is_finished()
+
+    def _take_snapshot(self) -> None:
+        state, kept = self._state, self._training.average_last or 1
+        state.snapshots = [*state.snapshots, state.step][-kept:]
+        if self._rank == 0:
+            path = self._folder.snapshot(state.step)
+            self._learner.save(asdict(state), path, with_optimizer=False)
+        self._save()
+
+    def _publish(self, progress: Progress) -> None:
+        if time.monotonic() - self._published_at >= SECONDS_BETWEEN_PROGRESS_FILES:
+            self._published_at = time.monotonic()
+            content = {
+                "step": self._state.step,
+                "last_step": self._last_step,
+                "best_bleu": self._state.best_bleu,
+                "best_loss": self._state.best_loss,
+                "seconds_left": progress.seconds_left(),
+            }
+            write_manifest(self._supervision.progress_file, content)
+
+    def _requeue_if_out_of_time(self) -> None:
+        """Called only after an update, so a job that gets nowhere is never requeued."""
+        time_limit = self._supervision.time_limit
+        if time_limit and time_limit.is_near():
+            self._save()
+            time_limit.requeue()
+
+    def _note_signal(self, *_: object) -> None:
+        self._told_to_stop = True
+
+    def _save_if_due(self) -> None:
+        if self._told_to_stop:
+            self._save()
+            log.info(f"stopped and saved at update {self._state.step:,}")
+            raise SystemExit(128 + signal.SIGTERM)
+        if time.monotonic() - self._saved_at >= self._supervision.save_every_seconds:
+            self._save()
+
+    def _save(self) -> None:
+        self._state.seconds += time.monotonic() - self._saved_at
+        self._saved_at = time.monotonic()
+        if self._rank == 0:
+            self._folder.save_last(self._learner, self._state)

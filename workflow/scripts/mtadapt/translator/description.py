@@ -1,0 +1,33 @@
+"""All that it takes to translate new text as the workflow translates a test set."""
+
+from pydantic import BaseModel, Field
+
+from mtadapt.config.schema.decoding import Decode
+from mtadapt.encoding.tags import Tagging
+
+DESCRIPTION = "translator.json"
+
+
+class PrimingDescription(BaseModel):
+    m: int
+    min_sim: float | None
+    taggings: list[Tagging]
+    datastore: list[str] = Field(alias="store")
+    shards: list[str]
+    encoder: str
+    encoder_tags: tuple[int, ...]
+
+
+class Description(BaseModel):
+    """`models`, and a priming's `datastore`, `shards` and `encoder`, are folders."""
+
+    system: str
+    langs: tuple[str, str]
+    models: list[str]
+    decode: Decode = Field(alias="search")
+    fast_path: bool | None = None
+    tagging: Tagging
+    section: str
+    """That of text under no heading."""
+    headings: dict[str, str]
+    priming: PrimingDescription | None

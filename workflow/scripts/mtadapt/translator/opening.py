@@ -1,0 +1,54 @@
+"""Choosing the engine that decodes with some bundles."""
+
+import logging
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.decoding.conversion import convert
+from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine, runs_on_gpu
+from mtadapt.encoding.framing import Framing
+from mtadapt.models.bundle import Bundle
+from mtadapt.models.protocols import Engine
+from mtadapt.translator.translator import Translator
+
+log = logging.getLogger(__name__)
+
+
+def open_translator(
+    folders: Sequence[Path],
+    decoding: Decoding,
+    threads: int = 1,
+    gpus: int = 0,
+    fast_path: bool | None = None,
+    *,
+    int8_by_default: bool = False,
+) -> Translator:
+    """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0."""
+    first, *others = bundles = [Bundle.open(folder, threads) for folder in folders]
+    is_converted = not others and first.converted.exists()
+    if is_converted and gpus and not runs_on_gpu():
+        log.warning(
+            f"CTranslate2 cannot load libcublas.so.12, so {first.family_name} decodes on the GPU"
+        )
+        is_converted = False
+    if is_converted:
+        int8 = int8_by_default if decoding.int8 is None else decoding.int8
+        engine = _ctranslate2(first, gpus, int8 and not gpus)
+    else:
+        engine = first.family.engine([bundle.load(gpus > 0) for bundle in bundles], fast_path)
+    if decoding.int8 and not engine.is_int8:
+        log.warning("`decode.int8` has no effect: it needs a single plain Transformer on a CPU")
+    return Translator(engine, Framing(first.vocabulary, first.langs), decoding)
+
+
+def _ctranslate2(bundle: Bundle, gpus: int, int8: bool) -> Engine:
+    symbols, copy = bundle.vocabulary.symbols(bundle.langs), bundle.converted_int8
+    with tempfile.TemporaryDirectory() as scratch:
+        # A bundle of an earlier release has no int8 copy.
+        if int8 and not copy.exists():
+            convert(bundle.load().ctranslate2_spec(), copy := Path(scratch, copy.name), int8=True)
+        return CTranslate2Engine(
+            bundle.converted, symbols, gpus, bundle.threads, copy if int8 else None
+        )

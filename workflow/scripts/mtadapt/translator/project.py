@@ -1,0 +1,66 @@
+"""Describing a system of a project, for `translate` and `export`."""
+
+from collections.abc import Sequence
+
+from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.systems.system import System, Translating
+from mtadapt.encoding.tags import Origin
+from mtadapt.errors import UserError, unknown
+from mtadapt.plan.plan import Plan
+from mtadapt.stages.kinds import CorpusInput
+from mtadapt.stages.sources import ImportCorpusSpec
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.specs import Spec
+from mtadapt.translator.description import Description, PrimingDescription
+
+
+def describe(plan: Plan, name: str, like: str | None) -> Description:
+    """Text is tagged as the corpus `like` is, by default the system's first dev set."""
+    system = plan.systems.translating(name, "system")
+    like = like or next(iter(system.members[0].dev), None)
+    if like and like not in plan.catalogue.corpora:
+        raise UserError(f"--like: {unknown('corpus', like, plan.catalogue.corpora)}")
+    return Description(
+        system=name,
+        langs=system.langs,
+        tagging=system.input_tagging(plan.catalogue.origin(like) if like else Origin("in", "")),
+        models=_folders(plan, system, plan.models.members(system)),
+        search=Decode(**system.decode.model_dump(include=set(Decode.model_fields))),
+        fast_path=plan.layers.resources.fast_path,
+        section=_usual_section(plan.corpora.imported(like)) if like else "US",
+        headings=plan.sources.sections_by_heading(system.langs),
+        priming=_priming(plan, system) if isinstance(system, System) else None,
+    )
+
+
+def _usual_section(corpus: CorpusInput) -> str:
+    if isinstance(corpus.spec, ImportCorpusSpec):
+        return corpus.spec.section
+    return _usual_section(next(corpus.upstream()))
+
+
+def _priming(plan: Plan, system: System) -> PrimingDescription | None:
+    if not (retriever := system.retrievers.decoding) or not system.priming:
+        return None
+    shards = plan.retrieval.index(system, retriever)
+    return PrimingDescription(
+        m=system.priming.m,
+        min_sim=system.decode.min_sim,
+        taggings=plan.retrieval.taggings(system, retriever),
+        store=_folders(plan, system, plan.retrieval.datastore(system, retriever)),
+        shards=_folders(plan, system, shards),
+        encoder=_folders(plan, system, [shards[0].spec.model])[0],
+        encoder_tags=shards[0].spec.tags,
+    )
+
+
+def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]]) -> list[str]:
+    if not all(artefact.manifest.exists() for artefact in artefacts):
+        targets = [f"models/{member.name}/model.pt" for member in system.members]
+        if system.retrievers.decoding:
+            targets = [f"translations/{system.name}/{system.members[0].dev[0]}.txt"]
+        raise UserError(
+            f"'{system.name}' has not been trained, or not with this config. Make it first: "
+            f"mtadapt run {' '.join(str(plan.results / target) for target in targets)}"
+        )
+    return [str(artefact.folder.resolve()) for artefact in artefacts]
