@@ -33,8 +33,9 @@ demo: setup
 	@echo "Table 6 on synthetic, model-written data. The published columns are the paper's, on real text."
 	@$(BIN)/mtadapt show results/tables/table6.tsv
 
+# One worker more than there are cores, as the cluster tests mostly wait.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses $(CORES) --dist loadfile --durations 15
+	$(BIN)/pytest --numprocesses $$(($(CORES) + 1)) --dist loadfile --no-loadscope-reorder --durations 15
 
 # It reads .venv's packages, so that both sides have the same torch, and adds nothing to them.
 .peers/installed: envs/requirements-peers.txt .venv/installed

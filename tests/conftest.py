@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,13 @@ from hypothesis import settings
 
 # Tests run side by side, and oversubscribed torch is many times slower.
 os.environ["OMP_NUM_THREADS"] = "1"
+
+# As in each job. With torch loaded, a collection is slow.
+gc.set_threshold(10_000)
+
+MINUTES = {"slurm": 5, "methods": 3, "ready_study": 3, "real_corpora": 2}
+MINUTES |= dict.fromkeys(("priming", "reruns", "resuming", "ranking", "ensembles"), 1)
+MINUTES |= dict.fromkeys(("pretrained", "installing", "stages", "releases", "audit"), 0.5)
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,3 +25,8 @@ from projects import Project  # noqa: E402
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "a project")
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files start first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: -MINUTES.get(item.path.stem.removeprefix("test_"), 0))

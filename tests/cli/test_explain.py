@@ -26,6 +26,7 @@ def test_each_layer_is_named_where_it_wins(project):
     assert found["from"] == ("TE1", "studies/lisn_biomedical.yaml: systems.TE2")
     assert found["direction"] == ("en-fr", "studies/lisn_biomedical.yaml: systems.TE1")
     assert found["architectures.base.width"][1] == "studies/budgets/demo.yaml: architectures.base"
+    assert found["training.fairseq"] == ("{}", "default")
     assert found["cleaning.max_ratio"] == ("3.0", "default")
 
 

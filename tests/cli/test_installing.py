@@ -1,6 +1,7 @@
 """The built wheel outside the checkout, and the workflow as a Snakemake module."""
 
 import os
+import re
 import zipfile
 
 import pytest
@@ -94,6 +95,9 @@ module mt:
 
 use rule * from mt exclude all as mt_*
 
+use rule train from mt as mt_train with:
+    threads: 2
+
 rule count:
     default_target: True
     input: "out/mt/tables/mine.tsv"
@@ -101,7 +105,8 @@ rule count:
     shell: "wc -l < {input} > {output}"
 """,
     )
-    project.python("-m", "snakemake", "--cores", "2", **installed)
+    printed = project.python("-m", "snakemake", "--cores", "2", "-p", **installed)
+    assert re.search(r"train/mine-.* --threads 2$", printed, re.MULTILINE)
     assert project.lines("rows.txt") == ["2"]
     assert not (project / "results").exists()
     assert "Nothing to be done" in project.python("-m", "snakemake", "--cores", "2", **installed)

@@ -25,7 +25,7 @@ def test_a_stage_has_its_step_and_a_rule_that_says_what_it_reads_and_makes(name)
     assert roles == list(kind.fields("inputs"))
     assert f'"<results>/store/{name}/{{artefact}}/{kind.stage.manifest}"' in body
     assert f'"<results>/logs/{name}/{{artefact}}.log"' in body
-    sized_by = kind.stage.cost.sized_by.split()
+    sized_by = kind.cost.sized_by.split()
     assert set(sized_by) <= set(roles)
     assert (template == "step") == ("localrule: True" in body) == (not sized_by)
 

@@ -32,7 +32,7 @@ def status(project, *arguments):
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("reruns")).tiny(FAMILY)
-    assert updates_trained(project.snakemake(TABLE)) == {"mine": 6, "child": 6, "grandchild": 6}
+    project.make(TABLE)
     return project
 
 

@@ -11,7 +11,7 @@ import torch
 from mtadapt.families.fairseq import checkpoints
 from mtadapt.store.files import read_manifest
 from mtadapt.training.state import State
-from projects import Project, wait_until
+from projects import FLOAT32, Project, wait_until
 
 UPDATES = 150
 LONGER = {"training": {"max_updates": UPDATES, "validate_every": 50, "dropout": 0.1}}
@@ -31,6 +31,10 @@ class TrainingJob:
     def finish(self, *options, **keys):
         return self.project.mtadapt(*self.arguments, *options, **keys)
 
+    def finish_here(self):
+        """Without a process of its own, for a job that nothing disturbs."""
+        self.project.build("models/mine/model.pt")
+
     def weights(self, path=None):
         state = checkpoints.load(path or self.last)["model"]
         return {name: value for name, value in state.items() if name.endswith(("weight", "bias"))}
@@ -46,7 +50,7 @@ def resumed_at(printed):
 @pytest.fixture(scope="module")
 def unbroken(tmp_path_factory):
     job = TrainingJob(Project(tmp_path_factory.mktemp("unbroken")).tiny(LONGER))
-    job.finish()
+    job.finish_here()
     return job
 
 
@@ -85,8 +89,10 @@ def test_sigterm_saves_and_a_second_job_waits_its_turn(project, unbroken):
 
 def test_averaging_survives_a_kill_and_keeps_few_checkpoints(tmp_path):
     averaging = {"training": {"average_last": 3, "average_every": 20, "select": "loss"}}
-    whole, killed = (TrainingJob(Project(tmp_path / n).tiny(LONGER, averaging)) for n in "ab")
-    whole.finish()
+    whole, killed = (
+        TrainingJob(Project(tmp_path / n).tiny(LONGER, FLOAT32, averaging)) for n in "ab"
+    )
+    whole.finish_here()
     with killed.start() as process:
         assert any("update 100: dev loss" in line for line in process.stderr)
         process.kill()
@@ -109,7 +115,7 @@ def test_two_workers_make_the_same_updates_as_one(tmp_path):
                 Project(tmp_path / str(workers)).tiny(training=training, resources=resources)
             )
         )
-        jobs[-1].finish()
+        (jobs[-1].finish if workers > 1 else jobs[-1].finish_here)()
         assert jobs[-1].manifest()["workers"] == workers
     name = "decoder.layers.0.fc1.weight"
     torch.testing.assert_close(*(job.weights()[name] for job in jobs), rtol=0, atol=2e-5)
@@ -117,7 +123,7 @@ def test_two_workers_make_the_same_updates_as_one(tmp_path):
 
 def test_a_stalled_score_stops_training(project):
     job = TrainingJob(project.tiny(training={"lr": 1e-9, "max_updates": 99, "patience": 2}))
-    job.finish()
+    job.finish_here()
     assert [validation["step"] for validation in job.manifest()["validations"]] == [3, 6, 9]
 
 

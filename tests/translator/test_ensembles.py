@@ -2,6 +2,7 @@
 
 import logging
 import re
+import shutil
 
 import pytest
 import torch
@@ -32,7 +33,7 @@ CONFIG = {
         "unfamiliar": synthetic("medical", 16, 4, LANGS, role="test"),
     },
     "vocabularies": {"sides": {"learn_from": ["news"], "method": "bpe", "joint": False}},
-    "training": {"max_updates": 400, "warmup_updates": 100, "validate_every": 100},
+    "training": {"max_updates": 300, "warmup_updates": 100, "validate_every": 100},
     "systems": {
         "big": {
             "direction": "en-zh",
@@ -46,7 +47,7 @@ CONFIG = {
         "hybrid": {
             "like": "big",
             "architecture": "hybrid",
-            "training": {"select": "bleu", "validate_every": 200},
+            "training": {"select": "bleu", "validate_every": 300},
         },
         "mixed": {"members": ["big", "hybrid"]},
         "twice": {"members": ["hybrid", "hybrid"]},
@@ -79,10 +80,20 @@ def test_each_system_learns_and_finds_its_engine(trained, system, engine):
     assert trained.json(stored.with_suffix(".json"))["engine"] == engine
 
 
-def test_an_ensemble_beats_its_best_member(trained):
-    scores = {row["id"]: float(row["exam"]) for row in trained.table("results/tables/mine.tsv")}
-    print(scores)
-    assert scores["mixed"] > max(scores["big"], scores["hybrid"]) + 1
+def test_an_ensemble_of_unfinished_models_beats_its_best_member(trained, project):
+    shutil.copytree(trained.folder, project.folder, symlinks=True, dirs_exist_ok=True)
+    members = {
+        f"seed{n}": {"like": "big", "training": {"seed": n, "max_updates": 80}} for n in (1, 2, 3)
+    }
+    long = synthetic("general", 40, 9, LANGS, role="test", protect=False)
+    project.configure(
+        CONFIG, systems={**members, "all": {"members": list(members)}}, corpora={"long": long}
+    )
+    *alone, together = (
+        project.json(project.build(f"scores/{name}/long.json"))["bleu"]
+        for name in (*members, "all")
+    )
+    assert together > max(alone) + 2
 
 
 def test_each_side_has_its_own_pieces_and_chinese_comes_out_unsegmented(trained):

@@ -43,6 +43,9 @@ CONFIG = {
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("ready")).configure(CONFIG, FLOAT32, corpora=SOURCES)
+    # Snakemake runs the rest, with each kind of method.
+    for name in ("fine_tuning", "tags", "back_translation"):
+        project.build(f"scores/{name}/test.json")
     project.mtadapt("run", "results/tables/compare.tsv", "results/report.html", "--cores", "2")
     # As in the blocks format, two blank lines end a document.
     segments = project.segments("test")
@@ -58,6 +61,35 @@ def test_one_table_compares_every_method(trained):
     assert [row["id"] for row in rows] == ROWS
     assert all(float(row["test"]) > 10 and row["test_seen"] == "0" for row in rows)
     assert all(row["baseline"] == "baseline" and row["test_p"] for row in rows[1:])
+
+
+def test_each_row_is_trained_on_what_its_method_makes(trained):
+    def sources(system):
+        return trained.lines(trained.build(f"models/{system}/train.de"))
+
+    baseline, in_domain = sources("baseline"), sources("fine_tuning")
+    assert set(in_domain) < set(baseline)
+    assert [line.split(" ", 3)[3] for line in sources("tags")] == baseline
+    assert [line for line in sources("back_translation") if "<BT>" not in line] == baseline
+    assert len(sources("back_translation")) > len(baseline)
+    assert {line.partition(" <||> ")[2] for line in sources("priming")} - {""} <= set(in_domain)
+    assert len(sources("priming")) > 1.5 * len(in_domain)
+    targets = (
+        set(trained.lines(trained.build(f"models/{name}/train.zh")))
+        for name in ("rejuvenation", "baseline")
+    )
+    assert set(sources("rejuvenation")) == set(baseline) and next(targets) - next(targets)
+
+
+def test_fine_tuning_beats_as_many_updates_on_general_text(trained, project):
+    shutil.copytree(trained.folder, project.folder, symlinks=True, dirs_exist_ok=True)
+    project.configure(
+        trained.config,
+        systems={"control": {"like": "fine_tuning", "train": ["general"]}},
+        tables={"mine": {"systems": ["control", "fine_tuning"], "tests": ["test"]}},
+    )
+    control, tuned = project.table(project.build("tables/mine.tsv"))
+    assert float(tuned["test"]) > float(control["test"]) + 10 and float(tuned["test_p"]) < 0.05
 
 
 def test_the_report_has_a_curve_for_every_model_and_is_made_once(trained):

@@ -35,7 +35,7 @@ def audited(tmp_path_factory):
             "primed": {"like": "reverse", "priming": {"encoder": "reverse", "store": ["memory"]}},
         },
     )
-    project.snakemake("results/audit.html")
+    project.make("results/audit.html")
     return project
 
 

@@ -96,9 +96,9 @@ def swapped(tmp_path_factory):
                 "train": ["noisy"],
                 "dev": ["tune"],
                 "tags": ["bt"],
-                "training": {"max_updates": 1000, "validate_every": 1000},
+                "training": {"max_updates": 800, "validate_every": 800},
             },
-            "second": {"like": "first", "train": ["active"]},
+            "second": {"from": "first", "train": ["active"], "training": {"max_updates": 200}},
             "final": {"like": "first", "train": ["active", "relabelled"]},
         },
     )
@@ -128,7 +128,10 @@ def test_rejuvenation_finds_swapped_targets_and_replaces_them(swapped):
 
 def test_training_on_rejuvenated_pairs_beats_as_much_training_on_the_noisy_ones(swapped):
     project, _ = swapped
-    control = {"from": "first", "training": {"max_updates": 150, "select": "loss"}}
+    control = {
+        "from": "first",
+        "training": {"max_updates": 100, "select": "loss", "label_smoothing": 0},
+    }
     project.configure(
         systems={"control": control, "rejuvenated": {**control, "train": ["active", "relabelled"]}}
     )
@@ -136,8 +139,7 @@ def test_training_on_rejuvenated_pairs_beats_as_much_training_on_the_noisy_ones(
         project.json(project.build(f"models/{name}/bundle.json"))["dev_loss"]
         for name in ("control", "rejuvenated")
     )
-    print(control, rejuvenated)
-    assert rejuvenated < control
+    assert rejuvenated < 0.9 * control
 
 
 def test_relabelled_pairs_are_trained_on_without_the_bt_tag(swapped):

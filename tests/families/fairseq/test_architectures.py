@@ -83,7 +83,7 @@ def table(paper):
 
 
 @pytest.mark.parametrize("title", ["DEEP", "HYBRID", "BIG", "LARGE"])
-def test_at_the_papers_size_a_model_trains_and_has_the_tables_parameters(paper, table, title):
+def test_at_the_papers_size_a_model_has_the_tables_parameters(table, title):
     sizes = {name: int(row[title]) for name, row in table.items()}
     published = {name: row[f"published_{title}"] for name, row in table.items()}
     assert all(sizes[name] == int(value) for name, value in published.items() if value)
@@ -99,12 +99,15 @@ def test_at_the_papers_size_a_model_trains_and_has_the_tables_parameters(paper, 
         + width * (sizes["German Dictionary"] + 2 * sizes["English Dictionary"])
     )
 
+
+def test_at_the_papers_size_a_hybrid_trains(paper, table):
+    """It has every kind of layer."""
     plan = paper.plan()
-    spec = plan.models.model(plan.trained[f"de_en_general_{title.lower()}"]).spec
+    spec = plan.models.model(plan.trained["de_en_general_hybrid"]).spec
     symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
-    shape, folder = spec.architecture, paper / title
+    shape, folder = spec.architecture, paper.folder
     learner = FAMILY.learner(spec.langs, symbols, shape, spec.training, Worker(), folder)
-    assert learner.model.parameters == sizes["Parameters"]
+    assert learner.model.parameters == int(table["Parameters"]["HYBRID"])
     network = learner.model.network
     assert not [name for name in network.state_dict() if name.endswith(("_weight", "_bias"))]
     first_layer = next(network.encoder.layers[0].self_attn.parameters())

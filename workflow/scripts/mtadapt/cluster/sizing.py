@@ -21,7 +21,7 @@ LEAST_MINUTES = 15
 
 
 def memory_mb(spec: Spec, gpus: int) -> int:
-    needed = spec.stage.cost.megabytes + spec.stage.cost.megabytes_per_input_mb * _input_mb(spec)
+    needed = spec.cost.megabytes + spec.cost.megabytes_per_input_mb * _input_mb(spec)
     # A checkpoint is loaded whole, with its optimiser state.
     for model in spec.inputs().get("model", []):
         assert isinstance(model, Artefact)
@@ -34,7 +34,7 @@ def memory_mb(spec: Spec, gpus: int) -> int:
 
 def minutes(spec: Spec, gpus: int) -> int:
     input_gb = _input_mb(spec) / 1000 / (spec.shards if isinstance(spec, ShardSpec) else 1)
-    needed = LEAST_MINUTES + spec.stage.cost.minutes_per_input_gb * input_gb
+    needed = LEAST_MINUTES + spec.cost.minutes_per_input_gb * input_gb
     if isinstance(spec, TrainSpec):
         computing = training_operations(spec) / (gpus * GPU_OPERATIONS or CPU_OPERATIONS)
         needed += max(computing, spec.training.max_updates / MOST_UPDATES_A_MINUTE)
@@ -68,7 +68,7 @@ def _parameters(spec: ModelSpec) -> float:
 def _input_mb(spec: Spec, roles: str = "") -> float:
     """Inputs that are not made yet count as empty. Snakemake asks again before it submits."""
     files = []
-    for role in (roles or spec.stage.cost.sized_by).split():
+    for role in (roles or spec.cost.sized_by).split():
         for source in spec.inputs().get(role, []):
             if isinstance(source, RawFile | StoredFile):
                 files.append(source.path)

@@ -12,14 +12,14 @@ AUDIT_TABLES = ("corpora", "overlap", "misaligned", "removed", "lengths", "headi
 
 
 class SurveySpec(Spec):
-    stage = Stage("survey", "survey.json", "results.audit.survey", Cost("corpus"))
+    stage = Stage("survey", "survey.json", "results.audit.survey")
+    cost = Cost("corpus")
     corpus: CorpusInput
 
 
 class FindOverlapSpec(Spec):
-    stage = Stage(
-        "overlap", "overlap.json", "results.audit.find_overlap", Cost("corpus", 1000, 0, 60)
-    )
+    stage = Stage("overlap", "overlap.json", "results.audit.find_overlap")
+    cost = Cost("corpus", 1000, 0, 60)
     corpus: CorpusInput
     sets: Sequence[CorpusInput]
     id_lists: Sequence[File]

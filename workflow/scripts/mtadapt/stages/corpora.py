@@ -9,7 +9,8 @@ from mtadapt.store.specs import Cost, OffIfEmpty, Spec, Stage
 
 
 class SelectSpec(CorpusSpec):
-    stage = Stage("select", "corpus.json", "corpora.selection.select", Cost("corpus"))
+    stage = Stage("select", "corpus.json", "corpora.selection.select")
+    cost = Cost("corpus")
     corpus: CorpusInput
     langs: Sequence[str]
     share: tuple[float, float]
@@ -21,19 +22,16 @@ class SelectSpec(CorpusSpec):
 
 
 class LearnLanguageIdSpec(Spec):
-    stage = Stage(
-        "language_id",
-        "language_id.json",
-        "corpora.cleaning.learn_language_id",
-        Cost("corpora", 2000),
-    )
+    stage = Stage("language_id", "language_id.json", "corpora.cleaning.learn_language_id")
+    cost = Cost("corpora", 2000)
     corpora: Sequence[CorpusInput]
 
 
 class CleanSpec(CorpusSpec):
     """A filter that is None is off."""
 
-    stage = Stage("clean", "corpus.json", "corpora.cleaning.clean", Cost("corpus", 2500, 0.3, 60))
+    stage = Stage("clean", "corpus.json", "corpora.cleaning.clean")
+    cost = Cost("corpus", 2500, 0.3, 60)
     corpus: CorpusInput
     protected: Sequence[CorpusInput]
     protected_ids: Sequence[File]
@@ -46,9 +44,8 @@ class CleanSpec(CorpusSpec):
 
 
 class RetrieveSpec(CorpusSpec):
-    stage = Stage(
-        "retrieve", "corpus.json", "corpora.selection.retrieve", Cost("pool queries", 3000, 1, 2000)
-    )
+    stage = Stage("retrieve", "corpus.json", "corpora.selection.retrieve")
+    cost = Cost("pool queries", 3000, 1, 2000)
     pool: Sequence[CorpusInput]
     queries: Sequence[CorpusInput]
     langs: Sequence[str]
@@ -57,9 +54,8 @@ class RetrieveSpec(CorpusSpec):
 
 
 class GatherSpec(CorpusSpec):
-    stage = Stage(
-        "gather", "corpus.json", "corpora.selection.gather", Cost("corpora parallel", 1000, 1)
-    )
+    stage = Stage("gather", "corpus.json", "corpora.selection.gather")
+    cost = Cost("corpora parallel", 1000, 1)
     corpora: Sequence[CorpusInput]
     parallel: Sequence[CorpusInput]
     """Sentences that these hold are left out."""
@@ -67,5 +63,6 @@ class GatherSpec(CorpusSpec):
 
 
 class MergeSpec(CorpusSpec):
-    stage = Stage("merge", "corpus.json", "corpora.selection.merge", Cost("shards"))
+    stage = Stage("merge", "corpus.json", "corpora.selection.merge")
+    cost = Cost("shards")
     shards: Sequence[CorpusInput]

@@ -15,12 +15,8 @@ from mtadapt.store.specs import Cost, Spec, Stage
 
 
 class LearnVocabularySpec(VocabularySpec):
-    stage = Stage(
-        "vocabulary",
-        "vocabulary.json",
-        "corpora.encoding.learn_vocabulary",
-        Cost("corpora", 6000, 0.2, 120),
-    )
+    stage = Stage("vocabulary", "vocabulary.json", "corpora.encoding.learn_vocabulary")
+    cost = Cost("corpora", 6000, 0.2, 120)
     corpora: Sequence[CorpusInput]
     size: int
     sample: int
@@ -34,7 +30,8 @@ class ImportVocabularySpec(VocabularySpec):
 
 
 class EncodeSpec(Spec):
-    stage = Stage("encode", "encoded.json", "corpora.encoding.encode", Cost("corpus", 1500, 0, 60))
+    stage = Stage("encode", "encoded.json", "corpora.encoding.encode")
+    cost = Cost("corpus", 1500, 0, 60)
     corpus: CorpusInput
     vocabulary: VocabularyInput
 
@@ -42,14 +39,16 @@ class EncodeSpec(Spec):
 class TagSpec(MixtureSpec):
     """It only notes each part's tags. `Framing` adds them as batches are made."""
 
-    stage = Stage("tag", "mixture.json", "corpora.encoding.tag", Cost("parts", 1000, 1))
+    stage = Stage("tag", "mixture.json", "corpora.encoding.tag")
+    cost = Cost("parts", 1000, 1)
     parts: Sequence[Artefact[EncodeSpec]]
     taggings: Sequence[Tagging]
     weights: Sequence[float] | None
 
 
 class SpellSpec(Spec):
-    stage = Stage("spell", "spelt.json", "corpora.encoding.spell", Cost("mixture", 1000, 8, 1500))
+    stage = Stage("spell", "spelt.json", "corpora.encoding.spell")
+    cost = Cost("mixture", 1000, 8, 1500)
     mixture: MixtureInput
     vocabulary: VocabularyInput
     langs: Sequence[str]

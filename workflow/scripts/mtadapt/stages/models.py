@@ -27,7 +27,8 @@ _IN_EFFECT = PlainSerializer(lambda settings: settings and settings.in_effect())
 
 
 class TrainSpec(ModelSpec):
-    stage = Stage("train", "bundle.json", "models.training.train", Cost("mixture", 3000, 8))
+    stage = Stage("train", "bundle.json", "models.training.train")
+    cost = Cost("mixture", 3000, 8)
     mixture: MixtureInput
     vocabulary: VocabularyInput
     dev: Sequence[CorpusInput]
@@ -50,16 +51,16 @@ class TrainSpec(ModelSpec):
 
 
 class ImportModelSpec(ModelSpec):
-    stage = Stage(
-        "import_model", "bundle.json", "models.importing.import_model", Cost("checkpoint", 3000, 4)
-    )
+    stage = Stage("import_model", "bundle.json", "models.importing.import_model")
+    cost = Cost("checkpoint", 3000, 4)
     checkpoint: File
     vocabulary: VocabularyInput
     trusted: Context[bool]
 
 
 class MeasureSpec(Spec):
-    stage = Stage("measure", "model.json", "models.training.measure", Cost("vocabulary", 2000))
+    stage = Stage("measure", "model.json", "models.training.measure")
+    cost = Cost("vocabulary", 2000)
     vocabulary: VocabularyInput
     langs: Sequence[str]
     architecture: Annotated[Architecture, _IN_EFFECT]
@@ -67,12 +68,8 @@ class MeasureSpec(Spec):
 
 
 class BacktranslateSpec(CorpusSpec, ShardSpec):
-    stage = Stage(
-        "backtranslate",
-        "corpus.json",
-        "models.translation.backtranslate",
-        Cost("corpus", 6000, 0, 3000),
-    )
+    stage = Stage("backtranslate", "corpus.json", "models.translation.backtranslate")
+    cost = Cost("corpus", 6000, 0, 3000)
     corpus: CorpusInput
     models: Sequence[ModelInput] = stored_as("model")
     langs: Sequence[str]
@@ -82,9 +79,8 @@ class BacktranslateSpec(CorpusSpec, ShardSpec):
 
 
 class DecodeSpec(Spec):
-    stage = Stage(
-        "decode", "translation.json", "models.translation.decode", Cost("corpus", 6000, 0, 3000)
-    )
+    stage = Stage("decode", "translation.json", "models.translation.decode")
+    cost = Cost("corpus", 6000, 0, 3000)
     models: Sequence[ModelInput] = stored_as("model")
     corpus: CorpusInput
     datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")

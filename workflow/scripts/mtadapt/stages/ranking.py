@@ -9,35 +9,32 @@ from mtadapt.store.specs import Cost, Spec, Stage
 
 
 class PoolSpec(CorpusSpec):
-    stage = Stage("pool", "corpus.json", "corpora.ranking.pool", Cost("corpora", 1000, 0.5))
+    stage = Stage("pool", "corpus.json", "corpora.ranking.pool")
+    cost = Cost("corpora", 1000, 0.5)
     corpora: Sequence[CorpusInput]
     langs: Sequence[str]
 
 
 class LearnLanguageModelsSpec(Spec):
     stage = Stage(
-        "language_models",
-        "language_models.json",
-        "corpora.ranking.learn_language_models",
-        Cost("seeds", 2000, 60, 300),
+        "language_models", "language_models.json", "corpora.ranking.learn_language_models"
     )
+    cost = Cost("seeds", 2000, 60, 300)
     corpus: CorpusInput
     seeds: Sequence[CorpusInput]
     order: int
 
 
 class RateDomainSpec(ShardSpec):
-    stage = Stage(
-        "rate_domain", "ratings.json", "corpora.ranking.rate_domain", Cost("corpus", 4000, 0, 120)
-    )
+    stage = Stage("rate_domain", "ratings.json", "corpora.ranking.rate_domain")
+    cost = Cost("corpus", 4000, 0, 120)
     corpus: Artefact[PoolSpec]
     models: Artefact[LearnLanguageModelsSpec]
 
 
 class RatePairsSpec(ShardSpec):
-    stage = Stage(
-        "rate_pairs", "ratings.json", "corpora.ranking.rate_pairs", Cost("corpus", 6000, 0, 600)
-    )
+    stage = Stage("rate_pairs", "ratings.json", "corpora.ranking.rate_pairs")
+    cost = Cost("corpus", 6000, 0, 600)
     corpus: Artefact[PoolSpec]
     model: ModelInput
     taggings: Sequence[Tagging]
@@ -45,7 +42,8 @@ class RatePairsSpec(ShardSpec):
 
 
 class RankSpec(CorpusSpec):
-    stage = Stage("rank", "corpus.json", "corpora.ranking.rank", Cost("corpus", 1000, 0.2))
+    stage = Stage("rank", "corpus.json", "corpora.ranking.rank")
+    cost = Cost("corpus", 1000, 0.2)
     corpus: Artefact[PoolSpec]
     shards: Sequence[Artefact[RateDomainSpec | RatePairsSpec]]
     share: tuple[float, float]

@@ -11,7 +11,8 @@ from mtadapt.store.specs import Context, Cost, Spec, Stage, stored_as
 
 
 class EmbedSpec(ShardSpec):
-    stage = Stage("embed", "keys.json", "retrieval.embedding.embed", Cost("corpus", 6000, 0, 600))
+    stage = Stage("embed", "keys.json", "retrieval.embedding.embed")
+    cost = Cost("corpus", 6000, 0, 600)
     corpus: CorpusInput
     model: ModelInput
     langs: Sequence[str]
@@ -22,35 +23,30 @@ class EmbedSpec(ShardSpec):
 
 class SearchSpec(Spec):
     # Memory for the shard, and room for it to grow as it is read.
-    stage = Stage(
-        "search", "search.json", "retrieval.searching.search", Cost("shard", 3000, 2.5, 0)
-    )
+    stage = Stage("search", "search.json", "retrieval.searching.search")
+    cost = Cost("shard", 3000, 2.5, 0)
     shard: Artefact[EmbedSpec]
     queries: Sequence[Artefact[EmbedSpec]]
     k: int
 
 
 class MergeNeighboursSpec(Spec):
-    stage = Stage(
-        "neighbours",
-        "neighbours.json",
-        "retrieval.searching.merge_neighbours",
-        Cost("searches", 1000, 0, 20),
-    )
+    stage = Stage("neighbours", "neighbours.json", "retrieval.searching.merge_neighbours")
+    cost = Cost("searches", 1000, 0, 20)
     searches: Sequence[Artefact[SearchSpec]]
 
 
 class PrimeSpec(MixtureSpec, PrimeSettings):
-    stage = Stage(
-        "prime", "mixture.json", "retrieval.priming.prime", Cost("mixture neighbours", 1500, 2)
-    )
+    stage = Stage("prime", "mixture.json", "retrieval.priming.prime")
+    cost = Cost("mixture neighbours", 1500, 2)
     mixture: MixtureInput
     datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")
     neighbours: Artefact[MergeNeighboursSpec]
 
 
 class AdaptSpec(MixtureSpec):
-    stage = Stage("adapt", "mixture.json", "retrieval.priming.adapt", Cost("store", 1000, 0.5))
+    stage = Stage("adapt", "mixture.json", "retrieval.priming.adapt")
+    cost = Cost("store", 1000, 0.5)
     datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")
     neighbours: Artefact[MergeNeighboursSpec]
     taggings: Sequence[Tagging]

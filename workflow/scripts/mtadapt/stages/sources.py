@@ -27,9 +27,8 @@ class SynthesiseSpec(Spec, Synthetic):
 
 class ImportCorpusSpec(ReadingOptions, CorpusSpec):
     # Compressed input grows about fourfold.
-    stage = Stage(
-        "import", "corpus.json", "corpora.importing.import_corpus", Cost("text", 1000, 0, 60)
-    )
+    stage = Stage("import", "corpus.json", "corpora.importing.import_corpus")
+    cost = Cost("text", 1000, 0, 60)
     langs: Sequence[str]
     text: Sequence[File]
     ids: File | None = None
@@ -42,7 +41,8 @@ class ImportCorpusSpec(ReadingOptions, CorpusSpec):
 
 
 class MarkSectionsSpec(CorpusSpec):
-    stage = Stage("section", "corpus.json", "corpora.importing.mark_sections", Cost("corpus"))
+    stage = Stage("section", "corpus.json", "corpora.importing.mark_sections")
+    cost = Cost("corpus")
     corpus: CorpusInput
     sections: dict[str, str]
     """By heading, in its plain form."""

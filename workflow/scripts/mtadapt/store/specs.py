@@ -38,8 +38,6 @@ class Stage(NamedTuple):
     """The file written last, whose presence means that an artefact is whole."""
     step: str
     """The function under `mtadapt.steps`, which has the name of the stage's rule."""
-    cost: Cost = Cost("")
-    """A stage that runs locally needs none."""
     version: int = 1
     """Raise it only to correct a wrong result: all that follows is redone."""
 
@@ -62,6 +60,8 @@ class Spec(BaseModel):
 
     model_config = ConfigDict(frozen=True, defer_build=True, arbitrary_types_allowed=True)
     stage: ClassVar[Stage]
+    cost: ClassVar[Cost] = Cost("")
+    """A stage that runs locally needs none."""
 
     @model_validator(mode="before")
     @classmethod

@@ -62,15 +62,10 @@ def _of_training(
 ) -> Iterator[tuple[str, Traced | Setting]]:
     """What the first ancestor fixes, and what follows from other settings."""
     layers, recipes, first = plan.layers, plan.systems.recipes, system.lineage()[0]
-    asked = Traced.merged(
-        Traced.of(_dump(recipes.complete(system.name).training), DEFAULT), stated.part("training")
-    )
+    asked, used = _dump(recipes.complete(system.name).training), _dump(system.training)
     cause = "follows from `adapt`" if system.adapt else "follows from `from`"
-    training = _with_origins(_dump(system.training), asked)
-    for name, own in training.items():
-        if isinstance(own, Setting) and own != asked[name]:
-            training[name] = Setting(own.value, cause)
-    yield "training", training
+    implied = Traced.of({name: used[name] for name in used if used[name] != asked[name]}, cause)
+    yield "training", Traced.merged(_with_origins(used, stated.part("training")), implied)
     root = _with_origins(_dump(recipes.complete(first.name)), recipes.traced(first.name))
     yield "vocabulary", root["vocabulary"]
     if system.architecture:
