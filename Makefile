@@ -1,7 +1,7 @@
 PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 CORES ?= 2
 BIN := .venv/bin
-PIP ?= $(BIN)/python -m pip install --quiet
+PIP := $(BIN)/python -m pip install --quiet
 SITE := import site; print(site.getsitepackages()[0])
 
 .PHONY: setup setup-cuda demo test lint bench

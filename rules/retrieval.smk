@@ -1,5 +1,5 @@
 use rule gpu_step as embed with:
-    """Make one index shard: an embedding of each sentence, by a model's encoder."""
+    """Make one index shard: each sentence's embedding by a model's encoder, with torch."""
     input:
         reads("corpus", "model"),
     output:
@@ -29,7 +29,7 @@ use rule cluster_step as merge_neighbours with:
 
 
 use rule cluster_step as prime with:
-    """Add each training pair again, after its neighbours from the datastore."""
+    """Add each training pair again, after its neighbours. `store` is their datastore."""
     input:
         reads("mixture", "store", "neighbours"),
     output:

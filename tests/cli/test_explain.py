@@ -46,7 +46,18 @@ def test_what_follows_from_other_settings_says_so(project):
     project.tiny(systems=systems)
     assert explained(project, "near")["training.max_epochs"] == ("2", "follows from `adapt`")
     assert explained(project, "mine")["training.seed"] == ("3", f"{OWN}mine")
-    assert explained(project, "mine_seed4")["training.seed"] == ("4", "systems.mine.seeds")
+    assert explained(project, "mine_seed4")["training.seed"] == ("4", "made by the seeds of mine")
+
+
+def test_a_primed_system_shows_the_encoder_and_datastore_in_effect(project):
+    primed = {"from": "mine", "priming": {}, "decode": {"store": ["all"]}}
+    found = explained(project.tiny(groups={"all": ["notes"]}, systems={"primed": primed}), "primed")
+    assert found["priming.encoder"] == found["priming.baseline"] == ("mine", "default")
+    assert found["priming.store"] == ("[notes]", "default")
+    assert found["decode.store"] == ("[notes]", f"{OWN}primed, as [all]")
+    assert found["decode.primed"] == ("true", "default")
+    idle = {"decode.primed", "decode.store", "decode.min_sim", "training.average_every"}
+    assert not idle & explained(project, "mine").keys()
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,15 @@
 """Where the workflow's own files are, in a checkout or an installed wheel, and what runs them."""
 
 from contextlib import suppress
-from importlib import metadata
+from importlib import import_module, metadata
 from pathlib import Path
+from pkgutil import iter_modules
 
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent.parent
 SNAKEFILE = ROOT / "Snakefile"
 IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
+DEFAULT_FAMILY = "fairseq"
 INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
 FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
 
@@ -15,6 +17,10 @@ _TOOLS = (
     *("mtadapt", "snakemake", "fairseq", "torch", "ctranslate2", "sentencepiece", "subword-nmt"),
     *("sacremoses", "sacrebleu", "faiss-cpu", "faiss-gpu", "fasttext"),
 )
+
+
+def families() -> list[str]:
+    return [module.name for module in iter_modules(import_module("mtadapt.families").__path__)]
 
 
 def versions(names: tuple[str, ...] = _TOOLS) -> dict[str, str]:

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Self, cast
 
 from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.models.protocols import Family, Model
 from mtadapt.store.files import read_manifest
 
 MANIFEST, CHECKPOINT = "bundle.json", "model.pt"
-DEFAULT_FAMILY = "fairseq"
-"""That of a system without a parent, and of a bundle that names none."""
 
 
 def family_named(name: str) -> Family:

@@ -6,7 +6,7 @@ Sentences come as ids, with their tags and without an end mark, which is the fam
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,10 +91,32 @@ class Learner(Protocol):
     def loss(self, pairs: Sequence[Pair]) -> float:
         """In bits for each target piece."""
 
-    def save(self, state: Json, path: Path, with_optimizer: bool = True) -> None: ...
+    def save(self, state: Json, path: Path, with_optimizer: bool = True) -> None:
+        """Through `atomic_path`, as a job may be killed at any moment."""
 
     def restore(self, path: Path, with_optimizer: bool = True) -> Json:
-        """Returns the `state` that was saved, or raises `DamagedCheckpointError`."""
+        """Also from a parent's file. Returns its `state`, or raises `DamagedCheckpointError`."""
+
+
+class Dimensions(NamedTuple):
+    encoder_layers: int
+    decoder_layers: int
+    width: int
+    feed_forward: int
+    heads: int
+
+
+class Pretrained(Protocol):
+    """A checkpoint from elsewhere."""
+
+    sizes: list[int]
+    """Of its source and target dictionaries."""
+    shape: Json
+    """What `Family.learner` is given to fine-tune it."""
+    dimensions: Dimensions
+
+    def save(self, langs: Sequence[str], symbols: Symbols, destination: Path) -> None:
+        """As a checkpoint of ours, whose dictionaries have slots for tags at the end."""
 
 
 class Family(Protocol):
@@ -114,6 +136,9 @@ class Family(Protocol):
         worker: Worker,
         folder: Path,
     ) -> Learner: ...
+
+    def pretrained(self, path: Path, trusted: bool) -> Pretrained:
+        """Unless the file is `trusted`, reading it may run no code."""
 
     def load(self, checkpoint: Path, symbols: Symbols, device: str) -> Model: ...
 

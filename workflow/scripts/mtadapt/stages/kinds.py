@@ -1,9 +1,15 @@
 """Stages that make the same kind of folder, so that any of them can be an input of that kind."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
+from pydantic import Field
+
+from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
+
+FamilyName = Annotated[str, Field(exclude_if=lambda name: name == DEFAULT_FAMILY)]
 
 
 class CorpusSpec(Spec):
@@ -24,6 +30,7 @@ class MixtureSpec(Spec):
 
 class ModelSpec(Spec):
     langs: Sequence[str]
+    family: FamilyName = DEFAULT_FAMILY
 
 
 class ShardSpec(Spec):

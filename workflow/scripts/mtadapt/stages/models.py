@@ -9,10 +9,12 @@ from mtadapt.config.schema.decoding import Decoding
 from mtadapt.config.schema.retrieval import PrimeSettings
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.encoding.tags import Tagging, TagScheme
+from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.stages.encoding import EncodeSpec
 from mtadapt.stages.kinds import (
     CorpusInput,
     CorpusSpec,
+    FamilyName,
     MixtureInput,
     ModelInput,
     ModelSpec,
@@ -63,6 +65,7 @@ class MeasureSpec(Spec):
     cost = Cost("vocabulary", 2000)
     vocabulary: VocabularyInput
     langs: Sequence[str]
+    family: FamilyName = DEFAULT_FAMILY
     architecture: Annotated[Architecture, _IN_EFFECT]
     options: OffIfEmpty[dict[str, Any] | None] = stored_as("fairseq")
 

@@ -14,6 +14,7 @@ class CheckpointFolder:
     """Holds the last checkpoint, the one before it, and the others that either refers to."""
 
     def __init__(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
         self.folder = folder
         self.last = folder / "last.pt"
         self.previous = folder / "previous.pt"

@@ -54,7 +54,8 @@ class PlannedWiring:
         artefact = self._artefact(folder_name)
         inputs = artefact.input_files()
         if self._workflow.execution_settings is not None and not self._workflow.dryrun:
-            if isinstance(artefact.spec, ModelSpec) and not artefact.manifest.exists():
+            is_fairseqs = isinstance(spec := artefact.spec, ModelSpec) and spec.family == "fairseq"
+            if is_fairseqs and not artefact.manifest.exists():
                 self._require_fairseq()
             if job_id := self._earlier_jobs.get(artefact.key):
                 inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]

@@ -8,6 +8,7 @@ from mtadapt.config.schema.base import Direction, Lang, Name, Seed, Strict
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.retrieval import Adapt, DatastoreNames, Priming, Similarity
 from mtadapt.config.schema.training import Training
+from mtadapt.installation import DEFAULT_FAMILY
 
 FilesByLang = str | dict[Lang, str]
 
@@ -50,6 +51,7 @@ class SystemRecipe(Strict):
     dev: list[Name] = []
     tags: list[Literal["domain", "corpus", "section", "bt"]] = []
     vocabulary: Name | None = None
+    family: str = DEFAULT_FAMILY
     architecture: Name = "base"
     training: Training = Training()
     priming: Priming | None = None

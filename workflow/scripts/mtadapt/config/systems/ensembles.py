@@ -29,5 +29,7 @@ def resolve_ensemble(name: str, stated: Json, members: list[System]) -> Ensemble
     if len(set(directions.values())) > 1:
         listed = ", ".join(f"{who} is {direction}" for who, direction in directions.items())
         raise UserError(f"{where}.members: the directions differ: {listed}. Name members of one.")
+    if other := next((member for member in members if member.family != first.family), None):
+        raise UserError(f"{where}.members: '{first.name}' and '{other.name}' differ in `family`.")
     settings = overlay(first.decode.model_dump(include=_DECODE_KEYS), decode)
     return Ensemble(name, first.langs, members, SystemDecode(**settings), Retrievers())

@@ -52,11 +52,11 @@ class Recipes:
         if name not in self.owners:
             raise UserError(f"{where}: {unknown('system', name, self.owners)}")
 
-    def add(self, name: str, values: Json, where: str) -> None:
+    def add(self, name: str, values: Json, where: str, origin: str) -> None:
         """For the systems that seeds and sweeps stand for."""
         if name in self.owners and self._added.get(name, Traced()).plain() != values:
             raise UserError(f"{where} makes a system '{name}', but that name is taken. Rename one.")
-        self._added[name], self.owners[name] = Traced.of(values, where), USER
+        self._added[name], self.owners[name] = Traced.of(values, origin), USER
 
     def owner(self, name: str) -> str:
         """A copy is cleaned and trained as its original is, and so can share its model."""

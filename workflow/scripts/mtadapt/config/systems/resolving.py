@@ -14,15 +14,26 @@ from mtadapt.config.systems.retrievers import resolve_retrievers
 from mtadapt.config.systems.system import Ensemble, OutsideSystem, System, Translating
 from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
+from mtadapt.installation import families
 from mtadapt.store.files import Json
 
-CHECKPOINT_KEYS = ("checkpoint", "trusted", "direction", "vocabulary", "dev", "decode", "like")
+CHECKPOINT_KEYS = (
+    "checkpoint",
+    "trusted",
+    "family",
+    "direction",
+    "vocabulary",
+    "dev",
+    "decode",
+    "like",
+)
 
 
 class Systems:
     def __init__(self, layers: Layers, catalogue: Catalogue) -> None:
         self._layers = layers
         self._catalogue = catalogue
+        self._families = families()
         self.recipes = Recipes(layers)
         self.owners = self.recipes.owners
         self._resolve = cache(self._resolve_once)
@@ -75,6 +86,8 @@ class Systems:
         own_training = self.recipes.own(name).by_user.plain().get("training", {})
         if own_training.get("average_every") and not recipe.training.average_last:
             raise UserError(f"{where}.training: `average_every` needs `average_last`. Add it.")
+        if recipe.family not in self._families:
+            raise UserError(f"{where}.family: {unknown('family', recipe.family, self._families)}")
         if recipe.outputs:
             return OutsideSystem(name, langs, recipe.outputs)
         train, dev = self._corpora(recipe, "-".join(langs), where)
@@ -91,6 +104,7 @@ class Systems:
             origins=origins,
             weights=self._weights(name, recipe, train),
             vocabulary=parent.vocabulary if parent else recipe.vocabulary,
+            family=recipe.family,
             architecture=parent.architecture if parent else architecture,
             training=_training(recipe, parent),
             decode=recipe.decode,
@@ -106,6 +120,7 @@ class Systems:
             users = self.recipes.copied(name).by_user
             differs = {
                 "direction": langs != parent.langs,
+                "family": recipe.family != parent.family,
                 "vocabulary": "vocabulary" in users and recipe.vocabulary != parent.vocabulary,
                 "architecture": "architecture" in users and architecture != parent.architecture,
             }

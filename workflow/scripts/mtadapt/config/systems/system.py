@@ -26,6 +26,7 @@ class System:
     """One for each corpus of `train`."""
     weights: dict[str, float]
     vocabulary: str | None
+    family: str
     architecture: Architecture | None
     """None if it is that of a checkpoint from elsewhere."""
     training: Training

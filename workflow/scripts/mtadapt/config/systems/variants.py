@@ -32,7 +32,7 @@ class Variants:
                 nested = {key: nested}
             stated = parse(SystemRecipe, nested, where).stated()
             name = f"{sweep.system}_{path[-1]}_{_as_name(value)}"
-            self._recipes.add(name, {**stated, "like": sweep.system}, where)
+            self._recipes.add(name, {**stated, "like": sweep.system}, where, f"made by {where}")
             rows.append(Row(id=name, system=name, labels={sweep.setting: _as_text(value)}))
         return rows
 
@@ -47,7 +47,7 @@ class Variants:
             names[seed] = f"{name}_seed{seed}"
             parent = {"from": parents[seed]} if seed in parents else {}
             stated = {"like": name, "training": {"seed": seed}, **parent}
-            self._recipes.add(names[seed], stated, where)
+            self._recipes.add(names[seed], stated, where, f"made by the seeds of {name}")
         return names
 
 

@@ -7,6 +7,7 @@ from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.families.fairseq import building, checkpoints
 from mtadapt.families.fairseq.engine import FairseqEngine
+from mtadapt.families.fairseq.importing import FairseqCheckpoint
 from mtadapt.families.fairseq.learner import FairseqLearner
 from mtadapt.families.fairseq.model import FairseqModel
 from mtadapt.installation import INSTALL_FAIRSEQ
@@ -32,6 +33,9 @@ class FairseqFamily:
         return FairseqLearner(
             building.build_trainer(langs, symbols, shape, training, worker, folder)
         )
+
+    def pretrained(self, path: Path, trusted: bool) -> FairseqCheckpoint:
+        return FairseqCheckpoint(path, trusted)
 
     def load(self, checkpoint: Path, symbols: Symbols, device: str) -> FairseqModel:
         return FairseqModel(building.load_network(checkpoint, symbols, device))

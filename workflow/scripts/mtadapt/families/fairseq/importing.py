@@ -17,7 +17,7 @@ from mtadapt.families.fairseq import checkpoints
 from mtadapt.families.fairseq.building import build_trainer
 from mtadapt.families.fairseq.compat import UNUSED_ENCODER_WEIGHTS, fairseq
 from mtadapt.models.limits import POSITIONS
-from mtadapt.models.protocols import Worker
+from mtadapt.models.protocols import Dimensions, Worker
 from mtadapt.store.files import Json
 
 _SHAPE = (
@@ -32,12 +32,16 @@ _SHAPE = (
     *("encoder_normalize_before", "decoder_normalize_before"),
     *("encoder_learned_pos", "decoder_learned_pos"),
 )
+_DIMENSIONS = (
+    *("encoder_layers", "decoder_layers", "encoder_embed_dim"),
+    *("encoder_ffn_embed_dim", "encoder_attention_heads"),
+)
 _UNUSED = re.compile(rf"encoder\.layers\.\d+\.({'|'.join(UNUSED_ENCODER_WEIGHTS)})")
 _SOURCE_TABLE, _TARGET_TABLE = "encoder.embed_tokens.weight", "decoder.embed_tokens.weight"
 _OUTPUT_TABLES = ("decoder.output_projection.weight", "decoder.embed_out")
 
 
-class Pretrained:
+class FairseqCheckpoint:
     def __init__(self, path: Path, trusted: bool) -> None:
         self._path = path
         checkpoint = _load(path, trusted)
@@ -53,8 +57,10 @@ class Pretrained:
         except (KeyError, IndexError, TypeError, AttributeError) as error:
             raise UserError(f"{path} is no checkpoint of a fairseq translation model.") from error
         self._arguments = stated if isinstance(stated, Namespace) else Namespace(**stated)
+        self.shape = self._shape()
+        self.dimensions = Dimensions(*(self.shape[name] for name in _DIMENSIONS))
 
-    def shape(self) -> Json:
+    def _shape(self) -> Json:
         transformer = fairseq.models.transformer
         kind = getattr(self._arguments, "arch", None) or self._arguments._name
         if fairseq.models.ARCH_MODEL_REGISTRY.get(kind) is not transformer.TransformerModel:
@@ -70,10 +76,13 @@ class Pretrained:
         return shape | {"activation_fn": str(cfg.activation_fn)}
 
     def save(self, langs: Sequence[str], symbols: Symbols, destination: Path) -> None:
-        """As a checkpoint of ours, whose dictionaries have slots for tags at the end."""
+        if self.shape.get("share_all_embeddings") and symbols.source != symbols.target:
+            raise UserError(
+                f"{self._path} has one dictionary for both languages, but is given two."
+            )
         # A fairseq checkpoint is written by a trainer, which here takes no step.
         trainer = build_trainer(
-            langs, symbols, self.shape(), Training(), Worker(), destination.parent
+            langs, symbols, self.shape, Training(), Worker(), destination.parent
         )
         weights = dict(self._weights)
         for name in {_SOURCE_TABLE, _TARGET_TABLE, *_OUTPUT_TABLES}.intersection(weights):

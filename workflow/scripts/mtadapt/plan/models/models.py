@@ -43,6 +43,7 @@ class ModelPlanner(Planner):
         spec = MeasureSpec(
             vocabulary=self.plan.vocabularies.of(system),
             langs=system.langs,
+            family=system.family,
             architecture=system.architecture,
             options=system.training.fairseq_options,
         )
@@ -74,6 +75,7 @@ class ModelPlanner(Planner):
             checkpoint=self.plan.sources.file(checkpoint, f"{where}.checkpoint"),
             vocabulary=vocabulary,
             langs=system.langs,
+            family=system.family,
             trusted=system.trusted,
         )
 
@@ -94,6 +96,7 @@ class ModelPlanner(Planner):
                 plan.retrieval.of_sources(system, retriever, d) for d in system.dev if retriever
             ],
             langs=system.langs,
+            family=system.family,
             architecture=system.architecture,
             training=system.training,
             tags=system.tags,

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.decoding import Decode
-from mtadapt.config.schema.systems import SubwordRecipe
+from mtadapt.config.schema.systems import SubwordRecipe, VocabularyRecipe
 from mtadapt.config.systems.resolving import CHECKPOINT_KEYS
 from mtadapt.config.systems.system import Ensemble, OutsideSystem, System
 from mtadapt.plan.plan import Plan
@@ -15,18 +15,39 @@ from mtadapt.store.files import Json
 
 DEFAULT = "default"
 _OF_OTHER_KINDS = {"members", "outputs", "checkpoint", "trusted"}
-_OF_PRIMING = ("decode.primed", "decode.min_sim", "decode.store")
 
 
 def explanation(plan: Plan, name: str) -> list[Json]:
-    system = plan.systems.get(name, "system")
+    system = plan.systems.get(name, "explain")
     settings = dict(_settings(plan, system).flat())
-    if not (isinstance(system, System) and system.priming):
-        settings = {path: own for path, own in settings.items() if path not in _OF_PRIMING}
+    if isinstance(system, System):
+        for path, value in _in_effect(plan, system).items():
+            if value is None:
+                settings.pop(path, None)
+            elif (own := settings.get(path)) and _as_yaml(own.value) != _as_yaml(value):
+                as_stated = f", as {_as_yaml(own.value)}" if own.value else ""
+                settings[path] = Setting(value, own.origin + as_stated)
     return [
         {"setting": path, "value": _as_yaml(own.value), "from": own.origin}
         for path, own in settings.items()
     ]
+
+
+def _in_effect(plan: Plan, system: System) -> Json:
+    """With groups spelt out and defaults filled in. None is for a setting that has no effect."""
+    found: Json = {"train": None if system.adapt else system.train, "dev": system.dev}
+    retrievers = system.retrievers
+    by_key = {"priming": retrievers.priming, "adapt": retrievers.adapting}
+    for key, own in (by_key | {"decode": retrievers.decoding}).items():
+        found[f"{key}.encoder"] = own and own.encoder
+        found[f"{key}.store"] = own and plan.catalogue.expand(own.datastore, own.where)
+    found["decode.primed"] = system.priming and bool(retrievers.decoding)
+    found["priming.baseline"] = system.priming and plan.evaluations.baseline_of(system).name
+    if not retrievers.decoding:
+        found["decode.min_sim"] = None
+    if not system.training.average_last:
+        found["training.average_every"] = None
+    return found
 
 
 def _settings(plan: Plan, system: System | Ensemble | OutsideSystem) -> Traced:
@@ -48,10 +69,6 @@ def _settings(plan: Plan, system: System | Ensemble | OutsideSystem) -> Traced:
     values = recipes.complete(system.name).model_dump(by_alias=True) | {"direction": direction}
     shown = CHECKPOINT_KEYS if system.checkpoint else values.keys() - _OF_OTHER_KINDS
     settings = _with_origins({key: values[key] for key in values if key in shown}, stated)
-    for key in ("train", "dev"):
-        if isinstance(named := settings.get(key), Setting) and named.value != getattr(system, key):
-            groups = f"{named.origin}, as {_as_yaml(named.value)}"
-            settings[key] = Setting(getattr(system, key), groups)
     if not system.checkpoint:
         settings.update(_of_training(plan, system, stated))
     return settings
@@ -75,8 +92,14 @@ def _of_training(
         yield f"architectures.{name}", _with_origins(system.architecture.in_effect(), sizes)
     else:
         yield "architecture", Setting(None, f"the checkpoint of {first.name}")
-    if "dictionary" not in (subwords := layers.vocabulary(first.vocabulary)):
-        subwords = Traced.merged(Traced.of(_dump(SubwordRecipe()), DEFAULT), subwords)
+    if "dictionary" in (subwords := layers.vocabulary(first.vocabulary)):
+        subwords = subwords.without(Traced.of(_dump(SubwordRecipe()), DEFAULT))
+    else:
+        learnt = VocabularyRecipe(**subwords.plain())
+        values = learnt.model_dump(exclude_none=True) | {"sample": learnt.lines_sampled}
+        subwords = _with_origins(
+            {name: values[name] for name in values if values[name] != []}, subwords
+        )
     yield f"vocabularies.{first.vocabulary}" if first.vocabulary else "subwords", subwords
     cleaning = layers.cleaning(recipes.owner(first.name))
     yield "cleaning", _with_origins(_dump(system.scope.cleaning), cleaning)

@@ -10,7 +10,7 @@ from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import versions
-from mtadapt.models.bundle import DEFAULT_FAMILY, Bundle, family_named
+from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.device import precision_of, visible_gpus
 from mtadapt.models.protocols import Shape, Worker
 from mtadapt.stages.kinds import VocabularyInput
@@ -32,10 +32,9 @@ def train(spec: TrainSpec, job: Job) -> Json:
     first = Worker(
         gpus or spec.cpu_workers, 0, gpus > 0, job.threads, spec.mixed_precision, spec.fast_path
     )
-    family = Bundle.open(spec.parent.artefact.folder).family_name if spec.parent else DEFAULT_FAMILY
-    state, fast_parts = run_workers(partial(_work, job, family), first)
+    state, fast_parts = run_workers(partial(_work, job), first)
     bundle, folder = (
-        Bundle(job.folder, spec.langs, family),
+        Bundle(job.folder, spec.langs, spec.family),
         CheckpointFolder(job.folder / "checkpoints"),
     )
     if state.snapshots:
@@ -62,7 +61,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
 def measure(spec: MeasureSpec, job: Job) -> Json:
     """Describe a system's model as it is built, without training it."""
     symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
-    family = family_named(DEFAULT_FAMILY)
+    family = family_named(spec.family)
     return {
         "recurrent_layers": 0,
         **spec.architecture.in_effect(),
@@ -82,9 +81,9 @@ def complete(bundle: Bundle, vocabulary: VocabularyInput) -> Json:
     return {"family": bundle.family_name, "langs": bundle.langs, "parameters": model.parameters}
 
 
-def _work(job: Job, family_name: str, worker: Worker) -> tuple[State, list[str]]:
+def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     spec: TrainSpec = job.spec
-    family, folder = family_named(family_name), CheckpointFolder(job.folder / "checkpoints")
+    family, folder = family_named(spec.family), CheckpointFolder(job.folder / "checkpoints")
     framing = Framing(Vocabulary(spec.vocabulary.folder), spec.langs)
     mixture = Mixture(spec.mixture.folder, framing.vocabulary)
     batches = Batches(mixture, spec.training)
