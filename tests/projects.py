@@ -25,6 +25,8 @@ from mtadapt.plan.plan import Plan
 from mtadapt.steps.runner import run_step
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.jobs import Job
+from mtadapt.translator.export import write_export
+from mtadapt.translator.project import describe
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 SHARED_DATA = CHECKOUT.parent / "shared" / "data"
@@ -44,6 +46,7 @@ OFFLINE = {"data": "none", "cleaning": {"language": False}}
 FLOAT32 = {"resources": {"mixed_precision": False}}
 TINY = {
     **OFFLINE,
+    **FLOAT32,
     "subwords": {"size": 400},
     "architectures": {"base": {"encoder_layers": 1, "width": 16, "feed_forward": 16, "heads": 2}},
     "training": {"max_updates": 6, "validate_every": 3, "batch_tokens": 200, "warmup_updates": 5},
@@ -145,6 +148,11 @@ class Project:
                 pending += set(target.companions).difference(pending)
                 _run_steps(plan, with_upstream([target.file.artefact]))
         self.snakemake(*names)
+
+    def export(self, system, folder):
+        """In this process, which has torch already."""
+        with chdir(self.folder):
+            write_export(describe(self.plan(), system, None), folder)
 
     def segments(self, corpus, cleaned=False):
         file = "cleaned_lines.tsv" if cleaned else "lines.tsv"

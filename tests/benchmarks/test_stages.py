@@ -8,7 +8,6 @@ import pytest
 from benchmarks import architectures, decoding, encoding, processes, search, training
 from benchmarks.measuring import PEERS, Setup
 from mtadapt.models.protocols import Worker
-from projects import FLOAT32
 
 
 @pytest.fixture
@@ -28,7 +27,7 @@ def test_search(setup, monkeypatch):
 
 def test_training_and_decoding(setup, project, monkeypatch):
     system = {"E1": {"like": "mine", "training": {"max_updates": 60, "validate_every": 60}}}
-    project.tiny(FLOAT32, systems=system).build("models/E1/model.pt")
+    project.tiny(systems=system).build("models/E1/model.pt")
     monkeypatch.chdir(project.folder)
     for module in (training, decoding):
         monkeypatch.setattr(module, "public_plan", lambda *_: project.plan())

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -117,6 +118,11 @@ def test_training_outlives_snakemake_its_time_limit_and_scancel(cluster, project
     wait_until(lambda: progress(project))
     first.kill()
     first.wait()
+    # It has most of a minute to fill, and other tests have more use for the core.
+    (job,) = cluster.jobs(project)
+    for line in cluster.ask("scontrol", "listpids", job["JobID"]).splitlines()[1:]:
+        with suppress(ProcessLookupError):
+            os.setpriority(os.PRIO_PROCESS, int(line.split()[0]), 8)
 
     second = cluster.start(project, MODEL)
     try:

@@ -1,6 +1,6 @@
 import pytest
 
-from projects import OFFLINE, SHARED_DATA, Project, needs_real_corpora
+from projects import FLOAT32, OFFLINE, SHARED_DATA, Project, needs_real_corpora
 
 pytestmark = needs_real_corpora
 
@@ -130,6 +130,7 @@ def test_tencents_test_sets_keep_their_lines_through_translation(public, name, l
         "architecture": "hybrid",
     }
     public.configure(
+        FLOAT32,
         corpora={source: {"select": {"from": f"tatoeba_{source}_en", "sample": 300}}},
         systems={
             source: {

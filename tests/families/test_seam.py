@@ -1,14 +1,11 @@
 """A family that shares nothing with fairseq gets every method, with no edit outside its folder."""
 
-from contextlib import chdir
 from pathlib import Path
 
 import pytest
 
 import mtadapt.families
 from mtadapt.errors import UserError
-from mtadapt.translator.export import write_export
-from mtadapt.translator.project import describe
 
 SYSTEMS = {
     "toy": {"like": "mine", "family": "word_table", "training": {"max_updates": 30}},
@@ -40,8 +37,7 @@ def test_it_trains_back_translates_primes_and_exports(project, tmp_path):
         assert project.json(path.with_suffix(".json"))["engine"] == "word_table"
         assert all(line.endswith(".") for line in project.lines(path))
     assert project.json(translation(project, "primed").with_suffix(".json"))["priming"]["primed"]
-    with chdir(project.folder):
-        write_export(describe(project.plan(), "primed", None), tmp_path / "out")
+    project.export("primed", tmp_path / "out")
     assert "torch" not in (tmp_path / "out/requirements.txt").read_text()
     translated = mtadapt.load(tmp_path / "out").translate(
         (project / "exam.en").read_text(), "lines"

@@ -14,7 +14,10 @@ from mtadapt.training.state import State
 from projects import FLOAT32, Project, wait_until
 
 UPDATES = 150
-LONGER = {"training": {"max_updates": UPDATES, "validate_every": 50, "dropout": 0.1}}
+LONGER = {
+    "training": {"max_updates": UPDATES, "validate_every": 50, "dropout": 0.1},
+    "resources": {"mixed_precision": True},
+}
 
 
 class TrainingJob:

@@ -289,7 +289,7 @@ def test_a_system_can_decode_in_int8(trained, tmp_path):
     assert project.json(translation.with_suffix(".json"))["int8"]
     assert bundle(project, "tagged").name == bundle(trained, "tagged").name
     assert bleu(project, "tagged") == pytest.approx(bleu(trained, "tagged"), abs=1)
-    project.mtadapt("export", "tagged", tmp_path / "out")
+    project.export("tagged", tmp_path / "out")
     engine = mtadapt.load(tmp_path / "out")._translator.engine
     assert engine._translator.compute_type == "int8_float32"
 

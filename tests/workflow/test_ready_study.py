@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 import mtadapt
+from mtadapt.config.schema.base import overlay
 from mtadapt.errors import UserError
 from mtadapt.families.fairseq.fast.ensemble import FusedEnsemble
 from projects import FLOAT32, OFFLINE, Project, synthetic
@@ -174,8 +175,9 @@ def test_translate_and_an_export_give_the_workflows_translations(trained, tmp_pa
 
 @pytest.mark.parametrize("fast_path", [True, False])
 def test_an_export_follows_the_fast_path_setting(trained, tmp_path, fast_path):
-    setting = f"resources={{fast_path: {fast_path}}}"
-    trained.mtadapt("export", "ensemble", tmp_path / "out", "--config", setting)
+    project = Project(trained.folder)
+    project.config = overlay(trained.config, {"resources": {"fast_path": fast_path}})
+    project.export("ensemble", tmp_path / "out")
     ensemble = mtadapt.load(tmp_path / "out")._translator.engine._ensemble
     assert isinstance(ensemble, FusedEnsemble) == fast_path
 
@@ -185,7 +187,7 @@ def test_some_of_those_lines_are_primed(trained):
 
 
 def test_a_document_keeps_its_layout(trained, tmp_path):
-    trained.mtadapt("export", "baseline", tmp_path / "out")
+    trained.export("baseline", tmp_path / "out")
     sources = [s.texts[0] for s in trained.segments("test")]
     answers = dict(
         zip(sources, trained.lines("results/translations/baseline/test.txt"), strict=True)

@@ -143,7 +143,7 @@ def test_the_ready_study_can_start_from_it(copied):
 
 def test_a_model_of_ours_comes_into_another_project_unchanged(project):
     learning = {"max_updates": 150, "validate_every": 150, "lr": 0.02}
-    folder = project.tiny(FLOAT32, training=learning).build("models/mine/model.pt").parent
+    folder = project.tiny(training=learning).build("models/mine/model.pt").parent
     files = {"dictionary": "dict.en.txt", "sentencepiece": "subwords.model"}
     again = {"direction": "en-fr", "checkpoint": str(folder / "model.pt"), "vocabulary": "old"}
     project.configure(

@@ -7,11 +7,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from mtadapt.cli.outputs import OutputFile, empty_folder
-from mtadapt.decoding.ctranslate2_engine import visible_gpus
 from mtadapt.errors import UserError
 from mtadapt.translator.description import DESCRIPTION, Description
-from mtadapt.translator.documents import DocumentTranslator
-from mtadapt.translator.export import write_export
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +20,16 @@ def translate(arguments: Namespace) -> None:
         raise UserError(f"--output would overwrite {path}. Name another file.")
     if path and not path.exists():
         raise UserError(f"There is no file {arguments.file}.")
-    translator = _open(arguments)
+    description, base = _system_or_export(arguments)
     data = path.read_bytes() if path else sys.stdin.buffer.read()
     text = _decoded(data, arguments.file or "The input")
+    # Only now, as CTranslate2 takes seconds to import where there is torch.
+    from mtadapt.decoding.ctranslate2_engine import visible_gpus  # noqa: PLC0415
+    from mtadapt.translator.documents import DocumentTranslator  # noqa: PLC0415
+
+    gpus = 0 if arguments.cpu else min(visible_gpus(), 1)
+    threads = arguments.threads or len(os.sched_getaffinity(0))
+    translator = DocumentTranslator(description, base, threads, gpus)
     translation = translator.translate(text, arguments.layout, arguments.section).encode()
     if output:
         output.write(translation)
@@ -34,21 +38,21 @@ def translate(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    folder = empty_folder(arguments.folder)
-    write_export(_describe(arguments), folder)
+    folder, description = empty_folder(arguments.folder), _describe(arguments)
+    from mtadapt.translator.export import write_export  # noqa: PLC0415
+
+    write_export(description, folder)
     print(f"Wrote {arguments.folder}. Its README.md says how to use it.")
 
 
-def _open(arguments: Namespace) -> DocumentTranslator:
-    gpus = 0 if arguments.cpu else min(visible_gpus(), 1)
-    threads = arguments.threads or len(os.sched_getaffinity(0))
+def _system_or_export(arguments: Namespace) -> tuple[Description, Path]:
     if Path(arguments.system, DESCRIPTION).exists() or os.sep in arguments.system:
         if arguments.like:
             raise UserError("An export's tags are fixed. Give --like to `mtadapt export`.")
         if arguments.config or arguments.configfile:
             log.warning("An export's settings are fixed. Give the config to `mtadapt export`.")
-        return DocumentTranslator.from_export(arguments.system, threads, gpus)
-    return DocumentTranslator(_describe(arguments), Path(), threads, gpus)
+        return Description.of_export(arguments.system), Path(arguments.system).resolve()
+    return _describe(arguments), Path()
 
 
 def _describe(arguments: Namespace) -> Description:

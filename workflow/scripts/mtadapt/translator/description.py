@@ -1,9 +1,15 @@
 """All that it takes to translate new text as the workflow translates a test set."""
 
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
 from pydantic import BaseModel, Field
 
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.encoding.tags import Tagging
+from mtadapt.errors import UserError
+from mtadapt.store.files import read_manifest
 
 DESCRIPTION = "translator.json"
 
@@ -31,3 +37,9 @@ class Description(BaseModel):
     """That of text under no heading."""
     headings: dict[str, str]
     priming: PrimingDescription | None
+
+    @classmethod
+    def of_export(cls, folder: str | PathLike[str]) -> Self:
+        if not (path := Path(folder, DESCRIPTION)).exists():
+            raise UserError(f"There is no {path}. Name a folder that `mtadapt export` wrote.")
+        return cls(**read_manifest(path))

@@ -10,8 +10,7 @@ from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.corpora.text import one_line
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
-from mtadapt.store.files import read_manifest
-from mtadapt.translator.description import DESCRIPTION, Description
+from mtadapt.translator.description import Description
 from mtadapt.translator.layout import Cutter, Layout, Span, unwrapped, wrapped_like
 from mtadapt.translator.opening import open_translator
 
@@ -35,9 +34,7 @@ class DocumentTranslator:
 
     @classmethod
     def from_export(cls, folder: str | PathLike[str], threads: int = 1, gpus: int = 0) -> Self:
-        if not (path := Path(folder, DESCRIPTION)).exists():
-            raise UserError(f"There is no {path}. Name a folder that `mtadapt export` wrote.")
-        return cls(Description(**read_manifest(path)), Path(folder).resolve(), threads, gpus)
+        return cls(Description.of_export(folder), Path(folder).resolve(), threads, gpus)
 
     def translate(
         self, text: str, layout: Layout = "paragraphs", section: str | None = None
