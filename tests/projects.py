@@ -25,6 +25,7 @@ from mtadapt.plan.plan import Plan
 from mtadapt.steps.runner import run_step
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.jobs import Job
+from mtadapt.store.links import link_text, points_at
 from mtadapt.translator.export import write_export
 from mtadapt.translator.project import describe
 
@@ -140,14 +141,22 @@ class Project:
         return file.path
 
     def make(self, *names):
-        """As `snakemake`, which only links here: a process for each step takes far longer."""
-        with chdir(self.folder):
-            plan, pending = self.plan(), [name.removeprefix("results/") for name in names]
-            for name in pending:
-                target = targets.resolve(plan, name)
-                pending += set(target.companions).difference(pending)
+        """Leave what `snakemake` would, links and all, without a process for each step."""
+
+        def link(name):
+            target, path = targets.resolve(plan, name), plan.results / name
+            if not points_at(path, target.file.path):
                 _run_steps(plan, with_upstream([target.file.artefact]))
-        self.snakemake(*names)
+                for companion in target.companions:
+                    link(companion)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.unlink(missing_ok=True)
+                path.symlink_to(link_text(path, target.file.path))
+
+        with chdir(self.folder):
+            plan = self.plan()
+            for name in names:
+                link(name.removeprefix("results/"))
 
     def export(self, system, folder):
         """In this process, which has torch already."""

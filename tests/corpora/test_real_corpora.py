@@ -44,7 +44,10 @@ def test_every_declared_file_imports(public):
     read = [name for name, corpus in public.plan().catalogue.corpora.items() if corpus.url]
     assert "morfitt" in read
     for name in read:
-        assert len(public.segments(name)) > 200
+        assert (
+            public.json(public.build(f"corpora/{name}/lines.tsv").with_name("corpus.json"))["lines"]
+            > 200
+        )
 
 
 @pytest.mark.parametrize(

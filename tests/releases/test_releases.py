@@ -1,9 +1,8 @@
 """What a release offered and stored keeps working."""
 
 import json
-import re
 import shutil
-import tarfile
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -46,8 +45,10 @@ def test_every_released_rule_keeps_its_name(project):
 @pytest.fixture
 def stored(tmp_path):
     """The project of commit 7f4761b, with its exports beside it."""
-    with tarfile.open(Path(__file__).with_name("format_1.tar.xz")) as tar:
-        tar.extractall(tmp_path, filter="data")
+    # Unlike Python's, this tar keeps the times of links.
+    subprocess.run(
+        ["tar", "xf", Path(__file__).with_name("format_1.tar.xz")], cwd=tmp_path, check=True
+    )
     project = Project(tmp_path / "project")
     project.config = yaml.safe_load((project / "config.yaml").read_text())
     return project
@@ -58,8 +59,7 @@ def translation(project, system):
 
 
 def test_a_stored_project_has_nothing_due(stored):
-    # Unpacking gives links new times, so they may be made again.
-    assert set(re.findall(r"rule (\w+):", stored.snakemake(TABLE))) <= {"link"}
+    assert "Nothing to be done" in stored.snakemake(TABLE)
     assert stored.mtadapt("status").rstrip().endswith("is up to date.")
 
 
