@@ -42,6 +42,14 @@ SUPPLIED = {
     if "obtain" in recipe
 }
 
+# With the collector set as in our own jobs, it starts sooner.
+SNAKEMAKE = """
+import atexit, gc
+gc.set_threshold(10_000)
+atexit.register(gc.freeze)
+from snakemake.cli import main
+main()
+"""
 OFFLINE = {"data": "none", "cleaning": {"language": False}}
 # Small models learn faster so, and alike on CPUs with and without bfloat16.
 FLOAT32 = {"resources": {"mixed_precision": False}}
@@ -177,7 +185,7 @@ class Project:
 
     def snakemake_command(self, *arguments):
         where = ["--snakefile", CHECKOUT / "Snakefile"]
-        return [sys.executable, "-m", "snakemake", *arguments, *where]
+        return [sys.executable, "-c", SNAKEMAKE, *arguments, *where]
 
     def snakemake(self, *arguments, fails=False, **options):
         return self._run(self.snakemake_command(*arguments, "--cores", "2"), fails, **options)

@@ -33,7 +33,7 @@ CONFIG = {
         "unfamiliar": synthetic("medical", 16, 4, LANGS, role="test"),
     },
     "vocabularies": {"sides": {"learn_from": ["news"], "method": "bpe", "joint": False}},
-    "training": {"max_updates": 300, "warmup_updates": 100, "validate_every": 100},
+    "training": {"max_updates": 200, "warmup_updates": 100, "validate_every": 100},
     "systems": {
         "big": {
             "direction": "en-zh",
@@ -47,7 +47,7 @@ CONFIG = {
         "hybrid": {
             "like": "big",
             "architecture": "hybrid",
-            "training": {"select": "bleu", "validate_every": 300},
+            "training": {"select": "bleu", "validate_every": 200},
         },
         "mixed": {"members": ["big", "hybrid"]},
         "twice": {"members": ["hybrid", "hybrid"]},

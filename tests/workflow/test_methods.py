@@ -54,7 +54,7 @@ CONFIG = {
             "dev": ["tune"],
             "vocabulary": "joint",
             "tags": ["domain", "corpus", "section"],
-            "training": updates(1400),
+            "training": updates(1000),
         },
         "with_bt": {
             "from": "tagged",
@@ -76,7 +76,7 @@ CONFIG = {
             "vocabulary": "joint",
             "training": updates(300),
         },
-        "adapted": {"from": "general", "train": ["abstracts"], "training": updates(200)},
+        "adapted": {"from": "general", "train": ["abstracts"], "training": updates(100)},
         "nudged": {"from": "general", "train": ["abstracts"], "training": updates(1, lr=1e-6)},
         "rival": {"direction": "en-fr", "outputs": {"awkward": "awkward.fr"}},
     },

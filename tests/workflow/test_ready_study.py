@@ -36,7 +36,7 @@ CONFIG = {
         "test": {"select": {"from": "in_domain", "hold_out": 50}},
     },
     "resources": {"shards": 1},
-    "training": {"max_updates": 200, "warmup_updates": 50, "validate_every": 100},
+    "training": {"max_updates": 140, "warmup_updates": 50, "validate_every": 70},
     "fine_tuning": {"max_updates": 60},
 }
 

@@ -128,12 +128,11 @@ def test_rejuvenation_finds_swapped_targets_and_replaces_them(swapped):
 
 def test_training_on_rejuvenated_pairs_beats_as_much_training_on_the_noisy_ones(swapped):
     project, _ = swapped
-    control = {
-        "from": "first",
-        "training": {"max_updates": 100, "select": "loss", "label_smoothing": 0},
-    }
+    training = {"max_updates": 100, "lr": 0.002, "select": "loss", "label_smoothing": 0}
+    control = {"from": "first", "dev": ["fresh"], "training": training}
     project.configure(
-        systems={"control": control, "rejuvenated": {**control, "train": ["active", "relabelled"]}}
+        corpora={"fresh": synthetic("general", 60, 9, role="dev", protect=False)},
+        systems={"control": control, "rejuvenated": {**control, "train": ["active", "relabelled"]}},
     )
     control, rejuvenated = (
         project.json(project.build(f"models/{name}/bundle.json"))["dev_loss"]
