@@ -33,6 +33,8 @@ def status(project, *arguments):
 def original(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("reruns")).tiny(FAMILY)
     project.make(TABLE)
+    for name in ("mine", "child", "grandchild"):
+        assert project.json(f"results/models/{name}/bundle.json")["updates"] == 6
     return project
 
 

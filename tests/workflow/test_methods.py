@@ -124,7 +124,7 @@ def test_the_domain_tags_alone_change_an_ambiguous_word(trained):
     assert "accouchement" in translate(trained, "tagged", line, Origin("in", "abstracts"), "RES")
 
 
-@pytest.mark.parametrize(("section", "word"), [("MaM", "témoin"), ("INT", "trise")])
+@pytest.mark.parametrize(("section", "word"), [("MaM", "témoin"), ("INT", "maîtrise")])
 def test_the_section_tag_alone_changes_an_ambiguous_word(trained, section, word):
     line = "The nurse examines the control."
     assert word in translate(trained, "tagged", line, Origin("in", "abstracts"), section)

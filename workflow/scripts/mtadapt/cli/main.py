@@ -27,7 +27,7 @@ _LAYOUTS = {
 
 
 def main() -> None:
-    # Collecting among torch's modules, as they load and at the exit, would cost each job a second.
+    # Collecting among torch's modules, as they load and at the exit, slows every job.
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
     arguments = _parse(sys.argv[1:])

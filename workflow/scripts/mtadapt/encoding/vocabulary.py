@@ -14,8 +14,13 @@ class Vocabulary:
     def __init__(self, folder: Path, threads: int = 1) -> None:
         self._folder = folder
         self._open = cache(partial(Subwords, threads=threads))
+        # Framing asks for each sentence, which must not cost a look at the disk.
+        self._of_language = cache(self._find)
 
     def __getitem__(self, lang: str) -> Subwords:
+        return self._of_language(lang)
+
+    def _find(self, lang: str) -> Subwords:
         own = self._folder / lang
         return self._open(own if own.is_dir() else self._folder)
 

@@ -22,8 +22,8 @@ class EmbedSpec(ShardSpec):
 
 
 class SearchSpec(Spec):
-    # Memory for the shard, and room for it to grow as it is read.
     stage = Stage("search", "search.json", "retrieval.searching.search")
+    # Memory for the shard, and room for it to grow as it is read.
     cost = Cost("shard", 3000, 2.5, 0)
     shard: Artefact[EmbedSpec]
     queries: Sequence[Artefact[EmbedSpec]]

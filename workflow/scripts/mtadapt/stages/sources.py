@@ -26,8 +26,8 @@ class SynthesiseSpec(Spec, Synthetic):
 
 
 class ImportCorpusSpec(ReadingOptions, CorpusSpec):
-    # Compressed input grows about fourfold.
     stage = Stage("import", "corpus.json", "corpora.importing.import_corpus")
+    # Compressed input grows about fourfold.
     cost = Cost("text", 1000, 0, 60)
     langs: Sequence[str]
     text: Sequence[File]

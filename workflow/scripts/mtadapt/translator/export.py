@@ -83,7 +83,9 @@ def _copy_all(sources: Iterable[str], folder: Path, kind: str) -> list[str]:
 
 def _complete(source: Bundle, copy: Bundle, int8: bool) -> None:
     source.family.copy_weights(source.checkpoint, copy.checkpoint)
-    if int8 and source.converted.exists():
+    if int8 and source.converted_int8.exists():
+        shutil.copytree(source.converted_int8, copy.converted_int8)
+    elif int8 and source.converted.exists():
         convert(source.load().ctranslate2_spec(), copy.converted_int8, int8=True)
 
 
