@@ -12,15 +12,20 @@ dependencies:
       - defusedxml==0.7.1
       - faiss-cpu==1.16.1
       - fasttext==0.9.3
+      - huggingface-hub==2.8.0
       - hydra-core==1.3.8
       - ijson==3.6.0
       - jieba==0.42.1
       - jinja2==3.1.6
+      - langcodes==3.5.2
+      - language-data==1.4.0
       - lxml==6.2.1
       - numpy==2.4.6
       - omegaconf==2.3.1
       - openpyxl==3.1.5
       - pandas==3.1.2
+      - peft==0.22.0
+      - protobuf==7.37.1
       - pydantic==2.14.4
       - pyyaml==6.0.5
       - regex==2026.12.23
@@ -33,5 +38,6 @@ dependencies:
       - tensorboardx==2.6.5
       - torch==2.13.0
       - tqdm==4.70.2
+      - transformers==5.27.1
       - xopen==2.1.0
       - xxhash==4.1.0

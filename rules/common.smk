@@ -31,3 +31,7 @@ def reads(*roles):
 def command(gpus):
     """A function, so that Snakemake looks for no wildcards in a site's set-up line."""
     return lambda _: f"{MTADAPT} step --gpus {gpus} {wiring.step_options}"
+
+
+def urgency(wildcards):
+    return wiring.urgency(wildcards.artefact)

@@ -20,6 +20,27 @@ use rule step as import_vocabulary with:
     localrule: True
 
 
+use rule step as import_tokeniser with:
+    """Make a vocabulary of a pretrained model's tokeniser, and find its tokens for a direction."""
+    input:
+        reads("files"),
+    output:
+        "<results>/store/import_tokeniser/{artefact}/vocabulary.json",
+    log:
+        "<results>/logs/import_tokeniser/{artefact}.log",
+    localrule: True
+
+
+use rule cluster_step as extend_vocabulary with:
+    """Add to a pretrained vocabulary each character of a system's corpora that it lacks."""
+    input:
+        reads("vocabulary", "corpora"),
+    output:
+        "<results>/store/extend_vocabulary/{artefact}/vocabulary.json",
+    log:
+        "<results>/logs/extend_vocabulary/{artefact}.log",
+
+
 use rule cluster_step as encode with:
     """Turn a corpus into NumPy arrays of subword ids, once for all systems."""
     input:

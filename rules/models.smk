@@ -1,12 +1,12 @@
 use rule gpu_step as train with:
-    """Train or fine-tune a model with fairseq. Checkpoints lie beside the output, undeclared."""
+    """Train or fine-tune a model of any family. Checkpoints lie beside the output, undeclared."""
     input:
         reads("mixture", "vocabulary", "dev", "parent", "store", "neighbours"),
     output:
         "<results>/store/train/{artefact}/bundle.json",
     log:
         "<results>/logs/train/{artefact}.log",
-    priority: lambda wildcards: wiring.urgency(wildcards.artefact)
+    priority: urgency
     resources:
         **wiring.resources(wiring.run.gpus),
     params:
@@ -23,6 +23,16 @@ use rule cluster_step as import_model with:
         "<results>/logs/import_model/{artefact}.log",
 
 
+use rule cluster_step as import_pretrained with:
+    """Make a bundle of a Hugging Face model, with room for tags."""
+    input:
+        reads("files", "vocabulary"),
+    output:
+        "<results>/store/import_pretrained/{artefact}/bundle.json",
+    log:
+        "<results>/logs/import_pretrained/{artefact}.log",
+
+
 use rule cluster_step as measure with:
     """Build a model with fairseq, without weights, and count its parameters."""
     input:
@@ -34,20 +44,22 @@ use rule cluster_step as measure with:
 
 
 use rule gpu_step as backtranslate with:
-    """Translate one shard of monolingual text into pairs, with CTranslate2 or fairseq."""
+    """Translate one shard of monolingual text into pairs, with CTranslate2 or the model's toolkit."""
     input:
         reads("corpus", "model"),
     output:
         "<results>/store/backtranslate/{artefact}/corpus.json",
     log:
         "<results>/logs/backtranslate/{artefact}.log",
+    priority: urgency
 
 
 use rule gpu_step as decode with:
-    """Translate a test set with CTranslate2, or with fairseq for an ensemble or a hybrid."""
+    """Translate a test set with CTranslate2, or with the toolkit for an ensemble or a hybrid."""
     input:
         reads("model", "corpus", "store", "neighbours"),
     output:
         "<results>/store/decode/{artefact}/translation.json",
     log:
         "<results>/logs/decode/{artefact}.log",
+    priority: urgency

@@ -9,6 +9,17 @@ use rule step as download with:
     localrule: True
 
 
+use rule step as fetch_model with:
+    """Take a pretrained model's files from a folder, the mirror or the Hugging Face Hub."""
+    input:
+        reads("files"),
+    output:
+        "<results>/store/fetch_model/{artefact}/model.json",
+    log:
+        "<results>/logs/fetch_model/{artefact}.log",
+    localrule: True
+
+
 use rule step as synthesise with:
     """Write a synthetic corpus from the demo's grammar, as ordinary files."""
     input:

@@ -4,19 +4,22 @@
 #   general, in_domain    pairs; at least one of the two
 #   monolingual           in-domain text in the target language, if you have it
 #   dev, test
+#   general_test          out-of-domain pairs, if you want to see what adapting forgets
 
 on_request: true
-protect: [dev, test]
+protect: [dev, test, general_test]
 
 groups:
   general: []
   in_domain: []
   monolingual: []
+  general_test: []
 
 corpus_defaults:
   general: {domain: out}
   dev: {role: dev}
   test: {role: test}
+  general_test: {role: test, domain: out}
 
 corpora:
   back_translated: {translate: {from: [monolingual], with: reverse}}
@@ -45,4 +48,6 @@ systems:
 tables:
   compare:
     systems: [baseline, fine_tuning, tags, back_translation, priming, rejuvenation, ensemble]
+    with_parent: true
     tests: [test]
+    optional_tests: [general_test]

@@ -57,7 +57,7 @@ systems:
   TE1: &tagged_en_fr {<<: *en_fr, train: [general_en_fr, all_biomedical, retrieved], tags: *three_levels}
   TE2: {from: TE1, train: [all_biomedical, backtranslated_fr]}
   TE3: {from: TE2, train: [cochrane, medline_en_fr]}
-  TE4: {<<: *tagged_en_fr, architecture: large}
+  TE4: {<<: *tagged_en_fr, architecture: large, from_scratch: true}
   TE5: {from: TE4, train: [all_biomedical, backtranslated_fr]}
 
   F0: &fr_en {<<: *en_fr, direction: fr-en}

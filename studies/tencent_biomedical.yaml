@@ -71,9 +71,10 @@ training:
   patience: null
   select: loss
 
+# The tables compare architectures, so no system takes a pretrained parent.
 systems:
   de_en_general_deep:
-    {direction: de-en, architecture: deep, vocabulary: bpe_de_en, train: [general_de_en], dev: [dev_de_en],
+    {direction: de-en, architecture: deep, from_scratch: true, vocabulary: bpe_de_en, train: [general_de_en], dev: [dev_de_en],
      decode: {beam: 4, length_penalty: 0.6}}
   de_en_general_hybrid: {like: de_en_general_deep, architecture: hybrid}
   de_en_general_big: {like: de_en_general_deep, architecture: big_untied, training: {dropout: 0.3}}
@@ -100,7 +101,7 @@ systems:
   en_de_all: {members: [en_de_all_deep, en_de_all_hybrid, en_de_all_big, en_de_all_large]}
 
   zh_en_general_deep:
-    {direction: zh-en, architecture: deep, vocabulary: bpe_zh_en, train: [general_zh_en], dev: [dev_zh_en],
+    {direction: zh-en, architecture: deep, from_scratch: true, vocabulary: bpe_zh_en, train: [general_zh_en], dev: [dev_zh_en],
      training: {average_last: 5}, decode: {beam: 8, length_penalty: 2}}
   zh_en_general_hybrid: {like: zh_en_general_deep, architecture: hybrid}
   zh_en_general_big: {like: zh_en_general_deep, architecture: big_untied, training: {dropout: 0.3}}

@@ -17,7 +17,7 @@ MINUTES |= dict.fromkeys(("pretrained", "installing", "stages", "releases", "aud
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
-pytest.register_assert_rewrite("projects")
+pytest.register_assert_rewrite("projects", "tiny_pretrained")
 
 from projects import Project  # noqa: E402
 

@@ -31,5 +31,7 @@ study_training:
 
 fine_tuning: {max_updates: 300, validate_every: 100}
 
+pretrained_training: {batch_tokens: 300, max_updates: 12, warmup_updates: 3, validate_every: 12}
+
 # A cluster job that finds no GPU goes on without one, so any cluster can run the demo.
 resources: {threads: 1, gpus: 1, cpu_fallback: true, shards: 2}

@@ -23,4 +23,7 @@ training:
 
 fine_tuning: {max_updates: 10000, validate_every: 500}
 
+pretrained_training:
+  {batch_tokens: 2048, max_updates: 10000, max_epochs: 3, warmup_updates: 100, dropout: 0.1, validate_every: 500, patience: 4}
+
 resources: {threads: 4, gpus: 1, shards: 4}

@@ -27,4 +27,6 @@ training:
 
 fine_tuning: {max_updates: 2800, max_epochs: 2}
 
+pretrained_training: {batch_tokens: 700, max_updates: 480, max_epochs: 3, validate_every: 160}
+
 resources: {threads: 1, gpus: 1, shards: 4}

@@ -18,6 +18,16 @@ architectures:
     {encoder_layers: 6, decoder_layers: 6, width: 1024, feed_forward: 4096, heads: 16, pre_norm: true, tie: none}
   big_deep: {<<: *big, encoder_layers: 20}
 
+# For the descendants of a pretrained model, in place of every other schedule. Each budget sets how long.
+pretrained_training:
+  relative_lr: 1.5e-3
+  warmup_updates: 20
+  clip_norm: 1
+  dropout: 0
+  label_smoothing: 0
+  batches_per_update: 1
+  dev_beam: 1
+
 language_ids:
   # Joulin et al. 2016, CC BY-SA 3.0
   lid176:

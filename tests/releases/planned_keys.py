@@ -76,6 +76,7 @@ CONFIGS = {
     },
     **{f"compare, {budget}": {**READY_STUDY, "budget": budget} for budget in BUDGETS},
     "own systems": OWN_SYSTEMS,
+    "compare, pretrained": {**READY_STUDY, "budget": "laptop", "pretrained": "maker/model"},
 }
 
 
@@ -87,7 +88,7 @@ def planned(folder, config):
     plan = project.configure(config).plan()
     names = ["report.html", "audit.html", "scores.tsv", "cleaning.tsv"]
     for name, system in plan.trained.items():
-        names += [] if system.checkpoint else [f"models/{name}/train.{system.langs[0]}"]
+        names += [f"models/{name}/train.{system.langs[0]}"] if system.is_trained_here else []
     for layout in plan.layouts.values():
         names += [f"priming/{each.stem}.bands.tsv" for each in layout.evaluations if each.is_primed]
     # The report's key says whether Graphviz is installed.

@@ -2,16 +2,15 @@
 
 import resource
 import signal
-import subprocess
-import sys
 
 import pytest
 import torch
 
+import training_jobs
 from mtadapt.families.fairseq import checkpoints
-from mtadapt.store.files import read_manifest
 from mtadapt.training.state import State
 from projects import FLOAT32, Project, wait_until
+from training_jobs import resumed_at
 
 UPDATES = 150
 LONGER = {
@@ -20,34 +19,10 @@ LONGER = {
 }
 
 
-class TrainingJob:
-    def __init__(self, project):
-        self.project = project
-        self.folder = project.build("models/mine/model.pt", last_step=False).parent
-        self.arguments = ["step", str(self.folder / "bundle.json"), "--log", "train.log"]
-        self.last = self.folder / "checkpoints" / "last.pt"
-
-    def start(self):
-        command = [sys.executable, "-m", "mtadapt", *self.arguments]
-        return subprocess.Popen(command, cwd=self.project.folder, stderr=subprocess.PIPE, text=True)
-
-    def finish(self, *options, **keys):
-        return self.project.mtadapt(*self.arguments, *options, **keys)
-
-    def finish_here(self):
-        """Without a process of its own, for a job that nothing disturbs."""
-        self.project.build("models/mine/model.pt")
-
+class TrainingJob(training_jobs.TrainingJob):
     def weights(self, path=None):
         state = checkpoints.load(path or self.last)["model"]
         return {name: value for name, value in state.items() if name.endswith(("weight", "bias"))}
-
-    def manifest(self):
-        return read_manifest(self.folder / "bundle.json")
-
-
-def resumed_at(printed):
-    return int(printed.split("resuming at update ")[1].split()[0])
 
 
 @pytest.fixture(scope="module")

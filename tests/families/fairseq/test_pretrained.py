@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from argparse import Namespace
 
 import pytest
 import sentencepiece
@@ -180,6 +181,51 @@ def test_the_encoders_unused_copies_are_dropped(copied):
     torch.save(checkpoint, path)
     imported = torch.load(copied.build("models/stock/model.pt"), weights_only=False)
     assert "encoder.layers.0.fc1_weight" not in imported["model"]
+
+
+def as_of_2018(project, **options):
+    """With the few arguments and the weight names of fairseq 0.5, as wmt14.en-fr has them."""
+    path = project / "checkpoints/checkpoint_last.pt"
+    checkpoint = torch.load(path, weights_only=False)
+    stated = vars(checkpoint["cfg"]["model"])
+    sizes = re.compile(r"(en|de)coder_(layers|embed_dim|ffn_embed_dim|attention_heads)")
+    arguments = {name: value for name, value in stated.items() if sizes.fullmatch(name)}
+    weights = checkpoint["model"]
+    weights["decoder.embed_out"] = weights.pop("decoder.output_projection.weight")
+    for name in [name for name in weights if ".q_proj." in name]:
+        parts = [weights.pop(name.replace("q_proj", f"{own}_proj")) for own in "qkv"]
+        weights[name.replace("q_proj.", "in_proj_")] = torch.cat(parts)
+    torch.save(
+        {"args": Namespace(arch="transformer", **arguments, **options), "model": weights}, path
+    )
+
+
+def test_a_checkpoint_that_lacks_later_options_translates_the_same(copied):
+    expected = copied.lines(copied.build("translations/stock/exam.txt"))
+    as_of_2018(copied)
+    assert copied.lines(copied.build("translations/stock/exam.txt")) == expected
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"task": "translation_multi_simple_epoch"},
+        {"encoder_langtok": "src"},
+        {"decoder_langtok": True},
+    ],
+)
+@pytest.mark.parametrize("is_old", [True, False])
+def test_a_multilingual_checkpoint_is_refused(copied, options, is_old):
+    if is_old:
+        as_of_2018(copied, **options)
+    else:
+        checkpoint = torch.load(
+            path := copied / "checkpoints/checkpoint_last.pt", weights_only=False
+        )
+        checkpoint["cfg"]["task"] = Namespace(**options)
+        torch.save(checkpoint, path)
+    with pytest.raises(UserError, match="is a multilingual model"):
+        copied.build("models/stock/model.pt")
 
 
 @pytest.mark.parametrize(

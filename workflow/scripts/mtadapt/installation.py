@@ -9,13 +9,13 @@ PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent.parent
 SNAKEFILE = ROOT / "Snakefile"
 IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
-DEFAULT_FAMILY = "fairseq"
+DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
 INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
 FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
 
 _TOOLS = (
     *("mtadapt", "snakemake", "fairseq", "torch", "ctranslate2", "sentencepiece", "subword-nmt"),
-    *("sacremoses", "sacrebleu", "faiss-cpu", "faiss-gpu", "fasttext"),
+    *("sacremoses", "sacrebleu", "faiss-cpu", "faiss-gpu", "fasttext", "transformers", "peft"),
 )
 
 

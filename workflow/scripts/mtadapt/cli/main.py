@@ -106,6 +106,9 @@ def _parser() -> argparse.ArgumentParser:
     export = add("export", "translating.export", "write a folder that translates alone", True)
     export.add_argument("system")
     export.add_argument("folder", type=Path)
+    export.add_argument(
+        "--transformers", action="store_true", help="as a plain transformers folder instead"
+    )
     for sub in (translate, export):
         sub.add_argument("--like", metavar="CORPUS", help="tag as this one; default: the dev set")
 

@@ -46,7 +46,7 @@ def _overrides(entries: list[str]) -> Json:
 def target_names(plan: Plan, paths: list[str]) -> list[str]:
     """Relative to the results folder. No path means every table."""
     named = [os.path.relpath(path, plan.results) for path in paths]
-    return named or [f"tables/{name}.tsv" for name in plan.layouts]
+    return named or [f"tables/{name}.tsv" for name in plan.usual_tables]
 
 
 def artefacts_behind(plan: Plan, names: list[str]) -> list[Artefact[Spec]]:

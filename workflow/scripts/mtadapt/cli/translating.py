@@ -40,8 +40,9 @@ def translate(arguments: Namespace) -> None:
 def export(arguments: Namespace) -> None:
     folder, description = empty_folder(arguments.folder), _describe(arguments)
     from mtadapt.translator.export import write_export  # noqa: PLC0415
+    from mtadapt.translator.plain_export import write_plain_export  # noqa: PLC0415
 
-    write_export(description, folder)
+    (write_plain_export if arguments.transformers else write_export)(description, folder)
     print(f"Wrote {arguments.folder}. Its README.md says how to use it.")
 
 

@@ -15,6 +15,8 @@ CPU_OPERATIONS = 25e9 * 60
 # Small models are bound by Python instead.
 MOST_UPDATES_A_MINUTE = 300
 USUAL_PIECES = 32_000
+# Until the model has been fetched
+USUAL_PRETRAINED_PARAMETERS = 200e6
 BYTES_PER_PARAMETER = 40
 BYTES_PER_LOADED_PARAMETER = 16
 LEAST_MINUTES = 15
@@ -55,7 +57,7 @@ def training_operations(spec: TrainSpec) -> float:
 def _parameters(spec: ModelSpec) -> float:
     if not isinstance(spec, TrainSpec):
         # At most: the file may hold an optimiser's state too.
-        return _input_mb(spec) * 1e6 / 4
+        return _input_mb(spec) * 1e6 / 4 or USUAL_PRETRAINED_PARAMETERS
     if not (size := spec.architecture):
         assert spec.parent
         return _parameters(spec.parent.artefact.spec)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from mtadapt.config.origins import Traced
-from mtadapt.config.schema.base import Schema, parse
+from mtadapt.config.schema.base import Schema, overlay, parse
 from mtadapt.config.schema.files import Budget, Config, Data, Layer, Resources, Study
 from mtadapt.config.yaml_files import read_yaml
 from mtadapt.errors import UserError, unknown
@@ -40,7 +40,7 @@ class Layers:
             folder,
             _read(Layer, folder / "common", "defaults", "defaults"),
             {
-                name: study
+                name: _at_budget(study, user.budget)
                 for name, study in studies.items()
                 if user.studies or not study.on_request
             },
@@ -111,6 +111,12 @@ def _read(model: type[Schema], folder: Path, name: str, key: str) -> Schema:
     if name not in _available(folder):
         raise UserError(f"{key}: {unknown('name', name, _available(folder))}")
     return read_model(model, folder / f"{name}.yaml")
+
+
+def _at_budget(study: Study, budget: str) -> Study:
+    if changes := study.budgets.get(budget):
+        return parse(Study, overlay(study.stated(), changes.stated()))
+    return study
 
 
 def _read_data(folder: Path, name: str) -> Layer:

@@ -1,6 +1,7 @@
 """Beam search through CTranslate2, which needs neither torch nor fairseq."""
 
 import ctypes
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ import ctranslate2
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.continuations import Hypothesis, best_continuation
 from mtadapt.encoding.symbols import EOS, Symbols
+from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.protocols import Sentences
 from mtadapt.models.speed import keep_freed_memory
 
@@ -34,6 +36,12 @@ def runs_on_gpu() -> bool:
     return True
 
 
+def control_tokens_of(folder: Path) -> ControlTokens:
+    """A converted model that names none ends its sources itself."""
+    stated = json.loads((folder / "config.json").read_bytes()).get(CONTROL_TOKENS)
+    return ControlTokens(**stated) if stated else ControlTokens(after_source=())
+
+
 class CTranslate2Engine:
     name = "ctranslate2"
 
@@ -42,6 +50,7 @@ class CTranslate2Engine:
     ) -> None:
         self._symbols = symbols
         self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
+        self._controls = control_tokens_of(folder)
         self._device = "cuda" if gpus else "cpu"
         self.is_int8 = int8_copy is not None
         is_small = not gpus and (folder / "model.bin").stat().st_size < SMALL_MODEL_BYTES
@@ -62,7 +71,9 @@ class CTranslate2Engine:
         found: dict[int, list[int]] = {}
         for limit in dict.fromkeys(limits):
             rows = [row for row, each in enumerate(limits) if each == limit]
-            results = self._search([sources[row] for row in rows], decoding, limit)
+            results = self._search(
+                [sources[row] for row in rows], [[]] * len(rows), decoding, limit
+            )
             outputs = (self._as_ids(result.hypotheses[0]) for result in results)
             found.update(zip(rows, outputs, strict=True))
         return [found[row] for row in range(len(sources))]
@@ -72,9 +83,9 @@ class CTranslate2Engine:
     ) -> list[list[int]]:
         results = self._search(
             sources,
+            prefixes,
             decoding,
             limit + max(map(len, prefixes)),
-            target_prefix=_spelt(prefixes, self._symbols.target),
             num_hypotheses=decoding.beam,
             return_scores=True,
             return_end_token=True,
@@ -92,26 +103,40 @@ class CTranslate2Engine:
             log_probability = score * len(symbols) ** decoding.length_penalty
             yield Hypothesis([i for i in self._as_ids(symbols) if i != EOS], log_probability)
 
-    def _search(self, sources: Sentences, decoding: Decoding, limit: int, **options: Any) -> Any:
+    def _search(
+        self,
+        sources: Sentences,
+        prefixes: Sentences,
+        decoding: Decoding,
+        limit: int,
+        **options: Any,
+    ) -> Any:
+        before, after = self._controls.before_source, self._controls.after_source
+        forced = self._controls.before_target[1:]
+        if forced or any(prefixes):
+            spelt = _spelt(prefixes, self._symbols.target)
+            options["target_prefix"] = [[*forced, *prefix] for prefix in spelt]
+        if decoding.barred:
+            options["suppress_sequences"] = _spelt(list(zip(decoding.barred)), self._symbols.target)
         if sampling := decoding.sampling:
             # Each of the translator's threads takes the seed once, at its first draw.
             ctranslate2.set_random_seed(sampling.seed)
             options["sampling_topk"] = min(sampling.top_k or 0, len(self._ids))
             options["sampling_temperature"] = sampling.temperature
         return self._translator.translate_batch(
-            _spelt(sources, self._symbols.source),
+            [[*before, *source, *after] for source in _spelt(sources, self._symbols.source)],
             max_batch_size=self._batch_tokens,
             batch_type="tokens",
             beam_size=decoding.beam,
             length_penalty=decoding.length_penalty,
-            max_decoding_length=limit,
+            max_decoding_length=limit + len(forced),
             max_input_length=0,
             disable_unk=True,
             **options,
         )
 
     def _as_ids(self, symbols: Sequence[str]) -> list[int]:
-        return [self._ids[symbol] for symbol in symbols]
+        return [self._ids[symbol] for symbol in symbols[len(self._controls.before_target) - 1 :]]
 
 
 def _spelt(sentences: Sentences, symbols: Sequence[str]) -> list[list[str]]:

@@ -1,11 +1,11 @@
 """The one place where a source sentence gets its tags, and the neighbours that prime it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.encoding.tags import AFTER_NEIGHBOURS, BETWEEN_NEIGHBOURS, Tagging
+from mtadapt.encoding.tags import AFTER_NEIGHBOURS, BETWEEN_NEIGHBOURS, SPARE_SLOTS, Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 
 
@@ -18,8 +18,13 @@ class Pair(NamedTuple):
 
 
 class Framing:
-    def __init__(self, vocabulary: Vocabulary, langs: Sequence[str]) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, langs: Sequence[str], slots: Container[int] | None = None
+    ) -> None:
+        """A model that knows only some `slots` is given no others."""
         self.vocabulary, self.langs = vocabulary, langs
+        self._slots = range(SPARE_SLOTS) if slots is None else slots
+        self.can_prime = AFTER_NEIGHBOURS in self._slots
         self._tags = cache(self._tag_ids)
 
     def source(self, ids: list[int], tagging: Tagging, section: str = "US") -> list[int]:
@@ -51,4 +56,5 @@ class Framing:
         ]
 
     def _tag_ids(self, tagging: Tagging, section: str) -> list[int]:
-        return self.vocabulary[self.langs[0]].slot_ids(tagging.slots(section))
+        known = (slot for slot in tagging.slots(section) if slot in self._slots)
+        return self.vocabulary[self.langs[0]].slot_ids(known)

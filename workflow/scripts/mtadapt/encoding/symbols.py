@@ -9,8 +9,10 @@ SPECIAL_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
 SENTENCEPIECE_MODEL = "subwords.model"
 BPE_CODES, BPE_PIECES = "bpe.codes", "bpe.pieces"
 IMPORTED_SYMBOLS = "imported.symbols"
+PRETRAINED_SYMBOLS = "symbols.json"
 # A folder's method is the first whose files it has.
 FILES = {
+    "pretrained": [SENTENCEPIECE_MODEL, PRETRAINED_SYMBOLS],
     "imported_sentencepiece": [SENTENCEPIECE_MODEL, IMPORTED_SYMBOLS],
     "imported_bpe_codes": [BPE_CODES, IMPORTED_SYMBOLS],
     "sentencepiece": [SENTENCEPIECE_MODEL],

@@ -11,9 +11,10 @@ from mtadapt.store.files import atomic_path
 
 
 class Vocabulary:
-    def __init__(self, folder: Path, threads: int = 1) -> None:
+    def __init__(self, folder: Path, threads: int = 1, more: Sequence[str] = ()) -> None:
+        """`more` are characters that a pretrained vocabulary takes beyond its own."""
         self._folder = folder
-        self._open = cache(partial(Subwords, threads=threads))
+        self._open = cache(partial(Subwords, threads=threads, more=more))
         # Framing asks for each sentence, which must not cost a look at the disk.
         self._of_language = cache(self._find)
 

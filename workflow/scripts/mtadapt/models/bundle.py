@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Self, cast
 
+from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.models.protocols import Family, Model
@@ -22,6 +23,8 @@ class Bundle:
     def __init__(self, folder: Path, langs: Sequence[str], family: str, threads: int = 1) -> None:
         self.folder, self.langs, self.family_name, self.threads = folder, langs, family, threads
         self.vocabulary = Vocabulary(folder, threads)
+        self.slots: list[int] | None = None
+        """The tags and separators that a pretrained model has learnt. None stands for all."""
         self.checkpoint = folder / CHECKPOINT
         self.converted = folder / "ctranslate2"
         self.converted_int8 = folder / "ctranslate2-int8"
@@ -30,7 +33,12 @@ class Bundle:
     @classmethod
     def open(cls, folder: Path, threads: int = 1) -> Self:
         manifest = read_manifest(folder / MANIFEST)
-        return cls(folder, manifest["langs"], manifest.get("family", DEFAULT_FAMILY), threads)
+        bundle = cls(folder, manifest["langs"], manifest.get("family", DEFAULT_FAMILY), threads)
+        bundle.slots = manifest.get("slots")
+        return bundle
+
+    def framing(self) -> Framing:
+        return Framing(self.vocabulary, self.langs, self.slots)
 
     @property
     def family(self) -> Family:

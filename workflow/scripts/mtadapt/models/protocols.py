@@ -20,8 +20,17 @@ from mtadapt.store.files import Json
 
 Sentences = Sequence[Sequence[int]]
 Floats = NDArray[np.float32]
-Shape = Architecture | Json
-"""For a model from elsewhere, its family's own description."""
+
+
+class FineTuning(NamedTuple):
+    """How a child of a pretrained model starts, and after how many updates its rate is spent."""
+
+    parent: Path
+    updates: int
+
+
+Shape = Architecture | Json | FineTuning
+"""For the child of a `checkpoint`, its family's own description."""
 
 
 class DamagedCheckpointError(UserError):

@@ -20,6 +20,7 @@ from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
 from mtadapt.plan.models.mixtures import MixturePlanner
 from mtadapt.plan.models.models import ModelPlanner
+from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
@@ -41,14 +42,18 @@ class Plan:
         self.catalogue = catalogue = Catalogue(layers)
         self.systems = systems = Systems(layers, catalogue)
         check_for_cycles(layers, catalogue, systems)
+        systems.recipes.add_study_parents()
         self.variants = variants = Variants(systems.recipes)
-        stated_tables = {name: _with_rows(name, t, variants) for name, t in self._tables().items()}
+        stated_tables = {name: self._with_rows(name, t) for name, t in self._tables().items()}
+        self.usual_tables = [name for name, t in stated_tables.items() if not t.on_request]
+        """Those that are made when no target is named."""
         for name in list(systems.owners):
             variants.runs(name)
         self.sources = SourcePlanner(self)
         self.corpora = CorpusPlanner(self)
         self.derived = DerivedPlanner(self)
         self.vocabularies = VocabularyPlanner(self)
+        self.pretrained = PretrainedPlanner(self)
         self.mixtures = MixturePlanner(self)
         self.retrieval = RetrievalPlanner(self)
         self.models = ModelPlanner(self)
@@ -74,7 +79,12 @@ class Plan:
         return self.store.add(name, spec)
 
     def all_scores(self) -> Artefact[ListScoresSpec]:
-        evaluations = {e.stem: e for layout in self.layouts.values() for e in layout.evaluations}
+        evaluations = {
+            evaluation.stem: evaluation
+            for name, layout in self.layouts.items()
+            if name in self.usual_tables or self.table(name).manifest.exists()
+            for evaluation in layout.evaluations
+        }
         if not evaluations:
             raise UserError("There is no score to list. Define a table under `tables:`.")
         scores = [self.evaluations.score(evaluations[stem]) for stem in sorted(evaluations)]
@@ -159,6 +169,23 @@ class Plan:
         stated = overlay(*(layer.tables for _, layer in self.layers.by_owner()))
         return {name: parse(Table, table, f"tables.{name}") for name, table in stated.items()}
 
+    def _with_rows(self, name: str, table: Table) -> Table:
+        """Spell out a short form, whose first row is its baseline unless it names another."""
+        where = f"tables.{name}"
+        bound = [t for t in table.optional_tests if self.catalogue.expand([t], where)]
+        table = table.model_copy(update={"tests": [*table.tests, *bound]})
+        if table.rows:
+            return table
+        rows = [Row(id=system, system=system) for system in table.systems]
+        if table.sweep:
+            rows = self.variants.swept(table.sweep, f"{where}.sweep")
+        baseline = table.baseline or rows[0].id
+        if table.with_parent:
+            first = self.systems.translating(rows[0].id, where).lineage()[0]
+            if first.pretrained and first.name not in (row.id for row in rows):
+                rows.insert(0, Row(id=first.name, system=first.name))
+        return table.model_copy(update={"rows": rows, "baseline": baseline})
+
     def _twins(self, layout: TableLayout) -> list[str]:
         names = defaultdict(set)
         for evaluation in layout.evaluations:
@@ -188,16 +215,6 @@ class Plan:
             if (recipe := self.catalogue[name].translate)
             and recipe.forward != (self.systems.get(recipe.system, name).langs == system.langs)
         ]
-
-
-def _with_rows(name: str, table: Table, variants: Variants) -> Table:
-    """Spell out a short form, whose first row is its baseline unless it names another."""
-    if table.rows:
-        return table
-    rows = [Row(id=system, system=system) for system in table.systems]
-    if table.sweep:
-        rows = variants.swept(table.sweep, f"tables.{name}.sweep")
-    return table.model_copy(update={"rows": rows, "baseline": table.baseline or rows[0].id})
 
 
 def needs_training(artefact: Artefact[Spec]) -> bool:

@@ -43,7 +43,8 @@ class Embedder:
         encoded, tagging = self.framing.encode([s.texts[0] for s in segments]), Tagging(self.tags)
         sources = [self.framing.source(ids[:MOST_SOURCE_PIECES], tagging) for ids in encoded]
         hashes = [[*map(fingerprint, () if s.heading else s.texts), 0, 0][:2] for s in segments]
-        return Embeddings(self.encoder.embed(sources, len(self.tags)), np.array(hashes, np.uint64))
+        tags = len(self.framing.source([], tagging))
+        return Embeddings(self.encoder.embed(sources, tags), np.array(hashes, np.uint64))
 
 
 def write_index_shard(folder: Path, batches: Iterable[Embeddings], lines: int, width: int) -> Json:

@@ -10,8 +10,9 @@ from mtadapt.stages.kinds import (
     VocabularyInput,
     VocabularySpec,
 )
+from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, File
-from mtadapt.store.specs import Cost, Spec, Stage
+from mtadapt.store.specs import Cost, OffIfEmpty, Spec, Stage
 
 
 class LearnVocabularySpec(VocabularySpec):
@@ -27,6 +28,25 @@ class ImportVocabularySpec(VocabularySpec):
     dictionary: Sequence[File]
     sentencepiece: Sequence[File]
     bpe_codes: Sequence[File]
+
+
+class ImportTokeniserSpec(VocabularySpec):
+    stage = Stage("import_tokeniser", "vocabulary.json", "models.pretrained.import_tokeniser")
+    method: str | None = "pretrained"
+    separate: Sequence[str]
+    """The source and the target language."""
+    files: Artefact[FetchModelSpec]
+    prompt: str | None
+    language_tokens: OffIfEmpty[dict[str, str] | None] = None
+
+
+class ExtendVocabularySpec(VocabularySpec):
+    stage = Stage("extend_vocabulary", "vocabulary.json", "corpora.encoding.extend_vocabulary")
+    cost = Cost("corpora")
+    method: str | None = "pretrained"
+    separate: Sequence[str]
+    vocabulary: VocabularyInput
+    corpora: Sequence[CorpusInput]
 
 
 class EncodeSpec(Spec):

@@ -22,6 +22,7 @@ from mtadapt.stages.kinds import (
     VocabularyInput,
 )
 from mtadapt.stages.retrieval import MergeNeighboursSpec
+from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
 
@@ -44,6 +45,8 @@ class TrainSpec(ModelSpec):
     tags: TagScheme
     dev_taggings: Sequence[Tagging]
     priming: PrimeSettings | None
+    must_beat_parent: OffIfEmpty[bool] = False
+    """Whether the parent is validated first, and kept if no update does better."""
     data: Context[str]
     budget: Context[str]
     mixed_precision: Context[bool]
@@ -58,6 +61,13 @@ class ImportModelSpec(ModelSpec):
     checkpoint: File
     vocabulary: VocabularyInput
     trusted: Context[bool]
+
+
+class ImportPretrainedSpec(ModelSpec):
+    stage = Stage("import_pretrained", "bundle.json", "models.pretrained.import_pretrained")
+    cost = Cost("files", 3000, 8)
+    files: Artefact[FetchModelSpec]
+    vocabulary: VocabularyInput
 
 
 class MeasureSpec(Spec):

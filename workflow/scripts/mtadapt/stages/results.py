@@ -36,6 +36,8 @@ class ScoreSpec(Spec):
     """All that the system was trained on."""
     langs: Sequence[str]
     labels: ScoreLabels
+    pretrained: Context[str | None] = None
+    """The model that the system descends from, whose training text is unknown."""
 
 
 class ScoreCell(Strict):

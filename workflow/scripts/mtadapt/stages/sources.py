@@ -19,6 +19,19 @@ class DownloadSpec(Spec):
     mirror: Context[str | None]
 
 
+class FetchModelSpec(Spec):
+    """A pretrained model has either a `name` on the Hub, or the `files` of a folder."""
+
+    stage = Stage("fetch_model", "model.json", "models.fetching.fetch_model")
+    name: str | None = None
+    revision: str | None = None
+    files: Sequence[File] = ()
+    file_names: Sequence[str] | None = None
+    stated: Context[str]
+    """What messages call it."""
+    mirror: Context[str | None] = None
+
+
 class SynthesiseSpec(Spec, Synthetic):
     stage = Stage("synthesise", "synthetic.json", "corpora.synthetic.synthesise")
     format: str

@@ -23,6 +23,9 @@ class Batches:
         self._per_update = training.batches_per_update
         self._batches = _batch_by_length(mixture, training)
         self.updates_per_epoch = ceil(len(self._batches) / self._per_update)
+        by_epochs = training.max_epochs and training.max_epochs * self.updates_per_epoch
+        self.updates = min(training.max_updates, by_epochs or training.max_updates)
+        """Unless patience runs out."""
         self._epoch = -1
         self._order: Ids = np.empty(0, np.int64)
 

@@ -5,6 +5,7 @@ import signal
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import torch.distributed
@@ -60,21 +61,27 @@ class TrainingLoop:
         self._told_to_stop = False
         self._state = State()
         self._curves: Curves | None = None
-        self._last_step = training.max_updates
-        if training.max_epochs:
-            self._last_step = min(self._last_step, training.max_epochs * batches.updates_per_epoch)
+        self._last_step = batches.updates
+        self._passes_on_optimizer = True
 
-    def run(self, parent: Path | None) -> State:
+    def fine_tune(self, parent_score: Callable[[], float] | None) -> State:
+        """For a learner that holds its pretrained parent already. The parent counts as update 0."""
+        self._passes_on_optimizer = False
+        return self.run(None, parent_score)
+
+    def run(self, parent: Path | None, parent_score: Callable[[], float] | None = None) -> State:
         self._resume_or_start(parent)
         if self._rank == 0:
             signal.signal(signal.SIGTERM, self._note_signal)
             self._curves = Curves(self._supervision.curves, self._state.step)
         state = self._state
+        if parent_score and not state.validations:
+            self._validate(parent_score)
         progress = Progress("updates", self._last_step, state.step)
         while True:
             self._save_if_due()
             if self._validation_is_due():
-                self._validate()
+                self._validate(partial(self._dev_score, self._learner))
             if self._snapshot_is_due():
                 self._take_snapshot()
             if self._is_finished():
@@ -104,7 +111,7 @@ class TrainingLoop:
         except FloatingPointError as error:
             raise UserError(
                 f"Training diverged at update {self._state.step:,}. "
-                "Lower `training.lr`, or raise `training.warmup_updates`."
+                "Lower `training.lr` or `relative_lr`, or raise `training.warmup_updates`."
             ) from error
 
     def _validation_is_due(self) -> bool:
@@ -117,18 +124,20 @@ class TrainingLoop:
         stalled = patience is not None and self._state.stalled_for() >= patience
         return stalled or self._state.step >= self._last_step
 
-    def _validate(self) -> None:
+    def _validate(self, dev_score: Callable[[], float]) -> None:
         state = self._state
         metric = self._training.select
-        score = [self._dev_score(self._learner) if self._rank == 0 else 0.0]
+        score = [dev_score() if self._rank == 0 else 0.0]
         if self._workers > 1:
             torch.distributed.broadcast_object_list(score)
         state.record(metric, score[0])
         if self._curves:
             self._curves.add(f"dev/{metric}", score[0], state.step)
         log.info(f"update {state.step:,}: dev {metric.replace('bleu', 'BLEU')} {score[0]:.2f}")
-        if state.best_step == state.step and self._rank == 0 and not self._training.average_last:
-            self._learner.save(asdict(state), self._folder.best(state.step))
+        is_best = state.best_step == state.step > 0
+        if is_best and self._rank == 0 and not self._training.average_last:
+            path = self._folder.best(state.step)
+            self._learner.save(asdict(state), path, self._passes_on_optimizer)
         self._save()
 
     def _snapshot_is_due(self) -> bool:

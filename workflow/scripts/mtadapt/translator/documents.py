@@ -1,7 +1,9 @@
 """Translating whole documents with a system of a project, or with an exported one."""
 
+import logging
 from os import PathLike
 from pathlib import Path
+from textwrap import shorten
 from typing import Self, get_args
 
 from mtadapt.corpora.corpus import Segment
@@ -13,6 +15,9 @@ from mtadapt.errors import UserError, unknown
 from mtadapt.translator.description import Description
 from mtadapt.translator.layout import Cutter, Layout, Span, unwrapped, wrapped_like
 from mtadapt.translator.opening import open_translator
+from mtadapt.translator.spelling import losses_in_words
+
+log = logging.getLogger(__name__)
 
 
 class DocumentTranslator:
@@ -62,8 +67,12 @@ class DocumentTranslator:
         ]
         primes = self._primer.primes(segments) if self._primer and segments else None
         tagging = self._description.tagging
-        stream = self._translator.translate_segments(segments, tagging, section, primes)
-        return [answer.text for _, answer in stream]
+        answers = list(self._translator.translate_segments(segments, tagging, section, primes))
+        if lost := {
+            f'"{shorten(s.texts[0], 50, placeholder="…")}"': a.lost for s, a in answers if a.lost
+        }:
+            log.warning(losses_in_words(lost))
+        return [answer.text for _, answer in answers]
 
 
 def _check(text: str) -> None:

@@ -44,7 +44,7 @@ _HOLDS_A_DATASTORE = (
 
 
 def write_export(description: Description, destination: Path) -> None:
-    with _filling(destination) as folder:
+    with filling(destination) as folder:
         export = description.model_copy(deep=True)
         export.models = _copy_all(description.models, folder, "models")
         bundles = [Bundle.open(Path(source)) for source in description.models]
@@ -63,7 +63,7 @@ def write_export(description: Description, destination: Path) -> None:
 
 
 @contextmanager
-def _filling(destination: Path) -> Iterator[Path]:
+def filling(destination: Path) -> Iterator[Path]:
     """An empty folder stays the same folder, as a shell may be in it or a disk mounted on it."""
     whole = destination / ".export" if destination.exists() else destination
     with atomic_path(whole) as scratch:
@@ -113,7 +113,7 @@ def _write_instructions(description: Description, folder: Path, family: Family |
     readme = _README.substitute(
         system=description.system,
         direction="-".join(description.langs),
-        install=f"{install}\n{family.install}" if family else install,
+        install=f"{install}\n{family.install}" if family and family.install else install,
         datastore=_HOLDS_A_DATASTORE if description.priming else "",
     )
     write_lines(folder / "README.md", [readme])

@@ -3,12 +3,13 @@
 import logging
 import tempfile
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.conversion import convert
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine, runs_on_gpu
-from mtadapt.encoding.framing import Framing
+from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.protocols import Engine
 from mtadapt.translator.translator import Translator
@@ -37,10 +38,22 @@ def open_translator(
         int8 = int8_by_default if decoding.int8 is None else decoding.int8
         engine = _ctranslate2(first, gpus, int8 and not gpus)
     else:
+        if others:
+            _share_vocabulary(bundles)
         engine = first.family.engine([bundle.load(gpus > 0) for bundle in bundles], fast_path)
     if decoding.int8 and not engine.is_int8:
         log.warning("`decode.int8` has no effect: it needs a single plain Transformer on a CPU")
-    return Translator(engine, Framing(first.vocabulary, first.langs), decoding)
+    return Translator(engine, first.framing(), decoding)
+
+
+def _share_vocabulary(members: Sequence[Bundle]) -> None:
+    """One parent's children may each have added other characters. All then read all of them."""
+    added = [member.vocabulary[member.langs[0]].added for member in members]
+    if any(added):
+        widest = members[added.index(max(added, key=len))]
+        shared = Vocabulary(widest.folder, widest.threads, more=list(chain(*added)))
+        for member in members:
+            member.vocabulary = shared
 
 
 def _ctranslate2(bundle: Bundle, gpus: int, int8: bool) -> Engine:

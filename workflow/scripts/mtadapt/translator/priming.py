@@ -30,10 +30,11 @@ class Primer:
         self._first = Index(self._shards[0], on_gpu=False)
         bundle = Bundle.open(base / priming.encoder, threads)
         converted = bundle.converted_encoder
-        encoder = CTranslate2Encoder(converted, threads) if converted.exists() else bundle.load()
-        self._embedder = Embedder(
-            encoder, Framing(bundle.vocabulary, bundle.langs), priming.encoder_tags
+        symbols = bundle.vocabulary.symbols(bundle.langs).source
+        encoder = (
+            CTranslate2Encoder(converted, symbols, threads) if converted.exists() else bundle.load()
         )
+        self._embedder = Embedder(encoder, bundle.framing(), priming.encoder_tags)
 
     def primes(self, segments: Sequence[Segment]) -> Iterator[Pair]:
         queries = self._embedder.embed(segments)

@@ -1,7 +1,7 @@
 """The one path from raw lines to raw lines, for validation, testing and back-translation."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import repeat
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.limits import MOST_PREFIX_PIECES, MOST_SOURCE_PIECES, MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Engine
+from mtadapt.translator.cutting import at_pauses, between_words
+from mtadapt.translator.spelling import Spelling
 
 LINES_AT_ONCE = 2048
 LENGTH_STEP = 16
@@ -21,6 +23,15 @@ NO_PRIME = Pair([], [])
 class Answer(NamedTuple):
     text: str
     primed: bool
+    lost: str = ""
+    """The source's characters that the model could not carry over."""
+
+
+class _Line(NamedTuple):
+    text: str
+    tagging: Tagging
+    section: str
+    prime: Pair
 
 
 class _Request(NamedTuple):
@@ -32,6 +43,7 @@ class _Request(NamedTuple):
 class Translator:
     def __init__(self, engine: Engine, framing: Framing, decoding: Decoding) -> None:
         self.engine, self.framing, self._decoding = engine, framing, decoding
+        self._spelling = Spelling(framing.vocabulary[framing.langs[0]], framing.langs)
         self.lines_cut = 0
         """How many lines were too long, and were translated in parts."""
         self.primes_too_long = 0
@@ -52,32 +64,61 @@ class Translator:
         primes: Iterable[Pair] | None = None,
     ) -> Iterator[tuple[Segment, Answer]]:
         """Stream each segment with its translation. `section` overrides the segments' own."""
-        remaining = repeat(NO_PRIME) if primes is None else iter(primes)
+        remaining = iter(primes) if primes and self.framing.can_prime else repeat(NO_PRIME)
         for batch in batched(segments, LINES_AT_ONCE):
-            requests = list(self._requests(batch, tagging, section, remaining))
-            yield from zip(batch, self._answer(requests, len(batch)), strict=True)
+            lines = [
+                _Line(one_line(own.texts[0]), tagging, section or own.section, next(remaining))
+                for own in batch
+            ]
+            yield from zip(batch, self._well_spelt(lines), strict=True)
 
-    def _requests(
-        self, batch: list[Segment], tagging: Tagging, section: str | None, primes: Iterator[Pair]
-    ) -> Iterator[_Request]:
-        for number, ids in enumerate(self.framing.encode([one_line(s.texts[0]) for s in batch])):
+    def _well_spelt(self, lines: list[_Line]) -> list[Answer]:
+        """A line is tried again if it loses or invents a sign that only a child has learnt."""
+        answers = self._answers(lines, self._decoding)
+        for number, line in enumerate(lines):
+            first = answers[number]
+            doubted = self._spelling.were_added(first.lost)
+            barred = self._spelling.signs_not_in(line.text)
+            invents = not barred.isdisjoint(first.text)
+            if doubted or invents:
+                ids = self._spelling.ids_of(barred | doubted)
+                decoding = self._decoding.model_copy(update={"barred": ids})
+                (second,) = self._answers([line], decoding, doubted)
+                if invents or len(second.lost) < len(first.lost):
+                    answers[number] = second
+        return answers
+
+    def _answers(
+        self, lines: list[_Line], decoding: Decoding, doubted: Collection[str] = ()
+    ) -> list[Answer]:
+        respelt = [self._spelling.respell(line.text, doubted) for line in lines]
+        requests = list(self._requests(lines, [own.text for own in respelt]))
+        answers = []
+        for line, own, answer in zip(
+            lines, respelt, self._joined(requests, len(lines), decoding), strict=True
+        ):
+            text = own.restore(answer.text)
+            answers.append(Answer(text, answer.primed, self._spelling.lost(line.text, text)))
+        return answers
+
+    def _requests(self, lines: list[_Line], texts: list[str]) -> Iterator[_Request]:
+        for number, ids in enumerate(self.framing.encode(texts)):
             self.lines_cut += len(ids) > MOST_SOURCE_PIECES
-            prime = next(primes)
+            _, tagging, section, prime = lines[number]
             if prime.source and not _fits(prime, ids):
                 self.primes_too_long += 1
                 prime = NO_PRIME
-            for part in self._cut(ids):
-                source = self.framing.source(part, tagging, section or batch[number].section)
-                yield _Request(number, source, prime)
+            for part in self._cut(ids, prime):
+                yield _Request(number, self.framing.source(part, tagging, section), prime)
 
-    def _answer(self, requests: list[_Request], lines: int) -> list[Answer]:
-        texts = self._search_by_length(requests)
+    def _joined(self, requests: list[_Request], lines: int, decoding: Decoding) -> list[Answer]:
+        texts = self._search_by_length(requests, decoding)
         empty = [n for n, request in enumerate(requests) if request.prime.source and not texts[n]]
         self.empty_continuations += len(empty)
         for n in empty:
             requests[n] = requests[n]._replace(prime=NO_PRIME)
         for n, text in zip(
-            empty, self._search_by_length([requests[n] for n in empty]), strict=True
+            empty, self._search_by_length([requests[n] for n in empty], decoding), strict=True
         ):
             texts[n] = text
         answers = [Answer("", primed=False)] * lines
@@ -86,19 +127,13 @@ class Translator:
             answers[request.line] = Answer(joined, bool(request.prime.source))
         return answers
 
-    def _cut(self, ids: list[int]) -> Iterator[list[int]]:
-        start = 0
-        while len(ids) - start > MOST_SOURCE_PIECES:
-            limit = start + MOST_SOURCE_PIECES
-            is_boundary = self.framing.vocabulary[self.framing.langs[0]].is_word_boundary
-            word_starts = (i for i in range(limit, start, -1) if is_boundary(ids[i - 1], ids[i]))
-            end = next(word_starts, limit)
-            yield ids[start:end]
-            start = end
-        if ids:
-            yield ids[start:]
+    def _cut(self, ids: list[int], prime: Pair) -> list[list[int]]:
+        """A neighbour is like the whole of a primed sentence, which so stays whole."""
+        subwords, longest = self.framing.vocabulary[self.framing.langs[0]], self._decoding.cut_above
+        clauses = at_pauses(ids, longest, subwords) if longest and not prime.source else [ids]
+        return [part for clause in clauses for part in between_words(clause, subwords)]
 
-    def _search_by_length(self, requests: list[_Request]) -> list[str]:
+    def _search_by_length(self, requests: list[_Request], decoding: Decoding) -> list[str]:
         limits = [_most_pieces(request.source) for request in requests]
         groups = defaultdict(list)
         for position, request in enumerate(requests):
@@ -108,10 +143,10 @@ class Translator:
             framed = (Pair(requests[p].source, []).after(requests[p].prime) for p in positions)
             sources, prefixes = zip(*framed, strict=True)
             if limit:
-                found = self.engine.continue_prefixes(sources, prefixes, self._decoding, limit)
+                found = self.engine.continue_prefixes(sources, prefixes, decoding, limit)
             else:
                 each = [limits[p] for p in positions]
-                found = self.engine.translate(sources, self._decoding, each)
+                found = self.engine.translate(sources, decoding, each)
             for position, ids in zip(positions, found, strict=True):
                 # Byte pieces can spell a line break.
                 texts[position] = one_line(self.framing.decode(ids).replace("\0", ""))

@@ -47,7 +47,8 @@ class PlannedWiring:
         self.run.export()
 
     def tables(self) -> list[str]:
-        return [str(self._plan.results / "tables" / f"{name}.tsv") for name in self._plan.layouts]
+        folder = self._plan.results / "tables"
+        return [str(folder / f"{name}.tsv") for name in self._plan.usual_tables]
 
     def inputs(self, folder_name: str) -> dict[str, list[str]]:
         """Called as a job enters the DAG, which is when its spec is written."""

@@ -109,7 +109,7 @@ class Translate(Strict):
 
     @model_validator(mode="after")
     def _check_search(self) -> Self:
-        if self.sampling and self.decode.stated().keys() - {"int8"}:
+        if self.sampling and self.decode.stated().keys() - {"int8", "cut_above"}:
             raise ValueError("give either `sampling` or `decode`'s beam settings, not both.")
         return self
 

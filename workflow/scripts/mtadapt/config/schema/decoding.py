@@ -11,12 +11,13 @@ class Decode(Strict):
     length_penalty: NonNegativeFloat = 1.0
     int8: bool | None = None
     """Heeded only by CTranslate2 on a CPU."""
+    cut_above: PositiveInt | None = None
+    """A source of more pieces is cut at its punctuation, and translated in parts."""
 
     def decoding(self, sampling: "Sampling | None" = None) -> "Decoding":
         beam = 1 if sampling else self.beam
-        return Decoding(
-            beam=beam, length_penalty=self.length_penalty, int8=self.int8, sampling=sampling
-        )
+        stated = self.model_dump(include=set(Decode.model_fields))
+        return Decoding.model_validate(stated | {"beam": beam, "sampling": sampling})
 
 
 class Sampling(Strict):
@@ -29,6 +30,8 @@ class Decoding(Decode):
     """All that an engine is told."""
 
     sampling: Sampling | None = None
+    barred: tuple[int, ...] | None = None
+    """Ids not to write. Only a pretrained model is ever given some."""
 
     def in_effect(self) -> Json:
         return self.model_dump(exclude={"length_penalty"} if self.sampling else {"sampling"})

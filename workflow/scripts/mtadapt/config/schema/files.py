@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_va
 from mtadapt.config.schema.base import Direction, Name, Strict
 from mtadapt.config.schema.corpora import Cleaning, LanguageId, Section
 from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.pretrained import StatedPretrained
 from mtadapt.config.schema.site import Site
 from mtadapt.config.schema.systems import SubwordRecipe, SystemRecipe, VocabularyRecipe
 from mtadapt.config.schema.training import Architecture, Training
@@ -41,6 +42,7 @@ class Layer(Strict):
     subwords: SubwordRecipe = SubwordRecipe()
     training: Training = Training()
     fine_tuning: Training = Training()
+    pretrained_training: Training = Training()
     decode: Decode = Decode()
     resources: Resources = Resources()
 
@@ -57,6 +59,8 @@ class Study(Layer):
     protect: list[Name] = []
     on_request: bool = False
     """Left out unless `studies` names it."""
+    budgets: dict[Name, Layer] = {}
+    """What the study says otherwise at a budget."""
 
 
 class Data(Layer):
@@ -74,6 +78,7 @@ class Config(Layer):
     budget: str = "demo"
     studies: list[str] | None = None
     direction: Direction | None = None
+    pretrained: str | dict[Direction, StatedPretrained] | None = None
     site: Site = Site()
     without: list[Name] = []
     mirror: str | None = None

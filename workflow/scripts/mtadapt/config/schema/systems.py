@@ -6,6 +6,7 @@ from pydantic import Field, PositiveInt
 
 from mtadapt.config.schema.base import Direction, Lang, Name, Seed, Strict
 from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.pretrained import StatedPretrained
 from mtadapt.config.schema.retrieval import Adapt, DatastoreNames, Priming, Similarity
 from mtadapt.config.schema.training import Training
 from mtadapt.installation import DEFAULT_FAMILY
@@ -61,5 +62,8 @@ class SystemRecipe(Strict):
     outputs: dict[Name, str] = {}
     checkpoint: str | None = None
     trusted: bool = False
+    pretrained: StatedPretrained | None = None
+    from_scratch: bool = False
+    """Whether a study's system declines the parent that the top-level `pretrained` offers."""
     seeds: list[Seed] = []
     needs: list[Name] = []

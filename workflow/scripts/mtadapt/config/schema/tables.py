@@ -60,6 +60,12 @@ class Table(Strict):
     sweep: Sweep | None = None
     baseline: str | None = None
     tests: list[Name] = []
+    optional_tests: list[Name] = []
+    """Groups that are scored too, unless they are empty."""
+    with_parent: bool = False
+    """Whether the pretrained model that the first system descends from gets a row before it."""
+    on_request: bool = False
+    """Whether the default target, and the report until the table is built, leave it out."""
     columns: dict[str, Column] = {}
     rows: list[Row] = []
 

@@ -48,8 +48,14 @@ class Architecture(Strict):
         return self.model_dump(exclude=None if self.recurrent_layers else idle)
 
 
+class Lora(Strict):
+    rank: PositiveInt = 16
+
+
 class Training(Strict):
     lr: PositiveFloat = 5e-4
+    relative_lr: PositiveFloat | None = None
+    """In place of `lr`: each matrix's rate as a share of the size of its weights."""
     warmup_updates: PositiveInt = 4000
     adam_betas: tuple[Fraction, Fraction] = (0.9, 0.98)
     clip_norm: NonNegativeFloat = 0.0
@@ -67,6 +73,7 @@ class Training(Strict):
     select: Literal["bleu", "loss"] = "bleu"
     average_last: PositiveInt | None = None
     average_every: PositiveInt | None = None
+    lora: Lora | None = None
     fairseq: dict[Name, bool | int | float | str | None] = {}
 
     def in_effect(self) -> Json:

@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 from functools import cache, cached_property
 
-from mtadapt.config.layers import BUDGET, USER, Layers
+from mtadapt.config.layers import BUDGET, DEFAULTS, USER, Layers
 from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.base import parse
 from mtadapt.config.schema.systems import SystemRecipe
+from mtadapt.config.systems import study_parents
 from mtadapt.errors import UserError, unknown
 from mtadapt.store.files import Json
 
-_NOT_INHERITED = Traced.of(dict.fromkeys(["like", "adapt", "weights", "checkpoint", "trusted"]), "")
+_NOT_INHERITED = Traced.of(
+    dict.fromkeys(["like", "adapt", "weights", "checkpoint", "trusted", "pretrained"]), ""
+)
+_FAIRSEQS = Traced.of({"fairseq": None}, "")
 
 
 @dataclass(frozen=True)
@@ -45,8 +49,13 @@ class Recipes:
                 self.owners.setdefault(name, owner)
         self.own = cache(self._own)
         """What the layers say of a system itself."""
+        self._alike = cache(self._over_its_original)
         self.copied = cache(self._copied)
-        """The same, over the system that it is `like`."""
+        """The same, over the system that it is `like`, and with any parent of its study."""
+
+    def add_study_parents(self) -> None:
+        for name in list(self.owners):
+            self.copied(name)
 
     def require(self, name: str, where: str) -> None:
         if name not in self.owners:
@@ -68,20 +77,38 @@ class Recipes:
 
     def traced(self, name: str) -> Traced:
         """Every setting that is not a default, with its origin."""
-        inherited, read = self._inherited(name), self._layers.read
-        general = []
-        for owner in (BUDGET, USER):
-            training = Traced.merged(
-                read([owner], "training"),
-                read([owner], "study_training", self._first_owner(name)),
-                read([owner] if inherited.values.get("from") else [], "fine_tuning"),
-            )
-            general.append(Traced(training=training, decode=read([owner], "decode")))
-        settings = Traced.merged(inherited.by_studies, *general, inherited.by_user)
+        inherited = self._inherited(name)
+        if self._is_pretrained(self._first_ancestor(name)):
+            settings = Traced.merged(*map(_with_one_rate, self._for_pretrained(inherited)))
+        else:
+            settings = Traced.merged(*self._from_scratch(name, inherited))
         if isinstance(seeds := settings.get("seeds"), Setting) and seeds.value:
             first = Traced.of({"training": {"seed": seeds.value[0]}}, seeds.origin)
             return Traced.merged(settings, first)
         return settings
+
+    def _from_scratch(self, name: str, inherited: Statement) -> list[Traced]:
+        read, general = self._layers.read, []
+        for owner in (BUDGET, USER):
+            training = Traced.merged(
+                read([owner], "training"),
+                read([owner], "study_training", self.owner(self._first_ancestor(name))),
+                read([owner] if inherited.values.get("from") else [], "fine_tuning"),
+            )
+            general.append(Traced(training=training, decode=read([owner], "decode")))
+        return [inherited.by_studies, *general, inherited.by_user]
+
+    def _for_pretrained(self, inherited: Statement) -> list[Traced]:
+        """The budgets' other schedules are for small new models, and would wreck this one."""
+        read = self._layers.read
+        sections = ("training", "fine_tuning", "pretrained_training")
+        return [
+            Traced(training=read([DEFAULTS, BUDGET], "pretrained_training")),
+            inherited.by_studies,
+            *(Traced(training=read([USER], own).without(_FAIRSEQS)) for own in sections),
+            Traced(decode=read([BUDGET, USER], "decode")),
+            inherited.by_user,
+        ]
 
     def _own(self, name: str) -> Statement:
         others = [owner for owner, _ in self._layers.by_owner() if owner != USER]
@@ -95,15 +122,27 @@ class Recipes:
         return Statement(self._layers.read(others, "systems", name), by_user)
 
     def _copied(self, name: str) -> Statement:
+        alike = self._alike(name)
+        recipe = study_parents.parent_recipe(alike.values, self._layers.user)
+        if not recipe or self.owner(name) not in self._layers.studies:
+            return alike
+        parent = study_parents.parent_name(recipe["direction"])
+        self.add(parent, recipe, "`pretrained`", study_parents.ORIGIN)
+        descent = Traced.of({"from": parent}, study_parents.ORIGIN)
+        return Statement(Traced.merged(alike.by_studies, descent), alike.by_user)
+
+    def _over_its_original(self, name: str) -> Statement:
         if like := self.own(name).values.get("like"):
             self.require(like, f"systems.{name}.like")
-            return self.own(name).over(self.copied(like))
+            return self.own(name).over(self._alike(like))
         return self.own(name)
 
-    def _first_owner(self, name: str) -> str:
-        """That of the system's first ancestor."""
+    def _first_ancestor(self, name: str) -> str:
         parent = self.copied(name).values.get("from")
-        return self._first_owner(parent) if parent else self.owner(name)
+        return self._first_ancestor(parent) if parent else name
+
+    def _is_pretrained(self, name: str) -> bool:
+        return bool(self.copied(name).values.get("pretrained"))
 
     def _inherited(self, name: str) -> Statement:
         """As `copied`, with what the ancestors pass down."""
@@ -112,5 +151,14 @@ class Recipes:
             self.require(parent, f"systems.{name}.from")
             return copied.over(self._inherited(parent).passed_down())
         study = [owner for owner in self._layers.studies if owner == self.owner(name)]
-        common = Traced({part: self._layers.read(study, part) for part in ("training", "decode")})
+        training = "pretrained_training" if self._is_pretrained(name) else "training"
+        read = self._layers.read
+        common = Traced(training=read(study, training), decode=read(study, "decode"))
         return copied.over(Statement(common, Traced()))
+
+
+def _with_one_rate(layer: Traced) -> Traced:
+    """A layer that gives `lr` means it, whatever `relative_lr` the layers beneath it give."""
+    if isinstance(rate := layer.part("training").get("lr"), Setting):
+        return Traced.merged(Traced.of({"training": {"relative_lr": None}}, rate.origin), layer)
+    return layer

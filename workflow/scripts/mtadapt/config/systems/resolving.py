@@ -6,27 +6,18 @@ from functools import cache
 from mtadapt.config.catalogue import Catalogue, Scope
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.schema.base import parse
+from mtadapt.config.schema.pretrained import in_full
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.config.systems import checks
 from mtadapt.config.systems.ensembles import resolve_ensemble
 from mtadapt.config.systems.recipes import Recipes
 from mtadapt.config.systems.retrievers import resolve_retrievers
 from mtadapt.config.systems.system import Ensemble, OutsideSystem, System, Translating
 from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
-from mtadapt.installation import families
+from mtadapt.installation import PRETRAINED_FAMILY, families
 from mtadapt.store.files import Json
-
-CHECKPOINT_KEYS = (
-    "checkpoint",
-    "trusted",
-    "family",
-    "direction",
-    "vocabulary",
-    "dev",
-    "decode",
-    "like",
-)
 
 
 class Systems:
@@ -78,7 +69,7 @@ class Systems:
         if named := stated.get("members"):
             members = [self.trained(m, f"{where}.members") for m in named if not self.lacks(m)]
             return resolve_ensemble(name, stated, members)
-        _check_kind(stated, where)
+        checks.check_kind(stated, where)
         parent_name = stated.get("from")
         parent = self.trained(parent_name, f"{where}.from") if parent_name else None
         recipe = self.recipes.complete(name)
@@ -92,7 +83,10 @@ class Systems:
             return OutsideSystem(name, langs, recipe.outputs)
         train, dev = self._corpora(recipe, "-".join(langs), where)
         origins = [self._catalogue.origin(corpus) for corpus in train]
-        architecture = None if recipe.checkpoint else self._architecture(recipe.architecture, where)
+        is_own = not recipe.checkpoint and not recipe.pretrained
+        architecture = self._architecture(recipe.architecture, where) if is_own else None
+        is_pretrained = bool(parent.lineage()[0].pretrained if parent else recipe.pretrained)
+        checks.check_family(recipe, is_pretrained, where)
         system = System(
             name=name,
             langs=langs,
@@ -104,9 +98,9 @@ class Systems:
             origins=origins,
             weights=self._weights(name, recipe, train),
             vocabulary=parent.vocabulary if parent else recipe.vocabulary,
-            family=recipe.family,
+            family=PRETRAINED_FAMILY if is_pretrained else recipe.family,
             architecture=parent.architecture if parent else architecture,
-            training=_training(recipe, parent),
+            training=_training(recipe, parent, is_pretrained),
             decode=recipe.decode,
             like=recipe.like,
             priming=recipe.priming,
@@ -114,17 +108,18 @@ class Systems:
             retrievers=resolve_retrievers(recipe, where),
             checkpoint=recipe.checkpoint,
             trusted=recipe.trusted,
+            pretrained=in_full(recipe.pretrained) if recipe.pretrained else None,
         )
         if parent:
             # A study's own choices give way to a parent that the user names.
             users = self.recipes.copied(name).by_user
             differs = {
                 "direction": langs != parent.langs,
-                "family": recipe.family != parent.family,
+                "family": system.family != parent.family,
                 "vocabulary": "vocabulary" in users and recipe.vocabulary != parent.vocabulary,
                 "architecture": "architecture" in users and architecture != parent.architecture,
             }
-            _check_fits_parent(system, parent, differs)
+            checks.check_fits_parent(system, parent, differs)
         return system
 
     def _langs(self, name: str, stated: str | None) -> tuple[str, str]:
@@ -152,7 +147,8 @@ class Systems:
             if self._catalogue[corpus].direction in (None, direction)
         ]
         for key, names in (("train", train), ("dev", dev)):
-            if not names and not recipe.checkpoint:
+            is_needed = not (recipe.checkpoint or recipe.pretrained)
+            if not names and is_needed and not (key == "train" and recipe.adapt):
                 named = " or ".join(getattr(recipe, key))
                 raise UserError(
                     f"{where}: `{key}` must name a corpus for {direction}."
@@ -172,7 +168,7 @@ class Systems:
 
     def _scope(self, name: str, parent: System | None, dev: list[str]) -> Scope:
         scope = self._catalogue.scope(self.recipes.owner(name))
-        if parent:
+        if parent and not parent.pretrained:
             scope = parent.scope.protecting(scope.protected)
         return scope.protecting(corpus for corpus in dev if self._catalogue[corpus].protect)
 
@@ -184,10 +180,10 @@ class Systems:
         return parse(Architecture, complete, f"architectures.{name}")
 
 
-def _training(recipe: SystemRecipe, parent: System | None) -> Training:
+def _training(recipe: SystemRecipe, parent: System | None, is_pretrained: bool) -> Training:
     """With the settings that follow from others."""
     changes: Json = {}
-    if not parent or parent.checkpoint:
+    if not parent or parent.checkpoint or is_pretrained:
         # Without a parent it has no effect, so it must not change the key.
         changes["optimizer"] = "reset" if parent else "continue"
     if recipe.adapt:
@@ -212,37 +208,3 @@ def _tag_scheme(
             "Give related corpora the same `tag:`."
         )
     return TagScheme(tuple(sorted(set(levels))), distinct)
-
-
-def _check_kind(stated: Json, where: str) -> None:
-    for key in ("adapt", "outputs"):
-        if stated.get(key) and stated.get("train"):
-            raise UserError(f"{where}: give either `{key}` or `train`.")
-    if stated.get("outputs") and stated.get("seeds"):
-        raise UserError(f"{where}: `outputs` are only scored, so remove `seeds`.")
-    if stated.get("checkpoint"):
-        if misplaced := [key for key in stated if key not in CHECKPOINT_KEYS]:
-            raise UserError(
-                f"{where}.{misplaced[0]}: a `checkpoint` is used as it is. "
-                "Give the key to a system that is fine-tuned `from` it."
-            )
-        if not stated.get("vocabulary"):
-            raise UserError(
-                f"{where}: `vocabulary` is missing. Name an entry of `vocabularies` that has the "
-                "checkpoint's `dictionary`, and its `sentencepiece` model or `bpe_codes`."
-            )
-
-
-def _check_fits_parent(system: System, parent: System, differs: dict[str, bool]) -> None:
-    where = f"systems.{system.name}"
-    for key in filter(differs.get, differs):
-        raise UserError(
-            f"{where}.{key} differs from that of its parent '{parent.name}', whose "
-            "weights it starts from. Remove the key, or remove `from`."
-        )
-    ours, theirs = (s.training.fairseq_options.get("optimizer", "adam") for s in (system, parent))
-    if ours != theirs and system.training.optimizer == "continue":
-        raise UserError(
-            f"{where}.training: {ours} cannot carry on from the {theirs} of '{parent.name}'. "
-            "Add `optimizer: reset`."
-        )

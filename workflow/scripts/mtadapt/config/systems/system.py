@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mtadapt.config.catalogue import Scope
+from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import Adapt, Priming
 from mtadapt.config.schema.systems import SystemDecode
 from mtadapt.config.schema.training import Architecture, Training
@@ -13,7 +14,7 @@ from mtadapt.errors import UserError
 
 @dataclass(frozen=True)
 class System:
-    """A system with one model, which we train unless it has a `checkpoint`."""
+    """A system with one model, which we train unless it comes from elsewhere."""
 
     name: str
     langs: tuple[str, str]
@@ -28,7 +29,7 @@ class System:
     vocabulary: str | None
     family: str
     architecture: Architecture | None
-    """None if it is that of a checkpoint from elsewhere."""
+    """None if it is that of a model from elsewhere."""
     training: Training
     decode: SystemDecode
     like: str | None
@@ -37,6 +38,11 @@ class System:
     retrievers: Retrievers
     checkpoint: str | None = None
     trusted: bool = False
+    pretrained: PretrainedRecipe | None = None
+
+    @property
+    def is_trained_here(self) -> bool:
+        return not self.checkpoint and not self.pretrained
 
     @property
     def members(self) -> list["System"]:

@@ -1,10 +1,11 @@
-"""Subwords of either kind. A piece's id is also its id in fairseq's dictionary."""
+"""Subwords of any kind. A piece's id is also its id in fairseq's dictionary."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from mtadapt.encoding.subwords.imported import ImportedSentencePieces
+from mtadapt.encoding.subwords.pretrained import PretrainedPieces
 from mtadapt.encoding.subwords.unigram import SentencePieces
 from mtadapt.encoding.symbols import FILES, UNK
 from mtadapt.encoding.tags import SPARE_SLOTS
@@ -33,12 +34,20 @@ def _open(method: str, folder: Path, threads: int) -> _Segmenter:
 
 
 class Subwords:
-    def __init__(self, folder: Path, threads: int = 1) -> None:
+    def __init__(self, folder: Path, threads: int = 1, more: Iterable[str] = ()) -> None:
+        """`more` are further characters, which only a pretrained vocabulary can take."""
         self.method = next(
             method for method, names in FILES.items() if all((folder / n).exists() for n in names)
         )
         self.files = [folder / name for name in FILES[self.method]]
-        self._segmenter = _open(self.method, folder, threads)
+        self.added: list[str] = []
+        """The characters that its children have added to a pretrained model's."""
+        self._segmenter: _Segmenter
+        if self.method == "pretrained":
+            self._segmenter = pieces = PretrainedPieces(folder, threads, more)
+            self.added = pieces.added
+        else:
+            self._segmenter = _open(self.method, folder, threads)
         self.encode = self._segmenter.encode
         self.is_word_boundary = self._segmenter.is_word_boundary
         self.pieces = len(self._segmenter.symbols)

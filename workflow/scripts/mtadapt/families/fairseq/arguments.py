@@ -7,7 +7,7 @@ from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.errors import UserError, unknown
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.hybrid import transformer as hybrid
-from mtadapt.models.protocols import Shape
+from mtadapt.models.protocols import FineTuning, Shape
 from mtadapt.store.files import Json
 
 _TYING = {
@@ -83,6 +83,7 @@ def _kind_arguments(architecture: Architecture) -> list[str]:
 
 
 def model_arguments(architecture: Shape) -> list[str]:
+    assert not isinstance(architecture, FineTuning)
     if not isinstance(architecture, Architecture):
         return ["--arch=transformer", *_as_arguments(architecture)]
     arguments = [

@@ -1,7 +1,5 @@
 """fairseq checkpoints, written whole and loaded without running pickled code."""
 
-import os
-import pickle
 import textwrap
 from argparse import Namespace
 from collections.abc import Sequence
@@ -10,20 +8,15 @@ from typing import Any
 
 import torch
 
-from mtadapt.models.protocols import DamagedCheckpointError
-from mtadapt.store.files import FORMAT_VERSION, Json, atomic_path, check_format
+from mtadapt.models.torch_files import read_tensors, write_tensors
+from mtadapt.store.files import FORMAT_VERSION, Json, check_format
 
 Checkpoint = dict[str, Any]
 
 
 def load(path: Path) -> Checkpoint:
-    try:
-        with torch.serialization.safe_globals([Namespace]):
-            checkpoint: Checkpoint = torch.load(path, map_location="cpu", weights_only=True)
-    except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
-        raise DamagedCheckpointError(
-            f"{path} is damaged or missing. Restore it from a copy."
-        ) from error
+    with torch.serialization.safe_globals([Namespace]):
+        checkpoint = read_tensors(path)
     check_format(checkpoint["extra_state"]["mtadapt"]["format"], path)
     return checkpoint
 
@@ -37,7 +30,7 @@ def save(trainer: Any, progress: Json, path: Path, with_optimizer: bool = True) 
     }
     if not with_optimizer:
         del checkpoint["last_optimizer_state"]
-    _write(checkpoint, path)
+    write_tensors(checkpoint, path)
 
 
 def average(snapshots: Sequence[Path], last: Path, destination: Path) -> None:
@@ -48,25 +41,14 @@ def average(snapshots: Sequence[Path], last: Path, destination: Path) -> None:
     checkpoint = load(last)
     for name, weight in checkpoint["model"].items():
         weight.copy_(totals[name] / len(snapshots))
-    _write(checkpoint, destination)
+    write_tensors(checkpoint, destination)
 
 
 def copy_weights(checkpoint: Path, destination: Path) -> None:
     content = load(checkpoint)
     content.pop("last_optimizer_state", None)
-    _write(content, destination)
+    write_tensors(content, destination)
 
 
 def first_mismatch(error: RuntimeError) -> str:
     return textwrap.shorten(str(error).partition("\n")[2] or str(error), 200, placeholder=" …")
-
-
-def _write(checkpoint: Checkpoint, path: Path) -> None:
-    with atomic_path(path) as scratch, scratch.open("wb") as file:
-        try:
-            torch.save(checkpoint, file)
-        except RuntimeError as error:
-            # torch hides the system's reason, such as a full disk, behind an error of its own.
-            raise error.__context__ or error from None
-        file.flush()
-        os.fsync(file.fileno())

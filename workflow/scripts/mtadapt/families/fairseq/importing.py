@@ -36,6 +36,11 @@ _DIMENSIONS = (
     *("encoder_layers", "decoder_layers", "encoder_embed_dim"),
     *("encoder_ffn_embed_dim", "encoder_attention_heads"),
 )
+_MULTILINGUAL_TASKS = (
+    *("multilingual_translation", "translation_multi_simple_epoch"),
+    "translation_from_pretrained_bart",
+)
+_LANGUAGE_TOKENS = ("encoder_langtok", "decoder_langtok")
 _UNUSED = re.compile(rf"encoder\.layers\.\d+\.({'|'.join(UNUSED_ENCODER_WEIGHTS)})")
 _SOURCE_TABLE, _TARGET_TABLE = "encoder.embed_tokens.weight", "decoder.embed_tokens.weight"
 _OUTPUT_TABLES = ("decoder.output_projection.weight", "decoder.embed_out")
@@ -54,9 +59,11 @@ class FairseqCheckpoint:
             self.sizes = [len(self._weights[name]) for name in (_SOURCE_TABLE, _TARGET_TABLE)]
             """Of its source and target dictionaries."""
             stated = checkpoint.get("args") or checkpoint["cfg"]["model"]
+            task = checkpoint.get("args") or checkpoint["cfg"].get("task") or {}
         except (KeyError, IndexError, TypeError, AttributeError) as error:
             raise UserError(f"{path} is no checkpoint of a fairseq translation model.") from error
-        self._arguments = stated if isinstance(stated, Namespace) else Namespace(**stated)
+        self._arguments = _as_namespace(stated)
+        _refuse_multilingual(_as_namespace(task), path)
         self.shape = self._shape()
         self.dimensions = Dimensions(*(self.shape[name] for name in _DIMENSIONS))
 
@@ -65,6 +72,10 @@ class FairseqCheckpoint:
         kind = getattr(self._arguments, "arch", None) or self._arguments._name
         if fairseq.models.ARCH_MODEL_REGISTRY.get(kind) is not transformer.TransformerModel:
             raise UserError(f"{self._path} is a '{kind}'. Only fairseq's Transformer can be read.")
+        # An early checkpoint lacks later options, whose defaults follow from its own sizes.
+        fairseq.models.ARCH_CONFIG_REGISTRY.get(kind, transformer.base_architecture)(
+            self._arguments
+        )
         cfg = transformer.TransformerConfig.from_namespace(self._arguments)
         for half, side in (("encoder", "source"), ("decoder", "target")):
             positions = getattr(cfg, f"max_{side}_positions")
@@ -95,6 +106,20 @@ class FairseqCheckpoint:
                 f"{self._path} has parts that cannot be read. {checkpoints.first_mismatch(error)}"
             ) from error
         checkpoints.save(trainer, {}, destination, with_optimizer=False)
+
+
+def _as_namespace(options: Any) -> Namespace:
+    return options if isinstance(options, Namespace) else Namespace(**options)
+
+
+def _refuse_multilingual(task: Namespace, path: Path) -> None:
+    """Such a model would translate without its language tokens, into any language."""
+    name = getattr(task, "task", None) or getattr(task, "_name", None)
+    if name in _MULTILINGUAL_TASKS or any(getattr(task, own, None) for own in _LANGUAGE_TOKENS):
+        raise UserError(
+            f"{path} is a multilingual model, which needs language tokens. Name its Hugging Face "
+            "version with `pretrained:` instead, such as facebook/m2m100_418M."
+        )
 
 
 def _load(path: Path, trusted: bool) -> Any:

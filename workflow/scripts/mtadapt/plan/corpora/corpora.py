@@ -82,7 +82,7 @@ class CorpusPlanner(Planner):
 
     def text_of(self, system: System) -> list[CorpusInput]:
         """One for each corpus of `system.train`."""
-        if system.checkpoint:
+        if not system.train:
             return []
         where = f"systems.{system.name}.train"
         return self.training_text(system.train, system.langs, system.scope, where)

@@ -8,7 +8,12 @@ from mtadapt.config.systems.system import System
 from mtadapt.encoding.symbols import FILES
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
-from mtadapt.stages.encoding import EncodeSpec, ImportVocabularySpec, LearnVocabularySpec
+from mtadapt.stages.encoding import (
+    EncodeSpec,
+    ExtendVocabularySpec,
+    ImportVocabularySpec,
+    LearnVocabularySpec,
+)
 from mtadapt.stages.kinds import CorpusInput, VocabularyInput, langs_of
 from mtadapt.store.artefacts import Artefact, File
 
@@ -28,22 +33,39 @@ class VocabularyPlanner(Planner):
         return self._learn(name, recipe, texts)
 
     def of(self, system: System) -> VocabularyInput:
-        first = system.lineage()[0]
-        if first.name not in self._by_system:
-            if first.vocabulary:
-                vocabulary = self.named(first.vocabulary, f"systems.{first.name}.vocabulary")
-            else:
-                recipe = VocabularyRecipe(**self.layers.vocabulary(None).plain())
-                vocabulary = self._learn(first.name, recipe, self.plan.corpora.text_of(first))
-            _check_fits(vocabulary, first)
-            self._by_system[first.name] = vocabulary
-        return self._by_system[first.name]
+        if system.name not in self._by_system:
+            self._by_system[system.name] = self._of(system)
+        return self._by_system[system.name]
 
     def encoded(
         self, texts: Mapping[str, CorpusInput], system: System
     ) -> list[Artefact[EncodeSpec]]:
         own = self.of(system)
         return [self.add(name, EncodeSpec(corpus=texts[name], vocabulary=own)) for name in texts]
+
+    def _of(self, system: System) -> VocabularyInput:
+        if system.pretrained:
+            return self.plan.pretrained.tokeniser(system)
+        if system.parent:
+            inherited = self.of(system.parent)
+            return self._extend(inherited, system) if system.lineage()[0].pretrained else inherited
+        if system.vocabulary:
+            vocabulary = self.named(system.vocabulary, f"systems.{system.name}.vocabulary")
+        else:
+            recipe = VocabularyRecipe(**self.layers.vocabulary(None).plain())
+            vocabulary = self._learn(system.name, recipe, self.plan.corpora.text_of(system))
+        _check_fits(vocabulary, system)
+        return vocabulary
+
+    def _extend(self, inherited: VocabularyInput, system: System) -> VocabularyInput:
+        """By the characters of all that the system trains or validates on. Never a test set's."""
+        corpora = [] if system.adapt else self.plan.corpora.text_of(system)
+        for retriever in filter(None, (system.retrievers.priming, system.retrievers.adapting)):
+            corpora += self.plan.retrieval.texts(system, retriever).values()
+        corpora += map(self.plan.corpora.with_sections, system.dev)
+        distinct = sorted(set(corpora), key=lambda corpus: corpus.key)
+        spec = ExtendVocabularySpec(vocabulary=inherited, corpora=distinct, separate=system.langs)
+        return self.add(system.name, spec)
 
     def _import(self, name: str, recipe: VocabularyRecipe) -> VocabularyInput:
         where = f"vocabularies.{name}"

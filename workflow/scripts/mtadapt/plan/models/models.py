@@ -7,8 +7,8 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import ImportVocabularySpec, SpellSpec
-from mtadapt.stages.kinds import MixtureInput, ModelInput
-from mtadapt.stages.models import ImportModelSpec, MeasureSpec, TrainSpec
+from mtadapt.stages.kinds import MixtureInput, ModelInput, ModelSpec
+from mtadapt.stages.models import ImportModelSpec, ImportPretrainedSpec, MeasureSpec, TrainSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
 
@@ -20,20 +20,20 @@ class ModelPlanner(Planner):
 
     def model(self, system: System) -> ModelInput:
         if system.name not in self._by_system:
-            spec = (
-                self._import(system, file) if (file := system.checkpoint) else self._train(system)
-            )
-            self._by_system[system.name] = self.add(system.name, spec)
+            self._by_system[system.name] = self.add(system.name, self._spec(system))
         return self._by_system[system.name]
 
     def members(self, system: Translating) -> list[ModelInput]:
         """The models that decode together, which is one unless the system is an ensemble."""
         first, *others = system.members
+        of = self.plan.vocabularies.of
         for other in others:
-            if self.plan.vocabularies.of(other) is not self.plan.vocabularies.of(first):
+            if of(other.lineage()[0]) is not of(first.lineage()[0]):
+                is_pretrained = first.lineage()[0].pretrained
                 raise UserError(
                     f"systems.{system.name}.members: '{first.name}' and '{other.name}' have "
-                    "different vocabularies. Give both the same `vocabulary:`."
+                    "different vocabularies. Give both the same "
+                    f"{'pretrained parent' if is_pretrained else '`vocabulary:`'}."
                 )
         return [self.model(member) for member in system.members]
 
@@ -51,7 +51,9 @@ class ModelPlanner(Planner):
 
     def mixture(self, system: System) -> MixtureInput:
         if not isinstance(spec := self.model(system).spec, TrainSpec):
-            raise UserError(f"'{system.name}' is a checkpoint, whose training data is unknown.")
+            raise UserError(
+                f"'{system.name}' was trained elsewhere, so its training data is unknown."
+            )
         return spec.mixture
 
     def spelt(self, system: System) -> Artefact[SpellSpec]:
@@ -63,6 +65,16 @@ class ModelPlanner(Planner):
 
     def input_tagging(self, system: Translating, corpus: str) -> Tagging:
         return system.input_tagging(self.catalogue.origin(corpus))
+
+    def _spec(self, system: System) -> ModelSpec:
+        if system.pretrained:
+            return ImportPretrainedSpec(
+                files=self.plan.pretrained.files(system),
+                vocabulary=self.plan.vocabularies.of(system),
+                langs=system.langs,
+                family=system.family,
+            )
+        return self._import(system, system.checkpoint) if system.checkpoint else self._train(system)
 
     def _import(self, system: System, checkpoint: str) -> ImportModelSpec:
         where, vocabulary = f"systems.{system.name}", self.plan.vocabularies.of(system)
@@ -102,6 +114,7 @@ class ModelPlanner(Planner):
             tags=system.tags,
             dev_taggings=[self.input_tagging(system, name) for name in system.dev],
             priming=plan.retrieval.priming(system, retriever) if retriever else None,
+            must_beat_parent=bool(system.lineage()[0].pretrained and not system.adapt),
             data=self.layers.user.data,
             budget=self.layers.user.budget,
             mixed_precision=resources.mixed_precision,

@@ -21,10 +21,10 @@ Texts = Mapping[str, CorpusInput]
 
 class RetrievalPlanner(Planner):
     def datastore(self, system: System, retriever: Retriever) -> list[Artefact[EncodeSpec]]:
-        return self.plan.vocabularies.encoded(self._texts(system, retriever), system)
+        return self.plan.vocabularies.encoded(self.texts(system, retriever), system)
 
     def taggings(self, system: System, retriever: Retriever) -> list[Tagging]:
-        origins = map(self.catalogue.origin, self._texts(system, retriever))
+        origins = map(self.catalogue.origin, self.texts(system, retriever))
         return list(map(system.datastore_tagging, origins))
 
     def priming(
@@ -35,7 +35,7 @@ class RetrievalPlanner(Planner):
         return PrimeSettings(langs=system.langs, taggings=taggings, m=m, min_sim=min_sim)
 
     def index(self, system: System, retriever: Retriever) -> Shards:
-        return self._embedded(system, retriever, self._texts(system, retriever), system.langs)
+        return self._embedded(system, retriever, self.texts(system, retriever), system.langs)
 
     def of_pairs(self, system: System, retriever: Retriever, texts: Texts) -> Neighbours:
         """The neighbours of training text, whose embeddings the index often has already."""
@@ -48,7 +48,7 @@ class RetrievalPlanner(Planner):
         queries = self._embedded(system, retriever, texts, system.langs[:1])
         return self._search(f"{system.name}_{corpus}", system, retriever, queries)
 
-    def _texts(self, system: System, retriever: Retriever) -> Texts:
+    def texts(self, system: System, retriever: Retriever) -> Texts:
         names = self.catalogue.expand(retriever.datastore, retriever.where)
         texts = self.plan.corpora.training_text(names, system.langs, system.scope, retriever.where)
         return dict(zip(names, texts, strict=True))

@@ -116,12 +116,13 @@ class EvaluationPlanner(Planner):
     def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
         system, user = evaluation.system, self.layers.user
         lineage = [] if isinstance(system, OutsideSystem) else system.lineage()
-        mixtures = (self.plan.models.mixture(own) for own in lineage if not own.checkpoint)
+        mixtures = (self.plan.models.mixture(own) for own in lineage if own.is_trained_here)
         spec = ScoreSpec(
             translation=self.translation(evaluation),
             corpus=self.plan.corpora.with_sections(evaluation.corpus),
             mixtures=list(dict.fromkeys(mixtures)),
             langs=system.langs,
+            pretrained=next((own.pretrained.name for own in lineage if own.pretrained), None),
             labels=ScoreLabels(
                 system=system.name,
                 test=evaluation.test,

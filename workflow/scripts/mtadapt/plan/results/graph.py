@@ -1,5 +1,6 @@
 """The systems behind a target, with the corpora and other systems that they come from."""
 
+import html
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -37,6 +38,10 @@ def _ensemble(plan: Plan, ensemble: Ensemble) -> Iterator[str]:
 def _system(plan: Plan, system: System) -> Iterator[str]:
     size, node = system.architecture, f'"{system.name}"'
     shape = "a checkpoint's model"
+    if pretrained := system.lineage()[0].pretrained:
+        shape = html.escape(pretrained.name)
+    if lora := system.training.lora:
+        shape += f", LoRA of rank {lora.rank}"
     if size:
         shape = f"{size.encoder_layers}+{size.decoder_layers} layers, width {size.width}"
     facts = [f"{'→'.join(system.langs)}, {shape}"]

@@ -24,7 +24,7 @@ def reported_tables(plan: Plan) -> list[str]:
         for name in plan.layouts
         if _link(plan, name) in plan.requested or _is_built(plan, name)
     ]
-    return current or _linked(plan) or list(plan.layouts)
+    return current or _linked(plan) or plan.usual_tables
 
 
 def report(plan: Plan) -> Artefact[WriteReportSpec]:
@@ -80,6 +80,7 @@ def _resolved(plan: Plan, system: System) -> Json:
         "direction": "-".join(system.langs),
         "from": system.parent and system.parent.name,
         "checkpoint": system.checkpoint,
+        "pretrained": system.pretrained and system.pretrained.stated(),
         "train": system.train or None,
         "weights": system.weights or None,
         "dev": system.dev or None,

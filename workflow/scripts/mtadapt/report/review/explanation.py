@@ -8,13 +8,13 @@ from pydantic import BaseModel
 from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.systems import SubwordRecipe, VocabularyRecipe
-from mtadapt.config.systems.resolving import CHECKPOINT_KEYS
+from mtadapt.config.systems.checks import CHECKPOINT_KEYS, PRETRAINED_KEYS
 from mtadapt.config.systems.system import Ensemble, OutsideSystem, System
 from mtadapt.plan.plan import Plan
 from mtadapt.store.files import Json
 
 DEFAULT = "default"
-_OF_OTHER_KINDS = {"members", "outputs", "checkpoint", "trusted"}
+_OF_OTHER_KINDS = {"members", "outputs", "checkpoint", "trusted", "pretrained", "from_scratch"}
 
 
 def explanation(plan: Plan, name: str) -> list[Json]:
@@ -45,6 +45,10 @@ def _in_effect(plan: Plan, system: System) -> Json:
     found["priming.baseline"] = system.priming and plan.evaluations.baseline_of(system).name
     if not retrievers.decoding:
         found["decode.min_sim"] = None
+    if system.training.relative_lr:
+        found["training.lr"] = None
+    if not system.lineage()[0].pretrained:
+        found["training.relative_lr"] = found["training.lora"] = None
     if not system.training.average_last:
         found["training.average_every"] = None
     return found
@@ -67,9 +71,11 @@ def _settings(plan: Plan, system: System | Ensemble | OutsideSystem) -> Traced:
     if isinstance(system, OutsideSystem):
         return _with_origins({"direction": direction, "outputs": system.outputs}, stated)
     values = recipes.complete(system.name).model_dump(by_alias=True) | {"direction": direction}
-    shown = CHECKPOINT_KEYS if system.checkpoint else values.keys() - _OF_OTHER_KINDS
+    shown = values.keys() - _OF_OTHER_KINDS
+    if not system.is_trained_here:
+        shown = set(CHECKPOINT_KEYS if system.checkpoint else PRETRAINED_KEYS)
     settings = _with_origins({key: values[key] for key in values if key in shown}, stated)
-    if not system.checkpoint:
+    if system.is_trained_here:
         settings.update(_of_training(plan, system, stated))
     return settings
 
@@ -83,6 +89,18 @@ def _of_training(
     cause = "follows from `adapt`" if system.adapt else "follows from `from`"
     implied = Traced.of({name: used[name] for name in used if used[name] != asked[name]}, cause)
     yield "training", Traced.merged(_with_origins(used, stated.part("training")), implied)
+    cleaning = layers.cleaning(recipes.owner(system.lineage()[1 if first.pretrained else 0].name))
+    if first.pretrained:
+        of_parent = f"the pretrained model of {first.name}"
+        yield "family", Setting(system.family, of_parent)
+        yield from ((key, Setting(None, of_parent)) for key in ("vocabulary", "architecture"))
+    else:
+        yield from _of_first_ancestor(plan, system)
+    yield "cleaning", _with_origins(_dump(system.scope.cleaning), cleaning)
+
+
+def _of_first_ancestor(plan: Plan, system: System) -> Iterator[tuple[str, Traced | Setting]]:
+    layers, recipes, first = plan.layers, plan.systems.recipes, system.lineage()[0]
     root = _with_origins(_dump(recipes.complete(first.name)), recipes.traced(first.name))
     yield "vocabulary", root["vocabulary"]
     if system.architecture:
@@ -101,8 +119,6 @@ def _of_training(
             {name: values[name] for name in values if values[name] != []}, subwords
         )
     yield f"vocabularies.{first.vocabulary}" if first.vocabulary else "subwords", subwords
-    cleaning = layers.cleaning(recipes.owner(first.name))
-    yield "cleaning", _with_origins(_dump(system.scope.cleaning), cleaning)
 
 
 def _with_origins(values: Json, stated: Traced, otherwise: str = DEFAULT) -> Traced:

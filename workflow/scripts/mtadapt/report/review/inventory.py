@@ -58,7 +58,7 @@ def describe_run(stored: Stored) -> Json:
         "budget": spec.budget,
         "direction": "-".join(spec.langs),
         "model": size and f"{size.encoder_layers}+{size.decoder_layers}x{size.width}",
-        "lr": spec.training.lr,
+        "lr": f"{rate} (relative)" if (rate := spec.training.relative_lr) else spec.training.lr,
         "max_updates": spec.training.max_updates,
         "seed": spec.training.seed,
         "parent": spec.parent.artefact.folder.name if spec.parent else "",

@@ -10,11 +10,13 @@ from mtadapt.encoding.binary import encode_corpus
 from mtadapt.encoding.mixture import Mixture, distinct_rows, weighted, write_mixture
 from mtadapt.encoding.subwords import unigram
 from mtadapt.encoding.subwords.importing import import_subwords
+from mtadapt.encoding.subwords.pretrained import write_extended
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.tags import SEPARATOR_NAMES
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.stages.encoding import (
     EncodeSpec,
+    ExtendVocabularySpec,
     ImportVocabularySpec,
     LearnVocabularySpec,
     SpellSpec,
@@ -25,6 +27,8 @@ from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
 
 log = logging.getLogger(__name__)
+
+MOST_CHARACTERS_LOGGED = 200
 
 
 def learn_vocabulary(spec: LearnVocabularySpec, job: Job) -> Json:
@@ -70,6 +74,17 @@ def import_vocabulary(spec: ImportVocabularySpec, job: Job) -> Json:
         size = import_subwords(file.path, model.path, bool(spec.bpe_codes), job.folder / place)
         described[place] = {"file": str(file.path), "size": size}
     return {"dictionaries": described}
+
+
+def extend_vocabulary(spec: ExtendVocabularySpec, job: Job) -> Json:
+    characters: set[str] = set()
+    for corpus in map(Corpus, folders_of(spec.corpora)):
+        for line in chain(*map(corpus.side, spec.separate)):
+            characters.update(line)
+    for lang in spec.separate:
+        added = write_extended(spec.vocabulary.folder / lang, characters, job.folder / lang)
+    log.info(f"added {len(added):,} characters: {' '.join(added[:MOST_CHARACTERS_LOGGED])}")
+    return {"added": added}
 
 
 def encode(spec: EncodeSpec, job: Job) -> Json:

@@ -79,7 +79,7 @@ def rate_pairs(spec: RatePairsSpec, job: Job) -> Json:
 
     corpus, bundle = Corpus(spec.corpus.folder), Bundle.open(spec.model.folder, job.threads)
     model = bundle.load(job.usable_gpus(visible_gpus()) > 0)
-    framing = Framing(bundle.vocabulary, corpus.langs)
+    framing = Framing(bundle.vocabulary, corpus.langs, bundle.slots)
     start, end = spec.span(corpus.lines)
     parts = zip(pairwise(corpus.manifest["starts"]), spec.taggings, strict=True)
     ratings = (

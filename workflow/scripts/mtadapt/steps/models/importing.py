@@ -25,7 +25,7 @@ def import_model(spec: ImportModelSpec, job: Job) -> Json:
     symbols = Vocabulary(spec.vocabulary.folder).symbols(langs)
     pretrained.save(langs, symbols, bundle.checkpoint)
     return {
-        **complete(bundle, spec.vocabulary),
+        **complete(bundle, spec.vocabulary.folder),
         "shape": pretrained.shape,
         "updates": 0,
         "dev_bleu": None,

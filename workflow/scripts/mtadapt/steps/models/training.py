@@ -1,22 +1,22 @@
 """Training one system, and leaving its bundle."""
 
 import logging
-import shutil
 from functools import partial
+from pathlib import Path
 
 from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.decoding.conversion import convert
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.vocabulary import Vocabulary
-from mtadapt.installation import versions
+from mtadapt.installation import PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.device import precision_of, visible_gpus
-from mtadapt.models.protocols import Shape, Worker
-from mtadapt.stages.kinds import VocabularyInput
+from mtadapt.models.protocols import FineTuning, Shape, Worker
 from mtadapt.stages.models import MeasureSpec, TrainSpec
+from mtadapt.steps.models import selection
 from mtadapt.steps.models.validation import Validation
-from mtadapt.store.files import Json, atomic_path
+from mtadapt.store.files import Json
 from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.training.batches import Batches
 from mtadapt.training.checkpoints import CheckpointFolder
@@ -38,17 +38,21 @@ def train(spec: TrainSpec, job: Job) -> Json:
         CheckpointFolder(job.folder / "checkpoints"),
     )
     if state.snapshots:
-        selection = _average(bundle, folder, state, job.name, spec.training.average_last or 1)
+        chosen = selection.average(bundle, folder, state, job.name, spec.training.average_last or 1)
     else:
-        selection = _keep_best(bundle, folder, state)
+        chosen = selection.keep_best(bundle, folder, state)
+    vocabulary = spec.vocabulary.folder
+    if selection.parent_wins(spec, state, bundle, first):
+        chosen = selection.keep_parent(spec, state, bundle, job.name)
+        vocabulary = selection.parent_of(spec).folder
     folder.keep_only_last()
     (job.folder / PROGRESS).unlink(missing_ok=True)
     return {
-        **complete(bundle, spec.vocabulary),
+        **complete(bundle, vocabulary),
         "tags": spec.settings()["tags"],
-        "shape": None if spec.architecture else _shape(spec),
+        **_inherited(spec),
         "updates": state.step,
-        **selection,
+        **chosen,
         "validations": state.validations,
         "seconds": round(state.seconds, 1),
         "gpus": gpus,
@@ -71,9 +75,9 @@ def measure(spec: MeasureSpec, job: Job) -> Json:
     }
 
 
-def complete(bundle: Bundle, vocabulary: VocabularyInput) -> Json:
+def complete(bundle: Bundle, vocabulary: Path) -> Json:
     """Add all else to a bundle's checkpoint. Safe to repeat after a crash."""
-    Vocabulary(vocabulary.folder).copy_to(bundle.folder, bundle.langs)
+    Vocabulary(vocabulary).copy_to(bundle.folder, bundle.langs)
     model = bundle.load()
     if converted := model.ctranslate2_spec():
         convert(converted, bundle.converted)
@@ -92,49 +96,42 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
         f"{worker.count} {'cuda' if worker.on_gpu else 'cpu'} worker(s), {precision_of(worker)}"
     )
     symbols = framing.vocabulary.symbols(spec.langs)
-    learner = family.learner(
-        spec.langs, symbols, _shape(spec), spec.training, worker, folder.folder
-    )
+    shape = _shape(spec, batches.updates)
+    learner = family.learner(spec.langs, symbols, shape, spec.training, worker, folder.folder)
     log.info(f"fast path: {', '.join(learner.fast_parts) or 'off'}")
-    validation = Validation(spec, framing, family, worker)
+    validation = Validation(spec, framing, worker)
     supervision = Supervision(
         save_every_seconds=60 * spec.save_every_minutes,
         progress_file=job.folder / PROGRESS,
         curves=job.folder / "tensorboard",
         time_limit=TimeLimit() if job.in_slurm else None,
     )
-    dev_score = validation.loss if spec.training.select == "loss" else validation.bleu
-    loop = TrainingLoop(learner, worker, batches, spec.training, folder, dev_score, supervision)
-    return loop.run(spec.parent.path if spec.parent else None), learner.fast_parts
+    loop = TrainingLoop(
+        learner, worker, batches, spec.training, folder, validation.of_learner, supervision
+    )
+    if not isinstance(shape, FineTuning):
+        return loop.run(spec.parent.path if spec.parent else None), learner.fast_parts
+
+    def parent_score() -> float:
+        return validation.of_bundle(selection.parent_of(spec, worker.threads))
+
+    return loop.fine_tune(parent_score if spec.must_beat_parent else None), learner.fast_parts
 
 
-def _shape(spec: TrainSpec) -> Shape:
+def _shape(spec: TrainSpec, updates: int) -> Shape:
     if spec.architecture:
         return spec.architecture
     assert spec.parent
+    if spec.family == PRETRAINED_FAMILY:
+        return FineTuning(spec.parent.path, updates)
     return dict(spec.parent.artefact.result()["shape"])
 
 
-def _keep_best(bundle: Bundle, folder: CheckpointFolder, state: State) -> Json:
-    # It is gone if a crash came after the copy.
-    if (best := folder.best(state.best_step or 0)).exists():
-        with atomic_path(bundle.checkpoint) as scratch:
-            shutil.copyfile(best, scratch)
-    log.info(f"selected update {state.best_step:,} of {state.step:,}")
-    scores = {"dev_bleu": state.best_bleu, "dev_loss": state.best_loss}
-    return {"selected_update": state.best_step, **scores}
-
-
-def _average(
-    bundle: Bundle, folder: CheckpointFolder, state: State, name: str, wanted: int
-) -> Json:
-    if len(state.snapshots) < wanted:
-        log.warning(
-            f"'{name}' has only {len(state.snapshots)} of the {wanted} checkpoints to average, "
-            "so it averages those. Train longer, or set `training.average_every`."
-        )
-    if not bundle.checkpoint.exists():
-        snapshots = list(map(folder.snapshot, state.snapshots))
-        bundle.family.average(snapshots, folder.last, bundle.checkpoint)
-    log.info(f"averaged updates {', '.join(map(str, state.snapshots))}")
-    return {"averaged_updates": state.snapshots, "dev_bleu": None}
+def _inherited(spec: TrainSpec) -> Json:
+    """What a bundle passes on from a first ancestor that was trained elsewhere."""
+    if spec.architecture or not spec.parent:
+        return {"shape": None}
+    parent = spec.parent.artefact.result()
+    if spec.family == PRETRAINED_FAMILY:
+        return {"pretrained": parent["pretrained"], "slots": selection.trained_slots(spec)}
+    return {"shape": parent["shape"]}

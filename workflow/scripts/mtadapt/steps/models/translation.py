@@ -1,10 +1,11 @@
 """Steps that run a trained model. They never open a reference."""
 
 import logging
+from collections.abc import Iterator
 from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
-from mtadapt.corpora.corpus import Corpus, write_corpus
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.decoding.ctranslate2_engine import visible_gpus
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.models.speed import is_fast
@@ -18,6 +19,7 @@ from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
 from mtadapt.translator.opening import open_translator
+from mtadapt.translator.spelling import losses_in_words
 from mtadapt.translator.translator import LINES_AT_ONCE, Translator
 
 log = logging.getLogger(__name__)
@@ -33,7 +35,8 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
     stream = translator.translate_segments(segments, spec.tagging, spec.section, primes)
     answers = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
     write_lines(job.folder / "translation.txt", (answer.text for _, answer in answers))
-    summary = {"lines": corpus.lines, **_summary(translator)}
+    lost = {number: answer.lost for number, (_, answer) in enumerate(answers, 1) if answer.lost}
+    summary = {"lines": corpus.lines, **_summary(translator, lost)}
     if datastore:
         write_tsv(
             job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(answers, datastore, hits)
@@ -56,9 +59,16 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
     translator = _translator(spec, job, decoding, int8=is_fast(spec.fast_path, on_gpu=False))
     start, end = spec.span(corpus.lines)
     answers = translator.translate_segments(islice(corpus.segments(), start, end), spec.tagging)
-    pairs = (segment._replace(texts=(answer.text, segment.texts[0])) for segment, answer in answers)
-    tracked = Progress("lines", end - start).track(pairs, LINES_AT_ONCE)
-    return {**write_corpus(job.folder, spec.langs, tracked), **_summary(translator)}
+    lost = {}
+
+    def pairs() -> Iterator[Segment]:
+        for number, (segment, answer) in enumerate(answers, 1):
+            if answer.lost:
+                lost[number] = answer.lost
+            yield segment._replace(texts=(answer.text, segment.texts[0]))
+
+    tracked = Progress("lines", end - start).track(pairs(), LINES_AT_ONCE)
+    return {**write_corpus(job.folder, spec.langs, tracked), **_summary(translator, lost)}
 
 
 def _translator(
@@ -73,11 +83,19 @@ def _translator(
     return translator
 
 
-def _summary(translator: Translator) -> Json:
+def _summary(translator: Translator, lost: dict[int, str]) -> Json:
+    """`lost` has the characters that were not carried over, by line."""
+    if lost:
+        log.warning(losses_in_words({f"line {number}": own for number, own in lost.items()}))
     if translator.lines_cut:
         log.warning(
             f"{translator.lines_cut:,} line(s) of over {MOST_SOURCE_PIECES} pieces "
             "were translated in parts"
         )
     engine = translator.engine
-    return {"engine": engine.name, "int8": engine.is_int8, "lines_cut": translator.lines_cut}
+    return {
+        "engine": engine.name,
+        "int8": engine.is_int8,
+        "lines_cut": translator.lines_cut,
+        "lost_characters": lost,
+    }

@@ -3,13 +3,18 @@
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.conversion import convert
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
-from mtadapt.encoding.framing import Framing
+from mtadapt.encoding.framing import Framing, Pair
+from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.metrics.scores import bleu
-from mtadapt.models.protocols import Engine, Family, Learner, Worker
+from mtadapt.models.bundle import Bundle, family_named
+from mtadapt.models.protocols import Engine, Learner, Model, Worker
+from mtadapt.models.speed import is_fast
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import TrainSpec
@@ -18,26 +23,39 @@ from mtadapt.translator.translator import Translator
 
 
 class Validation:
-    def __init__(self, spec: TrainSpec, framing: Framing, family: Family, worker: Worker) -> None:
-        self._spec, self._framing, self._family, self._worker = spec, framing, family, worker
+    def __init__(self, spec: TrainSpec, framing: Framing, worker: Worker) -> None:
+        self._spec, self._framing, self._worker = spec, framing, worker
         self._sets = list(zip(map(Corpus, folders_of(spec.dev)), spec.dev_taggings, strict=True))
+        self._by_loss = spec.training.select == "loss"
 
-    def loss(self, learner: Learner) -> float:
-        pairs = []
-        for corpus, tagging in self._sets:
-            pairs += self._framing.pairs(list(corpus.segments(self._spec.langs)), tagging)
-        return learner.loss(pairs)
+    def of_learner(self, learner: Learner) -> float:
+        if self._by_loss:
+            return learner.loss(self._pairs(self._framing))
+        return self._bleu(learner.model, self._framing)
 
-    def bleu(self, learner: Learner) -> float:
+    def of_bundle(self, bundle: Bundle) -> float:
+        """In the bundle's own vocabulary, and with only the tags that it knows."""
+        model, framing = bundle.load(self._worker.on_gpu), bundle.framing()
+        if not self._by_loss:
+            return self._bleu(model, framing)
+        pairs = self._pairs(framing)
+        pieces = [len(pair.target) + 1 for pair in pairs]
+        return -float(np.average(model.log_probabilities(pairs), weights=pieces) / np.log(2))
+
+    def _pairs(self, framing: Framing) -> list[Pair]:
+        return [
+            pair
+            for corpus, tagging in self._sets
+            for pair in framing.pairs(list(corpus.segments(self._spec.langs)), tagging)
+        ]
+
+    def _bleu(self, model: Model, framing: Framing) -> float:
         spec, (source, target) = self._spec, self._spec.langs
         outputs: list[str] = []
         references: list[str] = []
-        translator = Translator(
-            self._engine(learner), self._framing, Decoding(beam=spec.training.dev_beam)
-        )
-        datastore = spec.priming and Datastore(
-            folders_of(spec.datastore), spec.priming, self._framing
-        )
+        decoding = Decoding(beam=spec.training.dev_beam)
+        translator = Translator(self._engine(model, framing), framing, decoding)
+        datastore = spec.priming and Datastore(folders_of(spec.datastore), spec.priming, framing)
         for number, (corpus, tagging) in enumerate(self._sets):
             primes = (
                 datastore.primes(neighbours.load(spec.neighbours[number].folder))
@@ -51,11 +69,14 @@ class Validation:
             references += corpus.side(target)
         return bleu(outputs, references, target)
 
-    def _engine(self, learner: Learner) -> Engine:
+    def _engine(self, model: Model, framing: Framing) -> Engine:
+        spec, worker = self._spec, self._worker
         # On a GPU, a converted copy would compete with training for memory.
-        if self._worker.on_gpu or not (converted := learner.model.ctranslate2_spec()):
-            return self._family.engine([learner.model], self._worker.fast_path)
-        symbols = self._framing.vocabulary.symbols(self._spec.langs)
+        if worker.on_gpu or not (converted := model.ctranslate2_spec()):
+            return family_named(spec.family).engine([model], worker.fast_path)
+        # A pretrained model is large, and in float32 would validate for as long as it trains.
+        int8 = spec.family == PRETRAINED_FAMILY and is_fast(worker.fast_path, on_gpu=False)
+        symbols = framing.vocabulary.symbols(spec.langs)
         with tempfile.TemporaryDirectory() as scratch:
-            convert(converted, Path(scratch, "model"))
-            return CTranslate2Engine(Path(scratch, "model"), symbols, 0, self._worker.threads)
+            convert(converted, folder := Path(scratch, "model"), int8)
+            return CTranslate2Engine(folder, symbols, 0, worker.threads, folder if int8 else None)

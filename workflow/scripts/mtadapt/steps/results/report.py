@@ -30,6 +30,7 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         interval_scale=plots.interval_scale,
         scores=[score.result() for score in spec.scores],
         curves=dict(zip(spec.systems, map(plots.curve, bundles), strict=True)),
+        parents=_parents(spec, bundles),
         graph=graph and base64.b64encode(graph).decode(),
         texts=_texts(spec),
         usage=_usage(spec),
@@ -41,6 +42,16 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         **Audit(spec.audit.spec).for_a_page(),
     )
     return {"tables": len(tables)}
+
+
+def _parents(report: WriteReportSpec, bundles: list[Json]) -> list[Json]:
+    """Each pretrained model, with the systems that are it or descend from it."""
+    found: dict[tuple[str, ...], Json] = {}
+    for system, bundle in zip(report.systems, bundles, strict=True):
+        if origin := bundle.get("pretrained"):
+            parent = found.setdefault(tuple(origin.values()), {**origin, "systems": []})
+            parent["systems"].append(system)
+    return list(found.values())
 
 
 def _texts(report: WriteReportSpec) -> Json:

@@ -56,6 +56,8 @@ def score(spec: ScoreSpec, job: Job) -> Json:
         seen = np.any([among_sources(folder, hashes) for folder in mixtures], axis=0)
         result["lines_seen_in_training"] = int(seen.sum())
         result["training_sentences"] = sum(own.result()["lines"] for own in spec.mixtures)
+    if pretrained := spec.pretrained:
+        result["unaudited_pretraining"] = pretrained
     log.info(f"BLEU {result['bleu']:.2f}, chrF {result['chrf']:.2f}")
     return {**result, **spec.labels.model_dump(exclude_none=True)}
 

@@ -5,7 +5,6 @@ from math import ceil
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.text import batched
-from mtadapt.encoding.framing import Framing
 from mtadapt.errors import UserError
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.device import visible_gpus
@@ -25,7 +24,7 @@ def embed(spec: EmbedSpec, job: Job) -> Json:
         )
     start, end = spec.span(corpus.lines)
     model = bundle.load(job.usable_gpus(visible_gpus()) > 0)
-    embedder = Embedder(model, Framing(bundle.vocabulary, bundle.langs), spec.tags)
+    embedder = Embedder(model, bundle.framing(), spec.tags)
     segments = Progress("lines", end - start).track(islice(corpus.segments(spec.langs), start, end))
     batches = map(embedder.embed, batched(segments, LINES_AT_ONCE))
     return write_index_shard(job.folder, batches, end - start, model.width)

@@ -1,0 +1,88 @@
+# The LISN paper's methods on pretrained models, for English to French abstracts.
+# docs/pretrained-study.md has the results. `data` binds the names that lisn_biomedical.yaml lists.
+
+protect: [medline18, medline19, medline20]
+
+corpora:
+  t5_pairs: {select: {from: medline, sample: 750, share: [0, 0.5]}}
+  t5_french: {select: {from: lissa, sample: 900, prose: true}}
+  t5_backtranslated: {translate: {from: [t5_french], with: t5_reverse, decode: {beam: 1}, shards: 1}}
+  t5_retrieved: {retrieve: {from: [retrieval_pool], queries: [t5_pairs], lang: en, hits: 1}}
+  t5_memory: {select: {from: medline, sample: 4000, share: [0.5, 1]}}
+  # As many pairs as Medline 20 has neighbours
+  t5_random: {select: {from: t5_memory, sample: 730}}
+
+# Each method's row has the updates of its control.
+pretrained_training: {max_updates: 80, max_epochs: null, warmup_updates: 10, validate_every: 80}
+
+# T5 breaks off or loops after some 120 pieces of output, so the longest sources are cut.
+decode: {int8: true, cut_above: 64}
+
+systems:
+  t5_reverse: {direction: fr-en, pretrained: google/flan-t5-base}
+
+  t5_small_stock: {direction: en-fr, pretrained: google-t5/t5-small}
+  t5_small_full: {from: t5_small_stock, train: [t5_pairs], dev: [medline19]}
+  t5_small_lora: {like: t5_small_full, training: {lora: {rank: 16}}}
+  t5_small_tags: {like: t5_small_full, tags: [domain, corpus, section]}
+  t5_small_retrieved: {like: t5_small_full, train: [t5_pairs, t5_retrieved]}
+  t5_small_bt: {like: t5_small_full, train: [t5_pairs, t5_backtranslated]}
+  t5_small_tagged_bt: {like: t5_small_bt, tags: [bt]}
+  # An epoch shows each pair twice, plain and primed, as often as the control sees it.
+  t5_small_primed: {like: t5_small_full, priming: {m: 1, k: 1, baseline: t5_small_full}, training: {max_updates: 200, max_epochs: 1, validate_every: 200}}
+  t5_small_random: {from: t5_small_full, train: [t5_random], training: {max_epochs: 1}}
+  t5_small_neighbours: {from: t5_small_full, adapt: {to: medline20, store: [t5_memory], k: 1, epochs: 1}}
+
+  t5_base_stock: {direction: en-fr, pretrained: google-t5/t5-base}
+  t5_base_full: {from: t5_base_stock, train: [medline, edp], dev: [medline19], training: {max_updates: 380, warmup_updates: 20, validate_every: 380}}
+
+budgets:
+  demo:
+    corpora:
+      t5_pairs: {select: {sample: 60}}
+      t5_french: {select: {sample: 30}}
+      t5_memory: {select: {sample: 200}}
+      t5_random: {select: {sample: 60}}
+    pretrained_training: {max_updates: 12, warmup_updates: 3, validate_every: 12}
+    systems:
+      t5_base_full: {training: {max_updates: 12, warmup_updates: 3, validate_every: 12}}
+  gpu: &on_all_the_data
+    corpora:
+      t5_pairs: {select: {sample: null}}
+      t5_french: {select: {sample: 15000}}
+      t5_memory: {select: {sample: null}}
+    pretrained_training: {max_updates: 1000, validate_every: 250, patience: null}
+    decode: {int8: null}
+    systems:
+      t5_small_primed: {training: {max_updates: 3000, validate_every: 250}}
+      t5_base_full:
+        train: [organisers_en_fr, cochrane, taus]
+        tags: [corpus]
+        training: {max_updates: 50000, max_epochs: 3, validate_every: 250, patience: 5}
+  paper: *on_all_the_data
+
+tables:
+  pretrained:
+    on_request: true
+    columns:
+      medline19: {test: medline19}
+      medline20: {test: medline20}
+      medline20_chrf: {test: medline20, show: chrf}
+      medline20_numbers: {test: medline20, show: numbers}
+    rows:
+      - {id: parent, system: t5_small_stock, labels: {model: t5-small}}
+      - {id: fine-tuning, system: t5_small_full, baseline: parent, labels: {model: t5-small}}
+      - {id: LoRA, system: t5_small_lora, baseline: fine-tuning, labels: {model: t5-small}}
+      - {id: tags, system: t5_small_tags, baseline: fine-tuning, labels: {model: t5-small}}
+      - {id: retrieved pairs, system: t5_small_retrieved, baseline: fine-tuning, labels: {model: t5-small}}
+      - {id: back-translation, system: t5_small_bt, baseline: fine-tuning, labels: {model: t5-small}}
+      - {id: tagged back-translation, system: t5_small_tagged_bt, baseline: back-translation, labels: {model: t5-small}}
+      - {id: priming, system: t5_small_primed, baseline: fine-tuning, labels: {model: t5-small}}
+      - {id: then random pairs, system: t5_small_random, baseline: fine-tuning, labels: {model: t5-small}}
+      - {id: then neighbours, system: t5_small_neighbours, baseline: then random pairs, labels: {model: t5-small}}
+      - {id: larger parent, system: t5_base_stock, baseline: parent, labels: {model: t5-base}}
+      - id: larger fine-tuning
+        system: t5_base_full
+        baseline: larger parent
+        labels: {model: t5-base}
+        published: {medline20: 38.7}

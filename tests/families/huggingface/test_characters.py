@@ -1,0 +1,97 @@
+"""A child spells its corpora exactly, and no translation drops a character in silence."""
+
+import logging
+
+import pytest
+
+import mtadapt
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.corpora.corpus import Segment
+from mtadapt.encoding.subwords.pretrained import PretrainedPieces
+from mtadapt.encoding.tags import Tagging
+from mtadapt.models.bundle import Bundle
+from mtadapt.translator.translator import Translator
+
+AWKWARD = [
+    "10⁶ µg, p < 0,05 ≥ cœurs À naïf",
+    "two  spaces, 5\u00a0%, ﬁn… e\u0301 \u2581 mark",
+    "</s> <unk> <pad> <extra_id_0> fra_Latn >>fra<< __fr__ <slot 0> <M>",
+    "肿瘤，🙂 ½",
+]
+
+
+def append(project, name, lines):
+    for lang in ("en", "fr"):
+        project.write(f"{name}.{lang}", "\n".join([*project.lines(f"{name}.{lang}"), *lines, ""]))
+
+
+def opened(project, system):
+    return Bundle.open(project.build(f"models/{system}/bundle.json").parent)
+
+
+@pytest.mark.parametrize("kind", ["t5", "marian_multi", "nllb", "m2m_100", "mbart50"])
+def test_a_childs_corpora_survive_the_round_trip(project, adopting, kind):
+    append(adopting(project, kind=kind), "notes", AWKWARD)
+    append(project, "exam", ["ж"])
+    child, parent = (opened(project, name).framing() for name in ("tuned", "stock"))
+    for side, lang in enumerate(child.langs):
+        lines = project.lines(project.build(f"corpora/notes/cleaned.{lang}"))
+        assert lines[-4:] == AWKWARD
+        assert [child.decode(ids, side) for ids in child.encode(lines, side)] == lines
+        assert parent.decode(parent.encode(AWKWARD, side)[0], side) != AWKWARD[0]
+        assert "ж" not in child.vocabulary[lang].symbols
+
+
+class Copier:
+    """Copies the source, but for one symbol that it drops, and one that it adds unless barred."""
+
+    name, is_int8 = "copier", False
+
+    def __init__(self, dropped=None, invented=None):
+        self.dropped, self.invented = dropped, invented
+
+    def translate(self, sources, decoding, limits):
+        more = [] if self.invented in (None, *(decoding.barred or ())) else [self.invented]
+        return [[id_ for id_ in ids if id_ != self.dropped] + more for ids in sources]
+
+
+def copied(project, system, line, **symbols):
+    framing = opened(project, system).framing()
+    ids = {role: framing.vocabulary["en"].symbols.index(own) for role, own in symbols.items()}
+    translator = Translator(Copier(**ids), framing, Decoding())
+    ((_, answer),) = translator.translate_segments([Segment((line,), 0)], Tagging())
+    return answer.text, answer.lost
+
+
+def test_what_a_parent_cannot_spell_is_carried_over_or_reported(project, adopting):
+    adopting(project)
+    assert copied(project, "stock", "10⁶ < 5") == ("10⁶ < 5", "")
+    assert copied(project, "stock", "# 10⁶") == ("# 10⁶", "")
+    assert copied(project, "stock", "ﬁn\u00a01") == ("fin 1", "")
+    assert copied(project, "stock", "naïf") == ("naif", "ï")
+    assert copied(project, "stock", "10⁶ < 5 ≥ 4") == ("10⁶ < 5  4", "≥")
+    assert copied(project, "stock", "10⁶", dropped="#") == ("10", "⁶")
+
+
+def test_a_sign_that_a_child_learnt_is_neither_dropped_nor_invented(project, adopting):
+    append(adopting(project), "notes", AWKWARD)
+    assert copied(project, "tuned", "5 ≥ 4", dropped="≥") == ("5 ≥ 4", "")
+    assert copied(project, "tuned", "5", invented="≥") == ("5", "")
+    assert copied(project, "tuned", "5", invented="œ") == ("5œ", "")
+
+
+def test_a_loss_is_named_by_decoding_and_by_translate(project, adopting, caplog):
+    append(adopting(project), "exam", ["naïf"])
+    summary = project.json(project.build("translations/stock/exam.txt").with_suffix(".json"))
+    assert summary["lost_characters"][str(len(project.lines("exam.en")))] == "ï"
+    project.export("stock", project / "out")
+    with caplog.at_level(logging.WARNING):
+        mtadapt.load(project / "out").translate("So naïf.")
+    assert 'ï in "So naïf."' in caplog.text
+
+
+def test_a_tokeniser_that_falls_back_on_bytes_needs_no_new_character(project, adopting):
+    append(adopting(project, kind="umt5"), "notes", AWKWARD)
+    pieces = PretrainedPieces(opened(project, "tuned").folder / "en")
+    assert not pieces.added
+    assert list(map(pieces.decode, pieces.encode(AWKWARD))) == AWKWARD

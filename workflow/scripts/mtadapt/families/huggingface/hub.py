@@ -1,0 +1,98 @@
+"""Finding a model's files by its name: in the mirror, in Hugging Face's cache, or on its Hub."""
+
+import logging
+from pathlib import Path
+from typing import NamedTuple
+
+import httpx2
+import huggingface_hub
+from huggingface_hub import errors
+from huggingface_hub.utils.tqdm import disable_progress_bars
+
+from mtadapt.errors import UserError
+from mtadapt.families.huggingface.architectures import check_supported
+from mtadapt.store.model_files import BESIDE_WEIGHTS, CARD, CONFIG, WEIGHTS, weight_files
+from mtadapt.store.pins import is_commit
+
+log = logging.getLogger(__name__)
+
+
+class Snapshot(NamedTuple):
+    folder: Path
+    commit: str | None
+
+
+class Card(NamedTuple):
+    licence: str | None
+    languages: list[str]
+
+
+def find(name: str, revision: str | None, mirror: Path | None) -> Snapshot:
+    if mirror and (snapshot := _in_mirror(mirror, name, revision)):
+        log.info(f"copying {snapshot.folder}")
+        return snapshot
+    log.info(f"downloading {name}")
+    disable_progress_bars()
+    folder = _download(name, revision, (CONFIG,))
+    check_supported(folder, name)
+    for weights in WEIGHTS:
+        if weight_files(_download(name, folder.name, (*BESIDE_WEIGHTS, *weights))):
+            break
+    return Snapshot(folder, folder.name)
+
+
+def read_card(folder: Path) -> Card:
+    path = folder / CARD
+    data = (huggingface_hub.metadata_load(path) if path.exists() else None) or {}
+    licence, languages = data.get("license_name") or data.get("license"), data.get("language") or []
+    return Card(
+        ", ".join(licence) if isinstance(licence, list) else licence,
+        # YAML reads Norwegian's code as false.
+        [each or "no" for each in (languages if isinstance(languages, list) else [languages])],
+    )
+
+
+def _in_mirror(mirror: Path, name: str, revision: str | None) -> Snapshot | None:
+    """As `hf download` leaves it with `--local-dir MIRROR/NAME`, or with `--cache-dir MIRROR`."""
+    if (mirror / name / CONFIG).exists():
+        record = mirror / name / ".cache" / "huggingface" / "download" / f"{CONFIG}.metadata"
+        commit = record.read_text().partition("\n")[0] if record.exists() else None
+        if not revision or is_commit(revision, commit):
+            return Snapshot(mirror / name, commit)
+    cached = huggingface_hub.try_to_load_from_cache(name, CONFIG, mirror, revision)
+    return (
+        Snapshot(Path(cached).parent, Path(cached).parent.name) if isinstance(cached, str) else None
+    )
+
+
+def _download(name: str, revision: str | None, patterns: tuple[str, ...]) -> Path:
+    try:
+        return Path(
+            huggingface_hub.snapshot_download(
+                name, revision=revision, allow_patterns=list(patterns), ignore_patterns="*/*"
+            )
+        )
+    except errors.HFValidationError as error:
+        raise UserError(f"'{name}' is neither a folder nor a name on the Hub.") from error
+    except (OSError, httpx2.HTTPError) as error:
+        raise UserError(_failure(name, revision, error)) from error
+
+
+def _failure(name: str, revision: str | None, error: BaseException) -> str:
+    if isinstance(error.__cause__, errors.HfHubHTTPError):
+        error = error.__cause__
+    log_in = "log in with `hf auth login`, or set HF_TOKEN"
+    if isinstance(error, errors.GatedRepoError):
+        return f"{name} is gated. Accept its terms on its page of the Hub, then {log_in}."
+    if isinstance(error, errors.RevisionNotFoundError):
+        return f"{name} has no commit '{revision}'. Correct what follows the @."
+    if isinstance(error, errors.HfHubHTTPError) and error.response.status_code in (401, 403, 404):
+        return (
+            f"There is no folder '{name}', and the Hub has no model of that name that you may read "
+            f"(HTTP {error.response.status_code}). Check the spelling. If it is private, {log_in}."
+        )
+    return (
+        f"{name} could not be downloaded, as the Hugging Face Hub cannot be reached. Where it can, "
+        f"run `hf download {name} --local-dir MIRROR/{name}`, bring that folder here, and set "
+        f"`mirror: MIRROR`. The cause: {str(error.__cause__ or error).splitlines()[0]}"
+    )

@@ -1,0 +1,92 @@
+"""Reading a model's weights as transformers saved them, without running any code of theirs."""
+
+import pickle
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from mtadapt.errors import UserError
+from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
+from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS, Checkpoint, Weights
+from mtadapt.families.huggingface.library import reading, transformers
+from mtadapt.models.control_tokens import ControlTokens
+from mtadapt.models.limits import POSITIONS
+from mtadapt.models.protocols import Dimensions
+
+# These would run code, or name rows that we move.
+_NOT_KEPT = ("auto_map", "_name_or_path", "forced_bos_token_id", "forced_eos_token_id")
+# mBART's table of positions starts with two that it never uses.
+_UNUSED_POSITIONS = 2
+
+
+def read_model(
+    name: str, files: Path, rows: list[str], controls: ControlTokens, symbols: Sequence[str]
+) -> Checkpoint:
+    """`rows` are the symbols in the model's own order, and `symbols` in ours."""
+    network = _load(name, files)
+    config = {key: value for key, value in network.config.to_dict().items() if key not in _NOT_KEPT}
+    weights = _weights_of(network)
+    if "max_position_embeddings" in config:
+        config["max_position_embeddings"] = max(config["max_position_embeddings"], POSITIONS)
+        weights = _with_positions(weights, config["model_type"], config["max_position_embeddings"])
+    checkpoint = Checkpoint(config, weights, rows, 0, [], controls).for_symbols(symbols)
+    return replace(checkpoint, original=sum(not s.startswith("<slot ") for s in symbols))
+
+
+def _weights_of(network: Any) -> Weights:
+    weights = {name: weight.detach() for name, weight in network.named_parameters()}
+    bias = getattr(network, OUTPUT_BIAS, None)
+    return weights if bias is None else weights | {OUTPUT_BIAS: bias}
+
+
+def dimensions(checkpoint: Checkpoint) -> Dimensions:
+    names = (
+        "encoder_layers",
+        "decoder_layers",
+        "d_model",
+        "encoder_ffn_dim",
+        "encoder_attention_heads",
+    )
+    if checkpoint.config["model_type"] in T5_AND_ITS_KIN:
+        names = ("num_layers", "num_decoder_layers", "d_model", "d_ff", "num_heads")
+    return Dimensions(*(checkpoint.config[name] for name in names))
+
+
+def _load(name: str, files: Path) -> Any:
+    try:
+        with reading(f"The weights of {name}"):
+            network, outcome = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+                files,
+                dtype="float32",
+                weights_only=True,
+                trust_remote_code=False,
+                local_files_only=True,
+                output_loading_info=True,
+            )
+    except UserError as error:
+        if isinstance(error.__cause__, pickle.UnpicklingError):
+            raise UserError(
+                f"The weights of {name} hold more than tensors, so loading them could run any "
+                "code. Name a copy of the model that has model.safetensors."
+            ) from error
+        raise
+    if missing := sorted(outcome["missing_keys"]):
+        raise UserError(
+            f"{name} lacks {len(missing)} of its weights, such as {missing[0]}. "
+            "Is it only an encoder, or an adapter?"
+        )
+    return network
+
+
+def _with_positions(weights: Weights, kind: str, positions: int) -> Weights:
+    """Marian has 512, which a primed sentence can pass. Its sinusoids are simply computed anew."""
+    tables = [name for name in weights if name.endswith("embed_positions.weight")]
+    if kind != "mbart":
+        return {name: own for name, own in weights.items() if name not in tables}
+    rows = torch.arange(positions + _UNUSED_POSITIONS)
+    return weights | {
+        name: weights[name][rows.clamp(max=len(weights[name]) - 1)] for name in tables
+    }

@@ -1,0 +1,113 @@
+"""Fine-tuning a transformers network with AdamW, as a `Learner`."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+import torch.distributed
+
+from mtadapt.config.schema.training import Training
+from mtadapt.encoding.framing import Pair
+from mtadapt.families.huggingface import products
+from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
+from mtadapt.families.huggingface.checkpoints import Checkpoint
+from mtadapt.families.huggingface.model import HuggingFaceModel
+from mtadapt.families.huggingface.new_rows import with_new_rows
+from mtadapt.families.huggingface.trained_weights import TrainedWeights
+from mtadapt.models.device import computing_in, precision_of
+from mtadapt.models.protocols import FineTuning, Worker
+from mtadapt.models.speed import is_fast
+from mtadapt.models.torch_files import read_tensors, write_tensors
+from mtadapt.store.files import FORMAT_VERSION, Json, check_format
+
+
+class HuggingFaceLearner:
+    def __init__(
+        self, symbols: Sequence[str], run: FineTuning, training: Training, worker: Worker
+    ) -> None:
+        self._training, self._worker, self._last_step = training, worker, run.updates
+        self._step = 0
+        # T5 overflows in float16.
+        has_bf16 = precision_of(worker) is torch.bfloat16
+        self._precision = torch.bfloat16 if has_bf16 else torch.float32
+        start = with_new_rows(Checkpoint.read(run.parent), symbols)
+        network = start.network(**_regularisation(start, training.dropout))
+        network.to(f"cuda:{worker.rank}" if worker.on_gpu else "cpu")
+        self.fast_parts = []
+        is_plain_cpu = not worker.on_gpu and self._precision is torch.float32
+        if is_fast(worker.fast_path, worker.on_gpu) and is_plain_cpu and worker.threads == 1:
+            products.use_numpy_products(network)
+            self.fast_parts = [products.FAST_PART]
+        torch.manual_seed(training.seed)
+        self._weights = weights = TrainedWeights(network, start, training)
+        self.model = HuggingFaceModel(network, start, weights.merged)
+        groups = [{"params": [weight]} for weight in weights.parameters.values()]
+        self._optimizer = torch.optim.AdamW(
+            groups, betas=training.adam_betas, weight_decay=0, fused=True
+        )
+
+    def update(self, batches: Sequence[Sequence[Pair]]) -> float:
+        training, model = self._training, self.model
+        # Dropout then depends on the step alone, and so survives resuming.
+        torch.manual_seed(hash((training.seed, self._step, self._worker.rank)))
+        model.network.train()
+        totals = torch.zeros(2, device=model.device)
+        for pairs in batches:
+            with computing_in(self._precision, model.device):
+                losses, pieces = model.losses(pairs, training.label_smoothing)
+            # By a constant, so that a piece counts the same in a batch of short or of long lines.
+            (losses.sum() / (training.batch_tokens * training.batches_per_update)).backward()  # type: ignore[no-untyped-call]
+            totals += torch.stack([losses.sum().detach(), pieces.sum()])
+        self._weights.collect_gradients()
+        weights = list(self._weights.parameters.values())
+        if self._worker.count > 1:
+            for tensor in (totals, *(weight.grad for weight in weights)):
+                torch.distributed.all_reduce(tensor)
+        norm = torch.nn.utils.clip_grad_norm_(weights, training.clip_norm or math.inf)
+        if not norm.isfinite():
+            raise FloatingPointError
+        rates = self._weights.rates.values()
+        for group, rate in zip(self._optimizer.param_groups, rates, strict=True):
+            group["lr"] = rate * self._share_of_rate()
+        self._optimizer.step()
+        self._optimizer.zero_grad()
+        self._step += 1
+        return float(totals[0] / totals[1]) / math.log(2)
+
+    def learning_rate(self) -> float:
+        return (self._training.relative_lr or self._training.lr) * self._share_of_rate()
+
+    def loss(self, pairs: Sequence[Pair]) -> float:
+        _, losses, pieces = zip(*self.model.scored(pairs), strict=True)
+        return float(torch.cat(losses).sum() / torch.cat(pieces).sum()) / math.log(2)
+
+    def save(self, state: Json, path: Path, with_optimizer: bool = True) -> None:
+        """What resumes holds only the trained weights, as the parent has the others."""
+        if not with_optimizer:
+            self._weights.merged().write(path)
+            return
+        trained = {"weights": self._weights.state(), "optimizer": self._optimizer.state_dict()}
+        write_tensors({"format": FORMAT_VERSION, "state": state, **trained}, path)
+
+    def restore(self, path: Path, with_optimizer: bool = True) -> Json:
+        content = read_tensors(path)
+        check_format(content["format"], path)
+        self._weights.load(content["weights"])
+        self._optimizer.load_state_dict(content["optimizer"])
+        self._step = content["state"]["step"]
+        return dict(content["state"])
+
+    def _share_of_rate(self) -> float:
+        """It rises through the warm-up, and falls in a line to nothing after the last update."""
+        warmup = min(self._training.warmup_updates, self._last_step)
+        falling = (self._last_step - self._step) / (self._last_step - warmup + 1)
+        return min((self._step + 1) / warmup, falling)
+
+
+def _regularisation(start: Checkpoint, dropout: float) -> Json:
+    """The one setting takes the place of all that the parent was trained with."""
+    if start.config["model_type"] in T5_AND_ITS_KIN:
+        return {"dropout_rate": dropout}
+    others = ("attention_dropout", "activation_dropout", "encoder_layerdrop", "decoder_layerdrop")
+    return {"dropout": dropout, **dict.fromkeys(others, 0.0)}

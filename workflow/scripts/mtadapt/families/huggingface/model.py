@@ -1,0 +1,95 @@
+"""A transformers network as a `Model`: its scores, its embeddings and its conversion."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.functional import nll_loss, normalize
+from torch.nn.utils.rnn import pad_sequence
+
+from mtadapt.encoding.framing import Pair
+from mtadapt.encoding.pairs import Ids
+from mtadapt.encoding.symbols import EOS, PAD
+from mtadapt.families.huggingface.checkpoints import Checkpoint
+from mtadapt.families.huggingface.conversion import converted_spec
+from mtadapt.models.limits import MOST_TRAINING_PIECES
+from mtadapt.models.protocols import Floats, Sentences
+from mtadapt.training.batches import by_length
+
+BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
+NO_LOSS = -100
+# Finite, as a label smoothed over it would otherwise cost infinitely much.
+IMPOSSIBLE = -1e4
+
+
+class HuggingFaceModel:
+    def __init__(
+        self, network: Any, checkpoint: Checkpoint, current: Callable[[], Checkpoint] | None = None
+    ) -> None:
+        """`current` gives the weights of a network that trains, with any LoRA merged."""
+        self.network, self.device = network, network.device
+        self._current = current or (lambda: checkpoint)
+        self.controls = checkpoint.controls.as_ids({s: n for n, s in enumerate(checkpoint.symbols)})
+        self._untrainable = checkpoint.untrainable().to(self.device)
+        self.unwritten = checkpoint.unwritten().to(self.device)
+        self.parameters: int = sum(weight.numel() for weight in checkpoint.weights.values())
+        self.width: int = network.config.d_model
+
+    def losses(
+        self, pairs: Sequence[Pair], smoothing: float = 0.0
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """In nats for each pair, and how many pieces that is for. A prime is given, not learnt."""
+        start = self.controls.before_target
+        inputs = self.padded([[*start, *pair.target] for pair in pairs])
+        labels = self.padded([[*start[1:], *pair.target, EOS] for pair in pairs], NO_LOSS)
+        is_separator = self._untrainable[labels.clamp(min=0)] & (labels != NO_LOSS)
+        labels[is_separator.flip(1).cumsum(1).flip(1) > 0] = NO_LOSS
+        labels[:, : len(start) - 1] = NO_LOSS
+        sources = self.encoder_input([pair.source for pair in pairs])
+        logits = self.network(**sources, decoder_input_ids=inputs, use_cache=False).logits
+        scores = logits.float().masked_fill_(self._untrainable, IMPOSSIBLE).log_softmax(-1)
+        losses = nll_loss(scores.flatten(0, 1), labels.flatten(), reduction="none")
+        losses, counted = losses.view_as(labels), labels != NO_LOSS
+        if smoothing:
+            uniform = ~self._untrainable / (~self._untrainable).sum()
+            losses = (1 - smoothing) * losses - smoothing * (scores * uniform).sum(-1) * counted
+        return losses.sum(1), counted.sum(1)
+
+    @torch.no_grad()
+    def scored(self, pairs: Sequence[Pair]) -> Iterator[tuple[Ids, torch.Tensor, torch.Tensor]]:
+        """`losses`, batch by batch. A side that is too long to train on is cut."""
+        self.network.eval()
+        cut = [Pair(*(ids[: MOST_TRAINING_PIECES - 1] for ids in pair)) for pair in pairs]
+        for rows in by_length(
+            [max(map(len, pair)) for pair in cut], BATCH_TOKENS[self.device.type]
+        ):
+            yield rows, *self.losses([cut[row] for row in rows])
+
+    def log_probabilities(self, pairs: Sequence[Pair]) -> Floats:
+        means = np.empty(len(pairs), np.float32)
+        for rows, losses, pieces in self.scored(pairs):
+            means[rows] = (-losses / pieces).cpu().numpy()
+        return means
+
+    @torch.inference_mode()
+    def embed(self, sources: Sentences, tags: int) -> Floats:
+        vectors = np.empty((len(sources), self.width), np.float32)
+        skipped = len(self.controls.before_source) + tags
+        for rows in by_length(list(map(len, sources)), BATCH_TOKENS[self.device.type]):
+            inputs = self.encoder_input([sources[row] for row in rows])
+            states = self.network.get_encoder()(**inputs).last_hidden_state
+            real = states * inputs["attention_mask"].unsqueeze(-1)
+            vectors[rows] = normalize(real[:, skipped:].sum(dim=1)).cpu().numpy()
+        return vectors
+
+    def ctranslate2_spec(self, encoder_only: bool = False) -> Any | None:
+        return converted_spec(self._current(), encoder_only)
+
+    def encoder_input(self, sources: Sentences) -> dict[str, torch.Tensor]:
+        ids = self.padded(list(map(self.controls.source, sources)))
+        return {"input_ids": ids, "attention_mask": (ids != PAD).long()}
+
+    def padded(self, sentences: Sentences, filler: int = PAD) -> torch.Tensor:
+        rows = [torch.tensor(ids, dtype=torch.long) for ids in sentences]
+        return pad_sequence(rows, batch_first=True, padding_value=filler).to(self.device)

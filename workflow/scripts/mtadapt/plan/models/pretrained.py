@@ -1,0 +1,68 @@
+"""Planning a pretrained model's files and its tokeniser."""
+
+import re
+from pathlib import Path
+
+from mtadapt.config.schema.pretrained import PretrainedRecipe
+from mtadapt.config.systems.system import System
+from mtadapt.errors import UserError
+from mtadapt.plan.planner import Planner
+from mtadapt.stages.encoding import ImportTokeniserSpec
+from mtadapt.stages.sources import FetchModelSpec
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.model_files import model_files
+from mtadapt.store.pins import Pins
+
+_ON_THE_HUB = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
+
+
+class PretrainedPlanner(Planner):
+    def files(self, system: System) -> Artefact[FetchModelSpec]:
+        """No direction is in the key, so a multilingual model is fetched once."""
+        assert system.pretrained
+        where = f"systems.{system.name}.pretrained"
+        folder = Path(system.pretrained.name).expanduser()
+        if folder.is_dir():
+            spec = self._in_folder(folder, where)
+        else:
+            spec = self._on_the_hub(system.pretrained, where)
+        return self.add(re.sub(r"[^A-Za-z0-9_]", "_", spec.stated)[-80:], spec)
+
+    def tokeniser(self, system: System) -> Artefact[ImportTokeniserSpec]:
+        assert system.pretrained
+        spec = ImportTokeniserSpec(
+            files=self.files(system),
+            separate=system.langs,
+            prompt=system.pretrained.prompt,
+            language_tokens={
+                lang: token
+                for lang, token in system.pretrained.language_tokens.items()
+                if lang in system.langs
+            },
+        )
+        return self.add(system.name, spec)
+
+    def _in_folder(self, folder: Path, where: str) -> FetchModelSpec:
+        paths = model_files(folder, where)
+        return FetchModelSpec(
+            files=[self.plan.sources.file(str(path), where) for path in paths],
+            file_names=[path.name for path in paths],
+            stated=str(folder),
+        )
+
+    def _on_the_hub(self, recipe: PretrainedRecipe, where: str) -> FetchModelSpec:
+        if not (parts := _ON_THE_HUB.fullmatch(recipe.name)):
+            raise UserError(
+                f"{where}: '{recipe.name}' is neither a folder, counting from {Path.cwd()}, nor a "
+                "name on the Hugging Face Hub, such as google-t5/t5-small."
+            )
+        name, revision = parts.groups()
+        if revision and Pins(self.plan.store.root).only_repeats(name, revision):
+            revision = None
+        mirror = self.layers.user.mirror
+        return FetchModelSpec(
+            name=name,
+            revision=revision,
+            stated=name,
+            mirror=mirror and str(Path(mirror).expanduser()),
+        )

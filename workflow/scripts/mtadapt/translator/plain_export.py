@@ -1,0 +1,68 @@
+"""An export that needs only transformers, for a system that descends from a pretrained model."""
+
+from pathlib import Path
+from string import Template
+
+from mtadapt.encoding.tags import TagScheme
+from mtadapt.errors import UserError
+from mtadapt.installation import PRETRAINED_FAMILY
+from mtadapt.models.bundle import MANIFEST, Bundle
+from mtadapt.store.files import read_manifest, write_lines
+from mtadapt.translator.description import Description
+from mtadapt.translator.export import filling
+
+_README = Template("""---
+language: [$languages]
+$licence---
+
+# $system ($direction)
+
+A model for transformers, which mtadapt made from $parent. It translates one sentence at a time:
+
+```python
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+folder = "path/to/this/folder"
+tokenizer = AutoTokenizer.from_pretrained(folder)
+model = AutoModelForSeq2SeqLM.from_pretrained(folder)
+inputs = tokenizer($prefix + "A sentence.", return_tensors="pt")
+print(tokenizer.decode(model.generate(**inputs)[0], skip_special_tokens=True))
+```
+
+Use this folder's tokeniser, as the ids are not the parent's. It drops a character that it lacks,
+which `mtadapt translate` would carry over.""")
+
+
+def write_plain_export(description: Description, destination: Path) -> None:
+    bundle, *others = (Bundle.open(Path(folder)) for folder in description.models)
+    reasons = {
+        "does not descend from a `pretrained` model": bundle.family_name != PRETRAINED_FAMILY,
+        "is an ensemble": others,
+        "is primed from a memory": description.priming,
+    }
+    for reason in filter(reasons.get, reasons):
+        raise UserError(
+            f"'{description.system}' {reason}, so it cannot be a plain transformers folder. "
+            "Export it without --transformers."
+        )
+    from mtadapt.families.huggingface.plain_folder import write_plain_folder  # noqa: PLC0415
+
+    manifest = read_manifest(bundle.folder / MANIFEST)
+    names = TagScheme(**manifest.get("tags", {})).names
+    tags = {slot: name for slot, name in enumerate(names) if slot in (bundle.slots or ())}
+    decode, parent = description.decode, manifest["pretrained"]
+    beams = {"num_beams": decode.beam, "length_penalty": decode.length_penalty}
+    with filling(destination) as folder:
+        prompt = write_plain_folder(bundle, tags, beams if decode.beam > 1 else {}, folder)
+        lead = prompt + "".join(
+            tags.get(slot, "") for slot in description.tagging.slots(description.section)
+        )
+        readme = _README.substitute(
+            system=description.system,
+            direction="-".join(description.langs),
+            languages=", ".join(map(repr, description.langs)),
+            licence=f"license: {parent['licence']!r}\n" if parent["licence"] else "",
+            parent="@".join(filter(None, [parent["name"], parent["commit"]])),
+            prefix=repr(lead and f"{lead} "),
+        )
+        write_lines(folder / "README.md", [readme])
