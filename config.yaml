@@ -3,6 +3,7 @@
 data: demo      # demo: built in, synthetic | public: small and real | full: the papers' | none: only your own
 budget: demo    # demo | laptop | gpu | paper
 mirror: null    # a folder that is searched before any download
+# pretrained: {en-fr: google-t5/t5-small}    # the studies' systems of that direction start from it
 # studies: []   # default: the papers', or none with `data: none`
 
 # corpora:      # added to those of `data`; `role` is train (the default), dev or test

@@ -52,7 +52,7 @@ def _sentencepiece(langs, model_type="unigram", byte_fallback=False):
     blocks = [block for n in range(40) for block in grammar.document(1, n).blocks]
     lines = [s[lang] for block in blocks for s in block.sentences for lang in langs]
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter([*lines, *[PROMPT + "0123456789 # @ , . μ"] * 5]),
+        sentence_iterator=iter([*lines, *[PROMPT + "0123456789 | * , . μ"] * 5]),
         model_writer=model,
         vocab_size=200 + 256 * byte_fallback,
         hard_vocab_limit=False,

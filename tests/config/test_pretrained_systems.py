@@ -18,7 +18,7 @@ def keys(plan):
 
 def test_a_parent_reaches_only_its_direction_and_no_architectures_row(project):
     before = keys(project.plan())
-    plan = project.configure(pretrained={"en-fr": "maker/model", "de-en": "maker/other"}).plan()
+    plan = project.configure(pretrained={"en-fr": "maker/model"}).plan()
     first = {name: system.lineage()[0].name for name, system in plan.trained.items()}
     assert {first[name] for name in ("E0", "E4", "TE1", "TE3")} == {"parent_en_fr"}
     assert (first["TE5"], first["TF3"]) == ("TE4", "TF1")
@@ -34,6 +34,14 @@ def test_one_name_serves_every_direction_and_is_fetched_once(project):
     assert plan.trained["fr_de_bt"].parent.name == "parent_fr_de"
     assert plan.trained["ecb_primed_ft"].lineage()[0].name == "parent_de_fr"
     assert sum(artefact.stage.name == "fetch_model" for artefact in plan.store) == 1
+
+
+def test_a_name_can_hold_the_direction_and_must_reach_some_system(project):
+    plan = project.configure(pretrained="maker/opus-{direction}").plan()
+    assert plan.trained["F1"].parent.pretrained.name == "maker/opus-fr-en"
+    assert not plan.trained["de_en_all_deep"].parent
+    with pytest.raises(UserError, match="no study has a system for de-en"):
+        project.configure(pretrained={"de-en": "maker/model"}).plan()
 
 
 @pytest.mark.parametrize("budget", ["demo", "laptop", "gpu", "paper"])

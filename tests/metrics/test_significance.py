@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from mtadapt.errors import UserError
+from mtadapt.metrics import scores
 from mtadapt.metrics.numbers import survival
 from mtadapt.report.presentation import Presented
 from mtadapt.report.tables import results_table
@@ -147,3 +148,8 @@ def test_lisns_submissions_score_as_published(project, direction, bleu):
         },
     )
     assert round(project.json(project.build("scores/LISN/news.json"))["bleu"], 4) == bleu
+
+
+def test_an_interval_is_found_where_only_some_resamples_score_nothing():
+    found = scores.with_interval("bleu", ["a b c d", "e f g h"], ["a b c d", "i j k l"], "en")
+    assert found["bleu_ci"] == pytest.approx(50)

@@ -66,11 +66,11 @@ def copied(project, system, line, **symbols):
 def test_what_a_parent_cannot_spell_is_carried_over_or_reported(project, adopting):
     adopting(project)
     assert copied(project, "stock", "10⁶ < 5") == ("10⁶ < 5", "")
-    assert copied(project, "stock", "# 10⁶") == ("# 10⁶", "")
+    assert copied(project, "stock", "| 10⁶") == ("| 10⁶", "")
     assert copied(project, "stock", "ﬁn\u00a01") == ("fin 1", "")
     assert copied(project, "stock", "naïf") == ("naif", "ï")
     assert copied(project, "stock", "10⁶ < 5 ≥ 4") == ("10⁶ < 5  4", "≥")
-    assert copied(project, "stock", "10⁶", dropped="#") == ("10", "⁶")
+    assert copied(project, "stock", "10⁶", dropped="|") == ("10", "⁶")
 
 
 def test_a_sign_that_a_child_learnt_is_neither_dropped_nor_invented(project, adopting):

@@ -200,8 +200,9 @@ def test_a_plain_folder_translates_alike_in_transformers(project, adopting, kind
     forced = len(controls.before_target)
     output = model.generate(**inputs, max_new_tokens=9 + forced, min_new_tokens=forced)[0]
     assert [id_ for id_ in output[forced:].tolist() if id_ != EOS] == ours
-    assert (
-        tokeniser.decode(output, skip_special_tokens=True).strip() == framing.decode(ours).strip()
+    spelt = source[1:]
+    assert tokeniser.decode(inputs["input_ids"][0], skip_special_tokens=True).endswith(
+        framing.decode(spelt, 0)
     )
     project.configure(
         systems={"again": {"direction": "en-fr", "pretrained": "plain", "decode": {"beam": 1}}}

@@ -116,7 +116,9 @@ def test_patience_counts_from_the_parent(project, adopting):
 
 @WAYS
 def test_an_average_is_the_mean_of_whole_models(project, adopting, way, monkeypatch):
-    monkeypatch.setattr("mtadapt.training.checkpoints.CheckpointFolder.keep_only_last", id)
+    monkeypatch.setattr(
+        "mtadapt.training.checkpoints.CheckpointFolder.keep_only_last", lambda _: None
+    )
     adopting(project, pretrained_training={**way, "average_last": 2, "average_every": 3})
     paths = sorted(bundle(project).folder.glob("checkpoints/snapshot-*.pt"))
     first, second = (Checkpoint.read(path).weights for path in paths)

@@ -10,7 +10,8 @@ def controls(project, adopting, kind, direction, **keys):
     adopting(project, kind=kind).config["systems"] |= {"stock": stock, "tuned": {"like": "stock"}}
     folder = project.build(f"models/stock/{direction[:2]}/subwords.model").parent.parent
     stated = project.json(folder / "ctranslate2/config.json")["control_tokens"]
-    return ["".join(part).replace("<control ", "<").replace("▁", " ") for part in stated.values()]
+    parts = [stated[name] for name in ("before_source", "after_source", "before_target")]
+    return ["".join(part).replace("<control ", "<").replace("▁", " ") for part in parts]
 
 
 @pytest.mark.parametrize(

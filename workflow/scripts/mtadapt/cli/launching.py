@@ -26,7 +26,8 @@ def init(arguments: Namespace) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
     print(
-        f"Name your corpora in {folder / 'config.yaml'}. Then, in that folder:\n"
+        f"In {folder / 'config.yaml'}, choose a `pretrained` model and name your corpora. "
+        "Then, in that folder:\n"
         "  mtadapt run results/tables/compare.tsv results/report.html\n"
         f"On a cluster, edit {folder / 'slurm' / 'site.yaml'} and add: --profile slurm"
     )

@@ -39,6 +39,15 @@ def with_interval(
 ) -> dict[str, Any]:
     """`_ci` is half the width of the 95% bootstrap interval, and `_mean` the resamples' mean."""
     metric = _metric(name, lang)
+    from_statistics = metric._compute_score_from_stats
+
+    # Resamples score in float32, but a zero as a float, and sacreBLEU cannot average the two.
+    def as_a_float(stats: Any) -> Any:
+        result = from_statistics(stats)
+        result.score = float(result.score)
+        return result
+
+    metric._compute_score_from_stats = as_a_float  # type: ignore[method-assign]
     result = metric.corpus_score(outputs, [references], n_bootstrap=RESAMPLES)
     return {
         name: result.score,

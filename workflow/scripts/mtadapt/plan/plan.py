@@ -124,11 +124,17 @@ class Plan:
         return self.corpora.cleaned(name, scopes[0] if scopes else self.catalogue.scope(owner))
 
     def cleaning_counts(self) -> Artefact[ListCleaningSpec]:
-        """Covers the corpora that can be cleaned without training a model."""
+        """Covers the corpora that need no model, but not those of a study that is on request."""
+        on_request = {
+            name
+            for name, study in self.layers.studies.items()
+            if study.tables and not study.tables.keys() & self.usual_tables
+        }
         names = [
             name
             for name, corpus in sorted(self.catalogue.corpora.items())
-            if corpus.role == "train" and not needs_training(self.corpora.imported(name))
+            if corpus.role == "train" and self.catalogue.owners[name] not in on_request
+            if not needs_training(self.corpora.imported(name))
         ]
         corpora, labels = list(map(self.cleaned, names)), [{"corpus": name} for name in names]
         return self.store.add("cleaning", ListCleaningSpec(corpora=corpora, labels=labels))

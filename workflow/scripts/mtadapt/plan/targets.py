@@ -39,7 +39,7 @@ def resolve(plan: Plan, target: str) -> Target:
                 raise UserError(f"{plan.results / target}: {error}") from None
     raise UserError(
         f"{plan.results / target} is not a target. Try tables/NAME.tsv, scores/SYSTEM/TEST.json, "
-        "translations/SYSTEM/TEST.txt, models/SYSTEM/model.pt or corpora/NAME/imported.LANG."
+        "translations/SYSTEM/TEST.txt, models/SYSTEM/bundle.json or corpora/NAME/imported.LANG."
     )
 
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import UNK
 
-# Signs that are rare in text, and that models copy.
-STAND_INS = "#@*§&+=|_^~$"
+# Signs that are rare in text. T5 copies the first ones most faithfully.
+STAND_INS = "|*+_@$§#&^~"
 # Unicode's other compatibility forms, such as ﬁ and full-width commas, mean what the plain ones do.
 _OF_ANOTHER_MEANING = ("<super>", "<sub>", "<fraction>", "<circle>", "<square>", "<font>")
 _MOST_PLACES_NAMED = 10

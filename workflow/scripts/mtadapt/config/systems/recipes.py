@@ -56,6 +56,7 @@ class Recipes:
     def add_study_parents(self) -> None:
         for name in list(self.owners):
             self.copied(name)
+        study_parents.check_used(self._layers.user, self._added)
 
     def require(self, name: str, where: str) -> None:
         if name not in self.owners:

@@ -1,7 +1,10 @@
 """The pretrained parents that the top-level `pretrained` gives to the studies' systems."""
 
+from collections.abc import Collection
+
 from mtadapt.config.schema.files import Config
 from mtadapt.config.schema.pretrained import PretrainedRecipe
+from mtadapt.errors import UserError
 from mtadapt.store.files import Json
 
 ORIGIN = "your config: pretrained"
@@ -11,7 +14,7 @@ def parent_name(direction: str) -> str:
     return f"parent_{direction.replace('-', '_')}"
 
 
-def direction_of(stated: str | None, config: Config) -> str | None:
+def _direction_of(stated: str | None, config: Config) -> str | None:
     if stated == "reverse":
         return config.direction and "-".join(reversed(config.direction.split("-")))
     return stated or config.direction
@@ -20,10 +23,26 @@ def direction_of(stated: str | None, config: Config) -> str | None:
 def parent_recipe(stated: Json, config: Config) -> Json | None:
     """None if the setting leaves a system with these keys as it is."""
     has_own_start = ("from", "members", "outputs", "checkpoint", "pretrained", "from_scratch")
-    direction = direction_of(stated.get("direction"), config)
+    direction = _direction_of(stated.get("direction"), config)
     if not direction or any(map(stated.get, has_own_start)):
         return None
-    by_direction = config.pretrained
-    model = by_direction.get(direction) if isinstance(by_direction, dict) else by_direction
+    if isinstance(config.pretrained, str):
+        name = config.pretrained.replace("{direction}", direction)
+        return {"direction": direction, "pretrained": name}
+    model = (config.pretrained or {}).get(direction)
     pretrained = model.stated() if isinstance(model, PretrainedRecipe) else model
     return {"direction": direction, "pretrained": pretrained} if pretrained else None
+
+
+def check_used(config: Config, systems: Collection[str]) -> None:
+    """`systems` are those that the setting has added."""
+    stated = config.pretrained
+    unused = (
+        [d for d in stated if parent_name(d) not in systems] if isinstance(stated, dict) else []
+    )
+    if unused or (stated and not systems):
+        raise UserError(
+            f"pretrained: no study has a system{''.join(f' for {d}' for d in unused[:1])} that "
+            "can take a parent. Check `studies` and `direction`. A system of your own is "
+            "fine-tuned `from` one that has `pretrained:` itself."
+        )

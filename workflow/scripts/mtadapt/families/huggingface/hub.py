@@ -53,16 +53,17 @@ def read_card(folder: Path) -> Card:
 
 
 def _in_mirror(mirror: Path, name: str, revision: str | None) -> Snapshot | None:
-    """As `hf download` leaves it with `--local-dir MIRROR/NAME`, or with `--cache-dir MIRROR`."""
-    if (mirror / name / CONFIG).exists():
-        record = mirror / name / ".cache" / "huggingface" / "download" / f"{CONFIG}.metadata"
+    """At any depth, as `hf download` leaves it with `--local-dir NAME` or with `--cache-dir`."""
+    for config in sorted(mirror.rglob(f"{name}/{CONFIG}")):
+        record = config.parent / ".cache" / "huggingface" / "download" / f"{CONFIG}.metadata"
         commit = record.read_text().partition("\n")[0] if record.exists() else None
         if not revision or is_commit(revision, commit):
-            return Snapshot(mirror / name, commit)
-    cached = huggingface_hub.try_to_load_from_cache(name, CONFIG, mirror, revision)
-    return (
-        Snapshot(Path(cached).parent, Path(cached).parent.name) if isinstance(cached, str) else None
-    )
+            return Snapshot(config.parent, commit)
+    for cache in sorted(mirror.rglob(f"models--{name.replace('/', '--')}")):
+        cached = huggingface_hub.try_to_load_from_cache(name, CONFIG, cache.parent, revision)
+        if isinstance(cached, str):
+            return Snapshot(Path(cached).parent, Path(cached).parent.name)
+    return None
 
 
 def _download(name: str, revision: str | None, patterns: tuple[str, ...]) -> Path:
