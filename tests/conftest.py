@@ -10,8 +10,9 @@ os.environ["OMP_NUM_THREADS"] = "1"
 # As in each job. With torch loaded, a collection is slow.
 gc.set_threshold(10_000)
 
-MINUTES = {"slurm": 5, "methods": 3, "ready_study": 3, "real_corpora": 2}
+MINUTES = {"slurm": 6, "methods": 3, "ready_study": 3, "real_corpora": 2}
 MINUTES |= dict.fromkeys(("priming", "reruns", "resuming", "ranking", "ensembles"), 1)
+MINUTES |= dict.fromkeys(("fine_tuning", "every_method", "t5_small", "contract"), 1)
 MINUTES |= dict.fromkeys(("pretrained", "installing", "stages", "releases", "audit"), 0.5)
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from projects import CHECKOUT, Project, wait_until
+from tiny_pretrained import save_tiny
 
 CAN_START = os.geteuid() == 0 and all(map(shutil.which, ("slurmctld", "slurmd", "munged")))
 pytestmark = pytest.mark.skipif(
@@ -151,6 +152,29 @@ def test_training_outlives_snakemake_its_time_limit_and_scancel(cluster, project
     finally:
         second.kill()
         second.wait()
+        cluster.ask("scancel", "--me")
+
+
+def test_a_pretrained_models_child_is_requeued_and_resumes(cluster, project):
+    stock = {"direction": "en-fr", "pretrained": str(save_tiny("t5", project / "model"))}
+    endless = {"max_updates": 10**6, "validate_every": 10**6, "max_epochs": None}
+    systems = {"stock": stock, "mine": {"from": "stock"}}
+    project.tiny(training=endless, systems=systems, site={"max_minutes": 1})
+    project.build("models/mine/train.en")
+    run = cluster.start(project, MODEL)
+    try:
+        wait_until(lambda: progress(project))
+        (log,) = project.folder.glob("results/logs/train/*.log")
+        wait_until(lambda: log.exists() and "resuming at update" in log.read_text())
+        jobs = cluster.jobs(project)
+        assert [(job["rule"], job["Partition"]) for job in jobs] == [
+            ("import_pretrained", "cpu"),
+            ("train", "gpu"),
+        ]
+        assert "Restarts=1" in cluster.ask("scontrol", "show", "job", jobs[1]["JobID"])
+    finally:
+        run.kill()
+        run.wait()
         cluster.ask("scancel", "--me")
 
 

@@ -96,6 +96,7 @@ def test_the_pretrained_study_trains_on_all_the_data_on_a_gpu(project):
         ({"stock": {"pretrained": "a b"}}, "'a b' is neither a folder"),
         ({"stock": {"pretrained": {"name": "a", "promt": "b"}}}, "did you mean 'prompt'"),
         ({"mine": {"training": {"lora": {}}}}, "mine.training.lora: only the descendants"),
+        ({"tuned": {"from": "maker/model"}}, "one that has `pretrained: maker/model`"),
         ({"mine": {"family": "huggingface"}}, "name such a model with `pretrained:`"),
         ({"tuned": {"training": {"fairseq": {"a": 1}}}}, "this is no fairseq model"),
         ({"both": {"members": ["mine", "tuned"]}}, "differ in `family`"),

@@ -1,6 +1,7 @@
 """A child spells its corpora exactly, and no translation drops a character in silence."""
 
 import logging
+import re
 
 import pytest
 
@@ -10,6 +11,7 @@ from mtadapt.corpora.corpus import Segment
 from mtadapt.encoding.subwords.pretrained import PretrainedPieces
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.bundle import Bundle
+from mtadapt.translator.spelling import Spelling
 from mtadapt.translator.translator import Translator
 
 AWKWARD = [
@@ -69,7 +71,8 @@ def test_what_a_parent_cannot_spell_is_carried_over_or_reported(project, adoptin
     assert copied(project, "stock", "| 10⁶") == ("| 10⁶", "")
     assert copied(project, "stock", "ﬁn\u00a01") == ("fin 1", "")
     assert copied(project, "stock", "naïf") == ("naif", "ï")
-    assert copied(project, "stock", "10⁶ < 5 ≥ 4") == ("10⁶ < 5  4", "≥")
+    assert copied(project, "stock", "10⁶ < 5 ≥ 4") == ("10⁶ < 5  4", "≥\ufffd")
+    assert Spelling(opened(project, "stock").vocabulary["en"], ["en", "fr"]).lost("< <", "<") == "<"
     assert copied(project, "stock", "10⁶", dropped="|") == ("10", "⁶")
 
 
@@ -77,17 +80,19 @@ def test_a_sign_that_a_child_learnt_is_neither_dropped_nor_invented(project, ado
     append(adopting(project), "notes", AWKWARD)
     assert copied(project, "tuned", "5 ≥ 4", dropped="≥") == ("5 ≥ 4", "")
     assert copied(project, "tuned", "5", invented="≥") == ("5", "")
-    assert copied(project, "tuned", "5", invented="œ") == ("5œ", "")
+    assert copied(project, "tuned", "c", invented="œ") == ("cœ", "")
+    assert copied(project, "tuned", "thyro", invented="œ") == ("thyro", "\ufffd")
+    assert copied(project, "stock", "thyro", invented="<unk>") == ("thyro", "\ufffd")
 
 
 def test_a_loss_is_named_by_decoding_and_by_translate(project, adopting, caplog):
     append(adopting(project), "exam", ["naïf"])
     summary = project.json(project.build("translations/stock/exam.txt").with_suffix(".json"))
-    assert summary["lost_characters"][str(len(project.lines("exam.en")))] == "ï"
+    assert summary["lost_characters"][str(len(project.lines("exam.en")))][0] == "ï"
     project.export("stock", project / "out")
     with caplog.at_level(logging.WARNING):
         mtadapt.load(project / "out").translate("So naïf.")
-    assert 'ï in "So naïf."' in caplog.text
+    assert re.search('ï.* in "So naïf."', caplog.text)
 
 
 def test_a_tokeniser_that_falls_back_on_bytes_needs_no_new_character(project, adopting):

@@ -140,7 +140,7 @@ def test_an_ensemble_of_children_with_other_characters_averages_their_probabilit
     symbols = together.framing.vocabulary.symbols(["en", "fr"])
     (source,) = together.framing.encode([project.lines("exam.en")[0] + " ± ×"])
     assert [symbols.source[id_] for id_ in source[-3::2]] == ["±", "×"]
-    (found,) = together.engine.translate([source], Decoding(beam=1), [8])
+    (found,) = together.engine.translate([source], Decoding(beam=1, barred=()), [8])
     shares = []
     for model in together.engine._models:
         written = torch.tensor([[*model.controls.before_target, *found]])
@@ -196,7 +196,9 @@ def test_a_plain_folder_translates_alike_in_transformers(project, adopting, kind
     inputs = tokeniser(prefix + line, return_tensors="pt")
     controls = Bundle.open(folder).load().controls
     assert inputs["input_ids"][0].tolist() == controls.source(source)
-    (ours,) = translator.engine.translate([source], Decoding(beam=1), [10])
+    pieces = framing.vocabulary["en"]
+    rare = tuple(range(pieces.pieces - len(pieces.added), pieces.pieces))
+    (ours,) = translator.engine.translate([source], Decoding(beam=1, barred=rare), [10])
     forced = len(controls.before_target)
     output = model.generate(**inputs, max_new_tokens=9 + forced, min_new_tokens=forced)[0]
     assert [id_ for id_ in output[forced:].tolist() if id_ != EOS] == ours
@@ -208,7 +210,11 @@ def test_a_plain_folder_translates_alike_in_transformers(project, adopting, kind
         systems={"again": {"direction": "en-fr", "pretrained": "plain", "decode": {"beam": 1}}}
     )
     again = open_translator([project.build("models/again/model.pt").parent], Decoding(beam=1))
-    assert again.translate([line], Tagging()) == translator.translate([line], Tagging())
+    assert again.framing.encode([line]) == framing.encode([line])
+    plain = framing.encode([line])
+    assert again.engine.translate(plain, Decoding(beam=1), [10]) == translator.engine.translate(
+        plain, Decoding(beam=1), [10]
+    )
 
 
 @pytest.mark.parametrize(

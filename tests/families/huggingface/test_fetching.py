@@ -167,7 +167,9 @@ def test_without_a_network_only_a_mirror_serves(project, hub, tiny_model):
 def test_a_folder_is_known_by_its_content(project, adopting):
     before = key(adopting(project))
     (project / "model").rename(project / "moved")
+    project.write("moved/README.md", "---\nlicense: [\n---\n")
     assert key(name_it(project, "moved")) == before
+    assert project.json(project.build("models/stock/bundle.json"))["pretrained"]["licence"] is None
     project.write("moved/model.safetensors", "other weights")
     assert key(project) != before
 
@@ -192,9 +194,11 @@ def test_pickled_weights_are_read_but_their_code_never_runs(project, adopting):
     assert not (project / "ran").exists()
 
 
-def test_a_models_own_code_never_runs(project, adopting):
+def test_a_models_own_code_never_runs(project, adopting, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     config = adopting(project).json("model/config.json")
     config["auto_map"] = dict.fromkeys(["AutoConfig", "AutoModelForSeq2SeqLM"], "own.Model")
+    config["attn_implementation"] = config["_attn_implementation_internal"] = "maker/kernel"
     project.write("model/config.json", json.dumps(config))
     project.write("model/own.py", f"open({str(project / 'ran')!r}, 'w')")
     assert all(project.lines(project.build("translations/stock/exam.txt")))

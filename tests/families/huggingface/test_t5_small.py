@@ -64,6 +64,11 @@ def test_it_carries_over_the_signs_of_doses(project):
     assert "20 µg" in lines[1]
 
 
+def test_a_letter_that_it_cannot_write_is_reported(project):
+    printed = project.mtadapt("translate", "t5", input="Thyroid cancer is rare.")
+    assert '\ufffd in "Thyroid cancer is rare."' in printed
+
+
 def test_a_child_gains_on_its_domain(project):
     before, after = project.json(project.build("models/tuned/bundle.json"))["validations"]
     assert after["bleu"] > before["bleu"] + 3

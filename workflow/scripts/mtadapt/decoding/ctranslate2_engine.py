@@ -131,7 +131,7 @@ class CTranslate2Engine:
             length_penalty=decoding.length_penalty,
             max_decoding_length=limit + len(forced),
             max_input_length=0,
-            disable_unk=True,
+            disable_unk=decoding.barred is None,
             **options,
         )
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
+from mtadapt.encoding.subwords.pretrained import Additions
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.store.files import atomic_path
 
 
 class Vocabulary:
-    def __init__(self, folder: Path, threads: int = 1, more: Sequence[str] = ()) -> None:
+    def __init__(self, folder: Path, threads: int = 1, more: Additions | None = None) -> None:
         """`more` are characters that a pretrained vocabulary takes beyond its own."""
         self._folder = folder
         self._open = cache(partial(Subwords, threads=threads, more=more))

@@ -42,7 +42,7 @@ class Plan:
         self.catalogue = catalogue = Catalogue(layers)
         self.systems = systems = Systems(layers, catalogue)
         check_for_cycles(layers, catalogue, systems)
-        systems.recipes.add_study_parents()
+        systems.recipes.add_study_parents(systems.lacks)
         self.variants = variants = Variants(systems.recipes)
         stated_tables = {name: self._with_rows(name, t) for name, t in self._tables().items()}
         self.usual_tables = [name for name, t in stated_tables.items() if not t.on_request]

@@ -29,6 +29,8 @@ class FetchModelSpec(Spec):
     file_names: Sequence[str] | None = None
     stated: Context[str]
     """What messages call it."""
+    card: Context[str | None] = None
+    """A folder's README, an edit to which must retrain nothing."""
     mirror: Context[str | None] = None
 
 

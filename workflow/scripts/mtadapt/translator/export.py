@@ -8,7 +8,7 @@ from string import Template
 
 from mtadapt.decoding.conversion import convert
 from mtadapt.encoding.symbols import BPE_CODES
-from mtadapt.installation import PACKAGE, versions
+from mtadapt.installation import PACKAGE, PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import CHECKPOINT, MANIFEST, Bundle
 from mtadapt.models.protocols import Family
 from mtadapt.store.files import atomic_path, write_lines, write_manifest
@@ -48,9 +48,14 @@ def write_export(description: Description, destination: Path) -> None:
         export = description.model_copy(deep=True)
         export.models = _copy_all(description.models, folder, "models")
         bundles = [Bundle.open(Path(source)) for source in description.models]
-        for bundle, place in zip(bundles, export.models, strict=True):
-            _complete(bundle, Bundle.open(folder / place), bool(description.decode.int8))
         needs_family = len(bundles) > 1 or not bundles[0].converted.exists()
+        for bundle, place in zip(bundles, export.models, strict=True):
+            copy = Bundle.open(folder / place)
+            # A pretrained model is too large to hold twice for the sake of a GPU without cuBLAS.
+            if needs_family or bundle.family_name != PRETRAINED_FAMILY:
+                bundle.family.copy_weights(bundle.checkpoint, copy.checkpoint)
+            if description.decode.int8:
+                _copy_int8(bundle, copy)
         if priming := export.priming:
             priming.datastore = _copy_all(priming.datastore, folder, "store")
             priming.shards = _copy_all(priming.shards, folder, "index")
@@ -81,11 +86,10 @@ def _copy_all(sources: Iterable[str], folder: Path, kind: str) -> list[str]:
     return list(places)
 
 
-def _complete(source: Bundle, copy: Bundle, int8: bool) -> None:
-    source.family.copy_weights(source.checkpoint, copy.checkpoint)
-    if int8 and source.converted_int8.exists():
+def _copy_int8(source: Bundle, copy: Bundle) -> None:
+    if source.converted_int8.exists():
         shutil.copytree(source.converted_int8, copy.converted_int8)
-    elif int8 and source.converted.exists():
+    elif source.converted.exists():
         convert(source.load().ctranslate2_spec(), copy.converted_int8, int8=True)
 
 

@@ -3,12 +3,12 @@
 import logging
 import tempfile
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.conversion import convert
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine, runs_on_gpu
+from mtadapt.encoding.subwords.pretrained import joined
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.protocols import Engine
@@ -30,10 +30,11 @@ def open_translator(
     first, *others = bundles = [Bundle.open(folder, threads) for folder in folders]
     is_converted = not others and first.converted.exists()
     if is_converted and gpus and not runs_on_gpu():
-        log.warning(
-            f"CTranslate2 cannot load libcublas.so.12, so {first.family_name} decodes on the GPU"
-        )
-        is_converted = False
+        # A pretrained model's export has only the converted weights.
+        is_converted = not first.checkpoint.exists()
+        gpus = 0 if is_converted else gpus
+        how = "it decodes on the CPU" if is_converted else f"{first.family_name} decodes on the GPU"
+        log.warning(f"CTranslate2 cannot load libcublas.so.12, so {how}")
     if is_converted:
         int8 = int8_by_default if decoding.int8 is None else decoding.int8
         engine = _ctranslate2(first, gpus, int8 and not gpus)
@@ -51,7 +52,7 @@ def _share_vocabulary(members: Sequence[Bundle]) -> None:
     added = [member.vocabulary[member.langs[0]].added for member in members]
     if any(added):
         widest = members[added.index(max(added, key=len))]
-        shared = Vocabulary(widest.folder, widest.threads, more=list(chain(*added)))
+        shared = Vocabulary(widest.folder, widest.threads, more=joined(*added))
         for member in members:
             member.vocabulary = shared
 

@@ -29,8 +29,10 @@ inputs = tokenizer($prefix + "A sentence.", return_tensors="pt")
 print(tokenizer.decode(model.generate(**inputs)[0], skip_special_tokens=True))
 ```
 
-Use this folder's tokeniser, as the ids are not the parent's. It drops a character that it lacks,
-which `mtadapt translate` would carry over.""")
+Use this folder's tokeniser, as the ids are not the parent's.
+
+Check doses and signs. Unlike `mtadapt translate`, transformers neither carries over nor reports a
+character that the model lacks or saw too seldom, such as `≥` or `⁶`. It may drop or change one.""")
 
 
 def write_plain_export(description: Description, destination: Path) -> None:

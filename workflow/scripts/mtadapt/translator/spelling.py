@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from mtadapt.encoding.subwords.pretrained import contexts_at
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import UNK
 
@@ -15,6 +16,8 @@ from mtadapt.encoding.symbols import UNK
 STAND_INS = "|*+_@$§#&^~"
 # Unicode's other compatibility forms, such as ﬁ and full-width commas, mean what the plain ones do.
 _OF_ANOTHER_MEANING = ("<super>", "<sub>", "<fraction>", "<circle>", "<square>", "<font>")
+UNWRITABLE = "\ufffd"
+"""Stands in a report for a character that a translation needs, and the model lacks."""
 _MOST_PLACES_NAMED = 10
 
 
@@ -27,11 +30,20 @@ class Respelt(NamedTuple):
         return translation.translate(self.originals)
 
 
+class Retry(NamedTuple):
+    barred: tuple[int, ...]
+    doubted: frozenset[str]
+    """The characters to give stand-ins, as the model dropped them."""
+    is_a_must: bool
+    """Whether the first try is unusable, even if the second loses more."""
+    report: str
+
+
 class Spelling:
     def __init__(self, subwords: Subwords, langs: Sequence[str]) -> None:
         self._subwords, self._lang = subwords, langs[0]
-        self._is_pretrained = subwords.method == "pretrained"
-        self._added = set(subwords.added)
+        self.is_pretrained = subwords.method == "pretrained"
+        self._added = subwords.added
         self._added_signs = {own for own in self._added if _is_sign(own, langs)}
         self._spells = cache(self._is_spelt)
         self._at_risk = cache(self._is_at_risk)
@@ -39,7 +51,7 @@ class Spelling:
 
     def respell(self, line: str, doubted: Collection[str] = ()) -> Respelt:
         """`doubted` get stand-ins too, although the model has them."""
-        if not self._is_pretrained or (not doubted and all(map(self._spells, line))):
+        if not self.is_pretrained or (not doubted and all(map(self._spells, line))):
             return Respelt(line, {})
         line = "".join(map(self._plain, unicodedata.normalize("NFC", line)))
         foreign = [c for c in dict.fromkeys(line) if c in doubted or not self._spells(c)]
@@ -50,20 +62,42 @@ class Spelling:
 
     def lost(self, line: str, translation: str) -> str:
         """Of the characters that the model lacks, and of the signs that only its child learnt."""
-        if self._is_pretrained:
+        if self.is_pretrained:
             line = unicodedata.normalize("NFC", line)
-        return "".join(c for c in dict.fromkeys(line) if c not in translation and self._at_risk(c))
+        at_risk = filter(self._at_risk, dict.fromkeys(line))
+        return "".join(c * (line.count(c) - translation.count(c)) for c in at_risk)
 
-    def were_added(self, characters: Collection[str]) -> set[str]:
-        return self._added.intersection(characters)
+    def retry(self, line: str, translation: str, lost: str) -> Retry | None:
+        """A new character starts out likely wherever the parent lacked one, and so can intrude."""
+        doubted = frozenset(self._added.keys() & set(lost))
+        signs = self._added_signs.difference(line)
+        letters = {
+            own
+            for place, own in enumerate(translation)
+            if own not in line
+            if own in self._added and self._is_out_of_place(translation, place)
+        }
+        lacks_one = bool(letters) or UNWRITABLE in lost
+        is_a_must = lacks_one or not signs.isdisjoint(translation)
+        if not doubted and not is_a_must:
+            return None
+        # Once one added letter is barred, another would take its place.
+        unsure = (
+            {own for own in self._added if _is_cased(own) and own not in line}
+            if lacks_one
+            else set()
+        )
+        kept = set(translation) - letters
+        barred, first = signs | doubted | (unsure - kept), self._subwords.pieces - len(self._added)
+        ids = (first + number for number, own in enumerate(self._added) if own in barred)
+        return Retry((UNK, *ids), doubted, is_a_must, UNWRITABLE * lacks_one)
 
-    def signs_not_in(self, line: str) -> set[str]:
-        """Of those that a child has added. Its translation has no cause to hold one."""
-        return self._added_signs.difference(line)
-
-    def ids_of(self, added: Collection[str]) -> tuple[int, ...]:
-        first = self._subwords.pieces - len(self._added)
-        return tuple(first + n for n, own in enumerate(self._subwords.added) if own in added)
+    def _is_out_of_place(self, translation: str, place: int) -> bool:
+        """A letter that the corpora have beside neither of its neighbours, as in `thyroœde`."""
+        letter = translation[place]
+        seen = self._added[letter].contexts
+        is_judged = _is_cased(letter) and letter not in self._added_signs
+        return is_judged and not any(own in seen for own in contexts_at(translation, place))
 
     def _is_at_risk(self, character: str) -> bool:
         if unicodedata.category(character) in ("Zs", "Cf", "Cc"):
@@ -75,13 +109,13 @@ class Spelling:
         is_equivalent = (
             character != self._plain(character) == unicodedata.normalize("NFKC", character)
         )
-        return not (self._is_pretrained and is_equivalent)
+        return not (self.is_pretrained and is_equivalent)
 
     def _is_original(self, character: str) -> bool:
         return self._spells(character) and character not in self._added
 
     def _is_spelt(self, character: str) -> bool:
-        if not self._is_pretrained:
+        if not self.is_pretrained:
             return UNK not in self._subwords.encode([character], self._lang)[0]
         (ids,) = self._subwords.encode([f"0{character}0"], self._lang)
         return character in self._subwords.decode(ids, self._lang)
@@ -100,6 +134,11 @@ class Spelling:
         return next((form for form in forms if all(map(self._spells, form))), character)
 
 
+def _is_cased(character: str) -> bool:
+    """An alphabet's letters have few neighbours, unlike ideographs."""
+    return character.lower() != character.upper()
+
+
 def _is_sign(character: str, langs: Sequence[str]) -> bool:
     """A sign is copied from the source, whereas letters and quotation marks are translated."""
     kind, name = unicodedata.category(character), unicodedata.name(character, "")
@@ -111,7 +150,10 @@ def losses_in_words(lost: Mapping[str, str]) -> str:
     """`lost` has characters by the place that lost them."""
     named = [f"{' '.join(own)} in {place}" for place, own in lost.items()]
     more = "; …" if len(named) > _MOST_PLACES_NAMED else ""
+    needed = any(UNWRITABLE in own for own in lost.values())
     return (
-        f"{len(lost):,} translation(s) lack a character that the model can spell badly or not at "
-        f"all: {'; '.join(named[:_MOST_PLACES_NAMED])}{more}"
+        f"Check {len(lost):,} translation(s), which lost characters that the model lacks: "
+        f"{'; '.join(named[:_MOST_PLACES_NAMED])}{more}."
+        + needed
+        * f" {UNWRITABLE} is a letter that it needed, and wrote something else for."
     )

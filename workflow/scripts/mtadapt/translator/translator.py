@@ -9,11 +9,12 @@ from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched, one_line
 from mtadapt.encoding.framing import Framing, Pair
+from mtadapt.encoding.symbols import UNK
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.limits import MOST_PREFIX_PIECES, MOST_SOURCE_PIECES, MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Engine
 from mtadapt.translator.cutting import at_pauses, between_words
-from mtadapt.translator.spelling import Spelling
+from mtadapt.translator.spelling import UNWRITABLE, Spelling
 
 LINES_AT_ONCE = 2048
 LENGTH_STEP = 16
@@ -24,7 +25,7 @@ class Answer(NamedTuple):
     text: str
     primed: bool
     lost: str = ""
-    """The source's characters that the model could not carry over."""
+    """The source's characters that the model could not carry over, and `UNWRITABLE`."""
 
 
 class _Line(NamedTuple):
@@ -73,20 +74,28 @@ class Translator:
             yield from zip(batch, self._well_spelt(lines), strict=True)
 
     def _well_spelt(self, lines: list[_Line]) -> list[Answer]:
-        """A line is tried again if it loses or invents a sign that only a child has learnt."""
-        answers = self._answers(lines, self._decoding)
-        for number, line in enumerate(lines):
-            first = answers[number]
-            doubted = self._spelling.were_added(first.lost)
-            barred = self._spelling.signs_not_in(line.text)
-            invents = not barred.isdisjoint(first.text)
-            if doubted or invents:
-                ids = self._spelling.ids_of(barred | doubted)
-                decoding = self._decoding.model_copy(update={"barred": ids})
-                (second,) = self._answers([line], decoding, doubted)
-                if invents or len(second.lost) < len(first.lost):
-                    answers[number] = second
+        """A pretrained model tries a line again, with some symbols barred, if it misspells it."""
+        spelling = self._spelling
+        if not spelling.is_pretrained:
+            return self._answers(lines, self._decoding)
+        answers = self._answers(lines, self._barring(()))
+        retries = defaultdict(list)
+        for number, (line, first) in enumerate(zip(lines, answers, strict=True)):
+            if retry := spelling.retry(line.text, first.text, first.lost):
+                retries[retry].append(number)
+        for retry, numbers in retries.items():
+            again = self._answers(
+                [lines[n] for n in numbers], self._barring(retry.barred), retry.doubted
+            )
+            for number, second in zip(numbers, again, strict=True):
+                if retry.is_a_must or len(second.lost) < len(answers[number].lost):
+                    answers[number] = second._replace(
+                        lost=second.lost.rstrip(UNWRITABLE) + retry.report
+                    )
         return answers
+
+    def _barring(self, ids: tuple[int, ...]) -> Decoding:
+        return self._decoding.model_copy(update={"barred": ids})
 
     def _answers(
         self, lines: list[_Line], decoding: Decoding, doubted: Collection[str] = ()
@@ -98,7 +107,8 @@ class Translator:
             lines, respelt, self._joined(requests, len(lines), decoding), strict=True
         ):
             text = own.restore(answer.text)
-            answers.append(Answer(text, answer.primed, self._spelling.lost(line.text, text)))
+            lost = self._spelling.lost(line.text, text) + answer.lost
+            answers.append(Answer(text, answer.primed, lost))
         return answers
 
     def _requests(self, lines: list[_Line], texts: list[str]) -> Iterator[_Request]:
@@ -112,19 +122,21 @@ class Translator:
                 yield _Request(number, self.framing.source(part, tagging, section), prime)
 
     def _joined(self, requests: list[_Request], lines: int, decoding: Decoding) -> list[Answer]:
-        texts = self._search_by_length(requests, decoding)
-        empty = [n for n, request in enumerate(requests) if request.prime.source and not texts[n]]
+        parts = self._search_by_length(requests, decoding)
+        empty = [n for n, own in enumerate(requests) if own.prime.source and not parts[n].text]
         self.empty_continuations += len(empty)
         for n in empty:
             requests[n] = requests[n]._replace(prime=NO_PRIME)
-        for n, text in zip(
+        for n, part in zip(
             empty, self._search_by_length([requests[n] for n in empty], decoding), strict=True
         ):
-            texts[n] = text
+            parts[n] = part
         answers = [Answer("", primed=False)] * lines
-        for request, text in zip(requests, texts, strict=True):
-            joined = f"{answers[request.line].text} {text}".strip()
-            answers[request.line] = Answer(joined, bool(request.prime.source))
+        for request, part in zip(requests, parts, strict=True):
+            text, _, lost = answers[request.line]
+            answers[request.line] = Answer(
+                f"{text} {part.text}".strip(), part.primed, lost or part.lost
+            )
         return answers
 
     def _cut(self, ids: list[int], prime: Pair) -> list[list[int]]:
@@ -133,12 +145,12 @@ class Translator:
         clauses = at_pauses(ids, longest, subwords) if longest and not prime.source else [ids]
         return [part for clause in clauses for part in between_words(clause, subwords)]
 
-    def _search_by_length(self, requests: list[_Request], decoding: Decoding) -> list[str]:
+    def _search_by_length(self, requests: list[_Request], decoding: Decoding) -> list[Answer]:
         limits = [_most_pieces(request.source) for request in requests]
         groups = defaultdict(list)
         for position, request in enumerate(requests):
             groups[limits[position] if request.prime.source else None].append(position)
-        texts = [""] * len(requests)
+        parts = [Answer("", primed=False)] * len(requests)
         for limit, positions in groups.items():
             framed = (Pair(requests[p].source, []).after(requests[p].prime) for p in positions)
             sources, prefixes = zip(*framed, strict=True)
@@ -149,8 +161,9 @@ class Translator:
                 found = self.engine.translate(sources, decoding, each)
             for position, ids in zip(positions, found, strict=True):
                 # Byte pieces can spell a line break.
-                texts[position] = one_line(self.framing.decode(ids).replace("\0", ""))
-        return texts
+                text = one_line(self.framing.decode(ids).replace("\0", ""))
+                parts[position] = Answer(text, bool(limit), UNWRITABLE if UNK in ids else "")
+        return parts
 
 
 def _most_pieces(source: list[int]) -> int:

@@ -1,7 +1,7 @@
 # Name your files, then: mtadapt run results/tables/compare.tsv results/report.html
 
 # Best start from a pretrained model. Without this line, small models are trained from nothing.
-# pretrained: Helsinki-NLP/opus-mt-{direction}     # or any T5, NLLB, M2M-100 or mBART, or a folder
+# pretrained: Helsinki-NLP/opus-mt-{direction}     # or by direction: {en-fr: google-t5/t5-small}
 
 data: none            # only the corpora below
 budget: laptop        # demo | laptop | gpu | paper

@@ -31,7 +31,7 @@ class Decoding(Decode):
 
     sampling: Sampling | None = None
     barred: tuple[int, ...] | None = None
-    """Ids not to write. Only a pretrained model is ever given some."""
+    """Ids not to write, for a pretrained model. None bars just the unknown symbol."""
 
     def in_effect(self) -> Json:
         return self.model_dump(exclude={"length_penalty"} if self.sampling else {"sampling"})

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, field_validator
 
 from mtadapt.config.schema.base import Direction, Lang, Name, Seed, Strict
 from mtadapt.config.schema.decoding import Decode
@@ -67,3 +67,10 @@ class SystemRecipe(Strict):
     """Whether a study's system declines the parent that the top-level `pretrained` offers."""
     seeds: list[Seed] = []
     needs: list[Name] = []
+
+    @field_validator("parent", mode="before")
+    @classmethod
+    def _names_no_model(cls, name: object) -> object:
+        if isinstance(name, str) and "/" in name:
+            raise ValueError(f"name a system, such as one that has `pretrained: {name}`.")
+        return name

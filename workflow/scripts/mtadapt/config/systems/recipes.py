@@ -1,5 +1,6 @@
 """What each system says: inheritance from its parent, then the budget, then the user's word."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -53,10 +54,11 @@ class Recipes:
         self.copied = cache(self._copied)
         """The same, over the system that it is `like`, and with any parent of its study."""
 
-    def add_study_parents(self) -> None:
-        for name in list(self.owners):
-            self.copied(name)
-        study_parents.check_used(self._layers.user, self._added)
+    def add_study_parents(self, lacks: Callable[[str], list[str]]) -> None:
+        """`lacks` tells why a system is left out."""
+        parents = {name: self.copied(name).values.get("from") for name in list(self.owners)}
+        taken = {own for name, own in parents.items() if own in self._added and not lacks(name)}
+        study_parents.check_used(self._layers.user, self._added, taken)
 
     def require(self, name: str, where: str) -> None:
         if name not in self.owners:

@@ -34,13 +34,13 @@ def parent_recipe(stated: Json, config: Config) -> Json | None:
     return {"direction": direction, "pretrained": pretrained} if pretrained else None
 
 
-def check_used(config: Config, systems: Collection[str]) -> None:
-    """`systems` are those that the setting has added."""
+def check_used(config: Config, offered: Collection[str], taken: Collection[str]) -> None:
+    """`offered` are the parents that it has added, and `taken` those with a child not left out."""
     stated = config.pretrained
     unused = (
-        [d for d in stated if parent_name(d) not in systems] if isinstance(stated, dict) else []
+        [d for d in stated if parent_name(d) not in offered] if isinstance(stated, dict) else []
     )
-    if unused or (stated and not systems):
+    if unused or (stated and not taken):
         raise UserError(
             f"pretrained: no study has a system{''.join(f' for {d}' for d in unused[:1])} that "
             "can take a parent. Check `studies` and `direction`. A system of your own is "

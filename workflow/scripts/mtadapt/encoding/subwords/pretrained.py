@@ -3,8 +3,11 @@
 Every supported tokeniser is stored as a SentencePiece model, so translating needs no transformers.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import sentencepiece
 
@@ -31,15 +34,41 @@ def is_text(symbol: str) -> bool:
     return " " not in symbol and symbol not in SPECIAL_SYMBOLS
 
 
+class Usage(NamedTuple):
+    """How the corpora use a character that a child has added."""
+
+    times: int
+    contexts: list[str]
+    """It with each neighbour that it has had, in lower case, as in `cœ` and `œu`."""
+
+    def joined(self, other: "Usage") -> "Usage":
+        return Usage(self.times + other.times, sorted({*self.contexts, *other.contexts}))
+
+
+Additions = Mapping[str, Usage]
+
+
+def contexts_at(line: str, place: int) -> tuple[str, str]:
+    around = f" {line} "[place : place + 3]
+    return around[:2].lower(), around[1:].lower()
+
+
+def joined(*additions: Additions) -> dict[str, Usage]:
+    together: dict[str, Usage] = {}
+    for character, usage in chain.from_iterable(own.items() for own in additions):
+        together[character] = usage.joined(together.get(character, Usage(0, [])))
+    return together
+
+
 class PretrainedPieces:
-    def __init__(self, folder: Path, threads: int = 1, more: Iterable[str] = ()) -> None:
+    def __init__(self, folder: Path, threads: int = 1, more: Additions | None = None) -> None:
         """`more` are characters to add, as other members of an ensemble have them."""
         self._model = sentencepiece.SentencePieceProcessor(
             model_file=str(folder / SENTENCEPIECE_MODEL), num_threads=threads
         )
         stored = read_manifest(folder / PRETRAINED_SYMBOLS)
         self.original: list[str] = stored["original"]
-        self.added: list[str] = list(dict.fromkeys([*stored["added"], *more]))
+        self.added = joined({c: Usage(*usage) for c, usage in stored["added"].items()}, more or {})
         self.symbols = [*self.original, *self.added]
         self._ids = {symbol: id_ for id_, symbol in enumerate(self.symbols) if is_text(symbol)}
 
@@ -56,11 +85,18 @@ class PretrainedPieces:
     def is_word_boundary(self, before: int, after: int) -> bool:
         return self.symbols[after].startswith(SPACE_MARK)
 
-    def lacking(self, characters: Iterable[str]) -> list[str]:
-        """The symbols that it takes to spell these characters too."""
-        wanted = {_REAL_MARK if c == SPACE_MARK else c for c in characters} - {" "}
-        has_bytes = "<0x00>" in self._ids
-        return [] if has_bytes else sorted(wanted - self._ids.keys())
+    def usage_in(self, lines: Iterable[str]) -> dict[str, Usage]:
+        """Of each character that the first ancestor lacks."""
+        if "<0x00>" in self._ids:
+            return {}
+        known = {" ", *self.original}
+        times, contexts = Counter[str](), defaultdict(set)
+        for line in (line.replace(SPACE_MARK, _REAL_MARK) for line in lines):
+            if not known.issuperset(line):
+                for place in (place for place, own in enumerate(line) if own not in known):
+                    times[line[place]] += 1
+                    contexts[line[place]].update(contexts_at(line, place))
+        return {own: Usage(times[own], sorted(contexts[own])) for own in sorted(times)}
 
     def _look_up(self, pieces: list[str]) -> list[int]:
         """What SentencePiece does not know comes as one piece, and is spelt out."""
@@ -69,15 +105,15 @@ class PretrainedPieces:
 
 
 def write_subwords(
-    folder: Path, model: bytes, original: Sequence[str], added: Sequence[str] = ()
+    folder: Path, model: bytes, original: Sequence[str], added: Additions | None = None
 ) -> None:
     with atomic_path(folder / SENTENCEPIECE_MODEL) as scratch:
         scratch.write_bytes(model)
-    write_manifest(folder / PRETRAINED_SYMBOLS, {"added": added, "original": original})
+    write_manifest(folder / PRETRAINED_SYMBOLS, {"added": added or {}, "original": original})
 
 
-def write_extended(parent: Path, characters: Iterable[str], folder: Path) -> list[str]:
-    """A child also gives up normalising, by which 10⁶ would become 106. Returns what it adds."""
+def write_extended(parent: Path, usage: Additions, folder: Path) -> None:
+    """A child also gives up normalising, by which 10⁶ would become 106."""
     # An export has no protobuf.
     from sentencepiece.sentencepiece_model_pb2 import ModelProto  # noqa: PLC0415
 
@@ -86,6 +122,4 @@ def write_extended(parent: Path, characters: Iterable[str], folder: Path) -> lis
     model.normalizer_spec.add_dummy_prefix = theirs.normalizer_spec.add_dummy_prefix
     model.normalizer_spec.remove_extra_whitespaces = False
     pieces = PretrainedPieces(parent)
-    new = pieces.lacking(characters)
-    write_subwords(folder, model.SerializeToString(), pieces.original, [*pieces.added, *new])
-    return new
+    write_subwords(folder, model.SerializeToString(), pieces.original, joined(pieces.added, usage))

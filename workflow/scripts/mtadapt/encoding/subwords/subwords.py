@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from mtadapt.encoding.subwords.imported import ImportedSentencePieces
-from mtadapt.encoding.subwords.pretrained import PretrainedPieces
+from mtadapt.encoding.subwords.pretrained import Additions, PretrainedPieces
 from mtadapt.encoding.subwords.unigram import SentencePieces
 from mtadapt.encoding.symbols import FILES, UNK
 from mtadapt.encoding.tags import SPARE_SLOTS
@@ -34,13 +34,13 @@ def _open(method: str, folder: Path, threads: int) -> _Segmenter:
 
 
 class Subwords:
-    def __init__(self, folder: Path, threads: int = 1, more: Iterable[str] = ()) -> None:
+    def __init__(self, folder: Path, threads: int = 1, more: Additions | None = None) -> None:
         """`more` are further characters, which only a pretrained vocabulary can take."""
         self.method = next(
             method for method, names in FILES.items() if all((folder / n).exists() for n in names)
         )
         self.files = [folder / name for name in FILES[self.method]]
-        self.added: list[str] = []
+        self.added: Additions = {}
         """The characters that its children have added to a pretrained model's."""
         self._segmenter: _Segmenter
         if self.method == "pretrained":

@@ -65,7 +65,7 @@ class Checkpoint:
     def unwritten(self) -> torch.Tensor:
         """Which symbols a search may never choose."""
         barred = self.untrainable() | torch.tensor([not is_text(s) for s in self.symbols])
-        barred[EOS] = False
+        barred[[EOS, UNK]] = False
         return barred
 
     def network(self, **settings: Any) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import torch
 
 from mtadapt.config.schema.decoding import Decoding, Sampling
-from mtadapt.encoding.symbols import EOS
+from mtadapt.encoding.symbols import EOS, UNK
 from mtadapt.families.huggingface.model import BATCH_TOKENS, HuggingFaceModel
 from mtadapt.models.protocols import Sentences
 from mtadapt.training.batches import by_length
@@ -15,7 +15,9 @@ from mtadapt.training.batches import by_length
 class _Decoder:
     """One model's state over a batch of hypotheses."""
 
-    def __init__(self, model: HuggingFaceModel, sources: Sentences) -> None:
+    def __init__(self, model: HuggingFaceModel, sources: Sentences, barred: Sequence[int]) -> None:
+        self._barred = model.unwritten.clone()
+        self._barred[list(barred)] = True
         self._model, inputs = model, model.encoder_input(sources)
         model.network.eval()
         self._mask = inputs["attention_mask"]
@@ -33,7 +35,7 @@ class _Decoder:
         )
         self._cache = output.cache
         logits: torch.Tensor = output.logits[:, -1].float()
-        return logits.masked_fill(self._model.unwritten, -math.inf).log_softmax(-1)
+        return logits.masked_fill(self._barred, -math.inf).log_softmax(-1)
 
     def keep(self, rows: torch.Tensor) -> None:
         self._states, self._mask = self._states[rows], self._mask[rows]
@@ -77,7 +79,8 @@ class HuggingFaceEngine:
         """A sentence is done once as many hypotheses have ended as the beam is wide."""
         first, beam, device = self._models[0], decoding.beam, self._device
         forced = [[*first.controls.before_target, *prefix] for prefix in prefixes]
-        decoders = [_Decoder(model, sources) for model in self._models]
+        barred = [UNK] if decoding.barred is None else decoding.barred
+        decoders = [_Decoder(model, sources, barred) for model in self._models]
         ended: list[list[tuple[float, list[int]]]] = [[] for _ in sources]
         alive = list(range(len(sources)))
         rows = torch.arange(len(sources), device=device).repeat_interleave(beam)
@@ -88,7 +91,6 @@ class HuggingFaceEngine:
                 decoder.keep(rows)
             steps = torch.stack([decoder.step(written[:, -1]) for decoder in decoders])
             scores = (steps.logsumexp(0) - math.log(len(steps))).view(len(alive), beam, -1)
-            scores[..., list(decoding.barred or ())] = -math.inf
             position = written.shape[1]
             for place, sentence in enumerate(alive):
                 _constrain(scores[place], forced[sentence], position, limits[sentence])

@@ -1,11 +1,13 @@
 """Finding a model's files by its name: in the mirror, in Hugging Face's cache, or on its Hub."""
 
 import logging
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import httpx2
 import huggingface_hub
+import yaml
 from huggingface_hub import errors
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
@@ -42,8 +44,10 @@ def find(name: str, revision: str | None, mirror: Path | None) -> Snapshot:
 
 
 def read_card(folder: Path) -> Card:
-    path = folder / CARD
-    data = (huggingface_hub.metadata_load(path) if path.exists() else None) or {}
+    """A card that is missing or malformed says nothing."""
+    data = {}
+    with suppress(FileNotFoundError, ValueError, yaml.YAMLError):
+        data = huggingface_hub.metadata_load(folder / CARD) or {}
     licence, languages = data.get("license_name") or data.get("license"), data.get("language") or []
     return Card(
         ", ".join(licence) if isinstance(licence, list) else licence,

@@ -11,13 +11,13 @@ import torch
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
 from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS, Checkpoint, Weights
-from mtadapt.families.huggingface.library import reading, transformers
+from mtadapt.families.huggingface.library import read_config, reading, transformers
 from mtadapt.models.control_tokens import ControlTokens
 from mtadapt.models.limits import POSITIONS
 from mtadapt.models.protocols import Dimensions
 
-# These would run code, or name rows that we move.
-_NOT_KEPT = ("auto_map", "_name_or_path", "forced_bos_token_id", "forced_eos_token_id")
+# These name a place in the store, and rows that we move.
+_NOT_KEPT = ("_name_or_path", "forced_bos_token_id", "forced_eos_token_id")
 # mBART's table of positions starts with two that it never uses.
 _UNUSED_POSITIONS = 2
 
@@ -60,6 +60,7 @@ def _load(name: str, files: Path) -> Any:
         with reading(f"The weights of {name}"):
             network, outcome = transformers.AutoModelForSeq2SeqLM.from_pretrained(
                 files,
+                config=read_config(files),
                 dtype="float32",
                 weights_only=True,
                 trust_remote_code=False,

@@ -21,6 +21,10 @@ _LANGUAGE_TOKENS = {
 _FARTHEST_MATCH = 4
 
 
+class UnknownDirectionError(UserError):
+    pass
+
+
 class Cue(NamedTuple):
     """All that tells a model its direction."""
 
@@ -68,7 +72,7 @@ class Languages:
             return token
         if tag := _closest(lang, tags):
             return tags[tag]
-        raise UserError(
+        raise UnknownDirectionError(
             f"{self.name} has no token for {_named(lang)}. Check `direction`, or choose one of its "
             f"tokens with `pretrained: {{name: {self.name}, language_tokens: {{{lang}: TOKEN}}}}`."
         )
@@ -78,7 +82,7 @@ class Languages:
         sides = [self.tokeniser.init_kwargs.get(f"{side}_lang") for side in ("source", "target")]
         for lang, stated in zip(langs, sides, strict=True):
             if stated and _is_one_language(stated) and not _closest(lang, [stated]):
-                raise UserError(
+                raise UnknownDirectionError(
                     f"{self.name} translates {sides[0]}-{sides[1]}, not {'-'.join(langs)}. "
                     "Check `direction`, or name another model."
                 )
@@ -99,7 +103,7 @@ class Languages:
             known = f"lists the languages {', '.join(self.on_the_card[:20])}"
         else:
             return f"translate {_named(source)} to {_named(target)}:"
-        raise UserError(
+        raise UnknownDirectionError(
             f"{self.name} {known}, so not {source}-{target}. Check `direction`, or name another "
             f"model. To teach it anyway, write `pretrained: {{name: {self.name}, prompt: TEXT}}`."
         )

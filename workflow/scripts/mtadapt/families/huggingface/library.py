@@ -1,15 +1,29 @@
-"""transformers, made quiet, and its many kinds of failure on bad files."""
+"""transformers, made quiet, kept from running a model's own code, and plain in its failures."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from mtadapt.errors import UserError
+from mtadapt.store.model_files import CONFIG
 
 transformers: Any = import_module("transformers")
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
+
+
+def read_config(folder: Path) -> Any:
+    """Without the keys that name code: a class of the model's own, or a kernel on the Hub."""
+    stated = json.loads((folder / CONFIG).read_bytes())
+    kept = {
+        key: value
+        for key, value in stated.items()
+        if not key.startswith("_") and not key.endswith(("auto_map", "implementation"))
+    }
+    return transformers.CONFIG_MAPPING[kept["model_type"]].from_dict(kept)
 
 
 @contextmanager

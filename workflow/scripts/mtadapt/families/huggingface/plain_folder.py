@@ -17,6 +17,7 @@ from mtadapt.models.limits import MOST_TRAINING_PIECES
 
 # So low that such a piece is taken only where nothing else spells the text.
 _LAST_RESORT = -1000.0
+_TIMES_TO_LEARN = 50
 
 
 def write_plain_folder(
@@ -29,6 +30,7 @@ def write_plain_folder(
     tokens = [named.get(id_) or token_of(symbol) for id_, symbol in enumerate(checkpoint.symbols)]
     controls = checkpoint.controls.as_ids({s: n for n, s in enumerate(checkpoint.symbols)})
     network = checkpoint.network()
+    unwritten, rare = checkpoint.unwritten().tolist(), _too_rare(bundle)
     start, *forced = controls.before_target
     network.generation_config = transformers.GenerationConfig(
         decoder_start_token_id=start,
@@ -36,7 +38,9 @@ def write_plain_folder(
         eos_token_id=EOS,
         pad_token_id=PAD,
         suppress_tokens=[
-            n for n in checkpoint.unwritten().nonzero().flatten().tolist() if n not in forced
+            n
+            for n, symbol in enumerate(checkpoint.symbols)
+            if (unwritten[n] and n not in forced) or symbol in rare
         ],
         max_new_tokens=MOST_TRAINING_PIECES,
         **generation,
@@ -63,6 +67,12 @@ def write_plain_folder(
     ).save_pretrained(folder)
     typed = "".join(tokens[id_] for id_ in before if id_ not in added)
     return typed.replace(SPACE_MARK, " ").strip()
+
+
+def _too_rare(bundle: Bundle) -> set[str]:
+    """Added characters that a model may confuse, which only mtadapt's decoding guards against."""
+    added = bundle.vocabulary[bundle.langs[0]].added
+    return {character for character, usage in added.items() if usage.times < _TIMES_TO_LEARN}
 
 
 def _tokeniser(model: Any, symbols: Sequence[str], tokens: Sequence[str]) -> Any:

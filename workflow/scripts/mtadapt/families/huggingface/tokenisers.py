@@ -14,7 +14,7 @@ from mtadapt.encoding.symbols import EOS, SPECIAL_SYMBOLS
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface.hub import read_card
 from mtadapt.families.huggingface.languages import Cue, Languages
-from mtadapt.families.huggingface.library import reading, transformers
+from mtadapt.families.huggingface.library import read_config, reading, transformers
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.store.files import Json
 
@@ -33,9 +33,10 @@ class TokeniserRequest:
 def import_tokeniser(request: TokeniserRequest, folder: Path) -> Json:
     """Returns the manifest, whose `rows` give the symbol of each row of the model's embeddings."""
     with reading(f"The tokeniser of {request.name}"):
-        options = {"trust_remote_code": False, "local_files_only": True}
-        config = transformers.AutoConfig.from_pretrained(request.files, **options)
-        tokeniser = transformers.AutoTokenizer.from_pretrained(request.files, **options)
+        config = read_config(request.files)
+        tokeniser = transformers.AutoTokenizer.from_pretrained(
+            request.files, config=config, trust_remote_code=False, local_files_only=True
+        )
     tokens = _tokens(tokeniser, config.vocab_size)
     languages = Languages(
         request.name, config, tokeniser, tokens, read_card(request.files).languages

@@ -10,7 +10,7 @@ from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import ImportTokeniserSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact
-from mtadapt.store.model_files import model_files
+from mtadapt.store.model_files import CARD, model_files
 from mtadapt.store.pins import Pins
 
 _ON_THE_HUB = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
@@ -43,11 +43,12 @@ class PretrainedPlanner(Planner):
         return self.add(system.name, spec)
 
     def _in_folder(self, folder: Path, where: str) -> FetchModelSpec:
-        paths = model_files(folder, where)
+        paths = [path for path in model_files(folder, where) if path.name != CARD]
         return FetchModelSpec(
             files=[self.plan.sources.file(str(path), where) for path in paths],
             file_names=[path.name for path in paths],
             stated=str(folder),
+            card=str(folder / CARD) if (folder / CARD).exists() else None,
         )
 
     def _on_the_hub(self, recipe: PretrainedRecipe, where: str) -> FetchModelSpec:

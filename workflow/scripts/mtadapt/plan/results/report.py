@@ -76,6 +76,8 @@ def _is_built(plan: Plan, name: str) -> bool:
 
 def _resolved(plan: Plan, system: System) -> Json:
     recipe = plan.models.model(system).spec.settings()
+    if system.training.relative_lr:
+        recipe.get("training", {}).pop("lr", None)
     return {
         "direction": "-".join(system.langs),
         "from": system.parent and system.parent.name,

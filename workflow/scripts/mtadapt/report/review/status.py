@@ -8,6 +8,7 @@ from pathlib import Path
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.report.review.changes import changes
+from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, Artefact, with_upstream
 from mtadapt.store.files import Json, read_manifest
@@ -78,7 +79,7 @@ def _row(state: str, updates: str, score: str, seconds: float | None, why: str) 
 def _reason(plan: Plan, name: str, model: Artefact[Spec]) -> str:
     earlier = _earlier_run(plan, name, model)
     if earlier is None:
-        return "never trained"
+        return "never trained" if isinstance(model.spec, TrainSpec) else "never imported"
     reasons = list(dict.fromkeys(changes(model, Artefact(earlier)))) or ["its tags change"]
     more = f"; and {len(reasons) - MOST_REASONS} more" if len(reasons) > MOST_REASONS else ""
     return "; ".join(reasons[:MOST_REASONS]) + more

@@ -10,7 +10,7 @@ from mtadapt.encoding.binary import encode_corpus
 from mtadapt.encoding.mixture import Mixture, distinct_rows, weighted, write_mixture
 from mtadapt.encoding.subwords import unigram
 from mtadapt.encoding.subwords.importing import import_subwords
-from mtadapt.encoding.subwords.pretrained import write_extended
+from mtadapt.encoding.subwords.pretrained import PretrainedPieces, write_extended
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.tags import SEPARATOR_NAMES
 from mtadapt.encoding.vocabulary import Vocabulary
@@ -77,13 +77,13 @@ def import_vocabulary(spec: ImportVocabularySpec, job: Job) -> Json:
 
 
 def extend_vocabulary(spec: ExtendVocabularySpec, job: Job) -> Json:
-    characters: set[str] = set()
-    for corpus in map(Corpus, folders_of(spec.corpora)):
-        for line in chain(*map(corpus.side, spec.separate)):
-            characters.update(line)
-    for lang in spec.separate:
-        added = write_extended(spec.vocabulary.folder / lang, characters, job.folder / lang)
-    log.info(f"added {len(added):,} characters: {' '.join(added[:MOST_CHARACTERS_LOGGED])}")
+    parent, langs = spec.vocabulary.folder, spec.separate
+    pieces, corpora = PretrainedPieces(parent / langs[0]), map(Corpus, folders_of(spec.corpora))
+    usage = pieces.usage_in(line for own in corpora for lang in langs for line in own.side(lang))
+    for lang in langs:
+        write_extended(parent / lang, usage, job.folder / lang)
+    added = [character for character in usage if character not in pieces.added]
+    log.info(f"characters added: {' '.join(added[:MOST_CHARACTERS_LOGGED]) or 'none'}")
     return {"added": added}
 
 

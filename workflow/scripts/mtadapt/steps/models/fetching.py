@@ -19,7 +19,7 @@ def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
     if spec.name:
         commit, paths = _pinned(spec.name, spec, Pins(job.folder.parent.parent))
     check_supported(paths[0].parent, spec.stated)
-    for path in paths:
+    for path in [*paths, *([Path(spec.card)] if spec.card else [])]:
         with atomic_path(job.folder / FILES / path.name) as scratch:
             shutil.copyfile(path, scratch)
     licence = hub.read_card(job.folder / FILES).licence

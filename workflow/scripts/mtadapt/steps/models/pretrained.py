@@ -1,7 +1,10 @@
 """Making a vocabulary and a bundle of a Hugging Face model's files."""
 
+from mtadapt.config.systems.study_parents import parent_name
 from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.errors import UserError
 from mtadapt.families.huggingface import tokenisers
+from mtadapt.families.huggingface.languages import UnknownDirectionError
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.stages.encoding import ImportTokeniserSpec
 from mtadapt.stages.models import ImportPretrainedSpec
@@ -18,7 +21,15 @@ def import_tokeniser(spec: ImportTokeniserSpec, job: Job) -> Json:
         prompt=spec.prompt,
         language_tokens=spec.language_tokens or {},
     )
-    return tokenisers.import_tokeniser(request, job.folder)
+    try:
+        return tokenisers.import_tokeniser(request, job.folder)
+    except UnknownDirectionError as error:
+        if job.name != parent_name(direction := "-".join(spec.separate)):
+            raise
+        raise UserError(
+            f"The study has systems for {direction}, if only to back-translate, but {error} To "
+            f"give it to one direction only, write `pretrained: {{DIRECTION: {request.name}}}`."
+        ) from error
 
 
 def import_pretrained(spec: ImportPretrainedSpec, job: Job) -> Json:
