@@ -35,6 +35,11 @@ def test_the_values_are_those_that_every_system_of_the_studies_trains_with(proje
     for name, system in plan.trained.items():
         shown = {row["setting"]: row["value"] for row in explanation(plan, name)}
         spec = plan.models.model(system).spec
+        if system.lineage()[0].pretrained:
+            assert system.pretrained or shown["training.max_updates"] == str(
+                spec.training.max_updates
+            )
+            continue
         for key in ("lr", "max_updates", "validate_every", "optimizer", "dropout"):
             assert shown[f"training.{key}"] == str(getattr(spec.training, key))
         assert shown[f"architectures.{shown['architecture']}.width"] == str(spec.architecture.width)

@@ -81,6 +81,13 @@ def test_only_asking_for_the_pretrained_table_downloads_a_model(project):
     assert {"medline20", "published_medline20"} <= set(plan.layouts["pretrained"].header)
 
 
+def test_a_config_that_only_the_pretrained_study_refuses_builds_the_other_tables(project):
+    plan = project.configure(groups={"lissa": ["medical_fr", "cochrane"]}).plan()
+    assert targets.resolve(plan, "tables/table6.tsv")
+    with pytest.raises(UserError, match=r"t5_french\.select\.from: name one corpus"):
+        targets.resolve(plan, "tables/pretrained.tsv")
+
+
 def test_the_pretrained_study_trains_on_all_the_data_on_a_gpu(project):
     laptop, gpu = (project.configure(data="public", budget=b).plan() for b in ("laptop", "gpu"))
     assert set(laptop.trained["t5_base_full"].train) < set(gpu.trained["t5_base_full"].train)

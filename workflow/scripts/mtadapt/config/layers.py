@@ -87,6 +87,15 @@ class Layers:
         )
 
     @cached_property
+    def studies_on_request(self) -> list[str]:
+        """Those with no table that is built unasked."""
+        return [
+            name
+            for name, study in self.studies.items()
+            if study.tables and all(table.get("on_request") for table in study.tables.values())
+        ]
+
+    @cached_property
     def resources(self) -> Resources:
         return Resources(**self.read(None, "resources").plain())
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,8 +38,29 @@ class Plan:
         self.results = results
         self.requested: set[str] = set()
         """The targets of this run, as absolute paths."""
-        self.layers = layers = Layers.load(config, studies)
-        self.store = Store(results / "store")
+        self.unplanned: dict[str, UserError] = {}
+        """Tables that are on request and do not fit this config, with the reason."""
+        layers = Layers.load(config, studies)
+        try:
+            self._build(layers)
+        except UserError as error:
+            self._build_without_spare_studies(layers, error)
+
+    def _build_without_spare_studies(self, layers: Layers, error: UserError) -> None:
+        """A study that nobody has asked for must not stop the others."""
+        spare = [] if layers.user.studies else layers.studies_on_request
+        if not spare:
+            raise error
+        kept = {name: study for name, study in layers.studies.items() if name not in spare}
+        try:
+            self._build(replace(layers, studies=kept))
+        except UserError:
+            raise error from None
+        self.unplanned = {table: error for name in spare for table in layers.studies[name].tables}
+
+    def _build(self, layers: Layers) -> None:
+        self.layers = layers
+        self.store = Store(self.results / "store")
         self.catalogue = catalogue = Catalogue(layers)
         self.systems = systems = Systems(layers, catalogue)
         check_for_cycles(layers, catalogue, systems)
@@ -125,11 +147,7 @@ class Plan:
 
     def cleaning_counts(self) -> Artefact[ListCleaningSpec]:
         """Covers the corpora that need no model, but not those of a study that is on request."""
-        on_request = {
-            name
-            for name, study in self.layers.studies.items()
-            if study.tables and not study.tables.keys() & self.usual_tables
-        }
+        on_request = self.layers.studies_on_request
         names = [
             name
             for name, corpus in sorted(self.catalogue.corpora.items())

@@ -158,6 +158,8 @@ def _sections(plan: Plan, system: str, test: str) -> Target:
 
 
 def _table(plan: Plan, name: str, suffix: str) -> Target:
+    if name in plan.unplanned:
+        raise plan.unplanned[name]
     _require("table", name, plan.layouts)
     if suffix != "tsv":
         return Target(plan.table(name).file(f"table.{suffix}"))

@@ -90,7 +90,7 @@ class PretrainedPieces:
         if "<0x00>" in self._ids:
             return {}
         known = {" ", *self.original}
-        times, contexts = Counter[str](), defaultdict(set)
+        times, contexts = Counter[str](), defaultdict[str, set[str]](set)
         for line in (line.replace(SPACE_MARK, _REAL_MARK) for line in lines):
             if not known.issuperset(line):
                 for place in (place for place, own in enumerate(line) if own not in known):
