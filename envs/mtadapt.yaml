@@ -28,11 +28,13 @@ dependencies:
       - protobuf==7.37.1
       - pydantic==2.14.4
       - pyyaml==6.0.5
+      - rapidfuzz==4.0.1
       - regex==2026.12.23
       - requests==2.34.2
       - sacrebleu==2.6.0
       - sacremoses==0.2.0
       - sentence-splitter==1.4
+      - sentence-transformers==6.3.0
       - sentencepiece==0.2.3
       - subword-nmt==0.3.8
       - tensorboardx==2.6.5

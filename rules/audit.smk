@@ -20,6 +20,16 @@ use rule cluster_step as find_overlap with:
     threads: wiring.run.threads
 
 
+use rule cluster_step as measure_repetition with:
+    """Count the dev and test lines that have a fuzzy match in a corpus, with RapidFuzz."""
+    input:
+        reads("corpus", "sets"),
+    output:
+        "<results>/store/repetition/{artefact}/repetition.json",
+    log:
+        "<results>/logs/repetition/{artefact}.log",
+
+
 use rule step as audit with:
     """Write the findings on all corpora as TSVs, and as a web page with Jinja."""
     input:

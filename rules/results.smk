@@ -12,7 +12,7 @@ use rule step as adopt with:
 use rule step as score with:
     """Score a translation with sacreBLEU, and count the test lines seen in training."""
     input:
-        reads("translation", "corpus", "mixtures"),
+        reads("translation", "corpus", "mixtures", "unprimed_mixtures"),
     output:
         "<results>/store/score/{artefact}/score.json",
     log:

@@ -8,6 +8,26 @@ use rule gpu_step as embed with:
         "<results>/logs/embed/{artefact}.log",
 
 
+use rule gpu_step as embed_sentences with:
+    """Make one index shard: each sentence's embedding, with sentence-transformers."""
+    input:
+        reads("corpus", "files"),
+    output:
+        "<results>/store/embed_sentences/{artefact}/keys.json",
+    log:
+        "<results>/logs/embed_sentences/{artefact}.log",
+
+
+use rule cluster_step as index_words with:
+    """Make one index shard: for each word, the lines that have it."""
+    input:
+        reads("corpus"),
+    output:
+        "<results>/store/index_words/{artefact}/keys.json",
+    log:
+        "<results>/logs/index_words/{artefact}.log",
+
+
 use rule gpu_step as search with:
     """Find each query's nearest lines in one index shard, with FAISS."""
     input:
@@ -16,6 +36,16 @@ use rule gpu_step as search with:
         "<results>/store/search/{artefact}/search.json",
     log:
         "<results>/logs/search/{artefact}.log",
+
+
+use rule cluster_step as match_words with:
+    """Find each query's nearest lines in one index shard, by BM25 or with RapidFuzz."""
+    input:
+        reads("shard", "queries"),
+    output:
+        "<results>/store/match_words/{artefact}/search.json",
+    log:
+        "<results>/logs/match_words/{artefact}.log",
 
 
 use rule cluster_step as merge_neighbours with:
@@ -46,6 +76,17 @@ use rule cluster_step as adapt with:
         "<results>/store/adapt/{artefact}/mixture.json",
     log:
         "<results>/logs/adapt/{artefact}.log",
+
+
+use rule step as choose_threshold with:
+    """Choose on the dev sets from which similarity to prime, if at all, with sacreBLEU."""
+    input:
+        reads("primed", "unprimed", "neighbours", "dev"),
+    output:
+        "<results>/store/threshold/{artefact}/threshold.json",
+    log:
+        "<results>/logs/threshold/{artefact}.log",
+    localrule: True
 
 
 use rule step as score_bands with:

@@ -33,12 +33,14 @@ vocabularies:
 systems:
   baseline: {train: [general, in_domain], dev: [dev], vocabulary: shared}
   fine_tuning: {from: baseline, train: [in_domain], needs: [general, in_domain]}
+  # The control of what is fine-tuned: as many further updates, on the baseline's own text.
+  longer: {from: baseline, train: [general, in_domain], epochs_of: [in_domain], needs: [in_domain]}
   tags: {like: baseline, tags: [domain, corpus, section], needs: [general, in_domain]}
 
   reverse: {direction: reverse, train: [general, in_domain], dev: [dev], vocabulary: shared, needs: [monolingual]}
-  back_translation: {like: baseline, train: [general, in_domain, back_translated], tags: [bt], needs: [monolingual]}
+  back_translation: {like: baseline, train: [general, in_domain, back_translated], epochs_of: [general, in_domain], tags: [bt], needs: [monolingual]}
 
-  priming: {from: baseline, train: [in_domain], priming: {m: 1}, decode: {min_sim: 0.85}, needs: [in_domain]}
+  priming: {from: baseline, train: [in_domain], priming: {retriever: fuzzy}, decode: {min_sim: auto}, needs: [in_domain]}
 
   active_only: {like: baseline, train: [active]}
   rejuvenation: {like: baseline, train: [active, relabelled]}
@@ -47,7 +49,11 @@ systems:
 
 tables:
   compare:
-    systems: [baseline, fine_tuning, tags, back_translation, priming, rejuvenation, ensemble]
+    systems: [baseline, longer, fine_tuning, tags, back_translation, priming, rejuvenation, ensemble]
+    controls:
+      fine_tuning: [longer]
+      priming: [fine_tuning, longer]
+      ensemble: [baseline, fine_tuning, back_translation, rejuvenation]
     with_parent: true
     tests: [test]
     optional_tests: [general_test]

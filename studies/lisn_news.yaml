@@ -63,6 +63,16 @@ systems:
   ecb_primed80: {like: ecb_primed, decode: {min_sim: 0.8}}
   ecb_primed80_ft80: {like: ecb_primed_ft80, decode: {min_sim: 0.8}}
 
+# Small budgets end long before a model has converged. In the paper's batches, a primed system
+# would then have had only a third of its baseline's epochs.
+budgets:
+  demo: &as_many_epochs
+    systems:
+      de_fr_primed: {priming: {batch_by: pairs}}
+      fr_de_primed_bt: {priming: {batch_by: pairs}}
+  laptop: *as_many_epochs
+  gpu: *as_many_epochs
+
 tables:
   table8:
     baseline: de_fr

@@ -28,10 +28,9 @@ systems:
   t5_small_retrieved: {like: t5_small_full, train: [t5_pairs, t5_retrieved]}
   t5_small_bt: {like: t5_small_full, train: [t5_pairs, t5_backtranslated]}
   t5_small_tagged_bt: {like: t5_small_bt, tags: [bt]}
-  # An epoch shows each pair twice, plain and primed, as often as the control sees it.
-  t5_small_primed: {like: t5_small_full, priming: {m: 1, k: 1, baseline: t5_small_full}, training: {max_updates: 200, max_epochs: 1, validate_every: 200}}
+  t5_small_primed: {like: t5_small_full, priming: {retriever: fuzzy, baseline: t5_small_full}}
   t5_small_random: {from: t5_small_full, train: [t5_random], training: {max_epochs: 1}}
-  t5_small_neighbours: {from: t5_small_full, adapt: {to: medline20, store: [t5_memory], k: 1, epochs: 1}}
+  t5_small_neighbours: {from: t5_small_full, adapt: {to: medline20, retriever: bm25, store: [t5_memory], k: 1, epochs: 1}}
 
   t5_base_stock: {direction: en-fr, pretrained: google-t5/t5-base}
   t5_base_full: {from: t5_base_stock, train: [medline, edp], dev: [medline19], training: {max_updates: 380, warmup_updates: 20, validate_every: 380}}
@@ -54,7 +53,6 @@ budgets:
     pretrained_training: {max_updates: 1000, validate_every: 250, patience: null}
     decode: {int8: null}
     systems:
-      t5_small_primed: {training: {max_updates: 3000, validate_every: 250}}
       t5_base_full:
         train: [organisers_en_fr, cochrane, taus]
         tags: [corpus]
@@ -69,6 +67,8 @@ tables:
       medline20: {test: medline20}
       medline20_chrf: {test: medline20, show: chrf}
       medline20_numbers: {test: medline20, show: numbers}
+      updates: {show: updates}
+      hours: {show: hours}
     rows:
       - {id: parent, system: t5_small_stock, labels: {model: t5-small}}
       - {id: fine-tuning, system: t5_small_full, baseline: parent, labels: {model: t5-small}}

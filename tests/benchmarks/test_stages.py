@@ -5,7 +5,16 @@ import sys
 
 import pytest
 
-from benchmarks import architectures, decoding, encoding, processes, search, training
+from benchmarks import (
+    architectures,
+    decoding,
+    encoding,
+    fuzzy,
+    pretrained,
+    processes,
+    search,
+    training,
+)
 from benchmarks.measuring import PEERS, Setup
 from mtadapt.models.protocols import Worker
 
@@ -46,6 +55,22 @@ def test_encoding(setup, project, monkeypatch):
     monkeypatch.setattr(encoding, "large_plan", lambda *_: plan)
     (row,) = encoding.rows(setup)
     assert row.agrees
+
+
+def test_fuzzy(tmp_path, monkeypatch):
+    monkeypatch.setattr(fuzzy, "QUERIES", 20)
+    real = [[f"w{n + step}" for step in range(12)] for n in range(0, 90, 3)]
+    *costs, nearest, _ = fuzzy.measure(real, 300, {"data": "none"}, tmp_path)
+    assert [line.split()[0] for line in costs] == ["index_words", *fuzzy.TIMED]
+    assert ": 100.0% of " in nearest
+
+
+def test_rescoring_leaves_the_shifted_lines_and_the_apostrophes_out():
+    references = [f"c’est la ligne {n} du test" for n in range(500)]
+    outputs = [line.replace("’", "'") for line in references]
+    outputs[431:453] = ["rien"] * 22
+    released, unshifted, alike, both = pretrained.rescored(outputs, references)
+    assert released < min(unshifted, alike) and max(unshifted, alike) < both == pytest.approx(100)
 
 
 def test_architectures():

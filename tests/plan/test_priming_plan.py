@@ -52,6 +52,35 @@ def test_more_neighbours_in_a_prime_need_no_new_search(project):
     assert stages == ["prime", "train", "decode", "score"]
 
 
+@pytest.mark.parametrize("k", [1, 50])
+def test_k_retrains_nothing(project, k):
+    stages = {a.stage.name for a in redone(project, primed(priming={"k": k}))}
+    assert stages == {"search", "neighbours", "decode", "score"}
+
+
+def test_a_model_that_is_stored_under_another_k_is_kept(project, monkeypatch):
+    def model():
+        return project.plan().models.model(project.plan().trained["primed"]).key
+
+    usual = model()
+    with monkeypatch.context() as as_first_released:
+        as_first_released.setattr("mtadapt.plan.models.models.USUAL_K", 4)
+        project.build("models/primed/model.pt")
+        stored = model()
+    assert stored != usual
+    for k in (4, 10, 7):
+        project.configure(primed(priming={"k": k}))
+        assert model() == stored
+
+
+def test_the_papers_primed_systems_get_their_baselines_epochs_below_the_papers_budget(project):
+    project.config = {}
+    for budget, share in {"laptop": "both", "paper": None}.items():
+        plan = project.configure(budget=budget).plan()
+        for name in ("de_fr_primed", "de_fr_submitted", "fr_de_submitted"):
+            assert plan.models.model(plan.trained[name]).spec.primed_share == share
+
+
 def test_a_declared_size_gives_a_job_to_each_shard(project):
     project.configure(corpora={"notes": {"size": 1_200_000}})
     shards = [planned(project, f"indexes/primed/notes.{n}.npy").popitem()[1] for n in range(3)]
@@ -107,6 +136,18 @@ def test_a_copy_of_a_studys_system_shares_its_model_and_follows_its_edits(tmp_pa
         (primed(priming={"encoder": "primed"}), "cycle: system primed needs system primed"),
         (primed(priming={"encoder": "mien"}), r"`encoder`: unknown system 'mien'"),
         (primed(like="primed"), "cycle"),
+        (primed(priming={"retriever": "fuzy"}), "unknown retriever 'fuzy'; did you mean 'fuzzy'"),
+        (primed(priming={"share": 0.5, "batch_by": "tokens"}), "needs `share: both`"),
+        (primed(dev=[], decode={"min_sim": "auto"}), "`dev` must name .* `decode.min_sim: auto`"),
+        (
+            {
+                **primed(priming={"store": ["extra"]}),
+                "corpora": {
+                    "extra": {"path": {"en": "extra.en", "de": "extra.fr"}, "langs": ["en", "de"]}
+                },
+            },
+            r"priming\.store: corpus 'extra' has no 'fr' side",
+        ),
         ({"systems": {"mine": {"priming": {}}}}, r"systems\.mine\.priming: `encoder` is missing"),
         (
             {"systems": {"mine": {"decode": {"min_sim": 0}}}},

@@ -54,6 +54,7 @@ OWN_SYSTEMS = {
             "training": {"patience": None, "fairseq": {"weight-decay": 0.1, "fp16": False}},
         },
         "adapted": {"from": "tuned", "adapt": {"to": "exam", "min_sim": 0}, "seeds": []},
+        "by_meaning": {"like": "adapted", "adapt": {"retriever": "maker/embedder"}},
         "rival": {"outputs": {"exam": "rival"}},
     },
     "tables": {

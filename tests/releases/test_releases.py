@@ -58,20 +58,28 @@ def translation(project, system):
     return (project / f"results/translations/{system}/exam.txt").read_text()
 
 
-def test_a_stored_project_has_nothing_due(stored):
-    assert "Nothing to be done" in stored.snakemake(TABLE)
+def test_a_stored_project_trains_and_translates_nothing_again(stored):
+    """Its table gains the columns of costs, and a primed system's sentences are counted anew."""
+    before, rows = set(stored.folder.glob("results/store/*/*-*")), stored.table(TABLE)
+    stored.snakemake(TABLE)
+    new = set(stored.folder.glob("results/store/*/*-*")) - before
+    assert sorted(folder.parent.name for folder in new) == ["score", "table"]
+    assert all(
+        old.items() <= own.items() for old, own in zip(rows, stored.table(TABLE), strict=True)
+    )
     assert stored.mtadapt("status").rstrip().endswith("is up to date.")
 
 
 def test_stored_models_and_indexes_give_the_stored_translations_and_table(stored):
     systems = stored.config["tables"]["mine"]["systems"]
     before = {system: translation(stored, system) for system in systems}
-    table = (stored / TABLE).read_text()
+    rows = stored.table(TABLE)
     assert all(float(row["exam"]) > 30 for row in stored.table(TABLE))
     trained = {path: path.read_bytes() for path in stored.folder.glob("results/store/train/*/*.pt")}
     for stage in ("decode", "score", "table"):
         shutil.rmtree(stored / "results/store" / stage)
-    assert stored.build("tables/mine.tsv").read_text() == table
+    rebuilt = stored.table(stored.build("tables/mine.tsv"))
+    assert all(old.items() <= new.items() for old, new in zip(rows, rebuilt, strict=True))
     assert {system: translation(stored, system) for system in systems} == before
     assert {path: path.read_bytes() for path in trained} == trained
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import sacrebleu
 
+import mtadapt
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.text import fingerprint
@@ -21,7 +22,7 @@ from mtadapt.models.bundle import Bundle
 from mtadapt.retrieval.index_shards import Embedder
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.translator import Translator
-from projects import FLOAT32, OFFLINE, Project
+from projects import FLOAT32, OFFLINE, Project, synthetic
 from small_models import fairseq_engine
 
 LANGS = ["de", "fr"]
@@ -60,6 +61,7 @@ CONFIG = {
             "training": updates(1200),
             "decode": {"store": ["notices", "memory"]},
         },
+        "control": {"from": "base", "training": updates(1200)},
         "choosy": {"like": "primed", "decode": {"min_sim": 0.95}},
     },
     "tables": {"mine": {"systems": ["base", "primed", "choosy"], "tests": ["exam"]}},
@@ -122,12 +124,73 @@ def test_a_primed_model_uses_terms_that_only_the_store_holds(trained):
     terms = [coined_name(segment.texts[1]) for segment in trained.segments("exam")]
     new = [number for number, term in enumerate(terms) if term not in seen]
     assert len(new) >= 20
-    base, primed = (
-        sum(terms[n] in outputs(trained, s)[n] for n in new) for s in ("base", "primed")
+    trained.make("translations/control/exam.txt")
+    control, primed = (
+        sum(terms[n] in outputs(trained, s)[n] for n in new) for s in ("control", "primed")
     )
-    assert base == 0
+    assert control == 0
     # A guess is right once in 4,096 times.
     assert primed >= 0.15 * len(new)
+
+
+def test_auto_primes_only_once_the_memory_helps_and_retrains_nothing(copied, tmp_path):
+    copied.configure(
+        corpora={"unrelated": synthetic("general", 20, 1, LANGS)},
+        systems={
+            "auto": {"like": "primed", "decode": {"min_sim": "auto"}},
+            "idle": {"like": "auto", "decode": {"store": ["unrelated"]}},
+            "plain": {"like": "primed", "decode": {"primed": False}},
+        },
+        tables={"mine": {"systems": ["plain", "idle", "auto"]}},
+    )
+    trainings = set(copied.folder.glob("results/store/train/*"))
+    copied.make("tables/mine.tsv")
+    assert set(copied.folder.glob("results/store/train/*")) == trainings
+    chosen = {
+        name: next(row for row in copied.table(f"results/thresholds/{name}.tsv") if row["chosen"])
+        for name in ("auto", "idle")
+    }
+    assert chosen["idle"]["min_sim"] == "never"
+    assert outputs(copied, "idle") == outputs(copied, "plain")
+    dev = copied.json(copied.build("scores/auto/tune.json"))["bleu"]
+    assert dev == pytest.approx(float(chosen["auto"]["dev_bleu"]), abs=0.01)
+    plain, _, auto = copied.table("results/tables/mine.tsv")
+    assert float(auto["exam"]) > float(plain["exam"]) and float(auto["exam_p"]) < 0.05
+    for name in chosen:
+        copied.export(name, tmp_path / name)
+        text = "\n".join(segment.texts[0] for segment in copied.segments("exam"))
+        translated = mtadapt.load(tmp_path / name).translate(text, "lines")
+        assert translated.splitlines() == outputs(copied, name)
+    assert not (tmp_path / "idle/store").exists()
+
+
+def test_a_primed_pair_counts_once_among_the_training_sentences(trained):
+    base, primed = (trained.json(f"results/scores/{s}/exam.json") for s in ("base", "primed"))
+    assert primed["training_sentences"] == base["training_sentences"] > 0
+
+
+def test_a_model_that_wants_to_write_the_separator_cannot(engine, bundle):
+    framing = Framing(Vocabulary(bundle), LANGS)
+    (source,) = framing.encode(["Die Frau kauft 7 Anleihen von Bamuka."])
+    (target,) = framing.encode(["La femme achète 7 obligations Rotuxo."], 1)
+    prime = framing.prime([Pair(source, target)])
+    # After a neighbour's whole translation, training has only ever shown the separator.
+    sources = [prime.source + source]
+    found = engine.continue_prefixes(sources, [target], Decoding(), 40)
+    found += engine.translate(sources, Decoding(), [80])
+    assert all(ids and prime.target[-1] not in ids for ids in found)
+
+
+def test_selecting_by_loss_validates_primed(copied):
+    training = {**updates(1), "select": "loss", "lr": 1e-9, "label_smoothing": 0}
+    child = {"from": "primed", "training": training}
+    plain = {**child, "priming": None, "decode": {"store": None}}
+    copied.configure(systems={"with": child, "without": plain})
+    primed, unprimed = (
+        copied.json(copied.build(f"models/{name}/bundle.json"))["dev_loss"]
+        for name in ("with", "without")
+    )
+    assert primed < 0.9 * unprimed
 
 
 def test_no_training_pair_is_primed_by_itself(trained):
@@ -294,13 +357,19 @@ def test_adapting_and_decoding_never_read_the_references(copied, parent):
     assert manifest["selected_update"] == manifest["updates"] < 100
 
 
-def test_fine_tuning_on_neighbours_raises_the_score(copied):
-    recipe = {"to": "exam", "store": ["memory"], "k": 2, "epochs": 30}
-    copied.configure(systems={"adapted": {"from": "base", "adapt": recipe}})
-    base, adapted = (
-        copied.json(copied.build(f"scores/{s}/exam.json"))["bleu"] for s in ("base", "adapted")
+def test_fine_tuning_on_neighbours_beats_as_many_random_pairs(copied):
+    recipe = {"to": "exam", "retriever": "fuzzy", "store": ["notices", "memory"], "k": 1}
+    copied.configure(
+        corpora={"drawn": {"select": {"from": "notices", "sample": 120}}},
+        systems={
+            "adapted": {"from": "base", "adapt": {**recipe, "epochs": 30}},
+            "drawn": {"from": "base", "train": ["drawn"], "training": {"max_epochs": 30}},
+        },
     )
-    assert adapted > base + 5
+    drawn, adapted = (
+        copied.json(copied.build(f"scores/{s}/exam.json"))["bleu"] for s in ("drawn", "adapted")
+    )
+    assert adapted > drawn + 3
 
 
 def test_an_unprotected_test_line_does_not_retrieve_itself(copied):

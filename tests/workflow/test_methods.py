@@ -281,6 +281,18 @@ def test_back_translation_follows_its_settings(trained, tmp_path, resources, rec
     assert project.json(manifest)["int8"] == expected
 
 
+def test_the_shards_of_a_corpus_share_one_precision(trained, tmp_path):
+    corpora = {"again": {"translate": {"from": ["few"], "with": "reverse", "shards": 2}}}
+    project = fine_tuned_on(
+        trained, tmp_path, {**corpora, "few": synthetic("medical", 2, 9, ["fr"])}
+    )
+    project.build("corpora/again/imported.en", last_step=False)
+    (second,) = project.folder.glob("results/store/backtranslate/again_1-*")
+    shutil.rmtree(second)
+    project.configure(resources={"fast_path": False}).build("corpora/again/imported.en")
+    assert project.json(second / "corpus.json")["int8"]
+
+
 def test_a_system_can_decode_in_int8(trained, tmp_path):
     project = Project(shutil.copytree(trained.folder, tmp_path / "copy", symlinks=True))
     project.configure(trained.config, systems={"tagged": {"decode": {"int8": True}}})

@@ -15,6 +15,7 @@ from projects import FLOAT32, OFFLINE, Project, synthetic
 LANGS = ["de", "zh"]
 ROWS = [
     "baseline",
+    "longer",
     "fine_tuning",
     "tags",
     "back_translation",
@@ -36,6 +37,8 @@ CONFIG = {
         "test": {"select": {"from": "in_domain", "hold_out": 50}},
     },
     "resources": {"shards": 1},
+    # So short a training does not teach a model to copy, and `auto` would never prime.
+    "systems": {"priming": {"decode": {"min_sim": 0.8}}},
     "training": {"max_updates": 140, "warmup_updates": 50, "validate_every": 70},
     "fine_tuning": {"max_updates": 60},
 }
@@ -61,7 +64,24 @@ def test_one_table_compares_every_method(trained):
     rows = trained.table("results/tables/compare.tsv")
     assert [row["id"] for row in rows] == ROWS
     assert all(float(row["test"]) > 10 and row["test_seen"] == "0" for row in rows)
-    assert all(row["baseline"] == "baseline" and row["test_p"] for row in rows[1:])
+    assert all(row["test_p"] for row in rows[1:])
+
+
+def test_each_row_has_the_updates_of_its_control(trained):
+    rows = {row["id"]: row for row in trained.table("results/tables/compare.tsv")}
+    methods = ("fine_tuning", "tags", "back_translation", "priming", "rejuvenation")
+    for row in map(rows.get, methods):
+        assert row["updates"] == rows[row["baseline"]]["updates"], row["id"]
+    assert rows["fine_tuning"]["baseline"] == "longer"
+    members = [
+        rows[name] for name in ("baseline", "fine_tuning", "back_translation", "rejuvenation")
+    ]
+    assert rows["ensemble"]["baseline"] == max(members, key=lambda row: float(row["test"]))["id"]
+    assert [row["id"] for row in rows.values() if row["translated_in"] == "int8"] == [
+        "back_translation",
+        "rejuvenation",
+        "ensemble",
+    ]
 
 
 def test_each_row_is_trained_on_what_its_method_makes(trained):
@@ -95,7 +115,7 @@ def test_fine_tuning_beats_as_many_updates_on_general_text(trained, project):
 
 def test_the_report_has_a_curve_for_every_model_and_is_made_once(trained):
     page = (trained / "results/report.html").read_text()
-    assert len(re.findall("<polyline", page)) == 8
+    assert len(re.findall("<polyline", page)) == 9
     assert "data:image/svg+xml" in page or not shutil.which("dot")
     assert "The data is synthetic" in page
     assert "Nothing to be done" in trained.mtadapt("run", "results/report.html")

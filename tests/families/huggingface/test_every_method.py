@@ -47,8 +47,8 @@ def study(tmp_path_factory, adopting):
 
 def test_one_setting_starts_the_ready_study_from_a_parent(study):
     rows = study.table("results/tables/compare.tsv")
-    assert [row["id"] for row in rows][:3] == ["parent_en_fr", "baseline", "fine_tuning"]
-    assert len(rows) == 8
+    assert [row["id"] for row in rows][:3] == ["parent_en_fr", "baseline", "longer"]
+    assert len(rows) == 9
     assert all(row["test_chrf"] and row["general_test_chrf"] for row in rows)
     bundles = {
         name: study.json(f"results/models/{name}/bundle.json")

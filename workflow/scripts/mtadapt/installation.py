@@ -12,6 +12,9 @@ IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
 DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
 INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
 FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
+SENTENCE_MODELS_ARE_MISSING = (
+    "A sentence-embedding `retriever` needs a package. Run: pip install sentence-transformers"
+)
 
 _TOOLS = (
     *("mtadapt", "snakemake", "fairseq", "torch", "ctranslate2", "sentencepiece", "subword-nmt"),

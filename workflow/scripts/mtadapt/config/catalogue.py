@@ -48,6 +48,10 @@ class Catalogue:
         self.corpora = {
             n: parse(CorpusRecipe, recipe, f"corpora.{n}") for n, recipe in stated.items()
         }
+        self.corpora = {
+            name: supply.from_mirror(name, corpus, layers.user.mirror)
+            for name, corpus in self.corpora.items()
+        }
         for name in self.groups:
             self.expand([name], f"groups.{name}")
         self._mentions = supply.Mentions(layers, self.corpora, self.groups)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from mtadapt.config.layers import Layers
@@ -51,6 +52,14 @@ class Mentions:
 def is_missing(name: str, corpus: CorpusRecipe) -> bool:
     stated = locations(corpus, f"corpora.{name}")
     return bool(corpus.obtain and corpus.path) and not all(map(files_at, stated))
+
+
+def from_mirror(name: str, corpus: CorpusRecipe, mirror: str | None) -> CorpusRecipe:
+    """A corpus that is missing at its `path` may lie at that path in the mirror."""
+    if not mirror or not isinstance(corpus.path, str) or not is_missing(name, corpus):
+        return corpus
+    mirrored = corpus.model_copy(update={"path": str(Path(mirror, corpus.path).expanduser())})
+    return corpus if is_missing(name, mirrored) else mirrored
 
 
 def refuse_missing(missing: Mapping[str, CorpusRecipe], without: list[str]) -> None:

@@ -12,6 +12,16 @@ import xxhash
 _SEPARATORS = re.compile(r"[\0\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+_BEFORE_A_DIGIT = re.compile(r"[.,:/<>≤≥±−‐–-]=?(?= *\d)")
+# Capitals, which folded text lacks. A decimal point and a decimal comma are one.
+_BETWEEN_DIGITS = {".": "P", ",": "P", ":": "C", "/": "S", **dict.fromkeys("-−‐–", "D")}
+_COMPARISONS = {"<": "L", ">": "G", "≤": "LE", "<=": "LE", "≥": "GE", ">=": "GE", "±": "M"}
+# Not \W, which would cut words at the vowel signs of Indian scripts.
+_NO_PART_OF_A_WORD = r"\s!-/:-@\[-^`{-~¡«»¿।\u2000-\u206f\u3000-\u303f"
+# A Chinese or Japanese character counts as a word.
+_WORD_OR_NUMBER = re.compile(
+    rf"[\u3040-\u9fff]|(?:[^{_NO_PART_OF_A_WORD}\u3040-\u9fff]+|(?<=\d)[.,](?=\d))+"
+)
 _IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
 WRITTEN_WITHOUT_SPACES = {"zh", "ja"}
 
@@ -23,8 +33,37 @@ def one_line(text: str) -> str:
 
 
 def fingerprint(text: str) -> int:
-    """Hash a sentence, ignoring case, spacing and punctuation. 0 if nothing is left."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
+    """Hash a sentence, ignoring case, spacing and any punctuation that is no part of a number.
+
+    0 if nothing is left.
+    """
+    return _hash_of_letters(_BEFORE_A_DIGIT.sub(_as_a_letter, _folded(text)))
+
+
+def first_fingerprint(text: str) -> int:
+    """As the first release stored it, which took `2,5 mg` for `25 mg`."""
+    return _hash_of_letters(_folded(text))
+
+
+def words_and_numbers(text: str) -> list[str]:
+    """Without case or punctuation."""
+    return _WORD_OR_NUMBER.findall(_folded(text))
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _as_a_letter(mark: re.Match[str]) -> str:
+    before, after = mark.string[max(mark.start() - 3, 0) : mark.start()], mark.string[mark.end()]
+    letter = _BETWEEN_DIGITS.get(mark[0], "")
+    is_minus = letter == "D" and before[-1:] in " ([=" and after != " "
+    if is_minus or before.rstrip()[-1:].isdigit():
+        return letter or _COMPARISONS.get(mark[0], "")
+    return _COMPARISONS.get(mark[0], "")
+
+
+def _hash_of_letters(folded: str) -> int:
     # Bytes are dropped many times faster than a pattern matches, and mostly nothing else is left.
     letters = folded.encode().translate(None, _ASCII_MARKS)
     if not letters.isascii() and not (rest := letters.decode()).isalnum():

@@ -10,7 +10,7 @@ import ctranslate2
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.continuations import Hypothesis, best_continuation
-from mtadapt.encoding.symbols import EOS, Symbols
+from mtadapt.encoding.symbols import EOS, Symbols, separator_ids
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.protocols import Sentences
 from mtadapt.models.speed import keep_freed_memory
@@ -50,6 +50,7 @@ class CTranslate2Engine:
     ) -> None:
         self._symbols = symbols
         self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
+        self._separators = separator_ids(symbols.target)
         self._controls = control_tokens_of(folder)
         self._device = "cuda" if gpus else "cpu"
         self.is_int8 = int8_copy is not None
@@ -116,8 +117,9 @@ class CTranslate2Engine:
         if forced or any(prefixes):
             spelt = _spelt(prefixes, self._symbols.target)
             options["target_prefix"] = [[*forced, *prefix] for prefix in spelt]
-        if decoding.barred:
-            options["suppress_sequences"] = _spelt(list(zip(decoding.barred)), self._symbols.target)
+        # A prefix is forced through its separators all the same.
+        barred = zip([*self._separators, *(decoding.barred or ())])
+        options["suppress_sequences"] = _spelt(list(barred), self._symbols.target)
         if sampling := decoding.sampling:
             # Each of the translator's threads takes the seed once, at its first draw.
             ctranslate2.set_random_seed(sampling.seed)

@@ -41,7 +41,7 @@ def encode_corpus(corpus: Corpus, vocabulary: Vocabulary, folder: Path) -> Json:
             for name, dtype in arrays.items():
                 files[name].write(np.fromiter(values[name], dtype).tobytes())
             progress.advance(len(batch.sidecar))
-    return {"langs": corpus.langs, "lines": corpus.lines, "arrays": arrays}
+    return {"langs": corpus.langs, "lines": corpus.lines, "arrays": arrays, "fingerprints": 2}
 
 
 class EncodedCorpus:
@@ -50,6 +50,7 @@ class EncodedCorpus:
         manifest = read_manifest(folder / "encoded.json")
         self._arrays = manifest["arrays"]
         self.lines: int = manifest["lines"]
+        self.has_first_fingerprints = "fingerprints" not in manifest
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         # A plain view is sliced several times faster than a memmap.

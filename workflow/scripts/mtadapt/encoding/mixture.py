@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.corpora.seen import Seen
+from mtadapt.corpora.text import fingerprint, first_fingerprint
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.pairs import NO_ROW, Ids, Pairs
@@ -98,12 +99,15 @@ def _save(path: Path, array: NDArray[np.generic]) -> None:
         np.save(file, array)
 
 
-def among_sources(folder: Path, fingerprints: Sequence[int]) -> NDArray[np.bool_]:
-    """Tell which fingerprints are those of a source sentence of the mixture."""
-    sources = np.load(folder / _SOURCES, mmap_mode="r")
-    wanted = np.array(fingerprints, np.uint64)
-    nearest = np.searchsorted(sources, wanted).clip(max=len(sources) - 1)
-    return np.asarray(sources[nearest] == wanted)
+def among_sources(folder: Path, sentences: Sequence[str]) -> NDArray[np.bool_]:
+    """Tell which of these are a source sentence of the mixture."""
+    sources, parts = np.load(folder / _SOURCES, mmap_mode="r"), parts_of(folder)[0]
+    found = np.zeros(len(sentences), bool)
+    for is_first in {EncodedCorpus(part).has_first_fingerprints for part in parts}:
+        wanted = np.fromiter(map(first_fingerprint if is_first else fingerprint, sentences), "u8")
+        nearest = np.searchsorted(sources, wanted).clip(max=len(sources) - 1)
+        found |= (sources[nearest] == wanted) & (wanted != 0)
+    return found
 
 
 class Mixture:
@@ -121,6 +125,21 @@ class Mixture:
 
     def __len__(self) -> int:
         return len(self._examples)
+
+    def plain(self) -> Ids:
+        """The examples without a neighbour."""
+        return np.flatnonzero((self._examples[:, :-1] == NO_ROW).all(axis=1))
+
+    def primed_form_of(self, plain: Ids) -> Ids:
+        """For each of these examples, the one with the same pair after its neighbours, if any."""
+        primed = np.flatnonzero(self._examples[:, 0] != NO_ROW)
+        by_row = np.full(self._examples[:, -1].max() + 1, NO_ROW)
+        by_row[self._examples[primed, -1]] = primed
+        return np.asarray(by_row[self._examples[plain, -1]])
+
+    def in_parts(self, examples: Ids, parts: Sequence[int]) -> Ids:
+        """Those whose pair is from one of these corpora."""
+        return examples[np.isin(self._pairs.part_of(self._examples[examples, -1]), parts)]
 
     def __getitem__(self, index: int) -> Pair:
         *neighbours, row = self._examples[index].tolist()

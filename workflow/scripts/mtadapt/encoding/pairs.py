@@ -48,6 +48,9 @@ class Pairs:
         source = self._framing.source(part.source[row], part.tagging, SECTIONS[part.sections[row]])
         return Pair(source, part.target[row])
 
+    def part_of(self, rows: Ids) -> Ids:
+        return np.searchsorted(self._starts, rows, "right") - 1
+
     def lengths(self) -> tuple[Ids, Ids]:
         """Of every source, with its tags, and of every target."""
         sources = [p.source.lengths + len(self._framing.source([], p.tagging)) for p in self._parts]

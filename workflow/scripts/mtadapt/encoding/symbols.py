@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from mtadapt.encoding.tags import SEPARATOR_NAMES
+
 BOS, PAD, EOS, UNK = range(4)
 SPECIAL_SYMBOLS = ("<s>", "<pad>", "</s>", "<unk>")
 
@@ -18,6 +20,15 @@ FILES = {
     "sentencepiece": [SENTENCEPIECE_MODEL],
     "bpe": [BPE_CODES, BPE_PIECES],
 }
+
+
+def slot_symbol(slot: int) -> str:
+    """Pieces never hold a space, so no text can spell this."""
+    return f"<slot {slot}>"
+
+
+def separator_ids(symbols: Sequence[str]) -> list[int]:
+    return [symbols.index(slot_symbol(slot)) for slot in SEPARATOR_NAMES]
 
 
 class Symbols(NamedTuple):

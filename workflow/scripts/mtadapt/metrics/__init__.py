@@ -1,1 +1,4 @@
 """Translation quality."""
+
+SIGNIFICANT = 0.05
+"""A p-value under this tells a difference from chance."""

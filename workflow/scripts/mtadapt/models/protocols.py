@@ -77,7 +77,7 @@ class Model(Encoder, Protocol):
     width: int
 
     def log_probabilities(self, pairs: Sequence[Pair]) -> Floats:
-        """For each pair, the mean over its target's pieces and the end mark."""
+        """For each pair, the mean over its target's pieces after any prime, and the end mark."""
 
     def ctranslate2_spec(self, encoder_only: bool = False) -> Any | None:
         """None if CTranslate2 cannot run the model."""

@@ -25,6 +25,7 @@ from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
+from mtadapt.plan.results.priming import PrimingPlanner
 from mtadapt.plan.results.tables import TableLayout, TablePlanner
 from mtadapt.stages.kinds import CorpusInput, ModelSpec
 from mtadapt.stages.results import ListCleaningSpec, ListScoresSpec, TableSpec
@@ -80,6 +81,7 @@ class Plan:
         self.retrieval = RetrievalPlanner(self)
         self.models = ModelPlanner(self)
         self.evaluations = EvaluationPlanner(self)
+        self.priming = PrimingPlanner(self)
         self.counts = CountPlanner(self)
         self.trained: dict[str, System] = {}
         """The user's systems first, then the studies'."""
@@ -96,6 +98,7 @@ class Plan:
             counts=layout.counts,
             header=layout.header,
             rows=layout.rows,
+            controls=layout.controls,
             warnings=[*layout.notes, *self._twins(layout), *self._machine_targets(layout)],
         )
         return self.store.add(name, spec)
@@ -187,7 +190,7 @@ class Plan:
                 self.models.model(system)
                 if system.retrievers.decoding:
                     self.retrieval.index(system, system.retrievers.decoding)
-                    self.evaluations.baseline_of(system)
+                    self.priming.baseline_of(system)
 
     def _tables(self) -> dict[str, Table]:
         stated = overlay(*(layer.tables for _, layer in self.layers.by_owner()))

@@ -18,8 +18,10 @@ from mtadapt.stages.models import DecodeSpec
 from mtadapt.stages.retrieval import AdaptSpec, PrimeSpec
 from mtadapt.store.artefacts import StoredFile, with_upstream
 
-_FOLDERS = "corpora|vocabularies|models|indexes|neighbours|translations|priming|scores|tables|audit"
-PATTERN = rf"({_FOLDERS})/.+|scores\.tsv|cleaning\.tsv|audit\.html|report\.html"
+_FOLDERS = (
+    "corpora|vocabularies|models|indexes|neighbours|translations|priming|thresholds|scores|tables"
+)
+PATTERN = rf"({_FOLDERS}|audit)/.+|scores\.tsv|cleaning\.tsv|audit\.html|report\.html"
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,15 @@ def _translation(plan: Plan, system: str, test: str, section: str | None) -> Tar
     members = [] if isinstance(evaluation.system, OutsideSystem) else evaluation.system.members
     model = [f"models/{member.name}/model.pt" for member in members]
     primes = [f"priming/{evaluation.stem}.tsv"] if evaluation.is_primed else []
+    if evaluation.is_primed and members[0].decode.min_sim == "auto":
+        primes.append(f"thresholds/{system}.tsv")
     return Target(plan.evaluations.translation(evaluation), model + primes)
+
+
+def _threshold(plan: Plan, name: str) -> Target:
+    if not (system := plan.systems.trained(name, "system")).retrievers.decoding:
+        raise UserError(f"'{name}' is not primed. Give it `priming:`, or name another system.")
+    return Target(plan.priming.threshold(system).file("table.tsv"))
 
 
 def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str | None) -> Target:
@@ -111,7 +121,7 @@ def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str
         raise UserError(f"'{system}' is not primed. Give it `priming:`, or name another system.")
     if bands:
         lines = f"priming/{evaluation.stem}.tsv"
-        return Target(plan.evaluations.bands(evaluation).file("table.tsv"), [lines])
+        return Target(plan.priming.bands(evaluation).file("table.tsv"), [lines])
     return Target(plan.evaluations.translation(evaluation).artefact.file("priming.tsv"))
 
 
@@ -195,6 +205,7 @@ _FINDERS: dict[str, Callable[..., Target]] = {
     r"indexes/([^/]+)/([^/]+)": _index_shard,
     r"neighbours/([^/]+)/([^/.]+)\.npy": _neighbours,
     r"priming/([^/]+)/([^/.]+)(?:\.(?!bands)(\w+))?(\.bands)?\.tsv": _priming,
+    r"thresholds/([^/]+)\.tsv": _threshold,
     r"scores/([^/]+)/([^/.]+)(?:\.(\w+))?\.json": _score,
     r"scores/([^/]+)/([^/.]+)\.sections\.tsv": _sections,
     r"tables/([^/]+)\.(tsv|md|tex)": _table,

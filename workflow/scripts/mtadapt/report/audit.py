@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from mtadapt.stages.audit import AUDIT_TABLES, AuditedCleaning, AuditedCorpus, AuditSpec
+from mtadapt.stages.audit import (
+    AUDIT_TABLES,
+    MATCH_LEVELS,
+    AuditedCleaning,
+    AuditedCorpus,
+    AuditSpec,
+)
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json
 from mtadapt.store.tsv import read_tsv, write_tsv
 
+_MATCH_COLUMNS = [f"percent_from_{level}" for level in MATCH_LEVELS]
 COLUMNS = {
     "corpora": [
         "corpus",
@@ -27,7 +34,10 @@ COLUMNS = {
     "removed": ["corpus", "routes", "reason", "count", "line", "text"],
     "lengths": ["corpus", "language", "words", "empty", "median", "95th_percentile", "longest"],
     "headings": ["corpus", "language", "heading", "count"],
+    "repetition": ["corpus", "set", "language", "lines", *_MATCH_COLUMNS, "priming"],
 }
+# By the least percentage of lines with a match at the first level
+VERDICTS = {30: "worth trying", 10: "may help a little", 0: "unlikely to help"}
 
 
 class Audit:
@@ -112,6 +122,19 @@ class Audit:
     def _lengths(self, corpus: AuditedCorpus) -> Iterator[Json]:
         for lang, summary in self._manifests[corpus.survey]["lengths"].items():
             yield {"language": lang, **summary}
+
+    def _repetition(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        for measured in corpus.repetitions:
+            counts = self._manifests[measured.finding]["sets"]
+            for name, own in zip(measured.sets, counts, strict=True):
+                percents = [round(100 * n / (own["lines"] or 1)) for n in own["matches"]]
+                yield {
+                    "set": name,
+                    "language": measured.language,
+                    "lines": own["lines"],
+                    **dict(zip(_MATCH_COLUMNS, percents, strict=True)),
+                    "priming": next(v for least, v in VERDICTS.items() if percents[0] >= least),
+                }
 
     def _headings(self, corpus: AuditedCorpus) -> Iterator[Json]:
         if self._manifests[corpus.whole].get("unknown_headings"):

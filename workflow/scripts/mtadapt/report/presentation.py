@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from mtadapt.metrics import SIGNIFICANT
 from mtadapt.store.files import stored_lines
 from mtadapt.store.tsv import read_tsv
 
-SIGNIFICANT = 0.05
 _BESIDE = ("_ci", "_sd", "_p")
 
 

@@ -5,7 +5,7 @@ from itertools import cycle, islice
 
 import pandas as pd
 
-from mtadapt.stages.results import Cell, CountCell, ListCleaningSpec, ScoreCell, TableSpec
+from mtadapt.stages.results import Cell, Control, CountCell, ListCleaningSpec, ScoreCell, TableSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
 
@@ -29,7 +29,7 @@ def results_table(spec: TableSpec, test: PairedTest) -> pd.DataFrame:
 
     def fill(cell: Cell) -> object:
         if isinstance(cell, CountCell):
-            return str(counts.loc[cell.counts, cell.field].sum())
+            return _counted(cell.field, counts.loc[cell.counts, cell.field])
         if not isinstance(cell, ScoreCell):
             return cell
         if cell.against:
@@ -41,7 +41,19 @@ def results_table(spec: TableSpec, test: PairedTest) -> pd.DataFrame:
             return str(seeds.iloc[0])
         return f"{seeds.std() if cell.statistic == 'sd' else seeds.mean():.2f}"
 
-    return pd.DataFrame(spec.rows, columns=spec.header, dtype=object).map(fill, "ignore")
+    def merit(control: Control) -> float:
+        return float(scores.loc[control.score.scores, control.score.field].mean())
+
+    rows = list(spec.rows)
+    for control in sorted(spec.controls or (), key=merit):
+        rows[control.row] = rows[control.row] | control.cells
+    return pd.DataFrame(rows, columns=spec.header, dtype=object).map(fill, "ignore")
+
+
+def _counted(field: str, values: pd.Series) -> str:
+    if field == "int8":
+        return " and ".join(sorted({"int8" if value else "float32" for value in values}))
+    return f"{values.sum() / 3600:.2f}" if field == "seconds" else str(values.sum())
 
 
 def cleaning_counts(spec: ListCleaningSpec) -> pd.DataFrame:

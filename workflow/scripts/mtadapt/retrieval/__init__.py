@@ -1,1 +1,1 @@
-"""Sentence embeddings in index shards, their exact search, and what neighbours make."""
+"""Index shards of embeddings or of words, their search, and what neighbours make."""

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.text import fingerprint
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.models.protocols import Encoder, Floats
 from mtadapt.retrieval.arrays import appending_to, read_rows
+from mtadapt.retrieval.twins import COLUMNS, Fingerprints, fingerprints_of
 from mtadapt.store.files import Json, read_manifest
 
 _FILES = ("keys.npy", "fingerprints.npy")
@@ -23,8 +23,7 @@ LINES_AT_ONCE = 4096
 
 class Embeddings(NamedTuple):
     vectors: Floats
-    fingerprints: NDArray[np.uint64]
-    """Of each source and target. 0 stands for none."""
+    fingerprints: Fingerprints
 
     @property
     def usable(self) -> NDArray[np.intp]:
@@ -42,15 +41,14 @@ class Embedder:
     def embed(self, segments: Sequence[Segment]) -> Embeddings:
         encoded, tagging = self.framing.encode([s.texts[0] for s in segments]), Tagging(self.tags)
         sources = [self.framing.source(ids[:MOST_SOURCE_PIECES], tagging) for ids in encoded]
-        hashes = [[*map(fingerprint, () if s.heading else s.texts), 0, 0][:2] for s in segments]
         tags = len(self.framing.source([], tagging))
-        return Embeddings(self.encoder.embed(sources, tags), np.array(hashes, np.uint64))
+        return Embeddings(self.encoder.embed(sources, tags), fingerprints_of(segments))
 
 
 def write_index_shard(folder: Path, batches: Iterable[Embeddings], lines: int, width: int) -> Json:
     with (
         appending_to(folder / _FILES[0], "<f4", (lines, width)) as add_vectors,
-        appending_to(folder / _FILES[1], "<u8", (lines, 2)) as add_fingerprints,
+        appending_to(folder / _FILES[1], "<u8", (lines, COLUMNS)) as add_fingerprints,
     ):
         for batch in batches:
             add_vectors(batch.vectors)
@@ -64,6 +62,10 @@ class IndexShard:
         manifest = read_manifest(folder / "keys.json")
         self.lines: int = manifest["lines"]
         self.width: int = manifest["width"]
+
+    def mapped(self) -> Embeddings:
+        """Nothing is read until it is needed."""
+        return Embeddings(*(np.asarray(np.load(self._folder / f, mmap_mode="r")) for f in _FILES))
 
     def batches(self) -> Iterator[Embeddings]:
         for start in range(0, self.lines, LINES_AT_ONCE):

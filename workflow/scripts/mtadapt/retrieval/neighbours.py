@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.encoding.pairs import NO_ROW, Ids
+from mtadapt.progress import Progress
 from mtadapt.retrieval.arrays import appending_to, read_rows
 from mtadapt.store.files import Json, read_manifest
 
@@ -36,6 +37,15 @@ def across_shards(hits: Iterable[Hits], sizes: Sequence[int], k: int) -> Hits:
         own["row"][own["row"] != NO_ROW] += offset
         best = [best_of(np.hstack([*best, own]), k)]
     return best[0]
+
+
+def write_hits(folder: Path, batches: Iterable[Hits], queries: int, k: int) -> Json:
+    progress = Progress("queries", queries)
+    with appending_to(folder / FILE, HIT, (queries, k)) as append:
+        for hits in batches:
+            append(hits)
+            progress.advance(len(hits))
+    return {"queries": queries, "k": k}
 
 
 def merge(searches: Sequence[Path], folder: Path) -> Json:

@@ -8,7 +8,8 @@ from mtadapt.stages.kinds import CorpusInput
 from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Cost, Spec, Stage, stored_as
 
-AUDIT_TABLES = ("corpora", "overlap", "misaligned", "removed", "lengths", "headings")
+AUDIT_TABLES = ("corpora", "overlap", "misaligned", "removed", "lengths", "headings", "repetition")
+MATCH_LEVELS = (0.5, 0.7, 0.9)
 
 
 class SurveySpec(Spec):
@@ -27,6 +28,21 @@ class FindOverlapSpec(Spec):
     """For each of `sets`, positions in `id_lists`."""
 
 
+class MeasureRepetitionSpec(Spec):
+    stage = Stage("repetition", "repetition.json", "results.audit.measure_repetition")
+    cost = Cost("corpus", 2500, 0, 60)
+    corpus: CorpusInput
+    sets: Sequence[CorpusInput]
+    lang: str
+
+
+@dataclass(frozen=True)
+class AuditedRepetition:
+    language: str
+    sets: list[str]
+    finding: int
+
+
 @dataclass(frozen=True)
 class AuditedCleaning:
     routes: list[str]
@@ -36,7 +52,7 @@ class AuditedCleaning:
 
 @dataclass(frozen=True)
 class AuditedCorpus:
-    """Each number, here and in `cleanings`, is a position in the audit's `findings`."""
+    """Each number, here and in the lists, is a position in the audit's `findings`."""
 
     name: str
     role: str
@@ -46,6 +62,7 @@ class AuditedCorpus:
     survey: int
     overlap: int
     cleanings: list[AuditedCleaning]
+    repetitions: Sequence[AuditedRepetition] = ()
 
 
 class AuditSpec(Spec):

@@ -18,6 +18,7 @@ class SelectSpec(CorpusSpec):
     prose: OffIfEmpty[bool] = False
     sample: int | None
     hold_out: int | None
+    wrong_targets: float | None = None
     held_out_as: Literal["train", "dev", "test"] | None
 
 

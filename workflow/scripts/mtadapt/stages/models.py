@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer
 
 from mtadapt.config.schema.decoding import Decoding
-from mtadapt.config.schema.retrieval import PrimeSettings
+from mtadapt.config.schema.retrieval import PrimedShare, PrimeSettings
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.encoding.tags import Tagging, TagScheme
 from mtadapt.installation import DEFAULT_FAMILY
@@ -21,7 +21,7 @@ from mtadapt.stages.kinds import (
     ShardSpec,
     VocabularyInput,
 )
-from mtadapt.stages.retrieval import MergeNeighboursSpec
+from mtadapt.stages.retrieval import ChooseThresholdSpec, MergeNeighboursSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
@@ -45,6 +45,10 @@ class TrainSpec(ModelSpec):
     tags: TagScheme
     dev_taggings: Sequence[Tagging]
     priming: PrimeSettings | None
+    primed_share: PrimedShare | None = None
+    """With it, batches are those of the unprimed pairs. None batches examples by their tokens."""
+    epoch_parts: Sequence[int] | None = None
+    """The parts of the mixture over which epochs are counted, if not all."""
     must_beat_parent: OffIfEmpty[bool] = False
     """Whether the parent is validated first, and kept if no update does better."""
     data: Context[str]
@@ -98,6 +102,8 @@ class DecodeSpec(Spec):
     corpus: CorpusInput
     datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")
     neighbours: Artefact[MergeNeighboursSpec] | None
+    threshold: Artefact[ChooseThresholdSpec] | None = None
+    """Takes the place of the priming's `min_sim`."""
     source: str
     tagging: Tagging
     section: str | None

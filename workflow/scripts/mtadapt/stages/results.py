@@ -10,7 +10,7 @@ from mtadapt.stages.audit import AuditSpec
 from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 from mtadapt.store.files import Json
-from mtadapt.store.specs import Context, Spec, Stage, stored_as
+from mtadapt.store.specs import Context, OffIfEmpty, Spec, Stage, stored_as
 
 
 class AdoptSpec(Spec):
@@ -34,6 +34,8 @@ class ScoreSpec(Spec):
     corpus: CorpusInput
     mixtures: Sequence[MixtureInput]
     """All that the system was trained on."""
+    unprimed_mixtures: Sequence[MixtureInput] = ()
+    """The same with each pair once, if any is primed."""
     langs: Sequence[str]
     labels: ScoreLabels
     pretrained: Context[str | None] = None
@@ -51,7 +53,7 @@ class ScoreCell(Strict):
 
 
 class CountCell(Strict):
-    """The sum of a field over some of a table's `counts`."""
+    """The sum of a field over some of a table's `counts`. For `int8`, its distinct values."""
 
     counts: list[int] = Field(alias="facts")
     field: str
@@ -60,13 +62,22 @@ class CountCell(Strict):
 Cell = str | ScoreCell | CountCell
 
 
+class Control(Strict):
+    """One of several rows that a row may be compared with. The highest `score` is taken."""
+
+    row: int
+    score: ScoreCell
+    cells: dict[str, Cell]
+
+
 class TableSpec(Spec):
     stage = Stage("table", "table.json", "results.tables.table")
     scores: Sequence[Artefact[ScoreSpec]]
     counts: Sequence[Artefact[Any]] = stored_as("facts")
-    """Surveys, cleaned corpora and measured models."""
+    """Surveys, cleaned corpora, models and shards of back-translations."""
     header: list[str]
     rows: list[dict[str, Cell]]
+    controls: OffIfEmpty[list[Control] | None] = None
     warnings: Context[list[str]]
 
 

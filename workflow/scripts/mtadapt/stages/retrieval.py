@@ -2,38 +2,61 @@
 
 from collections.abc import Sequence
 
-from mtadapt.config.schema.retrieval import PrimeSettings
+from mtadapt.config.schema.retrieval import PrimeSettings, WordMethod
 from mtadapt.encoding.tags import Tagging
 from mtadapt.stages.encoding import EncodeSpec
 from mtadapt.stages.kinds import CorpusInput, MixtureInput, MixtureSpec, ModelInput, ShardSpec
+from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, StoredFile
 from mtadapt.store.specs import Context, Cost, Spec, Stage, stored_as
 
 
-class EmbedSpec(ShardSpec):
-    stage = Stage("embed", "keys.json", "retrieval.embedding.embed")
-    cost = Cost("corpus", 6000, 0, 600)
+class IndexShardSpec(ShardSpec):
     corpus: CorpusInput
-    model: ModelInput
     langs: Sequence[str]
-    tags: tuple[int, ...]
     corpus_name: Context[str] = stored_as("corpus")
     most_lines: Context[int] = stored_as("shard_keys")
 
 
-class SearchSpec(Spec):
-    stage = Stage("search", "search.json", "retrieval.searching.search")
-    # Memory for the shard, and room for it to grow as it is read.
-    cost = Cost("shard", 3000, 2.5, 0)
-    shard: Artefact[EmbedSpec]
-    queries: Sequence[Artefact[EmbedSpec]]
+class EmbedSpec(IndexShardSpec):
+    stage = Stage("embed", "keys.json", "retrieval.embedding.embed")
+    cost = Cost("corpus", 6000, 0, 600)
+    model: ModelInput
+    tags: tuple[int, ...]
+
+
+class EmbedSentencesSpec(IndexShardSpec):
+    stage = Stage("embed_sentences", "keys.json", "retrieval.embedding.embed_sentences")
+    cost = Cost("corpus", 8000, 0, 3000)
+    files: Artefact[FetchModelSpec]
+
+
+class IndexWordsSpec(IndexShardSpec):
+    stage = Stage("index_words", "keys.json", "retrieval.embedding.index_words")
+    cost = Cost("corpus", 4000)
+
+
+class ShardSearchSpec(Spec):
+    shard: Artefact[IndexShardSpec]
+    queries: Sequence[Artefact[IndexShardSpec]]
     k: int
+
+
+class SearchSpec(ShardSearchSpec):
+    stage = Stage("search", "search.json", "retrieval.searching.search")
+    cost = Cost("shard", 3000, 2.5, 0)
+
+
+class MatchWordsSpec(ShardSearchSpec):
+    stage = Stage("match_words", "search.json", "retrieval.searching.match_words")
+    cost = Cost("shard queries", 1500, 0, 1500)
+    method: WordMethod
 
 
 class MergeNeighboursSpec(Spec):
     stage = Stage("neighbours", "neighbours.json", "retrieval.searching.merge_neighbours")
     cost = Cost("searches", 1000, 0, 20)
-    searches: Sequence[Artefact[SearchSpec]]
+    searches: Sequence[Artefact[ShardSearchSpec]]
 
 
 class PrimeSpec(MixtureSpec, PrimeSettings):
@@ -52,6 +75,17 @@ class AdaptSpec(MixtureSpec):
     taggings: Sequence[Tagging]
     min_sim: float | None
     ring: bool
+
+
+class ChooseThresholdSpec(Spec):
+    """Each input has one entry for each dev set."""
+
+    stage = Stage("threshold", "threshold.json", "retrieval.threshold.choose_threshold")
+    primed: Sequence[StoredFile]
+    unprimed: Sequence[StoredFile]
+    neighbours: Sequence[Artefact[MergeNeighboursSpec]]
+    dev: Sequence[CorpusInput]
+    target: str
 
 
 class ScoreBandsSpec(Spec):

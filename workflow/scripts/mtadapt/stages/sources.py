@@ -27,6 +27,8 @@ class FetchModelSpec(Spec):
     revision: str | None = None
     files: Sequence[File] = ()
     file_names: Sequence[str] | None = None
+    embeds_sentences: OffIfEmpty[bool] = False
+    """Whether it is a model for retrieval, and not for translation."""
     stated: Context[str]
     """What messages call it."""
     card: Context[str | None] = None

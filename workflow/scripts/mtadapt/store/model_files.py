@@ -1,6 +1,5 @@
 """Which files of a Hugging Face model are read. None of them is code."""
 
-from fnmatch import fnmatch
 from pathlib import Path
 
 from mtadapt.errors import UserError
@@ -12,6 +11,12 @@ BESIDE_WEIGHTS = (
     *(CONFIG, CARD, "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
     *("added_tokens.json", "vocab.json", "*.model", "*.spm"),
 )
+# A model of sentence-transformers lists its modules, and has a folder for each but the first.
+MODULES = "modules.json"
+OF_SENTENCE_MODELS = (
+    *(MODULES, "sentence_bert_config.json", "config_sentence_transformers.json", "vocab.txt"),
+    *("merges.txt", f"[0-9]_*/{CONFIG}", "[0-9]_*/model.safetensors", "[0-9]_*/pytorch_model.bin"),
+)
 # The first kind that a model has is taken.
 WEIGHTS = (
     ("model*.safetensors", "model.safetensors.index.json"),
@@ -20,7 +25,7 @@ WEIGHTS = (
 
 
 def matching(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
-    return sorted(p for p in folder.iterdir() if any(fnmatch(p.name, each) for each in patterns))
+    return sorted({path for pattern in patterns for path in folder.glob(pattern)})
 
 
 def weight_files(folder: Path) -> list[Path]:
@@ -35,4 +40,5 @@ def model_files(folder: Path, where: str) -> list[Path]:
         )
     if not (weights := weight_files(folder)):
         raise UserError(f"{where}: {folder} has neither model.safetensors nor pytorch_model.bin.")
-    return [*matching(folder, BESIDE_WEIGHTS), *weights]
+    more = OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()
+    return [*matching(folder, (*BESIDE_WEIGHTS, *more)), *weights]

@@ -23,9 +23,9 @@ class Store:
         self._planned: dict[str, Artefact[Any]] = {}
         self._folders = {artefact.key: artefact.folder for artefact in self.on_disk()}
 
-    def on_disk(self) -> list[Artefact[Any]]:
+    def on_disk(self, stage: str = "*") -> list[Artefact[Any]]:
         """Of any config, finished or not."""
-        return [Artefact(spec.parent) for spec in sorted(self.root.glob(f"*/*/{SPEC}"))]
+        return [Artefact(spec.parent) for spec in sorted(self.root.glob(f"{stage}/*/{SPEC}"))]
 
     def raw_file(self, path: Path) -> RawFile:
         return RawFile(path, self._digests.digest(path))
@@ -34,15 +34,16 @@ class Store:
         """Plan an artefact. A spec seen before, under any name, gives the same one."""
         # Not after each file, as a pattern can name thousands.
         self._digests.save()
-        keys = {role: [item.key for item in items] for role, items in spec.inputs().items()}
-        hashed = [spec.stage.name, spec.stage.version, spec.settings(), keys]
-        key = hashlib.sha256(json.dumps(hashed, sort_keys=True).encode()).hexdigest()[:KEY_LENGTH]
-        if key not in self._planned:
+        if (key := key_of(spec)) not in self._planned:
             folder = self._folders.get(key) or self.root / spec.stage.name / f"{name}-{key}"
             artefact: Artefact[Kind] = Artefact(folder)
             artefact.name, artefact.spec = name, spec
             self._planned[key] = artefact
         return self._planned[key]
+
+    def holds(self, spec: Spec) -> bool:
+        """Whether an earlier run has begun or finished this job."""
+        return key_of(spec) in self._folders
 
     def __iter__(self) -> Iterator[Artefact[Any]]:
         """Every artefact planned so far, each after its inputs."""
@@ -71,3 +72,9 @@ class Store:
         assert isinstance(source, Artefact | StoredFile)
         path = source.folder if isinstance(source, Artefact) else source.path
         return {"stored": os.path.relpath(path, self.root)}
+
+
+def key_of(spec: Spec) -> str:
+    keys = {role: [item.key for item in items] for role, items in spec.inputs().items()}
+    hashed = [spec.stage.name, spec.stage.version, spec.settings(), keys]
+    return hashlib.sha256(json.dumps(hashed, sort_keys=True).encode()).hexdigest()[:KEY_LENGTH]

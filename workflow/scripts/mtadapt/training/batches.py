@@ -6,10 +6,11 @@ from math import ceil
 
 import numpy as np
 
+from mtadapt.config.schema.retrieval import PrimedShare
 from mtadapt.config.schema.training import Training
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.mixture import Mixture
-from mtadapt.encoding.pairs import Ids
+from mtadapt.encoding.pairs import NO_ROW, Ids
 from mtadapt.errors import UserError
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 
@@ -17,13 +18,31 @@ log = logging.getLogger(__name__)
 
 
 class Batches:
-    def __init__(self, mixture: Mixture, training: Training) -> None:
+    def __init__(
+        self,
+        mixture: Mixture,
+        training: Training,
+        primed_share: PrimedShare | None = None,
+        epoch_parts: Sequence[int] | None = None,
+    ) -> None:
+        """With a `primed_share`, each update has the pairs that it would have unprimed."""
         self._mixture = mixture
         self._seed = training.seed
         self._per_update = training.batches_per_update
-        self._batches = _batch_by_length(mixture, training)
+        examples = mixture.plain() if primed_share else np.arange(len(mixture))
+        self._batches = _batch_by_length(mixture, examples, training)
+        if skipped := len(examples) - sum(map(len, self._batches)):
+            log.warning(
+                f"{skipped:,} pairs are longer than {_longest(training)} pieces, "
+                "and are not trained on"
+            )
+        self._priming = _Priming(mixture, training, primed_share) if primed_share else None
+        self.examples = len(examples)
         self.updates_per_epoch = ceil(len(self._batches) / self._per_update)
-        by_epochs = training.max_epochs and training.max_epochs * self.updates_per_epoch
+        counted = self._batches
+        if epoch_parts:
+            counted = _batch_by_length(mixture, mixture.in_parts(examples, epoch_parts), training)
+        by_epochs = (training.max_epochs or 0) * ceil(len(counted) / self._per_update)
         self.updates = min(training.max_updates, by_epochs or training.max_updates)
         """Unless patience runs out."""
         self._epoch = -1
@@ -42,7 +61,32 @@ class Batches:
         return [batch[rank::workers] for batch in batches if len(batch) > rank]
 
     def pairs(self, step: int, rank: int, workers: int) -> list[list[Pair]]:
-        return [[self._mixture[row] for row in rows] for rows in self.rows(step, rank, workers)]
+        batches = self.rows(step, rank, workers)
+        if priming := self._priming:
+            batches = [own for rows in batches for own in priming.batches(rows, self._epoch)]
+        return [[self._mixture[row] for row in rows] for rows in batches]
+
+
+class _Priming:
+    """Shows the pairs of a batch primed, plain or both."""
+
+    def __init__(self, mixture: Mixture, training: Training, share: PrimedShare) -> None:
+        self._share, self._batch_tokens = share, training.batch_tokens
+        self._sizes = np.maximum(mixture.source_lengths, mixture.target_lengths)
+        primed = mixture.primed_form_of(np.arange(len(mixture)))
+        self._primed = np.where(self._sizes[primed] <= _longest(training), primed, NO_ROW)
+        self._turns = np.random.default_rng(training.seed).random(len(mixture), np.float32)
+
+    def batches(self, plain: Ids, epoch: int) -> list[Ids]:
+        """Primes lengthen a batch, which so is cut into several that need no more memory."""
+        is_primed = (primed := self._primed[plain]) != NO_ROW
+        if self._share != "both":
+            # The pairs take turns at being plain.
+            is_primed &= (self._turns[plain] + epoch * (1 - self._share)) % 1 < self._share
+            plain = plain[~is_primed]
+        rows = np.concatenate([plain, primed[is_primed]])
+        rows = rows[self._sizes[rows].argsort(kind="stable")]
+        return _filled(rows, self._sizes[rows], self._batch_tokens)
 
 
 def by_length(lengths: Sequence[int], batch_tokens: int) -> list[Ids]:
@@ -63,14 +107,18 @@ def _filled(rows: Ids, rising_sizes: Ids, batch_tokens: int) -> list[Ids]:
     return batches
 
 
-def _batch_by_length(mixture: Mixture, training: Training) -> list[Ids]:
+def _longest(training: Training) -> int:
+    return min(training.batch_tokens, MOST_TRAINING_PIECES)
+
+
+def _batch_by_length(mixture: Mixture, examples: Ids, training: Training) -> list[Ids]:
     longer_side = np.maximum(mixture.source_lengths, mixture.target_lengths)
-    limit = min(training.batch_tokens, MOST_TRAINING_PIECES)
-    rows = np.random.default_rng(training.seed).permutation(np.flatnonzero(longer_side <= limit))
+    limit = _longest(training)
+    rows = np.random.default_rng(training.seed).permutation(
+        examples[longer_side[examples] <= limit]
+    )
     if not len(rows):
         raise UserError(f"Every pair is longer than {limit} pieces. Raise `training.batch_tokens`.")
-    if skipped := len(mixture) - len(rows):
-        log.warning(f"{skipped:,} pairs are longer than {limit} pieces, and are not trained on")
     imbalance = mixture.target_lengths - mixture.source_lengths
     rows = rows[np.lexsort((imbalance[rows], longer_side[rows]))]
     return _filled(rows, longer_side[rows], training.batch_tokens)

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.retrieval import WordMethod
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
 from mtadapt.store.files import read_manifest
@@ -20,12 +21,14 @@ class PrimingDescription(BaseModel):
     taggings: list[Tagging]
     datastore: list[str] = Field(alias="store")
     shards: list[str]
-    encoder: str
-    encoder_tags: tuple[int, ...]
+    encoder: str | None = None
+    encoder_tags: tuple[int, ...] = ()
+    word_method: WordMethod | None = None
+    sentence_model: str | None = None
 
 
 class Description(BaseModel):
-    """`models`, and a priming's `datastore`, `shards` and `encoder`, are folders."""
+    """`models`, and a priming's `datastore`, `shards` and models, are folders."""
 
     system: str
     langs: tuple[str, str]

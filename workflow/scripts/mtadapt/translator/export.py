@@ -12,7 +12,7 @@ from mtadapt.installation import PACKAGE, PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import CHECKPOINT, MANIFEST, Bundle
 from mtadapt.models.protocols import Family
 from mtadapt.store.files import atomic_path, write_lines, write_manifest
-from mtadapt.translator.description import DESCRIPTION, Description
+from mtadapt.translator.description import DESCRIPTION, Description, PrimingDescription
 
 _OF_THE_WORKFLOW = shutil.ignore_patterns(
     ".*", "spec.json", "usage.json", "checkpoints", "tensorboard", "*-int8", CHECKPOINT
@@ -59,9 +59,12 @@ def write_export(description: Description, destination: Path) -> None:
         if priming := export.priming:
             priming.datastore = _copy_all(priming.datastore, folder, "store")
             priming.shards = _copy_all(priming.shards, folder, "index")
-            encoder, priming.encoder = Bundle.open(Path(priming.encoder)), "encoder"
-            _copy_encoder(encoder, folder / priming.encoder)
-            needs_family |= not encoder.converted.exists()
+            if priming.encoder:
+                encoder, priming.encoder = Bundle.open(Path(priming.encoder)), "encoder"
+                _copy_encoder(encoder, folder / priming.encoder)
+                needs_family |= not encoder.converted.exists()
+            if priming.sentence_model:
+                (priming.sentence_model,) = _copy_all([priming.sentence_model], folder, "encoder")
         write_manifest(folder / DESCRIPTION, export.model_dump(by_alias=True))
         shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=_NOT_NEEDED_CODE)
         _write_instructions(description, folder, bundles[0].family if needs_family else None)
@@ -103,12 +106,18 @@ def _copy_encoder(source: Bundle, place: Path) -> None:
         source.family.copy_weights(source.checkpoint, place / CHECKPOINT)
 
 
+def _for_retrieval(priming: PrimingDescription) -> list[str]:
+    if priming.word_method:
+        return ["rapidfuzz"]
+    return ["faiss-cpu", *(["sentence-transformers"] if priming.sentence_model else [])]
+
+
 def _write_instructions(description: Description, folder: Path, family: Family | None) -> None:
     needed = (
         *_ALWAYS,
         *(_FOR_BPE if any(folder.rglob(BPE_CODES)) else ()),
         *(family.packages if family else ()),
-        *(["faiss-cpu"] if description.priming else []),
+        *(_for_retrieval(description.priming) if description.priming else ()),
     )
     # A local suffix, as in +cpu, is found on no public index.
     pins = {name: f"=={version.partition('+')[0]}" for name, version in versions(needed).items()}

@@ -1,10 +1,9 @@
 """Finding primes for text that no job has searched for."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from mtadapt.config.schema.retrieval import PrimeSettings
+from mtadapt.config.schema.retrieval import PrimeSettings, WordMethod
 from mtadapt.corpora.corpus import Segment
 from mtadapt.decoding.encoder import CTranslate2Encoder
 from mtadapt.encoding.framing import Framing, Pair
@@ -12,8 +11,14 @@ from mtadapt.models.bundle import Bundle
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.retrieval.index_shards import Embedder, IndexShard
-from mtadapt.retrieval.search import Index
+from mtadapt.retrieval.sentence_models import SentenceEmbedder
+from mtadapt.retrieval.word_index import Lines, WordIndex
+from mtadapt.store.files import read_manifest
+from mtadapt.store.model_files import FILES
 from mtadapt.translator.description import PrimingDescription
+
+Search = Callable[[Sequence[Segment], int], Iterator[neighbours.Hits]]
+"""The hits of each shard. Nothing here is scored, so a line's own pair is its best neighbour."""
 
 
 class Primer:
@@ -25,22 +30,50 @@ class Primer:
             langs=framing.langs, taggings=priming.taggings, m=priming.m, min_sim=priming.min_sim
         )
         self._datastore = Datastore([base / part for part in priming.datastore], settings, framing)
-        self._shards = [IndexShard(base / folder) for folder in priming.shards]
-        # Only the first stays in memory, which so does not grow with the datastore.
-        self._first = Index(self._shards[0], on_gpu=False)
-        bundle = Bundle.open(base / priming.encoder, threads)
-        converted = bundle.converted_encoder
-        symbols = bundle.vocabulary.symbols(bundle.langs).source
-        encoder = (
-            CTranslate2Encoder(converted, symbols, threads) if converted.exists() else bundle.load()
-        )
-        self._embedder = Embedder(encoder, bundle.framing(), priming.encoder_tags)
+        shards = [base / folder for folder in priming.shards]
+        self._sizes = [read_manifest(shard / "keys.json")["lines"] for shard in shards]
+        if priming.word_method:
+            self._search = _by_words(shards, priming.word_method)
+        else:
+            self._search = _by_embeddings(shards, _embedder(priming, base, threads))
 
     def primes(self, segments: Sequence[Segment]) -> Iterator[Pair]:
-        queries = self._embedder.embed(segments)
-        others = (
-            Index(shard, on_gpu=False).nearest(queries, self._m) for shard in self._shards[1:]
-        )
-        hits = chain([self._first.nearest(queries, self._m)], others)
-        sizes = [shard.lines for shard in self._shards]
-        return self._datastore.primes(neighbours.across_shards(hits, sizes, self._m))
+        hits = self._search(segments, self._m)
+        return self._datastore.primes(neighbours.across_shards(hits, self._sizes, self._m))
+
+
+def _by_words(shards: Sequence[Path], method: WordMethod) -> Search:
+    # An export has either rapidfuzz or FAISS.
+    from mtadapt.retrieval.matching import Matcher  # noqa: PLC0415
+
+    matchers = [Matcher(WordIndex.open(shard), method) for shard in shards]
+
+    def search(segments: Sequence[Segment], k: int) -> Iterator[neighbours.Hits]:
+        queries = Lines.of(segments)
+        return (matcher.nearest(queries, k, with_twins=True) for matcher in matchers)
+
+    return search
+
+
+def _by_embeddings(shards: Sequence[Path], embedder: Embedder | SentenceEmbedder) -> Search:
+    from mtadapt.retrieval.search import Index  # noqa: PLC0415
+
+    indexes = [Index(IndexShard(shard), on_gpu=False) for shard in shards]
+
+    def search(segments: Sequence[Segment], k: int) -> Iterator[neighbours.Hits]:
+        queries = embedder.embed(segments)
+        return (index.nearest(queries, k, with_twins=True) for index in indexes)
+
+    return search
+
+
+def _embedder(priming: PrimingDescription, base: Path, threads: int) -> Embedder | SentenceEmbedder:
+    if priming.sentence_model:
+        return SentenceEmbedder(base / priming.sentence_model / FILES)
+    assert priming.encoder
+    bundle = Bundle.open(base / priming.encoder, threads)
+    converted, symbols = bundle.converted_encoder, bundle.vocabulary.symbols(bundle.langs).source
+    encoder = (
+        CTranslate2Encoder(converted, symbols, threads) if converted.exists() else bundle.load()
+    )
+    return Embedder(encoder, bundle.framing(), priming.encoder_tags)

@@ -8,6 +8,7 @@ from mtadapt.encoding.tags import Origin
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.kinds import CorpusInput
+from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec
 from mtadapt.stages.sources import ImportCorpusSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
@@ -42,16 +43,24 @@ def _usual_section(corpus: CorpusInput) -> str:
 def _priming(plan: Plan, system: System) -> PrimingDescription | None:
     if not (retriever := system.retrievers.decoding) or not system.priming:
         return None
+    if (min_sim := system.decode.min_sim) == "auto":
+        _folders(plan, system, [threshold := plan.priming.threshold(system)])
+        if (min_sim := threshold.result()["min_sim"]) is None:
+            return None
     shards = plan.retrieval.index(system, retriever)
-    return PrimingDescription(
+    priming = PrimingDescription(
         m=system.priming.m,
-        min_sim=system.decode.min_sim,
+        min_sim=min_sim,
         taggings=plan.retrieval.taggings(system, retriever),
         store=_folders(plan, system, plan.retrieval.datastore(system, retriever)),
         shards=_folders(plan, system, shards),
-        encoder=_folders(plan, system, [shards[0].spec.model])[0],
-        encoder_tags=shards[0].spec.tags,
+        word_method=retriever.word_method,
     )
+    if isinstance(first := shards[0].spec, EmbedSpec):
+        (priming.encoder,), priming.encoder_tags = _folders(plan, system, [first.model]), first.tags
+    elif isinstance(first, EmbedSentencesSpec):
+        (priming.sentence_model,) = _folders(plan, system, [first.files])
+    return priming
 
 
 def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]]) -> list[str]:

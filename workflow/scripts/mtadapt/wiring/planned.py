@@ -12,11 +12,12 @@ from typing import Any
 from mtadapt.cluster import sizing, slurm
 from mtadapt.config.yaml_files import read_yaml
 from mtadapt.errors import UserError
-from mtadapt.installation import FAIRSEQ_IS_MISSING
+from mtadapt.installation import FAIRSEQ_IS_MISSING, SENTENCE_MODELS_ARE_MISSING
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.kinds import ModelSpec
 from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.retrieval import EmbedSentencesSpec
 from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.links import link_text, refresh_stamp
@@ -57,7 +58,9 @@ class PlannedWiring:
         if self._workflow.execution_settings is not None and not self._workflow.dryrun:
             is_fairseqs = isinstance(spec := artefact.spec, ModelSpec) and spec.family == "fairseq"
             if is_fairseqs and not artefact.manifest.exists():
-                self._require_fairseq()
+                self._require("fairseq", FAIRSEQ_IS_MISSING)
+            if isinstance(spec, EmbedSentencesSpec) and not artefact.manifest.exists():
+                self._require("sentence_transformers", SENTENCE_MODELS_ARE_MISSING)
             if job_id := self._earlier_jobs.get(artefact.key):
                 inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]
             self._plan.store.write_spec(artefact)
@@ -103,10 +106,10 @@ class PlannedWiring:
         with _exit_plainly():
             return slurm.live_jobs(Path.cwd())
 
-    def _require_fairseq(self) -> None:
+    def _require(self, module: str, message: str) -> None:
         """Say so now, and not after hours of cleaning. A conda environment has its own."""
-        if not self._workflow.deployment_settings.deployment_method and not find_spec("fairseq"):
-            sys.exit(f"error: {FAIRSEQ_IS_MISSING}")
+        if not self._workflow.deployment_settings.deployment_method and not find_spec(module):
+            sys.exit(f"error: {message}")
 
     def _resolve_once(self, target: str) -> targets.Target:
         # Snakemake knows its targets only once it has read the Snakefile.

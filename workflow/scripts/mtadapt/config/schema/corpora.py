@@ -64,6 +64,8 @@ class Select(Strict):
     prose: bool = False
     sample: PositiveInt | None = None
     hold_out: PositiveInt | None = None
+    wrong_targets: Annotated[float, Field(gt=0, le=1)] | None = None
+    """The share of pairs whose second sides are swapped on purpose, to test a method on noise."""
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
@@ -186,6 +188,8 @@ class CorpusRecipe(Strict):
             raise ValueError(
                 "a retrieved, ranked or translated corpus cannot be a dev or test set."
             )
+        if self.select and self.select.wrong_targets and self.role != "train":
+            raise ValueError("`wrong_targets` would spoil a dev or test set. Remove it.")
         if self.select and self.select.hold_out and (self.role == "train" or not self.protect):
             raise ValueError(
                 "`hold_out` keeps lines out of training: give `role: dev` or `role: test`, "

@@ -1,17 +1,31 @@
 """Priming with a sentence's neighbours in a datastore, and fine-tuning on them."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field, PositiveInt
 
 from mtadapt.config.schema.base import Name, Strict
 from mtadapt.encoding.tags import Tagging
+from mtadapt.errors import unknown
+
+ENCODER = "encoder"
+WordMethod = Literal["fuzzy", "bm25"]
+USUAL_K = 10
+
+
+def _check_retriever(name: str) -> str:
+    if name not in (known := [ENCODER, *get_args(WordMethod)]) and "/" not in name:
+        raise ValueError(
+            f"{unknown('retriever', name, known)} A sentence-embedding model is named as in "
+            "sentence-transformers/LaBSE, or ./FOLDER."
+        )
+    return name
 
 
 def _check_similarity(value: float) -> float:
     if not -1 <= value <= 1:
-        raise ValueError(f"a similarity is a cosine, from -1 to 1, not {value:g}.")
+        raise ValueError(f"a similarity is a number from -1 to 1, not {value:g}.")
     return value
 
 
@@ -23,18 +37,23 @@ def _check_datastore(names: tuple[str, ...]) -> tuple[str, ...]:
 
 Similarity = Annotated[float, AfterValidator(_check_similarity)]
 DatastoreNames = Annotated[tuple[Name, ...], AfterValidator(_check_datastore)]
+PrimedShare = Annotated[float, Field(gt=0, le=1)] | Literal["both"]
+"""Of the passes over a pair, those that show it primed. `both` shows it both ways in each."""
 
 
 class Retrieval(Strict):
+    retriever: Annotated[str, AfterValidator(_check_retriever)] | None = None
     encoder: Name | None = None
     datastore: DatastoreNames | None = Field(None, alias="store")
-    k: int = Field(default=10, ge=1, le=100)
+    k: int = Field(default=USUAL_K, ge=1, le=100)
 
 
 class Priming(Retrieval):
     m: PositiveInt = 1
     train_min_sim: Similarity | None = None
     baseline: Name | None = None
+    share: PrimedShare | None = None
+    batch_by: Literal["pairs", "tokens"] | None = None
 
 
 class Adapt(Retrieval):

@@ -18,7 +18,7 @@ class SystemDecode(Decode):
     """A system that was trained with `priming` has more choices."""
 
     primed: bool | None = None
-    min_sim: Similarity | None = None
+    min_sim: Similarity | Literal["auto"] | None = None
     datastore: DatastoreNames | None = Field(default=None, alias="store")
 
 
@@ -49,6 +49,8 @@ class SystemRecipe(Strict):
     like: Name | None = None
     train: list[Name] = []
     weights: dict[Name, Annotated[float, Field(gt=0, le=100)]] = {}
+    epochs_of: list[Name] = []
+    """The corpora of `train` over which `training.max_epochs` is counted, if not all."""
     dev: list[Name] = []
     tags: list[Literal["domain", "corpus", "section", "bt"]] = []
     vocabulary: Name | None = None

@@ -23,7 +23,8 @@ OfModel = Literal[
     "target_symbols",
     "parameters",
 ]
-Shown = Literal[OfScore, OfCorpus, OfModel, "headings"]
+OfTraining = Literal["updates", "hours"]
+Shown = Literal[OfScore, OfCorpus, OfModel, OfTraining, "headings"]
 
 
 class Column(Strict):
@@ -59,6 +60,8 @@ class Table(Strict):
     systems: list[Name] = []
     sweep: Sweep | None = None
     baseline: str | None = None
+    controls: dict[str, list[str]] = {}
+    """For some rows, others to be compared with in place of `baseline`: the best that is there."""
     tests: list[Name] = []
     optional_tests: list[Name] = []
     """Groups that are scored too, unless they are empty."""

@@ -13,7 +13,8 @@ from mtadapt.errors import UserError, unknown
 from mtadapt.store.files import Json
 
 _NOT_INHERITED = Traced.of(
-    dict.fromkeys(["like", "adapt", "weights", "checkpoint", "trusted", "pretrained"]), ""
+    dict.fromkeys(["like", "adapt", "weights", "epochs_of", "checkpoint", "trusted", "pretrained"]),
+    "",
 )
 _FAIRSEQS = Traced.of({"fairseq": None}, "")
 

@@ -12,12 +12,14 @@ from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.config.systems import checks
 from mtadapt.config.systems.ensembles import resolve_ensemble
 from mtadapt.config.systems.recipes import Recipes
-from mtadapt.config.systems.retrievers import resolve_retrievers
+from mtadapt.config.systems.retrievers import resolve_retrievers, with_priming_defaults
 from mtadapt.config.systems.system import Ensemble, OutsideSystem, System, Translating
 from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
 from mtadapt.installation import PRETRAINED_FAMILY, families
 from mtadapt.store.files import Json
+
+_FOR_AUTO = " `decode.min_sim: auto` chooses the threshold on it."
 
 
 class Systems:
@@ -87,6 +89,7 @@ class Systems:
         architecture = self._architecture(recipe.architecture, where) if is_own else None
         is_pretrained = bool(parent.lineage()[0].pretrained if parent else recipe.pretrained)
         checks.check_family(recipe, is_pretrained, where)
+        recipe = with_priming_defaults(recipe, is_pretrained, where)
         system = System(
             name=name,
             langs=langs,
@@ -97,6 +100,7 @@ class Systems:
             tags=_tag_scheme(recipe.tags, origins, parent, where),
             origins=origins,
             weights=self._weights(name, recipe, train),
+            epochs_of=self._epochs_of(recipe, train, f"{where}.epochs_of"),
             vocabulary=parent.vocabulary if parent else recipe.vocabulary,
             family=PRETRAINED_FAMILY if is_pretrained else recipe.family,
             architecture=parent.architecture if parent else architecture,
@@ -153,6 +157,7 @@ class Systems:
                 raise UserError(
                     f"{where}: `{key}` must name a corpus for {direction}."
                     + (named and f" There is none in {named}.")
+                    + (_FOR_AUTO if key == "dev" and recipe.decode.min_sim == "auto" else "")
                 )
         return train, dev
 
@@ -165,6 +170,12 @@ class Systems:
                 raise UserError(f"{where}: '{named}' is not in its `train`. Add it, or remove it.")
             weights |= dict.fromkeys(corpora, weight)
         return weights
+
+    def _epochs_of(self, recipe: SystemRecipe, train: list[str], where: str) -> list[str]:
+        corpora = self._catalogue.expand(recipe.epochs_of, where)
+        if recipe.epochs_of and not set(corpora) & set(train):
+            raise UserError(f"{where}: none of these is in its `train`. Name one that is.")
+        return [corpus for corpus in train if corpus in corpora]
 
     def _scope(self, name: str, parent: System | None, dev: list[str]) -> Scope:
         scope = self._catalogue.scope(self.recipes.owner(name))

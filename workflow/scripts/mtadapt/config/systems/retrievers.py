@@ -1,21 +1,30 @@
-"""Filling in and checking what a system retrieves, and with which encoder."""
+"""Filling in and checking what a system retrieves, and how."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from mtadapt.config.schema.retrieval import Retrieval
+from mtadapt.config.schema.retrieval import ENCODER, Priming, Retrieval, WordMethod
 from mtadapt.config.schema.systems import SystemDecode, SystemRecipe
 from mtadapt.errors import UserError
 
+PRIMED_SHARE = 0.8
+
 
 class Retriever(NamedTuple):
-    """Finds the `k` nearest sentences of some corpora, by the embeddings of a system's encoder."""
+    """Finds the `k` nearest sentences of some corpora."""
 
-    encoder: str
+    method: str
+    """As the config's `retriever`."""
+    encoder: str | None
+    """The system that embeds sentences, if that is the method."""
     datastore: tuple[str, ...]
     k: int
     where: str
     """The config key that names the datastore."""
+
+    @property
+    def word_method(self) -> WordMethod | None:
+        return next((own for own in get_args(WordMethod) if own == self.method), None)
 
 
 @dataclass(frozen=True)
@@ -30,17 +39,33 @@ class Retrievers:
         ]
 
 
+def with_priming_defaults(recipe: SystemRecipe, is_pretrained: bool, where: str) -> SystemRecipe:
+    """The paper's recipe is the default for its retriever and its family of models alone."""
+    if not (priming := recipe.priming):
+        return recipe
+    is_the_papers = (priming.retriever or ENCODER) == ENCODER and not is_pretrained
+    share = priming.share or ("both" if is_the_papers else PRIMED_SHARE)
+    batch_by = priming.batch_by or ("tokens" if is_the_papers and share == "both" else "pairs")
+    if batch_by == "tokens" and share != "both":
+        raise UserError(f"{where}.priming: `batch_by: tokens` needs `share: both`.")
+    decode = recipe.decode
+    if not is_the_papers and decode.min_sim is None:
+        decode = decode.model_copy(update={"min_sim": "auto"})
+    priming = priming.model_copy(update={"share": share, "batch_by": batch_by})
+    return recipe.model_copy(update={"priming": priming, "decode": decode})
+
+
 def resolve_retrievers(recipe: SystemRecipe, where: str) -> Retrievers:
     defaults = Retrieval(encoder=recipe.parent, store=tuple(recipe.train) or None)
     priming = adapting = decoding = None
     if recipe.priming:
         priming = decoding = _retriever(recipe.priming, defaults, f"{where}.priming")
-        defaults = Retrieval(encoder=priming.encoder, store=priming.datastore)
-        if recipe.priming.m > priming.k:
-            raise UserError(
-                f"{where}.priming: m ({recipe.priming.m}) neighbours cannot prime a sentence when "
-                f"only k ({priming.k}) are retrieved. Lower `m`, or raise `k`."
-            )
+        defaults = Retrieval(
+            retriever=priming.method,
+            encoder=priming.encoder or recipe.parent,
+            store=priming.datastore,
+        )
+        _check_enough_neighbours(recipe.priming, where)
         if recipe.decode.datastore:
             decoding = priming._replace(
                 datastore=recipe.decode.datastore, where=f"{where}.decode.store"
@@ -61,14 +86,23 @@ def resolve_retrievers(recipe: SystemRecipe, where: str) -> Retrievers:
 
 
 def _retriever(stated: Retrieval, defaults: Retrieval, where: str) -> Retriever:
-    encoder = stated.encoder or defaults.encoder
-    if encoder is None:
+    method = stated.retriever or defaults.retriever or ENCODER
+    encoder = (stated.encoder or defaults.encoder) if method == ENCODER else None
+    if method == ENCODER and encoder is None:
         raise UserError(
-            f"{where}: `encoder` is missing. Name the system whose encoder compares sentences."
+            f"{where}: `encoder` is missing. Name the system whose encoder compares sentences, "
+            "or give `retriever: fuzzy`."
         )
-    return Retriever(
-        encoder, stated.datastore or defaults.datastore or (), stated.k, f"{where}.store"
-    )
+    datastore = stated.datastore or defaults.datastore or ()
+    return Retriever(method, encoder, datastore, stated.k, f"{where}.store")
+
+
+def _check_enough_neighbours(priming: Priming, where: str) -> None:
+    if priming.m > priming.k:
+        raise UserError(
+            f"{where}.priming: m ({priming.m}) neighbours cannot prime a sentence when "
+            f"only k ({priming.k}) are retrieved. Lower `m`, or raise `k`."
+        )
 
 
 def _priming_asked(decode: SystemDecode) -> str | None:

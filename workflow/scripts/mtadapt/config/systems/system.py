@@ -26,6 +26,7 @@ class System:
     origins: list[Origin]
     """One for each corpus of `train`."""
     weights: dict[str, float]
+    epochs_of: list[str]
     vocabulary: str | None
     family: str
     architecture: Architecture | None

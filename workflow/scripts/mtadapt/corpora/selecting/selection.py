@@ -59,6 +59,18 @@ def sample(items: Iterable[Item], wanted: int, total: int) -> Iterator[Item]:
             yield item
 
 
+def with_wrong_targets(segments: Sequence[Segment], share: float) -> list[Segment]:
+    """Each of a random share of the pairs gets the last side of another of them."""
+    chosen, spoilt = (
+        Random(0).sample(range(len(segments)), round(share * len(segments))),
+        [*segments],
+    )
+    for own, other in pairwise([*chosen, *chosen[:1]]):
+        texts = (*segments[own].texts[:-1], segments[other].texts[-1])
+        spoilt[own] = segments[own]._replace(texts=texts)
+    return spoilt
+
+
 def distinct(segments: Iterable[Segment], seen: Seen) -> Iterator[Segment]:
     """Add each text to `seen`, and leave out those that are there already."""
     for batch in batched(segments, LINES_AT_ONCE):

@@ -7,7 +7,7 @@ from typing import Protocol
 from mtadapt.encoding.subwords.imported import ImportedSentencePieces
 from mtadapt.encoding.subwords.pretrained import Additions, PretrainedPieces
 from mtadapt.encoding.subwords.unigram import SentencePieces
-from mtadapt.encoding.symbols import FILES, UNK
+from mtadapt.encoding.symbols import FILES, UNK, slot_symbol
 from mtadapt.encoding.tags import SPARE_SLOTS
 from mtadapt.store.files import write_lines
 
@@ -51,10 +51,9 @@ class Subwords:
         self.encode = self._segmenter.encode
         self.is_word_boundary = self._segmenter.is_word_boundary
         self.pieces = len(self._segmenter.symbols)
-        # Pieces never hold a space, so no text can spell a slot's name.
         # The total is a multiple of 8, which tensor cores need.
         slots = SPARE_SLOTS + -(self.pieces + SPARE_SLOTS) % 8
-        self.symbols = [*self._segmenter.symbols, *(f"<slot {slot}>" for slot in range(slots))]
+        self.symbols = [*self._segmenter.symbols, *map(slot_symbol, range(slots))]
 
     def decode(self, ids: Iterable[int], lang: str) -> str:
         """Join pieces into text. Tags and special symbols leave no trace."""

@@ -76,7 +76,10 @@ class FairseqEngine:
             unk_penalty=math.inf,
             temperature=decoding.sampling.temperature if decoding.sampling else 1,
             search_strategy=WithinLimits(
-                dictionary, strategy, torch.tensor(limits, device=self._device)
+                dictionary,
+                strategy,
+                torch.tensor(limits, device=self._device),
+                torch.tensor(list(map(len, prefixes)), device=self._device),
             ),
         )
         found: dict[int, Beam] = {}

@@ -8,7 +8,7 @@ import torch
 
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.pairs import Ids
-from mtadapt.encoding.symbols import PAD
+from mtadapt.encoding.symbols import PAD, separator_ids
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.conversion import encoder_spec, is_convertible, translator_spec
 from mtadapt.families.fairseq.samples import Sample, collate, encoder_input
@@ -53,9 +53,13 @@ class FairseqModel:
         return spec_of(self.network) if is_convertible(self.network) else None
 
     def samples(self, pairs: Sequence[Pair]) -> Iterator[tuple[Ids, Sample]]:
-        """For scoring. A side that is too long to train on is cut."""
+        """For scoring. A side that is too long to train on is cut, and a prime is not scored."""
         self.network.eval()
+        _, after_neighbours = separator_ids(self.network.decoder.dictionary.symbols)
         cut = [Pair(*(ids[: MOST_TRAINING_PIECES - 1] for ids in pair)) for pair in pairs]
         for rows in by_length([max(map(len, pair)) for pair in cut], BATCH_TOKENS):
             sample = collate([cut[row] for row in rows])
+            target = sample["target"]
+            target[target.eq(after_neighbours).flip(1).cumsum(1).flip(1) > 0] = PAD
+            sample["ntokens"] = int(target.ne(PAD).sum())
             yield rows, fairseq.utils.apply_to_sample(lambda x: x.to(self._device), sample)

@@ -12,8 +12,16 @@ from huggingface_hub import errors
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from mtadapt.errors import UserError
-from mtadapt.families.huggingface.architectures import check_supported
-from mtadapt.store.model_files import BESIDE_WEIGHTS, CARD, CONFIG, WEIGHTS, weight_files
+from mtadapt.families.huggingface.architectures import Check
+from mtadapt.store.model_files import (
+    BESIDE_WEIGHTS,
+    CARD,
+    CONFIG,
+    MODULES,
+    OF_SENTENCE_MODELS,
+    WEIGHTS,
+    weight_files,
+)
 from mtadapt.store.pins import is_commit
 
 log = logging.getLogger(__name__)
@@ -29,16 +37,18 @@ class Card(NamedTuple):
     languages: list[str]
 
 
-def find(name: str, revision: str | None, mirror: Path | None) -> Snapshot:
+def find(name: str, revision: str | None, mirror: Path | None, check: Check) -> Snapshot:
+    """`check` may refuse the model before its weights are downloaded."""
     if mirror and (snapshot := _in_mirror(mirror, name, revision)):
         log.info(f"copying {snapshot.folder}")
         return snapshot
     log.info(f"downloading {name}")
     disable_progress_bars()
-    folder = _download(name, revision, (CONFIG,))
-    check_supported(folder, name)
+    folder = _download(name, revision, (CONFIG, MODULES))
+    check(folder, name)
+    beside = (*BESIDE_WEIGHTS, *(OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()))
     for weights in WEIGHTS:
-        if weight_files(_download(name, folder.name, (*BESIDE_WEIGHTS, *weights))):
+        if weight_files(_download(name, folder.name, (*beside, *weights))):
             break
     return Snapshot(folder, folder.name)
 
@@ -74,7 +84,7 @@ def _download(name: str, revision: str | None, patterns: tuple[str, ...]) -> Pat
     try:
         return Path(
             huggingface_hub.snapshot_download(
-                name, revision=revision, allow_patterns=list(patterns), ignore_patterns="*/*"
+                name, revision=revision, allow_patterns=list(patterns), ignore_patterns="[!0-9]*/*"
             )
         )
     except errors.HFValidationError as error:

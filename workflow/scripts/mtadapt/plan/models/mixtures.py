@@ -1,6 +1,7 @@
 """Planning what a system trains on: tagged corpora, primed ones, or a text's neighbours."""
 
 from mtadapt.config.systems.system import System
+from mtadapt.encoding.tags import Origin
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import TagSpec
@@ -12,11 +13,7 @@ class MixturePlanner(Planner):
     def mixture(self, system: System) -> MixtureInput:
         if system.adapt:
             return self.add(system.name, self._neighbours_of_text(system))
-        # A pair that two corpora share stays with the first, so real in-domain text leads.
-        parts = sorted(
-            zip(system.train, system.origins, self.plan.corpora.text_of(system), strict=True),
-            key=lambda part: (part[1].back_translated, part[1].domain != "in"),
-        )
+        parts = self._parts(system)
         texts = {name: text for name, _, text in parts}
         weights = [system.weights.get(name, 1.0) for name in texts]
         spec = TagSpec(
@@ -28,6 +25,19 @@ class MixturePlanner(Planner):
         plain = self.add(system.name, spec)
         return (
             self.add(system.name, self._primed(system, plain, texts)) if system.priming else plain
+        )
+
+    def epoch_parts(self, system: System) -> list[int] | None:
+        """None where `epochs_of` changes nothing, so that it changes no key either."""
+        if not system.training.max_epochs or system.adapt or system.epochs_of in ([], system.train):
+            return None
+        return [n for n, (name, _, _) in enumerate(self._parts(system)) if name in system.epochs_of]
+
+    def _parts(self, system: System) -> list[tuple[str, Origin, CorpusInput]]:
+        """A pair that two corpora share stays with the first, so real in-domain text leads."""
+        return sorted(
+            zip(system.train, system.origins, self.plan.corpora.text_of(system), strict=True),
+            key=lambda part: (part[1].back_translated, part[1].domain != "in"),
         )
 
     def _primed(

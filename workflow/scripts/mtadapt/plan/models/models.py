@@ -1,7 +1,9 @@
 """Planning the training of models."""
 
+from dataclasses import replace
 from functools import cached_property
 
+from mtadapt.config.schema.retrieval import USUAL_K
 from mtadapt.config.systems.system import System, Translating
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
@@ -74,7 +76,9 @@ class ModelPlanner(Planner):
                 langs=system.langs,
                 family=system.family,
             )
-        return self._import(system, system.checkpoint) if system.checkpoint else self._train(system)
+        if system.checkpoint:
+            return self._import(system, system.checkpoint)
+        return self._train_primed(system) if system.priming else self._train(system)
 
     def _import(self, system: System, checkpoint: str) -> ImportModelSpec:
         where, vocabulary = f"systems.{system.name}", self.plan.vocabularies.of(system)
@@ -91,6 +95,25 @@ class ModelPlanner(Planner):
             trusted=system.trusted,
         )
 
+    def _train_primed(self, system: System) -> TrainSpec:
+        """Training reads `m` neighbours, so `k` is no part of its key.
+
+        The first release had it there, so a model that is stored under any `k` is taken.
+        """
+        retriever, priming = system.retrievers.priming, system.priming
+        assert retriever and priming
+
+        def searching(k: int) -> TrainSpec:
+            retrievers = replace(system.retrievers, priming=retriever._replace(k=k))
+            return self._train(replace(system, retrievers=retrievers))
+
+        stored = self.plan.retrieval.stored_depths if retriever.encoder else []
+        usual = max(priming.m, USUAL_K)
+        depths = sorted(
+            (k for k in stored if k >= priming.m), key=lambda k: (k != priming.k, k != usual)
+        )
+        return next(filter(self.plan.store.holds, map(searching, depths)), None) or searching(usual)
+
     def _train(self, system: System) -> TrainSpec:
         plan, where = self.plan, f"systems.{system.name}.dev"
         for name in system.dev:
@@ -98,6 +121,12 @@ class ModelPlanner(Planner):
             if (role := self.catalogue[name].role) != "dev":
                 raise UserError(f"{where}: '{name}' has `role: {role}`. Name one with `role: dev`.")
         resources, retriever = self.layers.resources, system.retrievers.priming
+        priming = system.priming
+        share = (
+            priming.share if priming and priming.batch_by == "pairs" and not system.adapt else None
+        )
+        # A model that is to see no poor neighbour is validated with none.
+        min_sim = priming.train_min_sim if priming and share not in (None, "both") else None
         return TrainSpec(
             mixture=plan.mixtures.mixture(system),
             vocabulary=plan.vocabularies.of(system),
@@ -113,7 +142,9 @@ class ModelPlanner(Planner):
             training=system.training,
             tags=system.tags,
             dev_taggings=[self.input_tagging(system, name) for name in system.dev],
-            priming=plan.retrieval.priming(system, retriever) if retriever else None,
+            priming=plan.retrieval.priming(system, retriever, min_sim) if retriever else None,
+            primed_share=share,
+            epoch_parts=plan.mixtures.epoch_parts(system),
             must_beat_parent=bool(system.lineage()[0].pretrained and not system.adapt),
             data=self.layers.user.data,
             budget=self.layers.user.budget,

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
@@ -20,12 +19,14 @@ class PretrainedPlanner(Planner):
     def files(self, system: System) -> Artefact[FetchModelSpec]:
         """No direction is in the key, so a multilingual model is fetched once."""
         assert system.pretrained
-        where = f"systems.{system.name}.pretrained"
-        folder = Path(system.pretrained.name).expanduser()
-        if folder.is_dir():
-            spec = self._in_folder(folder, where)
-        else:
-            spec = self._on_the_hub(system.pretrained, where)
+        return self.fetched(system.pretrained.name, f"systems.{system.name}.pretrained")
+
+    def fetched(
+        self, name: str, where: str, embeds_sentences: bool = False
+    ) -> Artefact[FetchModelSpec]:
+        folder = Path(name).expanduser()
+        spec = self._in_folder(folder, where) if folder.is_dir() else self._on_the_hub(name, where)
+        spec = spec.model_copy(update={"embeds_sentences": embeds_sentences})
         return self.add(re.sub(r"[^A-Za-z0-9_]", "_", spec.stated)[-80:], spec)
 
     def tokeniser(self, system: System) -> Artefact[ImportTokeniserSpec]:
@@ -46,15 +47,15 @@ class PretrainedPlanner(Planner):
         paths = [path for path in model_files(folder, where) if path.name != CARD]
         return FetchModelSpec(
             files=[self.plan.sources.file(str(path), where) for path in paths],
-            file_names=[path.name for path in paths],
+            file_names=[str(path.relative_to(folder)) for path in paths],
             stated=str(folder),
             card=str(folder / CARD) if (folder / CARD).exists() else None,
         )
 
-    def _on_the_hub(self, recipe: PretrainedRecipe, where: str) -> FetchModelSpec:
-        if not (parts := _ON_THE_HUB.fullmatch(recipe.name)):
+    def _on_the_hub(self, stated: str, where: str) -> FetchModelSpec:
+        if not (parts := _ON_THE_HUB.fullmatch(stated)):
             raise UserError(
-                f"{where}: '{recipe.name}' is neither a folder, counting from {Path.cwd()}, nor a "
+                f"{where}: '{stated}' is neither a folder, counting from {Path.cwd()}, nor a "
                 "name on the Hugging Face Hub, such as google-t5/t5-small."
             )
         name, revision = parts.groups()

@@ -1,6 +1,7 @@
 """Planning a datastore's index, its search, and what a job needs to prime with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from math import ceil
 
 from mtadapt.config.schema.retrieval import PrimeSettings
@@ -11,10 +12,18 @@ from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import EncodeSpec
 from mtadapt.stages.kinds import CorpusInput
-from mtadapt.stages.retrieval import EmbedSpec, MergeNeighboursSpec, SearchSpec
+from mtadapt.stages.retrieval import (
+    EmbedSentencesSpec,
+    EmbedSpec,
+    IndexShardSpec,
+    IndexWordsSpec,
+    MatchWordsSpec,
+    MergeNeighboursSpec,
+    SearchSpec,
+)
 from mtadapt.store.artefacts import Artefact
 
-Shards = list[Artefact[EmbedSpec]]
+Shards = list[Artefact[IndexShardSpec]]
 Neighbours = Artefact[MergeNeighboursSpec]
 Texts = Mapping[str, CorpusInput]
 
@@ -35,17 +44,17 @@ class RetrievalPlanner(Planner):
         return PrimeSettings(langs=system.langs, taggings=taggings, m=m, min_sim=min_sim)
 
     def index(self, system: System, retriever: Retriever) -> Shards:
-        return self._embedded(system, retriever, self.texts(system, retriever), system.langs)
+        return self._indexed(system, retriever, self.texts(system, retriever), system.langs)
 
     def of_pairs(self, system: System, retriever: Retriever, texts: Texts) -> Neighbours:
-        """The neighbours of training text, whose embeddings the index often has already."""
-        queries = self._embedded(system, retriever, texts, system.langs)
+        """The neighbours of training text, which the index often holds already."""
+        queries = self._indexed(system, retriever, texts, system.langs)
         return self._search(f"{system.name}_train", system, retriever, queries)
 
     def of_sources(self, system: System, retriever: Retriever, corpus: str) -> Neighbours:
         """The neighbours of text to translate. Its other side is never opened."""
         texts = {corpus: self.plan.corpora.with_sections(corpus)}
-        queries = self._embedded(system, retriever, texts, system.langs[:1])
+        queries = self._indexed(system, retriever, texts, system.langs[:1])
         return self._search(f"{system.name}_{corpus}", system, retriever, queries)
 
     def texts(self, system: System, retriever: Retriever) -> Texts:
@@ -53,18 +62,51 @@ class RetrievalPlanner(Planner):
         texts = self.plan.corpora.training_text(names, system.langs, system.scope, retriever.where)
         return dict(zip(names, texts, strict=True))
 
+    @cached_property
+    def stored_depths(self) -> list[int]:
+        """Each `k` that this project has searched with."""
+        searches = self.plan.store.on_disk(SearchSpec.stage.name)
+        return sorted({search.stored_spec["settings"]["k"] for search in searches})
+
     def _search(
         self, name: str, system: System, retriever: Retriever, queries: Shards
     ) -> Neighbours:
-        searches = []
+        searches, k, method = [], retriever.k, retriever.word_method
         for shard in self.index(system, retriever):
-            spec = SearchSpec(shard=shard, queries=queries, k=retriever.k)
+            spec = (
+                MatchWordsSpec(shard=shard, queries=queries, k=k, method=method)
+                if method
+                else SearchSpec(shard=shard, queries=queries, k=k)
+            )
             searches.append(self.add(f"{name}_in_{shard.name}"[:200], spec))
         return self.add(name, MergeNeighboursSpec(searches=searches))
 
-    def _embedded(
+    def _indexed(
         self, system: System, retriever: Retriever, texts: Texts, langs: Sequence[str]
     ) -> Shards:
+        kind = self._kind_of_shard(system, retriever)
+        most_lines, shards = self.layers.resources.shard_keys, []
+        for name, text in texts.items():
+            count = ceil((self.plan.corpora.most_lines(name) or 1) / most_lines)
+            for shard in range(count):
+                spec = kind(
+                    corpus=text,
+                    langs=langs,
+                    shard=shard,
+                    shards=count,
+                    corpus_name=name,
+                    most_lines=most_lines,
+                )
+                shards.append(self.add(f"{name}_{shard}", spec))
+        return shards
+
+    def _kind_of_shard(self, system: System, retriever: Retriever) -> Callable[..., IndexShardSpec]:
+        if retriever.word_method:
+            return IndexWordsSpec
+        if not retriever.encoder:
+            where = f"systems.{system.name}, under `retriever`"
+            files = self.plan.pretrained.fetched(retriever.method, where, embeds_sentences=True)
+            return partial(EmbedSentencesSpec, files=files)
         where = f"systems.{system.name}, under `encoder`"
         encoder = self.systems.trained(retriever.encoder, where)
         if encoder.langs[0] != system.langs[0]:
@@ -74,19 +116,4 @@ class RetrievalPlanner(Planner):
             )
         # Every text gets the same tags, so that only its words tell.
         tags = tuple(encoder.input_tagging(Origin("in", "")).slots("US"))
-        most_lines, shards = self.layers.resources.shard_keys, []
-        for name, text in texts.items():
-            count = ceil((self.plan.corpora.most_lines(name) or 1) / most_lines)
-            for shard in range(count):
-                spec = EmbedSpec(
-                    corpus=text,
-                    model=self.plan.models.model(encoder),
-                    langs=langs,
-                    tags=tags,
-                    shard=shard,
-                    shards=count,
-                    corpus_name=name,
-                    most_lines=most_lines,
-                )
-                shards.append(self.add(f"{name}_{shard}", spec))
-        return shards
+        return partial(EmbedSpec, model=self.plan.models.model(encoder), tags=tags)

@@ -4,7 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from mtadapt.plan.plan import Plan, needs_training
-from mtadapt.stages.audit import AuditedCleaning, AuditedCorpus, AuditSpec, FindOverlapSpec
+from mtadapt.stages.audit import (
+    AuditedCleaning,
+    AuditedCorpus,
+    AuditedRepetition,
+    AuditSpec,
+    FindOverlapSpec,
+    MeasureRepetitionSpec,
+)
 from mtadapt.stages.kinds import CorpusInput, langs_of
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Input, Spec
@@ -71,7 +78,42 @@ class AuditPlanner:
                 )
                 for cleaned in cleanings
             ],
+            repetitions=self._repetitions(name, cleanings, routes, sets),
         )
+
+    def _repetitions(
+        self,
+        name: str,
+        cleanings: list[CorpusInput],
+        routes: dict[Input, set[str]],
+        sets: list[str],
+    ) -> list[AuditedRepetition]:
+        """For a memory: a datastore, or else pairs that are of the domain."""
+        plan = self._plan
+        memories = [cleaned for cleaned in cleanings if "store" in routes.get(cleaned, ())]
+        if plan.catalogue[name].domain == "in":
+            memories += [cleaned for cleaned in cleanings if len(langs_of(cleaned)) == 2]
+        by_source = defaultdict(list)
+        for other in sets:
+            if memories and set(plan.corpora.langs(other)) == set(langs_of(memories[0])):
+                by_source[self._source_of(other)].append(other)
+        found = []
+        for lang, names in by_source.items():
+            texts = list(map(plan.corpora.with_sections, names))
+            spec = MeasureRepetitionSpec(corpus=memories[0], sets=texts, lang=lang)
+            found.append(AuditedRepetition(lang, names, self._index(plan.store.add(name, spec))))
+        return found
+
+    def _source_of(self, name: str) -> str:
+        """The language that a dev or test set is translated from."""
+        plan = self._plan
+        stated = filter(None, [plan.catalogue[name].direction, plan.layers.user.direction])
+        directions = [
+            *(own.split("-") for own in stated),
+            *(s.langs for s in plan.trained.values()),
+        ]
+        langs = plan.corpora.langs(name)
+        return next((own[0] for own in directions if set(own) == set(langs)), langs[0])
 
     def _routes(self) -> dict[Input, set[str]]:
         plan = self._plan

@@ -1,6 +1,7 @@
 """Planning translations of test sets, and their scores."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Literal
 
 from mtadapt.config.systems.retrievers import Retriever
 from mtadapt.config.systems.system import OutsideSystem, System, Translating
@@ -8,7 +9,7 @@ from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.models import DecodeSpec
 from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
-from mtadapt.stages.retrieval import ScoreBandsSpec
+from mtadapt.stages.retrieval import PrimeSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 
 
@@ -29,6 +30,10 @@ class Evaluation:
     def stem(self) -> str:
         """Its place under `translations/` and `scores/`."""
         return ".".join(filter(None, [f"{self.system.name}/{self.test}", self.section]))
+
+    @property
+    def folder_name(self) -> str:
+        return self.stem.replace("/", "_").replace(".", "_")
 
 
 class EvaluationPlanner(Planner):
@@ -57,53 +62,32 @@ class EvaluationPlanner(Planner):
     def translation(self, evaluation: Evaluation) -> StoredFile:
         system = evaluation.system
         if not isinstance(system, OutsideSystem):
-            decoded = self._decode(evaluation, system.retrievers.decoding, system.decode.min_sim)
+            decoded = self.decode(evaluation, system.retrievers.decoding, system.decode.min_sim)
             return decoded.file("translation.txt")
         corpus = self.plan.corpora.with_sections(evaluation.corpus)
         outputs = self.outputs(system)[evaluation.corpus]
         spec = AdoptSpec(outputs=outputs, corpus=corpus, test=evaluation.test)
-        return self.add(_folder_name(evaluation), spec).file("translation.txt")
+        return self.add(evaluation.folder_name, spec).file("translation.txt")
 
-    def bands(self, evaluation: Evaluation) -> Artefact[ScoreBandsSpec]:
-        """Primes every line, whatever the threshold, so that any threshold can be read off."""
-        system, user = evaluation.system, self.layers.user
-        assert isinstance(system, System)
-        primed = self._decode(evaluation, system.retrievers.decoding)
-        assert primed.spec.neighbours
-        baseline = self.baseline_of(system)
-        spec = ScoreBandsSpec(
-            primed=primed.file("translation.txt"),
-            unprimed=self._decode(evaluation, None).file("translation.txt"),
-            baseline=self.translation(replace(evaluation, system=baseline)),
-            neighbours=primed.spec.neighbours,
-            corpus=primed.spec.corpus,
-            target=system.langs[1],
-            labels={"baseline_system": baseline.name, "data": user.data, "budget": user.budget},
-        )
-        return self.add(_folder_name(evaluation), spec)
-
-    def baseline_of(self, system: System) -> System:
-        """What a primed system is compared with."""
-        assert system.priming and system.retrievers.priming
-        where = f"systems.{system.name}.priming.baseline"
-        name = system.priming.baseline or system.retrievers.priming.encoder
-        baseline = self.systems.trained(name, where)
-        if baseline.langs != system.langs:
-            raise UserError(f"{where}: '{name}' has another direction. Name a system to compare.")
-        return baseline
-
-    def _decode(
-        self, evaluation: Evaluation, retriever: Retriever | None, min_sim: float | None = None
+    def decode(
+        self,
+        evaluation: Evaluation,
+        retriever: Retriever | None,
+        min_sim: float | Literal["auto"] | None = None,
     ) -> Artefact[DecodeSpec]:
         plan, system = self.plan, evaluation.system
         assert not isinstance(system, OutsideSystem)
         tagging, primed = plan.models.input_tagging(system, evaluation.corpus), system.members[0]
+        threshold = None
+        if min_sim == "auto":
+            threshold, min_sim = retriever and plan.priming.threshold(primed), None
         spec = DecodeSpec(
             models=plan.models.members(system),
             corpus=plan.corpora.with_sections(evaluation.corpus),
             datastore=plan.retrieval.datastore(primed, retriever) if retriever else [],
             neighbours=retriever
             and plan.retrieval.of_sources(primed, retriever, evaluation.corpus),
+            threshold=threshold,
             source=system.langs[0],
             tagging=tagging,
             section=evaluation.section if tagging.sections else None,
@@ -111,16 +95,21 @@ class EvaluationPlanner(Planner):
             priming=retriever and plan.retrieval.priming(primed, retriever, min_sim),
             fast_path=self.layers.resources.fast_path,
         )
-        return self.add(_folder_name(evaluation), spec)
+        return self.add(evaluation.folder_name, spec)
 
     def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
         system, user = evaluation.system, self.layers.user
         lineage = [] if isinstance(system, OutsideSystem) else system.lineage()
-        mixtures = (self.plan.models.mixture(own) for own in lineage if own.is_trained_here)
+        trained = (own for own in lineage if own.is_trained_here)
+        mixtures = list(dict.fromkeys(map(self.plan.models.mixture, trained)))
+        unprimed = [
+            own.spec.mixture if isinstance(own.spec, PrimeSpec) else own for own in mixtures
+        ]
         spec = ScoreSpec(
             translation=self.translation(evaluation),
             corpus=self.plan.corpora.with_sections(evaluation.corpus),
-            mixtures=list(dict.fromkeys(mixtures)),
+            mixtures=mixtures,
+            unprimed_mixtures=[] if unprimed == mixtures else list(dict.fromkeys(unprimed)),
             langs=system.langs,
             pretrained=next((own.pretrained.name for own in lineage if own.pretrained), None),
             labels=ScoreLabels(
@@ -131,7 +120,7 @@ class EvaluationPlanner(Planner):
                 budget=user.budget,
             ),
         )
-        return self.add(_folder_name(evaluation), spec)
+        return self.add(evaluation.folder_name, spec)
 
     def _corpus_for(self, system: Translating | OutsideSystem, test: str, where: str) -> str | None:
         fitting = []
@@ -145,7 +134,3 @@ class EvaluationPlanner(Planner):
         if len(fitting) > 1:
             raise UserError(f"{where}: '{test}' holds {' and '.join(fitting)}. Name one of them.")
         return next(iter(fitting), None)
-
-
-def _folder_name(evaluation: Evaluation) -> str:
-    return evaluation.stem.replace("/", "_").replace(".", "_")

@@ -58,7 +58,7 @@ def _system(plan: Plan, system: System) -> Iterator[str]:
     if retriever and system.adapt:
         corpora = plan.catalogue.expand(retriever.datastore, retriever.where)
     yield f"{node} [label={_label(system.name, facts, corpora)}, {_SYSTEM}]"
-    if retriever:
+    if retriever and retriever.encoder:
         yield f'"{plan.trainer_of(retriever.encoder)}" -> {node} [{_ENCODER}]'
     if system.parent:
         yield f'"{plan.trainer_of(system.parent.name)}" -> {node} [{_PARENT}]'

@@ -9,6 +9,7 @@ from mtadapt.config.schema.tables import (
     Metric,
     OfCorpus,
     OfModel,
+    OfTraining,
     Row,
     Shown,
     Table,
@@ -17,7 +18,7 @@ from mtadapt.config.schema.tables import (
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.evaluation import Evaluation
-from mtadapt.stages.results import Cell, CountCell, ScoreCell
+from mtadapt.stages.results import Cell, Control, CountCell, ScoreCell
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
 
@@ -29,7 +30,9 @@ _FIELDS = {
     "kept": "lines",
     "numbers": "numbers_kept",
     "units": "units_kept",
+    "hours": "seconds",
 }
+PRECISION = "translated_in"
 # The columns that may follow a score's own.
 _STATISTICS = ("ci", "sd", "p")
 
@@ -41,6 +44,7 @@ class TableLayout:
     """A cell names its evaluations or counts by their places in the lists below."""
     evaluations: list[Evaluation] = field(default_factory=list)
     counts: list[Artefact[Spec]] = field(default_factory=list)
+    controls: list[Control] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def index_of(self, evaluation: Evaluation) -> int:
@@ -67,11 +71,18 @@ class TablePlanner(Planner):
             cells = self._cells(layout, row, columns, table.tests, where)
             published = {f"published_{title}": value for title, value in row.published.items()}
             layout.rows.append({"id": row.id, **row.labels, **cells, **published, **last})
-        for row, cells in zip(table.rows, layout.rows, strict=True):
-            if (baseline := row.baseline or table.baseline) and baseline != row.id:
-                cells.update(_paired_tests(layout, cells, baseline, columns, where))
+        self._check_controls(table, f"{where}.controls")
+        for number, row in enumerate(table.rows):
+            _compare(layout, number, _baselines(layout, table, row), columns, where)
         layout.header = _header(table.rows, layout.rows, columns, list(last), where)
         return layout
+
+    def _check_controls(self, table: Table, where: str) -> None:
+        """A system may be named that the table leaves out."""
+        known = {*self.systems.owners, *(row.id for row in table.rows)}
+        for row_id, controls in table.controls.items():
+            for name in {row_id, *controls} - known:
+                raise UserError(f"{where}: {unknown('row', name, known)}")
 
     def _cells(
         self,
@@ -95,10 +106,16 @@ class TablePlanner(Planner):
                     cells[f"{title}_ci"] = cell.model_copy(update={"statistic": "ci"})
                 if show in get_args(Metric) and len(cell.scores) > 1:
                     cells[f"{title}_sd"] = cell.model_copy(update={"statistic": "sd"})
-        if not cells and not row.published:
+        costs = {title for title, own in columns.items() if own.show in get_args(OfTraining)}
+        if not row.published and not (cells.keys() - costs or (cells and costs == set(columns))):
             raise UserError(
                 f"{where}: none of the tests fits '{row.id}'. Check its direction, or its outputs."
             )
+        names = [name for name in (row.system, *row.systems.values()) if name]
+        if any(isinstance(cell, ScoreCell) for cell in cells.values()) and (
+            shards := self.plan.counts.machine_translations(names, where)
+        ):
+            cells[PRECISION] = CountCell(facts=layout.indexes_of(shards), field="int8")
         return cells
 
     def _cell(
@@ -113,6 +130,11 @@ class TablePlanner(Planner):
         if name is None or (not is_count and self.systems.lacks(name)):
             return None
         shown = f"words_{column.lang}" if show == "words" else _FIELDS.get(show, show)
+        if show in get_args(OfTraining):
+            models = self.plan.counts.trainings(name, where)
+            if models:
+                return CountCell(facts=layout.indexes_of(models), field=shown)
+            return column.otherwise if models is None else "0"
         if is_count or show in get_args(OfModel):
             counts = (
                 self.plan.counts.of_corpora(show, name, column, where)
@@ -142,7 +164,27 @@ def _columns_for(tests: list[str]) -> dict[str, Column]:
     for test in tests:
         columns[test] = Column(test=test)
         columns |= {f"{test}_{show}": Column(test=test, show=show) for show in shown}
-    return columns
+    return columns | {show: Column(show=show) for show in get_args(OfTraining) if show not in tests}
+
+
+def _baselines(layout: TableLayout, table: Table, row: Row) -> list[str]:
+    scored = [own["id"] for own in layout.rows if ScoreCell in map(type, own.values())]
+    controls = [name for name in table.controls.get(row.id, []) if name in scored]
+    named: list[str | None] = [row.baseline] if row.baseline else [*controls] or [table.baseline]
+    return [name for name in named if name and name != row.id]
+
+
+def _compare(
+    layout: TableLayout, number: int, baselines: list[str], columns: dict[str, Column], where: str
+) -> None:
+    """Of several baselines, the best on the first test is taken once the scores are known."""
+    cells = layout.rows[number]
+    for tests in filter(None, [_paired_tests(layout, cells, b, columns, where) for b in baselines]):
+        cells.update(tests)
+        if len(baselines) > 1:
+            first = next(cell for cell in tests.values() if isinstance(cell, ScoreCell))
+            score = ScoreCell(scores=first.against or [], field=first.field)
+            layout.controls.append(Control(row=number, score=score, cells=tests))
 
 
 def _paired_tests(
@@ -183,7 +225,10 @@ def _header(
         header += [title, *filter(filled.__contains__, beside)]
     if any(title.endswith("_p") for title in filled.difference(columns, labels)):
         header.append("baseline")
-    header += ["note", *last] if "note" in filled.difference(columns, labels) else last
+    header += [
+        *(own for own in (PRECISION, "note") if own in filled.difference(columns, labels)),
+        *last,
+    ]
     if repeated := [title for title in header if header.count(title) > 1]:
         raise UserError(f"{where}: two columns would be named '{repeated[0]}'. Rename one.")
     return header

@@ -39,10 +39,13 @@ def _in_effect(plan: Plan, system: System) -> Json:
     retrievers = system.retrievers
     by_key = {"priming": retrievers.priming, "adapt": retrievers.adapting}
     for key, own in (by_key | {"decode": retrievers.decoding}).items():
+        found[f"{key}.retriever"] = own and own.method
         found[f"{key}.encoder"] = own and own.encoder
         found[f"{key}.store"] = own and plan.catalogue.expand(own.datastore, own.where)
     found["decode.primed"] = system.priming and bool(retrievers.decoding)
-    found["priming.baseline"] = system.priming and plan.evaluations.baseline_of(system).name
+    baseline = system.priming and plan.priming.baseline_of(system)
+    found["priming.baseline"] = baseline and baseline.name
+    found["epochs_of"] = system.epochs_of or None
     if not retrievers.decoding:
         found["decode.min_sim"] = None
     if system.training.relative_lr:

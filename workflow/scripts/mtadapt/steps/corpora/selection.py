@@ -40,6 +40,8 @@ def select(spec: SelectSpec, job: Job) -> Json:
         return _not_empty(write_corpus(job.folder, langs, held), job, "Check its source.")
     if wanted := spec.sample:
         segments = selection.sample(segments, wanted, sum(1 for _ in chosen()))
+    if spec.wrong_targets:
+        segments = iter(selection.with_wrong_targets(list(segments), spec.wrong_targets))
     return _not_empty(write_corpus(job.folder, langs, segments), job, "Widen its `share`.")
 
 

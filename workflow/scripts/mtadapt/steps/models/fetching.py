@@ -5,34 +5,46 @@ from pathlib import Path
 
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface import hub
-from mtadapt.families.huggingface.architectures import check_supported
+from mtadapt.families.huggingface.architectures import (
+    Check,
+    check_embeds_sentences,
+    check_supported,
+)
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import Json, atomic_path
 from mtadapt.store.jobs import Job
-from mtadapt.store.model_files import CARD, FILES, model_files
+from mtadapt.store.model_files import CARD, CONFIG, FILES, model_files
 from mtadapt.store.pins import Pin, Pins
 
 
 def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
-    commit, paths = None, [file.path for file in spec.files]
+    check = check_embeds_sentences if spec.embeds_sentences else check_supported
+    commit, paths = (
+        None,
+        dict(zip(spec.file_names or (), (f.path for f in spec.files), strict=True)),
+    )
     if spec.name:
-        commit, paths = _pinned(spec.name, spec, Pins(job.folder.parent.parent))
-    check_supported(paths[0].parent, spec.stated)
-    for path in [*paths, *([Path(spec.card)] if spec.card else [])]:
-        with atomic_path(job.folder / FILES / path.name) as scratch:
+        commit, paths = _pinned(spec.name, spec, Pins(job.folder.parent.parent), check)
+    check(paths[CONFIG].parent, spec.stated)
+    for name, path in (paths | ({CARD: Path(spec.card)} if spec.card else {})).items():
+        with atomic_path(job.folder / FILES / name) as scratch:
             shutil.copyfile(path, scratch)
     licence = hub.read_card(job.folder / FILES).licence
     return {"name": spec.stated, "commit": commit, "licence": licence}
 
 
-def _pinned(name: str, spec: FetchModelSpec, pins: Pins) -> tuple[str | None, list[Path]]:
+def _pinned(
+    name: str, spec: FetchModelSpec, pins: Pins, check: Check
+) -> tuple[str | None, dict[str, Path]]:
     """The key is the name, so other files would pass for what stored models were made of."""
     first = pins.find(name, spec.revision)
     revision = first.commit if first else spec.revision
-    snapshot = hub.find(name, revision, Path(spec.mirror) if spec.mirror else None)
-    paths = model_files(snapshot.folder, name)
-    pin = Pin(snapshot.commit, {path.name: sha256_of(path) for path in paths if path.name != CARD})
+    snapshot = hub.find(name, revision, Path(spec.mirror) if spec.mirror else None, check)
+    paths = {str(p.relative_to(snapshot.folder)): p for p in model_files(snapshot.folder, name)}
+    pin = Pin(
+        snapshot.commit, {file: sha256_of(path) for file, path in paths.items() if file != CARD}
+    )
     if not first:
         pins.record(name, spec.revision, pin)
     elif changed := [

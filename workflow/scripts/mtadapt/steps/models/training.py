@@ -90,9 +90,9 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     family, folder = family_named(spec.family), CheckpointFolder(job.folder / "checkpoints")
     framing = Framing(Vocabulary(spec.vocabulary.folder), spec.langs)
     mixture = Mixture(spec.mixture.folder, framing.vocabulary)
-    batches = Batches(mixture, spec.training)
+    batches = Batches(mixture, spec.training, spec.primed_share, spec.epoch_parts)
     log.info(
-        f"{len(mixture):,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
+        f"{batches.examples:,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
         f"{worker.count} {'cuda' if worker.on_gpu else 'cpu'} worker(s), {precision_of(worker)}"
     )
     symbols = framing.vocabulary.symbols(spec.langs)

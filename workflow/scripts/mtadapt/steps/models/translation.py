@@ -1,7 +1,9 @@
 """Steps that run a trained model. They never open a reference."""
 
 import logging
+import math
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
@@ -17,6 +19,7 @@ from mtadapt.stages.models import BacktranslateSpec, DecodeSpec
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
+from mtadapt.store.store import key_of
 from mtadapt.store.tsv import write_tsv
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.spelling import losses_in_words
@@ -29,7 +32,11 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
     corpus, translator = Corpus(spec.corpus.folder), _translator(spec, job, spec.decoding)
     datastore, primes = None, None
     if spec.priming and spec.neighbours:
-        datastore = Datastore(folders_of(spec.datastore), spec.priming, translator.framing)
+        priming = spec.priming
+        if spec.threshold:
+            chosen = spec.threshold.result()["min_sim"]
+            priming = priming.model_copy(update={"min_sim": math.inf if chosen is None else chosen})
+        datastore = Datastore(folders_of(spec.datastore), priming, translator.framing)
         primes = datastore.primes(hits := neighbours.load(spec.neighbours.folder))
     segments = corpus.segments([spec.source])
     stream = translator.translate_segments(segments, spec.tagging, spec.section, primes)
@@ -57,6 +64,11 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
         own = {"seed": (sampling.seed * spec.shards + spec.shard) % 2**31}
         decoding = decoding.model_copy(update={"sampling": sampling.model_copy(update=own)})
     translator = _translator(spec, job, decoding, int8=is_fast(spec.fast_path, on_gpu=False))
+    if (int8 := _agreed_precision(spec, translator.engine.is_int8)) != translator.engine.is_int8:
+        log.info("another shard has set the corpus's precision")
+        del translator
+        decoding = decoding.model_copy(update={"int8": int8})
+        translator = _translator(spec, job, decoding, on_cpu=int8)
     start, end = spec.span(corpus.lines)
     answers = translator.translate_segments(islice(corpus.segments(), start, end), spec.tagging)
     lost = {}
@@ -71,11 +83,26 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
     return {**write_corpus(job.folder, spec.langs, tracked), **_summary(translator, lost)}
 
 
+def _agreed_precision(spec: BacktranslateSpec, int8: bool) -> bool:
+    """Whether a corpus is made in int8. That depends on the device, so its first shard decides."""
+    shared = key_of(spec.model_copy(update={"shard": 0}))
+    record = spec.corpus.folder / f".precision-{shared}"
+    # Of several jobs, only one can make a link.
+    with suppress(FileExistsError):
+        record.symlink_to("int8" if int8 else "float32")
+    return record.readlink().name == "int8"
+
+
 def _translator(
-    spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decoding, int8: bool = False
+    spec: DecodeSpec | BacktranslateSpec,
+    job: Job,
+    decoding: Decoding,
+    int8: bool = False,
+    on_cpu: bool = False,
 ) -> Translator:
     """`int8` holds unless `decoding` says otherwise."""
-    gpus, models = job.usable_gpus(visible_gpus()) if job.gpus else 0, folders_of(spec.models)
+    gpus = job.usable_gpus(visible_gpus()) if job.gpus and not on_cpu else 0
+    models = folders_of(spec.models)
     translator = open_translator(
         models, decoding, job.threads, gpus, spec.fast_path, int8_by_default=int8
     )

@@ -1,6 +1,8 @@
 """Scoring a model on its dev sets while it trains."""
 
 import tempfile
+from collections.abc import Iterator
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +15,14 @@ from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.metrics.scores import bleu
 from mtadapt.models.bundle import Bundle, family_named
+from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Engine, Learner, Model, Worker
 from mtadapt.models.speed import is_fast
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import folders_of
-from mtadapt.translator.translator import Translator
+from mtadapt.translator.translator import NO_PRIME, Translator
 
 
 class Validation:
@@ -39,15 +42,26 @@ class Validation:
         if not self._by_loss:
             return self._bleu(model, framing)
         pairs = self._pairs(framing)
-        pieces = [len(pair.target) + 1 for pair in pairs]
+        pieces = [len(pair.target) + 1 for pair in self._pairs(framing, primed=False)]
         return -float(np.average(model.log_probabilities(pairs), weights=pieces) / np.log(2))
 
-    def _pairs(self, framing: Framing) -> list[Pair]:
-        return [
-            pair
-            for corpus, tagging in self._sets
-            for pair in framing.pairs(list(corpus.segments(self._spec.langs)), tagging)
-        ]
+    def _pairs(self, framing: Framing, primed: bool = True) -> list[Pair]:
+        pairs = []
+        for number, (corpus, tagging) in enumerate(self._sets):
+            plain = framing.pairs(list(corpus.segments(self._spec.langs)), tagging)
+            primes = (primed and self._primes(number, framing)) or repeat(NO_PRIME)
+            pairs += [
+                pair.after(prime) if _can_be_scored(pair.after(prime)) else pair
+                for pair, prime in zip(plain, primes, strict=False)
+            ]
+        return pairs
+
+    def _primes(self, number: int, framing: Framing) -> Iterator[Pair] | None:
+        """For the lines of one dev set."""
+        if not (spec := self._spec).priming or not framing.can_prime:
+            return None
+        datastore = Datastore(folders_of(spec.datastore), spec.priming, framing)
+        return datastore.primes(neighbours.load(spec.neighbours[number].folder))
 
     def _bleu(self, model: Model, framing: Framing) -> float:
         spec, (source, target) = self._spec, self._spec.langs
@@ -55,13 +69,8 @@ class Validation:
         references: list[str] = []
         decoding = Decoding(beam=spec.training.dev_beam)
         translator = Translator(self._engine(model, framing), framing, decoding)
-        datastore = spec.priming and Datastore(folders_of(spec.datastore), spec.priming, framing)
         for number, (corpus, tagging) in enumerate(self._sets):
-            primes = (
-                datastore.primes(neighbours.load(spec.neighbours[number].folder))
-                if datastore
-                else None
-            )
+            primes = self._primes(number, framing)
             answers = translator.translate_segments(
                 corpus.segments([source]), tagging, None, primes
             )
@@ -80,3 +89,7 @@ class Validation:
         with tempfile.TemporaryDirectory() as scratch:
             convert(converted, folder := Path(scratch, "model"), int8)
             return CTranslate2Engine(folder, symbols, 0, worker.threads, folder if int8 else None)
+
+
+def _can_be_scored(pair: Pair) -> bool:
+    return max(map(len, pair)) < MOST_TRAINING_PIECES

@@ -4,7 +4,8 @@ from mtadapt.corpora.auditing import overlap
 from mtadapt.corpora.auditing import survey as surveying
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.reading.files import read_lines
-from mtadapt.stages.audit import AuditSpec, FindOverlapSpec, SurveySpec
+from mtadapt.retrieval.repetition import repetition
+from mtadapt.stages.audit import AuditSpec, FindOverlapSpec, MeasureRepetitionSpec, SurveySpec
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
@@ -32,6 +33,11 @@ def find_overlap(spec: FindOverlapSpec, job: Job) -> Json:
             for found in shared
         ]
     }
+
+
+def measure_repetition(spec: MeasureRepetitionSpec, job: Job) -> Json:
+    sets = list(map(Corpus, folders_of(spec.sets)))
+    return {"sets": repetition(Corpus(spec.corpus.folder), sets, spec.lang)}
 
 
 def audit(spec: AuditSpec, job: Job) -> Json:

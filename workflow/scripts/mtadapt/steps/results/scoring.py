@@ -7,7 +7,7 @@ import numpy as np
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.reading.files import read_lines
-from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES, fingerprint, one_line
+from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES, one_line
 from mtadapt.encoding.mixture import among_sources
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError
@@ -51,11 +51,11 @@ def score(spec: ScoreSpec, job: Job) -> Json:
     rows = ([name, *(round(value, 2) for value in own.values())] for name, own in sections.items())
     write_tsv(job.folder / "sections.tsv", ["section", "lines", "bleu", "chrf"], rows)
     if mixtures := folders_of(spec.mixtures):
-        sentences = (s.texts[0] for s in corpus.segments([source]) if not s.heading)
-        hashes = list(filter(None, map(fingerprint, sentences)))
-        seen = np.any([among_sources(folder, hashes) for folder in mixtures], axis=0)
+        sentences = [s.texts[0] for s in corpus.segments([source]) if not s.heading]
+        seen = np.any([among_sources(folder, sentences) for folder in mixtures], axis=0)
         result["lines_seen_in_training"] = int(seen.sum())
-        result["training_sentences"] = sum(own.result()["lines"] for own in spec.mixtures)
+        counted = spec.unprimed_mixtures or spec.mixtures
+        result["training_sentences"] = sum(own.result()["lines"] for own in counted)
     if pretrained := spec.pretrained:
         result["unaudited_pretraining"] = pretrained
     log.info(f"BLEU {result['bleu']:.2f}, chrF {result['chrf']:.2f}")

@@ -1,30 +1,56 @@
-"""Making one index shard."""
+"""Making one index shard, of embeddings or of words."""
 
+from collections.abc import Iterator
 from itertools import islice
 from math import ceil
 
-from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.text import batched
 from mtadapt.errors import UserError
 from mtadapt.models.bundle import Bundle
-from mtadapt.models.device import visible_gpus
 from mtadapt.progress import Progress
 from mtadapt.retrieval.index_shards import LINES_AT_ONCE, Embedder, write_index_shard
-from mtadapt.stages.retrieval import EmbedSpec
+from mtadapt.retrieval.sentence_models import SentenceEmbedder
+from mtadapt.retrieval.word_index import WordIndex
+from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec, IndexShardSpec, IndexWordsSpec
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
+from mtadapt.store.model_files import FILES
 
 
 def embed(spec: EmbedSpec, job: Job) -> Json:
-    corpus, bundle = Corpus(spec.corpus.folder), Bundle.open(spec.model.folder, job.threads)
+    lines, batches = _lines_of(spec)
+    bundle = Bundle.open(spec.model.folder, job.threads)
+    model = bundle.load(_has_gpu(job))
+    embedder = Embedder(model, bundle.framing(), spec.tags)
+    return write_index_shard(job.folder, map(embedder.embed, batches), lines, model.width)
+
+
+def embed_sentences(spec: EmbedSentencesSpec, job: Job) -> Json:
+    lines, batches = _lines_of(spec)
+    embedder = SentenceEmbedder(spec.files.folder / FILES, _has_gpu(job))
+    return write_index_shard(job.folder, map(embedder.embed, batches), lines, embedder.width)
+
+
+def index_words(spec: IndexWordsSpec, job: Job) -> Json:
+    _, batches = _lines_of(spec)
+    return WordIndex.of(batches).write(job.folder)
+
+
+def _lines_of(spec: IndexShardSpec) -> tuple[int, Iterator[list[Segment]]]:
+    corpus = Corpus(spec.corpus.folder)
     if ceil(corpus.lines / spec.shards) > spec.most_lines:
         raise UserError(
             f"Corpus '{spec.corpus_name}' has {corpus.lines:,} lines, too many for {spec.shards} "
             f"index shard(s) of {spec.most_lines:,} lines. Give it `size: {corpus.lines}`."
         )
     start, end = spec.span(corpus.lines)
-    model = bundle.load(job.usable_gpus(visible_gpus()) > 0)
-    embedder = Embedder(model, bundle.framing(), spec.tags)
     segments = Progress("lines", end - start).track(islice(corpus.segments(spec.langs), start, end))
-    batches = map(embedder.embed, batched(segments, LINES_AT_ONCE))
-    return write_index_shard(job.folder, batches, end - start, model.width)
+    return end - start, batched(segments, LINES_AT_ONCE)
+
+
+def _has_gpu(job: Job) -> bool:
+    # Words are indexed without torch.
+    from mtadapt.models.device import visible_gpus  # noqa: PLC0415
+
+    return job.usable_gpus(visible_gpus()) > 0

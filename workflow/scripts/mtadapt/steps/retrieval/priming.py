@@ -31,7 +31,7 @@ def prime(spec: PrimeSpec, job: Job) -> Json:
             f"No training pair of '{job.name}' has a neighbour to be primed with. "
             "Lower `priming.train_min_sim`, or add to `priming.store`."
         )
-    log.info(f"{len(table) - len(rows):,} of {len(rows):,} pairs are also primed")
+    log.info(f"{len(table) - len(rows):,} of {len(rows):,} pairs have a neighbour")
     parts, taggings = parts + folders_of(spec.datastore), [*taggings, *spec.taggings]
     return write_mixture(job.folder, table, parts, taggings, spec.langs)
 

@@ -3,8 +3,10 @@
 import logging
 
 from mtadapt.retrieval import neighbours
-from mtadapt.retrieval.index_shards import IndexShard
-from mtadapt.stages.retrieval import MergeNeighboursSpec, SearchSpec
+from mtadapt.retrieval.index_shards import LINES_AT_ONCE, IndexShard
+from mtadapt.retrieval.matching import Matcher
+from mtadapt.retrieval.word_index import WordIndex
+from mtadapt.stages.retrieval import MatchWordsSpec, MergeNeighboursSpec, SearchSpec
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
@@ -22,6 +24,15 @@ def search(spec: SearchSpec, job: Job) -> Json:
         log.warning("FAISS cannot use this GPU, so the CPU searches. Has `make setup-cuda` run?")
     queries = list(map(IndexShard, folders_of(spec.queries)))
     return search_shard(IndexShard(spec.shard.folder), queries, spec.k, on_gpu, job.folder)
+
+
+def match_words(spec: MatchWordsSpec, job: Job) -> Json:
+    index = WordIndex.open(spec.shard.folder)
+    parts = [WordIndex.open(folder).lines for folder in folders_of(spec.queries)]
+    matcher, total = Matcher(index, spec.method), sum(len(part.lengths) for part in parts)
+    hits = (matcher.nearest(own, spec.k) for part in parts for own in part.batches(LINES_AT_ONCE))
+    written = neighbours.write_hits(job.folder, hits, total, spec.k)
+    return {**written, "keys": len(index.lines.lengths)}
 
 
 def merge_neighbours(spec: MergeNeighboursSpec, job: Job) -> Json:

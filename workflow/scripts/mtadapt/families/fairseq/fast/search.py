@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from mtadapt.encoding.symbols import EOS
+from mtadapt.encoding.symbols import EOS, separator_ids
 from mtadapt.families.fairseq.compat import fairseq
 
 _Strategy: Any = fairseq.search.Search
@@ -16,15 +16,22 @@ BLOCK = 64
 
 
 class WithinLimits(_Strategy):  # type: ignore[misc]
-    """Ends each sentence at its own limit, as fairseq ends a whole batch at one."""
+    """Ends each sentence at its own limit, as fairseq ends a whole batch at one.
 
-    def __init__(self, dictionary: Any, strategy: Any, limits: Tensor) -> None:
-        """`limits` is indexed by the sample's `id`."""
+    After its forced prefix, a sentence has no separator.
+    """
+
+    def __init__(self, dictionary: Any, strategy: Any, limits: Tensor, forced: Tensor) -> None:
+        """`limits`, and the prefixes' lengths in `forced`, are indexed by the sample's `id`."""
         super().__init__(dictionary)
         self._strategy, self._limits, self._distinct = strategy, limits, set(limits.tolist())
+        self._forced, self._separators = forced, separator_ids(dictionary.symbols)
         self.stop_on_max_len = True
 
     def step(self, step: int, lprobs: Tensor, scores: Tensor, _: Tensor, ids: Tensor) -> Any:
+        is_free = self._forced[ids] <= step
+        for separator in self._separators:
+            lprobs[:, :, separator].masked_fill_(is_free[:, None], -math.inf)
         if step in self._distinct:
             ending = self._limits[ids] <= step
             lprobs[ending, :, :EOS] = lprobs[ending, :, EOS + 1 :] = -math.inf

@@ -1,0 +1,121 @@
+"""Fuzzy and BM25 search against independent references."""
+
+from random import Random
+
+import bm25s
+import numpy as np
+import pytest
+from rapidfuzz.distance import Levenshtein
+
+from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.text import batched, fingerprint, first_fingerprint, words_and_numbers
+from mtadapt.retrieval import matching
+from mtadapt.retrieval.matching import Matcher
+from mtadapt.retrieval.twins import are_twins, fingerprints_of
+from mtadapt.retrieval.word_index import Lines, WordIndex
+
+
+def segments(lines):
+    return [Segment((line,), number) for number, line in enumerate(lines)]
+
+
+def random_lines(seed, count):
+    random, words = Random(seed), [f"w{n}" for n in range(60)]
+    frequencies = [1 / rank for rank in range(1, 61)]
+    return [
+        " ".join(random.choices(words, frequencies, k=random.randint(4, 9))) for _ in range(count)
+    ]
+
+
+def nearest(memory, queries, method, k=3, **options):
+    index = WordIndex.of(batched(segments(memory), 7))
+    return Matcher(index, method).nearest(Lines.of(segments(queries)), k, **options)
+
+
+def test_fuzzy_finds_the_nearest_by_word_edit_distance():
+    memory, queries = random_lines(1, 2000), random_lines(2, 100)
+    hits = nearest(memory, queries, "fuzzy")
+    table = np.array(
+        [[Levenshtein.normalized_similarity(q.split(), m.split()) for m in memory] for q in queries]
+    )
+    table[table == 1] = 0
+    found = np.take_along_axis(table, hits["row"], 1)
+    np.testing.assert_allclose(hits["similarity"], found, atol=1e-4)
+    has_a_match = table.max(axis=1) >= 0.5
+    assert has_a_match.sum() > 50
+    assert (found[:, 0] == table.max(axis=1))[has_a_match].mean() >= 0.9
+
+
+def test_fuzzy_looks_rare_words_up_first(monkeypatch):
+    monkeypatch.setattr(matching, "MOST_POSTINGS", 5)
+    memory = [f"could not open the file {n}" for n in range(300)] + ["could not open the socket"]
+    hits = nearest(memory, ["could not close the socket"], "fuzzy")
+    assert hits["row"].tolist() == [[300, -1, -1]]
+    assert hits["similarity"][0, 0] == pytest.approx(0.8, abs=1e-4)
+
+
+def test_bm25_ranks_as_the_bm25s_library_does():
+    memory, queries = random_lines(1, 300), [f"{line} unseen" for line in random_lines(2, 40)]
+    theirs = bm25s.BM25()
+    theirs.index([line.split() for line in memory], show_progress=False)
+    for query, hits in zip(queries, nearest(memory, queries, "bm25"), strict=True):
+        scores = theirs.get_scores(sorted(set(query.split())))
+        np.testing.assert_allclose(scores[hits["row"]], -np.sort(-scores)[:3], rtol=1e-5)
+        ratios = hits["similarity"] / scores[hits["row"]]
+        np.testing.assert_allclose(ratios, ratios[0], rtol=1e-4)
+        assert 0 < hits["similarity"][0] < 1
+
+
+@pytest.mark.parametrize("method", ["fuzzy", "bm25"])
+def test_a_lines_own_pair_is_barred_when_scoring_and_otherwise_the_best(method):
+    memory = ["take 25 mg a day", "TAKE 2,5 mg a day!", "Take 2,5 mg a day.", "other words", ""]
+    assert nearest(memory, [memory[2]], method)["row"].tolist() == [[0, -1, -1]]
+    (hits,) = nearest(memory, [memory[2]], method, with_twins=True)
+    assert hits["row"].tolist() == [2, 1, 0]
+    assert hits["similarity"][:2].tolist() == pytest.approx([1, 0.99])
+
+
+def test_a_stored_index_gives_the_same_hits_and_may_be_empty(tmp_path):
+    memory, queries = random_lines(1, 50), [*random_lines(2, 9), "", "* * *"]
+    for lines in (memory, []):
+        WordIndex.of([segments(lines)]).write(tmp_path)
+        matcher = Matcher(WordIndex.open(tmp_path), "fuzzy")
+        parts = Lines.of(segments(queries)).batches(4)
+        hits = np.vstack([matcher.nearest(part, 3) for part in parts])
+        np.testing.assert_array_equal(hits, nearest(lines, queries, "fuzzy"))
+        assert (hits["row"][:, 0] >= 0).sum() == (9 if lines else 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("L’enfant « prend » 2,5 mg/kg, puis 3.", "l enfant prend 2,5 mg kg puis 3"),
+        ("患者有2个。", "患 者 有 2 个"),
+        ("यह हिंदी है।", "यह हिंदी है"),
+    ],
+)
+def test_what_counts_as_a_word(text, words):
+    assert words_and_numbers(text) == words.split()
+
+
+def test_punctuation_in_a_number_makes_another_sentence():
+    doses = ["25", "2,5", "2-5", "2/5", "2:5", "-25", "< 25", "> 25", "≤ 25", "± 25"]
+    assert len({fingerprint(f"Take {dose} mg.") for dose in doses}) == len(doses)
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ["Take 2,5 mg.", "take 2 , 5 mg", "TAKE 2.5MG!"],
+        ["COVID-19, in 2020", "covid - 19 in 2020.", "Covid 19 (in 2020)"],
+        ["p<=0.05 at 2-5", "p ≤ 0,05 at 2 – 5"],
+    ],
+)
+def test_other_punctuation_and_spacing_do_not(forms):
+    assert len(set(map(fingerprint, forms))) == 1
+
+
+def test_an_index_of_the_first_release_still_knows_a_lines_twin():
+    stored = np.array([[first_fingerprint("Take 2,5 mg."), 7], [8, 9]], np.uint64)
+    (query,) = fingerprints_of(segments(["take 2,5 mg"]))
+    assert are_twins(stored, query).tolist() == [True, False]

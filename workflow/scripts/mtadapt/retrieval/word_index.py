@@ -1,0 +1,106 @@
+"""An index shard of words: for each word, the lines that have it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.text import exact_hash, words_and_numbers
+from mtadapt.retrieval.twins import Fingerprints, fingerprints_of
+from mtadapt.store.files import Json, atomic_path
+
+# BM25's usual constants
+SATURATION, LENGTH_WEIGHT = 1.5, 0.75
+
+
+class Lines(NamedTuple):
+    keys: NDArray[np.uint32]
+    """The hash of each word of each source, end to end. A heading has none."""
+    lengths: NDArray[np.int32]
+    texts: NDArray[np.uint64]
+    """The hash of each source, just as it is written."""
+    fingerprints: Fingerprints
+
+    @classmethod
+    def of(cls, segments: Sequence[Segment]) -> Self:
+        lines = [[] if s.heading else words_and_numbers(s.texts[0]) for s in segments]
+        hashes = (xxhash.xxh32_intdigest(word.encode()) for line in lines for word in line)
+        return cls(
+            np.fromiter(hashes, np.uint32),
+            np.fromiter(map(len, lines), np.int32),
+            np.fromiter((exact_hash(segment.texts[:1]) for segment in segments), np.uint64),
+            fingerprints_of(segments),
+        )
+
+    @classmethod
+    def joined(cls, batches: Iterable[Self]) -> Self:
+        return cls(*map(np.concatenate, zip(cls.of([]), *batches, strict=True)))
+
+    @property
+    def mean_length(self) -> float:
+        return max(len(self.keys), 1) / max(int(np.count_nonzero(self.lengths)), 1)
+
+    def batches(self, size: int) -> Iterator["Lines"]:
+        start = 0
+        for first in range(0, len(self.lengths), size):
+            rows = slice(first, first + size)
+            keys = self.keys[start : start + self.lengths[rows].sum()]
+            yield Lines(keys, self.lengths[rows], self.texts[rows], self.fingerprints[rows])
+            start += len(keys)
+
+    def each(self) -> Iterator[NDArray[np.uint32]]:
+        ends = np.cumsum(self.lengths).tolist()
+        return (self.keys[start:end] for start, end in zip([0, *ends], ends, strict=False))
+
+
+class Postings(NamedTuple):
+    words: NDArray[np.uint32]
+    """Each once, and sorted."""
+    bounds: NDArray[np.int64]
+    """A word's part of `rows` and `weights` runs from its bound to the next."""
+    rows: NDArray[np.int32]
+    weights: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, lines: Lines) -> Self:
+        owners = np.repeat(np.arange(len(lines.lengths), dtype=np.uint64), lines.lengths)
+        pairs, times = np.unique(lines.keys.astype(np.uint64) << 32 | owners, return_counts=True)
+        words, starts = np.unique((pairs >> 32).astype(np.uint32), return_index=True)
+        rows = (pairs & 0xFFFF_FFFF).astype(np.int32)
+        weights = saturated(times, lines.lengths[rows] / lines.mean_length)
+        return cls(words, np.append(starts, len(rows)), rows, weights)
+
+
+def saturated(times: NDArray[Any], relative_length: NDArray[Any] | float) -> NDArray[np.float32]:
+    """BM25's weight for a word that a line has so many times."""
+    damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * relative_length)
+    return np.asarray(times / (times + damping), np.float32)
+
+
+class WordIndex(NamedTuple):
+    lines: Lines
+    postings: Postings
+
+    @classmethod
+    def of(cls, batches: Iterable[Sequence[Segment]]) -> Self:
+        lines = Lines.joined(map(Lines.of, batches))
+        return cls(lines, Postings.of(lines))
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """Nothing is read until it is needed."""
+
+        def arrays(names: Sequence[str]) -> Iterator[NDArray[Any]]:
+            return (np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names)
+
+        return cls(Lines(*arrays(Lines._fields)), Postings(*arrays(Postings._fields)))
+
+    def write(self, folder: Path) -> Json:
+        for name, array in (self.lines._asdict() | self.postings._asdict()).items():
+            with atomic_path(folder / f"{name}.npy") as scratch, scratch.open("wb") as file:
+                np.save(file, array)
+        return {"lines": len(self.lines.lengths), "words": len(self.postings.words)}
