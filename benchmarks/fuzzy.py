@@ -49,7 +49,8 @@ def measure(real: Sequence[list[str]], pairs: int, config: Json, folder: Path) -
         write_lines(folder / f"{name}.fr", (f"{name} {number}" for number in range(count)))
     plan = Plan(config | _own_config(folder, pairs), STUDIES, folder)
     system = plan.trained["primed"]
-    assert (retriever := system.retrievers.priming)
+    retriever = system.retrievers.priming
+    assert retriever
     found = plan.retrieval.of_sources(system, retriever, "queries")
     for artefact in with_upstream([found]):
         cost = run_step(plan, artefact)

@@ -72,7 +72,12 @@ systems:
   untagged: {from: small, train: [covid, news], dev: [covid_dev, news_dev], training: *short, decode: {cut_above: 64}}
   tagged: {like: untagged, tags: [domain]}
 
-  on_chance: {from: small, train: [by_chance], dev: [medline19], training: {max_updates: 60, max_epochs: null}, decode: {cut_above: 64}}
+  # Abstracts seldom repeat.
+  on_abstracts: {from: small, train: [seed_abstracts], dev: [medline19], training: {max_updates: 60, max_epochs: null}, decode: {cut_above: 64}}
+  abstracts_primed: {like: on_abstracts, priming: {retriever: fuzzy, store: [medline]}}
+  abstracts_unprimed: {like: abstracts_primed, decode: {primed: false}}
+
+  on_chance: {like: on_abstracts, train: [by_chance]}
   on_cross_entropy: {like: on_chance, train: [by_cross_entropy]}
   on_bm25: {like: on_chance, train: [by_bm25]}
 
@@ -89,5 +94,11 @@ tables:
       pg_rejuvenated: [pg_all, pg_dropped]
       pg_ensemble: [pg_on_random, pg_dropped]
     tests: [pg_test]
-  evidence_tags: {systems: [untagged, tagged], tests: [covid_test, news_test]}
-  evidence_selection: {systems: [on_chance, on_cross_entropy, on_bm25], tests: [medline20]}
+    with_gains: true
+  evidence_tags: {systems: [untagged, tagged], tests: [covid_test, news_test], with_gains: true}
+  evidence_abstracts:
+    systems: [on_abstracts, abstracts_unprimed, abstracts_primed]
+    controls: {abstracts_primed: [abstracts_unprimed]}
+    tests: [medline20]
+    with_gains: true
+  evidence_selection: {systems: [on_chance, on_cross_entropy, on_bm25], tests: [medline20], with_gains: true}

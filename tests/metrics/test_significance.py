@@ -118,7 +118,8 @@ def test_a_gain_must_hold_for_every_seed(second, p):
     cell = ScoreCell(scores=[2, 3], field="bleu", statistic="p", against=[0, 1])
     by_pair = {(0, 2): 0.001, (1, 3): 0.03}
     spec = TableSpec.model_construct(scores=scores, counts=[], header=["p"], rows=[{"p": cell}])
-    assert results_table(spec, lambda _, *pair: by_pair[pair]).to_dict("records") == [{"p": p}]
+    comparing = SimpleNamespace(p=lambda _, *pair: by_pair[pair])
+    assert results_table(spec, comparing).to_dict("records") == [{"p": p}]
 
 
 def test_outputs_with_the_wrong_line_count_are_refused(project):
@@ -153,3 +154,13 @@ def test_lisns_submissions_score_as_published(project, direction, bleu):
 def test_an_interval_is_found_where_only_some_resamples_score_nothing():
     found = scores.with_interval("bleu", ["a b c d", "e f g h"], ["a b c d", "i j k l"], "en")
     assert found["bleu_ci"] == pytest.approx(50)
+
+
+def test_a_gains_interval_is_paired():
+    references = [f"la ligne {n} est bien traduite ici" for n in range(200)]
+    half = [line if n % 2 else "rien du tout à dire ici non" for n, line in enumerate(references)]
+    alone = scores.with_interval("bleu", half, references, "fr")["bleu_ci"]
+    assert scores.gain_interval("bleu", [(half, half)], references, "fr") == 0
+    # A perfect system scores the same in every resample.
+    against_perfect = scores.gain_interval("bleu", [(references, half)], references, "fr")
+    assert against_perfect == pytest.approx(alone, rel=0.15)

@@ -36,10 +36,10 @@ def test_table_6_needs_ten_models_and_24_translations(project):
     assert not any(artefact.stage.name == "download" for artefact in behind)
     layout = plan.layouts["table6"]
     assert [row["id"] for row in layout.rows] == TABLE6
-    assert layout.header[-15:] == [
+    assert layout.header[-16:] == [
         *("SUBHEAD", "published_SUBHEAD", "SUBHEAD_ci", "SUBHEAD_p"),
         *("ABS", "published_ABS", "ABS_ci", "ABS_p", "US", "published_US", "US_ci", "US_p"),
-        *("baseline", "data", "budget"),
+        *("baseline", "translated_in", "data", "budget"),
     ]
     assert layout.rows[1]["published_SUBHEAD"] == "38.7"
 

@@ -25,7 +25,7 @@ def shared(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("retrievers"))
     systems = {name: primed(retriever) for name, retriever in RETRIEVERS.items()}
     return project.tiny(
-        systems=systems, resources={"shard_keys": 60}, corpora={"notes": {"size": 180}}
+        systems=systems, resources={"shard_keys": 80}, corpora={"notes": {"size": 240}}
     )
 
 
@@ -39,7 +39,7 @@ def copied(shared, tmp_path):
 def test_all_write_the_same_files_and_export_what_the_workflow_does(shared, tmp_path, system):
     hits = np.load(shared.build(f"neighbours/{system}/exam.npy"))
     assert (hits.dtype, hits.shape) == (HIT, (len(shared.lines("exam.en")), 10))
-    assert (np.diff(hits["similarity"]) <= 0).all() and hits["row"].max() >= 60
+    assert (np.diff(hits["similarity"]) <= 0).all() and hits["row"].max() >= 80
     assert shared.build(f"indexes/{system}/notes.2.npy").exists()
     rows = shared.table(shared.build(f"priming/{system}/exam.tsv"))
     shared.export(system, tmp_path / "out")

@@ -85,11 +85,15 @@ def test_a_table_shows_costs_and_takes_the_best_of_several_controls(project):
             "mine": {
                 "systems": ["mine", "child", "poor", "good", "fair"],
                 "controls": {"child": ["poor", "good", "fair"], "fair": ["poor"]},
+                "with_gains": True,
             }
         },
     )
     rows = project.table(project.build("tables/mine.tsv"))
     assert [row["baseline"] for row in rows] == ["", "good", "mine", "mine", "poor"]
+    gain = float(rows[1]["exam"]) - float(rows[3]["exam"])
+    assert float(rows[1]["exam_gain"]) == pytest.approx(gain, abs=0.011) and gain < 0
+    assert float(rows[1]["exam_gain_ci"]) > 0
     assert [row["updates"] for row in rows] == ["6", "8", "", "", ""]
     seconds = project.json(project.build("models/mine/bundle.json"))["seconds"]
     assert rows[0]["hours"] == f"{seconds / 3600:.2f}"

@@ -2,7 +2,7 @@
 
 import ctypes
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ _CUBLAS = "libcublas.so.12"
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 # Weights this small stay in the cache, so the keys and values of a smaller batch can too.
 SMALL_MODEL_BYTES, SMALL_MODEL_BATCH_TOKENS = 16 << 20, 768
+_Search = Callable[[Sequence[int], Sequence[int]], list[list[int]]]
+"""From row numbers and barred symbols to those rows' outputs."""
 
 
 def visible_gpus() -> int:
@@ -69,34 +71,48 @@ class CTranslate2Engine:
         self, sources: Sentences, decoding: Decoding, limits: Sequence[int]
     ) -> list[list[int]]:
         """CTranslate2 takes one limit at a time."""
+
+        def search(rows: Sequence[int], barred: Sequence[int]) -> list[list[int]]:
+            own, limit = [sources[row] for row in rows], limits[rows[0]]
+            results = self._search(own, [[]] * len(rows), decoding, limit, barred)
+            return [self._as_ids(result.hypotheses[0]) for result in results]
+
         found: dict[int, list[int]] = {}
         for limit in dict.fromkeys(limits):
             rows = [row for row, each in enumerate(limits) if each == limit]
-            results = self._search(
-                [sources[row] for row in rows], [[]] * len(rows), decoding, limit
-            )
-            outputs = (self._as_ids(result.hypotheses[0]) for result in results)
-            found.update(zip(rows, outputs, strict=True))
+            found |= self._without_separators(search, rows)
         return [found[row] for row in range(len(sources))]
 
     def continue_prefixes(
         self, sources: Sentences, prefixes: Sentences, decoding: Decoding, limit: int
     ) -> list[list[int]]:
-        results = self._search(
-            sources,
-            prefixes,
-            decoding,
-            limit + max(map(len, prefixes)),
-            num_hypotheses=decoding.beam,
-            return_scores=True,
-            return_end_token=True,
-        )
-        return [
-            best_continuation(
-                self._hypotheses(result, decoding), prefix, decoding.length_penalty, limit
+        def search(rows: Sequence[int], barred: Sequence[int]) -> list[list[int]]:
+            forced = [prefixes[row] for row in rows]
+            results = self._search(
+                [sources[row] for row in rows],
+                forced,
+                decoding,
+                limit + max(map(len, forced)),
+                barred,
+                num_hypotheses=decoding.beam,
+                return_scores=True,
+                return_end_token=True,
             )
-            for result, prefix in zip(results, prefixes, strict=True)
-        ]
+            return [
+                best_continuation(
+                    self._hypotheses(result, decoding), prefix, decoding.length_penalty, limit
+                )
+                for result, prefix in zip(results, forced, strict=True)
+            ]
+
+        return list(self._without_separators(search, range(len(sources))).values())
+
+    def _without_separators(self, search: _Search, rows: Sequence[int]) -> dict[int, list[int]]:
+        """Barring a symbol changes the others' scores, so it is done only where one is written."""
+        found = dict(zip(rows, search(rows, ()), strict=True))
+        if again := [row for row in rows if set(self._separators).intersection(found[row])]:
+            found.update(zip(again, search(again, self._separators), strict=True))
+        return found
 
     def _hypotheses(self, result: Any, decoding: Decoding) -> Iterator[Hypothesis]:
         for symbols, score in zip(result.hypotheses, result.scores, strict=True):
@@ -110,6 +126,7 @@ class CTranslate2Engine:
         prefixes: Sentences,
         decoding: Decoding,
         limit: int,
+        barred: Sequence[int],
         **options: Any,
     ) -> Any:
         before, after = self._controls.before_source, self._controls.after_source
@@ -117,9 +134,9 @@ class CTranslate2Engine:
         if forced or any(prefixes):
             spelt = _spelt(prefixes, self._symbols.target)
             options["target_prefix"] = [[*forced, *prefix] for prefix in spelt]
-        # A prefix is forced through its separators all the same.
-        barred = zip([*self._separators, *(decoding.barred or ())])
-        options["suppress_sequences"] = _spelt(list(barred), self._symbols.target)
+        # A prefix is forced through barred symbols all the same.
+        if barred := [*barred, *(decoding.barred or ())]:
+            options["suppress_sequences"] = _spelt(list(zip(barred)), self._symbols.target)
         if sampling := decoding.sampling:
             # Each of the translator's threads takes the seed once, at its first draw.
             ctranslate2.set_random_seed(sampling.seed)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
@@ -13,6 +14,7 @@ from sacrebleu.significance import PairedTest
 _TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char"}
 _SIGNATURES = {"bleu": "signature", "tokenised_bleu": "tokenised_signature"}
 RESAMPLES = 1000
+Lines = Sequence[str]
 
 
 def _metric(name: str, lang: str) -> Metric:
@@ -67,3 +69,21 @@ def paired_p(
     before, after = results["BLEU"]
     # sacreBLEU counts only resamples that differ by more, so it finds a tie highly significant.
     return 1.0 if after.score == before.score else float(after.p_value)
+
+
+def gain_interval(
+    name: str, pairs: Sequence[tuple[Lines, Lines]], references: Lines, lang: str
+) -> float:
+    """Half the width of the 95% paired bootstrap interval of the mean gain within these pairs."""
+    metric, lines = _metric(name, lang), len(references)
+    draws = np.random.default_rng(0).multinomial(lines, np.full(lines, 1 / lines), RESAMPLES)
+
+    def resampled(outputs: Lines) -> list[float]:
+        statistics = np.array(metric._extract_corpus_statistics(outputs, [references]))
+        return [
+            metric._compute_score_from_stats(own).score for own in (draws @ statistics).tolist()
+        ]
+
+    gains = np.mean([np.subtract(resampled(ours), resampled(theirs)) for theirs, ours in pairs], 0)
+    low, high = np.percentile(gains, [2.5, 97.5])
+    return float(high - low) / 2

@@ -1,7 +1,9 @@
 """Tables as pandas frames, from the results of scoring, counting and cleaning."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from decimal import Decimal
 from itertools import cycle, islice
+from typing import Protocol
 
 import pandas as pd
 
@@ -9,8 +11,14 @@ from mtadapt.stages.results import Cell, Control, CountCell, ListCleaningSpec, S
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
 
-PairedTest = Callable[[str, int, int], float]
-"""From a metric, a baseline's score and a system's, both by index, to a p-value."""
+
+class Comparing(Protocol):
+    """Sets a system's translation against a baseline's. Each is given by its score's index."""
+
+    def p(self, metric: str, baseline: int, system: int) -> float: ...
+
+    def interval(self, metric: str, pairs: Sequence[tuple[int, int]]) -> float: ...
+
 
 TIDY_COLUMNS = (
     *("system", "test", "section", "bleu", "bleu_ci", "tokenised_bleu", "tokenised_bleu_ci"),
@@ -24,7 +32,7 @@ def results_of(artefacts: Sequence[Artefact[Spec]]) -> pd.DataFrame:
     return pd.DataFrame([artefact.result() for artefact in artefacts], dtype=object)
 
 
-def results_table(spec: TableSpec, test: PairedTest) -> pd.DataFrame:
+def results_table(spec: TableSpec, comparing: Comparing) -> pd.DataFrame:
     scores, counts = results_of(spec.scores), results_of(spec.counts)
 
     def fill(cell: Cell) -> object:
@@ -33,7 +41,7 @@ def results_table(spec: TableSpec, test: PairedTest) -> pd.DataFrame:
         if not isinstance(cell, ScoreCell):
             return cell
         if cell.against:
-            return f"{_p_over_seeds(cell, cell.against, scores, test):.4f}"
+            return _compared(cell, cell.against, scores, comparing)
         field = f"{cell.field}_ci" if cell.statistic == "ci" else cell.field
         if (seeds := scores.reindex(cell.scores, columns=[field])[field].dropna()).empty:
             return None
@@ -64,12 +72,17 @@ def cleaning_counts(spec: ListCleaningSpec) -> pd.DataFrame:
     )
 
 
-def _p_over_seeds(
-    cell: ScoreCell, against: list[int], scores: pd.DataFrame, test: PairedTest
-) -> float:
-    """A gain must hold for every seed: this is the largest p, or 1 if seeds disagree."""
+def _compared(
+    cell: ScoreCell, against: list[int], scores: pd.DataFrame, comparing: Comparing
+) -> object:
+    """A gain must hold for every seed: `p` is the largest, or 1 if seeds disagree."""
     values, seeds = scores[cell.field], max(len(cell.scores), len(against))
     pairs = list(islice(zip(cycle(against), cycle(cell.scores), strict=False), seeds))
-    if len({values[after] > values[before] for before, after in pairs}) > 1:
-        return 1.0
-    return max(test(cell.field, before, after) for before, after in pairs)
+    gains = [values[after] - values[before] for before, after in pairs]
+    if cell.statistic == "gain":
+        # As text, a loss would start like a formula.
+        return Decimal(f"{sum(gains) / seeds:.2f}")
+    if cell.statistic == "gain_ci":
+        return f"{comparing.interval(cell.field, pairs):.2f}"
+    agree = len({gain > 0 for gain in gains}) == 1
+    return f"{max(comparing.p(cell.field, *pair) for pair in pairs) if agree else 1:.4f}"

@@ -47,9 +47,9 @@ class ScoreCell(Strict):
 
     scores: list[int]
     field: str
-    statistic: Literal["ci", "sd", "p"] | None = None
+    statistic: Literal["ci", "sd", "p", "gain", "gain_ci"] | None = None
     against: list[int] | None = None
-    """The baseline's scores, for `p`."""
+    """The baseline's scores, for `p` and the gain."""
 
 
 class CountCell(Strict):

@@ -67,6 +67,8 @@ class Table(Strict):
     """Groups that are scored too, unless they are empty."""
     with_parent: bool = False
     """Whether the pretrained model that the first system descends from gets a row before it."""
+    with_gains: bool = False
+    """Whether a BLEU that is tested is followed by its gain, and the interval of that."""
     on_request: bool = False
     """Whether the default target, and the report until the table is built, leave it out."""
     columns: dict[str, Column] = {}

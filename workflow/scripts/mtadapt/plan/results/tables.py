@@ -34,7 +34,7 @@ _FIELDS = {
 }
 PRECISION = "translated_in"
 # The columns that may follow a score's own.
-_STATISTICS = ("ci", "sd", "p")
+_STATISTICS = ("ci", "sd", "p", "gain", "gain_ci")
 
 
 @dataclass
@@ -45,6 +45,8 @@ class TableLayout:
     evaluations: list[Evaluation] = field(default_factory=list)
     counts: list[Artefact[Spec]] = field(default_factory=list)
     controls: list[Control] = field(default_factory=list)
+    comparisons: tuple[str, ...] = ("p",)
+    """The statistics that set a score against its baseline's."""
     notes: list[str] = field(default_factory=list)
 
     def index_of(self, evaluation: Evaluation) -> int:
@@ -67,6 +69,8 @@ class TablePlanner(Planner):
         if without := self.catalogue.left_out_of(name):
             last = {"without": ", ".join(without), **last}
         layout = TableLayout([])
+        if table.with_gains:
+            layout.comparisons += ("gain", "gain_ci")
         for row in table.rows:
             cells = self._cells(layout, row, columns, table.tests, where)
             published = {f"published_{title}": value for title, value in row.published.items()}
@@ -202,11 +206,12 @@ def _paired_tests(
         return cell.field, evaluation.corpus, evaluation.system.langs
 
     tests: Cells = {
-        f"{title}_p": ours.model_copy(update={"statistic": "p", "against": theirs.scores})
+        f"{title}_{own}": ours.model_copy(update={"statistic": own, "against": theirs.scores})
         for title in columns
         if isinstance(ours := cells.get(title), ScoreCell) and ours.field in get_args(Bleu)
         if isinstance(theirs := rows[0].get(title), ScoreCell)
         and measured(ours) == measured(theirs)
+        for own in layout.comparisons
     }
     return tests and {**tests, "baseline": baseline}
 

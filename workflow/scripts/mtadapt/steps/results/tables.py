@@ -1,12 +1,12 @@
 """Steps that collect results into a TSV."""
 
 import logging
-from functools import partial
+from collections.abc import Iterable, Sequence
 
 from pandas import DataFrame
 
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.metrics.scores import paired_p
+from mtadapt.metrics.scores import gain_interval, paired_p
 from mtadapt.report import tables, typesetting
 from mtadapt.report.presentation import Presented
 from mtadapt.stages.results import ListCleaningSpec, ListScoresSpec, TableSpec
@@ -21,21 +21,36 @@ log = logging.getLogger(__name__)
 def table(spec: TableSpec, job: Job) -> Json:
     for warning in spec.warnings:
         log.warning(warning)
-    manifest = _write(job, tables.results_table(spec, partial(_paired_test, spec)))
+    manifest = _write(job, tables.results_table(spec, _Comparing(spec)))
     presented = Presented.read(job.folder / "table.tsv")
     write_lines(job.folder / "table.md", typesetting.markdown(presented))
     write_lines(job.folder / "table.tex", typesetting.latex(presented))
     return manifest
 
 
-def _paired_test(spec: TableSpec, metric: str, baseline: int, system: int) -> float:
-    before, after = (spec.scores[index].spec for index in (baseline, system))
-    lang = after.langs[1]
-    texts = [list(stored_lines(scored.translation.path)) for scored in (before, after)]
-    texts.append(list(Corpus(after.corpus.folder).side(lang)))
-    if metric == "tokenised_bleu":
-        texts = [tokenised(lines, lang) for lines in texts]
-    return paired_p(metric, texts[0], texts[1], texts[2], lang)
+class _Comparing:
+    def __init__(self, spec: TableSpec) -> None:
+        self._scores = [score.spec for score in spec.scores]
+
+    def p(self, metric: str, baseline: int, system: int) -> float:
+        before, after = (self._outputs(metric, index) for index in (baseline, system))
+        return paired_p(metric, before, after, *self._references(metric, system))
+
+    def interval(self, metric: str, pairs: Sequence[tuple[int, int]]) -> float:
+        outputs = [(self._outputs(metric, a), self._outputs(metric, b)) for a, b in pairs]
+        return gain_interval(metric, outputs, *self._references(metric, pairs[0][1]))
+
+    def _outputs(self, metric: str, index: int) -> list[str]:
+        scored = self._scores[index]
+        return _as_scored(metric, stored_lines(scored.translation.path), scored.langs[1])
+
+    def _references(self, metric: str, index: int) -> tuple[list[str], str]:
+        corpus, lang = Corpus(self._scores[index].corpus.folder), self._scores[index].langs[1]
+        return _as_scored(metric, corpus.side(lang), lang), lang
+
+
+def _as_scored(metric: str, lines: Iterable[str], lang: str) -> list[str]:
+    return tokenised(list(lines), lang) if metric == "tokenised_bleu" else list(lines)
 
 
 def list_scores(spec: ListScoresSpec, job: Job) -> Json:
