@@ -34,6 +34,7 @@ else:
 include: "rules/common.smk"
 include: "rules/templates.smk"
 include: "rules/sources.smk"
+include: "rules/aligning.smk"
 include: "rules/corpora.smk"
 include: "rules/encoding.smk"
 include: "rules/models.smk"

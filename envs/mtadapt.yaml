@@ -25,8 +25,11 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - peft==0.22.0
+      - polib==1.2.0
       - protobuf==7.37.1
+      - pyarrow==27.0.0
       - pydantic==2.14.4
+      - python-docx==1.2.0
       - pyyaml==6.0.5
       - rapidfuzz==4.0.1
       - regex==2026.12.23
@@ -36,10 +39,12 @@ dependencies:
       - sentence-splitter==1.4
       - sentence-transformers==6.3.0
       - sentencepiece==0.2.3
+      - srt==3.5.3
       - subword-nmt==0.3.8
       - tensorboardx==2.6.5
       - torch==2.13.0
       - tqdm==4.70.2
       - transformers==5.27.1
+      - webvtt-py==0.6.0
       - xopen==2.1.0
       - xxhash==4.1.0

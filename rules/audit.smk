@@ -9,6 +9,16 @@ use rule cluster_step as survey with:
     threads: wiring.run.threads
 
 
+use rule cluster_step as survey_similarity with:
+    """Count a corpus's pairs by their similarity, and find ranges of wrong ones."""
+    input:
+        reads("corpus", "similarities"),
+    output:
+        "<results>/store/survey_similarity/{artefact}/survey.json",
+    log:
+        "<results>/logs/survey_similarity/{artefact}.log",
+
+
 use rule cluster_step as find_overlap with:
     """Find the lines and documents that a corpus shares with dev and test sets."""
     input:

@@ -21,7 +21,7 @@ use rule cluster_step as learn_language_id with:
 use rule cluster_step as clean with:
     """Filter a corpus by length, duplicates and fastText's language, and drop dev and test text."""
     input:
-        reads("corpus", "protected", "protected_ids", "language_id"),
+        reads("corpus", "protected", "protected_ids", "language_id", "similarities"),
     output:
         "<results>/store/clean/{artefact}/corpus.json",
     log:

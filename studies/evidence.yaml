@@ -16,6 +16,8 @@ corpora:
   # As many pairs as pg_test has neighbours
   pg_random: {select: {from: pg_memory, sample: 1200}}
 
+  pg_early: {select: {from: pg_memory, share: [0, 0.25]}}
+
   pg_few: {select: {from: pg_memory, share: [0, 0.04]}}
   pg_french: {langs: [fr], select: {from: pg_memory, share: [0.04, 0.6]}}
   pg_backtranslated: {translate: {from: [pg_french], with: pg_reverse, decode: {beam: 1}, shards: 1}}
@@ -34,11 +36,12 @@ corpora:
 
   hidden_abstracts: {select: {from: medline, share: [0, 0.5], sample: 3000, prose: true}}
   seed_abstracts: {select: {from: medline, share: [0.5, 1], sample: 1000, prose: true}}
-  by_cross_entropy: {rank: {from: [pool], seed: [seed_abstracts], limit: 900, shards: 1}}
-  by_bm25: {retrieve: {from: [pool], queries: [seed_abstracts], lang: en, hits: 1}}
+  by_cross_entropy: {rank: {from: [pool], seed: [seed_abstracts], limit: 700, shards: 1}}
+  bm25_hits: {retrieve: {from: [pool], queries: [seed_abstracts], lang: en, hits: 1}}
+  by_bm25: {select: {from: bm25_hits, sample: 700}}
   # A pool has each line once, so that a sample of it is drawn from all its corpora alike.
   whole_pool: {rank: {from: [pool], seed: [seed_abstracts], limit: 1000000, shards: 1}}
-  by_chance: {select: {from: whole_pool, sample: 900}}
+  by_chance: {select: {from: whole_pool, sample: 700}}
 
 groups:
   pool: [hidden_abstracts, newstest2009_en_fr, newstest2010_en_fr, newstest2011_en_fr, newstest2012_en_fr, tatoeba_en_fr]
@@ -53,11 +56,14 @@ systems:
   pg_tuned: {from: small, train: [pg_memory], dev: [pg_dev]}
   pg_primed: {like: pg_tuned, priming: {retriever: fuzzy, baseline: pg_tuned}}
 
+  pg_early_primed: {like: pg_primed, train: [pg_early], training: {max_epochs: 1}, priming: {baseline: null}}
+  pg_grown: {like: pg_early_primed, decode: {store: [pg_memory]}}
+
   pg_on_random: {from: small, train: [pg_random], dev: [pg_dev], training: {max_epochs: 2}}
   pg_on_neighbours: {from: small, dev: [pg_dev], adapt: {to: pg_test, retriever: fuzzy, store: [pg_memory], k: 2, epochs: 2}}
 
   # From here on, each row has the updates of its control.
-  pg_on_few: {from: small, train: [pg_few], dev: [pg_dev], training: &short {max_updates: 120, max_epochs: null, validate_every: 40}}
+  pg_on_few: {from: small, train: [pg_few], dev: [pg_dev], training: &short {max_updates: 80, max_epochs: null, validate_every: 40}}
   pg_reverse: {from: flan, train: [pg_few], training: {max_epochs: 3, warmup_updates: 5}, dev: [pg_dev]}
   pg_bt: {like: pg_on_few, train: [pg_few, pg_backtranslated]}
   pg_tagged_bt: {like: pg_bt, tags: [bt]}
@@ -66,26 +72,25 @@ systems:
   pg_dropped: {like: pg_all, train: [pg_active]}
   pg_rejuvenated: {like: pg_all, train: [pg_active, pg_relabelled]}
 
-  pg_averaged: {like: pg_on_few, training: {average_last: 4, average_every: 20}}
+  pg_averaged: {like: pg_on_few, training: {average_last: 4, average_every: 15}}
   pg_ensemble: {members: [pg_on_random, pg_dropped]}
 
   untagged: {from: small, train: [covid, news], dev: [covid_dev, news_dev], training: *short, decode: {cut_above: 64}}
   tagged: {like: untagged, tags: [domain]}
 
-  # Abstracts seldom repeat.
-  on_abstracts: {from: small, train: [seed_abstracts], dev: [medline19], training: {max_updates: 60, max_epochs: null}, decode: {cut_above: 64}}
-  abstracts_primed: {like: on_abstracts, priming: {retriever: fuzzy, store: [medline]}}
-  abstracts_unprimed: {like: abstracts_primed, decode: {primed: false}}
-
-  on_chance: {like: on_abstracts, train: [by_chance]}
+  on_chance: {from: small, train: [by_chance], dev: [medline19], training: {max_updates: 60, max_epochs: null}, decode: {cut_above: 64}}
   on_cross_entropy: {like: on_chance, train: [by_cross_entropy]}
   on_bm25: {like: on_chance, train: [by_bm25]}
 
 tables:
+  evidence_priming:
+    systems: [small, pg_tuned, pg_primed, pg_early_primed, pg_grown]
+    controls: {pg_primed: [pg_tuned], pg_grown: [pg_early_primed]}
+    tests: [pg_test]
+    with_gains: true
   evidence_postgresql:
-    systems: [small, pg_tuned, pg_primed, pg_on_random, pg_on_neighbours, pg_on_few, pg_bt, pg_tagged_bt, pg_averaged, pg_all, pg_dropped, pg_rejuvenated, pg_ensemble]
+    systems: [small, pg_on_random, pg_on_neighbours, pg_on_few, pg_bt, pg_tagged_bt, pg_averaged, pg_all, pg_dropped, pg_rejuvenated, pg_ensemble]
     controls:
-      pg_primed: [pg_tuned]
       pg_on_neighbours: [pg_on_random]
       pg_bt: [pg_on_few]
       pg_tagged_bt: [pg_on_few]
@@ -96,9 +101,4 @@ tables:
     tests: [pg_test]
     with_gains: true
   evidence_tags: {systems: [untagged, tagged], tests: [covid_test, news_test], with_gains: true}
-  evidence_abstracts:
-    systems: [on_abstracts, abstracts_unprimed, abstracts_primed]
-    controls: {abstracts_primed: [abstracts_unprimed]}
-    tests: [medline20]
-    with_gains: true
   evidence_selection: {systems: [on_chance, on_cross_entropy, on_bm25], tests: [medline20], with_gains: true}

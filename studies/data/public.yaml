@@ -76,6 +76,8 @@ corpora:
   tico19_en_fr:
     langs: [en, fr]
     id_pattern: "^[^:]+"
+    # These units have the French of others.
+    leave_out: [[462, 735], [1086, 1095], [1107, 1121]]
     url: https://raw.githubusercontent.com/tico-19/tico-19.github.io/d97615f9cffa28ec7de571e00fbd513e5a1c7fc7/data/TM/all.en-fr.tmx.zip
     sha256: 6163c12be9aca3fd11a2d86f762f61d7f5f0608b22afb60bab6e5415d9c455e2
   taus: {select: {from: tico19_en_fr, share: [0, 0.5]}}

@@ -38,6 +38,7 @@ OWN_SYSTEMS = {
         "rows": {"path": "rows.csv", "columns": {"en": 1, "fr": "B"}, "where": {3: "x"}},
         "tune": {"path": "tune.tsv", "role": "dev", "quoted": False, "protected_ids": "ids"},
         "exam": {"path": "exam.tmx", "role": "test", "section": "RES"},
+        "papers": {"path": "docs/*.{lang}", "align": True, "cleaning": {"min_similarity": 0.5}},
         "sampled": {"translate": {"from": ["rows"], "with": "stock", "sampling": {"top_k": 5}}},
     },
     "vocabularies": {

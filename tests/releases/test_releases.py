@@ -59,11 +59,11 @@ def translation(project, system):
 
 
 def test_a_stored_project_trains_and_translates_nothing_again(stored):
-    """Its table gains the columns of costs, and a primed system's sentences are counted anew."""
+    """Its table gains the columns of costs, and its scores are corrected."""
     before, rows = set(stored.folder.glob("results/store/*/*-*")), stored.table(TABLE)
     stored.snakemake(TABLE)
     new = set(stored.folder.glob("results/store/*/*-*")) - before
-    assert sorted(folder.parent.name for folder in new) == ["score", "table"]
+    assert {folder.parent.name for folder in new} == {"score", "table"}
     assert all(
         old.items() <= own.items() for old, own in zip(rows, stored.table(TABLE), strict=True)
     )

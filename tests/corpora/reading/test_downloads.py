@@ -103,3 +103,17 @@ def test_the_mirror_is_searched_first_and_by_checksum(tmp_path, address):
         fetch(url, "0" * 64, mirror, tmp_path / "a.tsv")
     with pytest.raises(UserError, match="several different files"):
         fetch(url, None, mirror, tmp_path / "a.tsv")
+
+
+def test_a_mirrors_folders_tell_namesakes_without_checksums_apart(project, address):
+    corpora = {
+        name: {"url": f"{address}/missing/{name}/v1/pairs.tsv", "langs": ["en", "fr"]}
+        for name in ("books", "news", "wiki")
+    }
+    project.configure(data="none", mirror="mirror", corpora=corpora)
+    for name in ("books", "news"):
+        project.write(f"mirror/{name}/pairs.tsv", f"Of {name}\tDes {name}\n")
+    for name in ("books", "news"):
+        assert project.lines(project.build(f"corpora/{name}/imported.en")) == [f"Of {name}"]
+    with pytest.raises(UserError, match=r"put missing/wiki/v1/pairs\.tsv in a folder"):
+        project.build("corpora/wiki/imported.en")

@@ -13,7 +13,7 @@ DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
 INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
 FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
 SENTENCE_MODELS_ARE_MISSING = (
-    "A sentence-embedding `retriever` needs a package. Run: pip install sentence-transformers"
+    "A sentence-embedding model needs a package. Run: pip install sentence-transformers"
 )
 
 _TOOLS = (

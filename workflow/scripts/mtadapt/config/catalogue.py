@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mtadapt.config import supply
 from mtadapt.config.layers import USER, Layers
+from mtadapt.config.locations import locations
 from mtadapt.config.schema.base import overlay, parse
 from mtadapt.config.schema.corpora import ORIGINS, Cleaning, CorpusRecipe
 from mtadapt.encoding.tags import Origin
@@ -52,6 +53,12 @@ class Catalogue:
             name: supply.from_mirror(name, corpus, layers.user.mirror)
             for name, corpus in self.corpora.items()
         }
+        self.addresses = {
+            address
+            for name, corpus in self.corpora.items()
+            for address in (locations(corpus, f"corpora.{name}") if corpus.url else ())
+        }
+        """Of all corpora, also those that are left out."""
         for name in self.groups:
             self.expand([name], f"groups.{name}")
         self._mentions = supply.Mentions(layers, self.corpora, self.groups)

@@ -81,12 +81,15 @@ def format_of(corpus: CorpusRecipe, where: str) -> str:
     if file_format is None:
         raise UserError(
             f"{where}: the name {name} tells no format that can be read. For XML, set `format:` to "
-            "tmx, xliff, wmt_xml, bioc or pubmed. Save a spreadsheet as xlsx or CSV."
+            "tmx, xliff, tbx, wmt_xml, bioc or pubmed. Save a spreadsheet as xlsx or CSV, and a "
+            "document as docx or plain text."
         )
     in_one_archive = len(stated) == 1 and is_archive(stated[0])
     expected = len(corpus.langs) if file_format in names.A_FILE_PER_LANGUAGE else 1
     if len(stated) != expected and not in_one_archive:
         advice = "one file" if expected == 1 else "a file per language, as in `news.{lang}`"
+        if file_format == "plain" and not corpus.format:
+            advice += f", and {name} is read as that for want of a known ending"
         raise UserError(f"{where}: format '{file_format}' takes {advice}. Or set `format:`.")
     if in_one_archive and expected > 1 and not (member or corpus.format) and file_format == "plain":
         file_format = "moses"
@@ -101,6 +104,8 @@ def _check_keys(corpus: CorpusRecipe, file_format: str, where: str) -> None:
                 f"{where}: `{key}` is for {', '.join(formats)} files, not {file_format}. "
                 f"Set `format: {formats[0]}`, or remove the key."
             )
+    if file_format == "docx" and len(corpus.langs) > 1 and not corpus.align:
+        raise UserError(f"{where}: Word documents do not match line for line. Add `align: true`.")
     if file_format == "wmt_biomedical":
         has_alignment = corpus.alignment or "alignment" in (members(corpus) or {})
         if not has_alignment or len(corpus.langs) == 1:

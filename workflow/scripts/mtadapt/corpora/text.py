@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
 import xxhash
 
+from mtadapt.languages import characters_per_word
+
 # Other tools take these for the end of a line or of a field.
 _SEPARATORS = re.compile(r"[\0\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+# Arabic and Hebrew vowel points, variation selectors, and the dot that folding leaves of an İ
+_OPTIONAL_SIGNS = re.compile(r"[\u0591-\u05c7\u064b-\u065f\u0670\ufe00-\ufe0f\u0307]")
 _ASCII_MARKS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _BEFORE_A_DIGIT = re.compile(r"[.,:/<>≤≥±−‐–-]=?(?= *\d)")
 # Capitals, which folded text lacks. A decimal point and a decimal comma are one.
@@ -23,7 +27,8 @@ _WORD_OR_NUMBER = re.compile(
     rf"[\u3040-\u9fff]|(?:[^{_NO_PART_OF_A_WORD}\u3040-\u9fff]+|(?<=\d)[.,](?=\d))+"
 )
 _IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
-WRITTEN_WITHOUT_SPACES = {"zh", "ja"}
+# Gale and Church (1993): a translation's length varies by this much for each character.
+LENGTH_VARIANCE = 6.8
 
 Item = TypeVar("Item")
 
@@ -37,12 +42,12 @@ def fingerprint(text: str) -> int:
 
     0 if nothing is left.
     """
-    return _hash_of_letters(_BEFORE_A_DIGIT.sub(_as_a_letter, _folded(text)))
+    return _hash_of_letters(_BEFORE_A_DIGIT.sub(_as_a_letter, _folded(text)), _signs_of_letters)
 
 
 def first_fingerprint(text: str) -> int:
-    """As the first release stored it, which took `2,5 mg` for `25 mg`."""
-    return _hash_of_letters(_folded(text))
+    """As the first release stored it, which took `2,5 mg` for `25 mg` and ignored vowel signs."""
+    return _hash_of_letters(_folded(text), "")
 
 
 def words_and_numbers(text: str) -> list[str]:
@@ -63,11 +68,17 @@ def _as_a_letter(mark: re.Match[str]) -> str:
     return _COMPARISONS.get(mark[0], "")
 
 
-def _hash_of_letters(folded: str) -> int:
+def _signs_of_letters(others: re.Match[str]) -> str:
+    """Vowel signs and tone marks are no punctuation."""
+    signs = _OPTIONAL_SIGNS.sub("", others[0])
+    return "".join(sign for sign in signs if unicodedata.category(sign).startswith("M"))
+
+
+def _hash_of_letters(folded: str, for_others: str | Callable[[re.Match[str]], str]) -> int:
     # Bytes are dropped many times faster than a pattern matches, and mostly nothing else is left.
     letters = folded.encode().translate(None, _ASCII_MARKS)
     if not letters.isascii() and not (rest := letters.decode()).isalnum():
-        letters = _NOT_ALPHANUMERIC.sub("", rest).encode()
+        letters = _NOT_ALPHANUMERIC.sub(for_others, rest).encode()
     return xxhash.xxh3_64_intdigest(letters) if letters else 0
 
 
@@ -76,8 +87,8 @@ def exact_hash(texts: Iterable[str]) -> int:
 
 
 def count_words(text: str, lang: str) -> int:
-    if lang in WRITTEN_WITHOUT_SPACES:
-        return (len(text) + 1) // 2
+    if per_word := characters_per_word(lang):
+        return -(-len(text) // per_word)
     return len(text.split())
 
 

@@ -13,7 +13,10 @@ _NUMBER = r"(?:\d{1,3}(?: \d{3}(?!\d))+|\d+)(?:[.,'’]\d+)*"
 _QUANTITY = re.compile(
     rf"({_NUMBER})(?:[ -]?({'|'.join(_UNITS.split())})(?![a-zà-ž'’]))?", re.IGNORECASE
 )
-_BEFORE_THOUSANDS = re.compile(r"[ .,'’](?=\d{3}(?!\d))")
+# India writes 1,00,000.
+_BEFORE_THOUSANDS = re.compile(r"[ .,'’](?=\d{3}(?!\d))|,(?=(?:\d\d,)+\d{3}(?!\d))")
+_LEADING_ZEROS = re.compile(r"^0+(?=\d)")
+_ARABIC_MARKS = str.maketrans("٫٬٪", ".,%")
 
 
 def survival(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, float | None]:
@@ -31,12 +34,15 @@ def survival(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, float 
 
 
 def _quantities(text: str) -> dict[str, Counter[str]]:
-    """1,000.5 and 1 000,5 are the same number."""
-    found = [
-        (_BEFORE_THOUSANDS.sub("", number).replace(",", "."), unit.lower())
-        for number, unit in _QUANTITY.findall(unicodedata.normalize("NFKC", text))
-    ]
+    plain = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS)
+    found = [(_value(number), unit.lower()) for number, unit in _QUANTITY.findall(plain)]
     return {
         "numbers": Counter(number for number, _ in found),
         "units": Counter(f"{number} {unit}" for number, unit in found if unit),
     }
+
+
+def _value(number: str) -> str:
+    """1,000.5 and 1 000,5 are the same number, and so are 06, 6 and ٦."""
+    digits = "".join(str(unicodedata.decimal(sign, sign)) for sign in number)
+    return _BEFORE_THOUSANDS.sub("", _LEADING_ZEROS.sub("", digits)).replace(",", ".")

@@ -10,22 +10,39 @@ from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.metrics.ter import TER
 from sacrebleu.significance import PairedTest
 
-# sacreBLEU's own choices for Japanese and Korean need MeCab, which is not installed.
-_TOKENISERS = {"zh": "zh", "ja": "char", "ko": "char"}
+from mtadapt.languages import characters_per_word, is_chinese, script
+
 _SIGNATURES = {"bleu": "signature", "tokenised_bleu": "tokenised_signature"}
 RESAMPLES = 1000
 Lines = Sequence[str]
+
+
+class _CharacterTER(TER):
+    """sacreBLEU's own support for Asian languages stops at Chinese and Japanese."""
+
+    def _preprocess_segment(self, sent: str) -> str:
+        return super()._preprocess_segment(" ".join(sent))
+
+
+def _own_tokeniser(lang: str) -> str | None:
+    """sacreBLEU's choices for Japanese and Korean need MeCab, which is not installed."""
+    if is_chinese(lang):
+        return "zh"
+    return "char" if characters_per_word(lang) or script(lang) == "Kore" else None
 
 
 def _metric(name: str, lang: str) -> Metric:
     """`tokenised_bleu` is as in `multi-bleu.perl`: languages with spaces come tokenised."""
     if name == "chrf":
         return CHRF()
+    own = _own_tokeniser(lang)
+    if name == "ter" and own == "char" and script(lang) not in ("Jpan", "Kore"):
+        return _CharacterTER()
     if name == "ter":
-        return TER(normalized=lang in _TOKENISERS, asian_support=lang in _TOKENISERS)
+        return TER(normalized=bool(own), asian_support=bool(own))
     if name == "tokenised_bleu":
-        return BLEU(tokenize=_TOKENISERS.get(lang, "none"), smooth_method="none", force=True)
-    return BLEU(tokenize=_TOKENISERS.get(lang, "13a"), force=True)
+        return BLEU(tokenize=own or "none", smooth_method="none", force=True)
+    return BLEU(tokenize=own or "13a", force=True)
 
 
 def score(name: str, outputs: Sequence[str], references: Sequence[str], lang: str) -> float:

@@ -24,8 +24,12 @@ def precision_of(worker: Worker) -> torch.dtype:
     """The type to compute in. Weights and optimiser state stay float32 on every device."""
     if not worker.mixed_precision:
         return torch.float32
-    if worker.on_gpu:
-        has_bf16 = torch.cuda.get_device_capability(worker.rank)[0] >= _FIRST_CAPABILITY_WITH_BF16
+    return reduced_precision(worker.on_gpu, worker.rank)
+
+
+def reduced_precision(on_gpu: bool, rank: int = 0) -> torch.dtype:
+    if on_gpu:
+        has_bf16 = torch.cuda.get_device_capability(rank)[0] >= _FIRST_CAPABILITY_WITH_BF16
         return torch.bfloat16 if has_bf16 else torch.float16
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 

@@ -58,8 +58,10 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
     files["lines.tsv"] = whole.file(SIDECAR)
     if whole.stage.name == "section":
         files["headings.tsv"] = whole.file("headings.tsv")
-    if imported.stage.name == "import":
+    if imported.stage.name in ("import", "aligned"):
         files["left_out.tsv"] = imported.file("left_out.tsv")
+    if imported.stage.name == "aligned":
+        files["links.tsv"] = imported.file("links.tsv")
     if whole.stage.name == "rank":
         files["scores.tsv"] = whole.file("scores.tsv")
     if plan.catalogue[name].role == "train":

@@ -1,6 +1,6 @@
 """The audit's findings, as tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mtadapt.stages.audit import (
@@ -35,6 +35,9 @@ COLUMNS = {
     "lengths": ["corpus", "language", "words", "empty", "median", "95th_percentile", "longest"],
     "headings": ["corpus", "language", "heading", "count"],
     "repetition": ["corpus", "set", "language", "lines", *_MATCH_COLUMNS, "priming"],
+    "alignment": ["corpus", "link", "count", "example"],
+    "similarity": ["corpus", "from", "pairs", "min_similarity"],
+    "borderline": ["corpus", "similarity", "filter", "line_in_file", "example"],
 }
 # By the least percentage of lines with a match at the first level
 VERDICTS = {30: "worth trying", 10: "may help a little", 0: "unlikely to help"}
@@ -66,7 +69,8 @@ class Audit:
                 remains = row["lines_after_cleaning"] or row["documents_after_cleaning"]
                 (leaks if remains else caught).append(row)
         halved = [r for r in self.tables["corpora"] if "kept" in r and 2 * r["kept"] < r["lines"]]
-        findings = {"leaks": leaks, "caught": caught, "halved": halved}
+        unrelated = [row for row in self.tables["removed"] if row["reason"] == "not_a_translation"]
+        findings = {"leaks": leaks, "caught": caught, "halved": halved, "unrelated": unrelated}
         return {"tables": self.tables, "columns": COLUMNS, **findings}
 
     def _corpora(self, corpus: AuditedCorpus) -> Iterator[Json]:
@@ -104,7 +108,32 @@ class Audit:
                     }
 
     def _misaligned(self, corpus: AuditedCorpus) -> list[Json]:
-        return list(self._manifests[corpus.survey]["misaligned"])
+        """A shift that is found inside a range of wrong pairs adds nothing."""
+        ranges = self._of_similarities(corpus).get("ranges", [])
+        shifted = [
+            run
+            for run in self._manifests[corpus.survey]["misaligned"]
+            if not any(own["first"] <= run["first"] <= run["last"] <= own["last"] for own in ranges)
+        ]
+        return [
+            run | {end: _as_read(run[end], corpus.leave_out) for end in ("first", "last")}
+            for run in sorted([*ranges, *shifted], key=lambda run: run["first"])
+        ]
+
+    def _alignment(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        for link, kind in sorted(self._manifests[corpus.imported].get("links", {}).items()):
+            for example in kind["examples"]:
+                yield {"link": link, "count": kind["count"], "example": example}
+
+    def _similarity(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        found = self._of_similarities(corpus)
+        return ({**own, "min_similarity": found["least"]} for own in found.get("histogram", []))
+
+    def _borderline(self, corpus: AuditedCorpus) -> list[Json]:
+        return list(self._of_similarities(corpus).get("borderline", []))
+
+    def _of_similarities(self, corpus: AuditedCorpus) -> Json:
+        return {} if corpus.similarity is None else self._manifests[corpus.similarity]
 
     def _removed(self, corpus: AuditedCorpus) -> Iterator[Json]:
         yield from self._examples(corpus.imported, "left_out", "import")
@@ -142,6 +171,15 @@ class Audit:
             for lang, heading, section, count in read_tsv(path):
                 if section == "unknown":
                     yield {"language": lang, "heading": heading, "count": int(count)}
+
+
+def _as_read(number: int, left_out: Sequence[tuple[int, int]]) -> int:
+    """A line's number as `leave_out` counts it."""
+    end = 0
+    for first, last in left_out:
+        if first <= number:
+            number, end = number + max(last - max(first - 1, end), 0), max(last, end)
+    return number
 
 
 def _reason(row: list[str]) -> str:

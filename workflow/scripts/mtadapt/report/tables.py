@@ -66,7 +66,7 @@ def _counted(field: str, values: pd.Series) -> str:
 
 def cleaning_counts(spec: ListCleaningSpec) -> pd.DataFrame:
     cleaned = results_of(spec.corpora).reindex(columns=["lines_read", "lines", "removed"])
-    removed = pd.DataFrame(list(cleaned.pop("removed")))
+    removed = pd.DataFrame(list(cleaned.pop("removed"))).fillna(0).astype(int)
     return pd.concat(
         [pd.DataFrame(spec.labels), cleaned.set_axis(["read", "kept"], axis=1), removed], axis=1
     )

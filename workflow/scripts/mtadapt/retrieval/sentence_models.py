@@ -1,17 +1,24 @@
 """Embedding sentences with a model of the sentence-transformers library."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
+from mtadapt.corpora.aligning.search import Floats
+from mtadapt.corpora.aligning.sides import Embedding, unit
 from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.text import batched
 from mtadapt.errors import UserError
 from mtadapt.installation import SENTENCE_MODELS_ARE_MISSING
 from mtadapt.retrieval.index_shards import Embeddings
 from mtadapt.retrieval.twins import fingerprints_of
 
+LINES_AT_ONCE = 1024
+BATCH_SIZES = {"cpu": 16, "cuda": 128}
+
 
 class SentenceEmbedder:
-    def __init__(self, folder: Path, on_gpu: bool = False) -> None:
+    def __init__(self, folder: Path, on_gpu: bool = False, precision: object = "float32") -> None:
         try:
             from sentence_transformers import SentenceTransformer  # noqa: PLC0415
             from transformers.utils import logging  # noqa: PLC0415
@@ -19,10 +26,28 @@ class SentenceEmbedder:
             raise UserError(SENTENCE_MODELS_ARE_MISSING) from error
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         device = "cuda" if on_gpu else "cpu"
-        self._model = SentenceTransformer(str(folder), device=device, local_files_only=True)
+        self._model = SentenceTransformer(
+            str(folder), device=device, local_files_only=True, model_kwargs={"dtype": precision}
+        )
+        self._batch_size = BATCH_SIZES[device]
         self.width: int = self._model.get_embedding_dimension()
 
     def embed(self, segments: Sequence[Segment]) -> Embeddings:
         sources = [segment.texts[0] for segment in segments]
-        vectors = self._model.encode(sources, normalize_embeddings=True, show_progress_bar=False)
-        return Embeddings(vectors.astype("float32"), fingerprints_of(segments))
+        return Embeddings(self.vectors(sources), fingerprints_of(segments))
+
+    def vectors(self, texts: Sequence[str]) -> Floats:
+        return unit(self._encode(texts).astype("float32"))
+
+    def with_tokens(self, texts: Sequence[str]) -> Iterator[Embedding]:
+        for batch in batched(texts, LINES_AT_ONCE):
+            for own in self._encode(batch, output_value=None):
+                tokens = own["token_embeddings"][own["attention_mask"].bool()]
+                # The first and last only mark the ends.
+                states = (own["sentence_embedding"], tokens[1:-1] if len(tokens) > 2 else tokens)
+                yield Embedding(*(each.float().cpu().numpy() for each in states))
+
+    def _encode(self, texts: Sequence[str], **options: Any) -> Any:
+        return self._model.encode(
+            list(texts), batch_size=self._batch_size, show_progress_bar=False, **options
+        )

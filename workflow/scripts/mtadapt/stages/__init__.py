@@ -2,6 +2,6 @@
 
 from mtadapt.store.specs import SPECS
 
-from . import audit, corpora, encoding, models, ranking, results, retrieval, sources  # noqa: F401
+from . import aligning, audit, corpora, encoding, models, ranking, results, retrieval, sources  # noqa: F401
 
 __all__ = ["SPECS"]

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mtadapt.stages.aligning import RateSimilaritySpec
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Cost, Spec, Stage, stored_as
 
-AUDIT_TABLES = ("corpora", "overlap", "misaligned", "removed", "lengths", "headings", "repetition")
+AUDIT_TABLES = (
+    *("corpora", "overlap", "misaligned", "removed", "lengths", "headings", "repetition"),
+    *("alignment", "similarity", "borderline"),
+)
 MATCH_LEVELS = (0.5, 0.7, 0.9)
 
 
@@ -16,6 +20,14 @@ class SurveySpec(Spec):
     stage = Stage("survey", "survey.json", "results.audit.survey")
     cost = Cost("corpus")
     corpus: CorpusInput
+
+
+class SurveySimilaritySpec(Spec):
+    stage = Stage("survey_similarity", "survey.json", "results.audit.survey_similarity")
+    cost = Cost("corpus")
+    corpus: CorpusInput
+    similarities: Sequence[Artefact[RateSimilaritySpec]]
+    min_similarity: float
 
 
 class FindOverlapSpec(Spec):
@@ -63,6 +75,8 @@ class AuditedCorpus:
     overlap: int
     cleanings: list[AuditedCleaning]
     repetitions: Sequence[AuditedRepetition] = ()
+    similarity: int | None = None
+    leave_out: Sequence[tuple[int, int]] = ()
 
 
 class AuditSpec(Spec):

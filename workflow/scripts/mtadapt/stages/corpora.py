@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from mtadapt.stages.aligning import RateSimilaritySpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec
-from mtadapt.store.artefacts import File
+from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Cost, OffIfEmpty, Spec, Stage
 
 
@@ -42,6 +43,8 @@ class CleanSpec(CorpusSpec):
     max_words: int | None = None
     max_ratio: float | None = None
     in_tokens: OffIfEmpty[bool] = False
+    similarities: Sequence[Artefact[RateSimilaritySpec]] = ()
+    min_similarity: float | None = None
 
 
 class RetrieveSpec(CorpusSpec):

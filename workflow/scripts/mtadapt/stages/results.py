@@ -29,7 +29,7 @@ class ScoreLabels(Strict):
 
 
 class ScoreSpec(Spec):
-    stage = Stage("score", "score.json", "results.scoring.score")
+    stage = Stage("score", "score.json", "results.scoring.score", version=2)
     translation: StoredFile
     corpus: CorpusInput
     mixtures: Sequence[MixtureInput]

@@ -17,6 +17,8 @@ class DownloadSpec(Spec):
     """Stands in the key for a checksum that is not known."""
     url: Context[str]
     mirror: Context[str | None]
+    rivals: Context[Sequence[str]] = ()
+    """The config's other addresses with this file name, if no checksum tells them apart."""
 
 
 class FetchModelSpec(Spec):
@@ -28,7 +30,7 @@ class FetchModelSpec(Spec):
     files: Sequence[File] = ()
     file_names: Sequence[str] | None = None
     embeds_sentences: OffIfEmpty[bool] = False
-    """Whether it is a model for retrieval, and not for translation."""
+    """Whether it is a sentence-embedding model, and not one for translation."""
     stated: Context[str]
     """What messages call it."""
     card: Context[str | None] = None
@@ -55,6 +57,8 @@ class ImportCorpusSpec(ReadingOptions, CorpusSpec):
     file_names: Sequence[str] | None = None
     member: OffIfEmpty[dict[str, str] | None] = None
     tokenised: OffIfEmpty[bool] = False
+    leave_out: OffIfEmpty[Sequence[tuple[int, int]]] = ()
+    revision: int | None = None
 
 
 class MarkSectionsSpec(CorpusSpec):

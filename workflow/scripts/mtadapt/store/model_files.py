@@ -15,8 +15,9 @@ BESIDE_WEIGHTS = (
 MODULES = "modules.json"
 OF_SENTENCE_MODELS = (
     *(MODULES, "sentence_bert_config.json", "config_sentence_transformers.json", "vocab.txt"),
-    *("merges.txt", f"[0-9]_*/{CONFIG}", "[0-9]_*/model.safetensors", "[0-9]_*/pytorch_model.bin"),
+    *("merges.txt", f"[0-9]_*/{CONFIG}"),
 )
+_WITH_WEIGHTS = "[0-9]_Dense"
 # The first kind that a model has is taken.
 WEIGHTS = (
     ("model*.safetensors", "model.safetensors.index.json"),
@@ -32,13 +33,18 @@ def weight_files(folder: Path) -> list[Path]:
     return next(filter(None, (matching(folder, patterns) for patterns in WEIGHTS)), [])
 
 
+def folders_of_weights(folder: Path) -> list[Path]:
+    return [folder, *(matching(folder, (_WITH_WEIGHTS,)) if (folder / MODULES).exists() else [])]
+
+
 def model_files(folder: Path, where: str) -> list[Path]:
     if not (folder / CONFIG).is_file():
         raise UserError(
             f"{where}: {folder} has no {CONFIG}. Name a folder that transformers' "
             "`save_pretrained` wrote, with the tokeniser saved beside the model."
         )
-    if not (weights := weight_files(folder)):
+    if not weight_files(folder):
         raise UserError(f"{where}: {folder} has neither model.safetensors nor pytorch_model.bin.")
     more = OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()
+    weights = [file for own in folders_of_weights(folder) for file in weight_files(own)]
     return [*matching(folder, (*BESIDE_WEIGHTS, *more)), *weights]

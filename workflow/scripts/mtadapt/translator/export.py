@@ -20,8 +20,11 @@ _OF_THE_WORKFLOW = shutil.ignore_patterns(
 _NOT_NEEDED_CODE = shutil.ignore_patterns(
     "__pycache__", "workflow", "templates", "formats", "plan", "report", "steps", "wiring", "demo"
 )
-_ALWAYS = ("ctranslate2", "numpy", "pydantic", "sentence-splitter", "sentencepiece", "xxhash")
-_FOR_BPE = ("jieba", "regex", "sacremoses", "subword-nmt")
+_ALWAYS = (
+    *("ctranslate2", "langcodes", "numpy", "pydantic", "regex", "sentence-splitter"),
+    *("sentencepiece", "xxhash"),
+)
+_FOR_BPE = ("jieba", "sacremoses", "subword-nmt")
 _README = Template("""# $system ($direction)
 
 This folder is all that the translator needs, with Python 3.11 or 3.12. In it, run:

@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple
 
 from mtadapt.corpora.reading.headings import heading_key, looks_like_heading
 from mtadapt.corpora.reading.running_text import at_headings, opening_label, sentences_of
-from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES
-from mtadapt.errors import UserError
+from mtadapt.languages import space_between_sentences
 
 Layout = Literal["paragraphs", "lines", "wrapped"]
 
@@ -37,7 +36,7 @@ class Cutter:
 
     def __post_init__(self) -> None:
         self._section = self.usual_section
-        self._space = "" if self.langs[1] in WRITTEN_WITHOUT_SPACES else " "
+        self._space = space_between_sentences(self.langs[1])
 
     def cut(self, text: str, layout: Layout) -> Iterator[str | Span]:
         """A heading's section runs to the next heading, or to two blank lines."""
@@ -77,12 +76,7 @@ class Cutter:
 
     def _sentences(self, passage: str) -> Iterator[str | Span]:
         self._note_heading(passage)
-        try:
-            sentences = sentences_of(passage, self.langs[0])
-        except UserError:
-            # A language without a list of abbreviations takes the English one.
-            sentences = sentences_of(passage, "en")
-        for number, sentence in enumerate(sentences):
+        for number, sentence in enumerate(sentences_of(passage, self.langs[0])):
             yield self._space if number else ""
             yield Span(sentence, self._section) if _LETTER.search(sentence) else sentence
 

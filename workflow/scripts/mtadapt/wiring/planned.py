@@ -15,6 +15,7 @@ from mtadapt.errors import UserError
 from mtadapt.installation import FAIRSEQ_IS_MISSING, SENTENCE_MODELS_ARE_MISSING
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
+from mtadapt.stages.aligning import ComparingSpec
 from mtadapt.stages.kinds import ModelSpec
 from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec
@@ -56,10 +57,16 @@ class PlannedWiring:
         artefact = self._artefact(folder_name)
         inputs = artefact.input_files()
         if self._workflow.execution_settings is not None and not self._workflow.dryrun:
+            if self._workflow.executor_plugin.name == "local":
+                # Under this limit, each job that ends adds a timer that then fires every second.
+                self._workflow.scheduling_settings.max_jobs_per_timespan = None
             is_fairseqs = isinstance(spec := artefact.spec, ModelSpec) and spec.family == "fairseq"
             if is_fairseqs and not artefact.manifest.exists():
                 self._require("fairseq", FAIRSEQ_IS_MISSING)
-            if isinstance(spec, EmbedSentencesSpec) and not artefact.manifest.exists():
+            if (
+                isinstance(spec, EmbedSentencesSpec | ComparingSpec)
+                and not artefact.manifest.exists()
+            ):
                 self._require("sentence_transformers", SENTENCE_MODELS_ARE_MISSING)
             if job_id := self._earlier_jobs.get(artefact.key):
                 inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]

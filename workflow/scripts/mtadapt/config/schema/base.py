@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
@@ -52,7 +53,9 @@ _LOWER = AfterValidator(str.lower)
 Name = Annotated[
     str, _matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}", "a name of up to 80 letters, digits, _ or -")
 ]
-Lang = Annotated[str, _LOWER, _matching(r"[a-z]{2,3}", "a language code such as en")]
+# YAML reads Norwegian's code as false.
+Word = Annotated[str, BeforeValidator(lambda value: "no" if value is False else value)]
+Lang = Annotated[Word, _LOWER, _matching(r"[a-z]{2,3}", "a language code such as en")]
 Direction = Annotated[
     str, _LOWER, _matching(r"([a-z]{2,3})-(?!\1$)[a-z]{2,3}", "a direction such as en-fr")
 ]

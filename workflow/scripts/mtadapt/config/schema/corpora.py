@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
-from mtadapt.config.schema.base import Direction, Lang, Name, Sha256, Strict, Url
+from mtadapt.config.schema.base import Direction, Lang, Name, Sha256, Strict, Url, Word
 from mtadapt.config.schema.decoding import Decode, Sampling
 from mtadapt.corpora.formats.names import Format
 from mtadapt.corpora.formats.options import Passage
@@ -122,6 +122,7 @@ class Cleaning(Strict):
     max_words: PositiveInt | None = 150
     max_ratio: Annotated[float, Field(ge=1)] | None = 3.0
     language: bool = True
+    min_similarity: Share | None = None
     count: Literal["words", "tokens"] = "words"
 
 
@@ -140,12 +141,15 @@ class CorpusRecipe(Strict):
     domain: Literal["in", "out"] = "in"
     tag: Name | None = None
     language_id: Name = "lid176"
+    cleaning: Cleaning = Cleaning()
+    """Only what it states is laid over the top-level one."""
+    sentence_model: str | None = None
     size: PositiveInt | None = None
     obtain: str | None = None
     back_translated: bool = False
 
     format: Format | None = None
-    member: str | dict[str, str] | None = None
+    member: str | dict[Word, str] | None = None
     alignment: Location | None = None
     translator: str | None = None
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
@@ -153,7 +157,7 @@ class CorpusRecipe(Strict):
     ids: Location | None = None
     id_pattern: Pattern | None = None
     strip: Pattern | None = None
-    columns: dict[str, PositiveInt | str] | None = None
+    columns: dict[Word, PositiveInt | Word] | None = None
     where: dict[PositiveInt | str, str | list[str]] | None = None
     passages: list[PassageRecipe] = []
     header: bool = False
@@ -163,7 +167,10 @@ class CorpusRecipe(Strict):
     skip_bad_rows: bool = False
     inline_headings: bool | None = None
     quoted: bool | None = None
+    align: bool = False
     split: bool = False
+    leave_out: list[tuple[PositiveInt, PositiveInt]] = []
+    revision: PositiveInt | None = None
     tokenised: bool = False
 
     direction: Direction | None = None
@@ -213,9 +220,12 @@ class CorpusRecipe(Strict):
             )
         if isinstance(self.member, dict) and set(self.member) - {"ids", "alignment"} != langs:
             raise ValueError(f"`member` must have one entry for each of {self.langs}.")
-        for key in ("split", "passages"):
-            if getattr(self, key) and len(langs) > 1:
-                raise ValueError(f"`{key}` is for monolingual text: it would misalign a pair.")
+        if self.passages and len(langs) > 1:
+            raise ValueError("`passages` is for monolingual text: it would misalign a pair.")
+        if self.split and len(langs) > 1 and not self.align:
+            raise ValueError(
+                "`split` is for monolingual text: it would misalign a pair. Add `align: true`."
+            )
         if self.back_translated and len(langs) == 1:
             raise ValueError("`back_translated` is for pairs. To make them, use `translate:`.")
         if self.synthetic and self.format not in (None, "plain", "blocks", "tsv", "tmx"):
@@ -224,6 +234,26 @@ class CorpusRecipe(Strict):
             raise ValueError(f"`direction` does not fit the languages {self.langs}.")
         if self.synthetic and not langs <= {"en", "fr", "de", "zh"}:
             raise ValueError("synthetic text comes in en, fr, de and zh only.")
+        return self
+
+    @model_validator(mode="after")
+    def _check_repairs(self) -> Self:
+        for key in ("align", "leave_out", "revision"):
+            if getattr(self, key) and self.is_derived:
+                raise ValueError(f"`{key}` is for a corpus that is read from files.")
+        if self.align and len(self.langs) != 2:
+            raise ValueError("`align` needs two languages in `langs`.")
+        if self.align and (self.ids or self.alignment or self.leave_out):
+            raise ValueError(
+                "`ids`, `alignment` and `leave_out` go line by line, and so not with `align`. "
+                "`id_pattern` names documents after their files."
+            )
+        if any(first > last for first, last in self.leave_out):
+            raise ValueError("each range of `leave_out` must rise, as in `[[462, 735]]`.")
+        if self.cleaning.min_similarity is not None and len(self.langs) == 1:
+            raise ValueError("`min_similarity` compares two languages, and this has one.")
+        if self.cleaning.stated() and self.role != "train":
+            raise ValueError("a dev or test set is never cleaned. Remove `cleaning`.")
         return self
 
 

@@ -79,6 +79,7 @@ class Config(Layer):
     studies: list[str] | None = None
     direction: Direction | None = None
     pretrained: str | dict[Direction, StatedPretrained] | None = None
+    sentence_model: str = "sentence-transformers/LaBSE"
     site: Site = Site()
     without: list[Name] = []
     mirror: str | None = None

@@ -17,7 +17,7 @@ LEAST_LINES = 3
 _CLOSE, _LOOSE = 0.12, 0.7
 _SHARE_OF_FREE_TRANSLATIONS = 0.1
 _SAME_NUMBERS, _OTHER_NUMBERS = 2.5, -1.0
-_DIGIT = re.compile(r"[0-9]")
+_DIGIT = re.compile(r"\d")
 
 Floats = NDArray[np.float64]
 
@@ -47,7 +47,7 @@ def shifted_runs(first: Sequence[str], second: Sequence[str]) -> list[Run]:
         )
 
     in_place = fit(0)
-    candidates = [run for shift in SHIFTS for run in _runs(fit(shift) - in_place, shift)]
+    candidates = [run for shift in SHIFTS for run in runs_of_gain(fit(shift) - in_place, shift)]
     chosen: list[Run] = []
     for run in sorted(candidates, key=lambda run: -run.evidence):
         if all(run.last < other.first or other.last < run.first for other in chosen):
@@ -55,7 +55,7 @@ def shifted_runs(first: Sequence[str], second: Sequence[str]) -> list[Run]:
     return sorted(chosen)
 
 
-def _runs(gains: Floats, shift: int) -> Iterator[Run]:
+def runs_of_gain(gains: Floats, shift: int = 0) -> Iterator[Run]:
     """Each starts where the running gain was last at its lowest, and ends at its peak."""
     totals = np.cumsum(np.concatenate([[0], gains]))
     rise = totals - np.minimum.accumulate(totals)
@@ -78,4 +78,4 @@ def _runs(gains: Floats, shift: int) -> Iterator[Run]:
 def _digits(text: str) -> int:
     """In any order and grouping. 0 if there is none."""
     digits = _DIGIT.findall(text)
-    return exact_hash(sorted(digits)) if digits else 0
+    return exact_hash(sorted(str(int(digit)) for digit in digits)) if digits else 0

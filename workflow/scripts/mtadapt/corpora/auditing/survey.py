@@ -69,7 +69,7 @@ def survey(corpus: Corpus, processes: int) -> Json:
 
 
 def _summary(lengths: Counter[int]) -> Json:
-    sizes, counts = np.array(sorted(lengths.items())).T
+    sizes, counts = np.array(sorted(lengths.items()) or [(0, 1)]).T
     shares = np.cumsum(counts) / counts.sum()
     median, high = sizes[np.searchsorted(shares, [0.5, 0.95])].tolist()
     return {

@@ -22,6 +22,7 @@ REASONS = (
     "ratio",
     "duplicate",
     "language",
+    "similarity",
 )
 EXAMPLES_PER_REASON = 20
 _KEPT = len(REASONS)
@@ -63,13 +64,17 @@ class Cleaner:
         filters: Filters,
         protected: Protected,
         identifier: LanguageIdentifier | None = None,
+        unlike: NDArray[np.bool_] | None = None,
     ) -> None:
+        """`unlike` tells for each line whether its sides differ in meaning."""
         self._langs = langs
         self._filters = filters
         self._protected = protected
         self._identifier = identifier
         self._seen = Seen()
-        self.removed: Counter[str] = Counter(dict.fromkeys(REASONS, 0))
+        self._unlike = unlike
+        in_use = REASONS[:-1] if unlike is None else REASONS
+        self.removed: Counter[str] = Counter(dict.fromkeys(in_use, 0))
         self.examples: list[tuple[str, Segment]] = []
 
     def clean(self, batches: Iterable[Batch], processes: int = 1) -> Iterator[Batch]:
@@ -89,6 +94,9 @@ class Cleaner:
             pairs = compress(zip(*batch.sides, strict=True), judged.tolist())
             judged[judged] = ~self._seen.add(list(map(exact_hash, pairs)))
             _mark(faults, "duplicate", judged)
+        if self._unlike is not None:
+            own, self._unlike = np.split(self._unlike, [len(faults)])
+            _mark(faults, "similarity", own & ~np.array(batch.headings()))
         return faults
 
     def _add_faults_of_text(self, begun: tuple[Batch, Faults]) -> Faults:

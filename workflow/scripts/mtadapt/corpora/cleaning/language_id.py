@@ -11,6 +11,7 @@ import fasttext
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.errors import UserError
+from mtadapt.languages import among, are_alike
 from mtadapt.store.files import atomic_path, write_lines
 
 log = logging.getLogger(__name__)
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 FEWEST_BYTES_JUDGED = 30
 LEAST_CONFIDENCE = 0.5
 LINES_LEARNT_PER_SIDE = 20_000
+_LABEL = "__label__"
 
 
 class LanguageIdentifier:
@@ -27,7 +29,8 @@ class LanguageIdentifier:
             self._model = fasttext.load_model(str(model))
         except ValueError as error:
             raise UserError(f"{model} is not a fastText model. Check `language_ids:`.") from error
-        self._known = {lang for lang in langs if _label(lang) in self._model.get_labels()}
+        codes = [label.removeprefix(_LABEL) for label in self._model.get_labels()]
+        self._known = {lang for lang in langs if among(lang, codes)}
         for lang in sorted(set(langs) - self._known):
             log.warning(f"{model.name} does not know '{lang}', so that side is not checked")
 
@@ -36,9 +39,20 @@ class LanguageIdentifier:
         if lang not in self._known:
             return [False] * len(texts)
         judged = [is_judged(text) for text in texts]
-        guesses, _ = self._model.predict(list(compress(texts, judged)), threshold=LEAST_CONFIDENCE)
-        verdicts = (bool(guess) and guess[0] != _label(lang) for guess in guesses)
-        return [has_guess and next(verdicts) for has_guess in judged]
+        verdicts = iter(self._guessed_foreign(list(compress(texts, judged)), lang))
+        return [
+            has_guess and next(verdicts) and not self._passes_in_lower_case(text, lang)
+            for text, has_guess in zip(texts, judged, strict=True)
+        ]
+
+    def _guessed_foreign(self, texts: list[str], lang: str) -> list[bool]:
+        guesses, _ = self._model.predict(texts, threshold=LEAST_CONFIDENCE)
+        return [bool(own) and not are_alike(own[0].removeprefix(_LABEL), lang) for own in guesses]
+
+    def _passes_in_lower_case(self, text: str, lang: str) -> bool:
+        """lid.176 takes most text in capitals for English."""
+        is_in_capitals = sum(map(str.isupper, text)) > sum(map(str.islower, text))
+        return is_in_capitals and not self._guessed_foreign([text.lower()], lang)[0]
 
 
 def is_judged(text: str) -> bool:
@@ -47,7 +61,7 @@ def is_judged(text: str) -> bool:
 
 def train_identifier(corpora: Sequence[Corpus], destination: Path) -> None:
     examples = [
-        f"{_label(lang)} {text}"
+        f"{_LABEL}{lang} {text}"
         for corpus in corpora
         for lang in corpus.langs
         for text in islice(corpus.side(lang), LINES_LEARNT_PER_SIDE)
@@ -63,7 +77,3 @@ def train_identifier(corpora: Sequence[Corpus], destination: Path) -> None:
         )
     with atomic_path(destination) as partial:
         model.save_model(str(partial))
-
-
-def _label(lang: str) -> str:
-    return f"__label__{lang}"

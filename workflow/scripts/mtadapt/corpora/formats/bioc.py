@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.markup import elements, language, line_of, text_of
+from mtadapt.corpora.formats.markup import elements, line_of, text_of
 from mtadapt.corpora.formats.passages import safe_pairs
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.running_text import sentences_of
@@ -43,7 +43,7 @@ def _passages(source: Source) -> Iterator[_Passage]:
                 for infon in [*document.iterfind("infon"), *passage.iterfind("infon")]
             }
             alone = source.langs[0] if len(source.langs) == 1 else None
-            lang = language(infons.get("language", alone), source.langs)
+            lang = source.language(infons.get("language", alone))
             sentences = [text_of(text).strip() for text in passage.iterfind("sentence/text")]
             if not sentences and lang in source.langs:
                 sentences = sentences_of(text_of(passage.find("text")), lang)

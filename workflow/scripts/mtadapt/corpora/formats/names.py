@@ -19,22 +19,35 @@ Format = Literal[
     "wmt_xml",
     "bioc",
     "pubmed",
+    "parquet",
+    "po",
+    "tbx",
+    "srt",
+    "vtt",
+    "docx",
 ]
-A_FILE_PER_LANGUAGE = ("plain", "blocks", "moses", "sgml", "wmt_biomedical")
+OF_DOCUMENTS = ("plain", "blocks", "moses", "srt", "vtt", "docx")
+"""Each language's file can be read alone."""
+A_FILE_PER_LANGUAGE = (*OF_DOCUMENTS, "sgml", "wmt_biomedical")
 OF_ROWS = ("tsv", "csv", "xlsx")
-OF_RECORDS = ("json", "jsonl")
+OF_RECORDS = ("json", "jsonl", "parquet")
 OF_ABSTRACTS = ("blocks", "wmt_biomedical", "bioc", "pubmed")
 
 _BY_SUFFIX = {
     **{name: name for name in (*OF_ROWS, *OF_RECORDS, "tmx", "xliff", "sgml")},
-    "xlf": "xliff",
-    "sdlxliff": "xliff",
+    **{name: name for name in ("po", "tbx", "srt", "vtt", "docx")},
+    **dict.fromkeys(("xlf", "sdlxliff", "mqxliff", "mxliff", "txlf"), "xliff"),
+    "pot": "po",
+    "xlsm": "xlsx",
     "sgm": "sgml",
     "ndjson": "jsonl",
 }
 _PACKINGS = ("gz", "bz2", "xz", "zst", "zip", "tar", "tgz")
 # Read as plain text, these would import their markup without a word.
-_UNTOLD = ("xml", "xls", "ods", "doc", "docx", "pdf", "html", "parquet")
+_UNTOLD = (
+    *("xml", "html", "htm", "ttml", "dfxp", "ass", "xls", "ods", "doc", "odt", "rtf", "pptx"),
+    *("pdf", "epub", "sdltm", "sdltb", "arrow"),
+)
 
 
 def format_by_name(name: str) -> str | None:

@@ -31,5 +31,6 @@ class ReadingOptions(BaseModel):
     translator: OffIfEmpty[str | None] = None
     id_pattern: OffIfEmpty[str | None] = None
     strip: OffIfEmpty[str | None] = None
+    align: OffIfEmpty[bool] = False
     split: OffIfEmpty[bool] = False
     inline_headings: OffIfEmpty[bool] = False

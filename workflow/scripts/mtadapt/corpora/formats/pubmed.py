@@ -1,10 +1,10 @@
 """PubMed records: titles and labelled abstracts, in English and in an article's own language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.markup import Element, elements, language, line_of, text_of
+from mtadapt.corpora.corpus import LABEL, Segment
+from mtadapt.corpora.formats.markup import Element, elements, line_of, text_of
 from mtadapt.corpora.formats.passages import safe_pairs
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.running_text import at_headings, sentences_of
@@ -18,7 +18,7 @@ class _Part(NamedTuple):
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
     for record in elements(source.paths[0], "PubmedArticle", "PubmedBookArticle"):
-        titles, abstracts = _titles(record, source.langs), _abstracts(record, source.langs)
+        titles, abstracts = _titles(record, source), _abstracts(record, source)
         seen.update(titles, abstracts)
         place = Segment((), line_of(record), record.findtext("*/PMID") or "", source.section)
         sides = [[titles[lang]] if titles.get(lang) else [] for lang in source.langs]
@@ -27,29 +27,33 @@ def read(source: Source) -> Iterator[Segment]:
         if len(set(map(len, parts))) > 1:
             parts = [[_Part("", [s for part in side for s in part.sentences])] for side in parts]
         for same in zip(*parts, strict=True):
-            pairs = list(safe_pairs(source, [part.sentences for part in same], place))
-            if pairs and any(labels := tuple(part.label for part in same)):
+            labels, own = tuple(part.label for part in same), place
+            if source.align and any(labels):
+                own = place._replace(section="".join(LABEL + label for label in labels))
+            pairs = list(safe_pairs(source, [part.sentences for part in same], own))
+            if pairs and any(labels) and not source.align:
                 yield place._replace(texts=labels, heading=True)
             yield from pairs
     source.require_languages(seen)
 
 
-def _titles(record: Element, wanted: Sequence[str]) -> dict[str, str]:
+def _titles(record: Element, source: Source) -> dict[str, str]:
     english = text_of(record.find(".//ArticleTitle")).strip()
     # PubMed brackets a title that it has translated.
     if english.startswith("[") and english.endswith(("]", "].")):
         english = "".join(english[1:].rsplit("]", 1))
-    titles = {"en": "" if english.rstrip(".") == "Not Available" else english}
-    langs = [language(element.text, wanted) for element in record.iterfind(".//Language")]
-    if own := next((lang for lang in langs if lang != "en"), None):
+    en = source.language("en")
+    titles = {en: "" if english.rstrip(".") == "Not Available" else english}
+    langs = [source.language(element.text) for element in record.iterfind(".//Language")]
+    if own := next((lang for lang in langs if lang != en), None):
         titles[own] = text_of(record.find(".//VernacularTitle")).strip()
     return titles
 
 
-def _abstracts(record: Element, wanted: Sequence[str]) -> dict[str, Element]:
+def _abstracts(record: Element, source: Source) -> dict[str, Element]:
     abstracts: dict[str, Element] = {}
     for abstract in record.iter("Abstract", "OtherAbstract"):
-        abstracts.setdefault(language(abstract.get("Language", "en"), wanted), abstract)
+        abstracts.setdefault(source.language(abstract.get("Language", "en")), abstract)
     return abstracts
 
 

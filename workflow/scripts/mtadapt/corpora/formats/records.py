@@ -1,6 +1,8 @@
 """JSON and JSON Lines. A JSON file is a list of records, or maps document ids to them."""
 
+import json
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 import ijson
@@ -15,7 +17,7 @@ from mtadapt.errors import UserError, unknown
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
-class _Record:
+class Record:
     def __init__(self, source: Source, line: int, key: str, content: Any) -> None:
         self.line, self.key, self._content = line, key, content
         self._where = f"{source.paths[0]}, line {line}"
@@ -58,11 +60,21 @@ def _by_lower_case(value: object) -> dict[str, Any]:
 
 
 def read(source: Source) -> Iterator[Segment]:
+    if source.format == "json" and _has_a_record_a_line(source):
+        source = source.of(source.paths, format="jsonl")
+    return segments(source, _records(source))
+
+
+def segments(source: Source, records: Iterable[Record]) -> Iterator[Segment]:
     columns = {field: str(path) for field, path in rows.wanted_columns(source).items()}
     if source.passages:
         columns.pop(source.langs[0], None)
-    for number, record in enumerate(_records(source), 1):
-        fields = {"document": record.key} | {f: record.text(path) for f, path in columns.items()}
+    for number, record in enumerate(records, 1):
+        fields = {"document": record.key}
+        for field, path in columns.items():
+            # A document to align may be a list of its sentences or paragraphs.
+            is_document = source.align and field in source.langs
+            fields[field] = "\n".join(record.texts(path)) if is_document else record.text(path)
         if source.split and not fields["document"]:
             fields["document"] = f"{UNNAMED}{number}"
         if not source.passages:
@@ -73,7 +85,7 @@ def read(source: Source) -> Iterator[Segment]:
                 yield whole._replace(texts=(text,), heading=is_heading)
 
 
-def _passages(source: Source, record: _Record) -> Iterator[tuple[str, bool]]:
+def _passages(source: Source, record: Record) -> Iterator[tuple[str, bool]]:
     for passage in source.passages:
         texts = record.texts(passage.text)
         headings = [passage.heading or "", *[""] * len(texts)][: len(texts)]
@@ -87,7 +99,17 @@ def _passages(source: Source, record: _Record) -> Iterator[tuple[str, bool]]:
             yield text, False
 
 
-def _records(source: Source) -> Iterator[_Record]:
+def _has_a_record_a_line(source: Source) -> bool:
+    """Such a file is no valid JSON, so it cannot be misread."""
+    pieces = (piece for _, piece in read_pieces(source.paths[0], source.encoding) if piece.strip())
+    try:
+        first, _ = islice(pieces, 2)
+        return isinstance(json.loads(first), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _records(source: Source) -> Iterator[Record]:
     level = 0 if source.format == "jsonl" else 1
     depth, key, start, builder = 0, "", 1, ijson.ObjectBuilder()
     for line, event, value in _events(source):
@@ -99,7 +121,7 @@ def _records(source: Source) -> Iterator[_Record]:
                 start, builder = line, ijson.ObjectBuilder()
             builder.event(event, value)
             if depth + change == level:
-                yield _Record(source, start, key, builder.value)
+                yield Record(source, start, key, builder.value)
         depth += change
         if depth > limits.MOST_DEPTH:
             raise UserError(

@@ -1,35 +1,16 @@
 """What tables of any kind share: a title, a header, chosen columns and a filter on rows."""
 
-import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
 from mtadapt.corpora.corpus import LABEL, Segment
 from mtadapt.corpora.formats.source import Source
+from mtadapt.corpora.formats.titles import is_code, is_title, wanted_language
 from mtadapt.errors import UserError, unknown
 
 Row = tuple[int, list[str]]
 
 MOST_ROWS_ABOVE_HEADER = 5
-_COLUMN_TITLE = re.compile(
-    r"""(source|target|src|tgt|trg|original|translation|reference|[a-z]{2}[-_][a-z]{2})
-    ([ _](text|sentence|segment)s?)?([ ]?\(.*\))?""",
-    re.VERBOSE,
-)
-_LANGUAGES = {
-    **dict.fromkeys(("english", "anglais", "englisch", "英文"), "en"),
-    **dict.fromkeys(("french", "français", "französisch"), "fr"),
-    **dict.fromkeys(("german", "allemand", "deutsch"), "de"),
-    **dict.fromkeys(("spanish", "español"), "es"),
-    **dict.fromkeys(("chinese", "中文"), "zh"),
-    "italian": "it",
-    "portuguese": "pt",
-    "dutch": "nl",
-    "russian": "ru",
-    "arabic": "ar",
-    "japanese": "ja",
-}
-_NAMES_A_LANGUAGE = re.compile(r"(\w+?)([-_][a-z]{2}|[ _](text|sentence|segment)s?)?( ?\(.*\))?")
 
 
 def segments(source: Source, numbered: Iterator[Row], kind: str, advice: str) -> Iterator[Segment]:
@@ -90,13 +71,14 @@ def header_names(source: Source) -> set[str]:
 def titles(source: Source, cells: list[str]) -> list[str]:
     """Unless `columns` says otherwise, `en-US` and `English` name the column of `en`."""
     lowered = [cell.strip().lower() for cell in cells]
-    return lowered if source.columns else [_language_in(cell, source) or cell for cell in lowered]
+    return lowered if source.columns else [wanted_language(c, source.langs) or c for c in lowered]
 
 
-def _language_in(title: str, source: Source) -> str | None:
-    found = _NAMES_A_LANGUAGE.fullmatch(title)
-    lang = found and _LANGUAGES.get(found[1], found[1])
-    return lang if lang in source.langs else None
+def _holds_codes(header: list[str], names: set[str], others: list[Row]) -> bool:
+    """Some tables give each row's languages in columns of their own, which are then no header."""
+    columns = [header.index(name) for name in names]
+    cells = [cells[n] if n < len(cells) else "" for _, cells in others for n in columns]
+    return len(header) > len(names) and bool(cells) and all(map(is_code, cells))
 
 
 def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
@@ -104,7 +86,8 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
     rows = [titles(source, cells) for _, cells in top]
     columns, names = wanted_columns(source), header_names(source)
     for count, header in enumerate(rows, 1):
-        if names and names <= set(header):
+        others = top[count:] or top[: count - 1]
+        if names and names <= set(header) and not _holds_codes(header, names, others):
             if twice := [name for name in names if header.count(name) > 1]:
                 raise UserError(
                     f"{source.paths[0]}, line {top[count - 1][0]}: two columns are named "
@@ -124,7 +107,8 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
         raise UserError(f"{source.paths[0]}, header line: {complaint}")
     position = {field: int(number) - 1 for field, number in columns.items()}
     first = [rows[0][position[lang]] for lang in source.langs if position[lang] < len(rows[0])]
-    is_header = len(first) > 1 and [_language_in(cell, source) for cell in first] == source.langs
+    named = [wanted_language(cell, source.langs) for cell in first]
+    is_header = len(first) > 1 and named == source.langs
     return position, int(source.header or is_header)
 
 
@@ -135,7 +119,8 @@ def _require_data(source: Source, line: int, cells: list[str]) -> None:
             f"{source.paths[0]}, line {line}: a column is empty. If the line is a title, "
             "delete it, or name the `columns:` by the header under it. If it is data, number them."
         )
-    if all(_COLUMN_TITLE.fullmatch(cell.lower()) or cell.lower() in _LANGUAGES for cell in cells):
+    named = zip((wanted_language(cell, source.langs) for cell in cells), source.langs, strict=False)
+    if all(map(is_title, cells)) or any(found not in (None, lang) for found, lang in named):
         raise UserError(
             f"{source.paths[0]}, line {line}: this looks like a header. If so, say which of "
             f"{', '.join(cells)} is which language, as in "

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mtadapt.corpora.formats.options import ReadingOptions
 from mtadapt.corpora.reading.files import Readable, read_lines
 from mtadapt.errors import UserError
+from mtadapt.languages import among, standard
 
 EXAMPLES_PER_REASON = 20
 
@@ -45,6 +46,10 @@ class Source(ReadingOptions):
             f"{path} has {count:,} {unit}" for path, count in zip(self.paths, counts, strict=True)
         )
         return UserError(f"{sizes}. The sides must match line for line: realign the files.")
+
+    def language(self, code: str | None) -> str:
+        """As the corpus spells it: `en-US`, `EN` and `eng` are all `en`. Empty without a code."""
+        return among(code or "", self.langs) or standard(code or "")
 
     def require_languages(self, seen: set[str]) -> None:
         if missing := [lang for lang in self.langs if lang not in seen]:

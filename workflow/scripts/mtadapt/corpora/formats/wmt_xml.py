@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.markup import Element, elements, language, line_of, text_of
+from mtadapt.corpora.formats.markup import Element, elements, line_of, text_of
 from mtadapt.corpora.formats.source import Source
 from mtadapt.errors import UserError
 
@@ -14,10 +14,7 @@ def read(source: Source) -> Iterator[Segment]:
     for document in elements(source.paths[0], "doc"):
         versions: dict[str, dict[str | None, Element]] = {}
         for version in [*document.iterfind("src"), *document.iterfind("ref")]:
-            lang, translator = (
-                language(version.get("lang"), source.langs),
-                version.get("translator"),
-            )
+            lang, translator = source.language(version.get("lang")), version.get("translator")
             if translator and lang in source.langs:
                 translators.add(translator)
             if translator is None or source.translator in (None, translator):

@@ -3,37 +3,47 @@
 from collections.abc import Iterator
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.markup import Element, elements, language, line_of, text_without_codes
+from mtadapt.corpora.formats.inline_codes import text_without_codes
+from mtadapt.corpora.formats.markup import Element, elements, line_of
 from mtadapt.corpora.formats.source import Source
 
 _LANGUAGE_ATTRIBUTES = (("source-language", "srcLang"), ("target-language", "trgLang"))
+_UNUSABLE_STATES = {
+    **dict.fromkeys(("new", "needs-translation", "initial"), "untranslated"),
+    **dict.fromkeys(("needs-adaptation", "needs-l10n"), "needs_adaptation"),
+}
 
 
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
     for unit in elements(source.paths[0], "trans-unit", "unit"):
-        above = {key: value for parent in unit.iterancestors() for key, value in parent.items()}
+        # The nearest element's attribute holds.
+        lineage = reversed([unit, *unit.iterancestors()])
+        above = {key: value for element in lineage for key, value in element.items()}
+        originals = {data.get("id", ""): data.text or "" for data in unit.iter("{*}data")}
         langs = [
-            language(str(above.get(old) or above.get(new, "")), source.langs)
+            source.language(str(above.get(old) or above.get(new, "")))
             for old, new in _LANGUAGE_ATTRIBUTES
         ]
         # A file need not name its target language.
         langs[1] = langs[1] or next((lang for lang in source.langs if lang != langs[0]), "")
         seen.update(langs)
         for sides in _segments(unit):
-            texts = dict(zip(langs, map(text_without_codes, sides), strict=True))
+            plain = (text_without_codes(side, originals) for side in sides)
+            texts = dict(zip(langs, plain, strict=True))
             wanted = tuple(texts.get(lang, "") for lang in source.langs)
-            if len(wanted) > 1 and _is_untranslated(unit, sides[1]):
-                source.left_out.add("untranslated", line_of(unit), wanted)
+            fault = "untranslated" if above.get("translate") == "no" else _fault(sides[1])
+            if fault and source.langs != langs[:1]:
+                source.left_out.add(fault, line_of(unit), wanted)
             else:
                 yield Segment(wanted, line_of(unit), str(above.get("original", "")))
     source.require_languages(seen)
 
 
-def _is_untranslated(unit: Element, target: Element | None) -> bool:
-    """Tools fill such a target with a copy of the source."""
-    state = None if target is None else target.get("state")
-    return unit.get("translate") == "no" or state in ("new", "needs-translation")
+def _fault(target: Element | None) -> str | None:
+    """Tools fill such a target with a copy of the source, or an older source's translation."""
+    around = [] if target is None else [target, *target.iterancestors("{*}target", "{*}segment")]
+    return next(filter(None, (_UNUSABLE_STATES.get(own.get("state", "")) for own in around)), None)
 
 
 def _segments(unit: Element) -> list[tuple[Element | None, Element | None]]:

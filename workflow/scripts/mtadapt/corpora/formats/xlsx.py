@@ -1,6 +1,6 @@
 """Excel workbooks. A line number is a row's."""
 
-import io
+import re
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time
@@ -9,27 +9,27 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.reading.files import Member, open_bytes
+from mtadapt.corpora.reading.files import whole_zip
 from mtadapt.errors import UserError, unknown
+
+_ERROR = re.compile(r"#(N/A|(NAME|NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC)[!?])")
 
 
 def read(source: Source) -> Iterator[Segment]:
-    return rows.segments(source, _rows(source), "filled", "Clear the other cells")
+    for segment in rows.segments(source, _rows(source), "filled", "Clear the other cells"):
+        if any(map(_ERROR.fullmatch, segment.texts)):
+            source.left_out.add("error_cell", segment.line, segment.texts)
+        else:
+            yield segment
 
 
 def _rows(source: Source) -> Iterator[rows.Row]:
     file = source.paths[0]
-    # A workbook is a zip, which must be read from its end. It holds a million rows at most.
-    with open_bytes(file) as stream:
-        content = io.BytesIO(stream.read())
     try:
-        size = sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
-        if size > limits.most_bytes_from(file.archive if isinstance(file, Member) else file):
-            raise limits.expands_too_far(file)
+        content = whole_zip(file)
         book = openpyxl.load_workbook(content, read_only=True, data_only=True)
         sheet = _sheet(book, source)
         as_written = openpyxl.load_workbook(content, read_only=True)[sheet.title]

@@ -1,14 +1,16 @@
 """Downloads, checked against their checksum, and the mirror that is searched first."""
 
-import glob
 import logging
 import shutil
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import requests
 import urllib3
 
+from mtadapt.corpora.reading.mirror import copies_of
 from mtadapt.errors import UserError
 from mtadapt.progress import Progress
 from mtadapt.store.digests import sha256_of
@@ -22,10 +24,12 @@ _PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 _FAILURES = (requests.RequestException, urllib3.exceptions.HTTPError)
 
 
-def fetch(url: str, sha256: str | None, mirror: Path | None, destination: Path) -> str:
-    """Copy or download a file, and return its checksum."""
-    namesakes = sorted(mirror.rglob(glob.escape(destination.name))) if mirror else []
-    copies = {sha256_of(path): path for path in namesakes if path.is_file()}
+def fetch(
+    url: str, sha256: str | None, mirror: Path | None, destination: Path, rivals: Sequence[str] = ()
+) -> str:
+    """Copy or download a file, and return its checksum. `rivals` are its namesakes' addresses."""
+    namesakes = copies_of(url, destination.name, mirror, rivals) if mirror else []
+    copies = {sha256_of(path): path for path in namesakes}
     if sha256 is None and len(copies) > 1:
         raise UserError(
             f"The mirror has several different files named {destination.name}: "
@@ -40,7 +44,8 @@ def fetch(url: str, sha256: str | None, mirror: Path | None, destination: Path) 
         try:
             _download_with_retries(url, scratch, is_checked=sha256 is not None)
         except _FAILURES as error:
-            raise UserError(_failure(url, error, destination.name, copies, sha256)) from error
+            name = unquote(urlsplit(url).path[1:]) if rivals else destination.name
+            raise UserError(_failure(url, error, name, copies, sha256)) from error
         found = sha256_of(scratch)
         if sha256 not in (None, found):
             raise UserError(

@@ -70,6 +70,16 @@ def open_bytes(file: Readable) -> Iterator[IO[bytes]]:
         yield io.BufferedReader(_Bounded(stream, file), 1 << 16)
 
 
+def whole_zip(file: Readable) -> IO[bytes]:
+    """A workbook or a Word document, which is read from its end."""
+    with open_bytes(file) as stream:
+        content = io.BytesIO(stream.read())
+    size = sum(entry.file_size for entry in zipfile.ZipFile(content).infolist())
+    if size > limits.most_bytes_from(file.archive if isinstance(file, Member) else file):
+        raise limits.expands_too_far(file)
+    return content
+
+
 def read_pieces(file: Readable, encoding: str | None) -> Iterator[tuple[int, str]]:
     """Stream numbered lines with their ends. An over-long one comes in several pieces."""
     with open_bytes(file) as raw:

@@ -6,13 +6,19 @@ from importlib import import_module
 
 from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import UNNAMED, Segment
+from mtadapt.corpora.formats.names import OF_ABSTRACTS, OF_DOCUMENTS
 from mtadapt.corpora.formats.source import Source
+from mtadapt.corpora.reading import unaligned
 from mtadapt.corpora.reading.running_text import label_inline_headings, split_documents
 from mtadapt.corpora.text import one_line
 from mtadapt.errors import UserError
 
 # Any other format has a module of its name.
-_MODULES = {"moses": "plain", "json": "records", "jsonl": "records"}
+_MODULES = {
+    "moses": "plain",
+    **dict.fromkeys(("json", "jsonl"), "records"),
+    **dict.fromkeys(("srt", "vtt"), "subtitles"),
+}
 
 
 def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
@@ -23,7 +29,7 @@ def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
             if len(filled) < len(segment.texts):
                 filled.update(side for side, text in enumerate(segment.texts) if text)
             # Each part counts its unnamed documents from the start.
-            if number and segment.document.startswith(UNNAMED):
+            if number and segment.document.startswith(UNNAMED) and not _has_name(segment, source):
                 yield segment._replace(document=f"{segment.document}.{number}")
             else:
                 yield segment
@@ -40,14 +46,23 @@ def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
         )
 
 
+def _has_name(segment: Segment, source: Source) -> bool:
+    return source.align and segment.document == UNNAMED + source.file_name
+
+
 def _read(source: Source) -> Iterator[Segment]:
     module = import_module(f"mtadapt.corpora.formats.{_MODULES.get(source.format, source.format)}")
     read: Callable[[Source], Iterator[Segment]] = module.read
-    segments = read(source)
+    if source.align and source.format in OF_DOCUMENTS:
+        segments = unaligned.of_files(source, read)
+    elif source.align and source.format not in OF_ABSTRACTS:
+        segments = unaligned.of_rows(source, read(source))
+    else:
+        segments = read(source)
     if source.ids and not source.alignment:
         segments = _with_ids(segments, source)
     segments = _tidy(segments, source)
-    if source.split:
+    if source.split and not source.align:
         return split_documents(segments, source.langs[0])
     return map(label_inline_headings, segments) if source.inline_headings else segments
 

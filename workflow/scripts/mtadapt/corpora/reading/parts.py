@@ -50,8 +50,13 @@ def unpacked(source: Source, member: Mapping[str, str], scratch: Path) -> Iterat
             files,
             ids=found.get("ids") or source.ids,
             alignment=found.get("alignment") or source.alignment,
-            file_name=names[0].rpartition("/")[2] if len(parts) > 1 else source.file_name,
+            file_name=_named(source, names[0]) if len(parts) > 1 else source.file_name,
         )
+
+
+def _named(source: Source, member: str) -> str:
+    """Documents to align may have one name in many folders."""
+    return member if source.align and not source.id_pattern else member.rpartition("/")[2]
 
 
 def _only_file(path: Path, scratch: Path) -> Readable:

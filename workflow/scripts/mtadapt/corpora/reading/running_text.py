@@ -4,14 +4,22 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
+import regex
 from sentence_splitter import SentenceSplitter, SentenceSplitterException
 
 from mtadapt.corpora.corpus import LABEL, UNNAMED, Segment
 from mtadapt.corpora.reading.headings import looks_like_heading
-from mtadapt.errors import UserError
+from mtadapt.languages import space_between_sentences, standard
 
 _LABEL = re.compile(r"(?:^|(?<=[.!?。！？]))\s*([^\W\d_][^.!?:：。\d]{3,60}?)\s*[:：]\s*")
-_CHINESE_SENTENCE = re.compile(r"[^。！？]+[。！？]*[”」]?")
+_CLOSING = r"[\p{Close_Punctuation}\p{Final_Punctuation}]*"
+_CHINESE_SENTENCE = regex.compile(rf"[^。！？]+[。！？]*{_CLOSING}")
+_GOES_ON = regex.compile(r"\P{Sentence_Terminal}\n\p{Ll}|,\n.")
+# The Moses rules know only Latin stops, and look for a capital after them.
+_AFTER_A_STOP = regex.compile(
+    rf"(?<=[^\P{{Sentence_Terminal}}.]{_CLOSING})\s+(?!\p{{Ll}})"
+    rf"|(?<=\p{{Lo}}\p{{M}}*\p{{Lo}}\p{{M}}*\.{_CLOSING})\s+"
+)
 
 
 def split_documents(documents: Iterable[Segment], lang: str) -> Iterator[Segment]:
@@ -21,6 +29,23 @@ def split_documents(documents: Iterable[Segment], lang: str) -> Iterator[Segment
         for text, heading in passages:
             for piece in [text] if heading else sentences_of(text, lang):
                 yield whole._replace(texts=(piece,), document=document, heading=heading)
+
+
+def unwrapped(lines: Iterable[Segment]) -> Iterator[Segment]:
+    """Join each line that stops in mid-sentence to the next."""
+    paragraphs: list[list[Segment]] = []
+    for line in lines:
+        last = paragraphs[-1][-1] if paragraphs else None
+        if last and not last.heading and _GOES_ON.fullmatch(_seam(last, line)):
+            paragraphs[-1].append(line)
+        else:
+            paragraphs.append([line])
+    for own in paragraphs:
+        yield own[0]._replace(texts=(" ".join(line.texts[0].strip() for line in own),))
+
+
+def _seam(line: Segment, following: Segment) -> str:
+    return f"{line.texts[0].rstrip()[-1:]}\n{following.texts[0].lstrip()[:1]}"
 
 
 def label_inline_headings(segment: Segment) -> Segment:
@@ -58,12 +83,12 @@ def at_headings(text: str) -> Iterator[tuple[str, bool]]:
 
 @cache
 def _splitter(lang: str) -> Callable[[str], list[str]]:
-    if lang in ("zh", "ja"):
-        return _CHINESE_SENTENCE.findall
+    if not space_between_sentences(lang):
+        return lambda text: list(_CHINESE_SENTENCE.findall(text))
     try:
-        split: Callable[[str], list[str]] = SentenceSplitter(lang).split
-    except SentenceSplitterException as error:
-        raise UserError(
-            f"There is no sentence splitter for '{lang}'. Give one sentence per line instead."
-        ) from error
+        split: Callable[[str], list[str]] = SentenceSplitter(standard(lang)).split
+    except SentenceSplitterException:
+        # A language without a list of abbreviations takes the English one.
+        english = _splitter("en")
+        return lambda text: [own for part in _AFTER_A_STOP.split(text) for own in english(part)]
     return split

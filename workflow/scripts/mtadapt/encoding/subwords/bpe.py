@@ -12,6 +12,7 @@ from subword_nmt.learn_bpe import learn_bpe
 
 from mtadapt.corpora.text import batched
 from mtadapt.encoding.symbols import BPE_CODES, BPE_PIECES, SPECIAL_SYMBOLS
+from mtadapt.encoding.words.moses import is_lost_by_moses
 from mtadapt.encoding.words.tokens import tokenise_all, tokeniser
 from mtadapt.errors import UserError
 from mtadapt.progress import Progress
@@ -59,12 +60,15 @@ class BytePairs:
         with (folder / BPE_CODES).open(encoding="utf-8") as codes:
             self._bpe = BPE(codes, vocab=set(pieces))
         self._processes = processes
+        # The first release's vocabularies were learnt from cut words, and must be given those.
+        in_words = set("".join(piece for piece in pieces if len(piece) > 1))
+        self._whole_words = any(map(is_lost_by_moses, in_words))
         self._word_ids = lru_cache(WORDS_REMEMBERED)(self._segment)
 
     def encode(self, lines: Sequence[str], lang: str) -> list[list[int]]:
         return [
             [id_ for token in tokens for id_ in self._word_ids(token)]
-            for tokens in tokenise_all(lines, lang, self._processes)
+            for tokens in tokenise_all(lines, lang, self._processes, self._whole_words)
         ]
 
     def _segment(self, word: str) -> list[int]:
@@ -78,7 +82,7 @@ class BytePairs:
 
     def decode(self, ids: Sequence[int], lang: str) -> str:
         text = b"".join(self._spellings[id_] for id_ in ids).decode(errors="replace")
-        return tokeniser(lang).detokenise(text.split())
+        return tokeniser(lang, self._whole_words).detokenise(text.split())
 
     def is_word_boundary(self, before: int, after: int) -> bool:
         return self._spellings[before].endswith(b" ")

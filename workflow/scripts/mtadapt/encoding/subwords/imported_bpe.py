@@ -11,6 +11,7 @@ from mtadapt.encoding.subwords.bpe import BYTES, CONTINUES, WORDS_REMEMBERED, By
 from mtadapt.encoding.subwords.imported import Dictionary
 from mtadapt.encoding.symbols import BPE_CODES, SPECIAL_SYMBOLS
 from mtadapt.encoding.words.tokens import tokeniser
+from mtadapt.languages import is_chinese
 
 _normaliser, _tokeniser, _detokeniser = map(
     cache, (MosesPunctNormalizer, MosesTokenizer, MosesDetokenizer)
@@ -37,7 +38,7 @@ class ImportedBytePairs(Dictionary):
 
     def decode(self, ids: Sequence[int], lang: str) -> str:
         tokens = f"{' '.join(self.spell(ids))} ".replace(f"{CONTINUES} ", "").split()
-        if lang == "zh":
+        if is_chinese(lang):
             return tokeniser(lang).detokenise(tokens)
         return str(_detokeniser(lang).detokenize(tokens))
 
@@ -45,7 +46,7 @@ class ImportedBytePairs(Dictionary):
         return not self.symbols[before].endswith(CONTINUES)
 
     def _tokenise(self, line: str, lang: str) -> list[str]:
-        if lang == "zh":
+        if is_chinese(lang):
             return tokeniser(lang).tokenise(line)
         return list(_tokeniser(lang).tokenize(_normaliser(lang).normalize(line), **self._options))
 

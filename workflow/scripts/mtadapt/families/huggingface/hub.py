@@ -20,6 +20,7 @@ from mtadapt.store.model_files import (
     MODULES,
     OF_SENTENCE_MODELS,
     WEIGHTS,
+    folders_of_weights,
     weight_files,
 )
 from mtadapt.store.pins import is_commit
@@ -47,9 +48,11 @@ def find(name: str, revision: str | None, mirror: Path | None, check: Check) -> 
     folder = _download(name, revision, (CONFIG, MODULES))
     check(folder, name)
     beside = (*BESIDE_WEIGHTS, *(OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()))
-    for weights in WEIGHTS:
-        if weight_files(_download(name, folder.name, (*beside, *weights))):
-            break
+    for own in folders_of_weights(_download(name, folder.name, beside)):
+        for weights in WEIGHTS:
+            _download(name, folder.name, tuple(str((own / w).relative_to(folder)) for w in weights))
+            if weight_files(own):
+                break
     return Snapshot(folder, folder.name)
 
 
@@ -58,11 +61,12 @@ def read_card(folder: Path) -> Card:
     data = {}
     with suppress(FileNotFoundError, ValueError, yaml.YAMLError):
         data = huggingface_hub.metadata_load(folder / CARD) or {}
-    licence, languages = data.get("license_name") or data.get("license"), data.get("language") or []
+    licence = data.get("license_name") or data.get("license")
+    listed = [data.get(key) or [] for key in ("language", "language_bcp47")]
     return Card(
         ", ".join(licence) if isinstance(licence, list) else licence,
         # YAML reads Norwegian's code as false.
-        [each or "no" for each in (languages if isinstance(languages, list) else [languages])],
+        [each or "no" for own in listed for each in (own if isinstance(own, list) else [own])],
     )
 
 

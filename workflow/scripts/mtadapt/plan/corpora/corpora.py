@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from mtadapt.config.catalogue import Scope
-from mtadapt.config.schema.corpora import Select
+from mtadapt.config.schema.base import overlay
+from mtadapt.config.schema.corpora import Cleaning, CorpusRecipe, Select
 from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.planner import Planner
+from mtadapt.stages.aligning import AlignSpec, ComparingSpec, JoinAlignedSpec, RateSimilaritySpec
 from mtadapt.stages.audit import SurveySpec
 from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from mtadapt.plan.plan import Plan
 
 Keyed = TypeVar("Keyed", bound=Input)
+Comparing = TypeVar("Comparing", bound=ComparingSpec)
+_NO_FILTERS = dict.fromkeys(Cleaning.model_fields)
 
 
 class CorpusPlanner(Planner):
@@ -45,6 +49,9 @@ class CorpusPlanner(Planner):
 
     def surveyed(self, name: str) -> Artefact[SurveySpec]:
         return self.add(name, SurveySpec(corpus=self.with_sections(name)))
+
+    def similarities(self, name: str) -> list[Artefact[RateSimilaritySpec]]:
+        return self._comparing(RateSimilaritySpec, name, self.with_sections(name))
 
     def id_lists(self, sets: list[str]) -> list[File]:
         """The files of further documents that these dev and test sets protect."""
@@ -123,24 +130,56 @@ class CorpusPlanner(Planner):
     def _imported(self, name: str) -> CorpusInput:
         if self.catalogue[name].is_derived:
             return self.plan.derived.corpus(name)
-        return self.plan.sources.imported(name, self.catalogue[name])
+        read = self.plan.sources.imported(name, self.catalogue[name])
+        if not self.catalogue[name].align:
+            return read
+        shards = self._comparing(AlignSpec, name, read)
+        return self.add(name, JoinAlignedSpec(corpus=read, shards=shards))
+
+    def _comparing(
+        self, kind: type[Comparing], name: str, corpus: CorpusInput
+    ) -> list[Artefact[Comparing]]:
+        own = next(filter(None, (source.sentence_model for source in self._lineage(name))), None)
+        where = f"corpora.{name}.sentence_model" if own else "sentence_model"
+        files = self.plan.pretrained.fetched(own or self.layers.user.sentence_model, where, True)
+        resources = self.layers.resources
+        shard = partial(
+            kind,
+            corpus=corpus,
+            files=files,
+            mixed_precision=resources.mixed_precision,
+            shards=resources.shards,
+        )
+        return [self.add(f"{name}_{n}", shard(shard=n)) for n in range(resources.shards)]
+
+    def _lineage(self, name: str) -> list[CorpusRecipe]:
+        """The corpus, and those that it is selected from."""
+        select = (corpus := self.catalogue[name]).select
+        return [corpus, *(self._lineage(self.selected_from(name, select)) if select else [])]
 
     def _with_sections(self, name: str) -> CorpusInput:
         return self.plan.sources.with_sections(name, self.imported(name))
 
     def _cleaned(self, name: str, scope: Scope, side: str | None) -> CleanSpec:
-        langs, cleaning = [side] if side else self.langs(name), scope.cleaning
+        langs, lineage = [side] if side else self.langs(name), self._lineage(name)
         protected = [n for n in scope.protected if set(self.langs(n)) & set(langs)]
         # Such real text has passed the filters. A machine's side can still hit a test sentence.
-        has_filters = not self.catalogue[name].is_made_of_clean_text
+        is_clean = self.catalogue[name].is_made_of_clean_text
+        filters = overlay(
+            _NO_FILTERS if is_clean else scope.cleaning.model_dump(),
+            *(corpus.cleaning.stated() for corpus in reversed(lineage)),
+        )
+        if len(langs) == 1:
+            filters["min_similarity"] = None
         return CleanSpec(
             corpus=self.with_sections(name),
             protected=_by_key([self.with_sections(n) for n in protected]),
             protected_ids=_by_key(self.id_lists(protected)),
             langs=langs if side else None,
-            language_id=self._language_id(name) if has_filters and cleaning.language else None,
-            in_tokens=has_filters and cleaning.count == "tokens",
-            **(cleaning.model_dump(exclude={"language", "count"}) if has_filters else {}),
+            language_id=self._language_id(name) if filters.pop("language") else None,
+            in_tokens=filters.pop("count") == "tokens",
+            similarities=[] if filters["min_similarity"] is None else self.similarities(name),
+            **filters,
         )
 
     def _language_id(self, corpus_name: str) -> File:

@@ -1,5 +1,6 @@
 """Planning how text comes in: files, downloads, import and sections."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,11 +10,12 @@ from urllib.parse import unquote, urlsplit
 from mtadapt.config import locations
 from mtadapt.config.schema.corpora import CorpusRecipe, Location, Remote
 from mtadapt.config.yaml_files import read_yaml
-from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ABSTRACTS
+from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ABSTRACTS, OF_DOCUMENTS
 from mtadapt.corpora.formats.options import ReadingOptions
 from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
+from mtadapt.stages.aligning import JoinAlignedSpec
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.sources import DownloadSpec, ImportCorpusSpec, MarkSectionsSpec, SynthesiseSpec
 from mtadapt.store.artefacts import Artefact, File, RawFile
@@ -28,16 +30,15 @@ class SourcePlanner(Planner):
 
     def file(self, location: Location, where: str) -> File:
         if isinstance(location, Remote):
-            name, mirror = (
-                PurePosixPath(unquote(urlsplit(location.url).path)).name,
-                self.layers.user.mirror,
-            )
+            name, mirror = _file_name(location.url), self.layers.user.mirror
+            others = [] if location.sha256 else sorted(self.catalogue.addresses - {location.url})
             spec = DownloadSpec(
                 file=name,
                 sha256=location.sha256,
                 unchecked_url=None if location.sha256 else location.url,
                 url=location.url,
                 mirror=mirror and str(Path(mirror).expanduser()),
+                rivals=[other for other in others if _file_name(other) == name],
             )
             return self.add(re.sub(r"[^A-Za-z0-9_]", "_", name)[:80], spec).file(name)
         path = Path(location).expanduser()
@@ -66,9 +67,7 @@ class SourcePlanner(Planner):
             if corpus.alignment
             else None,
             parts=len(parts) if has_parts else None,
-            file_names=[Path(p[0]).name for p in parts]
-            if has_parts and corpus.id_pattern
-            else None,
+            file_names=_file_names(corpus, parts),
             **_reading(corpus, file_format),
         )
         return self.add(name, spec)
@@ -93,7 +92,8 @@ class SourcePlanner(Planner):
 
     def with_sections(self, name: str, imported: CorpusInput) -> CorpusInput:
         """Only text that can have headings depends on the heading table."""
-        if not isinstance(reading := imported.spec, ImportCorpusSpec):
+        read = imported.spec.corpus if isinstance(imported.spec, JoinAlignedSpec) else imported
+        if not isinstance(reading := read.spec, ImportCorpusSpec):
             return imported
         has_labels = reading.inline_headings or "section" in (reading.columns or {})
         if not (reading.format in OF_ABSTRACTS or reading.split or has_labels):
@@ -141,11 +141,28 @@ class SourcePlanner(Planner):
         return self.add(name, ImportCorpusSpec(text=text, ids=ids, **_reading(corpus, file_format)))
 
 
+def _file_name(url: str) -> str:
+    return PurePosixPath(unquote(urlsplit(url).path)).name
+
+
+def _file_names(corpus: CorpusRecipe, parts: list[tuple[str, ...]]) -> list[str] | None:
+    """Only where they name documents, as they are part of the key."""
+    paths = [Path(part[0]) for part in parts]
+    if corpus.id_pattern:
+        return [path.name for path in paths] if len(paths) > 1 or corpus.align else None
+    if not corpus.align:
+        return None
+    folder = os.path.commonpath([path.parent for path in paths])
+    return [str(path.relative_to(folder)) for path in paths]
+
+
 def _reading(corpus: CorpusRecipe, file_format: str) -> Json:
     """The recipe's own options, with those that its format implies."""
-    has_labels = file_format in ("bioc", "wmt_biomedical")
+    has_labels = file_format in ("bioc", "wmt_biomedical") or corpus.align
+    is_running_text = file_format == "docx" or (corpus.align and file_format not in OF_DOCUMENTS)
     is_of_abstracts = file_format in OF_ABSTRACTS or corpus.passages
-    return corpus.model_dump(include={*ReadingOptions.model_fields, "tokenised"}) | {
+    own = {*ReadingOptions.model_fields, "tokenised", "leave_out", "revision"}
+    return corpus.model_dump(include=own) | {
         "format": file_format,
         "section": corpus.section or ("ABS" if is_of_abstracts else "US"),
         "member": locations.members(corpus),
@@ -153,6 +170,6 @@ def _reading(corpus: CorpusRecipe, file_format: str) -> Json:
             str(column): [values] if isinstance(values, str) else values
             for column, values in (corpus.where or {}).items()
         },
-        "split": corpus.split or bool(corpus.passages),
+        "split": corpus.split or bool(corpus.passages) or is_running_text,
         "inline_headings": has_labels if corpus.inline_headings is None else corpus.inline_headings,
     }

@@ -11,7 +11,9 @@ from mtadapt.stages.audit import (
     AuditSpec,
     FindOverlapSpec,
     MeasureRepetitionSpec,
+    SurveySimilaritySpec,
 )
+from mtadapt.stages.corpora import CleanSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Input, Spec
@@ -79,7 +81,21 @@ class AuditPlanner:
                 for cleaned in cleanings
             ],
             repetitions=self._repetitions(name, cleanings, routes, sets),
+            similarity=self._similarity(name, cleanings),
+            leave_out=sorted(plan.catalogue[name].leave_out),
         )
+
+    def _similarity(self, name: str, cleanings: list[CorpusInput]) -> int | None:
+        """A dev or test set is never filtered, but the user's own filter has it looked at."""
+        plan, whole = self._plan, self._plan.corpora.with_sections(name)
+        stated = [own.spec.min_similarity for own in cleanings if isinstance(own.spec, CleanSpec)]
+        if not cleanings and len(langs_of(whole)) == 2:
+            stated.append(plan.layers.user.cleaning.min_similarity)
+        if (least := next((own for own in stated if own is not None), None)) is None:
+            return None
+        similarities = plan.corpora.similarities(name)
+        spec = SurveySimilaritySpec(corpus=whole, similarities=similarities, min_similarity=least)
+        return self._index(plan.store.add(name, spec))
 
     def _repetitions(
         self,

@@ -2,8 +2,12 @@
 
 import logging
 
+import numpy as np
+from numpy.typing import NDArray
+
 from mtadapt.corpora.cleaning.filters import Cleaner, Filters, Protected
 from mtadapt.corpora.cleaning.language_id import LanguageIdentifier, train_identifier
+from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus, write_batches
 from mtadapt.corpora.reading.files import read_lines
 from mtadapt.corpora.text import count_words
@@ -15,6 +19,8 @@ from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
 
 log = logging.getLogger(__name__)
+
+SUSPICIOUS_SHARE = 0.15
 
 
 def learn_language_id(spec: LearnLanguageIdSpec, job: Job) -> Json:
@@ -28,7 +34,7 @@ def clean(spec: CleanSpec, job: Job) -> Json:
     length_of = _count_tokens if spec.in_tokens else count_words
     filters = Filters(spec.duplicates, spec.min_words, spec.max_words, spec.max_ratio, length_of)
     identifier = LanguageIdentifier(spec.language_id.path, langs) if spec.language_id else None
-    cleaner = Cleaner(langs, filters, _protected(spec), identifier)
+    cleaner = Cleaner(langs, filters, _protected(spec), identifier, _unlike(spec))
     manifest = write_batches(job.folder, langs, cleaner.clean(corpus.batches(langs), job.threads))
     examples = job.folder / "removed.tsv"
     rows = ([reason, segment.line, *segment.texts] for reason, segment in cleaner.examples)
@@ -41,9 +47,20 @@ def clean(spec: CleanSpec, job: Job) -> Json:
             f"{examples} has examples."
         )
     log.info(f"kept {manifest['lines']:,} of {corpus.lines:,} lines; removed: {reasons or 'none'}")
-    if 2 * cleaner.removed.get("language", 0) > corpus.lines:
+    if (foreign := cleaner.removed["language"] / corpus.lines) > 1 / 2:
         log.warning(f"most of '{job.name}' is not in its `langs`. Are its sides swapped?")
+    elif foreign > SUSPICIOUS_SHARE:
+        log.warning(
+            f"the language filter removed {foreign:.0%} of '{job.name}'. If the examples in "
+            f"{examples} are right, the identifier is wrong: set `cleaning: {{language: false}}`."
+        )
     return {**manifest, "lines_read": corpus.lines, "removed": cleaner.removed}
+
+
+def _unlike(spec: CleanSpec) -> NDArray[np.bool_] | None:
+    if spec.min_similarity is None:
+        return None
+    return np.asarray(read_similarities(folders_of(spec.similarities)) < spec.min_similarity)
 
 
 def _count_tokens(text: str, lang: str) -> int:

@@ -12,7 +12,7 @@ from mtadapt.store.jobs import Job
 def download(spec: DownloadSpec, job: Job) -> Json:
     url, mirror = spec.url, spec.mirror
     destination = job.folder / spec.file
-    checksum = fetch(url, spec.sha256, Path(mirror) if mirror else None, destination)
+    checksum = fetch(url, spec.sha256, Path(mirror) if mirror else None, destination, spec.rivals)
     if not spec.sha256:
         _hold_to_first_download(job, url, checksum, destination)
     return {"url": url, "file": destination.name, "sha256": checksum}

@@ -14,6 +14,7 @@ from mtadapt.corpora.reading.headings import SectionMarker
 from mtadapt.corpora.reading.importing import import_segments
 from mtadapt.corpora.reading.parts import unpacked
 from mtadapt.corpora.text import batched
+from mtadapt.errors import UserError
 from mtadapt.stages.sources import ImportCorpusSpec, MarkSectionsSpec
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
@@ -40,24 +41,43 @@ def import_corpus(spec: ImportCorpusSpec, job: Job) -> Json:
             for part in unpacked(source.of(paths, file_name=name), spec.member or {}, Path(scratch))
         )
         segments = import_segments(parts)
+        if spec.leave_out:
+            segments = _without(segments, spec.leave_out, source.left_out, job.name)
         if spec.tokenised:
             segments = _detokenised(segments, source.langs)
         manifest = write_corpus(job.folder, source.langs, segments)
     log.info(f"{manifest['lines']:,} lines")
-    left_out, report = source.left_out, job.folder / "left_out.tsv"
+    report_left_out(source.left_out, job)
+    return {**manifest, "left_out": source.left_out.counts}
+
+
+def report_left_out(left_out: LeftOut, job: Job) -> None:
+    report = job.folder / "left_out.tsv"
     write_tsv(report, ["reason", "line", "text"], left_out.examples)
     if reasons := ", ".join(f"{reason} {n:,}" for reason, n in left_out.counts.items()):
         log.warning(f"left out: {reasons}; {report} has examples")
-    return {**manifest, "left_out": left_out.counts}
+
+
+def _without(
+    segments: Iterable[Segment], ranges: Sequence[tuple[int, int]], left_out: LeftOut, name: str
+) -> Iterator[Segment]:
+    number = 0
+    for number, segment in enumerate(segments, 1):
+        if any(first <= number <= last for first, last in ranges):
+            left_out.add("leave_out", segment.line, segment.texts)
+        else:
+            yield segment
+    if (last := max(last for _, last in ranges)) > number:
+        raise UserError(f"corpora.{name}.leave_out: there is no line {last:,}, but {number:,}.")
 
 
 def _detokenised(segments: Iterable[Segment], langs: Sequence[str]) -> Iterator[Segment]:
     # sacremoses is slow to import.
-    from mtadapt.encoding.words.tokens import tokeniser  # noqa: PLC0415
+    from mtadapt.encoding.words.tokens import detokenised  # noqa: PLC0415
 
     for segment in segments:
         sides = zip(segment.texts, langs, strict=True)
-        texts = (tokeniser(lang).detokenise(html.unescape(text).split()) for text, lang in sides)
+        texts = (detokenised(html.unescape(text), lang) for text, lang in sides)
         yield segment._replace(texts=tuple(texts))
 
 

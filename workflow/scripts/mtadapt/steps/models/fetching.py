@@ -30,8 +30,10 @@ def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
     for name, path in (paths | ({CARD: Path(spec.card)} if spec.card else {})).items():
         with atomic_path(job.folder / FILES / name) as scratch:
             shutil.copyfile(path, scratch)
-    licence = hub.read_card(job.folder / FILES).licence
-    return {"name": spec.stated, "commit": commit, "licence": licence}
+    card = hub.read_card(job.folder / FILES)
+    return {"name": spec.stated, "commit": commit, "licence": card.licence} | (
+        {"languages": card.languages} if spec.embeds_sentences else {}
+    )
 
 
 def _pinned(

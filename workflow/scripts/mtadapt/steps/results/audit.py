@@ -2,10 +2,18 @@
 
 from mtadapt.corpora.auditing import overlap
 from mtadapt.corpora.auditing import survey as surveying
+from mtadapt.corpora.auditing.similarity import survey_similarities
+from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.reading.files import read_lines
 from mtadapt.retrieval.repetition import repetition
-from mtadapt.stages.audit import AuditSpec, FindOverlapSpec, MeasureRepetitionSpec, SurveySpec
+from mtadapt.stages.audit import (
+    AuditSpec,
+    FindOverlapSpec,
+    MeasureRepetitionSpec,
+    SurveySimilaritySpec,
+    SurveySpec,
+)
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
@@ -13,6 +21,11 @@ from mtadapt.store.jobs import Job
 
 def survey(spec: SurveySpec, job: Job) -> Json:
     return surveying.survey(Corpus(spec.corpus.folder), job.threads)
+
+
+def survey_similarity(spec: SurveySimilaritySpec, job: Job) -> Json:
+    similarities = read_similarities(folders_of(spec.similarities))
+    return survey_similarities(Corpus(spec.corpus.folder), similarities, spec.min_similarity)
 
 
 def find_overlap(spec: FindOverlapSpec, job: Job) -> Json:

@@ -7,10 +7,11 @@ import numpy as np
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.reading.files import read_lines
-from mtadapt.corpora.text import WRITTEN_WITHOUT_SPACES, one_line
+from mtadapt.corpora.text import one_line
 from mtadapt.encoding.mixture import among_sources
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError
+from mtadapt.languages import characters_per_word
 from mtadapt.metrics import scores
 from mtadapt.metrics.numbers import survival
 from mtadapt.stages.results import AdoptSpec, ScoreSpec
@@ -66,7 +67,7 @@ def tokenised(lines: list[str], lang: str) -> list[str]:
     # sacremoses is slow to import.
     from mtadapt.encoding.words.moses import Moses  # noqa: PLC0415
 
-    return lines if lang in WRITTEN_WITHOUT_SPACES else list(map(Moses(lang).as_in_moses, lines))
+    return lines if characters_per_word(lang) else list(map(Moses(lang).as_in_moses, lines))
 
 
 def _by_section(corpus: Corpus, outputs: list[str], references: list[str], lang: str) -> Json:

@@ -1,0 +1,1 @@
+"""Finding which sentences of a document translate which of another."""

@@ -1,0 +1,114 @@
+"""From a corpus whose lines have one language each to pairs.
+
+Such a corpus holds a passage's sentences in the first language, and then those in the second.
+"""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from mtadapt.corpora.aligning import aligner
+from mtadapt.corpora.aligning.search import Link
+from mtadapt.corpora.aligning.sides import Embedding, Side, TokenStates
+from mtadapt.corpora.corpus import LABEL, Segment
+from mtadapt.corpora.text import written_length
+from mtadapt.languages import space_between_sentences
+
+Embed = Callable[[Sequence[str]], Iterable[Embedding]]
+# Short passages are embedded together, so that a batch has sentences of like length.
+SENTENCES_AT_ONCE = 1024
+
+
+class Passage(NamedTuple):
+    first: list[Segment]
+    second: list[Segment]
+    start: int
+    """Its place among the corpus's lines."""
+
+
+class Joined(NamedTuple):
+    """A link's sentences."""
+
+    first: Sequence[Segment]
+    second: Sequence[Segment]
+    similarity: float | None = None
+    """None for what is left out."""
+
+    def texts(self, langs: Sequence[str]) -> tuple[str, ...]:
+        return tuple(
+            space_between_sentences(lang).join(sentence.texts[side] for sentence in sentences)
+            for side, (lang, sentences) in enumerate(zip(langs, self[:2], strict=True))
+        )
+
+
+def passages(segments: Iterable[Segment]) -> Iterator[Passage]:
+    passage, document = Passage([], [], 0), ""
+    for number, segment in enumerate(segments):
+        if segment.document != document or (segment.texts[0] and passage.second):
+            yield from [passage] if passage.first or passage.second else []
+            passage, document = Passage([], [], number), segment.document
+        if any(segment.texts):
+            (passage.first if segment.texts[0] else passage.second).append(segment)
+    yield from [passage] if passage.first or passage.second else []
+
+
+def aligned(all_passages: Iterable[Passage], embed: Embed, scratch: Path) -> Iterator[list[Joined]]:
+    """Passages that do not translate each other are left out whole, as one `Joined`."""
+    batch, sentences = [], 0
+    for passage in all_passages:
+        batch.append(passage)
+        if (sentences := sentences + len(passage.first) + len(passage.second)) >= SENTENCES_AT_ONCE:
+            yield from _aligned_together(batch, embed, scratch)
+            batch, sentences = [], 0
+    yield from _aligned_together(batch, embed, scratch) if batch else []
+
+
+def pairs(links: Iterable[Joined], langs: Sequence[str]) -> Iterator[Segment]:
+    """A heading that is left out still opens its section."""
+    labels: list[str] = []
+    for link in links:
+        sentences, is_pair = [*link.first, *link.second], link.similarity is not None
+        is_heading = is_pair and all(sentence.heading for sentence in sentences)
+        own = [s.section for s in sentences if s.section.startswith(LABEL)]
+        own += [LABEL + max(s.texts) for s in sentences if s.heading]
+        labels = [] if is_heading else list(dict.fromkeys(own)) or labels
+        if is_pair:
+            section = "".join(labels) or link.first[0].section
+            yield link.first[0]._replace(
+                texts=link.texts(langs), section=section, heading=is_heading
+            )
+            labels = []
+
+
+def _aligned_together(
+    batch: Sequence[Passage], embed: Embed, scratch: Path
+) -> Iterator[list[Joined]]:
+    sentences = [sentence for passage in batch for sentence in (*passage.first, *passage.second)]
+    texts = [max(sentence.texts) for sentence in sentences]
+    lengths = np.array(list(map(written_length, texts)), np.float32)
+    headings = np.array([sentence.heading for sentence in sentences])
+    with tempfile.TemporaryFile(dir=scratch) as file:
+        states, end = TokenStates(file), 0
+        vectors = states.add(embed(texts))
+        for passage in batch:
+            sides = []
+            for count in (len(passage.first), len(passage.second)):
+                own, end = slice(end, end + count), end + count
+                numbers = range(own.start, own.stop)
+                sides.append(Side(vectors[own], lengths[own], headings[own], states, numbers))
+            yield _joined(passage, *sides)
+
+
+def _joined(passage: Passage, first: Side, second: Side) -> list[Joined]:
+    links = aligner.align(first, second) if first and second else []
+    if not links or not aligner.are_translations(first, second, links):
+        return [Joined(passage.first, passage.second)]
+
+    def joined(link: Link) -> Joined:
+        ours, theirs = ([passage[side][n] for n in link[side]] for side in (0, 1))  # type: ignore[index]
+        return Joined(ours, theirs, aligner.similarity(first, second, link) if all(link) else None)
+
+    return list(map(joined, links))
