@@ -17,7 +17,8 @@ RETRIEVERS = {"encoder": "encoder", "fuzzy": "fuzzy", "bm25": "bm25", "sentences
 
 
 def primed(retriever):
-    return {"from": "mine", "priming": {"retriever": retriever}, "decode": {"min_sim": -1}}
+    priming = {"retriever": retriever, "train_min_sim": -1}
+    return {"from": "mine", "priming": priming, "decode": {"min_sim": -1}}
 
 
 @pytest.fixture(scope="module")
@@ -144,3 +145,23 @@ def test_the_audit_says_how_repetitive_a_memory_is(project):
     ]
     assert "worth trying" in project.build("audit.html").read_text()
     assert not list(project.folder.glob("results/store/train/*"))
+
+
+def test_fuzzy_trains_on_no_poor_match_and_a_memory_without_any_is_no_error(copied):
+    lines = {"en": "one two three", "fr": "un deux trois"}
+    for lang, line in lines.items():
+        copied.write(f"far.{lang}", f"The {line}.\n")
+    priming = {"retriever": "fuzzy", "store": ["far"]}
+    copied.configure(
+        corpora={"far": {"path": "far.{lang}", "langs": list(lines)}},
+        systems={
+            "usual": {"from": "mine", "priming": priming},
+            "eager": {"from": "mine", "priming": {**priming, "train_min_sim": 0}},
+        },
+    )
+    usual, eager = (copied.lines(copied.build(f"models/{n}/train.en")) for n in ("usual", "eager"))
+    assert len(usual) < len(eager)
+    assert (
+        copied.json(copied.build("thresholds/usual.tsv").parent / "threshold.json")["min_sim"]
+        is None
+    )

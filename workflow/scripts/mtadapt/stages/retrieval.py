@@ -65,6 +65,7 @@ class PrimeSpec(MixtureSpec, PrimeSettings):
     mixture: MixtureInput
     datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")
     neighbours: Artefact[MergeNeighboursSpec]
+    may_never_prime: Context[bool] = False
 
 
 class AdaptSpec(MixtureSpec):

@@ -8,6 +8,8 @@ from mtadapt.config.schema.systems import SystemDecode, SystemRecipe
 from mtadapt.errors import UserError
 
 PRIMED_SHARE = 0.8
+# A poorer match is noise, which costs text that seldom repeats all that fine-tuning gains.
+LEAST_FUZZY_MATCH = 0.4
 
 
 class Retriever(NamedTuple):
@@ -51,6 +53,8 @@ def with_priming_defaults(recipe: SystemRecipe, is_pretrained: bool, where: str)
     decode = recipe.decode
     if not is_the_papers and decode.min_sim is None:
         decode = decode.model_copy(update={"min_sim": "auto"})
+    if priming.retriever == "fuzzy" and priming.train_min_sim is None:
+        priming = priming.model_copy(update={"train_min_sim": LEAST_FUZZY_MATCH})
     priming = priming.model_copy(update={"share": share, "batch_by": batch_by})
     return recipe.model_copy(update={"priming": priming, "decode": decode})
 

@@ -53,6 +53,7 @@ class MixturePlanner(Planner):
             taggings=retrieval.taggings(system, retriever),
             m=system.priming.m,
             min_sim=system.priming.train_min_sim,
+            may_never_prime=system.decode.min_sim == "auto",
         )
 
     def _neighbours_of_text(self, system: System) -> AdaptSpec:

@@ -26,7 +26,7 @@ def prime(spec: PrimeSpec, job: Job) -> Json:
     # The datastore's rows follow those of the training text.
     found[found != NO_ROW] += sum(EncodedCorpus(part).lines for part in parts)
     table = examples.plain_and_primed(rows, found)
-    if len(table) == len(rows):
+    if len(table) == len(rows) and not spec.may_never_prime:
         raise UserError(
             f"No training pair of '{job.name}' has a neighbour to be primed with. "
             "Lower `priming.train_min_sim`, or add to `priming.store`."
