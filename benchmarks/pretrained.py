@@ -7,15 +7,17 @@ Both read the translations of a project, which must have `data: public`.
 """
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 
 from mtadapt.corpora.text import batched
 from mtadapt.metrics.scores import bleu
-from mtadapt.store.files import stored_lines
+from mtadapt.store.files import stored_lines, write_lines
 
 # As released, each of these lines has its neighbour's reference.
 SHIFTED = range(432 - 1, 453)
+MOST_PIECES = 256
 PROMPT, BEAM, LINES_AT_ONCE = "translate English to French: ", 4, 16
 
 
@@ -34,6 +36,8 @@ def main() -> None:
     if arguments.check == "generate":
         system, model = arguments.names
         outputs = {system: translations(system), "generate": generated(model, sources)}
+        write_lines(arguments.results / "generate.txt", outputs["generate"])
+        compare_where_spelt(model, sources, outputs, references)
     else:
         outputs = {system: translations(system) for system in arguments.names}
     print("system\tas_released\twithout_shifted_lines\tapostrophes_alike\tboth")
@@ -51,6 +55,27 @@ def rescored(outputs: Sequence[str], references: Sequence[str]) -> list[float]:
         for alike in (False, True)
         for unshifted in (False, True)
     ]
+
+
+def compare_where_spelt(
+    name: str,
+    sources: Sequence[str],
+    outputs: Mapping[str, Sequence[str]],
+    references: Sequence[str],
+) -> None:
+    """We carry over what the tokeniser loses and cut very long lines. `generate` does neither."""
+    from mtadapt.families.huggingface.library import transformers  # noqa: PLC0415
+
+    tokeniser = transformers.AutoTokenizer.from_pretrained(name)
+    spelt = [
+        len(ids) <= MOST_PIECES and tokeniser.decode(ids).split() == line.split()
+        for line, ids in zip(
+            sources, tokeniser(sources, add_special_tokens=False).input_ids, strict=True
+        )
+    ]
+    for system, lines in outputs.items():
+        score = bleu(list(compress(lines, spelt)), list(compress(references, spelt)), "fr")
+        print(f"{system}: {score:.2f} on the {sum(spelt)} lines that the tokeniser spells exactly")
 
 
 def generated(name: str, sources: Sequence[str]) -> list[str]:
