@@ -12,6 +12,7 @@ from mtadapt.models.protocols import Floats
 from mtadapt.retrieval.index_shards import Embeddings, IndexShard, write_index_shard
 from mtadapt.retrieval.neighbours import FILE
 from mtadapt.retrieval.search import search_shard
+from mtadapt.retrieval.twins import COLUMNS
 from mtadapt.store.files import write_manifest
 
 SIZES = {"shard": 25_000, "queries": 8_192}
@@ -38,7 +39,7 @@ def rows(setup: Setup) -> Iterator[Row]:
 def _random_shard(folder: Path, size: int) -> Floats:
     vectors = np.random.default_rng(size).standard_normal((size, WIDTH), np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    distinct = np.random.default_rng(size).integers(1, 2**63, (size, 2), np.uint64)
+    distinct = np.random.default_rng(size).integers(1, 2**63, (size, COLUMNS), np.uint64)
     manifest = write_index_shard(folder, [Embeddings(vectors, distinct)], size, WIDTH)
     write_manifest(folder / "keys.json", manifest)
     return vectors

@@ -22,6 +22,7 @@ from mtadapt.corpora.corpus import Corpus
 from mtadapt.demo.grammar import Grammar
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
+from mtadapt.stages.corpora import LearnLanguageIdSpec
 from mtadapt.steps.runner import run_step
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.jobs import Job
@@ -216,7 +217,12 @@ def _run_steps(plan, artefacts):
     for artefact in artefacts:
         if not artefact.manifest.exists():
             plan.store.write_spec(artefact)
-            run_step(Job(artefact.folder))
+            if isinstance(artefact.spec, LearnLanguageIdSpec):
+                # fastText trains from uninitialised memory, which only a new process has clean.
+                step = ["-m", "mtadapt", "step", artefact.manifest, "--log", os.devnull]
+                subprocess.run([sys.executable, *step], check=True)
+            else:
+                run_step(Job(artefact.folder))
 
 
 def wait_until(condition, seconds=240):

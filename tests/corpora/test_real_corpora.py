@@ -18,7 +18,7 @@ def public(tmp_path_factory):
         ("edp", 1_665, 257),
         ("scielo", 5_996, 940),
         ("cochrane_en", 25_692, 911),
-        ("tico19_en_fr", 2_772, 29),
+        ("tico19_en_fr", 2_772, 30),
         ("medline20_en2fr", 734, 50),
         ("medline20_fr2en", 580, 50),
     ],

@@ -128,17 +128,18 @@ def test_rejuvenation_finds_swapped_targets_and_replaces_them(swapped):
 
 def test_training_on_rejuvenated_pairs_beats_as_much_training_on_the_noisy_ones(swapped):
     project, _ = swapped
-    training = {"max_updates": 100, "lr": 0.002, "select": "loss", "label_smoothing": 0}
-    control = {"from": "first", "dev": ["fresh"], "training": training}
+    training = {"max_updates": 40, "lr": 0.002, "select": "loss", "label_smoothing": 0}
+    # One wrong target in twenty costs less than a change of seed, so both see the inactive alone.
+    control = {"from": "first", "train": ["inactive"], "dev": ["fresh"], "training": training}
     project.configure(
         corpora={"fresh": synthetic("general", 60, 9, role="dev", protect=False)},
-        systems={"control": control, "rejuvenated": {**control, "train": ["active", "relabelled"]}},
+        systems={"control": control, "rejuvenated": {**control, "train": ["relabelled"]}},
     )
     control, rejuvenated = (
         project.json(project.build(f"models/{name}/bundle.json"))["dev_loss"]
         for name in ("control", "rejuvenated")
     )
-    assert rejuvenated < 0.9 * control
+    assert rejuvenated < 0.5 * control
 
 
 def test_relabelled_pairs_are_trained_on_without_the_bt_tag(swapped):

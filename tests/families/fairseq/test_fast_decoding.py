@@ -20,6 +20,12 @@ POST_NORM = sized(1, 3, 24, 32, 4, pre_norm=False, tie="none")
 HYBRID = sized(2, 1, 16, 32, 2, pre_norm=True, tie="none", recurrent_layers=1, chunk_size=4)
 
 
+@pytest.fixture(autouse=True)
+def _without_separators(monkeypatch):
+    """These dictionaries have none, and fairseq's own search would not bar them."""
+    monkeypatch.setattr("mtadapt.families.fairseq.fast.search.separator_ids", lambda symbols: [])
+
+
 def untrained(architecture):
     arguments = parse(model_arguments(architecture), {})
     model = Task(arguments, Symbols(*[list("abcdefghijkl")] * 2)).build_model(arguments).eval()

@@ -12,8 +12,8 @@ from mtadapt.retrieval.twins import are_twins
 from mtadapt.retrieval.word_index import Lines, WordIndex, saturated
 
 # A fuzzy search looks a query's words up from the rarest on, until it has met this many lines.
-MOST_POSTINGS = 30_000
-CANDIDATES = 100
+MOST_POSTINGS = 100_000
+CANDIDATES = 400
 # As in translators' tools, only the very same text is a full match.
 ALL_BUT_THE_SAME = 0.99
 # Less than any two edit similarities differ by, so that BM25 only decides their ties.
