@@ -13,11 +13,11 @@ from pathlib import Path
 
 from mtadapt.corpora.text import batched
 from mtadapt.metrics.scores import bleu
+from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.store.files import stored_lines, write_lines
 
 # As released, each of these lines has its neighbour's reference.
 SHIFTED = range(432 - 1, 453)
-MOST_PIECES = 256
 PROMPT, BEAM, LINES_AT_ONCE = "translate English to French: ", 4, 16
 
 
@@ -68,7 +68,7 @@ def compare_where_spelt(
 
     tokeniser = transformers.AutoTokenizer.from_pretrained(name)
     spelt = [
-        len(ids) <= MOST_PIECES and tokeniser.decode(ids).split() == line.split()
+        len(ids) <= MOST_SOURCE_PIECES and tokeniser.decode(ids).split() == line.split()
         for line, ids in zip(
             sources, tokeniser(sources, add_special_tokens=False).input_ids, strict=True
         )

@@ -183,8 +183,8 @@ def test_back_translation_teaches_a_term_found_only_in_monolingual_text(trained)
         count(trained.lines(f"results/translations/{system}/exam.txt"))
         for system in ("only_bt", "without_bt")
     )
-    # The control can guess the term, from the same word beside other organs.
-    assert with_bt >= without_bt + 0.3 * wanted
+    assert without_bt <= 0.2 * wanted
+    assert with_bt >= 0.6 * wanted
 
 
 def test_back_translations_keep_their_sections_and_carry_the_bt_tag(trained):
