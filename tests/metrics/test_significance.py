@@ -13,6 +13,7 @@ from mtadapt.metrics.numbers import survival
 from mtadapt.report.presentation import Presented
 from mtadapt.report.tables import results_table
 from mtadapt.stages.results import ScoreCell, TableSpec
+from mtadapt.store.tsv import write_tsv
 from projects import OFFLINE, SHARED_DATA, Project, needs_real_corpora, synthetic
 
 ERROR_RATES = {"rough": 0.3, "similar": 0.28, "good": 0.05, "bad": 0.6}
@@ -164,3 +165,24 @@ def test_a_gains_interval_is_paired():
     # A perfect system scores the same in every resample.
     against_perfect = scores.gain_interval("bleu", [(references, half)], references, "fr")
     assert against_perfect == pytest.approx(alone, rel=0.15)
+
+
+def test_a_very_long_line_gets_a_ter_without_shifts():
+    words = [f"w{n}" for n in range(300)]
+    for length, edits in ((250, 1), (300, 10)):
+        moved = " ".join([*words[5:30], *words[:5], *words[30:length]])
+        found = scores.score("ter", [moved], [" ".join(words[:length])], "fr")
+        assert found == pytest.approx(100 * edits / length)
+
+
+def test_batches_of_lines_change_no_figure(scored, monkeypatch):
+    lines = [scored.lines(name) for name in ("rough", "reference")]
+    whole = scores.with_interval("chrf", *lines, "fr")
+    monkeypatch.setattr(scores, "LINES_AT_ONCE", 7)
+    assert scores.with_interval("chrf", *lines, "fr") == whole
+
+
+def test_a_title_that_is_a_formula_is_protected_only_in_the_tsv(tmp_path):
+    write_tsv(path := tmp_path / "table.tsv", ["id", "=1+1"], [["a", "2"]])
+    assert path.read_text().startswith("id\t'=1+1")
+    assert Presented.read(path).header == ["id", "=1+1"]

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from mtadapt.metrics import SIGNIFICANT
-from mtadapt.store.files import stored_lines
-from mtadapt.store.tsv import read_tsv
+from mtadapt.store.tsv import read_header, read_tsv
 
 _BESIDE = ("_ci", "_sd", "_p")
 
@@ -37,7 +36,7 @@ class Presented:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        titles = next(stored_lines(path), "").split("\t")
+        titles = read_header(path)
         rows = [dict(zip(titles, cells, strict=False)) for cells in read_tsv(path)]
         by_id = {row.get("id"): row for row in rows}
         folded = {title + end for title in titles if f"{title}_ci" in titles for end in _BESIDE}

@@ -17,9 +17,16 @@ def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
 def read_tsv(path: Path) -> Iterator[list[str]]:
     """The rows that `write_tsv` was given, as text."""
-    for line in islice(stored_lines(path), 1, None):
-        cells = line.split("\t")
-        yield [c[1:] if c[:1] == "'" and c[1:].startswith(_ACTIVE_START) else c for c in cells]
+    return map(_texts, islice(stored_lines(path), 1, None))
+
+
+def read_header(path: Path) -> list[str]:
+    return _texts(next(stored_lines(path), ""))
+
+
+def _texts(line: str) -> list[str]:
+    cells = line.split("\t")
+    return [c[1:] if c[:1] == "'" and c[1:].startswith(_ACTIVE_START) else c for c in cells]
 
 
 def _cell(value: object) -> str:
