@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 SITE := import site; print(site.getsitepackages()[0])
 
-.PHONY: setup setup-cuda demo test lint bench
+.PHONY: setup setup-cuda demo test test-gpu lint bench
 
 setup: .venv/installed
 
@@ -26,6 +26,11 @@ $(BIN)/python:
 setup-cuda: setup
 	$(BIN)/python -m pip uninstall --quiet --yes faiss-cpu faiss-gpu
 	$(PIP) -r envs/requirements-cuda.txt
+ifdef TORCH
+	$(PIP) uv
+	$(BIN)/uv pip install --python .venv --reinstall-package torch --torch-backend $(TORCH) \
+		"$$(grep ^torch== envs/requirements.txt)"
+endif
 
 demo: setup
 	$(BIN)/snakemake results/tables/table6.tsv --cores $(CORES) --config data=demo budget=demo --quiet rules
@@ -36,6 +41,11 @@ demo: setup
 # One worker more than there are cores, as the cluster tests mostly wait.
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses $$(($(CORES) + 1)) --dist loadfile --no-loadscope-reorder --durations 15
+
+# `node` fails, and says why, unless torch can compute on a GPU.
+test-gpu: .venv/installed-dev
+	$(BIN)/mtadapt node --gpus 1
+	MTADAPT_TEST_DEVICE=cuda HF_HUB_OFFLINE=1 $(BIN)/pytest tests/gpu --durations 5
 
 # It reads .venv's packages, so that both sides have the same torch, and adds nothing to them.
 .peers/installed: envs/requirements-peers.txt .venv/installed

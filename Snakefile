@@ -13,7 +13,7 @@ sys.path.insert(0, str(ROOT / "workflow" / "scripts"))
 if workflow.remote_exec:
     from mtadapt.wiring.queued import QueuedWiring
 
-    wiring = QueuedWiring()
+    wiring = QueuedWiring(workflow)
 
     pathvars:
         results=wiring.run.results,
@@ -29,6 +29,9 @@ else:
 
     onerror:
         wiring.list_errors()
+
+    onsuccess:
+        wiring.list_failures_to_learn()
 
 
 include: "rules/common.smk"

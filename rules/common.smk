@@ -8,6 +8,7 @@ MTADAPT = wiring.run.command(
     on_cluster=workflow.remote_exec,
 )
 ONE_GPU = min(wiring.run.gpus, 1)
+FAISS_GPUS = ONE_GPU if wiring.run.has_gpu_faiss else 0
 
 if wiring.max_gpus and "gpu" not in workflow.global_resources:
     workflow.register_resource("gpu", wiring.max_gpus)
@@ -23,9 +24,17 @@ def reads(*roles):
 
     def inputs(wildcards):
         files = wiring.inputs(wildcards.artefact)
-        return {role: ancient(files[role]) for role in (*roles, "earlier_job") if role in files}
+        every_role = (*roles, "read_through", "earlier_job")
+        return {role: ancient(files[role]) for role in every_role if files.get(role)}
 
     return unpack(inputs)
+
+
+def link_inputs(wildcards):
+    """Times do not count. But Snakemake passes over a forced job whose inputs are all ancient."""
+    found = wiring.link_inputs(wildcards.target)
+    companions = found.companions if found.is_stale else ancient(found.companions)
+    return {"stored": ancient(found.stored), "companions": companions, "unsound": found.unsound}
 
 
 def command(gpus):

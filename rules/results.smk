@@ -67,9 +67,7 @@ use rule step as write_report with:
 rule link:
     """Point a readable target at the stored file that the current config makes."""
     input:
-        stored=ancient(lambda wildcards: wiring.stored(wildcards.target)),
-        stamp=lambda wildcards: wiring.stamp(wildcards.target),
-        companions=lambda wildcards: wiring.companions(wildcards.target),
+        unpack(link_inputs),
     output:
         "<results>/{target}",
     log:

@@ -28,7 +28,7 @@ use rule cluster_step as index_words with:
         "<results>/logs/index_words/{artefact}.log",
 
 
-use rule gpu_step as search with:
+use rule cluster_step as search with:
     """Find each query's nearest lines in one index shard, with FAISS."""
     input:
         reads("shard", "queries"),
@@ -36,6 +36,11 @@ use rule gpu_step as search with:
         "<results>/store/search/{artefact}/search.json",
     log:
         "<results>/logs/search/{artefact}.log",
+    threads: wiring.run.threads
+    resources:
+        **wiring.resources(FAISS_GPUS),
+    params:
+        step=command(FAISS_GPUS),
 
 
 use rule cluster_step as match_words with:

@@ -10,15 +10,17 @@ os.environ["OMP_NUM_THREADS"] = "1"
 # As in each job. With torch loaded, a collection is slow.
 gc.set_threshold(10_000)
 
-MINUTES = {"slurm": 6, "methods": 3, "ready_study": 3, "real_corpora": 2}
+MINUTES = {"slurm": 6, "sites": 3, "methods": 3, "ready_study": 3, "real_corpora": 2}
 MINUTES |= dict.fromkeys(("priming", "reruns", "resuming", "ranking", "ensembles"), 1)
-MINUTES |= dict.fromkeys(("fine_tuning", "every_method", "t5_small", "contract"), 1)
+MINUTES |= dict.fromkeys(
+    ("histories", "damage", "fine_tuning", "every_method", "t5_small", "contract"), 1
+)
 MINUTES |= dict.fromkeys(("pretrained", "installing", "stages", "releases", "audit"), 0.5)
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
-pytest.register_assert_rewrite("projects", "tiny_pretrained")
+pytest.register_assert_rewrite("forked", "projects", "slurm_cluster", "tiny_pretrained")
 
 from projects import Project  # noqa: E402
 

@@ -11,7 +11,6 @@ show-failed-logs: true
 # Training requeues itself before its time limit.
 slurm-requeue: true
 
-# squeue works without accounting too. It needs SLURM's MinJobAge (300 s by default) to be at
-# least three times the first wait.
+# squeue works without accounting too. A job that it has forgotten is judged by its output.
 slurm-status-command: squeue
 slurm-init-seconds-before-status-checks: 5

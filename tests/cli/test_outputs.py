@@ -24,7 +24,6 @@ WRITERS = {
 def built(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("outputs")).tiny()
     stored = project.build("translations/mine/exam.txt")
-    (project / "results/store/stamps").mkdir()
     (project / "link.txt").symlink_to(stored)
     (project / "linked_folder").symlink_to(stored.parent)
     (project / "dangling.txt").symlink_to(project / "results/store/decode/gone/translation.txt")

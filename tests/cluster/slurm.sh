@@ -42,13 +42,16 @@ SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 ReturnToService=2
 KillWait=20
-MinJobAge=3600
+MinJobAge=${SLURM_TEST_MIN_JOB_AGE:-3600}
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
 GresTypes=gpu
-NodeName=node1 NodeHostname=$host NodeAddr=127.0.0.1 CPUs=${SLURM_TEST_CPUS:-8} RealMemory=256000 Gres=gpu:a100:8 Features=fast
+NodeName=node1 NodeHostname=$host NodeAddr=127.0.0.1 CPUs=${SLURM_TEST_CPUS:-8} RealMemory=256000 Gres=gpu:a100-80gb:8 Features=fast
 PartitionName=cpu Nodes=node1 Default=YES MaxTime=1-0 State=UP
 PartitionName=gpu Nodes=node1 MaxTime=2-0 State=UP
+PartitionName=urgent Nodes=node1 PriorityTier=2 State=UP
 CONF
-    echo "Name=gpu Type=a100 File=$dir/dev/gpu[0-7]" >"$dir/gres.conf"
+    echo "Name=gpu Type=a100-80gb File=$dir/dev/gpu[0-7]" >"$dir/gres.conf"
     for gpu in {0..7}; do
         [ -e "$dir/dev/gpu$gpu" ] || mknod "$dir/dev/gpu$gpu" c 1 3
     done

@@ -3,81 +3,21 @@
 import os
 import re
 import shutil
-import subprocess
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
-from projects import CHECKOUT, Project, wait_until
+from projects import Project, wait_until
+from slurm_cluster import MODEL, needs_slurm, progress, running_cluster
 from tiny_pretrained import save_tiny
 
-CAN_START = os.geteuid() == 0 and all(map(shutil.which, ("slurmctld", "slurmd", "munged")))
-pytestmark = pytest.mark.skipif(
-    not CAN_START and not os.environ.get("MTADAPT_REQUIRE_SLURM"),
-    reason="needs root, and Debian's slurmctld, slurmd, slurm-client and munge",
-)
-SCRIPT = Path(__file__).with_name("slurm.sh")
-MODEL = "results/models/mine/model.pt"
-FIELDS = (
-    "JobID",
-    "Comment",
-    "Partition",
-    "State",
-    "tres-per-job",
-    "Feature",
-    "MinMemory",
-    "TimeLimit",
-)
-
-
-class Cluster:
-    def __init__(self, folder):
-        self.env = {
-            **os.environ,
-            "SLURM_CONF": str(folder / "slurm.conf"),
-            "PATH": f"{folder / 'bin'}:{os.environ['PATH']}",
-        }
-
-    def ask(self, *command):
-        return subprocess.check_output(command, env=self.env, text=True)
-
-    def jobs(self, project):
-        """This project's jobs in order of submission, as SLURM reports them."""
-        columns = ",".join(f"{field}:|" for field in (*FIELDS, "StdOut"))
-        listing = self.ask(
-            "squeue", "--noheader", "--states=all", "--sort=i", f"--Format={columns}"
-        )
-        rows = [line.split("|") for line in listing.splitlines() if str(project.folder) in line]
-        jobs = [dict(zip(FIELDS, row, strict=False)) for row in rows]
-        return [{**job, "rule": re.match("rule_(.+)_wildcards", job["Comment"])[1]} for job in jobs]
-
-    def start(self, project, target, *options):
-        profile = ["--profile", CHECKOUT / "slurm", "--seconds-between-status-checks", "2"]
-        with (project / "snakemake.log").open("a") as log:
-            command = project.snakemake_command(target, *profile, *options)
-            return subprocess.Popen(
-                command, cwd=project.folder, env=self.env, stdout=log, stderr=log
-            )
-
-    def finish(self, project, process, fails=False):
-        try:
-            process.wait(600)
-        finally:
-            process.kill()
-        printed = (project / "snakemake.log").read_text()
-        assert bool(process.returncode) == fails, printed[-4000:]
-        return printed
+pytestmark = needs_slurm
 
 
 @pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    # munge refuses a socket under a private folder, as pytest's are.
-    folder = Path(subprocess.check_output(["mktemp", "-d"], text=True).strip())
-    subprocess.run([SCRIPT, "start", folder], check=True)
-    yield Cluster(folder)
-    subprocess.run([SCRIPT, "stop", folder], check=True)
-    shutil.rmtree(folder, ignore_errors=True)
+def cluster():
+    with running_cluster() as started:
+        yield started
 
 
 @pytest.fixture
@@ -85,13 +25,12 @@ def project(tmp_path):
     return Project(tmp_path)
 
 
-def progress(project):
-    files = list(project.folder.glob("results/store/train/*/progress.json"))
-    return project.json(files[0])["step"] if files else 0
-
-
 def test_a_chain_gets_its_partitions_and_gpus_whatever_is_edited_meanwhile(cluster, project):
-    site = {"gpu_type": "a100", "gpu_constraint": "fast", "setup": 'echo "${UNSET}ok" >> setup.txt'}
+    site = {
+        "gpu_type": "a100-80gb",
+        "gpu_constraint": "fast",
+        "setup": 'echo "${UNSET}ok" >> setup.txt',
+    }
     project.tiny(resources={"gpus": 4}, site=site).build("corpora/notes/cleaned.en")
     project.build("models/mine/train.en")
     shutil.rmtree(project / "results/store/tag")
@@ -102,8 +41,8 @@ def test_a_chain_gets_its_partitions_and_gpus_whatever_is_edited_meanwhile(clust
     jobs = cluster.jobs(project)
     assert [(j["rule"], j["Partition"], j["tres-per-job"], j["Feature"]) for j in jobs] == [
         ("tag", "cpu", "N/A", "(null)"),
-        ("train", "gpu", "gres:gpu:a100:4", "fast"),
-        ("decode", "gpu", "gres:gpu:a100:1", "fast"),
+        ("train", "gpu", "gres:gpu:a100-80gb:4", "fast"),
+        ("decode", "gpu", "gres:gpu:a100-80gb:1", "fast"),
     ]
     assert project.lines("setup.txt") == ["ok"] * 3
     assert project.json("results/models/mine/bundle.json")["updates"] == 6

@@ -40,7 +40,7 @@ def test_kill_9_and_a_truncated_checkpoint_end_with_the_same_weights(project, un
     assert not (job.folder / "bundle.json").exists()
     job.last.write_bytes(job.last.with_name("previous.pt").read_bytes()[:5000])
     printed = job.finish()
-    assert "last.pt is damaged" in printed
+    assert "last.pt is damaged; falling back" in printed
     # Without saves by the clock, the checkpoint before the last would be that of update 50.
     assert resumed_at(printed) > 50
     torch.testing.assert_close(job.weights(), unbroken.weights(), rtol=0, atol=0)

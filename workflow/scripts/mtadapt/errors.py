@@ -10,6 +10,14 @@ class UserError(Exception):
     """The message names the file or key at fault, and says what to do."""
 
 
+class DamagedFileError(UserError):
+    def __init__(self, path: object) -> None:
+        super().__init__(
+            f"{path} is damaged or missing. Restore it from a copy. If it is in a project's "
+            "store, `mtadapt verify` lists all damage, and the next run makes it again."
+        )
+
+
 def unknown(kind: str, name: object, known: Iterable[str], most: int = MOST_CHOICES_LISTED) -> str:
     """Word the complaint about a name that is not among the known ones."""
     choices = sorted(known)

@@ -12,6 +12,10 @@ IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
 DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
 INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
 FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
+ADVICE_ON_OLD_GPUS = (
+    "For a driver before 580, or a V100 or older card, install torch for CUDA 12.6: "
+    "`make setup-cuda TORCH=cu126`, or see docs/gpus.md."
+)
 SENTENCE_MODELS_ARE_MISSING = (
     "A sentence-embedding model needs a package. Run: pip install sentence-transformers"
 )

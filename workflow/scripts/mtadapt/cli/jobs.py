@@ -3,10 +3,12 @@
 import logging
 import os
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cluster import slurm
+from mtadapt.cluster.cards import own_cards
 from mtadapt.steps.runner import run_step
 from mtadapt.store.jobs import Job
 
@@ -23,7 +25,10 @@ def step(arguments: Namespace) -> None:
     )
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(job.threads)))
     _log_to(arguments.log, f"{job.stage.name} {job.name}")
-    run_step(job)
+    # SLURM has chosen a job's cards already.
+    is_placed = job.in_slurm and job.gpus
+    with nullcontext() if is_placed else own_cards(job.gpus, Path(".snakemake", "gpus")):
+        run_step(job)
 
 
 def wait(arguments: Namespace) -> None:

@@ -90,7 +90,9 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("passed", nargs="*", metavar="TARGET", help="default: every table")
 
     translate = add("translate", "translating.translate", "translate raw text", True)
-    translate.add_argument("system", help="a system of the config, or an exported folder")
+    translate.add_argument(
+        "system", help="a system of the config, a run's id, or an exported folder"
+    )
     translate.add_argument("file", nargs="?", type=Path, help="default: standard input")
     translate.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
     layouts = translate.add_mutually_exclusive_group()
@@ -104,7 +106,7 @@ def _parser() -> argparse.ArgumentParser:
     translate.add_argument("--cpu", action="store_true", help="even if there is a GPU")
 
     export = add("export", "translating.export", "write a folder that translates alone", True)
-    export.add_argument("system")
+    export.add_argument("system", help="a system of the config, or a run's id")
     export.add_argument("folder", type=Path)
     export.add_argument(
         "--transformers", action="store_true", help="as a plain transformers folder instead"
@@ -128,6 +130,11 @@ def _parser() -> argparse.ArgumentParser:
 
     add("runs", "review.runs", "list the stored training runs", True)
 
+    add("verify", "review.verify", "check every stored file against its checksum", True)
+
+    doctor = add("doctor", "doctor.doctor", "check this machine and the site's profile", True)
+    doctor.add_argument("--submit", action="store_true", help="send each partition a tiny job")
+
     prune = add("prune", "review.prune", "list or delete what the config no longer uses", True)
     prune.add_argument("runs", nargs="*", help="only these runs, as `mtadapt runs` names them")
     prune.add_argument("--delete", action="store_true", help="really delete")
@@ -139,6 +146,9 @@ def _parser() -> argparse.ArgumentParser:
     step.add_argument("--gpus", type=int, default=0)
     step.add_argument("--require-gpus", action="store_true")
     step.add_argument("--in-slurm", action="store_true")
+
+    node = add("node", "doctor.node", "check a compute node (for `doctor --submit`)", False)
+    node.add_argument("--gpus", type=int, default=0)
 
     wait = add("wait", "jobs.wait", "wait for a SLURM job of an earlier run (for the rules)", False)
     wait.add_argument("job_id")

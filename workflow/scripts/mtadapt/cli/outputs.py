@@ -50,7 +50,8 @@ def outside_the_store(name: str | Path) -> Path:
         raise UserError(f"{name} is a link that leads back to itself. Name another path.")
     for folder in (path, *path.parents):
         is_artefact = re.search(r"-[0-9a-f]{12}$", folder.name) and (folder / "spec.json").exists()
-        if is_artefact or (folder.name == "store" and (folder / "stamps").is_dir()):
+        is_store = folder.name == "store" and any(folder.glob("*/*/spec.json"))
+        if is_artefact or is_store:
             raise UserError(
                 f"{name} leads into the store ({folder}), which only the workflow may change. "
                 "Name another path."

@@ -1,5 +1,6 @@
 """Finding the plan from the command line, as Snakemake would."""
 
+import logging
 import os
 import shutil
 from argparse import Namespace
@@ -12,7 +13,7 @@ from snakemake_interface_common.exceptions import WorkflowError
 
 from mtadapt.cluster import slurm
 from mtadapt.config.schema.base import overlay
-from mtadapt.config.yaml_files import read_yaml
+from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
 from mtadapt.installation import ROOT
 from mtadapt.plan import targets
@@ -21,21 +22,40 @@ from mtadapt.store.artefacts import Artefact, with_upstream
 from mtadapt.store.files import Json
 from mtadapt.store.specs import Spec
 
+log = logging.getLogger(__name__)
+
 
 def load_plan(arguments: Namespace) -> Plan:
+    """This moves into the working directory."""
+    config = load_config(arguments)
+    if not config and results_of(config).is_dir():
+        log.warning(f"warning: {NO_CONFIG.format(Path.cwd())}")
+    return plan_of(config)
+
+
+def plan_of(config: Json) -> Plan:
+    return Plan(config, ROOT / "studies", results_of(config))
+
+
+def results_of(config: Json) -> Path:
+    return Path(config.get("pathvars", {}).get("results", "results"))
+
+
+def load_config(arguments: Namespace, needs_file: bool = False) -> Json:
     """This moves into the working directory."""
     files = [path.resolve() for path in arguments.configfile]
     os.chdir(arguments.directory)
     if Path("config.yaml").exists():
         files.insert(0, Path("config.yaml"))
-    for path in files:
-        read_yaml(path)
+    if not any(list(map(read_yaml, files))) and needs_file:
+        raise UserError(
+            f"There is no config.yaml with any setting in {Path.cwd()}, so all that is stored "
+            "would count as unused. Name your config with --configfile, or its folder with -d."
+        )
     try:
-        config = overlay(*map(load_configfile, files), _overrides(arguments.config))
+        return overlay(*map(load_configfile, files), _overrides(arguments.config))
     except (WorkflowError, ValueError) as error:
         raise UserError(str(error)) from error
-    results = Path(config.get("pathvars", {}).get("results", "results"))
-    return Plan(config, ROOT / "studies", results)
 
 
 def _overrides(entries: list[str]) -> Json:

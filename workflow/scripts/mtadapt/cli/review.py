@@ -1,10 +1,20 @@
 """The commands that look at a plan or a store."""
 
+import os
 from argparse import Namespace
 from collections import Counter
+from contextlib import suppress
 
 from mtadapt.cli.outputs import OutputFile
-from mtadapt.cli.project import artefacts_behind, load_plan, queued_jobs, target_names
+from mtadapt.cli.project import (
+    artefacts_behind,
+    load_config,
+    load_plan,
+    plan_of,
+    queued_jobs,
+    results_of,
+    target_names,
+)
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.results.graph import systems_dot
 from mtadapt.report.drawing import render
@@ -15,6 +25,8 @@ from mtadapt.report.review.status import status_rows, what_remains
 from mtadapt.report.typesetting import aligned
 from mtadapt.store import locks
 from mtadapt.store.files import Json
+from mtadapt.store.integrity import Receipt, damaged_files
+from mtadapt.store.store import Store
 
 
 def show(arguments: Namespace) -> None:
@@ -62,8 +74,34 @@ def runs(arguments: Namespace) -> None:
     )
 
 
+def verify(arguments: Namespace) -> None:
+    root = results_of(load_config(arguments)) / "store"
+    if not (stored := Store(root).on_disk()):
+        raise UserError(
+            f"Nothing is stored in {root.resolve()}. Give the project's folder with -d."
+        )
+    finished = [own for own in stored if own.receipt.exists() or own.manifest.exists()]
+    damaged = [
+        path for own in finished if not locks.is_busy(own.folder) for path in damaged_files(own)
+    ]
+    for path in damaged:
+        print(f"{path} is {'damaged' if path.exists() else 'missing'}")
+        # A run reads only the files whose size or time has changed.
+        with suppress(OSError):
+            os.utime(path)
+    unlisted = sum(bool(r and r.checksums is None) for r in map(Receipt.read, finished))
+    if unlisted:
+        print(f"{unlisted} folder(s) have no checksums, so only their structure was checked.")
+    if damaged:
+        raise UserError(
+            f"{len(damaged)} file(s) are damaged or missing. Restore them from a copy, or ask "
+            "for your targets again, which remakes the files behind them."
+        )
+    print(f"No damage in {len(finished)} finished folder(s).")
+
+
 def prune(arguments: Namespace) -> None:
-    plan = load_plan(arguments)
+    plan = plan_of(load_config(arguments, needs_file=True))
     with locks.alone_in(plan.store.root) as no_run_is_live:
         if arguments.delete and not no_run_is_live:
             raise UserError("Snakemake is running here. Prune when it has finished.")
@@ -92,5 +130,8 @@ def prune(arguments: Namespace) -> None:
 
 
 def _print(rows: list[Json], otherwise: str) -> None:
-    cells = [["" if value is None else str(value) for value in row.values()] for row in rows]
-    print(aligned([list(rows[0]), *cells]) if rows else otherwise)
+    titles = list(dict.fromkeys(title for row in rows for title in row))
+    cells = [
+        ["" if row.get(title) is None else str(row[title]) for title in titles] for row in rows
+    ]
+    print(aligned([titles, *cells]) if rows else otherwise)

@@ -1,12 +1,16 @@
 """The commands that put a trained system to use."""
 
+import io
 import logging
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from mtadapt.cli.outputs import OutputFile, empty_folder
+from mtadapt.corpora import limits
 from mtadapt.errors import UserError
 from mtadapt.translator.description import DESCRIPTION, Description
 
@@ -21,8 +25,8 @@ def translate(arguments: Namespace) -> None:
     if path and not path.exists():
         raise UserError(f"There is no file {arguments.file}.")
     description, base = _system_or_export(arguments)
-    data = path.read_bytes() if path else sys.stdin.buffer.read()
-    text = _decoded(data, arguments.file or "The input")
+    with path.open("rb") if path else sys.stdin.buffer as stream:
+        text = _read(stream, arguments.file or "The input")
     # Only now, as CTranslate2 takes seconds to import where there is torch.
     from mtadapt.decoding.ctranslate2_engine import visible_gpus  # noqa: PLC0415
     from mtadapt.translator.documents import DocumentTranslator  # noqa: PLC0415
@@ -58,22 +62,31 @@ def _system_or_export(arguments: Namespace) -> tuple[Description, Path]:
 
 def _describe(arguments: Namespace) -> Description:
     # An exported folder runs where Snakemake is not installed.
-    from mtadapt.cli.project import load_plan  # noqa: PLC0415
-    from mtadapt.translator.project import describe  # noqa: PLC0415
+    from mtadapt.cli.naming import describe_named  # noqa: PLC0415
 
-    if not (
-        arguments.configfile or arguments.config or (arguments.directory / "config.yaml").exists()
-    ):
-        raise UserError(
-            f"There is no config.yaml in {arguments.directory.resolve()}. "
-            "Give the project's folder with --directory, or name an exported folder."
-        )
-    return describe(load_plan(arguments), arguments.system, arguments.like)
+    return describe_named(arguments)
 
 
-def _decoded(data: bytes, name: object) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UserError(f"{name}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+def _read(stream: BinaryIO, name: object) -> str:
+    """Line by line, so that what is refused is not read to its end."""
+    text, size = io.StringIO(), 0
+    # A character has at most four bytes.
+    lines = iter(partial(stream.readline, 4 * limits.MOST_CHARACTERS + 8), b"")
+    for number, line in enumerate(lines, 1):
+        if len(line.decode(errors="replace").rstrip("\r\n")) > limits.MOST_CHARACTERS:
+            raise UserError(
+                f"{name}, line {number} has over {limits.MOST_CHARACTERS:,} characters. "
+                "Break it up."
+            )
+        if (size := size + len(line)) > limits.MOST_BYTES_TO_TRANSLATE:
+            raise UserError(
+                f"{name} has over {limits.MOST_BYTES_TO_TRANSLATE // 10**6} MB. Split it, or "
+                "translate it in shards as a corpus, with `translate:` in the config."
+            )
+        try:
+            text.write(line.decode("utf-8-sig" if number == 1 else "utf-8"))
+        except UnicodeDecodeError:
+            raise UserError(
+                f"{name}, line {number}: this is not UTF-8. Save it as UTF-8."
+            ) from None
+    return text.getvalue()

@@ -47,6 +47,11 @@ def minutes(spec: Spec, gpus: int) -> int:
     return ceil(needed)
 
 
+def stored_bytes(spec: TrainSpec) -> float:
+    """Two checkpoints with Adam's moments, and the converted models."""
+    return _parameters(spec) * (2 * 12 + 4 + 1)
+
+
 def training_operations(spec: TrainSpec) -> float:
     """If it runs to its last update."""
     training = spec.training

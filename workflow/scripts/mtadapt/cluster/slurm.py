@@ -42,6 +42,12 @@ def live_jobs(workdir: Path) -> dict[str, str]:
     return jobs
 
 
+def live_ids(name: str) -> set[str] | None:
+    """Of the queued and running jobs with this name. None if SLURM does not answer."""
+    listing = _ask("squeue", "--all", "--array", "--noheader", f"--name={name}", "--format=%i")
+    return None if listing is None else set(listing.split())
+
+
 def wait_for(job_id: str, workdir: Path) -> None:
     log.info(f"SLURM job {job_id}, from an earlier run, is making this; waiting for it")
     while (jobs := _jobs_by_key(workdir)) is None or job_id in jobs.values():
@@ -53,7 +59,9 @@ class TimeLimit:
 
     def __init__(self) -> None:
         self._job_id = os.environ["SLURM_JOB_ID"]
-        left = _seconds(_ask("squeue", "--noheader", f"--jobs={self._job_id}", "--format=%L") or "")
+        left = seconds_of(
+            _ask("squeue", "--noheader", f"--jobs={self._job_id}", "--format=%L") or ""
+        )
         self._near_at = None
         if left is not None:
             self._near_at = time.monotonic() + left - min(left / 4, LONGEST_MARGIN_SECONDS)
@@ -68,7 +76,7 @@ class TimeLimit:
         _ask("scontrol", "requeue", self._job_id)
 
 
-def _seconds(duration: str) -> int | None:
+def seconds_of(duration: str) -> int | None:
     """Read `[[days-]hours:]minutes:seconds`. None for `UNLIMITED` and the like."""
     match = re.fullmatch(r"(?:(?:(\d+)-)?(\d+):)?(\d+):(\d+)", duration.strip())
     if not match:

@@ -7,6 +7,8 @@ import yaml
 
 from mtadapt.errors import UserError
 
+NO_CONFIG = "There is no config.yaml with any setting in {}, so the built-in demo is assumed."
+
 
 class _Loader(yaml.CSafeLoader):
     """Refuses a repeated key, where YAML libraries silently keep the last."""

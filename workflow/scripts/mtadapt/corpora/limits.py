@@ -5,6 +5,8 @@ from pathlib import Path
 from mtadapt.errors import UserError
 
 MOST_CHARACTERS = 1_000_000
+MOST_BYTES_TO_TRANSLATE = 200_000_000
+"""By one call of `mtadapt translate`, which holds them in memory."""
 MOST_DEPTH = 256
 """Of JSON. libxml2 holds XML to the same."""
 MOST_EXPANSION = 100
@@ -20,6 +22,10 @@ def expands_too_far(name: object) -> UserError:
         f"{name} expands to over {MOST_EXPANSION} times its size, which no real text does. "
         "If you trust it, unpack it yourself."
     )
+
+
+def only_carriage_returns(name: object) -> UserError:
+    return UserError(f"{name} ends its lines with CR alone. Save it with LF or CRLF.")
 
 
 def too_long(name: object, line: int) -> UserError:

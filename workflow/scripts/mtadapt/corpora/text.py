@@ -86,6 +86,11 @@ def exact_hash(texts: Iterable[str]) -> int:
     return xxhash.xxh3_64_intdigest("\t".join(texts).encode())
 
 
+def line_mark(texts: Iterable[str], document: str) -> str:
+    """What a held-out line is known by."""
+    return f"{exact_hash([document, *texts]):016x}"
+
+
 def count_words(text: str, lang: str) -> int:
     if per_word := characters_per_word(lang):
         return -(-len(text) // per_word)

@@ -11,6 +11,7 @@ import ctranslate2
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.continuations import Hypothesis, best_continuation
 from mtadapt.encoding.symbols import EOS, Symbols, separator_ids
+from mtadapt.errors import UserError
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.protocols import Sentences
 from mtadapt.models.speed import keep_freed_memory
@@ -59,13 +60,19 @@ class CTranslate2Engine:
         is_small = not gpus and (folder / "model.bin").stat().st_size < SMALL_MODEL_BYTES
         self._batch_tokens = SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[self._device]
         keep_freed_memory()
-        self._translator = ctranslate2.Translator(
-            str(int8_copy or folder),
-            device=self._device,
-            device_index=list(range(max(gpus, 1))),
-            inter_threads=1 if gpus else threads,
-            intra_threads=1,
-        )
+        try:
+            self._translator = ctranslate2.Translator(
+                str(int8_copy or folder),
+                device=self._device,
+                device_index=list(range(max(gpus, 1))),
+                inter_threads=1 if gpus else threads,
+                intra_threads=1,
+            )
+        except (RuntimeError, ValueError) as error:
+            raise UserError(
+                f"CTranslate2 cannot load {(int8_copy or folder) / 'model.bin'}: {error}. "
+                "If it is damaged, delete its folder's bundle.json and run again, or export again."
+            ) from error
 
     def translate(
         self, sources: Sentences, decoding: Decoding, limits: Sequence[int]

@@ -45,8 +45,10 @@ class Bundle:
         return family_named(self.family_name)
 
     def load(self, on_gpu: bool = False) -> Model:
-        from mtadapt.models.device import tune_cpu  # noqa: PLC0415
+        from mtadapt.models.device import tune_cpu, visible_gpus  # noqa: PLC0415
 
         tune_cpu(self.threads)
         symbols = self.vocabulary.symbols(self.langs)
-        return self.family.load(self.checkpoint, symbols, "cuda" if on_gpu else "cpu")
+        # CTranslate2 may have found a card that torch cannot use.
+        device = "cuda" if on_gpu and visible_gpus() else "cpu"
+        return self.family.load(self.checkpoint, symbols, device)

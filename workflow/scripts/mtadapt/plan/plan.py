@@ -41,6 +41,7 @@ class Plan:
         """The targets of this run, as absolute paths."""
         self.unplanned: dict[str, UserError] = {}
         """Tables that are on request and do not fit this config, with the reason."""
+        self.unplanned_systems: set[str] = set()
         layers = Layers.load(config, studies)
         try:
             self._build(layers)
@@ -58,6 +59,7 @@ class Plan:
         except UserError:
             raise error from None
         self.unplanned = {table: error for name in spare for table in layers.studies[name].tables}
+        self.unplanned_systems = {own for name in spare for own in layers.studies[name].systems}
 
     def _build(self, layers: Layers) -> None:
         self.layers = layers

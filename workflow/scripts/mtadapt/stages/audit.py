@@ -81,6 +81,7 @@ class AuditedCorpus:
 
 class AuditSpec(Spec):
     stage = Stage("audit", "audit.json", "results.audit.audit")
+    is_read_through = True
     findings: Sequence[Artefact[Any]]
     corpora: Sequence[AuditedCorpus]
     data: str

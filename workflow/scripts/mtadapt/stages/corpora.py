@@ -21,6 +21,8 @@ class SelectSpec(CorpusSpec):
     hold_out: int | None
     wrong_targets: float | None = None
     held_out_as: Literal["train", "dev", "test"] | None
+    held_before: Sequence[str] | None = None
+    """The marks of the lines that were held out before the corpus changed, which stay so."""
 
 
 class LearnLanguageIdSpec(Spec):

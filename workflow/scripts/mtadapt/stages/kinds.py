@@ -25,6 +25,7 @@ class VocabularySpec(Spec):
 
 
 class MixtureSpec(Spec):
+    is_read_through = True
     langs: Sequence[str]
 
 

@@ -30,7 +30,7 @@ _IN_EFFECT = PlainSerializer(lambda settings: settings and settings.in_effect())
 
 
 class TrainSpec(ModelSpec):
-    stage = Stage("train", "bundle.json", "models.training.train")
+    stage = Stage("train", "bundle.json", "models.training.train", mend="models.training.mend")
     cost = Cost("mixture", 3000, 8)
     mixture: MixtureInput
     vocabulary: VocabularyInput

@@ -18,6 +18,7 @@ class AdoptSpec(Spec):
     outputs: File
     corpus: CorpusInput
     test: Context[str]
+    source: Context[str | None] = None
 
 
 class ScoreLabels(Strict):
@@ -30,6 +31,7 @@ class ScoreLabels(Strict):
 
 class ScoreSpec(Spec):
     stage = Stage("score", "score.json", "results.scoring.score", version=2)
+    is_read_through = True
     translation: StoredFile
     corpus: CorpusInput
     mixtures: Sequence[MixtureInput]

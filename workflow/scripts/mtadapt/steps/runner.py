@@ -1,39 +1,86 @@
 """Running the step that a folder's spec names."""
 
+import logging
 import time
+from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
+from typing import Any
 
 from mtadapt import stages  # noqa: F401
 from mtadapt.errors import UserError
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, RawFile
 from mtadapt.store.digests import sha256_of
-from mtadapt.store.files import read_manifest, remove, write_manifest
+from mtadapt.store.files import readable_manifest, remove, write_manifest
+from mtadapt.store.integrity import Receipt, damaged_files
 from mtadapt.store.jobs import USAGE, Job
+
+log = logging.getLogger(__name__)
 
 
 def run_step(job: Job) -> None:
     """Fill the job's folder and write its manifest last. One process at a time may do so."""
     with locks.working_in(job.folder):
-        if not job.receipt.exists():
-            _fill(job)
-        write_manifest(job.manifest, read_manifest(job.receipt))
+        job.manifest.unlink(missing_ok=True)
+        if not (receipt := Receipt.read(job)):
+            receipt = _fill(job)
+        elif (damaged := damaged_files(job)) or (job.stage.mend and receipt.checksums is None):
+            receipt = _remake(job, receipt, damaged)
+        write_manifest(job.manifest, receipt.result)
 
 
-def _fill(job: Job) -> None:
-    for leftover in list(job.folder.rglob(".*.partial")):
-        # The spec is written from outside, without the lock.
-        if not leftover.name.startswith(f".{SPEC}"):
-            remove(leftover)
-    # Imported on demand: most steps take less time than importing torch does.
-    module, _, function = job.stage.step.rpartition(".")
-    step = getattr(import_module(f"mtadapt.steps.{module}"), function)
+def _fill(job: Job) -> Receipt:
+    _remove_leftovers(job)
     started = time.monotonic()
-    content = step(job.spec, job)
+    content = _function(job.stage.step)(job.spec, job)
     # Or one content's key would name the result of another content.
     for source in (source for sources in job.spec.inputs().values() for source in sources):
         if isinstance(source, RawFile) and sha256_of(source.path) != source.sha256:
             raise UserError(f"{source.path} has changed since this run started. Start it again.")
-    usage = {"seconds": round(time.monotonic() - started, 1), "gpus": job.gpus_used}
-    write_manifest(job.folder / USAGE, usage)
-    write_manifest(job.receipt, content)
+    _record_usage(job, time.monotonic() - started)
+    return Receipt.write(job, content)
+
+
+def _remake(job: Job, earlier: Receipt, damaged: list[Path]) -> Receipt:
+    for path in damaged:
+        log.warning(f"making {path} again")
+        remove(path)
+    _remove_leftovers(job)
+    if job.stage.mend and (result := _function(job.stage.mend)(job.spec, job, earlier.result)):
+        if not readable_manifest(job.folder / USAGE):
+            _record_usage(job, 0)
+        return Receipt.write(job, result)
+    job.receipt.unlink()
+    receipt = _fill(job)
+    for name, before in (earlier.checksums or {}).items():
+        after = (receipt.checksums or {}).get(name)
+        if (
+            job.folder / name in damaged
+            and name != USAGE
+            and after
+            and after.sha256 != before.sha256
+        ):
+            log.warning(
+                f"{job.folder / name} is not byte for byte the file that was lost. What was made "
+                "from that one is kept: delete those folders to have them made from this one."
+            )
+    return receipt
+
+
+def _remove_leftovers(job: Job) -> None:
+    for leftover in list(job.folder.rglob(".*.partial")):
+        # The spec is written from outside, without the lock.
+        if not leftover.name.startswith(f".{SPEC}"):
+            remove(leftover)
+
+
+def _record_usage(job: Job, seconds: float) -> None:
+    write_manifest(job.folder / USAGE, {"seconds": round(seconds, 1), "gpus": job.gpus_used})
+
+
+def _function(name: str) -> Callable[..., Any]:
+    """Imported on demand: most steps take less time than importing torch does."""
+    module, _, function = name.rpartition(".")
+    found: Callable[..., Any] = getattr(import_module(f"mtadapt.steps.{module}"), function)
+    return found

@@ -57,7 +57,7 @@ class Artefact(Input, Generic[Kind_co]):
 
     @property
     def receipt(self) -> Path:
-        """A copy of the manifest that Snakemake does not know of, and so never deletes."""
+        """The manifest and the files' checksums. Snakemake does not know it, so leaves it."""
         return self.folder / ".finished.json"
 
     def result(self) -> Json:
@@ -73,7 +73,15 @@ class Artefact(Input, Generic[Kind_co]):
 
     def input_files(self) -> dict[str, list[str]]:
         """By role. An artefact's manifest stands for all of it."""
-        return {role: list(map(_file_of, own)) for role, own in self.spec.inputs().items()}
+        files = {role: map(_file_of, own) for role, own in self.spec.inputs().items()}
+        # Snakemake would find wildcards in such a name. The spec gives it to the job all the same.
+        return {role: [f for f in own if not set(f) & set("{}<>")] for role, own in files.items()}
+
+    def read_through(self) -> Iterator["Artefact[Any]"]:
+        """What its job opens beyond its inputs, as those refer to their own."""
+        for source in self.upstream():
+            if source.spec.is_read_through:
+                yield from (*source.upstream(), *source.read_through())
 
     def _input(self, entry: Json) -> Input:
         if "raw" in entry:

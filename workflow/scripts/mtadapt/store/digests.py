@@ -4,7 +4,7 @@ import hashlib
 import time
 from pathlib import Path
 
-from mtadapt.store.files import read_manifest, write_manifest
+from mtadapt.store.files import readable_manifest, write_manifest
 
 # A file changed this recently could change again within the same tick of its clock.
 _SETTLING_NS = 2_000_000_000
@@ -21,7 +21,7 @@ class DigestCache:
     def __init__(self, cache: Path) -> None:
         self._cache = cache
         self._is_changed = False
-        self._known = read_manifest(cache)["files"] if cache.exists() else {}
+        self._known = (readable_manifest(cache) or {}).get("files", {})
 
     def digest(self, path: Path) -> str:
         stat = path.stat()

@@ -5,11 +5,11 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TextIO
 
-from mtadapt.errors import UserError
+from mtadapt.errors import DamagedFileError, UserError
 
 FORMAT_VERSION = 1
 
@@ -67,9 +67,20 @@ def write_manifest(path: Path, content: Mapping[str, Any]) -> None:
 
 
 def read_manifest(path: Path) -> Json:
-    content: Json = json.loads(path.read_text(encoding="utf-8"))
-    check_format(content.pop("format"), path)
+    try:
+        content: Json = json.loads(path.read_text(encoding="utf-8"))
+        version = content.pop("format")
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise DamagedFileError(path) from error
+    check_format(version, path)
     return content
+
+
+def readable_manifest(path: Path) -> Json | None:
+    """None if it is missing or damaged."""
+    with suppress(FileNotFoundError, DamagedFileError):
+        return read_manifest(path)
+    return None
 
 
 def check_format(version: int, path: Path) -> None:

@@ -24,9 +24,9 @@ class Job(Artefact[Any]):
     def usable_gpus(self, visible: int) -> int:
         if self.require_gpus and visible < self.gpus:
             raise UserError(
-                f"This job was given {self.gpus} GPU(s) but finds {visible}. Check the CUDA "
-                "install (`make setup-cuda`) and the site's `setup` line, or set "
-                "`resources: {gpus: 0}` to work on the CPU."
+                f"This job was given {self.gpus} GPU(s) but finds {visible}. "
+                "`mtadapt doctor --submit` checks the CUDA install and the site's `setup` line. "
+                "Or set `resources: {gpus: 0}` to work on the CPU."
             )
         self.gpus_used = min(self.gpus, visible)
         return self.gpus_used

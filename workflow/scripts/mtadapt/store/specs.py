@@ -40,6 +40,8 @@ class Stage(NamedTuple):
     """The function under `mtadapt.steps`, which has the name of the stage's rule."""
     version: int = 1
     """Raise it only to correct a wrong result: all that follows is redone."""
+    mend: str | None = None
+    """A function that may repair a damaged folder at less cost than the step."""
 
 
 class Input:
@@ -62,6 +64,8 @@ class Spec(BaseModel):
     stage: ClassVar[Stage]
     cost: ClassVar[Cost] = Cost("")
     """A stage that runs locally needs none."""
+    is_read_through: ClassVar[bool] = False
+    """Whether a job that reads this artefact also opens its inputs."""
 
     @model_validator(mode="before")
     @classmethod

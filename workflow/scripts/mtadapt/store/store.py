@@ -4,13 +4,17 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from mtadapt.errors import UserError
+from mtadapt.store.aliases import Aliases
 from mtadapt.store.artefacts import SPEC, Artefact, RawFile, StoredFile
 from mtadapt.store.digests import DigestCache
-from mtadapt.store.files import Json, read_manifest, write_manifest
-from mtadapt.store.specs import Input, Spec
+from mtadapt.store.files import Json, readable_manifest, write_manifest
+from mtadapt.store.integrity import damaged_files
+from mtadapt.store.specs import SPECS, Input, Spec
 
 KEY_LENGTH = 12
 Kind = TypeVar("Kind", bound=Spec)
@@ -22,10 +26,30 @@ class Store:
         self._digests = DigestCache(root / "digests.json")
         self._planned: dict[str, Artefact[Any]] = {}
         self._folders = {artefact.key: artefact.folder for artefact in self.on_disk()}
+        self._damage: dict[Path, list[Path]] = {}
+        self.aliases = Aliases(root)
+        self.consulted: set[str] = set()
+        """The keys of stored artefacts that the plan does not hold, but depends on."""
 
     def on_disk(self, stage: str = "*") -> list[Artefact[Any]]:
         """Of any config, finished or not."""
-        return [Artefact(spec.parent) for spec in sorted(self.root.glob(f"{stage}/*/{SPEC}"))]
+        folders = sorted(self.root.glob(f"{stage}/*-{'[0-9a-f]' * KEY_LENGTH}/"))
+        return [Artefact(folder) for folder in folders if folder.parent.name in SPECS]
+
+    def finished(self, kind: type[Kind], name: str | None = None) -> Iterator[Artefact[Kind]]:
+        """Of any config, the latest first, and without those whose spec is damaged."""
+        stored = [own for own in self.on_disk(kind.stage.name) if own.receipt.exists()]
+        for artefact in sorted(stored, key=lambda own: -own.receipt.stat().st_mtime_ns):
+            with suppress(UserError, FileNotFoundError):
+                if name in (None, artefact.name) and artefact.spec:
+                    yield artefact
+
+    def damage(self, artefact: Artefact[Any]) -> list[Path]:
+        """As far as can be told quickly."""
+        if artefact.folder not in self._damage:
+            self._damage[artefact.folder] = damaged_files(artefact, self._digests.digest)
+            self._digests.save()
+        return self._damage[artefact.folder]
 
     def raw_file(self, path: Path) -> RawFile:
         return RawFile(path, self._digests.digest(path))
@@ -34,7 +58,7 @@ class Store:
         """Plan an artefact. A spec seen before, under any name, gives the same one."""
         # Not after each file, as a pattern can name thousands.
         self._digests.save()
-        if (key := key_of(spec)) not in self._planned:
+        if (key := self._key(spec)) not in self._planned:
             folder = self._folders.get(key) or self.root / spec.stage.name / f"{name}-{key}"
             artefact: Artefact[Kind] = Artefact(folder)
             artefact.name, artefact.spec = name, spec
@@ -43,7 +67,12 @@ class Store:
 
     def holds(self, spec: Spec) -> bool:
         """Whether an earlier run has begun or finished this job."""
-        return key_of(spec) in self._folders
+        return self._key(spec) in self._folders
+
+    def _key(self, spec: Spec) -> str:
+        key = key_of(spec)
+        alias = None if key in self._folders else self.aliases.get(key)
+        return alias if alias and alias in self._folders else key
 
     def __iter__(self) -> Iterator[Artefact[Any]]:
         """Every artefact planned so far, each after its inputs."""
@@ -62,8 +91,8 @@ class Store:
             "inputs": {role: list(map(self._entry, own)) for role, own in spec.inputs().items()},
             "context": {"name": artefact.name, **spec.context()},
         }
-        # The key fixes the settings. Only locations and names can differ from a stored spec.
-        if not path.exists() or read_manifest(path) != content:
+        # Names and locations can differ from a stored spec, and so can what an alias leaves aside.
+        if readable_manifest(path) != content:
             write_manifest(path, content)
 
     def _entry(self, source: Input) -> Json:

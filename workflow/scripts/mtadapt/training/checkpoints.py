@@ -1,10 +1,12 @@
 """Which checkpoints a training keeps, so that it can resume after any crash."""
 
 import logging
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 from mtadapt.models.protocols import DamagedCheckpointError, Learner
+from mtadapt.store.structure import is_whole_checkpoint
 from mtadapt.training.state import State
 
 log = logging.getLogger(__name__)
@@ -13,9 +15,10 @@ log = logging.getLogger(__name__)
 class CheckpointFolder:
     """Holds the last checkpoint, the one before it, and the others that either refers to."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, keeps_best: bool = True) -> None:
+        """A training that is averaged keeps snapshots in place of its best."""
         folder.mkdir(exist_ok=True)
-        self.folder = folder
+        self.folder, self._keeps_best = folder, keeps_best
         self.last = folder / "last.pt"
         self.previous = folder / "previous.pt"
         self._needed_by_last: set[Path] = set()
@@ -26,19 +29,45 @@ class CheckpointFolder:
     def snapshot(self, step: int) -> Path:
         return self.folder / f"snapshot-{step}.pt"
 
-    def resume(self, learner: Learner) -> State | None:
-        """From the newest checkpoint that is whole, if there is one."""
+    def can_resume(self) -> bool:
+        return self.last.exists() or self.previous.exists()
+
+    def discard_damaged(self, learner: Learner, is_selected: bool, with_optimizer: bool) -> None:
+        """Keep the newest checkpoint that is whole, along with those that it refers to.
+
+        A model that `is_selected` needs those no more. `learner` serves only to read and write.
+        """
         for path in filter(Path.exists, (self.last, self.previous)):
-            try:
-                state = State(**learner.restore(path))
-            except DamagedCheckpointError:
-                log.warning(f"{path} is damaged; falling back to the checkpoint before it")
-                # Or the next save would put it in the place of the whole one.
-                path.unlink(missing_ok=True)
-                continue
-            self._needed_by_last = self._needed(state)
-            return state
-        return None
+            lost = [path]
+            if is_whole_checkpoint(path):
+                with suppress(DamagedCheckpointError):
+                    state = State(**learner.restore(path))
+                    lost = [] if is_selected else self._lost(learner, state, with_optimizer)
+            if not lost:
+                return
+            is_first = path == self.previous or not self.previous.exists()
+            remedy = (
+                "training starts again" if is_first else "falling back to the checkpoint before"
+            )
+            log.warning(f"{lost[0]} is {'damaged' if lost[0].exists() else 'missing'}; {remedy}")
+            path.unlink()
+
+    def _lost(self, learner: Learner, state: State, with_optimizer: bool) -> list[Path]:
+        """Those of the learner's own step are written again."""
+        lost = sorted(path for path in self._needed(state) if not is_whole_checkpoint(path))
+        own = {self.best(state.step): with_optimizer, self.snapshot(state.step): False}
+        for path in own.keys() & lost:
+            log.warning(f"{path} was not whole, and is written again from the last checkpoint")
+            learner.save(asdict(state), path, own[path])
+        return [path for path in lost if path not in own]
+
+    def resume(self, learner: Learner) -> State | None:
+        """From the newest checkpoint, if there is one."""
+        if not self.can_resume():
+            return None
+        state = State(**learner.restore(self.last if self.last.exists() else self.previous))
+        self._needed_by_last = self._needed(state)
+        return state
 
     def save_last(self, learner: Learner, state: State) -> None:
         fresh = self.folder / "next.pt"
@@ -56,5 +85,5 @@ class CheckpointFolder:
             path.unlink()
 
     def _needed(self, state: State) -> set[Path]:
-        best = [self.best(state.best_step)] if state.best_step else []
+        best = [self.best(state.best_step)] if state.best_step and self._keeps_best else []
         return {*best, *map(self.snapshot, state.snapshots)}

@@ -1,6 +1,7 @@
 """The one training loop: selection on the dev set, early stopping and resuming."""
 
 import logging
+import math
 import signal
 import time
 from collections.abc import Callable
@@ -109,10 +110,13 @@ class TrainingLoop:
         try:
             return self._learner.update(batches)
         except FloatingPointError as error:
-            raise UserError(
-                f"Training diverged at update {self._state.step:,}. "
-                "Lower `training.lr` or `relative_lr`, or raise `training.warmup_updates`."
-            ) from error
+            raise self._diverged() from error
+
+    def _diverged(self) -> UserError:
+        return UserError(
+            f"Training diverged at update {self._state.step:,}. "
+            "Lower `training.lr` or `relative_lr`, or raise `training.warmup_updates`."
+        )
 
     def _validation_is_due(self) -> bool:
         step = self._state.step
@@ -130,6 +134,8 @@ class TrainingLoop:
         score = [dev_score() if self._rank == 0 else 0.0]
         if self._workers > 1:
             torch.distributed.broadcast_object_list(score)
+        if not math.isfinite(score[0]):
+            raise self._diverged()
         state.record(metric, score[0])
         if self._curves:
             self._curves.add(f"dev/{metric}", score[0], state.step)

@@ -7,7 +7,7 @@ from textwrap import shorten
 from typing import Self, get_args
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.limits import MOST_CHARACTERS
+from mtadapt.corpora.limits import MOST_CHARACTERS, only_carriage_returns
 from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.corpora.text import one_line
 from mtadapt.encoding.tags import SECTIONS
@@ -76,6 +76,8 @@ class DocumentTranslator:
 
 
 def _check(text: str) -> None:
+    if "\r" in text.strip() and "\n" not in text.strip():
+        raise only_carriage_returns("The text")
     for number, line in enumerate(text.split("\n"), 1):
         if "\0" in line:
             raise UserError(f"Line {number} of the text holds U+0000. Save it as UTF-8.")

@@ -18,7 +18,16 @@ _OF_THE_WORKFLOW = shutil.ignore_patterns(
     ".*", "spec.json", "usage.json", "checkpoints", "tensorboard", "*-int8", CHECKPOINT
 )
 _NOT_NEEDED_CODE = shutil.ignore_patterns(
-    "__pycache__", "workflow", "templates", "formats", "plan", "report", "steps", "wiring", "demo"
+    "__pycache__",
+    "workflow",
+    "templates",
+    "formats",
+    "plan",
+    "report",
+    "steps",
+    "wiring",
+    "demo",
+    "doctor",
 )
 _ALWAYS = (
     *("ctranslate2", "langcodes", "numpy", "pydantic", "regex", "sentence-splitter"),

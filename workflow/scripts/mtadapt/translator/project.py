@@ -1,18 +1,24 @@
 """Describing a system of a project, for `translate` and `export`."""
 
+import logging
 from collections.abc import Sequence
+from contextlib import suppress
 
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.systems.system import System, Translating
-from mtadapt.encoding.tags import Origin
-from mtadapt.errors import UserError, unknown
+from mtadapt.encoding.tags import Origin, Tagging
+from mtadapt.errors import DamagedFileError, UserError, unknown
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.kinds import CorpusInput
+from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec
 from mtadapt.stages.sources import ImportCorpusSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
+from mtadapt.store.store import Store
 from mtadapt.translator.description import Description, PrimingDescription
+
+log = logging.getLogger(__name__)
 
 
 def describe(plan: Plan, name: str, like: str | None) -> Description:
@@ -31,6 +37,54 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
         section=_usual_section(plan.corpora.imported(like)) if like else "US",
         headings=plan.sources.sections_by_heading(system.langs),
         priming=_priming(plan, system) if isinstance(system, System) else None,
+    )
+
+
+def stored_run(store: Store, run_id: str) -> Artefact[TrainSpec] | None:
+    """By the name that `mtadapt runs` shows."""
+    runs = store.on_disk(TrainSpec.stage.name)
+    return next((run for run in runs if run.folder.name == run_id), None)
+
+
+def describe_run(plan: Plan, run: Artefact[TrainSpec]) -> Description:
+    """Of any config. It takes the search of the system that has its name, if there is one."""
+    for name, system in plan.trained.items():
+        if plan.models.model(system).key == run.key:
+            with suppress(UserError):
+                return describe(plan, name, None)
+    _require_whole(plan.store, [run])
+    if not run.manifest.exists():
+        raise UserError(f"The run {run.folder.name} has not finished.")
+    spec, namesake = run.spec, plan.trained.get(run.name)
+    if spec.priming:
+        log.warning(f"{run.folder.name} translates unprimed, as only a config has a datastore.")
+    section = "US"
+    # Its dev set may have been pruned.
+    with suppress(UserError, FileNotFoundError):
+        section = _usual_section(spec.dev[0]) if spec.dev else section
+    search = namesake.decode.model_dump(include=set(Decode.model_fields)) if namesake else {}
+    return Description(
+        system=run.folder.name,
+        langs=(spec.langs[0], spec.langs[1]),
+        tagging=next(iter(spec.dev_taggings), Tagging()),
+        models=[str(run.folder.resolve())],
+        search=Decode(**search),
+        section=section,
+        headings=plan.sources.sections_by_heading(spec.langs),
+        priming=None,
+    )
+
+
+def _require_whole(store: Store, artefacts: Sequence[Artefact[Spec]]) -> None:
+    for artefact in artefacts:
+        for path in store.damage(artefact):
+            raise DamagedFileError(path)
+
+
+def _offer_of_runs(store: Store, name: str) -> str:
+    runs = [run.folder.name for run in store.finished(TrainSpec, name)]
+    return (
+        f"\nOr name a stored run in its place, the latest first: {', '.join(runs)}" if runs else ""
     )
 
 
@@ -64,6 +118,7 @@ def _priming(plan: Plan, system: System) -> PrimingDescription | None:
 
 
 def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]]) -> list[str]:
+    _require_whole(plan.store, artefacts)
     if not all(artefact.manifest.exists() for artefact in artefacts):
         targets = [f"models/{member.name}/model.pt" for member in system.members]
         if system.retrievers.decoding:
@@ -71,5 +126,6 @@ def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]
         raise UserError(
             f"'{system.name}' has not been trained, or not with this config. Make it first: "
             f"mtadapt run {' '.join(str(plan.results / target) for target in targets)}"
+            + _offer_of_runs(plan.store, system.name)
         )
     return [str(artefact.folder.resolve()) for artefact in artefacts]

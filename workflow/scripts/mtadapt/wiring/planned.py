@@ -3,29 +3,36 @@
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache, cached_property, partial
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mtadapt.cluster import sizing, slurm
-from mtadapt.config.yaml_files import read_yaml
+from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
-from mtadapt.installation import FAIRSEQ_IS_MISSING, SENTENCE_MODELS_ARE_MISSING
+from mtadapt.installation import versions
+from mtadapt.models.learning import failure_to_learn
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
-from mtadapt.stages.aligning import ComparingSpec
-from mtadapt.stages.kinds import ModelSpec
 from mtadapt.stages.models import TrainSpec
-from mtadapt.stages.retrieval import EmbedSentencesSpec
 from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact
-from mtadapt.store.links import link_text, refresh_stamp
+from mtadapt.store.links import link_text
 from mtadapt.store.specs import Spec
+from mtadapt.wiring import dag, preflight
 from mtadapt.wiring.failures import errors_since
+from mtadapt.wiring.freshness import Freshness
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
+
+
+class LinkInputs(NamedTuple):
+    stored: str
+    companions: list[str]
+    unsound: list[str]
+    """The manifests of what is damaged behind the target."""
+    is_stale: bool
 
 
 class PlannedWiring:
@@ -37,15 +44,22 @@ class PlannedWiring:
                 read_yaml(Path(path))
             self._plan = Plan(config, root / "studies", results)
             site = load_site(root, self._plan.layers.user.site)
+            preflight.check_fairseq_flags(self._plan)
+        if not config and self._plan.store.on_disk():
+            print(f"warning: {NO_CONFIG.format(Path.cwd())}", file=sys.stderr)
         self._workflow = workflow
         self._started = time.time()
         self._requests = Requests(site)
         self._resolve = cache(self._resolve_once)
-        self.stamp = cache(self._refresh_stamp)
+        self._in_conda = bool(workflow.deployment_settings.deployment_method)
+        self._trainings: set[Artefact[Spec]] = set()
         self.max_gpus = site.max_gpus
         wanted = self._plan.layers.resources
         gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
-        self.run = Run(str(results), wanted.threads, gpus, wanted.cpu_fallback, site.setup)
+        has_gpu_faiss = not self._in_conda and bool(versions(("faiss-gpu",)))
+        self.run = Run(
+            str(results), wanted.threads, gpus, wanted.cpu_fallback, site.setup, has_gpu_faiss
+        )
         self.run.export()
 
     def tables(self) -> list[str]:
@@ -54,21 +68,18 @@ class PlannedWiring:
 
     def inputs(self, folder_name: str) -> dict[str, list[str]]:
         """Called as a job enters the DAG, which is when its spec is written."""
-        artefact = self._artefact(folder_name)
+        artefact, earlier_jobs = self._artefact(folder_name), self._earlier_jobs
         inputs = artefact.input_files()
-        if self._workflow.execution_settings is not None and not self._workflow.dryrun:
-            if self._workflow.executor_plugin.name == "local":
-                # Under this limit, each job that ends adds a timer that then fires every second.
-                self._workflow.scheduling_settings.max_jobs_per_timespan = None
-            is_fairseqs = isinstance(spec := artefact.spec, ModelSpec) and spec.family == "fairseq"
-            if is_fairseqs and not artefact.manifest.exists():
-                self._require("fairseq", FAIRSEQ_IS_MISSING)
-            if (
-                isinstance(spec, EmbedSentencesSpec | ComparingSpec)
-                and not artefact.manifest.exists()
-            ):
-                self._require("sentence_transformers", SENTENCE_MODELS_ARE_MISSING)
-            if job_id := self._earlier_jobs.get(artefact.key):
+        further = (source.manifest for source in artefact.read_through())
+        inputs["read_through"] = [str(path) for path in dict.fromkeys(further) if not path.exists()]
+        if self._is_real_run:
+            # A conda environment has packages of its own.
+            if not self._in_conda and not artefact.manifest.exists():
+                with _exit_plainly():
+                    preflight.require_packages(artefact.spec)
+            if isinstance(artefact.spec, TrainSpec) and not artefact.manifest.exists():
+                self._trainings.add(artefact)
+            if job_id := earlier_jobs.get(artefact.key):
                 inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]
             self._plan.store.write_spec(artefact)
         return inputs
@@ -91,32 +102,59 @@ class PlannedWiring:
         if len(errors := errors_since(self._started, self._plan.results / "logs")) > 1:
             print("What went wrong:", *errors, sep="\n  ", file=sys.stderr)
 
-    def stored(self, target: str) -> str:
-        return str(self._resolve(target).file.artefact.manifest)
+    def list_failures_to_learn(self) -> None:
+        """On a cluster, a job's own warnings never reach this console."""
+        finished = (model for model in self._trainings if model.manifest.exists())
+        for failure in sorted(filter(None, map(failure_to_learn, finished))):
+            print(f"warning: {failure}", file=sys.stderr)
 
-    def companions(self, target: str) -> list[str]:
-        return [str(self._plan.results / other) for other in self._resolve(target).companions]
+    def link_inputs(self, name: str) -> LinkInputs:
+        target, results = self._resolve(name), self._plan.results
+        with _exit_plainly():
+            is_stale = self._freshness.is_stale(name)
+        if is_stale:
+            dag.force(self._workflow, results / name)
+        return LinkInputs(
+            str(target.file.artefact.manifest),
+            [str(results / other) for other in target.companions],
+            sorted(self._freshness.unsound_behind(target.file.artefact)),
+            is_stale,
+        )
 
     def link_text(self, target: str) -> str:
         return link_text(self._plan.results / target, self._resolve(target).file.path)
 
     @cached_property
+    def _is_real_run(self) -> bool:
+        return self._workflow.execution_settings is not None and not self._workflow.dryrun
+
+    @cached_property
+    def _freshness(self) -> Freshness:
+        instead = None if self._is_real_run else partial(dag.force, self._workflow)
+        return Freshness(self._plan, self._resolve, instead)
+
+    @cached_property
     def _earlier_jobs(self) -> dict[str, str]:
         """Take over from a run that died: drop its locks, and find the jobs that outlived it."""
-        with locks.alone_in(self._plan.store.root) as no_other_run:
-            if no_other_run:
-                for stale in Path(".snakemake", "locks").glob("*.lock"):
+        workflow, root = self._workflow, self._plan.store.root
+        if self._is_real_run or root.is_dir():
+            with suppress(PermissionError), locks.alone_in(root) as no_other_run:
+                for stale in Path(".snakemake", "locks").glob("*.lock") if no_other_run else ():
                     stale.unlink()
-        self._run_lock = locks.share(self._plan.store.root)
-        if self._workflow.executor_plugin.name != "slurm":
+        if not self._is_real_run:
             return {}
+        self._run_lock = locks.share(root)
+        dag.ignore_clock_skew(workflow)
+        if workflow.executor_plugin.name == "local":
+            # Under this limit, each job that ends adds a timer that then fires every second.
+            workflow.scheduling_settings.max_jobs_per_timespan = None
+        if workflow.executor_plugin.name != "slurm":
+            return {}
+        from mtadapt.wiring.executor import adapt_plugin  # noqa: PLC0415
+
+        adapt_plugin(workflow.executor_plugin, self._requests)
         with _exit_plainly():
             return slurm.live_jobs(Path.cwd())
-
-    def _require(self, module: str, message: str) -> None:
-        """Say so now, and not after hours of cleaning. A conda environment has its own."""
-        if not self._workflow.deployment_settings.deployment_method and not find_spec(module):
-            sys.exit(f"error: {message}")
 
     def _resolve_once(self, target: str) -> targets.Target:
         # Snakemake knows its targets only once it has read the Snakefile.
@@ -124,12 +162,6 @@ class PlannedWiring:
         self._plan.requested = {str(Path(each).absolute()) for each in asked}
         with _exit_plainly():
             return targets.resolve(self._plan, target)
-
-    def _refresh_stamp(self, target: str) -> str:
-        stamp = self._plan.store.root / "stamps" / f"{target}.stamp"
-        with _exit_plainly():
-            refresh_stamp(stamp, self._plan.results / target, self._resolve(target).file.path)
-        return str(stamp)
 
     def _artefact(self, folder_name: str) -> Artefact[Spec]:
         artefact = self._plan.store.find(Artefact(Path(folder_name)).key)

@@ -22,6 +22,7 @@ class Run:
     gpus: int
     cpu_fallback: bool
     setup: str | None
+    has_gpu_faiss: bool = False
 
     def export(self) -> None:
         """sbatch copies the environment, so a later edit of the config cannot reach the job."""

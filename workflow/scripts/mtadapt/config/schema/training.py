@@ -84,6 +84,11 @@ class Training(Strict):
         }
 
     @property
+    def fairseq_flags_off(self) -> list[str]:
+        """`false` takes back an inherited `true`, and so is no part of the key."""
+        return [name.replace("-", "_") for name, value in self.fairseq.items() if value is False]
+
+    @property
     def fairseq_options(self) -> Json:
         return {
             name.replace("-", "_"): value

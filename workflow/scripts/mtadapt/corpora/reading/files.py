@@ -101,7 +101,7 @@ def read_lines(file: Readable, encoding: str | None = None) -> Iterator[str]:
     previous = 0
     for number, line in read_pieces(file, encoding):
         if number == 1 and not line.endswith("\n") and "\r" in line.strip():
-            raise UserError(f"{file} ends its lines with CR alone. Save it with LF or CRLF.")
+            raise limits.only_carriage_returns(file)
         if number == previous:
             raise limits.too_long(file, number)
         previous = number

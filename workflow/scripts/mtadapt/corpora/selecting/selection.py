@@ -9,7 +9,7 @@ from random import Random
 
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.seen import Seen
-from mtadapt.corpora.text import Item, batched, exact_hash, fingerprint
+from mtadapt.corpora.text import Item, batched, exact_hash, fingerprint, line_mark
 
 LEAST_WORDS_IN_PROSE = 5
 LINES_AT_ONCE = 10_000
@@ -32,6 +32,14 @@ def held_out(segments: Callable[[], Iterable[Segment]], lines: int, role: str) -
 
     last = max(heapq.nsmallest(lines, map(turn, usable())), default=0)
     return (segment for segment in usable() if turn(segment) <= last)
+
+
+def marked(segments: Iterable[Segment], marks: Sequence[str]) -> list[Segment]:
+    """The lines with these marks that are still there, in the marks' order."""
+    found: dict[str, list[Segment]] = {mark: [] for mark in marks}
+    for segment in segments:
+        found.get(line_mark(segment.texts, segment.named_document), []).append(segment)
+    return [found[mark].pop(0) for mark in marks if found[mark]]
 
 
 def _place(segment: Segment) -> float:

@@ -30,6 +30,19 @@ _OUR_KEYS = {
 }
 
 
+def check_flags_off(architecture: Architecture | None, training: Training) -> None:
+    """fairseq has no way to switch off a flag that another setting has switched on."""
+    off = training.fairseq_flags_off
+    ours = [*model_arguments(architecture or {}), *training_arguments(training)]
+    parsed = parse(ours, training.fairseq_options | dict.fromkeys(off, False))
+    for name in off:
+        if getattr(parsed, name, False):
+            _refuse(
+                f"'{name}' cannot be false, as another setting gives it its value. Remove it, and "
+                "change that setting, such as the architecture's `tie` or `pre_norm`."
+            )
+
+
 def parse(arguments: list[str], options: Json) -> Namespace:
     """`options` are the user's, which win. Each takes effect or is refused."""
     parser = fairseq.options.get_training_parser()
@@ -37,9 +50,10 @@ def parse(arguments: list[str], options: Json) -> Namespace:
     general = _names(parser) - _GENERAL_OPTIONS
     for name in filter(general.__contains__, options):
         _refuse_idle(name)
+    given = {name: value for name, value in options.items() if value is not False}
     # Ours may go unused, as Adam's do beside another optimiser.
     parsed: Namespace = fairseq.options.parse_args_and_arch(
-        parser, [".", *arguments, *_as_arguments(options)], parse_known=True
+        parser, [".", *arguments, *_as_arguments(given)], parse_known=True
     )[0]
     of_the_task = ArgumentParser()
     fairseq.tasks.translation.TranslationTask.add_args(of_the_task)

@@ -20,6 +20,7 @@ from mtadapt.models.device import computing_in, precision_of
 from mtadapt.models.protocols import Shape, Worker
 from mtadapt.models.speed import is_fast
 from mtadapt.store.files import Json
+from mtadapt.training.workers import TIMEOUT
 
 _USUAL_PARTS = (
     "--optimizer=adam",
@@ -52,6 +53,11 @@ class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
         return loss, sample_size, statistics
 
 
+class Trainer(fairseq.trainer.Trainer):  # type: ignore[misc]
+    def save_checkpoint(self, *_: object) -> None:
+        """fairseq dumps the model on any error, and a failure to do so hides that error."""
+
+
 def build_trainer(
     langs: Sequence[str],
     symbols: Symbols,
@@ -78,6 +84,10 @@ def build_trainer(
         # Hydra warns of fairseq's old ways, which users can do nothing about.
         warnings.simplefilter("ignore")
         cfg = fairseq.dataclass.utils.convert_namespace_to_omegaconf(parsed)
+    if worker.count > 1:
+        # The group that fairseq would make gives up after ten minutes, as when a save is slow.
+        group = torch.distributed.new_group(timeout=TIMEOUT)
+        fairseq.distributed.utils.get_global_group._global_group = group
     torch.manual_seed(training.seed)
     task = Task(cfg.task, symbols, precision)
     model = task.build_model(cfg.model)
@@ -87,7 +97,7 @@ def build_trainer(
         criterion = task.build_criterion(cfg.criterion)
     else:
         criterion = LabelSmoothedCrossEntropyCriterion(task, False, parsed.label_smoothing)
-    trainer = fairseq.trainer.Trainer(cfg, task, model, criterion)
+    trainer = Trainer(cfg, task, model, criterion)
     if fast and parsed.optimizer == "adam":
         stock = trainer.optimizer.optimizer
         trainer.optimizer.optimizer = FusedAdam(stock.param_groups, **stock.defaults)

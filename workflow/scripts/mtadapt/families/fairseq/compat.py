@@ -35,6 +35,7 @@ def _hashable_dataclass(cls: type | None = None, /, **options: Any) -> Any:
 logging.getLogger("fairseq").setLevel(logging.WARNING)
 warnings.filterwarnings("ignore", module=r"fairseq(\.|$)")
 warnings.filterwarnings("ignore", message="Support for mismatched key_padding_mask")
+warnings.filterwarnings("ignore", message="Using a non-full backward hook")
 try:
     with mock.patch("dataclasses.dataclass", _hashable_dataclass), warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -68,6 +69,13 @@ def _remove_encoder_fast_path() -> None:
     layer_class._load_from_state_dict = torch.nn.Module._load_from_state_dict
 
 
+def _step_in_float16(self: Any) -> None:
+    """fairseq unscales one optimiser and steps its wrapper, so torch unscales a second time."""
+    self.scaler.step(self.optimizer)
+    self.scaler.update()
+
+
 _remove_encoder_fast_path()
+fairseq.optim.AMPOptimizer.step = _step_in_float16
 
 __all__ = ["UNUSED_ENCODER_WEIGHTS", "fairseq"]

@@ -56,6 +56,15 @@ def find(name: str, revision: str | None, mirror: Path | None, check: Check) -> 
     return Snapshot(folder, folder.name)
 
 
+def whereabouts(name: str, revision: str | None, mirror: Path | None) -> str:
+    """Where `find` would take the model from. At most its small config is downloaded."""
+    if mirror and (snapshot := _in_mirror(mirror, name, revision)):
+        return str(snapshot.folder)
+    disable_progress_bars()
+    folder = _download(name, revision, (CONFIG,))
+    return "Hugging Face's cache" if weight_files(folder) else "the Hugging Face Hub"
+
+
 def read_card(folder: Path) -> Card:
     """A card that is missing or malformed says nothing."""
     data = {}

@@ -10,6 +10,7 @@ from mtadapt.config.schema.base import overlay
 from mtadapt.config.schema.corpora import Cleaning, CorpusRecipe, Select
 from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.corpora.resectioned import note_if_resectioned
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.aligning import AlignSpec, ComparingSpec, JoinAlignedSpec, RateSimilaritySpec
 from mtadapt.stages.audit import SurveySpec
@@ -40,7 +41,8 @@ class CorpusPlanner(Planner):
 
     def cleaned(self, name: str, scope: Scope, side: str | None = None) -> CorpusInput:
         if (scope, side) not in self._cleanings[name]:
-            self._cleanings[name][scope, side] = self.add(name, self._cleaned(name, scope, side))
+            note_if_resectioned(self.plan.store, name, spec := self._cleaned(name, scope, side))
+            self._cleanings[name][scope, side] = self.add(name, spec)
         return self._cleanings[name][scope, side]
 
     def cleanings_of(self, name: str) -> list[CorpusInput]:

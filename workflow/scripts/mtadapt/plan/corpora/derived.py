@@ -3,6 +3,7 @@
 from mtadapt.config.catalogue import Scope
 from mtadapt.config.schema.corpora import Rank, Retrieve, Select, Translate
 from mtadapt.errors import UserError
+from mtadapt.plan.corpora.splits import with_stored_split
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec, langs_of
@@ -35,12 +36,13 @@ class DerivedPlanner(Planner):
         source = corpora.selected_from(name, recipe)
         langs = corpus.langs or corpora.langs(source)
         corpora.require_langs(source, langs, f"corpora.{name}.select.from")
-        return SelectSpec(
+        spec = SelectSpec(
             corpus=corpora.with_sections(source),
             langs=langs,
             held_out_as=corpus.role if recipe.hold_out else None,
             **recipe.model_dump(exclude={"corpus"}),
         )
+        return with_stored_split(self.plan.store, name, spec) if recipe.hold_out else spec
 
     def _retrieved(self, name: str, recipe: Retrieve, scope: Scope) -> CorpusSpec:
         corpora, where, lang = self.plan.corpora, f"corpora.{name}.retrieve", recipe.lang

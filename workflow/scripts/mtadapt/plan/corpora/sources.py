@@ -1,5 +1,6 @@
 """Planning how text comes in: files, downloads, import and sections."""
 
+import codecs
 import os
 import re
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ABSTRACTS, OF_
 from mtadapt.corpora.formats.options import ReadingOptions
 from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.errors import UserError
+from mtadapt.plan.corpora.resaved import note_if_resaved
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.aligning import JoinAlignedSpec
 from mtadapt.stages.kinds import CorpusInput
@@ -70,6 +72,12 @@ class SourcePlanner(Planner):
             file_names=_file_names(corpus, parts),
             **_reading(corpus, file_format),
         )
+        store = self.plan.store
+        if codecs.lookup(spec.encoding or "utf-8").name == "utf-8":
+            # The first release keyed the default by whether it was stated.
+            forms = [spec, *(spec.model_copy(update={"encoding": e}) for e in (None, "utf-8"))]
+            spec = next(filter(store.holds, forms), forms[1])
+        note_if_resaved(store, name, spec)
         return self.add(name, spec)
 
     def spellings(self, section: str, lang: str) -> list[str]:

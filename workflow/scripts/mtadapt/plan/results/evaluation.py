@@ -66,7 +66,9 @@ class EvaluationPlanner(Planner):
             return decoded.file("translation.txt")
         corpus = self.plan.corpora.with_sections(evaluation.corpus)
         outputs = self.outputs(system)[evaluation.corpus]
-        spec = AdoptSpec(outputs=outputs, corpus=corpus, test=evaluation.test)
+        spec = AdoptSpec(
+            outputs=outputs, corpus=corpus, test=evaluation.test, source=system.langs[0]
+        )
         return self.add(evaluation.folder_name, spec).file("translation.txt")
 
     def decode(

@@ -5,7 +5,7 @@ from typing import Any
 
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import SPEC, Artefact, RawFile, artefact_of
-from mtadapt.store.files import Json
+from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.specs import Input, Spec
 
 
@@ -14,7 +14,7 @@ def changes(new: Artefact[Spec], old: Artefact[Spec], top: bool = True) -> Itera
     if isinstance(new.spec, TrainSpec) and not top:
         yield f"{new.name} changes"
         return
-    if not (old.folder / SPEC).exists() or old.stage != new.stage:
+    if not readable_manifest(old.folder / SPEC) or old.stage != new.stage:
         yield f"{new.name} is made in another way"
         return
     place = "" if top else f" ({new.stage.name} {new.name})"

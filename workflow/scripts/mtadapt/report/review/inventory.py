@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from mtadapt.errors import UserError
-from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
+from mtadapt.report.review.defined import defined_keys, keys_of_unplannable_runs, links
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
-from mtadapt.store.artefacts import Artefact, with_upstream
-from mtadapt.store.files import Json
+from mtadapt.store.artefacts import SPEC, Artefact
+from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.jobs import PROGRESS
 
 
@@ -29,22 +29,26 @@ class Stored:
 
 
 def take_inventory(plan: Plan, queued_keys: Collection[str]) -> list[Stored]:
-    wanted: list[Artefact[Any]] = [plan.models.model(system) for system in plan.trained.values()]
-    wanted += map(plan.table, plan.layouts)
-    for link in _links(plan):
-        with suppress(UserError):
-            wanted.append(targets.resolve(plan, str(link.relative_to(plan.results))).file.artefact)
     stored = {artefact.key: artefact for artefact in plan.store.on_disk()}
     # A job of another config may be queued or running, and needs its inputs too.
     needed = [key for key, own in stored.items() if key in queued_keys or locks.is_busy(own.folder)]
+    needed += keys_of_unplannable_runs(plan)
     for key in needed:
-        needed += {source.key for source in stored[key].upstream()} & stored.keys() - set(needed)
-    used = {*needed, *(artefact.key for artefact in with_upstream(wanted))}
+        with suppress(UserError, FileNotFoundError):
+            sources = {source.key for source in stored[key].upstream()}
+            needed += sources & stored.keys() - set(needed)
+    used = {*needed, *defined_keys(plan)}
     return [Stored(own, key in used, _size(own.folder)) for key, own in stored.items()]
 
 
 def describe_run(stored: Stored) -> Json:
     run: Artefact[TrainSpec] = stored.artefact
+    if not readable_manifest(run.folder / SPEC):
+        return {
+            "run": run.folder.name,
+            "state": f"no {SPEC}",
+            "used": "yes" if stored.used else "no",
+        }
     spec, size = run.spec, run.spec.architecture
     state = "paused" if (run.folder / PROGRESS).exists() else "not started"
     if run.manifest.exists() or locks.is_busy(run.folder):
@@ -77,17 +81,10 @@ def delete(plan: Plan, unused: Iterable[Stored]) -> int:
         stored.artefact.manifest.unlink(missing_ok=True)
         shutil.rmtree(folder := stored.artefact.folder)
         (plan.results / "logs" / stored.stage / f"{folder.name}.log").unlink(missing_ok=True)
-    dangling = [link for link in _links(plan) if not link.exists()]
+    dangling = [link for link in links(plan) if not link.exists()]
     for link in dangling:
         link.unlink()
     return len(dangling)
-
-
-def _links(plan: Plan) -> list[Path]:
-    places = [path for path in plan.results.glob("*") if path.name not in ("store", "logs")]
-    paths = [*places, *(path for place in places for path in place.rglob("*"))]
-    store = plan.store.root.resolve()
-    return [path for path in paths if path.is_symlink() and path.resolve().is_relative_to(store)]
 
 
 def _size(folder: Path) -> int:

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from datetime import timedelta
 from pathlib import Path
 
+from mtadapt.models.learning import failure_to_learn
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.report.review.changes import changes
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, Artefact, with_upstream
-from mtadapt.store.files import Json, read_manifest
+from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.jobs import PROGRESS
 from mtadapt.store.links import points_at
 from mtadapt.store.specs import Spec
@@ -38,6 +39,9 @@ def what_remains(plan: Plan, target: str) -> str:
         files[plan.results / name] = found.file
         pending += [other for other in found.companions if other not in pending]
     behind = with_upstream(file.artefact for file in files.values())
+    if damaged := [path for artefact in behind for path in plan.store.damage(artefact)]:
+        more = f" and {len(damaged) - 1} more" if damaged[1:] else ""
+        return f"rests on damaged or missing files: {damaged[0]}{more}. A run makes them again."
     if due := Counter(artefact.stage.name for artefact in behind if not artefact.manifest.exists()):
         return f"still needs these jobs: {', '.join(f'{stage} {n}' for stage, n in due.items())}."
     if not all(points_at(link, file.path) for link, file in files.items()):
@@ -46,15 +50,17 @@ def what_remains(plan: Plan, target: str) -> str:
 
 
 def _status(plan: Plan, name: str, model: Artefact[Spec], queued: Mapping[str, str]) -> Json:
+    if (damaged := plan.store.damage(model)) and not locks.is_busy(model.folder):
+        return _row("damaged", "", "", None, ", ".join(path.name for path in damaged))
     if model.manifest.exists():
-        bundle = model.result()
-        return _row("done", f"{bundle['updates']:,}", _dev_score(bundle, "dev"), None, "")
+        bundle, failure = model.result(), failure_to_learn(model)
+        warning = f"warning: {failure}" if failure else ""
+        return _row("done", f"{bundle['updates']:,}", _dev_score(bundle, "dev"), None, warning)
     reason = _reason(plan, name, model)
     running = locks.is_busy(model.folder)
     state = "running" if running else "queued" if model.key in queued else None
-    if not (model.folder / PROGRESS).exists():
+    if not (progress := readable_manifest(model.folder / PROGRESS)):
         return _row(state or "due", "", "", None, reason)
-    progress = read_manifest(model.folder / PROGRESS)
     updates = f"{progress['step']:,} of {progress['last_step']:,}"
     best = _dev_score(progress, "best")
     return _row(state or "paused", updates, best, progress["seconds_left"], reason)

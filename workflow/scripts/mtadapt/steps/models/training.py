@@ -12,12 +12,13 @@ from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.device import precision_of, visible_gpus
-from mtadapt.models.protocols import FineTuning, Shape, Worker
+from mtadapt.models.protocols import FineTuning, Learner, Shape, Worker
 from mtadapt.stages.models import MeasureSpec, TrainSpec
 from mtadapt.steps.models import selection
 from mtadapt.steps.models.validation import Validation
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import PROGRESS, Job
+from mtadapt.store.structure import is_whole_checkpoint
 from mtadapt.training.batches import Batches
 from mtadapt.training.checkpoints import CheckpointFolder
 from mtadapt.training.loop import Supervision, TrainingLoop
@@ -32,11 +33,13 @@ def train(spec: TrainSpec, job: Job) -> Json:
     first = Worker(
         gpus or spec.cpu_workers, 0, gpus > 0, job.threads, spec.mixed_precision, spec.fast_path
     )
+    bundle, folder = Bundle(job.folder, spec.langs, spec.family), _checkpoints(job)
+    if folder.can_resume():
+        reader = _learner(job, _batches(spec), Worker(threads=job.threads))
+        is_selected = is_whole_checkpoint(bundle.checkpoint) and not folder.previous.exists()
+        folder.discard_damaged(reader, is_selected, spec.family != PRETRAINED_FAMILY)
+        del reader
     state, fast_parts = run_workers(partial(_work, job), first)
-    bundle, folder = (
-        Bundle(job.folder, spec.langs, spec.family),
-        CheckpointFolder(job.folder / "checkpoints"),
-    )
     if state.snapshots:
         chosen = selection.average(bundle, folder, state, job.name, spec.training.average_last or 1)
     else:
@@ -60,6 +63,16 @@ def train(spec: TrainSpec, job: Job) -> Json:
         "fast_path": fast_parts,
         "versions": versions(),
     }
+
+
+def mend(spec: TrainSpec, job: Job, result: Json) -> Json | None:
+    """The rest of a bundle follows from its checkpoint. None if that is lost too."""
+    bundle = Bundle(job.folder, spec.langs, spec.family)
+    if not is_whole_checkpoint(bundle.checkpoint):
+        return None
+    is_parents = result.get("selected_update") == 0
+    complete(bundle, selection.parent_of(spec).folder if is_parents else spec.vocabulary.folder)
+    return result
 
 
 def measure(spec: MeasureSpec, job: Job) -> Json:
@@ -87,17 +100,13 @@ def complete(bundle: Bundle, vocabulary: Path) -> Json:
 
 def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     spec: TrainSpec = job.spec
-    family, folder = family_named(spec.family), CheckpointFolder(job.folder / "checkpoints")
+    folder, batches = _checkpoints(job), _batches(spec)
     framing = Framing(Vocabulary(spec.vocabulary.folder), spec.langs)
-    mixture = Mixture(spec.mixture.folder, framing.vocabulary)
-    batches = Batches(mixture, spec.training, spec.primed_share, spec.epoch_parts)
     log.info(
         f"{batches.examples:,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
         f"{worker.count} {'cuda' if worker.on_gpu else 'cpu'} worker(s), {precision_of(worker)}"
     )
-    symbols = framing.vocabulary.symbols(spec.langs)
-    shape = _shape(spec, batches.updates)
-    learner = family.learner(spec.langs, symbols, shape, spec.training, worker, folder.folder)
+    learner = _learner(job, batches, worker)
     log.info(f"fast path: {', '.join(learner.fast_parts) or 'off'}")
     validation = Validation(spec, framing, worker)
     supervision = Supervision(
@@ -109,13 +118,30 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     loop = TrainingLoop(
         learner, worker, batches, spec.training, folder, validation.of_learner, supervision
     )
-    if not isinstance(shape, FineTuning):
+    if spec.family != PRETRAINED_FAMILY:
         return loop.run(spec.parent.path if spec.parent else None), learner.fast_parts
 
     def parent_score() -> float:
         return validation.of_bundle(selection.parent_of(spec, worker.threads))
 
     return loop.fine_tune(parent_score if spec.must_beat_parent else None), learner.fast_parts
+
+
+def _checkpoints(job: Job) -> CheckpointFolder:
+    return CheckpointFolder(job.folder / "checkpoints", not job.spec.training.average_last)
+
+
+def _batches(spec: TrainSpec) -> Batches:
+    mixture = Mixture(spec.mixture.folder, Vocabulary(spec.vocabulary.folder))
+    return Batches(mixture, spec.training, spec.primed_share, spec.epoch_parts)
+
+
+def _learner(job: Job, batches: Batches, worker: Worker) -> Learner:
+    spec: TrainSpec = job.spec
+    symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
+    shape, family = _shape(spec, batches.updates), family_named(spec.family)
+    folder = _checkpoints(job).folder
+    return family.learner(spec.langs, symbols, shape, spec.training, worker, folder)
 
 
 def _shape(spec: TrainSpec, updates: int) -> Shape:

@@ -8,6 +8,7 @@ import yaml
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.installation import versions
+from mtadapt.models.learning import failure_to_learn
 from mtadapt.report import plots
 from mtadapt.report.audit import Audit
 from mtadapt.report.drawing import render
@@ -30,6 +31,7 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         interval_scale=plots.interval_scale,
         scores=[score.result() for score in spec.scores],
         curves=dict(zip(spec.systems, map(plots.curve, bundles), strict=True)),
+        failures=list(filter(None, map(failure_to_learn, spec.models))),
         parents=_parents(spec, bundles),
         graph=graph and base64.b64encode(graph).decode(),
         texts=_texts(spec),

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.corpus import Corpus, text_file
 from mtadapt.corpora.reading.files import read_lines
 from mtadapt.corpora.text import one_line
 from mtadapt.encoding.mixture import among_sources
@@ -14,10 +14,13 @@ from mtadapt.errors import UserError
 from mtadapt.languages import characters_per_word
 from mtadapt.metrics import scores
 from mtadapt.metrics.numbers import survival
+from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.results import AdoptSpec, ScoreSpec
-from mtadapt.store.artefacts import folders_of
-from mtadapt.store.files import Json, stored_lines, write_lines
+from mtadapt.store.artefacts import Artefact, folders_of
+from mtadapt.store.digests import sha256_of
+from mtadapt.store.files import Json, readable_manifest, stored_lines, write_lines
 from mtadapt.store.jobs import Job
+from mtadapt.store.store import Store
 from mtadapt.store.tsv import write_tsv
 
 log = logging.getLogger(__name__)
@@ -26,13 +29,35 @@ log = logging.getLogger(__name__)
 def adopt(spec: AdoptSpec, job: Job) -> Json:
     path, expected = spec.outputs.path, Corpus(spec.corpus.folder).lines
     lines = list(map(one_line, read_lines(path)))
+    sources = _digest_of_sources(spec.corpus, spec.source)
+    for earlier in Store(job.folder.parent.parent).finished(AdoptSpec):
+        is_this_file = (earlier.spec.outputs.key, earlier.spec.test) == (
+            spec.outputs.key,
+            spec.test,
+        )
+        if is_this_file and _sources_answered(earlier, spec.source) not in (None, sources):
+            raise UserError(
+                f"{path} was made for other lines than test set '{spec.test}' has now. Translate "
+                f"the set as it is now. If the file still fits it, delete {earlier.folder}."
+            )
     if len(lines) < expected or any(lines[expected:]):
         raise UserError(
             f"{path} has {len(lines):,} line(s), but test set '{spec.test}' has "
             f"{expected:,}. Give one line for each line of the test set."
         )
     write_lines(job.folder / "translation.txt", lines[:expected])
-    return {"lines": expected}
+    return {"lines": expected, "sources": sources}
+
+
+def _digest_of_sources(corpus: CorpusInput, lang: str | None) -> str | None:
+    path = corpus.folder / text_file(lang or "")
+    return sha256_of(path) if path.exists() else None
+
+
+def _sources_answered(adopted: Artefact[AdoptSpec], lang: str | None) -> str | None:
+    """The first release did not record them."""
+    recorded = (readable_manifest(adopted.receipt) or {}).get("sources")
+    return recorded or _digest_of_sources(adopted.spec.corpus, lang)
 
 
 def score(spec: ScoreSpec, job: Job) -> Json:

@@ -21,7 +21,7 @@ def search(spec: SearchSpec, job: Job) -> Json:
     has_gpu = bool(job.gpus and job.usable_gpus(visible_gpus()))
     on_gpu = has_gpu and runs_on_gpu()
     if has_gpu and not on_gpu:
-        log.warning("FAISS cannot use this GPU, so the CPU searches. Has `make setup-cuda` run?")
+        log.warning("FAISS cannot use this GPU, so the CPU searches. `mtadapt doctor` says why.")
     queries = list(map(IndexShard, folders_of(spec.queries)))
     return search_shard(IndexShard(spec.shard.folder), queries, spec.k, on_gpu, job.folder)
 

@@ -1,0 +1,86 @@
+"""A real one-node SLURM, and Snakemake on it."""
+
+import os
+import re
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from projects import CHECKOUT
+
+CAN_START = os.geteuid() == 0 and all(map(shutil.which, ("slurmctld", "slurmd", "munged")))
+needs_slurm = pytest.mark.skipif(
+    not CAN_START and not os.environ.get("MTADAPT_REQUIRE_SLURM"),
+    reason="needs root, and Debian's slurmctld, slurmd, slurm-client and munge",
+)
+SCRIPT = CHECKOUT / "tests/cluster/slurm.sh"
+MODEL = "results/models/mine/model.pt"
+FIELDS = (
+    "JobID",
+    "Comment",
+    "Partition",
+    "State",
+    "tres-per-job",
+    "Feature",
+    "MinMemory",
+    "TimeLimit",
+)
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.env = {
+            **os.environ,
+            "SLURM_CONF": str(folder / "slurm.conf"),
+            "PATH": f"{folder / 'bin'}:{os.environ['PATH']}",
+        }
+
+    def ask(self, *command):
+        return subprocess.check_output(command, env=self.env, text=True)
+
+    def jobs(self, project):
+        """This project's jobs in order of submission, as SLURM reports them."""
+        columns = ",".join(f"{field}:|" for field in (*FIELDS, "StdOut"))
+        listing = self.ask(
+            "squeue", "--noheader", "--states=all", "--sort=i", f"--Format={columns}"
+        )
+        rows = [line.split("|") for line in listing.splitlines() if str(project.folder) in line]
+        jobs = [dict(zip(FIELDS, row, strict=False)) for row in rows]
+        return [{**job, "rule": re.match("rule_(.+)_wildcards", job["Comment"])[1]} for job in jobs]
+
+    def start(self, project, target, *options):
+        profile = ["--profile", CHECKOUT / "slurm", "--seconds-between-status-checks", "2"]
+        with (project / "snakemake.log").open("a") as log:
+            command = project.snakemake_command(target, *profile, *options)
+            return subprocess.Popen(
+                command, cwd=project.folder, env=self.env, stdout=log, stderr=log
+            )
+
+    def finish(self, project, process, fails=False):
+        try:
+            process.wait(600)
+        finally:
+            process.kill()
+        printed = (project / "snakemake.log").read_text()
+        assert bool(process.returncode) == fails, printed[-4000:]
+        return printed
+
+
+@contextmanager
+def running_cluster(**variables):
+    # munge refuses a socket under a private folder, as pytest's are.
+    folder = Path(subprocess.check_output(["mktemp", "-d"], text=True).strip())
+    subprocess.run([SCRIPT, "start", folder], check=True, env=os.environ | variables)
+    try:
+        yield Cluster(folder)
+    finally:
+        subprocess.run([SCRIPT, "stop", folder], check=True)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def progress(project):
+    files = list(project.folder.glob("results/store/train/*/progress.json"))
+    return project.json(files[0])["step"] if files else 0

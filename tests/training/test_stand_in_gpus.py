@@ -1,0 +1,107 @@
+"""What is done about GPUs, with stand-ins for the device. `tests/gpu/` needs a real one."""
+
+import os
+from contextlib import ExitStack
+from functools import partial
+
+import pytest
+import torch
+
+from mtadapt.cluster.cards import VISIBLE, own_cards
+from mtadapt.doctor.machine import check_machine
+from mtadapt.families.fairseq import building, checkpoints
+from mtadapt.models import device
+from mtadapt.training import workers
+from projects import Project
+from training_jobs import TrainingJob
+
+CUDA_13 = ["sm_75", "sm_80", "sm_86", "sm_90", "sm_100", "sm_120", "compute_120"]
+CUDA_12_6 = ["sm_50", "sm_60", "sm_70", "sm_75", "sm_80", "sm_86", "sm_90"]
+
+
+@pytest.fixture
+def card(monkeypatch):
+    def install(capability, build, has_driver=True):
+        monkeypatch.setenv(VISIBLE, "0")
+        monkeypatch.setattr(torch.version, "cuda", "13.0")
+        answers = {
+            "device_count": 1,
+            "is_available": has_driver,
+            "get_device_capability": capability,
+            "get_device_name": "Stand-in",
+            "get_arch_list": build,
+        }
+        for name, answer in answers.items():
+            monkeypatch.setattr(torch.cuda, name, lambda *_, answer=answer: answer)
+
+    return install
+
+
+@pytest.mark.parametrize(
+    ("capability", "build", "has_driver", "cause"),
+    [
+        ((7, 0), CUDA_13, True, "no kernels for the Stand-in (capability 7.0)"),
+        ((10, 0), CUDA_12_6, True, "no kernels"),
+        ((8, 0), CUDA_13, False, "The driver cannot start CUDA 13.0"),
+    ],
+)
+def test_a_card_that_torch_cannot_use_is_named_and_hidden(
+    card, caplog, capability, build, has_driver, cause
+):
+    card(capability, build, has_driver)
+    (failure,) = (f for f in check_machine(0, True) if f.verdict == "FAIL")
+    assert device.visible_gpus() == 0
+    for said in (failure.text, caplog.text):
+        assert cause in said
+        assert "TORCH=cu126" in said
+    assert not torch.cuda.is_available()
+
+
+@pytest.mark.parametrize(
+    ("capability", "build"), [((7, 0), CUDA_12_6), ((8, 9), CUDA_13), ((13, 0), CUDA_13)]
+)
+def test_a_card_with_kernels_is_used_without_cudnns_attention(card, capability, build):
+    card(capability, build)
+    torch.backends.cuda.enable_cudnn_sdp(True)
+    assert device.visible_gpus() == 1
+    assert not torch.backends.cuda.cudnn_sdp_enabled()
+
+
+def test_local_jobs_spread_over_the_cards_and_a_cpu_job_sees_none(monkeypatch, tmp_path):
+    def taken(stack, wanted):
+        monkeypatch.setenv(VISIBLE, "4,5,6")
+        stack.enter_context(own_cards(wanted, tmp_path))
+        return os.environ[VISIBLE]
+
+    with ExitStack() as running:
+        assert [taken(running, n) for n in (1, 0, 1, 2, 3)] == ["4", "", "5", "6,4", "4,5,6"]
+    with ExitStack() as running:
+        assert taken(running, 1) == "4"
+
+
+def test_float16_unscales_its_gradients_once(monkeypatch, tmp_path):
+    def first_moment(name):
+        job = TrainingJob(
+            Project(tmp_path / name).tiny(
+                training={"max_updates": 1, "dropout": 0, "select": "loss"}
+            )
+        )
+        job.finish_here()
+        moments = checkpoints.load(job.last)["last_optimizer_state"]["state"].values()
+        return torch.cat([own["exp_avg"].flatten() for own in moments]).norm().item()
+
+    plain = first_moment("float32")
+    monkeypatch.setattr(building, "precision_of", lambda _: torch.float16)
+    monkeypatch.setattr(torch.cuda.amp, "GradScaler", partial(torch.amp.GradScaler, "cpu"))
+    assert first_moment("float16") == pytest.approx(plain, rel=0.05)
+
+
+def test_nccl_is_aborted_and_keeps_its_rendezvous(monkeypatch, tmp_path):
+    aborted = []
+    monkeypatch.setattr(torch.distributed, "is_initialized", lambda: True)
+    monkeypatch.setattr(
+        torch.distributed.distributed_c10d, "_abort_process_group", lambda: aborted.append(1)
+    )
+    workers._leave(tmp_path, on_gpu=True)
+    assert aborted
+    assert tmp_path.exists()

@@ -1,0 +1,51 @@
+"""The command that checks a machine and a site."""
+
+import shutil
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+
+from mtadapt.cli.project import load_plan
+from mtadapt.doctor.findings import Finding
+from mtadapt.doctor.machine import check_machine
+from mtadapt.doctor.project import check_project
+from mtadapt.doctor.site import Kind, check_site, try_jobs
+from mtadapt.errors import UserError
+from mtadapt.installation import ROOT
+from mtadapt.plan.plan import Plan
+from mtadapt.wiring.requests import load_site
+from mtadapt.wiring.run import Run
+
+
+def doctor(arguments: Namespace) -> None:
+    _report(_findings(load_plan(arguments), arguments.submit))
+
+
+def node(arguments: Namespace) -> None:
+    _report(check_machine(arguments.gpus, bool(arguments.gpus)))
+
+
+def _findings(plan: Plan, submit: bool) -> Iterator[Finding]:
+    site, wanted = load_site(ROOT, plan.layers.user.site), plan.layers.resources
+    gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
+    yield from check_machine(0, bool(gpus))
+    yield from check_project(plan)
+    if not shutil.which("sbatch"):
+        text = "There is no sbatch here, so `--profile slurm` and `--submit` cannot work."
+        yield Finding("FAIL" if submit else "note", "SLURM", text)
+        return
+    kinds = [Kind("cpu", 0, wanted.threads), *([Kind("gpu", gpus, wanted.threads)] if gpus else [])]
+    yield from (findings := list(check_site(site, kinds)))
+    if not submit:
+        yield Finding("note", "nodes", "Only `--submit` checks the compute nodes and their GPUs.")
+    elif all(finding.verdict != "FAIL" for finding in findings):
+        run = Run(str(plan.results), wanted.threads, gpus, wanted.cpu_fallback, site.setup)
+        yield from try_jobs(site, kinds, run.command(in_conda=False, on_cluster=True))
+
+
+def _report(findings: Iterable[Finding]) -> None:
+    failures = 0
+    for finding in findings:
+        print(finding, flush=True)
+        failures += finding.verdict == "FAIL"
+    if failures:
+        raise UserError(f"{failures} check(s) failed.")

@@ -1,0 +1,38 @@
+"""Finding the model that `translate` or `export` is asked for: a system, or a stored run."""
+
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from mtadapt.cli.project import load_config, plan_of, results_of
+from mtadapt.errors import UserError
+from mtadapt.store.files import Json
+from mtadapt.store.store import Store
+from mtadapt.translator.description import Description
+from mtadapt.translator.project import describe, describe_run, stored_run
+
+
+def describe_named(arguments: Namespace) -> Description:
+    config: Json = {}
+    fault = None
+    try:
+        config = load_config(arguments)
+    except UserError as error:
+        fault = error
+    if run := stored_run(Store(results_of(config) / "store"), arguments.system):
+        if arguments.like:
+            raise UserError("A run is tagged as its dev set was. Name a system to use --like.")
+        # A run needs no config, so one that is broken or gone must not stand in its way.
+        plan = None
+        with suppress(UserError):
+            plan = plan_of(config)
+        bare = {"data": "none", "pathvars": {"results": str(results_of(config))}}
+        return describe_run(plan or plan_of(bare), run)
+    if fault:
+        raise fault
+    if not (arguments.configfile or arguments.config or Path("config.yaml").exists()):
+        raise UserError(
+            f"There is no config.yaml in {Path.cwd()}. "
+            "Give the project's folder with --directory, or name an exported folder."
+        )
+    return describe(plan_of(config), arguments.system, arguments.like)

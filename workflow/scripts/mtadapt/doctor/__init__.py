@@ -1,0 +1,1 @@
+"""Checking a machine, a site and a project before any real job runs."""

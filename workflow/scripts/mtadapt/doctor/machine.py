@@ -1,0 +1,75 @@
+"""Whether torch, CTranslate2 and FAISS can use this machine's GPUs."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from typing import Literal
+
+import torch
+
+from mtadapt.cluster.cards import installed_cards
+from mtadapt.decoding import ctranslate2_engine
+from mtadapt.doctor.findings import Finding
+from mtadapt.installation import ADVICE_ON_OLD_GPUS, FAIRSEQ_IS_MISSING, versions
+from mtadapt.models.device import gpu_problem, reduced_precision
+from mtadapt.retrieval import search
+
+_SET_UP = "Run `make setup-cuda`, or see docs/gpus.md."
+
+
+def check_machine(needs_gpus: int, uses_gpus: bool) -> Iterator[Finding]:
+    """Where jobs only use what GPUs there are, they fall back to the CPU, and nothing fails."""
+    if find_spec("fairseq"):
+        yield Finding("ok", "packages", _listed("torch", "fairseq", "ctranslate2", "transformers"))
+    else:
+        yield Finding("note", "packages", f"{FAIRSEQ_IS_MISSING} Pretrained models need none.")
+    if not uses_gpus:
+        yield Finding("ok", "GPU", "None is asked for.")
+        return
+    verdict: Literal["FAIL", "note"] = "FAIL" if needs_gpus else "note"
+    cards, count = installed_cards(), torch.cuda.device_count()
+    driver = f" The driver is {cards[0].driver}." if cards else ""
+    if cards and not torch.version.cuda:
+        text = f"torch {torch.__version__} is built for the CPU alone, and so cannot use the"
+        yield Finding("FAIL", "GPU", f"{text} {cards[0].name}. Install torch again. {_SET_UP}")
+    elif problem := gpu_problem():
+        yield Finding("FAIL", "GPU", f"{problem}{driver} {ADVICE_ON_OLD_GPUS}")
+    elif count < max(needs_gpus, 1):
+        wanted = (
+            f"This needs {needs_gpus}: check the driver, and any `setup`"
+            if needs_gpus
+            else "The CPU does all"
+        )
+        build = "" if torch.version.cuda else ", as it is built for the CPU alone"
+        yield Finding(verdict, "GPU", f"torch finds {count}{build}. {wanted}.{driver}")
+    else:
+        yield _computation(count, driver)
+        yield from _other_libraries()
+
+
+def _listed(*names: str) -> str:
+    return ", ".join(f"{name} {version}" for name, version in versions(names).items())
+
+
+def _computation(count: int, driver: str) -> Finding:
+    precision, card = reduced_precision(on_gpu=True), torch.cuda.get_device_name()
+    try:
+        square = torch.ones(8, 8, device="cuda", dtype=precision)
+        (square @ square).sum().item()
+    except RuntimeError as error:
+        return Finding("FAIL", "GPU", f"torch cannot compute on the {card}: {error}{driver}")
+    return Finding("ok", "GPU", f"{count} x {card}, computing in {precision}.{driver}")
+
+
+def _other_libraries() -> Iterator[Finding]:
+    if ctranslate2_engine.visible_gpus() and ctranslate2_engine.runs_on_gpu():
+        yield Finding("ok", "CTranslate2", "It finds the GPU and cuBLAS 12.")
+    else:
+        text = "It lacks cuBLAS 12 or cannot see the GPU, so decoding is slower."
+        yield Finding("note", "CTranslate2", f"{text} {_SET_UP}")
+    if search.runs_on_gpu():
+        yield Finding("ok", "FAISS", "It searches on the GPU.")
+    elif versions(("faiss-gpu",)):
+        text = "faiss-gpu cannot use this card, so searches would idle on it. Install faiss-cpu."
+        yield Finding("FAIL", "FAISS", text)
+    else:
+        yield Finding("note", "FAISS", f"It searches on the CPU. {_SET_UP}")

@@ -1,0 +1,68 @@
+"""Whether a project's disk will do, and its pretrained models can be had."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from mtadapt.cluster import sizing
+from mtadapt.doctor.findings import Finding
+from mtadapt.errors import UserError
+from mtadapt.plan.plan import Plan
+from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.sources import FetchModelSpec
+from mtadapt.store import locks
+from mtadapt.store.artefacts import Artefact, with_upstream
+from mtadapt.store.specs import Spec
+
+LEAST_GIGABYTES = 1
+
+
+def check_project(plan: Plan) -> Iterator[Finding]:
+    """For the tables that are made when no target is named, and for the user's own systems."""
+    own = [
+        s
+        for name, s in plan.trained.items()
+        if plan.systems.owners[name] not in plan.layers.studies
+    ]
+    wanted: list[Artefact[Spec]] = [
+        *map(plan.table, plan.usual_tables),
+        *map(plan.models.model, own),
+    ]
+    due = [artefact.spec for artefact in with_upstream(wanted) if not artefact.manifest.exists()]
+    results = plan.results.resolve()
+    yield _disk(next(filter(Path.exists, (results, *results.parents))), due)
+    for spec in due:
+        if isinstance(spec, FetchModelSpec) and spec.name:
+            yield _model(spec.name, spec)
+
+
+def _disk(folder: Path, due: list[Spec]) -> Finding:
+    try:
+        with tempfile.TemporaryDirectory(dir=folder) as scratch, locks.alone_in(Path(scratch)):
+            pass
+    except OSError as error:
+        advice = "Move the results with `pathvars: {results: DIR}`."
+        return Finding("FAIL", "disk", f"{folder} cannot hold a locked file: {error}. {advice}")
+    trainings = [spec for spec in due if isinstance(spec, TrainSpec)]
+    needed = LEAST_GIGABYTES + sum(map(sizing.stored_bytes, trainings)) / 1e9
+    free = shutil.disk_usage(folder).free / 1e9
+    text = (
+        f"{free:,.0f} GB are free in {folder}, and {len(trainings)} due training(s) need about "
+        f"{needed:,.0f}."
+    )
+    if free >= needed:
+        return Finding("ok", "disk", f"{text} Corpora and any quota are not counted.")
+    advice = "Run `mtadapt prune`, or move the results with `pathvars: {results: DIR}`."
+    return Finding("FAIL", "disk", f"{text} {advice}")
+
+
+def _model(name: str, spec: FetchModelSpec) -> Finding:
+    # Hugging Face's libraries take a second to import.
+    from mtadapt.families.huggingface import hub  # noqa: PLC0415
+
+    try:
+        place = hub.whereabouts(name, spec.revision, Path(spec.mirror) if spec.mirror else None)
+    except UserError as error:
+        return Finding("FAIL", "model", str(error))
+    return Finding("ok", "model", f"This host takes {name} from {place}. Nodes need no network.")

@@ -1,0 +1,169 @@
+"""Whether SLURM will take the jobs that a site's settings describe."""
+
+import re
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from mtadapt.cluster.slurm import live_ids, seconds_of
+from mtadapt.config.schema.site import Site
+from mtadapt.doctor.findings import Finding
+from mtadapt.wiring.requests import Requests
+
+SECONDS_FOR_AN_ANSWER = 20
+SECONDS_FOR_A_JOB = 15 * 60
+TRIAL_MEGABYTES = 3000
+_NAME, _DONE = "mtadapt-doctor", "finished"
+_FLAGS = {"slurm_partition": "partition", "slurm_account": "account", "gpu": "", "gpu_model": ""}
+
+
+class Kind(NamedTuple):
+    """Of job."""
+
+    name: str
+    gpus: int
+    threads: int
+
+
+class Answer(NamedTuple):
+    succeeded: bool
+    text: str
+
+
+def check_site(site: Site, kinds: list[Kind]) -> Iterator[Finding]:
+    config = _ask("scontrol", "show", "config")
+    if not config.succeeded:
+        yield Finding("FAIL", "SLURM", f"It does not answer: {config.text}")
+        return
+    settings = dict(re.findall(r"^(\w+) *= (.*)$", config.text, re.MULTILINE))
+    has_none = settings.get("AccountingStorageType", "") in ("accounting_storage/none", "(null)")
+    age = f"SLURM forgets a job after {settings.get('MinJobAge')}, and its output then decides."
+    accounting = "There is none, and none is needed." if has_none else "sacct has past jobs."
+    yield Finding("ok", "accounting", f"{accounting} {age}")
+    for kind in kinds:
+        yield from _partition(site, kind)
+
+
+def _partition(site: Site, kind: Kind) -> Iterator[Finding]:
+    key, subject = f"{kind.name}_partition", f"{kind.name} jobs"
+    listing = _ask("sinfo", "--all", "--noheader", "--exact", "--format=%P|%l|%G|%m").text
+    rows = [line.split("|") for line in listing.splitlines() if line.count("|") == 3]
+    stated: str | None = getattr(site, key)
+    names = stated.split(",") if stated else [row[0][:-1] for row in rows if row[0][-1] == "*"]
+    known = sorted({row[0].rstrip("*") for row in rows})
+    if not names or set(names) - set(known):
+        text = f"There is no partition '{stated}'." if stated else "There is no default partition."
+        yield Finding("FAIL", subject, f"{text} Set `{key}` to one of: {', '.join(known)}.")
+        return
+    own = [row for row in rows if row[0].rstrip("*") in names]
+    faults = list(_exceeded_limits(site, kind, own))
+    # SLURM itself judges the account, the QOS, the constraint and the site's own options.
+    options = _options(site, kind, site.max_minutes)
+    if (
+        not faults
+        and not (trial := _ask("sbatch", "--test-only", *options, "--wrap=true")).succeeded
+    ):
+        faults.append(f"SLURM refuses `sbatch {' '.join(options)}`: {trial.text}")
+    yield from (Finding("FAIL", subject, fault) for fault in faults)
+    if not faults:
+        yield Finding("ok", subject, f"SLURM accepts `sbatch {' '.join(options)}`.")
+
+
+def _exceeded_limits(site: Site, kind: Kind, rows: list[list[str]]) -> Iterator[str]:
+    _, limits, resources, memories = zip(*rows, strict=True)
+    if site.max_minutes > (minutes := max(map(_minutes, limits))):
+        yield f"The time limit is {minutes:.0f} minutes. Set `max_minutes` to at most that."
+    if (site.max_memory_mb or 0) > (most := max(int(own.rstrip("+")) for own in memories)):
+        yield f"No node has over {most:,} MB. Set `max_memory_mb` to at most that."
+    cards = re.findall(r"\bgpu:(?:([^:(,]+):)?(\d+)", ",".join(resources))
+    fitting = [int(count) for name, count in cards if site.gpu_type in (None, name)]
+    if kind.gpus and not cards:
+        yield "The partition has no GPU. Change `gpu_partition`, or set `resources: {gpus: 0}`."
+    elif kind.gpus and not fitting:
+        types = ", ".join(sorted({name or "null" for name, _ in cards}))
+        yield f"There is no GPU of type '{site.gpu_type}'. Set `gpu_type` to one of: {types}."
+    elif kind.gpus > max(fitting, default=0):
+        yield f"No node has {kind.gpus} GPUs. Set `resources: {{gpus: {max(fitting)}}}`."
+
+
+def _minutes(limit: str) -> float:
+    seconds = seconds_of(limit)
+    return float("inf") if seconds is None else seconds // 60
+
+
+def _options(site: Site, kind: Kind, minutes: int) -> list[str]:
+    requests = Requests(site)
+    placed = [(_FLAGS.get(name, name), v) for name, v in requests.placement(kind.gpus).items()]
+    megabytes = min(TRIAL_MEGABYTES, site.max_memory_mb or TRIAL_MEGABYTES)
+    return [
+        *(f"--{flag}={value}" for flag, value in placed if flag),
+        f"--time={minutes}",
+        f"--cpus-per-task={kind.threads}",
+        *requests.options(kind.gpus, site.gpu_type, megabytes, kind.threads),
+    ]
+
+
+def try_jobs(site: Site, kinds: list[Kind], mtadapt: str) -> Iterator[Finding]:
+    """`mtadapt` is the shell text that starts it on a node."""
+    folder, jobs = Path(".snakemake", "doctor").resolve(), {}
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        for kind in kinds:
+            script = f"#!/bin/bash\nset -e\n{mtadapt} node --gpus {kind.gpus}\necho {_DONE}\n"
+            options = [
+                *_options(site, kind, min(10, site.max_minutes)),
+                f"--output={folder}/%j.log",
+            ]
+            sent = _ask("sbatch", "--parsable", f"--job-name={_NAME}", *options, script=script)
+            if sent.succeeded:
+                jobs[kind] = re.findall(r"^\d+", sent.text, re.MULTILINE)[-1]
+            else:
+                yield Finding("FAIL", f"{kind.name} node", f"sbatch refuses the job: {sent.text}")
+        deadline = time.monotonic() + SECONDS_FOR_A_JOB
+        while _unfinished(jobs) and time.monotonic() < deadline:
+            time.sleep(2)
+    finally:
+        if waiting := _unfinished(jobs):
+            _ask("scancel", *waiting)
+    for kind, job in jobs.items():
+        yield _outcome(kind, job, folder / f"{job}.log", job in waiting)
+
+
+def _unfinished(jobs: dict[Kind, str]) -> set[str]:
+    live = live_ids(_NAME)
+    return set(jobs.values()) if live is None else live & set(jobs.values())
+
+
+def _outcome(kind: Kind, job: str, log: Path, is_cancelled: bool) -> Finding:
+    subject = f"{kind.name} node"
+    if is_cancelled:
+        waited = f"{SECONDS_FOR_A_JOB // 60} minutes"
+        return Finding("FAIL", subject, f"Job {job} was cancelled after {waited}. Try again later.")
+    if not log.exists():
+        return Finding(
+            "FAIL", subject, f"Job {job} wrote no {log}. Do the nodes share this folder?"
+        )
+    lines = log.read_text("utf-8", "replace").splitlines()
+    said = "".join(f"\n        {line}" for line in lines[-20:] if line != _DONE)
+    if _DONE in lines:
+        return Finding("ok", subject, f"Job {job} ran.{said}")
+    return Finding("FAIL", subject, f"Job {job} failed. Its output is in {log}.{said}")
+
+
+def _ask(*command: str, script: str = "") -> Answer:
+    try:
+        done = subprocess.run(
+            command,
+            input=script,
+            capture_output=True,
+            text=True,
+            timeout=SECONDS_FOR_AN_ANSWER,
+            check=False,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return Answer(False, str(error))
+    return Answer(
+        not done.returncode, " ".join(done.stderr.split()) if done.returncode else done.stdout
+    )

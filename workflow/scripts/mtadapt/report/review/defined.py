@@ -1,0 +1,50 @@
+"""All that a config defines, whether or not a table shows it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import product
+from pathlib import Path
+
+from mtadapt.errors import UserError
+from mtadapt.plan import targets
+from mtadapt.plan.plan import Plan
+from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.results import AdoptSpec
+
+
+def defined_keys(plan: Plan) -> set[str]:
+    for name in _targets(plan):
+        with suppress(UserError):
+            targets.resolve(plan, name)
+    store = plan.store
+    outputs = {own.spec.outputs.key for own in store if isinstance(own.spec, AdoptSpec)}
+    # These say which lines a file of outputs was made for.
+    adopted = [own for own in store.finished(AdoptSpec) if own.spec.outputs.key in outputs]
+    return {*store.consulted, *(own.key for own in (*store, *adopted))}
+
+
+def keys_of_unplannable_runs(plan: Plan) -> set[str]:
+    """Of systems that the config names, but whose corpora it does not have at present."""
+    lacking = set(filter(plan.systems.lacks, plan.systems.owners)) | plan.unplanned_systems
+    runs = plan.store.on_disk(TrainSpec.stage.name)
+    return {run.key for run in runs if run.folder.name.rpartition("-")[0] in lacking}
+
+
+def links(plan: Plan) -> list[Path]:
+    places = [path for path in plan.results.glob("*") if path.name not in ("store", "logs")]
+    paths = [*places, *(path for place in places for path in place.rglob("*"))]
+    store = plan.store.root.resolve()
+    return [path for path in paths if path.is_symlink() and path.resolve().is_relative_to(store)]
+
+
+def _targets(plan: Plan) -> Iterator[str]:
+    corpora, systems = plan.catalogue.corpora, plan.systems.owners
+    yield from (str(link.relative_to(plan.results)) for link in links(plan))
+    yield from ("audit.html", "cleaning.tsv", *(f"tables/{name}.tsv" for name in plan.layouts))
+    yield from (f"corpora/{name}/lines.tsv" for name in corpora)
+    vocabularies = (name for _, layer in plan.layers.by_owner() for name in layer.vocabularies)
+    yield from (f"vocabularies/{name}/subwords.model" for name in vocabularies)
+    tests = [name for name, corpus in corpora.items() if corpus.role != "train"]
+    for system, test in product(systems, tests):
+        yield from (f"scores/{system}/{test}.json", f"priming/{system}/{test}.bands.tsv")
+    yield from (f"thresholds/{system}.tsv" for system in systems)

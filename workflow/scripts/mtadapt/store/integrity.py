@@ -1,0 +1,83 @@
+"""What a finished job recorded of its files, and holding the files against that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from mtadapt.store.artefacts import SPEC, Artefact
+from mtadapt.store.digests import sha256_of
+from mtadapt.store.files import Json, readable_manifest, write_manifest
+from mtadapt.store.jobs import PROGRESS
+from mtadapt.store.structure import malformed
+
+_CHECKSUMS = "checksums"
+# No job reads these of another, so they may be deleted for their space.
+_NOT_CHECKED = (SPEC, PROGRESS, "checkpoints", "tensorboard")
+
+
+class Checksum(NamedTuple):
+    size: int
+    mtime_ns: int
+    sha256: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    result: Json
+    """The manifest's content."""
+    checksums: dict[str, Checksum] | None
+    """By path within the folder. The first release recorded none."""
+
+    @classmethod
+    def read(cls, artefact: Artefact[Any]) -> Self | None:
+        if (content := readable_manifest(artefact.receipt)) is None:
+            return None
+        if (listed := content.pop(_CHECKSUMS, None)) is None:
+            return cls(content, None)
+        return cls(content, {name: Checksum(*fields) for name, fields in listed.items()})
+
+    @classmethod
+    def write(cls, artefact: Artefact[Any], result: Json) -> Self:
+        checksums = {}
+        for path in sorted(artefact.folder.rglob("[!.]*")):
+            name, stat = path.relative_to(artefact.folder), path.stat()
+            if path.is_file() and name.parts[0] not in (*_NOT_CHECKED, artefact.manifest.name):
+                checksums[str(name)] = Checksum(stat.st_size, stat.st_mtime_ns, sha256_of(path))
+        write_manifest(artefact.receipt, {**result, _CHECKSUMS: checksums})
+        return cls(result, checksums)
+
+
+def damaged_files(
+    artefact: Artefact[Any], digest: Callable[[Path], str] | None = None
+) -> list[Path]:
+    """Of a finished artefact. With `digest`, only a file whose time has changed is read."""
+    receipt, manifest = Receipt.read(artefact), artefact.manifest
+    if receipt is None:
+        return [artefact.receipt] if manifest.exists() else []
+
+    def differs(path: Path, recorded: Checksum) -> bool:
+        if not path.is_file() or (stat := path.stat()).st_size != recorded.size:
+            return True
+        if digest and stat.st_mtime_ns == recorded.mtime_ns:
+            return False
+        return (digest or sha256_of)(path) != recorded.sha256
+
+    if receipt.checksums is None:
+        finished = artefact.receipt.stat().st_mtime_ns
+        found = list(malformed(manifest, receipt.result, finished, thorough=not digest))
+    else:
+        files = ((artefact.folder / name, own) for name, own in receipt.checksums.items())
+        found = [path for path, recorded in files if differs(path, recorded)]
+    # As text, since NaN equals nothing.
+    if manifest.exists() and str(readable_manifest(manifest)) != str(receipt.result):
+        found.append(manifest)
+    return found
+
+
+def reopen(artefact: Artefact[Any]) -> None:
+    """Take the manifest away, so that the artefact's job is due again."""
+    has_lost_receipt = Receipt.read(artefact) is None
+    if has_lost_receipt and artefact.stage.mend and readable_manifest(artefact.manifest):
+        artefact.manifest.replace(artefact.receipt)
+    artefact.manifest.unlink(missing_ok=True)

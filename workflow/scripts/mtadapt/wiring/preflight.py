@@ -1,0 +1,33 @@
+"""What a job would refuse, said now and not after hours of cleaning."""
+
+from importlib.util import find_spec
+
+from mtadapt.errors import UserError
+from mtadapt.installation import DEFAULT_FAMILY, FAIRSEQ_IS_MISSING, SENTENCE_MODELS_ARE_MISSING
+from mtadapt.plan.plan import Plan
+from mtadapt.stages.aligning import ComparingSpec
+from mtadapt.stages.kinds import ModelSpec
+from mtadapt.stages.retrieval import EmbedSentencesSpec
+from mtadapt.store.specs import Spec
+
+
+def require_packages(spec: Spec) -> None:
+    if isinstance(spec, ModelSpec) and spec.family == DEFAULT_FAMILY and not find_spec("fairseq"):
+        raise UserError(FAIRSEQ_IS_MISSING)
+    embeds = isinstance(spec, EmbedSentencesSpec | ComparingSpec)
+    if embeds and not find_spec("sentence_transformers"):
+        raise UserError(SENTENCE_MODELS_ARE_MISSING)
+
+
+def check_fairseq_flags(plan: Plan) -> None:
+    """A flag that is false is in no key, so no job would see it."""
+    for system in plan.trained.values():
+        is_fairseqs = system.family == DEFAULT_FAMILY and system.is_trained_here
+        if is_fairseqs and system.training.fairseq_flags_off and find_spec("fairseq"):
+            # fairseq takes seconds to import.
+            from mtadapt.families.fairseq.arguments import check_flags_off  # noqa: PLC0415
+
+            try:
+                check_flags_off(system.architecture, system.training)
+            except UserError as error:
+                raise UserError(f"systems.{system.name}.{error}") from None
