@@ -79,6 +79,7 @@ def test_a_bad_config_names_the_key(project, edit, message):
     ("target", "message"),
     [
         ("tables/mien.tsv", "unknown table 'mien'; did you mean 'mine'?"),
+        ("tables/evidence_tags.tsv", "The study 'evidence' has one: add that to `studies`"),
         ("scores/mine/exma.json", "did you mean 'exam'?"),
         ("translations/mine/exam.RESULTS.txt", "unknown section 'RESULTS'"),
         ("corpora/notes/imported.de", "unknown file 'imported.de'"),

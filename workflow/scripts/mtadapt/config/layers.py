@@ -86,6 +86,12 @@ class Layers:
             self.read([USER], "vocabularies", name or ""),
         )
 
+    def unused_study_with(self, table: str) -> str | None:
+        unused = (name for name in _available(self.folder) if name not in self.studies)
+        return next(
+            (n for n in unused if table in _read(Study, self.folder, n, "studies").tables), None
+        )
+
     @cached_property
     def studies_on_request(self) -> list[str]:
         """Those with no table that is built unasked."""

@@ -172,6 +172,11 @@ def _sections(plan: Plan, system: str, test: str) -> Target:
 def _table(plan: Plan, name: str, suffix: str) -> Target:
     if name in plan.unplanned:
         raise plan.unplanned[name]
+    if name not in plan.layouts and (study := plan.layers.unused_study_with(name)):
+        raise UserError(
+            f"unknown table '{name}'. The study '{study}' has one: add that to `studies`, as in "
+            f"--config 'studies=[{study}]'."
+        )
     _require("table", name, plan.layouts)
     if suffix != "tsv":
         return Target(plan.table(name).file(f"table.{suffix}"))
