@@ -23,7 +23,8 @@ $(BIN)/python:
 	$(PIP) -r $<
 	touch $@
 
-setup-cuda: setup
+# With the tests' packages, as a GPU node may have no network for `test-gpu`.
+setup-cuda: .venv/installed-dev
 	$(BIN)/python -m pip uninstall --quiet --yes faiss-cpu faiss-gpu
 	$(PIP) -r envs/requirements-cuda.txt
 ifdef TORCH

@@ -31,7 +31,7 @@ else:
         wiring.list_errors()
 
     onsuccess:
-        wiring.list_failures_to_learn()
+        wiring.list_warnings()
 
 
 include: "rules/common.smk"

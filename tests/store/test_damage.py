@@ -72,12 +72,22 @@ def test_an_intact_checkpoint_mends_its_bundle(stored, name):
     assert read_manifest(folder / "bundle.json") == bundle
 
 
+def test_a_run_of_an_earlier_config_is_mended_as_the_message_says(stored):
+    (converted := only(stored, "train/*/ctranslate2/model.bin")).unlink()
+    stored.configure(training={"max_updates": 7})
+    assert " damaged " in run_mtadapt(stored, "runs")
+    advice = run_mtadapt(stored, "export", converted.parent.parent.name, "out", fails=True)
+    run_mtadapt(stored, *advice.partition("again: mtadapt ")[2].split())
+    assert converted.exists()
+
+
 def test_verify_finds_what_size_and_time_hide_and_the_next_run_mends_it(stored):
     path = only(stored, "table/*/table.tsv")
     whole, before = path.read_bytes(), path.stat()
     path.write_bytes(whole.replace(b"mine", b"mind"))
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert "table.tsv is damaged" in run_mtadapt(stored, "verify", fails=True)
+    for command in (["show", TABLE], ["verify"]):
+        assert "table.tsv is damaged" in run_mtadapt(stored, *command, fails=True)
     run_snakemake(stored, TABLE)
     assert path.read_bytes() == whole
 
@@ -93,6 +103,7 @@ def test_damaged_caches_and_specs_cost_nothing(stored):
         halve(path)
     stored.write("results/store/digests.json", "")
     stored.write("results/store/aliases.json", "{")
+    assert "spec.json is damaged" in run_mtadapt(stored, "verify", fails=True)
     assert "no spec.json" in run_mtadapt(stored, "runs")
     assert "Nothing to be done" in run_snakemake(stored, TABLE)
     assert "done" in run_mtadapt(stored, "runs")

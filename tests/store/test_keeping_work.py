@@ -128,6 +128,13 @@ class TestHeldOutSets:
             run_mtadapt(split, "prune", "--delete")
             assert split.plan().corpora.imported("exam").key == key
 
+    def test_pruning_forgets_no_split(self, split):
+        first = self.lines(split)
+        self.write(split, range(400))
+        self.lines(split.configure(corpora={"exam": {"select": {"hold_out": 30}}}))
+        run_mtadapt(split, "prune", "--delete")
+        assert self.lines(split.configure(corpora={"exam": {"select": {"hold_out": 20}}})) == first
+
     def test_a_line_that_goes_is_reported_and_refuses_older_outputs(self, split, caplog):
         first = self.lines(split)
         split.write("rival.txt", "".join(f"{line}\n" for line in first))

@@ -78,7 +78,7 @@ def test_a_learning_rate_its_undoing_and_pruning(built):
     assert "Nothing was deleted" in built.mtadapt("prune")
     with locks.share(built / "results/store"):
         assert "Snakemake is running" in built.mtadapt("prune", "--delete", fails=True)
-    assert "unknown unused run" in built.mtadapt("prune", first.parent.name, "--delete", fails=True)
+    assert "is in use" in built.mtadapt("prune", first.parent.name, "--delete", fails=True)
     with locks.working_in(second.parent):
         built.mtadapt("prune", "--delete")
     assert len(list(built.folder.glob("results/store/train/*/model.pt"))) == 5

@@ -1,6 +1,7 @@
 """Trainings that diverge, learn nothing, or lose a checkpoint or a worker."""
 
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -23,8 +24,9 @@ from training_jobs import TrainingJob
 )
 def test_divergence_is_called_so(project, training):
     job = TrainingJob(project.tiny(training={"validate_every": 100, **training}))
-    with pytest.raises(UserError, match="Training diverged at update"):
-        job.finish_here()
+    printed = run_snakemake(project, "results/models/mine/model.pt", fails=True)
+    assert "Training diverged at update" in printed.partition("What went wrong")[2]
+    assert re.search(r"failed .*Training diverged", run_mtadapt(project, "status"))
     assert not list(job.folder.rglob("crash*"))
 
 

@@ -72,6 +72,16 @@ def test_files_give_merged_pairs_and_the_audit_says_what_was_left_out(project):
     assert "do not translate their partners" in project.build("audit.html").read_text()
 
 
+def test_an_untranslated_copy_gives_no_pair(project):
+    files = {
+        "c/copy.en": lines(EN),
+        "c/copy.fr": lines(EN),
+        "c/ok.en": lines(EN),
+        "c/ok.fr": lines(FR),
+    }
+    assert texts(aligned(project, "copies", files, path="c/*.{lang}")) == PAIRS
+
+
 def test_wrapped_running_text_is_split_first(project):
     wrapped = " ".join(EN).replace("the harbour", "the\nharbour")
     files = {"wrapped.en": wrapped, "wrapped.fr": " ".join(FR)}

@@ -1,6 +1,5 @@
 """The command that checks a machine and a site."""
 
-import shutil
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +7,7 @@ from mtadapt.cli.project import load_plan
 from mtadapt.doctor.findings import Finding
 from mtadapt.doctor.machine import check_machine
 from mtadapt.doctor.project import check_project
-from mtadapt.doctor.site import Kind, check_site, try_jobs
+from mtadapt.doctor.site import Kind, check_site, try_jobs, why_slurm_is_silent
 from mtadapt.errors import UserError
 from mtadapt.installation import ROOT
 from mtadapt.plan.plan import Plan
@@ -29,9 +28,9 @@ def _findings(plan: Plan, submit: bool) -> Iterator[Finding]:
     gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
     yield from check_machine(0, bool(gpus))
     yield from check_project(plan)
-    if not shutil.which("sbatch"):
-        text = "There is no sbatch here, so `--profile slurm` and `--submit` cannot work."
-        yield Finding("FAIL" if submit else "note", "SLURM", text)
+    if cause := why_slurm_is_silent():
+        advice = "Local runs need none. For `--profile slurm`, go to a login node, or try later."
+        yield Finding("FAIL" if submit else "note", "SLURM", f"{cause} {advice}")
         return
     kinds = [Kind("cpu", 0, wanted.threads), *([Kind("gpu", gpus, wanted.threads)] if gpus else [])]
     yield from (findings := list(check_site(site, kinds)))

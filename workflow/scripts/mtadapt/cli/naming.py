@@ -1,5 +1,6 @@
 """Finding the model that `translate` or `export` is asked for: a system, or a stored run."""
 
+import re
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -30,6 +31,8 @@ def describe_named(arguments: Namespace) -> Description:
         return describe_run(plan or plan_of(bare), run)
     if fault:
         raise fault
+    if re.search(r"-[0-9a-f]{12}$", arguments.system):
+        raise UserError(f"There is no run {arguments.system}. `mtadapt runs` lists those stored.")
     if not (arguments.configfile or arguments.config or Path("config.yaml").exists()):
         raise UserError(
             f"There is no config.yaml in {Path.cwd()}. "

@@ -15,7 +15,7 @@ from mtadapt.cli.project import (
     results_of,
     target_names,
 )
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import DamagedFileError, UserError, unknown
 from mtadapt.plan.results.graph import systems_dot
 from mtadapt.report.drawing import render
 from mtadapt.report.presentation import Presented
@@ -24,8 +24,10 @@ from mtadapt.report.review.explanation import explanation
 from mtadapt.report.review.status import status_rows, what_remains
 from mtadapt.report.typesetting import aligned
 from mtadapt.store import locks
-from mtadapt.store.files import Json
+from mtadapt.store.artefacts import SPEC, Artefact
+from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.integrity import Receipt, damaged_files
+from mtadapt.store.specs import SPECS, Spec
 from mtadapt.store.store import Store
 
 
@@ -33,6 +35,10 @@ def show(arguments: Namespace) -> None:
     table = arguments.directory / arguments.table
     if not table.is_file():
         raise UserError(f"There is no {table}. Ask Snakemake for it, or give `--directory`.")
+    stored = Artefact[Spec](table.resolve().parent)
+    if stored.receipt.exists() and stored.folder.parent.name in SPECS:
+        for path in damaged_files(stored):
+            raise DamagedFileError(path)
     presented = Presented.read(table)
     print(aligned(presented.as_text()))
     if legend := presented.legend():
@@ -84,6 +90,7 @@ def verify(arguments: Namespace) -> None:
     damaged = [
         path for own in finished if not locks.is_busy(own.folder) for path in damaged_files(own)
     ]
+    damaged += [own.folder / SPEC for own in finished if not readable_manifest(own.folder / SPEC)]
     for path in damaged:
         print(f"{path} is {'damaged' if path.exists() else 'missing'}")
         # A run reads only the files whose size or time has changed.
@@ -111,6 +118,8 @@ def prune(arguments: Namespace) -> None:
                 stored.artefact.folder.name: stored for stored in unused if stored.stage == "train"
             }
             for name in arguments.runs:
+                if name not in by_name and (plan.store.root / "train" / name).is_dir():
+                    raise UserError(f"The run {name} is in use, by the config or by a job.")
                 if name not in by_name:
                     raise UserError(unknown("unused run", name, by_name))
             unused = [by_name[name] for name in dict.fromkeys(arguments.runs)]
@@ -126,7 +135,9 @@ def prune(arguments: Namespace) -> None:
             if links:
                 print(f"{links} target(s) pointed there. Run Snakemake to link the current ones.")
         else:
-            print(f"\nNothing was deleted. Add --delete to remove {summary}.")
+            print(
+                "\nNothing was deleted." + (f" Add --delete to remove {summary}." if unused else "")
+            )
 
 
 def _print(rows: list[Json], otherwise: str) -> None:

@@ -49,7 +49,7 @@ def _disk(folder: Path, due: list[Spec]) -> Finding:
     free = shutil.disk_usage(folder).free / 1e9
     text = (
         f"{free:,.0f} GB are free in {folder}, and {len(trainings)} due training(s) need about "
-        f"{needed:,.0f}."
+        f"{needed:,.0f} GB."
     )
     if free >= needed:
         return Finding("ok", "disk", f"{text} Corpora and any quota are not counted.")

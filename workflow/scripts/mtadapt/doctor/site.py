@@ -1,10 +1,12 @@
 """Whether SLURM will take the jobs that a site's settings describe."""
 
 import re
+import shutil
 import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import shorten
 from typing import NamedTuple
 
 from mtadapt.cluster.slurm import live_ids, seconds_of
@@ -32,11 +34,15 @@ class Answer(NamedTuple):
     text: str
 
 
+def why_slurm_is_silent() -> str | None:
+    if not shutil.which("sbatch"):
+        return "It is not installed here."
+    answer = _ask("scontrol", "show", "config")
+    return None if answer.succeeded else f"It does not answer ({shorten(answer.text, 120)})."
+
+
 def check_site(site: Site, kinds: list[Kind]) -> Iterator[Finding]:
     config = _ask("scontrol", "show", "config")
-    if not config.succeeded:
-        yield Finding("FAIL", "SLURM", f"It does not answer: {config.text}")
-        return
     settings = dict(re.findall(r"^(\w+) *= (.*)$", config.text, re.MULTILINE))
     has_none = settings.get("AccountingStorageType", "") in ("accounting_storage/none", "(null)")
     age = f"SLURM forgets a job after {settings.get('MinJobAge')}, and its output then decides."

@@ -98,3 +98,7 @@ class ScoreBandsSpec(Spec):
     corpus: CorpusInput
     target: str
     labels: dict[str, str]
+
+
+def never_primes(system: str) -> str:
+    return f"'{system}' translates unprimed, as `min_sim: auto` found no gain on its dev set."

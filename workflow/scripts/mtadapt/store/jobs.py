@@ -11,6 +11,19 @@ PROGRESS = "progress.json"
 USAGE = "usage.json"
 
 
+def last_error(log: Path) -> str | None:
+    """A log's last line, if it is a plain message."""
+    if not log.exists():
+        return None
+    line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
+    return line if "] error: " in line else None
+
+
+def log_of(artefact: Artefact[Any]) -> Path:
+    stage = artefact.folder.parent
+    return stage.parent.parent / "logs" / stage.name / f"{artefact.folder.name}.log"
+
+
 @dataclass
 class Job(Artefact[Any]):
     folder: Path

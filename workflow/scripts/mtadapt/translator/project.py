@@ -11,9 +11,10 @@ from mtadapt.errors import DamagedFileError, UserError, unknown
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.models import TrainSpec
-from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec
+from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec, never_primes
 from mtadapt.stages.sources import ImportCorpusSpec
 from mtadapt.store.artefacts import Artefact
+from mtadapt.store.jobs import log_of
 from mtadapt.store.specs import Spec
 from mtadapt.store.store import Store
 from mtadapt.translator.description import Description, PrimingDescription
@@ -52,7 +53,11 @@ def describe_run(plan: Plan, run: Artefact[TrainSpec]) -> Description:
         if plan.models.model(system).key == run.key:
             with suppress(UserError):
                 return describe(plan, name, None)
-    _require_whole(plan.store, [run])
+    for path in plan.store.damage(run):
+        raise UserError(
+            f"{path} is damaged or missing. Restore it from a copy, or have it made again: "
+            f"mtadapt step {run.manifest} --log {log_of(run)}"
+        )
     if not run.manifest.exists():
         raise UserError(f"The run {run.folder.name} has not finished.")
     spec, namesake = run.spec, plan.trained.get(run.name)
@@ -100,6 +105,7 @@ def _priming(plan: Plan, system: System) -> PrimingDescription | None:
     if (min_sim := system.decode.min_sim) == "auto":
         _folders(plan, system, [threshold := plan.priming.threshold(system)])
         if (min_sim := threshold.result()["min_sim"]) is None:
+            log.warning(never_primes(system.name))
             return None
     shards = plan.retrieval.index(system, retriever)
     priming = PrimingDescription(

@@ -1,10 +1,22 @@
-"""The causes of a failed run, which Snakemake's own messages bury."""
+"""The errors and warnings of a run, which Snakemake's own messages bury."""
 
 from pathlib import Path
+
+from mtadapt.models.learning import failure_to_learn
+from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.retrieval import ChooseThresholdSpec, never_primes
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.jobs import last_error
+from mtadapt.store.specs import Spec
+
+
+def warning_about(finished: Artefact[Spec]) -> str | None:
+    if isinstance(finished.spec, ChooseThresholdSpec) and finished.result()["min_sim"] is None:
+        return never_primes(finished.name)
+    return failure_to_learn(finished) if isinstance(finished.spec, TrainSpec) else None
 
 
 def errors_since(started: float, logs: Path) -> list[str]:
     """The last line of each log that this run has written, if it is a plain message."""
     fresh = [log for log in sorted(logs.glob("*/*.log")) if log.stat().st_mtime >= started]
-    ends = (log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2] for log in fresh)
-    return [line for line in ends if "] error: " in line]
+    return list(filter(None, map(last_error, fresh)))

@@ -12,7 +12,6 @@ from mtadapt.cluster import sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
 from mtadapt.installation import versions
-from mtadapt.models.learning import failure_to_learn
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
@@ -21,7 +20,7 @@ from mtadapt.store.artefacts import Artefact
 from mtadapt.store.links import link_text
 from mtadapt.store.specs import Spec
 from mtadapt.wiring import dag, preflight
-from mtadapt.wiring.failures import errors_since
+from mtadapt.wiring.failures import errors_since, warning_about
 from mtadapt.wiring.freshness import Freshness
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
@@ -52,7 +51,7 @@ class PlannedWiring:
         self._requests = Requests(site)
         self._resolve = cache(self._resolve_once)
         self._in_conda = bool(workflow.deployment_settings.deployment_method)
-        self._trainings: set[Artefact[Spec]] = set()
+        self._due: set[Artefact[Spec]] = set()
         self.max_gpus = site.max_gpus
         wanted = self._plan.layers.resources
         gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
@@ -77,8 +76,8 @@ class PlannedWiring:
             if not self._in_conda and not artefact.manifest.exists():
                 with _exit_plainly():
                     preflight.require_packages(artefact.spec)
-            if isinstance(artefact.spec, TrainSpec) and not artefact.manifest.exists():
-                self._trainings.add(artefact)
+            if not artefact.manifest.exists():
+                self._due.add(artefact)
             if job_id := earlier_jobs.get(artefact.key):
                 inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]
             self._plan.store.write_spec(artefact)
@@ -99,14 +98,14 @@ class PlannedWiring:
         return self._urgencies[self._artefact(folder_name)]
 
     def list_errors(self) -> None:
-        if len(errors := errors_since(self._started, self._plan.results / "logs")) > 1:
+        if errors := errors_since(self._started, self._plan.results / "logs"):
             print("What went wrong:", *errors, sep="\n  ", file=sys.stderr)
 
-    def list_failures_to_learn(self) -> None:
+    def list_warnings(self) -> None:
         """On a cluster, a job's own warnings never reach this console."""
-        finished = (model for model in self._trainings if model.manifest.exists())
-        for failure in sorted(filter(None, map(failure_to_learn, finished))):
-            print(f"warning: {failure}", file=sys.stderr)
+        finished = (artefact for artefact in self._due if artefact.manifest.exists())
+        for warning in sorted(filter(None, map(warning_about, finished))):
+            print(f"warning: {warning}", file=sys.stderr)
 
     def link_inputs(self, name: str) -> LinkInputs:
         target, results = self._resolve(name), self._plan.results

@@ -14,12 +14,13 @@ from mtadapt.corpora.aligning import aligner
 from mtadapt.corpora.aligning.search import Link
 from mtadapt.corpora.aligning.sides import Embedding, Side, TokenStates
 from mtadapt.corpora.corpus import LABEL, Segment
-from mtadapt.corpora.text import written_length
+from mtadapt.corpora.text import words_and_numbers, written_length
 from mtadapt.languages import space_between_sentences
 
 Embed = Callable[[Sequence[str]], Iterable[Embedding]]
 # Short passages are embedded together, so that a batch has sentences of like length.
 SENTENCES_AT_ONCE = 1024
+MOST_WORDS_LEFT_AS_THEY_ARE = 5
 
 
 class Passage(NamedTuple):
@@ -102,8 +103,17 @@ def _aligned_together(
             yield _joined(passage, *sides)
 
 
+def _is_a_copy(passage: Passage) -> bool:
+    """A text that was left untranslated. A name or a short title may rightly be the same."""
+    first, second = (
+        words_and_numbers(" ".join(max(sentence.texts) for sentence in side))
+        for side in (passage.first, passage.second)
+    )
+    return first == second and len(first) > MOST_WORDS_LEFT_AS_THEY_ARE
+
+
 def _joined(passage: Passage, first: Side, second: Side) -> list[Joined]:
-    links = aligner.align(first, second) if first and second else []
+    links = aligner.align(first, second) if first and second and not _is_a_copy(passage) else []
     if not links or not aligner.are_translations(first, second, links):
         return [Joined(passage.first, passage.second)]
 

@@ -8,6 +8,8 @@ from mtadapt.store.artefacts import SPEC, Artefact, RawFile, artefact_of
 from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.specs import Input, Spec
 
+_DERIVED = ("taggings", "dev_taggings", "tagging", "spellings", "held_before")
+
 
 def changes(new: Artefact[Spec], old: Artefact[Spec], top: bool = True) -> Iterator[str]:
     """Trace each difference back to a setting, a file, or another system."""
@@ -31,7 +33,7 @@ def _setting_changes(old: Json, new: Json, prefix: str = "") -> Iterator[str]:
     for name in new | old:
         before, after = old.get(name), new.get(name)
         # These follow from `tags` and the corpora, whose changes say it better.
-        if before == after or name in ("taggings", "dev_taggings", "tagging", "spellings"):
+        if before == after or name in _DERIVED:
             continue
         if isinstance(before, dict) and isinstance(after, dict):
             yield from _setting_changes(before, after, f"{prefix}{name}.")

@@ -8,6 +8,7 @@ from pathlib import Path
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
+from mtadapt.stages.corpora import SelectSpec
 from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.results import AdoptSpec
 
@@ -20,7 +21,13 @@ def defined_keys(plan: Plan) -> set[str]:
     outputs = {own.spec.outputs.key for own in store if isinstance(own.spec, AdoptSpec)}
     # These say which lines a file of outputs was made for.
     adopted = [own for own in store.finished(AdoptSpec) if own.spec.outputs.key in outputs]
-    return {*store.consulted, *(own.key for own in (*store, *adopted))}
+    # Only these say which lines were held out, should an earlier `hold_out` come back.
+    splits = [
+        own
+        for own in store.finished(SelectSpec)
+        if own.spec.hold_out and own.name in plan.catalogue.corpora
+    ]
+    return {*store.consulted, *(own.key for own in (*store, *adopted, *splits))}
 
 
 def keys_of_unplannable_runs(plan: Plan) -> set[str]:

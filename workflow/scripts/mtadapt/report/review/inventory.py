@@ -14,7 +14,7 @@ from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, Artefact
 from mtadapt.store.files import Json, readable_manifest
-from mtadapt.store.jobs import PROGRESS
+from mtadapt.store.jobs import PROGRESS, last_error, log_of
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Stored:
     artefact: Artefact[Any]
     used: bool
     size: int
+    is_damaged: bool
 
     @property
     def stage(self) -> str:
@@ -38,7 +39,10 @@ def take_inventory(plan: Plan, queued_keys: Collection[str]) -> list[Stored]:
             sources = {source.key for source in stored[key].upstream()}
             needed += sources & stored.keys() - set(needed)
     used = {*needed, *defined_keys(plan)}
-    return [Stored(own, key in used, _size(own.folder)) for key, own in stored.items()]
+    return [
+        Stored(own, key in used, _size(own.folder), bool(plan.store.damage(own)))
+        for key, own in stored.items()
+    ]
 
 
 def describe_run(stored: Stored) -> Json:
@@ -51,8 +55,12 @@ def describe_run(stored: Stored) -> Json:
         }
     spec, size = run.spec, run.spec.architecture
     state = "paused" if (run.folder / PROGRESS).exists() else "not started"
-    if run.manifest.exists() or locks.is_busy(run.folder):
-        state = "done" if run.manifest.exists() else "running"
+    if locks.is_busy(run.folder):
+        state = "running"
+    elif stored.is_damaged or run.manifest.exists():
+        state = "damaged" if stored.is_damaged else "done"
+    elif last_error(log_of(run)):
+        state = "failed"
     return {
         "run": run.folder.name,
         "state": state,
@@ -79,8 +87,8 @@ def delete(plan: Plan, unused: Iterable[Stored]) -> int:
         # The manifest goes first, so that an interrupted deletion leaves nothing that looks whole.
         stored.artefact.receipt.unlink(missing_ok=True)
         stored.artefact.manifest.unlink(missing_ok=True)
-        shutil.rmtree(folder := stored.artefact.folder)
-        (plan.results / "logs" / stored.stage / f"{folder.name}.log").unlink(missing_ok=True)
+        shutil.rmtree(stored.artefact.folder)
+        log_of(stored.artefact).unlink(missing_ok=True)
     dangling = [link for link in links(plan) if not link.exists()]
     for link in dangling:
         link.unlink()

@@ -13,7 +13,7 @@ from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, Artefact, with_upstream
 from mtadapt.store.files import Json, readable_manifest
-from mtadapt.store.jobs import PROGRESS
+from mtadapt.store.jobs import PROGRESS, last_error, log_of
 from mtadapt.store.links import points_at
 from mtadapt.store.specs import Spec
 
@@ -59,6 +59,8 @@ def _status(plan: Plan, name: str, model: Artefact[Spec], queued: Mapping[str, s
     reason = _reason(plan, name, model)
     running = locks.is_busy(model.folder)
     state = "running" if running else "queued" if model.key in queued else None
+    if not state and (error := last_error(log_of(model))):
+        state, reason = "failed", error.partition("] error: ")[2]
     if not (progress := readable_manifest(model.folder / PROGRESS)):
         return _row(state or "due", "", "", None, reason)
     updates = f"{progress['step']:,} of {progress['last_step']:,}"

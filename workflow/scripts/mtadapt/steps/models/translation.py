@@ -54,6 +54,8 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
             "empty_continuations": translator.empty_continuations,
         }
         log.info(", ".join(f"{name.replace('_', ' ')} {n:,}" for name, n in counts.items()))
+        if not counts["primed"] and not spec.threshold:
+            log.warning("no line was primed. Check `decode.min_sim`, and the datastore's languages")
     return summary
 
 

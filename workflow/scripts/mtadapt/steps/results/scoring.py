@@ -38,7 +38,8 @@ def adopt(spec: AdoptSpec, job: Job) -> Json:
         if is_this_file and _sources_answered(earlier, spec.source) not in (None, sources):
             raise UserError(
                 f"{path} was made for other lines than test set '{spec.test}' has now. Translate "
-                f"the set as it is now. If the file still fits it, delete {earlier.folder}."
+                f"{spec.corpus.folder / text_file(spec.source or '')}. If the file still fits "
+                f"that, delete {earlier.folder}."
             )
     if len(lines) < expected or any(lines[expected:]):
         raise UserError(
