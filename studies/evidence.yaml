@@ -75,6 +75,14 @@ systems:
   pg_averaged: {like: pg_on_few, training: {average_last: 4, average_every: 15}}
   pg_ensemble: {members: [pg_on_random, pg_dropped]}
 
+  # Its gain is near the noise, so it is repeated with other seeds.
+  pg_on_random_2: {like: pg_on_random, training: {seed: 2}}
+  pg_dropped_2: {like: pg_dropped, training: {seed: 2}}
+  pg_ensemble_2: {members: [pg_on_random_2, pg_dropped_2]}
+  pg_on_random_3: {like: pg_on_random, training: {seed: 3}}
+  pg_dropped_3: {like: pg_dropped, training: {seed: 3}}
+  pg_ensemble_3: {members: [pg_on_random_3, pg_dropped_3]}
+
   untagged: {from: small, train: [covid, news], dev: [covid_dev, news_dev], training: *short, decode: {cut_above: 64}}
   tagged: {like: untagged, tags: [domain]}
 
@@ -98,6 +106,11 @@ tables:
       pg_dropped: [pg_all]
       pg_rejuvenated: [pg_all, pg_dropped]
       pg_ensemble: [pg_on_random, pg_dropped]
+    tests: [pg_test]
+    with_gains: true
+  evidence_seeds:
+    systems: [pg_on_random_2, pg_dropped_2, pg_ensemble_2, pg_on_random_3, pg_dropped_3, pg_ensemble_3]
+    controls: {pg_ensemble_2: [pg_on_random_2, pg_dropped_2], pg_ensemble_3: [pg_on_random_3, pg_dropped_3]}
     tests: [pg_test]
     with_gains: true
   evidence_tags: {systems: [untagged, tagged], tests: [covid_test, news_test], with_gains: true}
