@@ -10,21 +10,10 @@ from mtadapt.config.schema.base import parse
 from mtadapt.config.schema.site import Site
 from mtadapt.errors import UserError
 from mtadapt.wiring.requests import Requests
-from projects import Project, wait_until
+from projects import wait_until
 from slurm_cluster import MODEL, needs_slurm, progress, running_cluster
 
 pytestmark = needs_slurm
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    with running_cluster() as started:
-        yield started
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
 
 
 def test_a_preempted_training_is_retried_and_resumes_with_the_sites_options(cluster, project):

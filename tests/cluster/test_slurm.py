@@ -5,24 +5,11 @@ import re
 import shutil
 from contextlib import suppress
 
-import pytest
-
-from projects import Project, wait_until
-from slurm_cluster import MODEL, needs_slurm, progress, running_cluster
+from projects import wait_until
+from slurm_cluster import MODEL, needs_slurm, progress
 from tiny_pretrained import save_tiny
 
 pytestmark = needs_slurm
-
-
-@pytest.fixture(scope="module")
-def cluster():
-    with running_cluster() as started:
-        yield started
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
 
 
 def test_a_chain_gets_its_partitions_and_gpus_whatever_is_edited_meanwhile(cluster, project):

@@ -1,11 +1,8 @@
 from collections import Counter
 
-import pytest
-
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.selecting.bm25 import best_hits
 from mtadapt.corpora.selecting.selection import gather
-from mtadapt.errors import UserError
 from projects import OFFLINE
 
 COLUMNS = {"en": 1, "fr": 2, "document": 3}
@@ -72,13 +69,11 @@ def test_the_demo_noise_and_leak_are_caught_and_headings_survive(project):
     assert "language" not in removed(project, "cochrane")
 
 
-def test_a_corpus_that_cleaning_empties_is_an_error(project):
+def test_a_corpus_that_cleaning_empties_is_named(project, caplog):
     add_corpus(project, "exam", [("Same.", "Pareil.", "")], role="test")
     add_corpus(project, "text", [("Same.", "Pareil.", "")])
-    with pytest.raises(
-        UserError, match=r"nothing of corpus 'text' \(removed: protected_sentence 1"
-    ):
-        project.segments("text", cleaned=True)
+    assert project.segments("text", cleaned=True) == []
+    assert "nothing of corpus 'text' (removed: protected_sentence 1" in caplog.text
 
 
 def test_shares_split_a_corpus_by_document(project):

@@ -1,6 +1,5 @@
 """The commands that put a trained system to use."""
 
-import io
 import logging
 import os
 import sys
@@ -15,6 +14,8 @@ from mtadapt.errors import UserError
 from mtadapt.translator.description import DESCRIPTION, Description
 
 log = logging.getLogger(__name__)
+
+_BYTES_AT_ONCE, _LF = 1 << 19, b"\n"
 
 
 def translate(arguments: Namespace) -> None:
@@ -68,25 +69,23 @@ def _describe(arguments: Namespace) -> Description:
 
 
 def _read(stream: BinaryIO, name: object) -> str:
-    """Line by line, so that what is refused is not read to its end."""
-    text, size = io.StringIO(), 0
-    # A character has at most four bytes.
-    lines = iter(partial(stream.readline, 4 * limits.MOST_CHARACTERS + 8), b"")
-    for number, line in enumerate(lines, 1):
-        if len(line.decode(errors="replace").rstrip("\r\n")) > limits.MOST_CHARACTERS:
+    """In blocks, so that what is refused is not read to its end."""
+    data = bytearray()
+    for block in iter(partial(stream.read, _BYTES_AT_ONCE), b""):
+        data += block
+        # A character has at most four bytes. A shorter line is measured once it is text.
+        if len(data) - data.rfind(_LF) > 4 * limits.MOST_CHARACTERS + 8:
             raise UserError(
-                f"{name}, line {number} has over {limits.MOST_CHARACTERS:,} characters. "
-                "Break it up."
+                f"{name}, line {data.count(_LF) + 1} has over {limits.MOST_CHARACTERS:,} "
+                "characters. Break it up."
             )
-        if (size := size + len(line)) > limits.MOST_BYTES_TO_TRANSLATE:
+        if len(data) > limits.MOST_BYTES_TO_TRANSLATE:
             raise UserError(
                 f"{name} has over {limits.MOST_BYTES_TO_TRANSLATE // 10**6} MB. Split it, or "
                 "translate it in shards as a corpus, with `translate:` in the config."
             )
-        try:
-            text.write(line.decode("utf-8-sig" if number == 1 else "utf-8"))
-        except UnicodeDecodeError:
-            raise UserError(
-                f"{name}, line {number}: this is not UTF-8. Save it as UTF-8."
-            ) from None
-    return text.getvalue()
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(_LF, 0, error.start) + 1
+        raise UserError(f"{name}, line {line}: this is not UTF-8. Save it as UTF-8.") from None

@@ -32,6 +32,7 @@ class SurveySimilaritySpec(Spec):
 
 class FindOverlapSpec(Spec):
     stage = Stage("overlap", "overlap.json", "results.audit.find_overlap")
+    only_describes = True
     cost = Cost("corpus", 1000, 0, 60)
     corpus: CorpusInput
     sets: Sequence[CorpusInput]
@@ -42,6 +43,7 @@ class FindOverlapSpec(Spec):
 
 class MeasureRepetitionSpec(Spec):
     stage = Stage("repetition", "repetition.json", "results.audit.measure_repetition")
+    only_describes = True
     cost = Cost("corpus", 2500, 0, 60)
     corpus: CorpusInput
     sets: Sequence[CorpusInput]
@@ -81,6 +83,7 @@ class AuditedCorpus:
 
 class AuditSpec(Spec):
     stage = Stage("audit", "audit.json", "results.audit.audit")
+    only_describes = True
     is_read_through = True
     findings: Sequence[Artefact[Any]]
     corpora: Sequence[AuditedCorpus]

@@ -74,6 +74,7 @@ class Control(Strict):
 
 class TableSpec(Spec):
     stage = Stage("table", "table.json", "results.tables.table")
+    only_describes = True
     scores: Sequence[Artefact[ScoreSpec]]
     counts: Sequence[Artefact[Any]] = stored_as("facts")
     """Surveys, cleaned corpora, models and shards of back-translations."""
@@ -90,6 +91,7 @@ class ListScoresSpec(Spec):
 
 class ListCleaningSpec(Spec):
     stage = Stage("list_cleaning", "table.json", "results.tables.list_cleaning")
+    only_describes = True
     corpora: Sequence[CorpusInput]
     labels: list[dict[str, str]]
 

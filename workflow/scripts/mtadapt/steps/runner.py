@@ -14,7 +14,7 @@ from mtadapt.store.artefacts import SPEC, RawFile
 from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import readable_manifest, remove, write_manifest
 from mtadapt.store.integrity import Receipt, damaged_files
-from mtadapt.store.jobs import USAGE, Job
+from mtadapt.store.jobs import UNUSABLE, USAGE, Job
 
 log = logging.getLogger(__name__)
 
@@ -31,13 +31,16 @@ def run_step(job: Job) -> None:
 
 
 def _fill(job: Job) -> Receipt:
+    for source in () if job.spec.only_describes else job.upstream():
+        if (receipt := Receipt.read(source)) and UNUSABLE in receipt.result:
+            raise UserError(receipt.result[UNUSABLE])
     _remove_leftovers(job)
     started = time.monotonic()
     content = _function(job.stage.step)(job.spec, job)
     # Or one content's key would name the result of another content.
-    for source in (source for sources in job.spec.inputs().values() for source in sources):
-        if isinstance(source, RawFile) and sha256_of(source.path) != source.sha256:
-            raise UserError(f"{source.path} has changed since this run started. Start it again.")
+    for file in (file for files in job.spec.inputs().values() for file in files):
+        if isinstance(file, RawFile) and sha256_of(file.path) != file.sha256:
+            raise UserError(f"{file.path} has changed since this run started. Start it again.")
     _record_usage(job, time.monotonic() - started)
     return Receipt.write(job, content)
 

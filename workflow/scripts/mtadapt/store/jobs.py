@@ -9,6 +9,8 @@ from mtadapt.store.artefacts import Artefact
 
 PROGRESS = "progress.json"
 USAGE = "usage.json"
+UNUSABLE = "unusable"
+"""In a manifest: why the result can only be described, and nothing be made from it."""
 
 
 def last_error(log: Path) -> str | None:

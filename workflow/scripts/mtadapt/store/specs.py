@@ -64,6 +64,8 @@ class Spec(BaseModel):
     stage: ClassVar[Stage]
     cost: ClassVar[Cost] = Cost("")
     """A stage that runs locally needs none."""
+    only_describes: ClassVar[bool] = False
+    """Whether it takes an input that is unusable, such as a corpus that cleaning has emptied."""
     is_read_through: ClassVar[bool] = False
     """Whether a job that reads this artefact also opens its inputs."""
 

@@ -11,11 +11,10 @@ from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus, write_batches
 from mtadapt.corpora.reading.files import read_lines
 from mtadapt.corpora.text import count_words
-from mtadapt.errors import UserError
 from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json
-from mtadapt.store.jobs import Job
+from mtadapt.store.jobs import UNUSABLE, Job
 from mtadapt.store.tsv import write_tsv
 
 log = logging.getLogger(__name__)
@@ -40,12 +39,16 @@ def clean(spec: CleanSpec, job: Job) -> Json:
     rows = ([reason, segment.line, *segment.texts] for reason, segment in cleaner.examples)
     write_tsv(examples, ["reason", "line", *langs], rows)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in cleaner.removed.items() if n)
+    counts = {**manifest, "lines_read": corpus.lines, "removed": cleaner.removed}
     if manifest["lines"] == manifest["headings"]:
-        raise UserError(
+        complaint = (
             f"Cleaning leaves nothing of corpus '{job.name}' (removed: {reasons or 'none'}). "
             "Check its `langs:` and that it is no dev or test set, or relax `cleaning:`. "
             f"{examples} has examples."
         )
+        log.warning(complaint)
+        # The audit is then needed most, so only the jobs that need text fail.
+        return {**counts, UNUSABLE: complaint}
     log.info(f"kept {manifest['lines']:,} of {corpus.lines:,} lines; removed: {reasons or 'none'}")
     if (foreign := cleaner.removed["language"] / corpus.lines) > 1 / 2:
         log.warning(f"most of '{job.name}' is not in its `langs`. Are its sides swapped?")
@@ -54,7 +57,7 @@ def clean(spec: CleanSpec, job: Job) -> Json:
             f"the language filter removed {foreign:.0%} of '{job.name}'. If the examples in "
             f"{examples} are right, the identifier is wrong: set `cleaning: {{language: false}}`."
         )
-    return {**manifest, "lines_read": corpus.lines, "removed": cleaner.removed}
+    return counts
 
 
 def _unlike(spec: CleanSpec) -> NDArray[np.bool_] | None:
