@@ -18,17 +18,16 @@ _submit_command, _gpu_options = stock.get_submit_command, stock.set_gres_string
 class WatchfulExecutor(stock.Executor):  # type: ignore[misc]
     """The plugin waits for ever on a job that SLURM has forgotten, or ended without requeueing."""
 
-    def __post_init__(self, *arguments: Any) -> None:
-        self._settled: set[str] = set()
-        self._gone: set[str] = set()
-        super().__post_init__(*arguments)
+    # Here, as the thread that polls starts before the executor is initialised.
+    _settled: frozenset[str] = frozenset()
+    _gone: frozenset[str] = frozenset()
 
     def report_job_success(self, job_info: Any) -> None:
-        self._settled.add(job_info.external_jobid)
+        self._settled |= {job_info.external_jobid}
         super().report_job_success(job_info)
 
     def report_job_error(self, job_info: Any, msg: str | None = None, **options: Any) -> None:
-        self._settled.add(job_info.external_jobid)
+        self._settled |= {job_info.external_jobid}
         super().report_job_error(job_info, msg, **options)
 
     async def check_active_jobs(self, active_jobs: list[Any]) -> AsyncIterator[Any]:
@@ -38,13 +37,13 @@ class WatchfulExecutor(stock.Executor):  # type: ignore[misc]
         unsettled = [job for job in active_jobs if job.external_jobid not in self._settled]
         can_ask = unsettled and not self._submitted_job_clusters
         live = slurm.live_ids(self.run_uuid) if can_ask else None
-        gone_before, self._gone = self._gone, set()
+        gone_before, self._gone = self._gone, frozenset()
         for job in unsettled:
             if live is None or job.external_jobid in live:
                 yield job
             elif job.external_jobid not in gone_before:
                 # It may have ended just now, or be on its way back into the queue.
-                self._gone.add(job.external_jobid)
+                self._gone |= {job.external_jobid}
                 settings = self.workflow.executor_settings
                 self.next_seconds_between_status_checks = settings.init_seconds_before_status_checks
                 yield job
