@@ -38,6 +38,7 @@ def wait(arguments: Namespace) -> None:
 
 def _log_to(path: Path, label: str) -> None:
     file = OutputFile(str(path)).path
+    file.parent.mkdir(parents=True, exist_ok=True)
     logging.basicConfig(
         format=f"[{label}] %(message)s",
         handlers=[logging.StreamHandler(), logging.FileHandler(file, encoding="utf-8")],
