@@ -31,10 +31,8 @@ def reads(*roles):
 
 
 def link_inputs(wildcards):
-    """Times do not count. But Snakemake passes over a forced job whose inputs are all ancient."""
-    found = wiring.link_inputs(wildcards.target)
-    companions = found.companions if found.is_stale else ancient(found.companions)
-    return {"stored": ancient(found.stored), "companions": companions, "unsound": found.unsound}
+    """The wiring forces a link that is stale, so times do not count here either."""
+    return {role: ancient(files) for role, files in wiring.link_inputs(wildcards.target).items()}
 
 
 def command(gpus):

@@ -28,11 +28,12 @@ def test_results_copied_from_another_config_are_linked_again(stored, tmp_path):
     assert places(stored) == first
 
 
-def test_a_stale_link_behind_a_fresh_one_is_found(stored):
+@pytest.mark.parametrize("options", [[], ["--forcerun", "clean"]])
+def test_a_stale_link_behind_a_fresh_one_is_found(stored, options):
     first, link = places(stored), stored / LINKS[2]
     link.unlink()
     link.symlink_to(stored / "notes.en")
-    run_snakemake(stored, TABLE)
+    run_snakemake(stored, TABLE, *options)
     assert places(stored) == first
 
 

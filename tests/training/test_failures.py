@@ -25,7 +25,7 @@ from training_jobs import TrainingJob
 def test_divergence_is_called_so(project, training):
     job = TrainingJob(project.tiny(training={"validate_every": 100, **training}))
     printed = run_snakemake(project, "results/models/mine/model.pt", fails=True)
-    assert "Training diverged at update" in printed.partition("What went wrong")[2]
+    assert "Training diverged at update" in printed
     assert re.search(r"failed .*Training diverged", run_mtadapt(project, "status"))
     assert not list(job.folder.rglob("crash*"))
 

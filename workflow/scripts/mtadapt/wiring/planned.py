@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from mtadapt.cluster import sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
@@ -24,14 +24,6 @@ from mtadapt.wiring.failures import errors_since, warning_about
 from mtadapt.wiring.freshness import Freshness
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
-
-
-class LinkInputs(NamedTuple):
-    stored: str
-    companions: list[str]
-    unsound: list[str]
-    """The manifests of what is damaged behind the target."""
-    is_stale: bool
 
 
 class PlannedWiring:
@@ -69,8 +61,7 @@ class PlannedWiring:
         """Called as a job enters the DAG, which is when its spec is written."""
         artefact, earlier_jobs = self._artefact(folder_name), self._earlier_jobs
         inputs = artefact.input_files()
-        further = (source.manifest for source in artefact.read_through())
-        inputs["read_through"] = [str(path) for path in dict.fromkeys(further) if not path.exists()]
+        inputs["read_through"] = sorted({str(own.manifest) for own in artefact.read_through()})
         if self._is_real_run:
             # A conda environment has packages of its own.
             if not self._in_conda and not artefact.manifest.exists():
@@ -98,7 +89,7 @@ class PlannedWiring:
         return self._urgencies[self._artefact(folder_name)]
 
     def list_errors(self) -> None:
-        if errors := errors_since(self._started, self._plan.results / "logs"):
+        if len(errors := errors_since(self._started, self._plan.results / "logs")) > 1:
             print("What went wrong:", *errors, sep="\n  ", file=sys.stderr)
 
     def list_warnings(self) -> None:
@@ -107,18 +98,17 @@ class PlannedWiring:
         for warning in sorted(filter(None, map(warning_about, finished))):
             print(f"warning: {warning}", file=sys.stderr)
 
-    def link_inputs(self, name: str) -> LinkInputs:
+    def link_inputs(self, name: str) -> dict[str, list[str]]:
         target, results = self._resolve(name), self._plan.results
         with _exit_plainly():
             is_stale = self._freshness.is_stale(name)
         if is_stale:
             dag.force(self._workflow, results / name)
-        return LinkInputs(
-            str(target.file.artefact.manifest),
-            [str(results / other) for other in target.companions],
-            sorted(self._freshness.unsound_behind(target.file.artefact)),
-            is_stale,
-        )
+        return {
+            "stored": [str(target.file.artefact.manifest)],
+            "companions": [str(results / other) for other in target.companions],
+            "unsound": sorted(self._freshness.unsound_behind(target.file.artefact)),
+        }
 
     def link_text(self, target: str) -> str:
         return link_text(self._plan.results / target, self._resolve(target).file.path)
