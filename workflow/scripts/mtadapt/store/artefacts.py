@@ -23,6 +23,11 @@ class Artefact(Input, Generic[Kind_co]):
     def key(self) -> str:
         return self.folder.name.rpartition("-")[2]
 
+    @property
+    def first_name(self) -> str:
+        """The name that its folder was made under, which is known without reading anything."""
+        return self.folder.name.rpartition("-")[0]
+
     @cached_property
     def stage(self) -> Stage:
         return SPECS[self.folder.parent.name].stage

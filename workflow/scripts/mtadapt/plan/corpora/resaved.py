@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from mtadapt.corpora.corpus import SIDECAR, text_file
 from mtadapt.installation import PACKAGE
 from mtadapt.stages.sources import ImportCorpusSpec
 from mtadapt.store.artefacts import Artefact, RawFile
@@ -60,7 +61,7 @@ def _text(corpus: Artefact[ImportCorpusSpec]) -> object:
     if not (receipt := Receipt.read(corpus)):
         return None
     langs = receipt.result["langs"]
-    names = ["lines.tsv", *(f"text.{lang}" for lang in langs)]
+    names = [SIDECAR, *map(text_file, langs)]
     if listed := receipt.checksums:
         return langs, [listed[name].sha256 for name in names]
     paths = [corpus.folder / name for name in names]

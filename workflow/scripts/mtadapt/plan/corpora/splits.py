@@ -16,8 +16,7 @@ def with_stored_split(store: Store, name: str, spec: SelectSpec) -> SelectSpec:
         if earlier.spec.corpus.key == spec.corpus.key:
             return spec.model_copy(update={"held_before": earlier.spec.held_before})
     for earlier in alike:
-        source = earlier.spec.corpus.folder.name.rpartition("-")[0]
-        if name == earlier.name or source == spec.corpus.name:
+        if name == earlier.name or earlier.spec.corpus.first_name == spec.corpus.name:
             store.consulted.add(earlier.key)
             return spec.model_copy(update={"held_before": _marks(store, earlier)})
     return spec

@@ -69,6 +69,6 @@ def _input_changes(role: str, new: list[Input], old: list[Input]) -> Iterator[st
 def _name(source: Input) -> str:
     """From the folder, as an earlier artefact may have been pruned."""
     if artefact := artefact_of(source):
-        return artefact.folder.name.rpartition("-")[0]
+        return artefact.first_name
     assert isinstance(source, RawFile)
     return str(source.path)

@@ -34,7 +34,7 @@ def keys_of_unplannable_runs(plan: Plan) -> set[str]:
     """Of systems that the config names, but whose corpora it does not have at present."""
     lacking = set(filter(plan.systems.lacks, plan.systems.owners)) | plan.unplanned_systems
     runs = plan.store.on_disk(TrainSpec.stage.name)
-    return {run.key for run in runs if run.folder.name.rpartition("-")[0] in lacking}
+    return {run.key for run in runs if run.first_name in lacking}
 
 
 def links(plan: Plan) -> list[Path]:
