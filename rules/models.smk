@@ -57,7 +57,7 @@ use rule gpu_step as backtranslate with:
 use rule gpu_step as decode with:
     """Translate a test set with CTranslate2, or with the toolkit for an ensemble or a hybrid."""
     input:
-        reads("model", "corpus", "store", "neighbours", "threshold"),
+        reads("model", "corpus", "store", "neighbours", "threshold", "glossary"),
     output:
         "<results>/store/decode/{artefact}/translation.json",
     log:

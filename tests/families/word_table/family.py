@@ -48,6 +48,10 @@ class WordTable:
     def continue_prefixes(self, sources, prefixes, decoding, limit):
         return self.translate(sources, decoding, None)
 
+    def piece_scores(self, pairs):
+        shares = (self.counts + 0.01) / (self.counts + 0.01).sum(axis=1, keepdims=True)
+        return [np.log([*shares[s][:, t].max(axis=0, initial=1e-6), 1]) for s, t in pairs]
+
 
 class Copier:
     """A "checkpoint" that holds its dictionaries' size, and copies each piece."""

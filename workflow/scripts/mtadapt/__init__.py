@@ -7,8 +7,14 @@ if TYPE_CHECKING:
     from mtadapt.translator.documents import DocumentTranslator
 
 
-def load(folder: str | PathLike[str], threads: int = 1, gpus: int = 0) -> "DocumentTranslator":
-    """Open a folder that `mtadapt export` wrote."""
+def load(
+    folder: str | PathLike[str],
+    threads: int = 1,
+    gpus: int = 0,
+    glossary: str | PathLike[str] | None = None,
+    memory: str | PathLike[str] | None = None,
+) -> "DocumentTranslator":
+    """Open a folder that `mtadapt export` wrote, with any glossary and translation memory."""
     from mtadapt.translator.documents import DocumentTranslator  # noqa: PLC0415
 
-    return DocumentTranslator.from_export(folder, threads, gpus)
+    return DocumentTranslator.from_export(folder, threads, gpus, glossary, memory)

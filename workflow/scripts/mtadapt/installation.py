@@ -10,6 +10,12 @@ ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.pare
 SNAKEFILE = ROOT / "Snakefile"
 IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
 DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
+KEY_VARIABLE = "MTADAPT_API_KEY"
+EXTRAS = {
+    "markdown_it": "documents",
+    **dict.fromkeys(("python_multipart", "starlette", "uvicorn"), "server"),
+}
+"""The extra that brings each module."""
 INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
 FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
 ADVICE_ON_OLD_GPUS = (

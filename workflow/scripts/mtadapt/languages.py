@@ -11,6 +11,8 @@ _CHARACTERS_PER_WORD = {
     **dict.fromkeys(_WITHOUT_SPACES_BETWEEN_SENTENCES, 2),
     **dict.fromkeys(("Thai", "Laoo", "Khmr", "Mymr", "Tibt"), 5),
 }
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+"""A character of those scripts, for the `regex` module."""
 # In langcodes' measure, Norwegian is 1 from Bokmål, Indonesian 10 from Malay, Slovak 20 from Czech.
 _SAME, _ALIKE = 1, 10
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from mtadapt.errors import UserError
-from mtadapt.installation import IS_IN_AN_EXPORT, versions
+from mtadapt.installation import EXTRAS, IS_IN_AN_EXPORT, KEY_VARIABLE, versions
 
 log = logging.getLogger("mtadapt")
 
@@ -41,7 +41,9 @@ def main() -> None:
     except BrokenPipeError:
         sys.exit(128 + signal.SIGPIPE)
     except ModuleNotFoundError as error:
-        log.error(f"error: {error}. {_ADVICE_ON_MODULES}")
+        extra = None if IS_IN_AN_EXPORT else EXTRAS.get(error.name or "")
+        advice = f"Run: pip install 'mtadapt[{extra}]'" if extra else _ADVICE_ON_MODULES
+        log.error(f"error: {error}. {advice}")
         sys.exit(1)
     except (UserError, OSError) as error:
         log.error(f"error: {error}")
@@ -89,10 +91,21 @@ def _parser() -> argparse.ArgumentParser:
     run = add("run", "launching.run", "make targets; all arguments go on to Snakemake", False)
     run.add_argument("passed", nargs="*", metavar="TARGET", help="default: every table")
 
-    translate = add("translate", "translating.translate", "translate raw text", True)
-    translate.add_argument(
-        "system", help="a system of the config, a run's id, or an exported folder"
-    )
+    translate = add("translate", "translating.translate", "translate a document", True)
+    serve = add("serve", "translating.serve", "translate over HTTP, as LibreTranslate does", True)
+    for sub in (translate, serve):
+        sub.add_argument("system", help="a system of the config, a run's id, or an exported folder")
+        sub.add_argument(
+            "--glossary", type=Path, metavar="FILE", help="terms to use: CSV, TSV, xlsx or TBX"
+        )
+        sub.add_argument(
+            "--memory", type=Path, metavar="FILE", help="translations to reuse, as in a TMX file"
+        )
+        sub.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
+        sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
+    serve.add_argument("--host", default="127.0.0.1", help="any other needs an API key")
+    serve.add_argument("--port", type=int, default=5000, help="default: 5000; 0 takes a free one")
+    serve.add_argument("--api-key", metavar="KEY", help=f"default: ${KEY_VARIABLE}")
     translate.add_argument("file", nargs="?", type=Path, help="default: standard input")
     translate.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
     layouts = translate.add_mutually_exclusive_group()
@@ -102,8 +115,13 @@ def _parser() -> argparse.ArgumentParser:
         )
     translate.set_defaults(layout="paragraphs")
     translate.add_argument("--section", help="the section of all the text, such as RES")
-    translate.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
-    translate.add_argument("--cpu", action="store_true", help="even if there is a GPU")
+    translate.add_argument(
+        "--format", help="text, xliff, html, markdown, docx, po or srt; default: by the file's name"
+    )
+    translate.add_argument(
+        "--placeholders", action="store_true", help="keep %%s, {name} and tags in plain text too"
+    )
+    translate.add_argument("--flags", metavar="FILE", help="write what to check as a TSV")
 
     export = add("export", "translating.export", "write a folder that translates alone", True)
     export.add_argument("system", help="a system of the config, or a run's id")
@@ -111,7 +129,7 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--transformers", action="store_true", help="as a plain transformers folder instead"
     )
-    for sub in (translate, export):
+    for sub in (translate, serve, export):
         sub.add_argument("--like", metavar="CORPUS", help="tag as this one; default: the dev set")
 
     show = add("show", "review.show", "print a table with its columns aligned", False)

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import ctranslate2
+import numpy as np
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.continuations import Hypothesis, best_continuation
+from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import EOS, Symbols, separator_ids
 from mtadapt.errors import UserError
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
-from mtadapt.models.protocols import Sentences
+from mtadapt.models.protocols import Floats, Sentences
 from mtadapt.models.speed import keep_freed_memory
 
 _CUBLAS = "libcublas.so.12"
@@ -114,6 +116,22 @@ class CTranslate2Engine:
 
         return list(self._without_separators(search, range(len(sources))).values())
 
+    def piece_scores(self, pairs: Sequence[Pair]) -> list[Floats]:
+        forced = self._controls.before_target[1:]
+        targets = _spelt([pair.target for pair in pairs], self._symbols.target)
+        results = self._translator.score_batch(
+            self._framed([pair.source for pair in pairs]),
+            [[*forced, *target] for target in targets],
+            max_batch_size=self._batch_tokens,
+            batch_type="tokens",
+            max_input_length=0,
+        )
+        return [np.array(result.log_probs[len(forced) :], np.float32) for result in results]
+
+    def _framed(self, sources: Sentences) -> list[list[str]]:
+        before, after = self._controls.before_source, self._controls.after_source
+        return [[*before, *source, *after] for source in _spelt(sources, self._symbols.source)]
+
     def _without_separators(self, search: _Search, rows: Sequence[int]) -> dict[int, list[int]]:
         """Barring a symbol changes the others' scores, so it is done only where one is written."""
         found = dict(zip(rows, search(rows, ()), strict=True))
@@ -136,7 +154,6 @@ class CTranslate2Engine:
         barred: Sequence[int],
         **options: Any,
     ) -> Any:
-        before, after = self._controls.before_source, self._controls.after_source
         forced = self._controls.before_target[1:]
         if forced or any(prefixes):
             spelt = _spelt(prefixes, self._symbols.target)
@@ -150,7 +167,7 @@ class CTranslate2Engine:
             options["sampling_topk"] = min(sampling.top_k or 0, len(self._ids))
             options["sampling_temperature"] = sampling.temperature
         return self._translator.translate_batch(
-            [[*before, *source, *after] for source in _spelt(sources, self._symbols.source)],
+            self._framed(sources),
             max_batch_size=self._batch_tokens,
             batch_type="tokens",
             beam_size=decoding.beam,

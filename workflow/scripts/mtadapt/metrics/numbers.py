@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 
 _UNITS = (
     "% ‰ °C °F kg g mg μg ng pg l dl ml μl mol mmol μmol nmol km m cm mm μm nm ms min "
@@ -31,6 +32,29 @@ def survival(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, float 
         kind: 100 * kept[kind] / wanted[kind] if wanted[kind] else None
         for kind in ("numbers", "units")
     }
+
+
+def number_faults(source: str, output: str) -> list[str]:
+    """In words, each number or unit that the output changed, dropped or invented."""
+    wanted, found = _quantities(source), _quantities(output)
+    lost, new = wanted["numbers"] - found["numbers"], found["numbers"] - wanted["numbers"]
+    faults = _in_words(list(lost.elements()), list(new.elements()))
+    for dose in (wanted["units"] - found["units"]).elements():
+        if (number := dose.split()[0]) not in lost:
+            others = (own for own in found["units"] - wanted["units"] if own.split()[0] == number)
+            faults += _in_words([dose], [next(others, number)])
+    return faults
+
+
+def _in_words(lost: list[str], new: list[str]) -> list[str]:
+    return [
+        f"{before} became {after}"
+        if before and after
+        else f"{before} was dropped"
+        if before
+        else f"{after} was invented"
+        for before, after in zip_longest(lost, new)
+    ]
 
 
 def _quantities(text: str) -> dict[str, Counter[str]]:

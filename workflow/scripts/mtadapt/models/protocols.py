@@ -66,6 +66,9 @@ class Engine(Protocol):
     ) -> list[list[int]]:
         """What follows each forced prefix."""
 
+    def piece_scores(self, pairs: Sequence[Pair]) -> list[Floats]:
+        """The log probability of each piece of each target, and then of the end mark."""
+
 
 class Encoder(Protocol):
     def embed(self, sources: Sentences, tags: int) -> Floats:

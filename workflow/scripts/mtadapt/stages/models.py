@@ -110,4 +110,5 @@ class DecodeSpec(Spec):
     """The section tag to put on every line, instead of its own."""
     decoding: Annotated[Decoding, _IN_EFFECT] = stored_as("search")
     priming: PrimeSettings | None
+    glossary: File | None = None
     fast_path: Context[bool | None]

@@ -12,7 +12,11 @@ _ACTIVE_START = ("=", "+", "-", "@", '"')
 
 
 def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    write_lines(path, ("\t".join(map(_cell, row)) for row in chain([header], rows)))
+    write_lines(path, tsv_lines(header, rows))
+
+
+def tsv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    return ("\t".join(map(_cell, row)) for row in chain([header], rows))
 
 
 def read_tsv(path: Path) -> Iterator[list[str]]:

@@ -28,7 +28,7 @@ class PrimingDescription(BaseModel):
 
 
 class Description(BaseModel):
-    """`models`, and a priming's `datastore`, `shards` and models, are folders."""
+    """`models`, `memory`, and a priming's `datastore`, `shards` and models, are folders."""
 
     system: str
     langs: tuple[str, str]
@@ -40,6 +40,11 @@ class Description(BaseModel):
     """That of text under no heading."""
     headings: dict[str, str]
     priming: PrimingDescription | None
+    is_primed: bool = False
+    """Whether it learnt to use a neighbour, even if its own datastore is not worth asking."""
+    memory: list[str] = []
+    """The datastore's corpora that people translated, whose exact matches are returned."""
+    glossary: str | None = None
 
     @classmethod
     def of_export(cls, folder: str | PathLike[str]) -> Self:

@@ -1,7 +1,7 @@
 """A folder that translates alone: models, any datastore, and the code that runs them."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from string import Template
@@ -13,15 +13,17 @@ from mtadapt.models.bundle import CHECKPOINT, MANIFEST, Bundle
 from mtadapt.models.protocols import Family
 from mtadapt.store.files import atomic_path, write_lines, write_manifest
 from mtadapt.translator.description import DESCRIPTION, Description, PrimingDescription
+from mtadapt.translator.terms.glossary import Glossary
 
 _OF_THE_WORKFLOW = shutil.ignore_patterns(
     ".*", "spec.json", "usage.json", "checkpoints", "tensorboard", "*-int8", CHECKPOINT
 )
+_ALL_BUT_THE_TEXT = shutil.ignore_patterns(".*", "spec.json", "usage.json", "removed.tsv")
+_Ignore = Callable[[str, list[str]], Iterable[str]]
 _NOT_NEEDED_CODE = shutil.ignore_patterns(
     "__pycache__",
     "workflow",
     "templates",
-    "formats",
     "plan",
     "report",
     "steps",
@@ -31,7 +33,11 @@ _NOT_NEEDED_CODE = shutil.ignore_patterns(
 )
 _ALWAYS = (
     *("ctranslate2", "langcodes", "numpy", "pydantic", "regex", "sentence-splitter"),
-    *("sentencepiece", "xxhash"),
+    *("rapidfuzz", "sentencepiece", "xxhash"),
+    # For documents, glossaries and memories
+    *("defusedxml", "lxml", "markdown-it-py", "openpyxl", "polib", "srt", "webvtt-py", "xopen"),
+    # For the server
+    *("python-multipart", "starlette", "uvicorn"),
 )
 _FOR_BPE = ("jieba", "sacremoses", "subword-nmt")
 _README = Template("""# $system ($direction)
@@ -41,6 +47,8 @@ This folder is all that the translator needs, with Python 3.11 or 3.12. In it, r
 ```sh
 $install
 python -m mtadapt translate . < document.txt
+python -m mtadapt translate . leaflet.docx -o translated.docx --glossary terms.csv
+python -m mtadapt serve .
 ```
 
 From Python, in this folder or wherever mtadapt is installed:
@@ -51,7 +59,7 @@ translator = mtadapt.load("path/to/this/folder")
 print(translator.translate("Some text."))
 ```$datastore""")
 _HOLDS_A_DATASTORE = (
-    "\n\nThe system is primed, so `store/` holds the sentences of its translation memory."
+    "\n\nThe system is primed, so this folder holds the sentences of its translation memory."
 )
 
 
@@ -77,6 +85,11 @@ def write_export(description: Description, destination: Path) -> None:
                 needs_family |= not encoder.converted.exists()
             if priming.sentence_model:
                 (priming.sentence_model,) = _copy_all([priming.sentence_model], folder, "encoder")
+        export.memory = _copy_all(description.memory, folder, "memory", _ALL_BUT_THE_TEXT)
+        if description.glossary:
+            Glossary.read(Path(description.glossary), description.langs)
+            export.glossary = f"glossary{''.join(Path(description.glossary).suffixes)}"
+            shutil.copyfile(description.glossary, folder / export.glossary)
         write_manifest(folder / DESCRIPTION, export.model_dump(by_alias=True))
         shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=_NOT_NEEDED_CODE)
         _write_instructions(description, folder, bundles[0].family if needs_family else None)
@@ -94,10 +107,12 @@ def filling(destination: Path) -> Iterator[Path]:
         whole.rmdir()
 
 
-def _copy_all(sources: Iterable[str], folder: Path, kind: str) -> list[str]:
+def _copy_all(
+    sources: Iterable[str], folder: Path, kind: str, ignore: _Ignore = _OF_THE_WORKFLOW
+) -> list[str]:
     places = {f"{kind}/{number}": source for number, source in enumerate(sources)}
     for place, source in places.items():
-        shutil.copytree(source, folder / place, ignore=_OF_THE_WORKFLOW)
+        shutil.copytree(source, folder / place, ignore=ignore)
     return list(places)
 
 
@@ -120,7 +135,7 @@ def _copy_encoder(source: Bundle, place: Path) -> None:
 
 def _for_retrieval(priming: PrimingDescription) -> list[str]:
     if priming.word_method:
-        return ["rapidfuzz"]
+        return []
     return ["faiss-cpu", *(["sentence-transformers"] if priming.sentence_model else [])]
 
 
@@ -139,6 +154,6 @@ def _write_instructions(description: Description, folder: Path, family: Family |
         system=description.system,
         direction="-".join(description.langs),
         install=f"{install}\n{family.install}" if family and family.install else install,
-        datastore=_HOLDS_A_DATASTORE if description.priming else "",
+        datastore=_HOLDS_A_DATASTORE if description.priming or description.memory else "",
     )
     write_lines(folder / "README.md", [readme])

@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -25,6 +25,11 @@ class Span(NamedTuple):
 
     text: str
     section: str
+    line: int = 1
+
+
+IsKnown = Callable[[str], bool]
+"""Whether a memory has this text, which is then not split."""
 
 
 @dataclass
@@ -35,34 +40,42 @@ class Cutter:
     usual_section: str
 
     def __post_init__(self) -> None:
-        self._section = self.usual_section
+        self.section = self.usual_section
         self._space = space_between_sentences(self.langs[1])
 
-    def cut(self, text: str, layout: Layout) -> Iterator[str | Span]:
+    def cut(
+        self, text: str, layout: Layout, is_known: IsKnown = lambda _: False
+    ) -> Iterator[str | Span]:
         """A heading's section runs to the next heading, or to two blank lines."""
         blank_lines = 0
-        for line in re.findall(r"[^\n]*\n|[^\n]+", text):
+        for number, line in enumerate(re.findall(r"[^\n]*\n|[^\n]+", text), 1):
             blank_lines = 0 if line.strip() else blank_lines + 1
             if blank_lines > 1:
-                self._section = self.usual_section
+                self.section = self.usual_section
             if layout == "lines":
                 body = line.rstrip("\r\n")
                 self._note_heading(body)
-                yield from (Span(body, self._section), line[len(body) :])
+                yield from (Span(body, self.section, number), line[len(body) :])
             else:
                 for cell in re.split(r"(\t)", line):
-                    yield from self._cell(cell)
+                    for part in self.paragraph(cell, is_known):
+                        yield part._replace(line=number) if isinstance(part, Span) else part
 
-    def _cell(self, cell: str) -> Iterator[str | Span]:
-        margins = _MARGINS.fullmatch(cell)
+    def paragraph(self, text: str, is_known: IsKnown) -> Iterator[str | Span]:
+        margins = _MARGINS.fullmatch(text)
         assert margins
         before, body, after = margins.groups()
+        for whole in filter(is_known, filter(None, (text.strip(), body))):
+            self._note_heading(whole)
+            before, _, after = text.rpartition(whole)
+            yield from (before, Span(whole, self.section), after)
+            return
         yield before
         for number, (passage, is_heading) in enumerate(self._passages(body)):
             yield self._space if number else ""
             if is_heading:
-                self._section = self.headings.get(heading_key(passage), self.usual_section)
-                yield from (Span(passage, self._section), ":" if self._space else "：")
+                self.section = self.headings.get(heading_key(passage), self.usual_section)
+                yield from (Span(passage, self.section), ":" if self._space else "：")
             else:
                 yield from self._sentences(passage)
         yield after
@@ -78,11 +91,11 @@ class Cutter:
         self._note_heading(passage)
         for number, sentence in enumerate(sentences_of(passage, self.langs[0])):
             yield self._space if number else ""
-            yield Span(sentence, self._section) if _LETTER.search(sentence) else sentence
+            yield Span(sentence, self.section) if _LETTER.search(sentence) else sentence
 
     def _note_heading(self, text: str) -> None:
         if looks_like_heading(text):
-            self._section = self.headings.get(heading_key(text), self._section)
+            self.section = self.headings.get(heading_key(text), self.section)
 
 
 def unwrapped(text: str) -> str:

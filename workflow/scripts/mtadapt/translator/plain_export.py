@@ -41,6 +41,7 @@ def write_plain_export(description: Description, destination: Path) -> None:
         "does not descend from a `pretrained` model": bundle.family_name != PRETRAINED_FAMILY,
         "is an ensemble": others,
         "is primed from a memory": description.priming,
+        "has a glossary": description.glossary,
     }
     for reason in filter(reasons.get, reasons):
         raise UserError(

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.systems.system import System, Translating
@@ -10,10 +11,10 @@ from mtadapt.encoding.tags import Origin, Tagging
 from mtadapt.errors import DamagedFileError, UserError, unknown
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.kinds import CorpusInput
-from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.models import BacktranslateSpec, TrainSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec, never_primes
 from mtadapt.stages.sources import ImportCorpusSpec
-from mtadapt.store.artefacts import Artefact
+from mtadapt.store.artefacts import Artefact, with_upstream
 from mtadapt.store.jobs import log_of
 from mtadapt.store.specs import Spec
 from mtadapt.store.store import Store
@@ -38,6 +39,10 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
         section=_usual_section(plan.corpora.imported(like)) if like else "US",
         headings=plan.sources.sections_by_heading(system.langs),
         priming=_priming(plan, system) if isinstance(system, System) else None,
+        is_primed=bool(system.retrievers.decoding),
+        memory=_memory(plan, system),
+        glossary=system.decode.glossary
+        and str(Path(system.decode.glossary).expanduser().resolve()),
     )
 
 
@@ -121,6 +126,18 @@ def _priming(plan: Plan, system: System) -> PrimingDescription | None:
     elif isinstance(first, EmbedSentencesSpec):
         (priming.sentence_model,) = _folders(plan, system, [first.files])
     return priming
+
+
+def _memory(plan: Plan, system: Translating) -> list[str]:
+    if not isinstance(system, System) or not (retriever := system.retrievers.decoding):
+        return []
+    by_people = [
+        text
+        for name, text in plan.retrieval.texts(system, retriever).items()
+        if not plan.catalogue.origin(name).back_translated
+        if not any(isinstance(own.spec, BacktranslateSpec) for own in with_upstream([text]))
+    ]
+    return _folders(plan, system, by_people)
 
 
 def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]]) -> list[str]:

@@ -15,8 +15,9 @@ FilesByLang = str | dict[Lang, str]
 
 
 class SystemDecode(Decode):
-    """A system that was trained with `priming` has more choices."""
+    """All but `glossary` are for a system that was trained with `priming`."""
 
+    glossary: str | None = None
     primed: bool | None = None
     min_sim: Similarity | Literal["auto"] | None = None
     datastore: DatastoreNames | None = Field(default=None, alias="store")

@@ -9,7 +9,7 @@ from mtadapt.errors import UserError
 from mtadapt.store.files import Json
 
 _OWN_KEYS = ("members", "like", "direction", "decode")
-_DECODE_KEYS = set(Decode.model_fields)
+_DECODE_KEYS = {*Decode.model_fields, "glossary"}
 
 
 def resolve_ensemble(name: str, stated: Json, members: list[System]) -> Ensemble:

@@ -10,7 +10,7 @@ _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}
 # A line break or a tab still parts the words around it. No XML text can hold this stand-in.
 _GAP = "\0"
 _GAPS = re.compile(r"( *)\0[\0 ]*(?=(.?))")
-_BREAK_KINDS = {"lb", "pb", "x-br", "x-tab", "xlf:lb", "xlf:pb"}
+BREAK_KINDS = {"lb", "pb", "x-br", "x-tab", "xlf:lb", "xlf:pb"}
 _BREAK = re.compile(
     r"</?(w:)?(br|tab|p|li|div|td|th|h[1-6])\d*\b|\\(line|par|tab|n|t)\b", re.IGNORECASE
 )
@@ -36,7 +36,7 @@ def _pieces(element: Element, originals: Mapping[str, str]) -> Iterator[str]:
         name = child.tag.rpartition("}")[2] if isinstance(child.tag, str) else None
         if name in _CODES:
             original = child.text or originals.get(child.get("dataRef", ""))
-            is_break = _BREAK_KINDS.intersection(child.values())
+            is_break = BREAK_KINDS.intersection(child.values())
             stated = child.get("equiv") or child.get("equiv-text") or ""
             yield _GAP if is_break else _standing_for(original or stated)
         elif name and not _is_deleted(child):

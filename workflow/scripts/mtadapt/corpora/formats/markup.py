@@ -25,11 +25,15 @@ def elements(file: Readable, *names: str) -> Iterator[Element]:
                     while done.getprevious() is not None:
                         del done.getparent()[0]
         except etree.XMLSyntaxError as error:
-            cause = re.sub(r",? (use|try|see) (XML_PARSE_HUGE|xmlCtxt).*", "", error.msg.strip())
-            raise UserError(
-                f"{file}, line {max(error.lineno or 1, 1)}: not well-formed XML, or past a limit "
-                f"({cause}). Repair the file, or export it again."
-            ) from error
+            raise not_well_formed(file, error) from error
+
+
+def not_well_formed(file: object, error: etree.XMLSyntaxError) -> UserError:
+    cause = re.sub(r",? (use|try|see) (XML_PARSE_HUGE|xmlCtxt).*", "", error.msg.strip())
+    return UserError(
+        f"{file}, line {max(error.lineno or 1, 1)}: not well-formed XML, or past a limit "
+        f"({cause}). Repair the file, or export it again."
+    )
 
 
 def text_of(element: Element | None) -> str:

@@ -1,6 +1,6 @@
 """gettext catalogues. A message is in one language, and its translation in the header's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import polib
@@ -13,11 +13,7 @@ from mtadapt.errors import UserError
 
 def read(source: Source) -> Iterator[Segment]:
     file = source.paths[0]
-    try:
-        # polib would take a text without a line end for a file's name.
-        catalogue = polib.pofile("".join(f"{one_line(line)}\n" for line in source.lines(file)))
-    except (OSError, ValueError) as error:
-        raise UserError(f"{file} is no valid PO file ({error}). Check it with msgfmt.") from error
+    catalogue = catalogue_of(source.lines(file), file)
     target = source.language(catalogue.metadata.get("Language")) or source.langs[-1]
     other = next((lang for lang in source.langs if lang != target), "")
     langs = [source.language(catalogue.metadata.get("X-Source-Language")) or other, target]
@@ -29,6 +25,14 @@ def read(source: Source) -> Iterator[Segment]:
                 source.left_out.add("fuzzy" if sides[1] else "untranslated", entry.linenum, texts)
             else:
                 yield Segment(texts, entry.linenum)
+
+
+def catalogue_of(lines: Iterable[str], name: object) -> Any:
+    try:
+        # polib would take a text without a line end for a file's name.
+        return polib.pofile("".join(f"{one_line(line)}\n" for line in lines))
+    except (OSError, ValueError) as error:
+        raise UserError(f"{name} is no valid PO file ({error}). Check it with msgfmt.") from error
 
 
 def _forms(source: Source, entry: Any) -> list[tuple[str, str]]:

@@ -10,7 +10,6 @@ import webvtt
 
 from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.reading.files import Readable
 from mtadapt.errors import UserError
 
 MOST_SECONDS_APART = 1
@@ -26,7 +25,7 @@ class _Cue(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Segment]:
-    sides = [_cues(source, path) for path in source.paths]
+    sides = [cues_of(list(source.lines(path)), source.format, path) for path in source.paths]
     if len(set(counts := list(map(len, sides)))) > 1:
         sizes = (f"{path} has {n:,} cues" for path, n in zip(source.paths, counts, strict=True))
         raise UserError(f"{' but '.join(sizes)}. {_ADVICE}")
@@ -41,15 +40,14 @@ def read(source: Source) -> Iterator[Segment]:
         yield Segment(tuple(" ".join(text.split()) for text in texts), first.line, f"{UNNAMED}1")
 
 
-def _cues(source: Source, path: Readable) -> list[_Cue]:
-    lines = list(source.lines(path))
+def cues_of(lines: list[str], format_: str, path: object) -> list[_Cue]:
     numbers = [number for number, line in enumerate(lines, 1) if re.search(r"\d *--+>", line)]
-    parse = _parse_srt if source.format == "srt" else _parse_vtt
+    parse = _parse_srt if format_ == "srt" else _parse_vtt
     try:
         found = parse("\n".join(lines))
     except (srt.SRTParseError, webvtt.errors.MalformedFileError, ValueError) as error:
         cause = str(error).partition("\n")[0][:200]
-        raise UserError(f"{path} is no valid {source.format.upper()} file ({cause}).") from error
+        raise UserError(f"{path} is no valid {format_.upper()} file ({cause}).") from error
     # Both libraries pass over a time code that they cannot read.
     if len(found) != len(numbers):
         unread = (n for n in numbers if not _is_time_code(lines[n - 1]))

@@ -8,12 +8,13 @@ import torch
 
 from mtadapt.config.schema.decoding import Decoding, Sampling
 from mtadapt.decoding.continuations import Hypothesis, best_continuation
+from mtadapt.encoding.framing import Pair
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.fast.ensemble import FusedEnsemble
 from mtadapt.families.fairseq.fast.search import BlockedBeamSearch, WithinLimits
-from mtadapt.families.fairseq.samples import encoder_input, padded
+from mtadapt.families.fairseq.samples import collate, encoder_input, padded
 from mtadapt.families.fairseq.shapes import is_plain
-from mtadapt.models.protocols import Sentences
+from mtadapt.models.protocols import Floats, Sentences
 from mtadapt.models.speed import is_fast
 from mtadapt.training.batches import by_length
 
@@ -55,6 +56,20 @@ class FairseqEngine:
                 self.beams(sources, prefixes, decoding, limit), prefixes, strict=True
             )
         ]
+
+    @torch.no_grad()
+    def piece_scores(self, pairs: Sequence[Pair]) -> list[Floats]:
+        found: dict[int, Floats] = {}
+        for rows in by_length([max(map(len, pair)) for pair in pairs], BATCH_TOKENS):
+            sample = collate([pairs[row] for row in rows])
+            sample = fairseq.utils.apply_to_sample(lambda x: x.to(self._device), sample)
+            logits = (model.eval()(**sample["net_input"])[0] for model in self._models)
+            chosen = sample["target"][..., None]
+            each = torch.stack([own.log_softmax(-1).gather(-1, chosen)[..., 0] for own in logits])
+            means = (each.logsumexp(0) - math.log(len(each))).cpu().numpy()
+            for row, scores in zip(rows, means, strict=True):
+                found[row] = scores[: len(pairs[row].target) + 1]
+        return [found[row] for row in range(len(pairs))]
 
     def beams(
         self, sources: Sentences, prefixes: Sentences, decoding: Decoding, limit: int

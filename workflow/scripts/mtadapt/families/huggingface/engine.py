@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import torch
 
 from mtadapt.config.schema.decoding import Decoding, Sampling
+from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import EOS, UNK
 from mtadapt.families.huggingface.model import BATCH_TOKENS, HuggingFaceModel
-from mtadapt.models.protocols import Sentences
+from mtadapt.models.protocols import Floats, Sentences
 from mtadapt.training.batches import by_length
 
 
@@ -61,6 +62,20 @@ class HuggingFaceEngine:
         self, sources: Sentences, prefixes: Sentences, decoding: Decoding, limit: int
     ) -> list[list[int]]:
         return self._in_batches(sources, prefixes, decoding, [limit] * len(sources))
+
+    @torch.no_grad()
+    def piece_scores(self, pairs: Sequence[Pair]) -> list[Floats]:
+        found: dict[int, Floats] = {}
+        start = len(self._models[0].controls.before_target) - 1
+        for model in self._models:
+            model.network.eval()
+        for rows in by_length([max(map(len, p)) for p in pairs], BATCH_TOKENS[self._device.type]):
+            batch = [pairs[row] for row in rows]
+            each = torch.stack([-model.piece_losses(batch)[0] for model in self._models])
+            means = (each.logsumexp(0) - math.log(len(each))).cpu().numpy()
+            for row, scores in zip(rows, means, strict=True):
+                found[row] = scores[start : start + len(pairs[row].target) + 1]
+        return [found[row] for row in range(len(pairs))]
 
     def _in_batches(
         self, sources: Sentences, prefixes: Sentences, decoding: Decoding, limits: Sequence[int]

@@ -40,6 +40,13 @@ class HuggingFaceModel:
         self, pairs: Sequence[Pair], smoothing: float = 0.0
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """In nats for each pair, and how many pieces that is for. A prime is given, not learnt."""
+        losses, counted = self.piece_losses(pairs, smoothing)
+        return losses.sum(1), counted.sum(1)
+
+    def piece_losses(
+        self, pairs: Sequence[Pair], smoothing: float = 0.0
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """At each of the decoder's positions, and whether that position counts."""
         start = self.controls.before_target
         inputs = self.padded([[*start, *pair.target] for pair in pairs])
         labels = self.padded([[*start[1:], *pair.target, EOS] for pair in pairs], NO_LOSS)
@@ -54,7 +61,7 @@ class HuggingFaceModel:
         if smoothing:
             uniform = ~self._untrainable / (~self._untrainable).sum()
             losses = (1 - smoothing) * losses - smoothing * (scores * uniform).sum(-1) * counted
-        return losses.sum(1), counted.sum(1)
+        return losses, counted
 
     @torch.no_grad()
     def scored(self, pairs: Sequence[Pair]) -> Iterator[tuple[Ids, torch.Tensor, torch.Tensor]]:

@@ -95,9 +95,16 @@ class EvaluationPlanner(Planner):
             section=evaluation.section if tagging.sections else None,
             decoding=system.decode.decoding(),
             priming=retriever and plan.retrieval.priming(primed, retriever, min_sim),
+            glossary=self.glossary(system),
             fast_path=self.layers.resources.fast_path,
         )
         return self.add(evaluation.folder_name, spec)
+
+    def glossary(self, system: Translating | OutsideSystem) -> File | None:
+        if isinstance(system, OutsideSystem) or not system.decode.glossary:
+            return None
+        where = f"systems.{system.name}.decode.glossary"
+        return self.plan.sources.file(system.decode.glossary, where)
 
     def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
         system, user = evaluation.system, self.layers.user

@@ -23,13 +23,17 @@ from mtadapt.store.store import key_of
 from mtadapt.store.tsv import write_tsv
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.spelling import losses_in_words
-from mtadapt.translator.translator import LINES_AT_ONCE, Translator
+from mtadapt.translator.terms.glossary import Glossary
+from mtadapt.translator.terms.placing import answers_with_terms
+from mtadapt.translator.translator import LINES_AT_ONCE, Answer, Translator
 
 log = logging.getLogger(__name__)
 
 
 def decode(spec: DecodeSpec, job: Job) -> Json:
     corpus, translator = Corpus(spec.corpus.folder), _translator(spec, job, spec.decoding)
+    langs = translator.framing.langs
+    glossary = spec.glossary and Glossary.read(spec.glossary.path, langs)
     datastore, primes = None, None
     if spec.priming and spec.neighbours:
         priming = spec.priming
@@ -41,9 +45,16 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
     segments = corpus.segments([spec.source])
     stream = translator.translate_segments(segments, spec.tagging, spec.section, primes)
     answers = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
+    if glossary:
+        all_primes = list(datastore.primes(hits)) if datastore else None
+        answers = answers_with_terms(
+            answers, glossary, translator, spec.tagging, spec.section, all_primes
+        )
     write_lines(job.folder / "translation.txt", (answer.text for _, answer in answers))
     lost = {number: answer.lost for number, (_, answer) in enumerate(answers, 1) if answer.lost}
     summary = {"lines": corpus.lines, **_summary(translator, lost)}
+    if glossary:
+        summary["lacking_terms"] = _lacking_terms(answers, glossary)
     if datastore:
         write_tsv(
             job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(answers, datastore, hits)
@@ -57,6 +68,19 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
         if not counts["primed"] and not spec.threshold:
             log.warning("no line was primed. Check `decode.min_sim`, and the datastore's languages")
     return summary
+
+
+def _lacking_terms(answers: list[tuple[Segment, Answer]], glossary: Glossary) -> Json:
+    """The terms that could not be placed, by line."""
+    lacking = {
+        str(number): [term.source for term in unused]
+        for number, (segment, answer) in enumerate(answers, 1)
+        if (unused := glossary.unused(segment.texts[0], answer.text))
+    }
+    if lacking:
+        named = "; ".join(f"{', '.join(own)} in line {n}" for n, own in islice(lacking.items(), 10))
+        log.warning(f"{len(lacking):,} line(s) lack a term of the glossary: {named}")
+    return lacking
 
 
 def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:

@@ -1,0 +1,78 @@
+"""Reading a glossary or a translation memory, through the readers of corpora."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ROWS, format_by_name
+from mtadapt.corpora.formats.source import LeftOut, Source
+from mtadapt.corpora.reading.importing import import_segments
+from mtadapt.errors import UserError
+from mtadapt.languages import among
+
+_ANY_LANGUAGE = "{lang}"
+# Headers that name no language. The first is that of the lists that TICO-19 publishes.
+_ROLES = (("sourceString", "targetString"), ("source", "target"), ("term", "translation"))
+_LANGUAGE_COLUMNS = ("sourceLang", "targetLang")
+# The readers' advice on config keys does not apply here.
+_ADVICE_ON_KEYS = re.compile(r"(?<=\.) [^.]*`.*|, or set the corpus's.*(?=\.$)", re.DOTALL)
+
+
+class Entry(NamedTuple):
+    source: str
+    target: str
+    line: int
+
+
+def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
+    """`what` is the file's job, for messages. A row with an empty side is passed over."""
+    paths = [Path(str(path).replace(_ANY_LANGUAGE, lang)) for lang in langs]
+    is_pair = paths[0] != paths[1]
+    format_ = "plain" if is_pair else format_by_name(path.name)
+    for own in (own for own in paths if not own.is_file()):
+        raise UserError(f"There is no {what} {own}.")
+    if not format_ or (format_ in A_FILE_PER_LANGUAGE and not is_pair):
+        raise UserError(
+            f"{path}: a {what} is a .csv, .tsv, .xlsx, .tbx, .tmx, .xliff or .po file, or a pair "
+            f"of text files named as in {what}.{_ANY_LANGUAGE}."
+        )
+    source = Source(
+        format=format_,
+        langs=list(langs),
+        section="US",
+        quoted=True,
+        paths=paths if is_pair else [path],
+        ids=None,
+        alignment=None,
+        left_out=LeftOut(),
+    )
+    try:
+        segments = _of_a_table(source) if format_ in OF_ROWS else list(import_segments([source]))
+    except UserError as error:
+        columns = f", in two columns or under the titles {langs[0]} and {langs[1]}"
+        raise UserError(
+            f"{_ADVICE_ON_KEYS.sub('', str(error))} The {what} must hold {'-'.join(langs)} text"
+            f"{columns * (format_ in OF_ROWS)}."
+        ) from error
+    return [Entry(own.texts[0], own.texts[1], own.line) for own in segments if all(own.texts)]
+
+
+def _of_a_table(source: Source) -> list[Segment]:
+    for codes, line, *_ in _under(source, _LANGUAGE_COLUMNS):
+        if [among(code.replace("_XX", ""), source.langs) for code in codes] != source.langs:
+            raise UserError(f"{source.paths[0]}, line {line}: this row is {'-'.join(codes)}.")
+    titled = (list(_under(source, titles)) for titles in _ROLES)
+    return next(filter(None, titled), None) or list(import_segments([source]))
+
+
+def _under(source: Source, titles: Sequence[str]) -> Iterator[Segment]:
+    """Nothing, if the table has no such header."""
+    columns = dict(zip(source.langs, titles, strict=True))
+    segments, top = import_segments([source.of(source.paths, columns=columns)]), []
+    with suppress(UserError):
+        top = [next(segments)]
+    yield from top
+    yield from segments

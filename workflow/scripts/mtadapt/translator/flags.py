@@ -1,0 +1,53 @@
+"""What a reviewer must check in a translation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from mtadapt.metrics.numbers import number_faults
+
+Kind = Literal["number", "term", "empty", "loop", "character", "markup"]
+_MEANINGS: dict[Kind, str] = {
+    "number": "a number or dose was changed, dropped or invented",
+    "term": "a term of the glossary is missing",
+    "empty": "the translation is empty",
+    "loop": "the translation repeats itself",
+    "character": "a character was lost",
+    "markup": "a tag or placeholder may be in the wrong place",
+}
+# Up to 60 characters four times in a row, or a longer phrase three times.
+_LOOP = re.compile(r"(\S.{1,59}?)(?:\W{0,2}\1){3}|(\S.{11,119}?)(?:\W{0,2}\2){2}")
+_MOST_SEARCHED, _MOST_PLACES_NAMED = 3000, 5
+
+
+class Flag(NamedTuple):
+    place: str
+    kind: Kind
+    detail: str
+    source: str
+    translation: str
+
+
+def faults_of(source: str, translation: str) -> Iterator[tuple[Kind, str]]:
+    if source.strip() and not translation.strip():
+        yield "empty", ""
+        return
+    yield from (("number", fault) for fault in number_faults(source, translation))
+    if (loop := _loop_in(translation)) and not _loop_in(source):
+        yield "loop", loop
+
+
+def summary(flags: Sequence[Flag]) -> str:
+    segments = len({(flag.place, flag.source) for flag in flags})
+    lines = [f"{segments:,} segment(s) to check:"]
+    for kind, count in Counter(flag.kind for flag in flags).most_common():
+        places = list(dict.fromkeys(flag.place for flag in flags if flag.kind == kind))
+        named = ", ".join(places[:_MOST_PLACES_NAMED]) + ", …" * (len(places) > _MOST_PLACES_NAMED)
+        lines.append(f"  {count:,} × {_MEANINGS[kind]} ({named})")
+    return "\n".join(lines)
+
+
+def _loop_in(text: str) -> str:
+    repeats = (found[1] or found[2] for found in _LOOP.finditer(text[:_MOST_SEARCHED]))
+    return next((own.strip() for own in repeats if any(map(str.isalpha, own))), "")

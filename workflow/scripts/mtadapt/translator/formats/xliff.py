@@ -1,0 +1,213 @@
+"""XLIFF 1.2 and 2. Each segment that has no translation yet gets one, marked as a machine's."""
+
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+from typing import NamedTuple
+
+from lxml import etree
+
+from mtadapt.corpora.formats.inline_codes import BREAK_KINDS
+from mtadapt.corpora.formats.markup import Element
+from mtadapt.errors import UserError
+from mtadapt.translator.formats import xml_trees as xml
+from mtadapt.translator.formats.names import Document
+from mtadapt.translator.markup.inline import (
+    Code,
+    Passage,
+    Piece,
+    Pieces,
+    Role,
+    Translate,
+    read_aloud,
+    with_placeholders_as_text,
+)
+
+_SPANS = ("g", "pc", "mrk")
+# A code that is one end of a pair, and the attributes that may say which pair.
+_ENDS = {
+    **dict.fromkeys(("bpt", "bx"), (Role.OPENS, ("rid", "id"))),
+    **dict.fromkeys(("ept", "ex"), (Role.CLOSES, ("rid", "id"))),
+    **dict.fromkeys(("sc", "sm"), (Role.OPENS, ("id",))),
+    **dict.fromkeys(("ec", "em"), (Role.CLOSES, ("startRef", "id"))),
+}
+_UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
+_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+
+
+class _Task(NamedTuple):
+    source: Element
+    target: Element
+    place: str
+
+
+def translate(document: Document, translate: Translate) -> bytes:
+    root = xml.parsed(document.content, document.name)
+    if xml.local_name(root) != "xliff":
+        raise UserError(f"{document.name} is no XLIFF file: its root is <{xml.local_name(root)}>.")
+    is_first_version = not root.get("version", "1").startswith("2")
+    names = ("source-language", "target-language") if is_first_version else ("srcLang", "trgLang")
+    for holder in root.iter("{*}file") if is_first_version else [root]:
+        for side, name in enumerate(names):
+            document.require_language(holder.get(name), side)
+        holder.set(names[1], holder.get(names[1]) or document.langs[1])
+    units = list(root.iter("{*}trans-unit", "{*}segment"))
+    tasks = [task for unit in units if _is_to_be_translated(unit) for task in _tasks(unit)]
+    codes = _Codes()
+    passages = [Passage(codes.pieces_of(task.source), task.place) for task in tasks]
+    for task, pieces in zip(tasks, translate(passages), strict=True):
+        codes.fill(task.target, pieces)
+        _mark_as_machine_output(task.target)
+    return xml.serialised(root)
+
+
+def _is_to_be_translated(unit: Element) -> bool:
+    is_locked = "yes" in (unit.get("approved"), unit.get("locked")) or unit.get("state") == "final"
+    return not is_locked and _inherited(unit, "translate") != "no"
+
+
+def _inherited(element: Element, attribute: str) -> str | None:
+    stated = (own.get(attribute) for own in (element, *element.iterancestors()))
+    return next(filter(None, stated), None)
+
+
+def _tasks(unit: Element) -> Iterator[_Task]:
+    source, segmented, target = (unit.find(f"{{*}}{n}") for n in ("source", "seg-source", "target"))
+    if source is None or not _text(source):
+        return
+    holder = next(unit.iterancestors("{*}unit"), unit)
+    place = f"unit {holder.get('id', '')}"
+    marks = [] if segmented is None else segmented.findall(".//{*}mrk[@mtype='seg']")
+    is_new = target is None or not _text(target)
+    if is_new:
+        target = _new_target(source, segmented if marks else None, target)
+    assert target is not None
+    if not marks and _is_due(source, target):
+        yield _Task(source, target, place)
+    targets = {own.get("mid"): own for own in target.iterfind(".//{*}mrk[@mtype='seg']")}
+    for mark in marks:
+        own = targets.get(mark.get("mid"))
+        if own is not None and (is_new or _is_due(mark, own)):
+            yield _Task(mark, own, place)
+
+
+def _is_due(source: Element, target: Element) -> bool:
+    """Some tools fill a new target with a copy of its source."""
+    is_copy = _text(source) == _text(target)
+    return not _text(target) or (is_copy and _inherited(target, "state") in _UNTRANSLATED_STATES)
+
+
+def _new_target(source: Element, segmented: Element | None, old: Element | None) -> Element:
+    """What lies between the segments of a unit is copied."""
+    target = etree.Element(
+        xml.sibling_tag(source, "target"), {} if old is None else dict(old.items())
+    )  # type: ignore[arg-type]
+    if space := source.get(_SPACE):
+        target.set(_SPACE, space)
+    if segmented is not None:
+        target.text = segmented.text
+        target.extend(deepcopy(segmented))
+    last = next(source.itersiblings("{*}seg-source"), source)
+    parent = next(source.iterancestors())
+    if old is not None:
+        target.tail = old.tail
+        parent.replace(old, target)
+    else:
+        previous = last.getprevious()
+        indent = parent.text if previous is None else previous.tail
+        target.tail, last.tail = last.tail, indent
+        parent.insert(parent.index(last) + 1, target)
+    return target
+
+
+def _mark_as_machine_output(filled: Element) -> None:
+    target = next(filled.iterancestors("{*}target"), filled)
+    if (segment := next(target.iterancestors("{*}segment"), None)) is not None:
+        segment.set("state", "translated")
+        segment.set("subState", "mtadapt:machine-translation")
+    else:
+        target.set("state", "needs-review-translation")
+        target.set("state-qualifier", "mt-suggestion")
+
+
+def _text(element: Element) -> str:
+    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
+
+
+class _Codes:
+    """Remembers the element behind each code."""
+
+    def __init__(self) -> None:
+        self._elements: dict[Code, Element] = {}
+        self._runs: dict[Code, Pieces] = {}
+
+    def pieces_of(self, source: Element) -> Pieces:
+        pieces = list(self._left_alone(self._walk(source)))
+        if _inherited(source, _SPACE) == "preserve":
+            return pieces
+        # An editor that indents the file wraps its lines too.
+        return [re.sub(r"\s*\n[ \t]+", " ", p) if isinstance(p, str) else p for p in pieces]
+
+    def fill(self, target: Element, pieces: Pieces) -> None:
+        target.text = None
+        del target[:]
+        self._write(target, pieces)
+
+    def _write(self, parent: Element, pieces: Pieces) -> None:
+        parents = [parent]
+        for piece in with_placeholders_as_text(pieces):
+            if isinstance(piece, str):
+                xml.append_text(parents[-1], piece)
+            elif piece in self._runs:
+                self._write(parents[-1], self._runs[piece])
+            elif piece not in self._elements:
+                parents.pop()
+            elif piece.role is Role.OPENS and xml.local_name(self._elements[piece]) in _SPANS:
+                parents[-1].append(span := xml.shell_of(self._elements[piece]))
+                parents.append(span)
+            else:
+                parents[-1].append(xml.copy_of(self._elements[piece]))
+
+    def _walk(self, parent: Element) -> Iterator[Piece]:
+        yield parent.text or ""
+        for child in parent:
+            name = xml.local_name(child)
+            if name in _SPANS and (
+                child.get("translate") == "no" or child.get("mtype") == "protected"
+            ):
+                yield self._code(child, Code(Role.WORD, text=_text(child)))
+            elif name in _SPANS:
+                pair = f"span {len(self._elements)}"
+                yield self._code(child, Code(Role.OPENS, name=pair))
+                yield from self._walk(child)
+                yield Code(Role.CLOSES, name=pair)
+            elif name in _ENDS:
+                role, keys = _ENDS[name]
+                yield self._code(
+                    child, Code(role, name=next(filter(None, map(child.get, keys)), ""))
+                )
+            elif name in ("x", "ph", "cp"):
+                is_break = BREAK_KINDS.intersection(child.values())
+                yield self._code(child, Code(Role.BREAK if is_break else Role.UNTOLD))
+            else:
+                yield self._code(child, Code(Role.POINT))
+            yield child.tail or ""
+
+    def _left_alone(self, walked: Iterator[Piece]) -> Iterator[Piece]:
+        """What lies between `<sm translate="no"/>` and its `<em/>` is one word."""
+        for piece in walked:
+            opens = isinstance(piece, Code) and piece.role is Role.OPENS and piece
+            if opens and self._elements[opens].get("translate") == "no":
+                run: Pieces = [opens]
+                for own in walked:
+                    run.append(own)
+                    if isinstance(own, Code) and (own.role, own.name) == (Role.CLOSES, opens.name):
+                        break
+                self._runs[word := Code(Role.WORD, text=read_aloud(run))] = run
+                yield word
+            else:
+                yield piece
+
+    def _code(self, element: Element, code: Code) -> Code:
+        self._elements[code] = element
+        return code

@@ -1,0 +1,1 @@
+"""Carrying inline tags and placeholders from a source into its translation, with any model."""

@@ -1,0 +1,94 @@
+"""A passage: running text with inline codes, as every document format hands it over."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import groupby
+from typing import NamedTuple
+
+
+class Role(Enum):
+    OPENS = auto()
+    CLOSES = auto()
+    POINT = auto()
+    """Takes no part in the sentence, as a bookmark or a footnote's mark."""
+    WORD = auto()
+    """Stands for a word that must not change, as `%s` or a piece of code."""
+    UNTOLD = auto()
+    """A word if it stands apart from its neighbours, and otherwise a point."""
+    WRAP = auto()
+    """A line's end in place of a space."""
+    BREAK = auto()
+    """No sentence runs across it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Code:
+    role: Role
+    markup: str = ""
+    """As the file spells it."""
+    name: str = ""
+    """The same for a code that opens and the one that closes it."""
+    text: str = ""
+    """What a reader sees of it."""
+    is_text: bool = False
+    """Whether the file has it as text, as `%s`, and not as markup."""
+
+
+Piece = str | Code
+Pieces = list[Piece]
+
+
+class Passage(NamedTuple):
+    pieces: Pieces
+    place: str
+    """How a person finds it, as in `line 12`."""
+
+
+Translate = Callable[[Sequence[Passage]], list[Pieces]]
+"""Each translation has every code of its passage once, and nests them properly."""
+
+
+def partners(codes: Sequence[Code]) -> dict[Code, Code]:
+    """The code that closes each opening one. Of two pairs that overlap, only the first counts."""
+    found: dict[Code, Code] = {}
+    still_open: list[Code] = []
+    for code in codes:
+        if code.role is Role.OPENS:
+            still_open.append(code)
+        elif code.role is Role.CLOSES and any(own.name == code.name for own in still_open):
+            while (opening := still_open.pop()).name != code.name:
+                pass
+            found[opening] = code
+    return found
+
+
+def merged(pieces: Iterable[Piece]) -> Pieces:
+    """With each run of text as one piece."""
+    result: Pieces = []
+    for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
+        own = list(run)
+        result += ["".join(map(str, own))] if is_text else own
+    return result
+
+
+def with_placeholders_as_text(pieces: Iterable[Piece]) -> Pieces:
+    return merged(p.text if isinstance(p, Code) and p.is_text else p for p in pieces)
+
+
+def written(pieces: Iterable[Piece], escape: Callable[[str], str] = str) -> str:
+    whole = with_placeholders_as_text(pieces)
+    return "".join(escape(piece) if isinstance(piece, str) else piece.markup for piece in whole)
+
+
+def read_aloud(pieces: Iterable[Piece]) -> str:
+    """The text alone."""
+    return "".join(map(_as_read, pieces))
+
+
+def _as_read(piece: Piece) -> str:
+    if isinstance(piece, str):
+        return piece
+    if piece.role in (Role.WRAP, Role.BREAK):
+        return " "
+    return "" if piece.role in (Role.OPENS, Role.CLOSES) else piece.text

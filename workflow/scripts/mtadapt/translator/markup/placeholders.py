@@ -1,0 +1,74 @@
+"""Finding what a text holds that is no language: placeholders, addresses, options and layout."""
+
+from collections.abc import Iterator
+
+import regex
+
+from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, merged, read_aloud
+
+_PRINTF_TAIL = r"[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh|ll|[hlzjtL])?[diouxXeEfFgGcspm@r]"
+IN_ORDER = regex.compile(rf"%{_PRINTF_TAIL}|\{{(?:[:!][^{{}}]*)?\}}")
+"""A placeholder that takes the next argument, and so may not change places with another."""
+_PLACEHOLDERS = (
+    rf"%%|(?<!\d)%(?:\d+\$|\(\w+\))?{_PRINTF_TAIL}|(?<!\d)%L?\d\d?(?!\d)",
+    r"[$%]?(?P<braces>\{(?:[^{}]{1,200}+|(?&braces)){0,40}+\})|\$[A-Z_]{2,}\b",
+    r"\b(?:https?://|ftp://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'’»]",
+    r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+",
+    r"(?<![\w-])--[a-z][\w-]*|\\[a-zA-Z]+|\b[A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)+",
+    # Private characters, of which `sentences` uses these planes to stand for words.
+    r"[\U000f0000-\U0010ffff]",
+)
+PLACEHOLDER = regex.compile("|".join(_PLACEHOLDERS))
+_CODE = regex.compile(
+    r"(?P<tag><(?P<closes>/)?(?P<name>[A-Za-z][\w:.-]{0,40}|\d{1,3})(?:\s[\w:-]+=[^<>]{0,500})?/?>)"
+    rf"|(?P<word>{PLACEHOLDER.pattern})"
+    r"|(?P<wrap>(?<=[\p{L},]) ?\r?\n(?=\p{Ll}))"
+    r"|(?P<layout>[ \t\r\n]{2,}|[\t\r\n])"
+)
+
+
+def protected(pieces: Pieces) -> Pieces:
+    """With a code for each placeholder, and for each tag that is written as text."""
+    cut = merged(own for piece in merged(pieces) for own in _cut(piece))
+    closed = {own.name for own in cut if isinstance(own, Code) and own.role is Role.CLOSES}
+    return [
+        # `<file>` in a usage message
+        Code(Role.WORD, text=own.text, is_text=True)
+        if isinstance(own, Code)
+        and own.is_text
+        and own.role is Role.OPENS
+        and own.name not in closed
+        else own
+        for own in cut
+    ]
+
+
+def role_at(pieces: Pieces, position: int) -> Role:
+    code = pieces[position]
+    assert isinstance(code, Code)
+    if code.role is not Role.UNTOLD:
+        return code.role
+    before = read_aloud(pieces[max(position - 3, 0) : position])[-1:]
+    after = read_aloud(pieces[position + 1 : position + 4])[:1]
+    is_glued = before.isalnum() or after.isalnum() or before in (".", "!", "?")
+    return Role.POINT if is_glued else Role.WORD
+
+
+def _cut(piece: Piece) -> Iterator[Piece]:
+    if isinstance(piece, Code):
+        yield piece
+        return
+    position = 0
+    for found in _CODE.finditer(piece):
+        yield piece[position : found.start()]
+        yield Code(_role(found), name=f"<{found['name']}>", text=found[0], is_text=True)
+        position = found.end()
+    yield piece[position:]
+
+
+def _role(found: regex.Match) -> Role:
+    if found["tag"] and found["name"] == "br":
+        return Role.BREAK
+    if found["tag"] and not found[0].endswith("/>"):
+        return Role.CLOSES if found["closes"] else Role.OPENS
+    return Role.WRAP if found["wrap"] else Role.BREAK if found["layout"] else Role.WORD

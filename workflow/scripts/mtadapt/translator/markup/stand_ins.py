@@ -1,0 +1,99 @@
+"""Getting a sentence's placeholders through a model, each exactly once.
+
+The model first sees a short placeholder as it is, which suits one that was trained on such text.
+If one is lost, it sees names in their places, and then numbers. What is still missing is put where
+the word alignment says.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mtadapt.translator.markup.placeholders import IN_ORDER, PLACEHOLDER
+from mtadapt.translator.markup.sentences import MARK, Sentence
+from mtadapt.translator.markup.word_alignment import Alignment
+
+LONGEST_SHOWN = 24
+Spellings = dict[str, str]
+"""What the model sees for each mark."""
+
+
+class Restored(NamedTuple):
+    text: str
+    """With marks, and without any placeholder that the model made up."""
+    missing: list[str]
+    faults: int
+    is_reordered: bool
+
+
+def spellings_to_try(sentence: Sentence) -> Iterator[Spellings]:
+    names, numbers = (_unused(sentence, form, first) for form, first in (("X{}", 1), ("{}", 7301)))
+    as_they_are = {
+        mark: code.text if code.is_text and len(code.text) <= LONGEST_SHOWN else names[mark]
+        for mark, code in sentence.words.items()
+    }
+    yield as_they_are
+    yield from [names] if names != as_they_are else []
+    yield from [numbers] if numbers else []
+
+
+def spelt(text: str, spellings: Spellings) -> str:
+    return text.translate({ord(mark): own for mark, own in spellings.items()})
+
+
+def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Restored:
+    waiting, faults = defaultdict(list), 0
+    for mark, spelling in spellings.items():
+        waiting[spelling].append(mark)
+
+    def as_mark(found: re.Match[str]) -> str:
+        nonlocal faults
+        faults += not waiting[found[0]]
+        return waiting[found[0]].pop(0) if waiting[found[0]] else ""
+
+    patterns = (_whole(own, sentence, spellings) for own in sorted(waiting, key=len, reverse=True))
+    text = MARK.sub("", translation)
+    if pattern := "|".join(filter(None, patterns)):
+        text = re.sub(pattern, as_mark, text)
+        # A program would read a stray sign as the start of one more placeholder.
+        strays = [sign for sign in "%{}" if sign not in sentence.text]
+        cleaned = PLACEHOLDER.sub(lambda own: own[0] * (own[0][0] not in "%{"), text)
+        cleaned = cleaned.translate(dict.fromkeys(map(ord, strays)))
+        faults += cleaned != text
+        text = re.sub(" {2,}", " ", cleaned).strip() if faults else cleaned
+    missing = [mark for marks in waiting.values() for mark in marks]
+    is_reordered = in_order(sentence, text) != text
+    return Restored(text, missing, faults + len(missing) + is_reordered, is_reordered)
+
+
+def in_order(sentence: Sentence, text: str) -> str:
+    """Placeholders such as `%s` and `%d` take their arguments in turn, whatever the grammar."""
+    bound = [m for m, own in sentence.words.items() if IN_ORDER.fullmatch(own.text) and m in text]
+    return text.translate(dict(zip(map(ord, sorted(bound, key=text.index)), bound, strict=True)))
+
+
+def with_missing(alignment: Alignment, missing: list[str]) -> str:
+    source, text, first = alignment.source, alignment.target, 0
+    pieces, done = [], 0
+    for offset in sorted(map(source.index, missing)):
+        first = alignment.best_gap(offset, (first, len(alignment.words)), at_a_space=True)
+        end = alignment.characters((first, first))[1]
+        pieces += [text[done:end], " ", source[offset], " " * (end == 0)]
+        done = end
+    return re.sub(" {2,}", " ", "".join([*pieces, text[done:]])).strip()
+
+
+def _unused(sentence: Sentence, form: str, first: int) -> Spellings:
+    candidates = map(form.format, range(first, first + len(sentence.text) + len(sentence.words)))
+    free = (own for own in candidates if own not in sentence.text)
+    return dict(zip(sentence.words, free, strict=False))
+
+
+def _whole(spelling: str, sentence: Sentence, spellings: Spellings) -> str:
+    """A pattern that does not find `X1` in `X12`, unless the source has such neighbours."""
+    source, pattern = spelt(sentence.text, spellings), re.escape(spelling)
+    alone = r"(?<![A-Za-z0-9])" * spelling[:1].isalnum() + pattern
+    alone += r"(?![A-Za-z0-9])" * spelling[-1:].isalnum()
+    is_glued = len(re.findall(alone, source)) < list(spellings.values()).count(spelling)
+    return spelling and (pattern if is_glued else alone)

@@ -1,0 +1,55 @@
+"""One thread runs the model, on the sentences of all the requests that are waiting."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from itertools import islice
+from queue import SimpleQueue
+from threading import Thread
+from typing import NamedTuple
+
+from mtadapt.corpora.text import batched
+from mtadapt.translator.documents import TranslateSentences
+from mtadapt.translator.markup.sentences import Sentence
+from mtadapt.translator.sentence_translator import Translated
+
+SENTENCES_A_TURN = 32
+"""Of one request, so that a long document does not keep the others waiting to its end."""
+
+
+class _Turn(NamedTuple):
+    sentences: Sequence[Sentence]
+    result: Future[list[Translated]]
+
+
+class Batcher:
+    def __init__(self, translate: TranslateSentences) -> None:
+        self._translate, self._waiting = translate, SimpleQueue[_Turn]()
+        Thread(target=self._work, daemon=True).start()
+
+    def translate(self, sentences: Sequence[Sentence]) -> list[Translated]:
+        """For any thread. It returns once the sentences are translated."""
+        translated = []
+        for own in batched(sentences, SENTENCES_A_TURN):
+            self._waiting.put(turn := _Turn(own, Future()))
+            translated += turn.result.result()
+        return translated
+
+    def _work(self) -> None:
+        while True:
+            turns = [self._waiting.get()]
+            turns += (self._waiting.get() for _ in range(self._waiting.qsize()))
+            self._answer(turns)
+
+    def _answer(self, turns: Sequence[_Turn]) -> None:
+        try:
+            answers = iter(self._translate([own for turn in turns for own in turn.sentences]))
+        except Exception as error:
+            if len(turns) == 1:
+                turns[0].result.set_exception(error)
+                return
+            # Only the request that caused it should fail.
+            for turn in turns:
+                self._answer([turn])
+            return
+        for turn in turns:
+            turn.result.set_result(list(islice(answers, len(turn.sentences))))

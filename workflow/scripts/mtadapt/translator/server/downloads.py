@@ -1,0 +1,34 @@
+"""Translated files, which wait in memory until they are fetched."""
+
+import secrets
+import time
+from typing import NamedTuple
+
+from mtadapt.translator.server.limits import MOST_BYTES_KEPT, SECONDS_KEPT
+
+
+class Download(NamedTuple):
+    name: str
+    content: bytes
+    made_at: float
+
+
+class Downloads:
+    def __init__(self) -> None:
+        self._files: dict[str, Download] = {}
+
+    def add(self, name: str, content: bytes) -> str:
+        """Returns a token that nobody can guess."""
+        self._files[token := secrets.token_urlsafe(24)] = Download(name, content, time.monotonic())
+        self._forget()
+        return token
+
+    def get(self, token: str) -> Download | None:
+        self._forget()
+        return self._files.get(token)
+
+    def _forget(self) -> None:
+        size = sum(len(own.content) for own in self._files.values())
+        for token, own in list(self._files.items()):
+            if size > MOST_BYTES_KEPT or time.monotonic() - own.made_at > SECONDS_KEPT:
+                size -= len(self._files.pop(token).content)

@@ -1,0 +1,36 @@
+"""Listening on an address."""
+
+import socket
+
+import python_multipart  # noqa: F401 (Starlette would miss it only at the first form.)
+import uvicorn
+
+from mtadapt.errors import UserError
+from mtadapt.installation import KEY_VARIABLE
+from mtadapt.translator.documents import DocumentTranslator
+from mtadapt.translator.server.api import application
+from mtadapt.translator.server.requests import is_loopback
+
+
+def listening(host: str, port: int, key: str | None) -> socket.socket:
+    if not key and not is_loopback(host):
+        raise UserError(
+            f"Other machines can reach '{host}', so it needs an API key. "
+            f"Set {KEY_VARIABLE}, or give --api-key."
+        )
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=512)
+    except (OSError, OverflowError) as error:
+        raise UserError(f"Cannot listen on {host}, port {port}: {error}") from error
+
+
+def run(translator: DocumentTranslator, listener: socket.socket, key: str | None) -> None:
+    host, port = listener.getsockname()[:2]
+    address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    print(f"Translating {' to '.join(translator.langs)} at {address} (Ctrl-C stops)", flush=True)
+    # An address in the access log could hold a text, or the key.
+    config = uvicorn.Config(
+        application(translator, key), access_log=False, log_level="warning", lifespan="off"
+    )
+    uvicorn.Server(config).run([listener])

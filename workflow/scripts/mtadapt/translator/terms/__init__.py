@@ -1,0 +1,1 @@
+"""Glossaries, and making a translation use their terms."""

@@ -1,0 +1,91 @@
+"""A glossary: finding its terms in a source, and telling whether a translation has them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import regex
+
+from mtadapt.errors import UserError
+from mtadapt.languages import UNSPACED
+from mtadapt.translator.bilingual_files import Entry, read_entries
+
+BETWEEN_FORMS = "|"
+MOST_WORDS = 30
+_WORD = regex.compile(rf"{UNSPACED}\p{{M}}*|(?:(?!{UNSPACED})\w)+|\S")
+_ALIKE = str.maketrans("’‐‑", "'--")
+Words = tuple[str, ...]
+
+
+class Term(NamedTuple):
+    source: str
+    forms: tuple[str, ...]
+    """Any of them may translate it."""
+
+
+class Occurrence(NamedTuple):
+    start: int
+    end: int
+    term: Term
+
+
+class Glossary:
+    def __init__(self, entries: Iterable[Entry], name: object = "The glossary") -> None:
+        self._terms: dict[Words, Term] = {}
+        lines: dict[Words, int] = {}
+        for source, target, line in entries:
+            forms = tuple(filter(None, map(str.strip, target.split(BETWEEN_FORMS))))
+            if max(len(_words(own)) for own in (source, *forms)) > MOST_WORDS or not forms:
+                raise UserError(
+                    f"{name}, line {line}: a term has from 1 to {MOST_WORDS} words. "
+                    "If this is a translation memory, give it as one."
+                )
+            earlier = self._terms.setdefault(key := _words(source), Term(source, forms))
+            if set(map(_words, earlier.forms)) != set(map(_words, forms)):
+                raise UserError(
+                    f"{name}, lines {lines[key]} and {line}: '{source}' is both "
+                    f"'{BETWEEN_FORMS.join(earlier.forms)}' and '{target}'. Keep one, or allow "
+                    f"either in one row: {BETWEEN_FORMS.join([*earlier.forms, *forms])}"
+                )
+            lines.setdefault(key, line)
+        self._lengths = sorted(set(map(len, self._terms)), reverse=True)
+
+    @classmethod
+    def read(cls, path: Path, langs: Sequence[str]) -> Self:
+        return cls(read_entries(path, langs, "glossary"), path)
+
+    def find(self, source: str) -> list[Occurrence]:
+        """Where terms overlap, the longest counts."""
+        spans, words = [own.span() for own in _WORD.finditer(source)], _words(source)
+        found, taken = [], set[int]()
+        for length in self._lengths:
+            for first in range(len(words) - length + 1):
+                term = self._terms.get(words[first : first + length])
+                if term and taken.isdisjoint(own := range(first, first + length)):
+                    taken.update(own)
+                    found.append(Occurrence(spans[first][0], spans[own[-1]][1], term))
+        return sorted(found)
+
+    def unused(self, source: str, translation: str) -> list[Term]:
+        """A term is listed as many times as the translation lacks it."""
+        wanted = Counter(own.term for own in self.find(source))
+        used = Counter({term: len(list(uses(term, translation))) for term in wanted})
+        return list((wanted - used).elements())
+
+
+def uses(term: Term, translation: str) -> Iterator[tuple[int, int]]:
+    """Where the translation has one of the term's forms."""
+    spans, words = [own.span() for own in _WORD.finditer(translation)], _words(translation)
+    forms, first = sorted(map(_words, term.forms), key=len, reverse=True), 0
+    while first < len(words):
+        length = next((len(own) for own in forms if words[first : first + len(own)] == own), 0)
+        if length:
+            yield spans[first][0], spans[first + length - 1][1]
+        first += length or 1
+
+
+def _words(text: str) -> Words:
+    found = _WORD.findall(text)
+    return tuple(unicodedata.normalize("NFKC", own).casefold().translate(_ALIKE) for own in found)

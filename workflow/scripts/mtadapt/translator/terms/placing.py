@@ -1,0 +1,136 @@
+"""Making translations use a glossary's terms, with a model that was never trained to.
+
+A translation that lacks a term gets two rivals. In one, the term takes the place of the words that
+translated its source. The other translates a source in which the term stands already, so that the
+model can fit articles and adjectives to it. The model's own score chooses between them.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from mtadapt.corpora.corpus import Segment
+from mtadapt.encoding.framing import Pair
+from mtadapt.encoding.tags import Tagging
+from mtadapt.translator.markup.sentences import MARK
+from mtadapt.translator.markup.word_alignment import Aligner, Alignment, Question, Range
+from mtadapt.translator.terms.glossary import Glossary, Occurrence, uses
+from mtadapt.translator.translator import Answer, Translator
+
+Retranslate = Callable[[Sequence[tuple[int, str]]], list[str]]
+"""Translates the numbered lines again, from these sources in place of their own."""
+
+
+class Draft(NamedTuple):
+    source: str
+    target: str
+    section: str
+
+
+class _Choice(NamedTuple):
+    occurrence: Occurrence
+    form: str
+
+
+def with_terms(
+    drafts: Sequence[Draft], glossary: Glossary, aligner: Aligner, retranslate: Retranslate
+) -> list[str]:
+    lacking = {
+        number: Question(*draft, [own[:2] for own in _lacked(draft, glossary)])
+        for number, draft in enumerate(drafts)
+        if glossary.unused(draft.source, draft.target)
+    }
+    alignments = dict(zip(lacking, aligner.align(list(lacking.values())), strict=True))
+    spliced, switched = {}, []
+    for number, alignment in alignments.items():
+        draft = drafts[number]
+        spliced[number], choices = _spliced(draft, alignment, glossary, aligner)
+        switched.append((number, _replaced(draft.source, [(o[:2], form) for o, form in choices])))
+    rivals = {n: [spliced[n], own] for n, own in zip(lacking, retranslate(switched), strict=True)}
+    questions = [lacking[n]._replace(target=own) for n in lacking for own in rivals[n]]
+    scores = iter(aligner.log_probabilities(questions))
+    best = [draft.target for draft in drafts]
+    for number, texts in rivals.items():
+        kept = [-len(glossary.unused(drafts[number].source, text)) for text in texts]
+        best[number] = max(zip(kept, islice(scores, len(texts)), texts, strict=True))[-1]
+    return best
+
+
+def answers_with_terms(
+    answers: Sequence[tuple[Segment, Answer]],
+    glossary: Glossary,
+    translator: Translator,
+    tagging: Tagging,
+    section: str | None,
+    primes: Sequence[Pair] | None,
+) -> list[tuple[Segment, Answer]]:
+    """For the lines of a test set. The arguments are those that they were translated with."""
+
+    def retranslate(sources: Sequence[tuple[int, str]]) -> list[str]:
+        segments = (answers[number][0]._replace(texts=(text,)) for number, text in sources)
+        own = primes and [primes[number] for number, _ in sources]
+        return [a.text for _, a in translator.translate_segments(segments, tagging, section, own)]
+
+    drafts = [Draft(s.texts[0], answer.text, section or s.section) for s, answer in answers]
+    texts = with_terms(drafts, glossary, Aligner(translator, tagging), retranslate)
+    return [(s, own._replace(text=text)) for (s, own), text in zip(answers, texts, strict=True)]
+
+
+def _lacked(draft: Draft, glossary: Glossary) -> list[Occurrence]:
+    """Every occurrence of each term that is used too seldom."""
+    unused = glossary.unused(draft.source, draft.target)
+    return [own for own in glossary.find(draft.source) if own.term in unused]
+
+
+def _spliced(
+    draft: Draft, alignment: Alignment, glossary: Glossary, aligner: Aligner
+) -> tuple[str, list[_Choice]]:
+    """Placeholders, and terms that are there already, are not written over."""
+    target, whole = draft.target, (0, len(alignment.words))
+    found, lacked = glossary.find(draft.source), _lacked(draft, glossary)
+    taken = [use for own in found for use in uses(own.term, target) if own not in lacked]
+    taken += [mark.span() for mark in MARK.finditer(target)]
+    changes: list[tuple[Range, str]] = []
+    choices = []
+    for occurrence in lacked:
+        part, term = occurrence[:2], occurrence.term
+        if not (free := _free(alignment, whole, taken)):
+            continue
+        start, end = alignment.characters(max(alignment.best_span(part, own) for own in free)[1])
+        if own := next((u for u in uses(term, target) if u[0] < end and start < u[1]), None):
+            taken.append(own)
+            continue
+        forms = [_capitalised(form) if not start else form for form in term.forms]
+        texts = [_replaced(target, [((start, end), form)]) for form in forms]
+        asked = [Question(draft.source, text, draft.section, ()) for text in texts]
+        scores = aligner.log_probabilities(asked) if len(forms) > 1 else [0.0]
+        best = scores.index(max(scores))
+        taken.append((start, end))
+        changes.append(((start, end), forms[best]))
+        form = term.forms[best]
+        choices.append(_Choice(occurrence, form if occurrence.start else _capitalised(form)))
+    return _replaced(target, changes), choices
+
+
+def _free(alignment: Alignment, gaps: Range, taken: Sequence[Range]) -> list[Range]:
+    """The runs of words that are not taken."""
+    runs, first = [], gaps[0]
+    for number, (start, end) in enumerate(alignment.words):
+        if any(low < end and start < high for low, high in taken):
+            runs.append((first, number))
+            first = number + 1
+    return [(first, last) for first, last in [*runs, (first, gaps[1])] if first < last]
+
+
+def _replaced(text: str, changes: Sequence[tuple[Range, str]]) -> str:
+    for (start, end), new in sorted(changes, reverse=True):
+        # `l'eau` and `COVID-19` have several words, and a term must stay a whole one.
+        before = " " * (text[:start][-1:].isalnum() and new[0].isascii())
+        after = " " * (text[end : end + 1].isalnum() and new[-1].isascii())
+        text = f"{text[:start]}{before}{new}{after}{text[end:]}"
+    return text
+
+
+def _capitalised(form: str) -> str:
+    """`pH` and `mRNA` stay as they are."""
+    return form[0].upper() + form[1:] if form.split(maxsplit=1)[0].islower() else form
