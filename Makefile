@@ -2,9 +2,10 @@ PYTHON ?= $(firstword $(shell command -v python3.11 python3.12 python3))
 CORES ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
+COMET_PIP := .comet/bin/python -m pip install --quiet
 SITE := import site; print(site.getsitepackages()[0])
 
-.PHONY: setup setup-cuda demo test test-gpu lint bench
+.PHONY: setup setup-cuda setup-comet demo test test-gpu lint bench
 
 setup: .venv/installed
 
@@ -34,10 +35,8 @@ ifdef TORCH
 endif
 
 demo: setup
-	$(BIN)/snakemake results/tables/table6.tsv --cores $(CORES) --config data=demo budget=demo --quiet rules
-	@echo
 	@echo "Table 6 on synthetic, model-written data. The published columns are the paper's, on real text."
-	@$(BIN)/mtadapt show results/tables/table6.tsv
+	@$(BIN)/mtadapt run results/tables/table6.tsv --cores $(CORES) --config data=demo budget=demo
 
 # One worker more than there are cores, as the cluster tests mostly wait.
 test: .venv/installed-dev
@@ -47,6 +46,13 @@ test: .venv/installed-dev
 test-gpu: .venv/installed-dev
 	$(BIN)/mtadapt node --gpus 1
 	MTADAPT_TEST_DEVICE=cuda HF_HUB_OFFLINE=1 $(BIN)/pytest tests/gpu --durations 5
+
+setup-comet: .comet/installed
+
+.comet/installed: envs/requirements-comet.txt | $(BIN)/python
+	$(BIN)/python -m venv .comet
+	$(COMET_PIP) -r $<
+	touch $@
 
 # It reads .venv's packages, so that both sides have the same torch, and adds nothing to them.
 .peers/installed: envs/requirements-peers.txt .venv/installed

@@ -45,6 +45,7 @@ include: "rules/ranking.smk"
 include: "rules/retrieval.smk"
 include: "rules/audit.smk"
 include: "rules/results.smk"
+include: "rules/sweeps.smk"
 include: "rules/cluster.smk"
 
 

@@ -8,6 +8,16 @@ use rule cluster_step as select with:
         "<results>/logs/select/{artefact}.log",
 
 
+use rule cluster_step as transform with:
+    """Pass each line of a corpus through a user's own function."""
+    input:
+        reads("corpus"),
+    output:
+        "<results>/store/transform/{artefact}/corpus.json",
+    log:
+        "<results>/logs/transform/{artefact}.log",
+
+
 use rule cluster_step as learn_language_id with:
     """Train a language identifier with fastText, for use offline."""
     input:

@@ -12,12 +12,44 @@ use rule step as adopt with:
 use rule step as score with:
     """Score a translation with sacreBLEU, and count the test lines seen in training."""
     input:
-        reads("translation", "corpus", "mixtures", "unprimed_mixtures"),
+        reads("translation", "corpus", "references", "mixtures", "unprimed_mixtures"),
     output:
         "<results>/store/score/{artefact}/score.json",
     log:
         "<results>/logs/score/{artefact}.log",
     localrule: True
+
+
+use rule step as count_terms with:
+    """Count how many of a glossary's terms a translation uses."""
+    input:
+        reads("translation", "corpus", "glossary"),
+    output:
+        "<results>/store/terms/{artefact}/score.json",
+    log:
+        "<results>/logs/terms/{artefact}.log",
+    localrule: True
+
+
+use rule step as apply_own_metric with:
+    """Score each line with a user's own function."""
+    input:
+        reads("translation", "corpus", "references"),
+    output:
+        "<results>/store/own_metric/{artefact}/score.json",
+    log:
+        "<results>/logs/own_metric/{artefact}.log",
+    localrule: True
+
+
+use rule gpu_step as score_with_comet with:
+    """Score each line with COMET, in its own environment."""
+    input:
+        reads("translation", "corpus", "references", "checkpoint"),
+    output:
+        "<results>/store/comet/{artefact}/score.json",
+    log:
+        "<results>/logs/comet/{artefact}.log",
 
 
 use rule step as table with:
@@ -56,7 +88,7 @@ use rule step as list_cleaning with:
 use rule step as write_report with:
     """Put the built tables, and all behind them, on one page with Jinja and Graphviz."""
     input:
-        reads("tables", "scores", "models", "audit", "jobs"),
+        reads("tables", "scores", "models", "audit", "general", "jobs"),
     output:
         "<results>/store/report/{artefact}/report.json",
     log:

@@ -49,3 +49,18 @@ use rule cluster_step as mark_sections with:
         "<results>/store/section/{artefact}/corpus.json",
     log:
         "<results>/logs/section/{artefact}.log",
+
+
+checkpoint await_files:
+    """Wait for the files that another workflow's rules make, as their content is in our keys."""
+    input:
+        lambda _: wiring.awaited(),
+    output:
+        "<results>/store/awaited/{batch}",
+    log:
+        "<results>/logs/awaited/{batch}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        "touch {output:q} 2>{log:q}"

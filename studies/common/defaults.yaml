@@ -34,3 +34,7 @@ language_ids:
     model:
       url: https://dl.fbaipublicfiles.com/fasttext/supervised-models/lid.176.ftz
       sha256: 8f3472cfe8738a7b6099e8e999c3cbfae0dcd15696aac7d7738a8039db603e83
+
+metrics:
+  # Rei et al. 2022, Apache 2.0
+  comet: {comet: Unbabel/wmt22-comet-da}

@@ -48,7 +48,9 @@ def test_init_a_table_and_translate_from_the_wheel(project, site_packages, insta
 def test_the_projects_own_profile_steers_its_jobs(project, installed):
     project.mtadapt("init", **installed)
     project.tiny().write("slurm/site.yaml", "gpu_partition: ours\n")
-    assert "slurm_partition=ours" in project.mtadapt("run", "-n", "--profile", "slurm", **installed)
+    assert "slurm_partition=ours" in project.mtadapt(
+        "run", "-np", "--profile", "slurm", **installed
+    )
 
 
 def test_init_overwrites_nothing(project):

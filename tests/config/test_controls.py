@@ -89,7 +89,7 @@ def test_a_sweep_has_a_row_for_each_value(project):
     plan = project.tiny(sweep("training.lr", 0.001, 0.002)).plan()
     rows = plan.layouts["swept"].rows
     assert [(row["id"], row.get("training.lr"), row.get("baseline")) for row in rows] == [
-        ("mine", None, None),
+        ("mine", "0.005", None),
         ("mine_lr_0p001", "0.001", "mine"),
         ("mine_lr_0p002", "0.002", "mine"),
     ]

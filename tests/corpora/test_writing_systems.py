@@ -7,7 +7,7 @@ from mtadapt.corpora.text import fingerprint
 from mtadapt.encoding.subwords import bpe
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.words import tokens
-from mtadapt.metrics.numbers import survival
+from mtadapt.metrics.numbers import agreement
 from mtadapt.metrics.scores import bleu, score
 from projects import SHARED_DATA, needs_real_corpora
 
@@ -86,7 +86,7 @@ def test_text_without_spaces_is_scored_by_its_characters(lang):
     ],
 )
 def test_a_number_is_the_same_in_any_digits(source, output, kept):
-    assert survival([source], [output])["numbers"] == kept
+    assert agreement([source], [output])["numbers"].score == kept
 
 
 @needs_real_corpora

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from random import Random
 from types import SimpleNamespace
 
@@ -9,7 +10,8 @@ import pytest
 
 from mtadapt.errors import UserError
 from mtadapt.metrics import scores
-from mtadapt.metrics.numbers import survival
+from mtadapt.metrics.numbers import agreement
+from mtadapt.metrics.resampling import gain_interval
 from mtadapt.report.presentation import Presented
 from mtadapt.report.tables import results_table
 from mtadapt.stages.results import ScoreCell, TableSpec
@@ -63,6 +65,29 @@ def test_p_values_equal_those_of_sacrebleus_command_line(scored):
     assert (baseline["exam_p"], baseline["baseline"], rows[0]["baseline"]) == ("", "", "rough")
 
 
+@pytest.mark.parametrize(("metric", "title"), [("chrf", "chrF2"), ("ter", "TER")])
+def test_other_metrics_are_tested_as_sacrebleu_tests_them(scored, metric, title):
+    _, *rows = scored.table(path := scored.build("tables/mine.tsv"))
+    _, *theirs = sacrebleu_says(scored, "-i", *ERROR_RATES, "--paired-bs", "-m", metric)
+    ours = [row[f"exam_{metric}_p"] for row in rows[:3]]
+    assert ours == [f"{own[title]['p_value']:.4f}" for own in theirs]
+    assert [cell.change for cell in Presented.read(path).column(f"exam_{metric}")][2:] == [1, -1, 0]
+
+
+def test_several_references_score_as_in_sacrebleu(scored, project):
+    shutil.copytree(scored.folder, project.folder, dirs_exist_ok=True)
+    project.configure(scored.config, corpora={"exam": {"references": ["good"]}})
+    ours = project.json(project.build("scores/rough/exam.json"))
+    theirs = sacrebleu_says(project, "good", "-i", "rough", "-m", "bleu", "chrf", "ter")
+    assert [ours[name] for name in ("bleu", "chrf", "ter")] == pytest.approx(
+        [own["score"] for own in theirs], abs=1e-5
+    )
+    assert "nrefs:2" in ours["signature"]
+    project.write("good", "Une ligne.\n")
+    with pytest.raises(UserError, match=re.escape("good has 1 line(s), but the test set has")):
+        project.build("scores/rough/exam.json")
+
+
 def test_only_real_differences_are_marked_and_a_copy_is_not(scored):
     cells = Presented.read(scored.build("tables/mine.tsv")).column("exam")
     assert [cell.change for cell in cells] == [0, 0, 1, -1, 0]
@@ -106,11 +131,14 @@ def test_a_sections_score_is_that_of_its_lines(scored):
         ("Take 5 µg in 10 mL.", "Prenez 5 mg dans 10 ml.", 100, 50),
         ("From 7 to 7, 40% of them.", "De 7 à huit, 40 % en tout.", pytest.approx(200 / 3), 100),
         ("In 2019, 3 men.", "2019年有3名男子。", 100, None),
-        ("No figure.", "Aucun chiffre, 3.", None, None),
+        ("No figure.", "Aucun chiffre, 3.", 0, None),
+        ("Take 2 mg.", "Prenez 2 mg. 500 mg", 50, 50),
+        ("No figure.", "Aucun chiffre.", None, None),
     ],
 )
 def test_numbers_and_units_survive_in_any_spelling(source, output, numbers, units):
-    assert survival([source], [output]) == {"numbers": numbers, "units": units}
+    found = agreement([source], [output])
+    assert [own.summary("share")["share"] for own in found.values()] == [numbers, units]
 
 
 @pytest.mark.parametrize(("second", "p"), [(23.0, "0.0300"), (20.5, "1.0000")])
@@ -153,17 +181,18 @@ def test_lisns_submissions_score_as_published(project, direction, bleu):
 
 
 def test_an_interval_is_found_where_only_some_resamples_score_nothing():
-    found = scores.with_interval("bleu", ["a b c d", "e f g h"], ["a b c d", "i j k l"], "en")
-    assert found["bleu_ci"] == pytest.approx(50)
+    found = scores.scored("bleu", ["a b c d", "e f g h"], [["a b c d", "i j k l"]], "en")
+    assert found.summary("bleu")["bleu_ci"] == pytest.approx(50)
 
 
 def test_a_gains_interval_is_paired():
     references = [f"la ligne {n} est bien traduite ici" for n in range(200)]
     half = [line if n % 2 else "rien du tout à dire ici non" for n, line in enumerate(references)]
-    alone = scores.with_interval("bleu", half, references, "fr")["bleu_ci"]
-    assert scores.gain_interval("bleu", [(half, half)], references, "fr") == 0
+    half, perfect = (scores.scored("bleu", own, [references], "fr") for own in (half, references))
+    alone = half.summary("bleu")["bleu_ci"]
+    assert gain_interval([(half, half)]) == 0
     # A perfect system scores the same in every resample.
-    against_perfect = scores.gain_interval("bleu", [(references, half)], references, "fr")
+    against_perfect = gain_interval([(perfect, half)])
     assert against_perfect == pytest.approx(alone, rel=0.15)
 
 
@@ -176,10 +205,10 @@ def test_a_very_long_line_gets_a_ter_without_shifts():
 
 
 def test_batches_of_lines_change_no_figure(scored, monkeypatch):
-    lines = [scored.lines(name) for name in ("rough", "reference")]
-    whole = scores.with_interval("chrf", *lines, "fr")
+    lines = scored.lines("rough"), [scored.lines("reference")]
+    whole = scores.scored("chrf", *lines, "fr").summary("chrf")
     monkeypatch.setattr(scores, "LINES_AT_ONCE", 7)
-    assert scores.with_interval("chrf", *lines, "fr") == whole
+    assert scores.scored("chrf", *lines, "fr").summary("chrf") == whole
 
 
 def test_a_title_that_is_a_formula_is_protected_only_in_the_tsv(tmp_path):

@@ -39,8 +39,14 @@ OWN_SYSTEMS = {
         "tune": {"path": "tune.tsv", "role": "dev", "quoted": False, "protected_ids": "ids"},
         "exam": {"path": "exam.tmx", "role": "test", "section": "RES"},
         "papers": {"path": "docs/*.{lang}", "align": True, "cleaning": {"min_similarity": 0.5}},
+        "changed": {
+            "select": {"from": "rows"},
+            "transform": "mine.py:own",
+            "cleaning": {"filters": ["mine.py:own"]},
+        },
         "sampled": {"translate": {"from": ["rows"], "with": "stock", "sampling": {"top_k": 5}}},
     },
+    "metrics": {"own": {"function": "mine.py:own"}},
     "vocabularies": {
         "theirs": {"dictionary": {"en": "dict.en", "fr": "dict.fr"}, "bpe_codes": "codes"}
     },
@@ -56,10 +62,17 @@ OWN_SYSTEMS = {
         },
         "adapted": {"from": "tuned", "adapt": {"to": "exam", "min_sim": 0}, "seeds": []},
         "by_meaning": {"like": "adapted", "adapt": {"retriever": "maker/embedder"}},
+        "termed": {"like": "tuned", "decode": {"glossary": "rows.csv"}},
+        "after_winner": {"from": "beams_winner", "train": ["changed"]},
         "rival": {"outputs": {"exam": "rival"}},
     },
     "tables": {
         "mine": {"systems": ["stock", "tuned", "adapted", "rival"], "tests": ["exam"]},
+        "judged": {
+            "systems": ["termed", "beams_winner", "after_winner"],
+            "tests": ["exam"],
+            "metrics": ["terms", "own", "comet"],
+        },
         "beams": {
             "sweep": {"system": "tuned", "setting": "decode.beam", "values": [1, 8]},
             "tests": ["tune"],
@@ -87,6 +100,7 @@ def planned(folder, config):
     project = Project(folder).supply_full_data()
     for name in OWN_FILES:
         project.write(name, f"A stand-in for {name}.\n")
+    project.write("mine.py", "def own(*texts):\n    return True\n")
     plan = project.configure(config).plan()
     names = ["report.html", "audit.html", "scores.tsv", "cleaning.tsv"]
     for name, system in plan.trained.items():

@@ -1,16 +1,15 @@
 """The report in a real browser, and tables as Markdown and LaTeX."""
 
-import os
 import re
 import shutil
 from contextlib import chdir
 
 import pytest
 from markdown_it import MarkdownIt
-from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
+from browsers import chromium, overflow, set_width
 from mtadapt.plan.results.report import reported_tables
 from projects import OFFLINE, Project
 
@@ -28,6 +27,8 @@ def reported(tmp_path_factory):
     }
     for name, lines in files.items():
         project.write(name, "".join(f"{line}\n" for line in [*lines, MARKUP]))
+    for name, line in (("en", "Of a burn."), ("fr", "D’une brûlure."), ("out", "D'un feu.")):
+        project.write(f"short.{name}", f"{line}\n")
     rows = [
         {
             "id": "weak",
@@ -40,10 +41,13 @@ def reported(tmp_path_factory):
     project.configure(
         OFFLINE,
         direction="en-fr",
-        corpora={"exam": {"path": "exam.{lang}", "role": "test"}},
-        systems={"weak": {"outputs": {"exam": "weak"}}, "strong": {"outputs": {"exam": "exam.fr"}}},
+        corpora={own: {"path": f"{own}.{{lang}}", "role": "test"} for own in ("exam", "short")},
+        systems={
+            "weak": {"outputs": {"exam": "weak", "short": "short.out"}},
+            "strong": {"outputs": {"exam": "exam.fr"}},
+        },
         tables={
-            "mine": {"rows": rows, "tests": ["exam"]},
+            "mine": {"rows": rows, "tests": ["exam", "short"]},
             "other": {"systems": ["weak"], "tests": ["exam"]},
             "counts": {
                 "rows": [{"id": "exam", "corpus": "exam"}],
@@ -56,38 +60,47 @@ def reported(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page(reported, tmp_path_factory):
-    if not (driver := shutil.which("chromedriver")):
-        assert not os.environ.get("MTADAPT_REQUIRE_BROWSER"), "chromedriver is missing"
-        pytest.skip("Chromium and its driver are not installed")
+def browser(reported, tmp_path_factory):
     alone = shutil.copy(reported / "results/report.html", tmp_path_factory.mktemp("alone"))
-    options = webdriver.ChromeOptions()
-    for flag in (
-        "headless",
-        "no-sandbox",
-        "disable-dev-shm-usage",
-        "disable-background-networking",
-    ):
-        options.add_argument(f"--{flag}")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        browser.get(f"file://{alone}")
+    with chromium() as browser:
+        browser.address = f"file://{alone}"
         yield browser
+
+
+@pytest.fixture(params=[390, 1280])
+def page(browser, request):
+    set_width(browser, request.param)
+    browser.get("about:blank")
+    browser.get(browser.address)
+    return browser
+
+
+def choose(page, **choices):
+    for name, value in choices.items():
+        Select(page.find_element(By.ID, name)).select_by_value(value)
+
+
+def shown(page):
+    return page.execute_script(
+        "return [...document.querySelectorAll('#lines tbody tr')]"
+        ".map(row => [...row.cells].map(cell => cell.textContent))"
+    )
 
 
 def search(page, text):
     box = page.find_element(By.ID, "search")
     box.clear()
     box.send_keys(text)
-    rows = page.find_elements(By.CSS_SELECTOR, "#lines tbody tr")
-    return [[cell.text for cell in row.find_elements(By.TAG_NAME, "td")] for row in rows]
+    return [row[:5] for row in shown(page)]
 
 
 def test_the_search_narrows_the_side_by_side(page):
     found = search(page, "RENARD")
     assert [row[0] for row in found] == ["6", "12", "18", "24", "30"]
-    assert found[0][3:] == ["Un renard est dans la rue.", "Le renard dort dans la maison 5."]
+    assert found[0][3:] == [
+        "Un renard est dans la rue.5 was dropped",
+        "Le renard dort dans la maison 5.",
+    ]
     assert search(page, "licorne") == []
     Select(page.find_element(By.ID, "first")).select_by_value("strong")
     assert search(page, "la rue") == []
@@ -95,6 +108,7 @@ def test_the_search_narrows_the_side_by_side(page):
 
 def test_text_stays_text_and_nothing_is_fetched(page):
     assert search(page, "onerror") == [["31", *[MARKUP] * 4]]
+    assert not page.find_elements(By.CSS_SELECTOR, "#lines img")
     assert MARKUP in page.find_element(By.TAG_NAME, "table").text
     assert page.title == "mtadapt report"
     assert page.execute_script("return performance.getEntriesByType('resource')") == []
@@ -102,11 +116,62 @@ def test_text_stays_text_and_nothing_is_fetched(page):
 
 
 def test_gains_are_marked_beside_the_published_figure(page):
-    (gain,) = page.find_elements(By.CSS_SELECTOR, "td.gain")
+    gain = page.find_element(By.CSS_SELECTOR, "td.gain.best")
+    assert re.search(r"\+\d+\.\d\d, p = 0.00", gain.text)
+    assert "BLEU\nexam" in page.find_element(By.TAG_NAME, "table").text
     assert gain.text.startswith("100.00 ±0.00 ▲")
     assert gain.find_elements(By.CSS_SELECTOR, "svg.interval")
     assert page.find_element(By.CSS_SELECTOR, "td.published").text == "31.4"
     assert "not the paper's" in page.find_element(By.CLASS_NAME, "note").text
+
+
+def test_the_errors_are_listed_with_the_differing_words_marked(page):
+    choose(page, view="gained")
+    gains = [float(row[-1]) for row in shown(page)]
+    assert gains == sorted(gains, reverse=True) and gains[-1] > 0
+    marks = page.find_elements(By.CSS_SELECTOR, "#lines tbody tr:first-child td:nth-child(4) mark")
+    assert [mark.text for mark in marks] == ["Un", "est", "rue"]
+    choose(page, view="lost")
+    assert shown(page) == []
+    choose(page, view="numbers")
+    assert shown(page)[3][3].endswith("3 was dropped")
+    assert "strong misses none" in page.find_element(By.ID, "missed-words").text
+
+
+def test_the_search_ignores_accents_and_apostrophes_and_shows_its_hits(page):
+    choose(page, test="short (en-fr)")
+    assert search(page, "brulure") and search(page, "d'un")
+    assert [own.text for own in page.find_elements(By.CLASS_NAME, "hit")] == [
+        "D’un",
+        "D'un",
+        "D'un",
+    ]
+
+
+def test_choices_outlast_another_test_set_and_going_back(page):
+    choose(page, first="strong", second="weak", test="short (en-fr)")
+    choose(page, test="exam (en-fr)")
+    before = search(page, "renard")
+    assert before[0][3].startswith("Le renard")
+    page.find_element(By.LINK_TEXT, "Systems").click()
+    page.back()
+    page.get("about:blank")
+    page.back()
+    assert [row[:5] for row in shown(page)] == before
+    assert page.find_element(By.ID, "first").get_property("value") == "strong"
+    assert search(page, "cheval") and page.get_log("browser") == []
+
+
+def test_the_lines_unfold_and_fold_again(page):
+    for button, count in (("more", 31), ("fewer", 10)):
+        page.find_element(By.ID, button).click()
+        assert page.find_element(By.ID, "count").text.startswith(f"Showing {count} of the 31")
+
+
+def test_nothing_is_wider_than_the_window(page):
+    page.execute_script("document.querySelectorAll('details').forEach(own => own.open = true)")
+    assert overflow(page) == 0
+    assert "None found: after cleaning" in page.find_element(By.TAG_NAME, "body").text
 
 
 def test_the_report_builds_no_table_that_was_not_asked_for(reported):

@@ -118,7 +118,7 @@ def test_the_report_has_a_curve_for_every_model_and_is_made_once(trained):
     assert len(re.findall("<polyline", page)) == 9
     assert "data:image/svg+xml" in page or not shutil.which("dot")
     assert "The data is synthetic" in page
-    assert "Nothing to be done" in trained.mtadapt("run", "results/report.html")
+    assert "Nothing to be done" in trained.mtadapt("run", "results/report.html", "--verbose")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 MOST_CHOICES_LISTED = 12
+# Below this, `tbx` would be taken for a slip of `tmx`, and `cleaning` for one of `encoding`.
+_LEAST_LIKENESS = 0.75
 
 
 class UserError(Exception):
@@ -23,7 +25,9 @@ def unknown(kind: str, name: object, known: Iterable[str], most: int = MOST_CHOI
     choices = sorted(known)
     complaint = f"unknown {kind} '{name}'"
     by_lower_case = {choice.lower(): choice for choice in choices}
-    if nearest := get_close_matches(str(name).lower(), by_lower_case, n=1):
+    typed = str(name).lower()
+    swapped = [choice for choice in by_lower_case if sorted(choice) == sorted(typed)]
+    if nearest := get_close_matches(typed, by_lower_case, 1, _LEAST_LIKENESS) or swapped:
         return f"{complaint}; did you mean '{by_lower_case[nearest[0]]}'?"
     if not choices:
         return f"{complaint}; none is defined."

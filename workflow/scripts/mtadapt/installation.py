@@ -11,6 +11,8 @@ SNAKEFILE = ROOT / "Snakefile"
 IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
 DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
 KEY_VARIABLE = "MTADAPT_API_KEY"
+QUIET_VARIABLE = "MTADAPT_QUIET"
+"""Set while `mtadapt run` has the console, so that jobs write only to their logs."""
 EXTRAS = {
     "markdown_it": "documents",
     **dict.fromkeys(("python_multipart", "starlette", "uvicorn"), "server"),

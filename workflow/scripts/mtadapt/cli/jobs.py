@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from argparse import Namespace
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cluster import slurm
 from mtadapt.cluster.cards import own_cards
+from mtadapt.installation import QUIET_VARIABLE
 from mtadapt.steps.runner import run_step
 from mtadapt.store.jobs import Job
 
@@ -36,12 +38,23 @@ def wait(arguments: Namespace) -> None:
     slurm.wait_for(arguments.job_id, Path.cwd())
 
 
+def _mark_warnings(record: logging.LogRecord) -> bool:
+    is_ours = record.name.startswith("mtadapt")
+    record.mark = "warning: " * (is_ours and record.levelno == logging.WARNING)
+    return True
+
+
 def _log_to(path: Path, label: str) -> None:
     file = OutputFile(str(path)).path
     file.parent.mkdir(parents=True, exist_ok=True)
-    logging.basicConfig(
-        format=f"[{label}] %(message)s",
-        handlers=[logging.StreamHandler(), logging.FileHandler(file, encoding="utf-8")],
-        force=True,
-    )
+    handlers: list[logging.Handler] = [to_file := logging.FileHandler(file, encoding="utf-8")]
+    if os.environ.get(QUIET_VARIABLE) and to_file.stream:
+        # What libraries print goes to the log too.
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(to_file.stream.fileno(), stream.fileno())
+    else:
+        handlers.append(logging.StreamHandler())
+    for handler in handlers:
+        handler.addFilter(_mark_warnings)
+    logging.basicConfig(format=f"[{label}] %(mark)s%(message)s", handlers=handlers, force=True)
     logging.getLogger("mtadapt").setLevel(logging.INFO)

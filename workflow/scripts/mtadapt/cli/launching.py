@@ -1,16 +1,23 @@
 """Starting a project anywhere, and running Snakemake in it."""
 
+import logging
 import os
 import re
 import shutil
 import sys
 from argparse import Namespace
+from importlib import import_module
+from pathlib import Path
 
 from mtadapt.cli.outputs import outside_the_store
 from mtadapt.errors import UserError
-from mtadapt.installation import PACKAGE, ROOT, SNAKEFILE
+from mtadapt.installation import PACKAGE, QUIET_VARIABLE, ROOT, SNAKEFILE
 
 _SAYS_WHERE = re.compile(r"--(cores|jobs|profile|executor)(=.*)?|-[cje].*")
+_WANTS_SNAKEMAKES_OUTPUT = re.compile(
+    r"--(quiet|logger|printshellcmds|lint|list|summary|detailed|debug|report|\w*(dag|graph)|unlock"
+    r"|version|show-failed|touch).*|-[a-z]*[pqlvt]|-[SD]"
+)
 
 
 def init(arguments: Namespace) -> None:
@@ -34,7 +41,35 @@ def init(arguments: Namespace) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    passed = arguments.passed
+    passed = [word for word in arguments.passed if word != "--verbose"]
     cores = [] if any(map(_SAYS_WHERE.fullmatch, passed)) else ["--cores=all"]
-    command = [sys.executable, "-m", "snakemake", f"--snakefile={SNAKEFILE}", *cores, *passed]
-    os.execv(sys.executable, command)
+    words = [f"--snakefile={SNAKEFILE}", *cores, *passed]
+    if passed != arguments.passed or any(map(_WANTS_SNAKEMAKES_OUTPUT.fullmatch, passed)):
+        os.execv(sys.executable, [sys.executable, "-m", "snakemake", *words])
+    sys.path.append(str(PACKAGE / "console" / "plugins"))
+    os.environ[QUIET_VARIABLE] = "1"
+    logging.getLogger().handlers.clear()
+    snakemake, start = import_module("snakemake.cli"), Path.cwd()
+    parser, options = snakemake.parse_args(["--logger=mtadapt", *words])
+    try:
+        succeeded = snakemake.args_to_api(options, parser)
+    except Exception as error:
+        raise UserError(str(error)) from error
+    if not succeeded:
+        sys.exit(1)
+    if not options.dryrun:
+        _show_results(options.targets or [], start / (options.directory or ""))
+
+
+def _show_results(targets: list[str], folder: Path) -> None:
+    # This imports the plan, which `init` does not need.
+    from mtadapt.cli.review import print_table  # noqa: PLC0415
+
+    for target in targets:
+        if (path := folder / target).parent.name == "tables" and path.suffix == ".tsv":
+            print(f"\n{target}")
+            print_table(path)
+        else:
+            print(f"{target} is ready.")
+    if not targets:
+        print("Every table is ready. To see one: mtadapt show results/tables/NAME.tsv")

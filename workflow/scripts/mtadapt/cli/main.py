@@ -88,7 +88,9 @@ def _parser() -> argparse.ArgumentParser:
     init = add("init", "launching.init", "write a config and a SLURM profile to start from", False)
     init.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: here")
 
-    run = add("run", "launching.run", "make targets; all arguments go on to Snakemake", False)
+    run = add("run", "launching.run", "make targets; other options go on to Snakemake", False)
+    run.add_argument("--verbose", action="store_true", help="show Snakemake's own output")
+    run.add_argument("-n", action="store_true", help="only list the jobs, and estimate their cost")
     run.add_argument("passed", nargs="*", metavar="TARGET", help="default: every table")
 
     translate = add("translate", "translating.translate", "translate a document", True)

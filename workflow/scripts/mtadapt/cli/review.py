@@ -1,9 +1,13 @@
 """The commands that look at a plan or a store."""
 
 import os
+import shutil
+import sys
+import textwrap
 from argparse import Namespace
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cli.project import (
@@ -22,7 +26,7 @@ from mtadapt.report.presentation import Presented
 from mtadapt.report.review import inventory
 from mtadapt.report.review.explanation import explanation
 from mtadapt.report.review.status import status_rows, what_remains
-from mtadapt.report.typesetting import aligned
+from mtadapt.report.typesetting import aligned, in_blocks
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, Artefact
 from mtadapt.store.files import Json, readable_manifest
@@ -39,10 +43,16 @@ def show(arguments: Namespace) -> None:
     if stored.receipt.exists() and stored.folder.parent.name in SPECS:
         for path in damaged_files(stored):
             raise DamagedFileError(path)
-    presented = Presented.read(table)
-    print(aligned(presented.as_text()))
+    print_table(table)
+
+
+def print_table(path: Path) -> None:
+    """A terminal gets it in parts that fit its width."""
+    presented = Presented.read(path)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    print("\n\n".join(map(aligned, in_blocks(presented.as_text(), width))))
     if legend := presented.legend():
-        print(f"\n{legend}")
+        print(f"\n{textwrap.fill(legend, width)}")
 
 
 def status(arguments: Namespace) -> None:

@@ -5,6 +5,7 @@ from math import ceil
 from mtadapt.stages.encoding import LearnVocabularySpec
 from mtadapt.stages.kinds import ModelSpec, ShardSpec
 from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.results import TakeModelSpec
 from mtadapt.stages.retrieval import SearchSpec
 from mtadapt.store.artefacts import Artefact, RawFile, StoredFile
 from mtadapt.store.specs import Spec
@@ -27,10 +28,10 @@ def memory_mb(spec: Spec, gpus: int) -> int:
     # A checkpoint is loaded whole, with its optimiser state.
     for model in spec.inputs().get("model", []):
         assert isinstance(model, Artefact)
-        needed += _parameters(model.spec) * BYTES_PER_LOADED_PARAMETER / 1e6
+        needed += parameters(model.spec) * BYTES_PER_LOADED_PARAMETER / 1e6
     if isinstance(spec, TrainSpec):
         # Each worker holds the model and the index of the data.
-        needed = (needed + _parameters(spec) * BYTES_PER_PARAMETER / 1e6) * max(gpus, 1)
+        needed = (needed + parameters(spec) * BYTES_PER_PARAMETER / 1e6) * max(gpus, 1)
     return ceil(needed)
 
 
@@ -49,23 +50,25 @@ def minutes(spec: Spec, gpus: int) -> int:
 
 def stored_bytes(spec: TrainSpec) -> float:
     """Two checkpoints with Adam's moments, and the converted models."""
-    return _parameters(spec) * (2 * 12 + 4 + 1)
+    return parameters(spec) * (2 * 12 + 4 + 1)
 
 
 def training_operations(spec: TrainSpec) -> float:
     """If it runs to its last update."""
     training = spec.training
     tokens = training.batch_tokens * training.batches_per_update * training.max_updates
-    return 6 * _parameters(spec) * tokens
+    return 6 * parameters(spec) * tokens
 
 
-def _parameters(spec: ModelSpec) -> float:
+def parameters(spec: ModelSpec) -> float:
+    if isinstance(spec, TakeModelSpec):
+        return parameters(spec.candidates[0].spec)
     if not isinstance(spec, TrainSpec):
         # At most: the file may hold an optimiser's state too.
         return _input_mb(spec) * 1e6 / 4 or USUAL_PRETRAINED_PARAMETERS
     if not (size := spec.architecture):
         assert spec.parent
-        return _parameters(spec.parent.artefact.spec)
+        return parameters(spec.parent.artefact.spec)
     width, layers = size.width, size.encoder_layers + size.decoder_layers
     attentions, vocabulary = layers + size.decoder_layers, spec.vocabulary.spec
     pieces = vocabulary.size if isinstance(vocabulary, LearnVocabularySpec) else USUAL_PIECES

@@ -1,21 +1,32 @@
 """Refusing recipes that need themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
 from mtadapt.config.catalogue import Catalogue
 from mtadapt.config.layers import Layers
 from mtadapt.config.systems.resolving import Systems
+from mtadapt.config.systems.variants import Contest
 from mtadapt.errors import UserError
 from mtadapt.store.files import Json
 
 
-def check_for_cycles(layers: Layers, catalogue: Catalogue, systems: Systems) -> None:
+def check_for_cycles(
+    layers: Layers, catalogue: Catalogue, systems: Systems, contests: Mapping[str, Contest]
+) -> None:
     graph = {f"corpus {name}": list(_corpus_needs(name, catalogue)) for name in catalogue.corpora}
     for name in systems.owners:
         graph[f"system {name}"] = list(
             _system_needs(name, systems.recipes.own(name).values, catalogue)
         )
+    for winner, contest in contests.items():
+        graph[f"system {winner}"] += [f"system {name}" for name in contest.candidates]
+    for name in systems.owners:
+        if (like := systems.recipes.own(name).values.get("like")) in contests:
+            raise UserError(
+                f"systems.{name}.like: the settings of '{like}' are known only once its sweep "
+                "has run. Name it under `from`, or name the winning row's system."
+            )
     for _, layer in layers.by_owner():
         for name, vocabulary in layer.vocabularies.items():
             if vocabulary.learn_from:

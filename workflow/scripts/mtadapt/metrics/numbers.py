@@ -1,10 +1,12 @@
-"""How many of the source's numbers, and numbers with units, a translation keeps."""
+"""Whether a translation has its source's numbers, and numbers with units, and no others."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
+
+from mtadapt.metrics.resampling import Scored
 
 _UNITS = (
     "% ‰ °C °F kg g mg μg ng pg l dl ml μl mol mmol μmol nmol km m cm mm μm nm ms min "
@@ -20,18 +22,18 @@ _LEADING_ZEROS = re.compile(r"^0+(?=\d)")
 _ARABIC_MARKS = str.maketrans("٫٬٪", ".,%")
 
 
-def survival(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, float | None]:
-    """As percentages, which are None if the source has none. A number counts in its own line."""
-    wanted, kept = Counter[str](), Counter[str]()
+def agreement(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, Scored]:
+    """The percentage of numbers, and of doses, that a line and its translation both have.
+
+    One that was changed, dropped or invented counts against it.
+    """
+    statistics: dict[str, list[tuple[int, int]]] = {"numbers": [], "units": []}
     for source, output in zip(sources, outputs, strict=True):
         found = _quantities(output)
         for kind, own in _quantities(source).items():
-            wanted[kind] += own.total()
-            kept[kind] += (own & found[kind]).total()
-    return {
-        kind: 100 * kept[kind] / wanted[kind] if wanted[kind] else None
-        for kind in ("numbers", "units")
-    }
+            kept = (own & found[kind]).total()
+            statistics[kind].append((100 * kept, max(own.total(), found[kind].total())))
+    return {kind: Scored(lines) for kind, lines in statistics.items()}
 
 
 def number_faults(source: str, output: str) -> list[str]:

@@ -25,8 +25,10 @@ from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
+from mtadapt.plan.results.metrics import MetricPlanner
 from mtadapt.plan.results.priming import PrimingPlanner
 from mtadapt.plan.results.tables import TableLayout, TablePlanner
+from mtadapt.plan.results.winners import WinnerPlanner
 from mtadapt.stages.kinds import CorpusInput, ModelSpec
 from mtadapt.stages.results import ListCleaningSpec, ListScoresSpec, TableSpec
 from mtadapt.store.artefacts import Artefact, with_upstream
@@ -35,7 +37,11 @@ from mtadapt.store.store import Store
 
 
 class Plan:
-    def __init__(self, config: Mapping[str, Any], studies: Path, results: Path) -> None:
+    def __init__(
+        self, config: Mapping[str, Any], studies: Path, results: Path, in_module: bool = False
+    ) -> None:
+        self.in_module = in_module
+        """Whether another workflow's rules may yet make a file that is missing."""
         self.results = results
         self.requested: set[str] = set()
         """The targets of this run, as absolute paths."""
@@ -66,10 +72,16 @@ class Plan:
         self.store = Store(self.results / "store")
         self.catalogue = catalogue = Catalogue(layers)
         self.systems = systems = Systems(layers, catalogue)
-        check_for_cycles(layers, catalogue, systems)
-        systems.recipes.add_study_parents(systems.lacks)
         self.variants = variants = Variants(systems.recipes)
-        stated_tables = {name: self._with_rows(name, t) for name, t in self._tables().items()}
+        tables = self._tables()
+        check_for_cycles(layers, catalogue, systems, {})
+        for name, table in tables.items():
+            if table.sweep:
+                variants.add_sweep(name, table.sweep)
+        if variants.contests:
+            check_for_cycles(layers, catalogue, systems, variants.contests)
+        systems.recipes.add_study_parents(systems.lacks)
+        stated_tables = {name: self._with_rows(name, table) for name, table in tables.items()}
         self.usual_tables = [name for name, t in stated_tables.items() if not t.on_request]
         """Those that are made when no target is named."""
         for name in list(systems.owners):
@@ -83,6 +95,8 @@ class Plan:
         self.retrieval = RetrievalPlanner(self)
         self.models = ModelPlanner(self)
         self.evaluations = EvaluationPlanner(self)
+        self.metrics = MetricPlanner(self)
+        self.winners = WinnerPlanner(self)
         self.priming = PrimingPlanner(self)
         self.counts = CountPlanner(self)
         self.trained: dict[str, System] = {}
@@ -96,7 +110,10 @@ class Plan:
     def table(self, name: str) -> Artefact[TableSpec]:
         layout = self.layouts[name]
         spec = TableSpec(
-            scores=list(map(self.evaluations.score, layout.evaluations)),
+            scores=[
+                own.line_scores or self.evaluations.score(own.evaluation) for own in layout.scores
+            ],
+            score_columns=layout.score_columns,
             counts=layout.counts,
             header=layout.header,
             rows=layout.rows,
@@ -179,6 +196,9 @@ class Plan:
         for name in sorted(self.systems.owners, key=lambda n: self.systems.owners[n] != USER):
             if self.systems.lacks(name):
                 continue
+            if self.winners.is_winner(name):
+                self.winners.choice(name)
+                continue
             system = self.systems.get(name, "systems")
             if isinstance(system, OutsideSystem):
                 self.evaluations.outputs(system)
@@ -207,7 +227,7 @@ class Plan:
             return table
         rows = [Row(id=system, system=system) for system in table.systems]
         if table.sweep:
-            rows = self.variants.swept(table.sweep, f"{where}.sweep")
+            rows = self.variants.rows(name, table.sweep)
         baseline = table.baseline or rows[0].id
         if table.with_parent:
             first = self.systems.translating(rows[0].id, where).lineage()[0]
@@ -218,12 +238,13 @@ class Plan:
     def _twins(self, layout: TableLayout) -> list[str]:
         names = defaultdict(set)
         for evaluation in layout.evaluations:
-            if isinstance(system := evaluation.system, System):
+            if isinstance(system := evaluation.system, System) and system.name in self.trained:
                 names[self.models.model(system).key, system.decode].add(system.name)
         return [
             f"{' and '.join(sorted(twins))} have the same data and settings, so they are one model"
             for twins in names.values()
-            if len(twins) > 1
+            # A sweep's grid often holds its system's own values.
+            if len(twins) > 1 and not layout.is_sweep
         ]
 
     def _machine_targets(self, layout: TableLayout) -> list[str]:

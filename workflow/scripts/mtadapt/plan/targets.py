@@ -56,6 +56,9 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
     langs = plan.corpora.langs(name)
     files = {f"imported.{lang}": imported.file(text_file(lang)) for lang in langs}
     files["lines.tsv"] = whole.file(SIDECAR)
+    if plan.catalogue[name].transform:
+        files |= {f"transformed.{lang}": whole.file(text_file(lang)) for lang in langs}
+        whole = next(whole.upstream())
     if whole.stage.name == "section":
         files["headings.tsv"] = whole.file("headings.tsv")
     if imported.stage.name in ("import", "aligned"):
@@ -103,6 +106,8 @@ def _evaluation(plan: Plan, system_name: str, test: str, section: str | None) ->
 
 def _translation(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
+    if plan.winners.is_winner(system):
+        return Target(plan.evaluations.translation(evaluation))
     members = [] if isinstance(evaluation.system, OutsideSystem) else evaluation.system.members
     model = [f"models/{member.name}/model.pt" for member in members]
     primes = [f"priming/{evaluation.stem}.tsv"] if evaluation.is_primed else []
@@ -119,6 +124,8 @@ def _threshold(plan: Plan, name: str) -> Target:
 
 def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
+    if plan.winners.is_winner(system):
+        raise UserError(f"'{system}' stands for a sweep's winner. Name the winning row's system.")
     if not evaluation.is_primed:
         raise UserError(f"'{system}' is not primed. Give it `priming:`, or name another system.")
     if bands:
@@ -158,7 +165,7 @@ def _neighbours(plan: Plan, name: str, text: str) -> Target:
 def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
     companions = [f"translations/{evaluation.stem}.txt"]
-    if evaluation.is_primed:
+    if evaluation.is_primed and not plan.winners.is_winner(system):
         companions.append(f"priming/{evaluation.stem}.bands.tsv")
     return Target(plan.evaluations.score(evaluation).file("score.json"), companions)
 

@@ -12,7 +12,7 @@ from mtadapt.stages.audit import (
 )
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json
-from mtadapt.store.tsv import read_tsv, write_tsv
+from mtadapt.store.tsv import read_header, read_tsv, write_tsv
 
 _MATCH_COLUMNS = [f"percent_from_{level}" for level in MATCH_LEVELS]
 COLUMNS = {
@@ -31,13 +31,34 @@ COLUMNS = {
         *("lines_after_cleaning", "documents_after_cleaning", "example"),
     ],
     "misaligned": ["corpus", "first", "last", "line_in_file", "shift", "evidence", "example"],
-    "removed": ["corpus", "routes", "reason", "count", "line", "text"],
+    "removed": ["corpus", "routes", "reason", "count", "line", "text", "file", "why"],
     "lengths": ["corpus", "language", "words", "empty", "median", "95th_percentile", "longest"],
     "headings": ["corpus", "language", "heading", "count"],
     "repetition": ["corpus", "set", "language", "lines", *_MATCH_COLUMNS, "priming"],
     "alignment": ["corpus", "link", "count", "example"],
     "similarity": ["corpus", "from", "pairs", "min_similarity"],
     "borderline": ["corpus", "similarity", "filter", "line_in_file", "example"],
+}
+_WHY = {
+    "protected_document": "its document is in a dev or test set",
+    "protected_sentence": "a dev or test set has this sentence",
+    "empty": "one side is empty",
+    "length": "a side is outside min_words and max_words",
+    "ratio": "one side is over max_ratio times as long as the other",
+    "duplicate": "the same pair came earlier",
+    "language": "a side seems to be in another language",
+    "similarity": "the sides differ in meaning: they are under min_similarity",
+    "leave_out": "the corpus's leave_out names it",
+    "untranslated": "the file marks it as not translated",
+    "needs_adaptation": "the file marks its translation as outdated",
+    "fuzzy": "the catalogue marks its translation as unsure",
+    "bad_row": "the row has the wrong number of columns",
+    "not_chosen_by_where": "the corpus's where passes over it",
+    "error_cell": "a cell holds a spreadsheet's error",
+    "formula_without_value": "a formula was saved without its result",
+    "over_two_plural_forms": "it is unknown which plural form translates which",
+    "term_in_one_language": "the term lacks one of the languages",
+    "not_a_translation": "the two documents do not translate each other",
 }
 # By the least percentage of lines with a match at the first level
 VERDICTS = {30: "worth trying", 10: "may help a little", 0: "unlikely to help"}
@@ -143,10 +164,16 @@ class Audit:
     def _examples(self, index: int, kind: str, routes: str) -> Iterator[Json]:
         """A manifest counts what its step took out, and a TSV of the same name has examples."""
         path = self._folders[index] / f"{kind}.tsv"
-        for reason, line, *texts in sorted(read_tsv(path), key=_reason) if path.exists() else []:
-            count = self._manifests[index][kind][reason]
-            text = " | ".join(texts)
-            yield {"routes": routes, "reason": reason, "count": count, "line": line, "text": text}
+        for row in sorted(read_tsv(path), key=_reason) if path.exists() else []:
+            cells = dict(zip(read_header(path), row, strict=False))
+            found = {name: cells.pop(name, "") for name in ("reason", "line", "file", "why")}
+            yield {
+                **found,
+                "routes": routes,
+                "count": self._manifests[index][kind][found["reason"]],
+                "text": " | ".join(cells.values()),
+                "why": found["why"] or _WHY.get(found["reason"], ""),
+            }
 
     def _lengths(self, corpus: AuditedCorpus) -> Iterator[Json]:
         for lang, summary in self._manifests[corpus.survey]["lengths"].items():

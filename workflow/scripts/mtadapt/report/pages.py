@@ -16,5 +16,6 @@ def write_page(path: Path, **content: object) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.tests["ending"] = str.endswith
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     write_lines(path, [environment.get_template(path.name).render(content)])

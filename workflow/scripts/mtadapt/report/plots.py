@@ -1,6 +1,6 @@
 """The geometry of the report's small pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mtadapt.report.presentation import Cell
@@ -21,17 +21,29 @@ def interval_scale(column: Sequence[Cell]) -> Scale:
     return Scale(min(ends, default=0), max(ends, default=0))
 
 
-def curve(bundle: Json) -> Json | None:
-    """None for a model that was not trained here."""
-    if not (validations := bundle.get("validations")):
-        return None
-    metric = "bleu" if "bleu" in validations[0] else "loss"
-    points = [(validation["step"], validation[metric]) for validation in validations]
-    values = [value for _, value in points]
-    return {
-        "metric": metric.replace("bleu", "BLEU"),
-        "points": points,
-        "x": Scale(0, points[-1][0]),
-        "y": Scale(min(values), max(values)),
-        "selected": bundle.get("selected_update"),
-    }
+class Curve(NamedTuple):
+    metric: str
+    points: list[tuple[int, float]]
+    selected: int | None
+    x: Scale
+    y: Scale
+
+
+def curves(bundles: Mapping[str, Json]) -> dict[str, Curve]:
+    """Of the models that were trained here. Those of one metric share their scales."""
+    found: dict[str, Curve] = {}
+    for metric, title in (("bleu", "BLEU"), ("loss", "loss")):
+        points = {
+            name: [
+                (own["step"], own[metric]) for own in bundle.get("validations", []) if metric in own
+            ]
+            for name, bundle in bundles.items()
+        }
+        every = [point for own in points.values() for point in own]
+        x, y = (Scale(0, max([1, *(point[axis] for point in every)])) for axis in (0, 1))
+        found |= {
+            name: Curve(title, own, bundles[name].get("selected_update"), x, y)
+            for name, own in points.items()
+            if own
+        }
+    return found

@@ -7,7 +7,15 @@ from typing import Protocol
 
 import pandas as pd
 
-from mtadapt.stages.results import Cell, Control, CountCell, ListCleaningSpec, ScoreCell, TableSpec
+from mtadapt.stages.results import (
+    Cell,
+    Control,
+    CountCell,
+    ListCleaningSpec,
+    ScoreCell,
+    TableSpec,
+    WinnerCell,
+)
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
 
@@ -38,6 +46,8 @@ def results_table(spec: TableSpec, comparing: Comparing) -> pd.DataFrame:
     def fill(cell: Cell) -> object:
         if isinstance(cell, CountCell):
             return _counted(cell.field, counts.loc[cell.counts, cell.field])
+        if isinstance(cell, WinnerCell):
+            return "yes" * (counts.loc[cell.choice, "winner"] == cell.candidate)
         if not isinstance(cell, ScoreCell):
             return cell
         if cell.against:
@@ -47,10 +57,14 @@ def results_table(spec: TableSpec, comparing: Comparing) -> pd.DataFrame:
             return None
         if not isinstance(seeds.iloc[0], float):
             return str(seeds.iloc[0])
-        return f"{seeds.std() if cell.statistic == 'sd' else seeds.mean():.2f}"
+        # A user's own metric may lie between 0 and 1.
+        is_small = cell.field == "value" and 0 < scores.loc[cell.scores, "value"].abs().max() <= 1
+        figure = seeds.std() if cell.statistic == "sd" else seeds.mean()
+        return Decimal(f"{figure:.{3 if is_small else 2}f}")
 
     def merit(control: Control) -> float:
-        return float(scores.loc[control.score.scores, control.score.field].mean())
+        mean = float(scores.loc[control.score.scores, control.score.field].mean())
+        return -mean if control.score.lower_is_better else mean
 
     rows = list(spec.rows)
     for control in sorted(spec.controls or (), key=merit):
@@ -78,6 +92,8 @@ def _compared(
     """A gain must hold for every seed: `p` is the largest, or 1 if seeds disagree."""
     values, seeds = scores[cell.field], max(len(cell.scores), len(against))
     pairs = list(islice(zip(cycle(against), cycle(cell.scores), strict=False), seeds))
+    if values[[*cell.scores, *against]].isna().any():
+        return None
     gains = [values[after] - values[before] for before, after in pairs]
     if cell.statistic == "gain":
         # As text, a loss would start like a formula.

@@ -50,3 +50,14 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     """For a terminal."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def in_blocks(rows: Sequence[Sequence[str]], width: int) -> Iterator[list[list[str]]]:
+    """As many columns at a time as fit the width, each time after the first column."""
+    widths = [max(map(len, column)) + 2 for column in zip(*rows, strict=True)]
+    blocks: list[list[int]] = [[0]]
+    for column in range(1, len(widths)):
+        if blocks[-1][1:] and sum(widths[n] for n in [*blocks[-1], column]) > width + 2:
+            blocks.append([0])
+        blocks[-1].append(column)
+    return ([[row[n] for n in block] for row in rows] for block in blocks)

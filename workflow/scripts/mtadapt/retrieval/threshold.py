@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.metrics import SIGNIFICANT
-from mtadapt.metrics.scores import bleu, paired_p
+from mtadapt.metrics.resampling import paired_p
+from mtadapt.metrics.scores import bleu, scored
 
 # Thresholds are tried at these shares of the lines, as each retriever has a scale of its own.
 QUANTILES = np.arange(0, 1, 0.05)
@@ -44,7 +45,8 @@ class DevSet:
         trials = list(map(self._try, [None, *np.unique(edges)[::-1].tolist()]))
         best = max(trials, key=lambda trial: trial.bleu)
         outputs = self._outputs(self._reaching(best.min_sim))
-        p = paired_p("bleu", self.unprimed, outputs, self.references, self.lang)
+        both = (self.unprimed, outputs)
+        p = paired_p(*(scored("bleu", own, [self.references], self.lang) for own in both))
         return Choice(best if p < SIGNIFICANT else trials[0], p, trials)
 
     def _try(self, min_sim: float | None) -> Trial:

@@ -6,7 +6,7 @@ from typing import Literal
 from mtadapt.stages.aligning import RateSimilaritySpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec
 from mtadapt.store.artefacts import Artefact, File
-from mtadapt.store.specs import Cost, OffIfEmpty, Spec, Stage
+from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage
 
 
 class SelectSpec(CorpusSpec):
@@ -47,6 +47,18 @@ class CleanSpec(CorpusSpec):
     in_tokens: OffIfEmpty[bool] = False
     similarities: Sequence[Artefact[RateSimilaritySpec]] = ()
     min_similarity: float | None = None
+    filter_code: OffIfEmpty[Sequence[str]] = ()
+    """The digest of each of the user's own `filters`."""
+    filters: Context[Sequence[str]] = ()
+
+
+class TransformSpec(CorpusSpec):
+    stage = Stage("transform", "corpus.json", "corpora.transforming.transform")
+    cost = Cost("corpus", 2000)
+    corpus: CorpusInput
+    code: str
+    """The function's digest."""
+    function: Context[str]
 
 
 class RetrieveSpec(CorpusSpec):

@@ -7,10 +7,10 @@ from pydantic import Field
 
 from mtadapt.config.schema.base import Strict
 from mtadapt.stages.audit import AuditSpec
-from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput
+from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput, ModelSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 from mtadapt.store.files import Json
-from mtadapt.store.specs import Context, OffIfEmpty, Spec, Stage, stored_as
+from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
 
 
 class AdoptSpec(Spec):
@@ -30,10 +30,12 @@ class ScoreLabels(Strict):
 
 
 class ScoreSpec(Spec):
-    stage = Stage("score", "score.json", "results.scoring.score", version=2)
+    stage = Stage("score", "score.json", "results.scoring.score", version=3)
     is_read_through = True
     translation: StoredFile
     corpus: CorpusInput
+    references: Sequence[File] = ()
+    """Beside the corpus's own."""
     mixtures: Sequence[MixtureInput]
     """All that the system was trained on."""
     unprimed_mixtures: Sequence[MixtureInput] = ()
@@ -44,6 +46,63 @@ class ScoreSpec(Spec):
     """The model that the system descends from, whose training text is unknown."""
 
 
+class LineScoresSpec(Spec):
+    """A metric that only some tables show. Its result has `value` and `value_ci`."""
+
+    translation: StoredFile
+    corpus: CorpusInput
+    langs: Sequence[str]
+
+
+class CountTermsSpec(LineScoresSpec):
+    stage = Stage("terms", "score.json", "results.line_scores.count_terms")
+    glossary: File
+
+
+class OwnMetricSpec(LineScoresSpec):
+    stage = Stage("own_metric", "score.json", "results.line_scores.apply_own_metric")
+    references: Sequence[File]
+    code: str
+    """The function's digest."""
+    function: Context[str]
+
+
+class CometSpec(LineScoresSpec):
+    stage = Stage("comet", "score.json", "results.line_scores.score_with_comet")
+    cost = Cost("corpus", 12_000, 0, 30_000)
+    references: Sequence[File]
+    checkpoint: File | None
+    name_on_hub: str | None
+    python: Context[str]
+
+
+class ChooseWinnerSpec(Spec):
+    """Of a sweep. Each candidate has a run of `translations`, or else of `line_scores`."""
+
+    stage = Stage("winner", "winner.json", "results.winners.choose_winner")
+    translations: Sequence[StoredFile]
+    line_scores: Sequence[Artefact[LineScoresSpec]]
+    corpora: Sequence[CorpusInput]
+    """The dev set of each translation."""
+    owners: list[int]
+    """The candidate of each."""
+    metric: str
+    lower_is_better: bool
+    lang: str
+
+
+class TakeModelSpec(ModelSpec):
+    stage = Stage("winning_model", "bundle.json", "results.winners.take_model")
+    choice: Artefact[ChooseWinnerSpec]
+    candidates: Sequence[ModelInput]
+
+
+class TakeTranslationSpec(Spec):
+    stage = Stage("winning_translation", "translation.json", "results.winners.take_translation")
+    choice: Artefact[ChooseWinnerSpec]
+    candidates: Sequence[StoredFile]
+
+
 class ScoreCell(Strict):
     """The mean of a metric over a table's `scores`, one for each seed, or a statistic of it."""
 
@@ -52,6 +111,7 @@ class ScoreCell(Strict):
     statistic: Literal["ci", "sd", "p", "gain", "gain_ci"] | None = None
     against: list[int] | None = None
     """The baseline's scores, for `p` and the gain."""
+    lower_is_better: OffIfEmpty[bool] = False
 
 
 class CountCell(Strict):
@@ -61,7 +121,20 @@ class CountCell(Strict):
     field: str
 
 
-Cell = str | ScoreCell | CountCell
+class WinnerCell(Strict):
+    """Marks a candidate's row, if the choice among a table's `counts` fell on it."""
+
+    choice: int
+    candidate: int
+
+
+Cell = str | ScoreCell | CountCell | WinnerCell
+
+
+class ScoreColumn(Strict):
+    metric: str
+    test: str
+    lower_is_better: bool
 
 
 class Control(Strict):
@@ -75,11 +148,12 @@ class Control(Strict):
 class TableSpec(Spec):
     stage = Stage("table", "table.json", "results.tables.table")
     only_describes = True
-    scores: Sequence[Artefact[ScoreSpec]]
+    scores: Sequence[Artefact[ScoreSpec | LineScoresSpec]]
     counts: Sequence[Artefact[Any]] = stored_as("facts")
     """Surveys, cleaned corpora, models and shards of back-translations."""
     header: list[str]
     rows: list[dict[str, Cell]]
+    score_columns: dict[str, ScoreColumn] = Field(default_factory=dict)
     controls: OffIfEmpty[list[Control] | None] = None
     warnings: Context[list[str]]
 
@@ -102,6 +176,8 @@ class WriteReportSpec(Spec):
     scores: Sequence[Artefact[ScoreSpec]]
     models: Sequence[ModelInput]
     audit: Artefact[AuditSpec]
+    general: Sequence[CorpusInput] = ()
+    """Text from other domains, against which a test set's words are the domain's."""
     jobs: Sequence[Artefact[Any]]
     table_names: list[str] = stored_as("tables")
     outdated: list[str]

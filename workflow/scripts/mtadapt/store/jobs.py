@@ -21,6 +21,11 @@ def last_error(log: Path) -> str | None:
     return line if "] error: " in line else None
 
 
+def warnings_in(log: Path) -> list[str]:
+    lines = log.read_text("utf-8", "replace").splitlines() if log.exists() else []
+    return [line.partition("] warning: ")[2] for line in lines if "] warning: " in line]
+
+
 def log_of(artefact: Artefact[Any]) -> Path:
     stage = artefact.folder.parent
     return stage.parent.parent / "logs" / stage.name / f"{artefact.folder.name}.log"

@@ -95,7 +95,7 @@ class TrainingLoop:
                 self._curves.add("train/loss", loss, state.step)
                 self._curves.add("train/lr", self._learner.learning_rate(), state.step)
             if self._rank == 0:
-                self._publish(progress)
+                self._publish(progress, loss)
                 self._requeue_if_out_of_time()
 
     def _resume_or_start(self, parent: Path | None) -> None:
@@ -164,12 +164,13 @@ class TrainingLoop:
             self._learner.save(asdict(state), path, with_optimizer=False)
         self._save()
 
-    def _publish(self, progress: Progress) -> None:
+    def _publish(self, progress: Progress, loss: float) -> None:
         if time.monotonic() - self._published_at >= SECONDS_BETWEEN_PROGRESS_FILES:
             self._published_at = time.monotonic()
             content = {
                 "step": self._state.step,
                 "last_step": self._last_step,
+                "loss": loss,
                 "best_bleu": self._state.best_bleu,
                 "best_loss": self._state.best_loss,
                 "seconds_left": progress.seconds_left(),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.corpus import LABEL, Segment
 from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ROWS, format_by_name
 from mtadapt.corpora.formats.source import LeftOut, Source
 from mtadapt.corpora.reading.importing import import_segments
@@ -61,16 +61,17 @@ def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
 
 
 def _of_a_table(source: Source) -> list[Segment]:
-    for codes, line, *_ in _under(source, _LANGUAGE_COLUMNS):
+    for _, line, first, second, _ in _under(source, _ROLES[0], _LANGUAGE_COLUMNS):
+        codes = [first, second.removeprefix(LABEL)]
         if [among(code.replace("_XX", ""), source.langs) for code in codes] != source.langs:
             raise UserError(f"{source.paths[0]}, line {line}: this row is {'-'.join(codes)}.")
     titled = (list(_under(source, titles)) for titles in _ROLES)
     return next(filter(None, titled), None) or list(import_segments([source]))
 
 
-def _under(source: Source, titles: Sequence[str]) -> Iterator[Segment]:
-    """Nothing, if the table has no such header."""
-    columns = dict(zip(source.langs, titles, strict=True))
+def _under(source: Source, titles: Sequence[str], further: Sequence[str] = ()) -> Iterator[Segment]:
+    """Nothing, if the table has no such header. A row has room for two `further` cells."""
+    columns = dict(zip([*source.langs, "document", "section"], [*titles, *further], strict=False))
     segments, top = import_segments([source.of(source.paths, columns=columns)]), []
     with suppress(UserError):
         top = [next(segments)]

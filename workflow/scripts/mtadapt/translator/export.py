@@ -30,6 +30,7 @@ _NOT_NEEDED_CODE = shutil.ignore_patterns(
     "wiring",
     "demo",
     "doctor",
+    "console",
 )
 _ALWAYS = (
     *("ctranslate2", "langcodes", "numpy", "pydantic", "regex", "sentence-splitter"),

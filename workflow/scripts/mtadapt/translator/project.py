@@ -25,6 +25,14 @@ log = logging.getLogger(__name__)
 
 def describe(plan: Plan, name: str, like: str | None) -> Description:
     """Text is tagged as the corpus `like` is, by default the system's first dev set."""
+    if plan.winners.is_winner(name):
+        if not (chosen := plan.winners.chosen(name)):
+            table = next(table for table, own in plan.variants.winners.items() if own == name)
+            raise UserError(
+                f"'{name}' has not been chosen, or not with this config. Run its sweep first: "
+                f"mtadapt run {plan.results / 'tables' / table}.tsv"
+            )
+        name = chosen
     system = plan.systems.translating(name, "system")
     like = like or next(iter(system.members[0].dev), None)
     if like and like not in plan.catalogue.corpora:

@@ -68,6 +68,9 @@ class SentenceTranslator:
         ]
         translated = []
         for number, alignment in enumerate(self._aligner.align(questions)):
+            # A model may see no link to a term that it was made to use.
+            if self._glossary and alignment.evidence:
+                alignment.links = self._glossary.links(alignment.source, alignment.target)
             pieces = merged(projections[number].pieces(alignment))
             flags = self._flags(
                 sentences[number], alignment.target, ordered[number], projections[number]

@@ -1,5 +1,8 @@
 """The wiring in the main Snakemake process, which has the plan."""
 
+import atexit
+import os
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -8,10 +11,10 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from mtadapt.cluster import sizing, slurm
+from mtadapt.cluster import estimates, sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
-from mtadapt.installation import versions
+from mtadapt.installation import QUIET_VARIABLE, versions
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
@@ -21,6 +24,7 @@ from mtadapt.store.links import link_text
 from mtadapt.store.specs import Spec
 from mtadapt.wiring import dag, preflight
 from mtadapt.wiring.failures import errors_since, warning_about
+from mtadapt.wiring.foreign_files import ForeignFiles, batch_name
 from mtadapt.wiring.freshness import Freshness
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
@@ -33,7 +37,9 @@ class PlannedWiring:
         with _exit_plainly():
             for path in workflow.overwrite_configfiles or ():
                 read_yaml(Path(path))
-            self._plan = Plan(config, root / "studies", results)
+            in_module = workflow.modifier.parent_modifier is not None
+            self._make_plan = partial(Plan, config, root / "studies", results, in_module)
+            self._plan = self._make_plan()
             site = load_site(root, self._plan.layers.user.site)
             preflight.check_fairseq_flags(self._plan)
         if not config and self._plan.store.on_disk():
@@ -52,6 +58,8 @@ class PlannedWiring:
             str(results), wanted.threads, gpus, wanted.cpu_fallback, site.setup, has_gpu_faiss
         )
         self.run.export()
+        self._is_planned_again = False
+        atexit.register(self._print_estimate)
 
     def tables(self) -> list[str]:
         folder = self._plan.results / "tables"
@@ -89,7 +97,8 @@ class PlannedWiring:
         return self._urgencies[self._artefact(folder_name)]
 
     def list_errors(self) -> None:
-        if len(errors := errors_since(self._started, self._plan.results / "logs")) > 1:
+        errors = errors_since(self._started, self._plan.results / "logs")
+        if len(errors) > 1 and not os.environ.get(QUIET_VARIABLE):
             print("What went wrong:", *errors, sep="\n  ", file=sys.stderr)
 
     def list_warnings(self) -> None:
@@ -97,6 +106,20 @@ class PlannedWiring:
         finished = (artefact for artefact in self._due if artefact.manifest.exists())
         for warning in sorted(filter(None, map(warning_about, finished))):
             print(f"warning: {warning}", file=sys.stderr)
+
+    def made_elsewhere(self) -> str | None:
+        """A name for the files that an enclosing workflow must make first, if there are any."""
+        return batch_name(self._foreign_files) if self._foreign_files else None
+
+    def awaited(self) -> list[str]:
+        return self._foreign_files
+
+    def plan_again(self) -> None:
+        if not self._is_planned_again:
+            self._is_planned_again = True
+            with _exit_plainly():
+                self._plan = self._make_plan()
+            self._resolve.cache_clear()
 
     def link_inputs(self, name: str) -> dict[str, list[str]]:
         target, results = self._resolve(name), self._plan.results
@@ -112,6 +135,26 @@ class PlannedWiring:
 
     def link_text(self, target: str) -> str:
         return link_text(self._plan.results / target, self._resolve(target).file.path)
+
+    @cached_property
+    def _foreign_files(self) -> list[str]:
+        with _exit_plainly():
+            is_module = self._plan.in_module
+            return ForeignFiles(self._workflow, self._plan).made_by_rules() if is_module else []
+
+    def _print_estimate(self) -> None:
+        """At the end of a dry run. A cluster is taken to have GPUs."""
+        workflow = self._workflow
+        if workflow.execution_settings is None or not workflow.dryrun or not workflow.dag:
+            return
+        has_gpus = shutil.which("sbatch") or shutil.which("nvidia-smi")
+        due = {
+            self._artefact(name): int(job.resources.get("gpu") or 0) if has_gpus else 0
+            for job in workflow.dag.needrun_jobs()
+            if dag.is_ours(job) and (name := job.wildcards_dict.get("artefact"))
+        }
+        if due:
+            print(estimates.in_words(estimates.estimate(self._plan.store, due, self.run.threads)))
 
     @cached_property
     def _is_real_run(self) -> bool:

@@ -1,12 +1,21 @@
 """What a job would refuse, said now and not after hours of cleaning."""
 
+import shutil
+import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 from mtadapt.errors import UserError
-from mtadapt.installation import DEFAULT_FAMILY, FAIRSEQ_IS_MISSING, SENTENCE_MODELS_ARE_MISSING
+from mtadapt.installation import (
+    DEFAULT_FAMILY,
+    FAIRSEQ_IS_MISSING,
+    ROOT,
+    SENTENCE_MODELS_ARE_MISSING,
+)
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.aligning import ComparingSpec
 from mtadapt.stages.kinds import ModelSpec
+from mtadapt.stages.results import CometSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec
 from mtadapt.store.specs import Spec
 
@@ -14,6 +23,12 @@ from mtadapt.store.specs import Spec
 def require_packages(spec: Spec) -> None:
     if isinstance(spec, ModelSpec) and spec.family == DEFAULT_FAMILY and not find_spec("fairseq"):
         raise UserError(FAIRSEQ_IS_MISSING)
+    if isinstance(spec, CometSpec) and not shutil.which(Path(spec.python).expanduser()):
+        raise UserError(
+            f"COMET needs an environment of its own, but there is no {spec.python}. Run:\n"
+            f"  {sys.executable} -m venv .comet\n"
+            f"  .comet/bin/pip install -r {ROOT / 'envs' / 'requirements-comet.txt'}"
+        )
     embeds = isinstance(spec, EmbedSentencesSpec | ComparingSpec)
     if embeds and not find_spec("sentence_transformers"):
         raise UserError(SENTENCE_MODELS_ARE_MISSING)

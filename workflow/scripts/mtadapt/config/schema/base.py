@@ -62,6 +62,10 @@ Direction = Annotated[
 Sha256 = Annotated[str, _LOWER, _matching(r"[0-9a-f]{64}", "a SHA-256 of 64 hexadecimal digits")]
 Url = Annotated[str, _matching(r"https?://.+/.+", "the http or https address of a file")]
 
+FunctionName = Annotated[
+    str, _matching(r".+\.py:[^\W\d]\w*", "a file and a function, as in mine.py:is_clean")
+]
+
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
 
 Schema = TypeVar("Schema", bound=Strict)
@@ -83,6 +87,8 @@ def parse(model: type[Schema], data: Any, where: str = "") -> Schema:
         elif error["type"] == "literal_error":
             choices = re.findall(r"'([^']*)'", error["ctx"]["expected"])
             problem = unknown("value", error["input"], choices, most=len(choices))
+        elif error["type"] == "tuple_type" and keys[-1:] == ["filters"]:
+            problem = f"expected a list, as in [{error['input']}]."
         elif error["type"] == "tuple_type":
             problem = f"expected two numbers, as in [0, 0.2], not {error['input']!r}."
         elif error["type"] != "value_error":

@@ -6,7 +6,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PositiveInt, model_validator
 
-from mtadapt.config.schema.base import Direction, Lang, Name, Sha256, Strict, Url, Word
+from mtadapt.config.schema.base import (
+    Direction,
+    FunctionName,
+    Lang,
+    Name,
+    Sha256,
+    Strict,
+    Url,
+    Word,
+)
 from mtadapt.config.schema.decoding import Decode, Sampling
 from mtadapt.corpora.formats.names import Format
 from mtadapt.corpora.formats.options import Passage
@@ -124,6 +133,7 @@ class Cleaning(Strict):
     language: bool = True
     min_similarity: Share | None = None
     count: Literal["words", "tokens"] = "words"
+    filters: tuple[FunctionName, ...] | None = None
 
 
 class CorpusRecipe(Strict):
@@ -172,7 +182,9 @@ class CorpusRecipe(Strict):
     leave_out: list[tuple[PositiveInt, PositiveInt]] = []
     revision: PositiveInt | None = None
     tokenised: bool = False
+    transform: FunctionName | None = None
 
+    references: list[str] = []
     direction: Direction | None = None
     protect: bool = True
     protected_ids: Location | None = None
@@ -252,6 +264,8 @@ class CorpusRecipe(Strict):
             raise ValueError("each range of `leave_out` must rise, as in `[[462, 735]]`.")
         if self.cleaning.min_similarity is not None and len(self.langs) == 1:
             raise ValueError("`min_similarity` compares two languages, and this has one.")
+        if self.references and (self.role == "train" or self.is_derived):
+            raise ValueError("`references` is for a dev or test set that is read from files.")
         if self.cleaning.stated() and self.role != "train":
             raise ValueError("a dev or test set is never cleaned. Remove `cleaning`.")
         return self

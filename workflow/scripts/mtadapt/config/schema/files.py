@@ -35,6 +35,7 @@ class Layer(Strict):
     corpus_defaults: dict[Name, dict[str, Any]] = {}
     systems: dict[Name, SystemRecipe] = {}
     tables: dict[Name, dict[str, Any]] = {}
+    metrics: dict[Name, dict[str, Any]] = {}
     vocabularies: dict[Name, VocabularyRecipe] = {}
     architectures: dict[Name, Architecture] = {}
     language_ids: dict[Name, LanguageId] = {}

@@ -1,15 +1,15 @@
 """Tables: a short form of systems by tests, and a long form that lays out each cell."""
 
-from typing import Any, Literal, Self
+from math import prod
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mtadapt.config.schema.base import Direction, Lang, Name, Strict
+from mtadapt.config.schema.base import Direction, FunctionName, Lang, Name, Strict
 from mtadapt.config.schema.corpora import Section
 
 Bleu = Literal["bleu", "tokenised_bleu"]
-WithInterval = Literal[Bleu, "chrf", "ter"]
-Metric = Literal[WithInterval, "numbers", "units"]
+Metric = Literal[Bleu, "chrf", "ter", "numbers", "units"]
 OfScore = Literal[Metric, "sentences", "seen", "system"]
 OfCorpus = Literal["lines", "words", "documents", "kept"]
 OfModel = Literal[
@@ -24,11 +24,27 @@ OfModel = Literal[
     "parameters",
 ]
 OfTraining = Literal["updates", "hours"]
-Shown = Literal[OfScore, OfCorpus, OfModel, OfTraining, "headings"]
+Shown = Literal[OfScore, OfCorpus, OfModel, OfTraining, "headings", "terms"]
+"""What a column can show, beside the metrics that a config defines."""
+MOST_SWEPT = 100
+
+
+class MetricRecipe(Strict):
+    function: FunctionName | None = None
+    comet: str | None = None
+    """A model's name on the Hub, or its checkpoint."""
+    python: str = ".comet/bin/python"
+    lower_is_better: bool = False
+
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        if bool(self.function) == bool(self.comet):
+            raise ValueError("give either `function` or `comet`.")
+        return self
 
 
 class Column(Strict):
-    show: Shown = "bleu"
+    show: str = "bleu"
     test: Name | None = None
     section: Section | None = None
     of: Name | None = None
@@ -44,7 +60,7 @@ class Row(Strict):
     corpus: Name | None = None
     corpora: dict[Name, Name] = {}
     section: Section | None = None
-    show: Shown | None = None
+    show: str | None = None
     baseline: str | None = None
     labels: dict[str, str] = {}
     published: dict[str, str] = {}
@@ -52,8 +68,26 @@ class Row(Strict):
 
 class Sweep(Strict):
     system: Name
-    setting: str
-    values: list[Any] = Field(min_length=1)
+    grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
+    setting: str | None = None
+    values: list[Any] | None = Field(None, min_length=1)
+    winner: Name | None = None
+    by: str = "bleu"
+
+    @property
+    def settings(self) -> dict[str, list[Any]]:
+        return {self.setting: self.values} if self.setting and self.values else self.grid
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if bool(self.grid) == bool(self.setting) or bool(self.setting) != bool(self.values):
+            raise ValueError("give either `grid`, or `setting` and `values`.")
+        if (count := prod(map(len, self.settings.values()))) > MOST_SWEPT:
+            raise ValueError(
+                f"this grid makes {count:,} systems, where {MOST_SWEPT} is the most. "
+                "Sweep fewer values, or a few settings at a time."
+            )
+        return self
 
 
 class Table(Strict):
@@ -63,12 +97,15 @@ class Table(Strict):
     controls: dict[str, list[str]] = {}
     """For some rows, others to be compared with in place of `baseline`: the best that is there."""
     tests: list[Name] = []
+    metrics: list[str] = []
+    glossary: str | None = None
+    """For the metric `terms`. By default, that of the first system that has one."""
     optional_tests: list[Name] = []
     """Groups that are scored too, unless they are empty."""
     with_parent: bool = False
     """Whether the pretrained model that the first system descends from gets a row before it."""
     with_gains: bool = False
-    """Whether a BLEU that is tested is followed by its gain, and the interval of that."""
+    """Whether a score that is tested is followed by its gain, and the interval of that."""
     on_request: bool = False
     """Whether the default target, and the report until the table is built, leave it out."""
     columns: dict[str, Column] = {}
@@ -78,6 +115,8 @@ class Table(Strict):
     def _check_form(self) -> Self:
         if sum(map(bool, (self.systems, self.rows, self.sweep))) != 1:
             raise ValueError("give one of `systems`, `rows` and `sweep`.")
+        if self.metrics and self.columns:
+            raise ValueError("give either `metrics` or `columns`, each of which has its `show`.")
         if not self.tests and not self.columns:
             raise ValueError("`tests` is missing: name the test sets to score on.")
         return self

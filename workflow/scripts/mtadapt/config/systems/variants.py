@@ -1,40 +1,87 @@
 """The systems that a list of seeds or a sweep stands for."""
 
 import re
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from functools import cache, reduce
+from itertools import product
+from typing import Any, NamedTuple
 
-from mtadapt.config.schema.base import parse
+from mtadapt.config.schema.base import overlay, parse
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.schema.tables import Row, Sweep
 from mtadapt.config.systems.recipes import Recipes
 from mtadapt.errors import UserError
+from mtadapt.store.files import Json
+
+_NOT_SWEPT = ("like", "from", "members", "seeds", "needs", "outputs")
+
+
+class Contest(NamedTuple):
+    candidates: list[str]
+    metric: str
+    where: str
 
 
 class Variants:
     def __init__(self, recipes: Recipes) -> None:
         self._recipes = recipes
         self.by_seed = cache(self._by_seed)
+        self._swept: dict[str, list[str]] = {}
+        self.contests: dict[str, Contest] = {}
+        """By the name of their winner."""
+        self.winners: dict[str, str] = {}
+        """By table."""
 
     def runs(self, name: str) -> list[str]:
         """The system, which has its first seed, then a copy for each further seed."""
         return list(self.by_seed(name).values()) or [name]
 
-    def swept(self, sweep: Sweep, where: str) -> list[Row]:
+    def add_sweep(self, table: str, sweep: Sweep) -> None:
+        """Its systems, and the one that stands for whichever of them wins."""
+        where = f"tables.{table}.sweep"
         self._recipes.require(sweep.system, f"{where}.system")
-        path = sweep.setting.split(".")
-        if path[0] in ("like", "from", "members", "seeds", "needs", "outputs"):
-            raise UserError(f"{where}.setting: `{path[0]}` cannot be swept. List the systems.")
-        rows = [Row(id=sweep.system, system=sweep.system)]
-        for value in sweep.values:
-            nested: Any = value
-            for key in reversed(path):
-                nested = {key: nested}
-            stated = parse(SystemRecipe, nested, where).stated()
-            name = f"{sweep.system}_{path[-1]}_{_as_name(value)}"
-            self._recipes.add(name, {**stated, "like": sweep.system}, where, f"made by {where}")
-            rows.append(Row(id=name, system=name, labels={sweep.setting: _as_text(value)}))
-        return rows
+        for top in (own.partition(".")[0] for own in sweep.settings):
+            if top in _NOT_SWEPT:
+                raise UserError(f"{where}: `{top}` cannot be swept. List the systems.")
+        names = [
+            self._add_point(sweep.system, dict(zip(sweep.settings, values, strict=True)), where)
+            for values in product(*sweep.settings.values())
+        ]
+        self._swept[table] = candidates = list(dict.fromkeys([sweep.system, *names]))
+        winner = sweep.winner or f"{table}_winner"
+        is_taken = winner in self._recipes.owners
+        if is_taken and sweep.winner:
+            raise UserError(f"{where}.winner: there is a system '{winner}' already. Rename one.")
+        if not is_taken and (sweep.winner or self._can_choose(sweep)):
+            self._recipes.add(
+                winner, {"like": sweep.system, "seeds": []}, where, f"made by {where}"
+            )
+            self.contests[winner] = Contest(candidates, sweep.by, where)
+            self.winners[table] = winner
+
+    def rows(self, table: str, sweep: Sweep) -> list[Row]:
+        """Each shows the values that its system has, whether or not it states them."""
+        return [
+            Row(id=name, system=name, labels=_labels(self._recipes.complete(name), sweep.settings))
+            for name in self._swept[table]
+        ]
+
+    def _can_choose(self, sweep: Sweep) -> bool:
+        stated = self._recipes.copied(sweep.system).values
+        has_dev = stated.get("dev") or stated.get("from")
+        return bool(has_dev) and {"dev", "direction"}.isdisjoint(sweep.settings)
+
+    def _add_point(self, system: str, values: Json, where: str) -> str:
+        nested = [reduce(_under, reversed(key.split(".")), value) for key, value in values.items()]
+        recipe = parse(SystemRecipe, overlay(*nested), where)
+        name = _name(system, _labels(recipe, values))
+        self._recipes.add(name, {**recipe.stated(), "like": system}, where, f"made by {where}")
+        # A value's name once followed its spelling, as in `1e-3`.
+        as_spelt = _name(system, {key: _as_text(value, str) for key, value in values.items()})
+        if as_spelt != name and len(values) == 1:
+            self._recipes.add(as_spelt, {"like": name}, where, f"made by {where}")
+        return name
 
     def _by_seed(self, name: str) -> dict[int, str]:
         """A copy is fine-tuned from its parent's copy of the same seed, if there is one."""
@@ -51,11 +98,33 @@ class Variants:
         return names
 
 
-def _as_text(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_as_text, value)) or "none"
+def _under(value: Any, key: str) -> Json:
+    return {key: value}
+
+
+def _labels(recipe: SystemRecipe, settings: Iterable[str]) -> dict[str, str]:
+    values: Any = recipe.model_dump(by_alias=True)
+    return {
+        key: _as_text(reduce(lambda own, part: (own or {}).get(part), key.split("."), values))
+        for key in settings
+    }
+
+
+def _name(system: str, labels: dict[str, str]) -> str:
+    words = (f"{key.rpartition('.')[2]}_{_as_name(text)}" for key, text in labels.items())
+    return "_".join([system, *words])
+
+
+def _as_text(value: Any, of_float: Callable[[float], str] | None = None) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(_as_text(own, of_float) for own in value) or "none"
+    if isinstance(value, dict) and not of_float:
+        stated = (f"{key} {_as_text(own)}" for key, own in value.items() if own is not None)
+        return ", ".join(stated)
+    if isinstance(value, float):
+        return of_float(value) if of_float else f"{Decimal(str(value)).normalize():f}"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
-def _as_name(value: Any) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]+", "_", _as_text(value).replace(".", "p"))[:40]
+def _as_name(text: str) -> str:
+    return re.sub(r"[^A-Za-z0-9_-]+", "_", text.replace(".", "p"))[:40]

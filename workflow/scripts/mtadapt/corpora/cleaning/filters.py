@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, repeat
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ REASONS = (
     "duplicate",
     "language",
     "similarity",
+    "own_filter",
 )
 EXAMPLES_PER_REASON = 20
 _KEPT = len(REASONS)
@@ -39,6 +41,14 @@ class Filters:
     max_ratio: float | None
     length_of: Callable[[str, str], int]
     """Takes a text and its language."""
+
+
+class Example(NamedTuple):
+    reason: str
+    segment: Segment
+    position: int
+    """In the corpus, from 0."""
+    why: str
 
 
 @dataclass
@@ -65,17 +75,23 @@ class Cleaner:
         protected: Protected,
         identifier: LanguageIdentifier | None = None,
         unlike: NDArray[np.bool_] | None = None,
+        refuser_of: Callable[[Segment], str | None] | None = None,
     ) -> None:
-        """`unlike` tells for each line whether its sides differ in meaning."""
+        """`unlike` tells for each line whether its sides differ in meaning.
+
+        `refuser_of` names the first of the user's own filters that refuses a line.
+        """
+        self._refuser_of, self._position = refuser_of, 0
         self._langs = langs
         self._filters = filters
         self._protected = protected
         self._identifier = identifier
         self._seen = Seen()
         self._unlike = unlike
-        in_use = REASONS[:-1] if unlike is None else REASONS
+        unused = {"similarity": unlike is None, "own_filter": not refuser_of}
+        in_use = [reason for reason in REASONS if not unused.get(reason)]
         self.removed: Counter[str] = Counter(dict.fromkeys(in_use, 0))
-        self.examples: list[tuple[str, Segment]] = []
+        self.examples: list[Example] = []
 
     def clean(self, batches: Iterable[Batch], processes: int = 1) -> Iterator[Batch]:
         begun = ((batch, self._faults_in_context(batch)) for batch in batches)
@@ -112,6 +128,11 @@ class Cleaner:
                 candidates = list(compress(texts, judged.tolist()))
                 judged[judged] = self._identifier.are_foreign(candidates, lang)
                 _mark(faults, "language", judged)
+        if self._refuser_of:
+            judged = (faults == _KEPT) & is_sentence
+            rows = np.flatnonzero(judged).tolist()
+            judged[judged] = [bool(self._refuser_of(batch.segment(row))) for row in rows]
+            _mark(faults, "own_filter", judged)
         return faults
 
     def _cheap_faults(
@@ -134,7 +155,25 @@ class Cleaner:
             reason = REASONS[faults[position]]
             self.removed[reason] += 1
             if self.removed[reason] <= EXAMPLES_PER_REASON:
-                self.examples.append((reason, batch.segment(position)))
+                segment = batch.segment(position)
+                why = self._why(reason, segment)
+                self.examples.append(Example(reason, segment, self._position + position, why))
+        self._position += len(faults)
+
+    def _why(self, reason: str, segment: Segment) -> str:
+        filters, sides = self._filters, list(zip(segment.texts, self._langs, strict=True))
+        lengths = ", ".join(f"{filters.length_of(text, lang)} in {lang}" for text, lang in sides)
+        if reason == "length":
+            most = filters.max_words or "any number"
+            return f"words: {lengths}; allowed: {filters.min_words or 1} to {most}"
+        if reason == "ratio":
+            return f"words: {lengths}; allowed: {filters.max_ratio:g} times the other side's"
+        if reason == "language" and self._identifier:
+            foreign = (own for text, own in sides if self._identifier.are_foreign([text], own)[0])
+            return f"not {' or '.join(foreign)}"
+        if reason == "own_filter" and self._refuser_of:
+            return self._refuser_of(segment) or ""
+        return ""
 
 
 def _mark(faults: Faults, reason: str, holds: NDArray[np.bool_]) -> None:

@@ -18,11 +18,13 @@ class LeftOut:
 
     counts: Counter[str] = field(default_factory=Counter)
     examples: list[list[object]] = field(default_factory=list)
+    file: str = ""
+    """The one that is being read."""
 
     def add(self, reason: str, line: int, texts: Sequence[str]) -> None:
         self.counts[reason] += 1
         if self.counts[reason] <= EXAMPLES_PER_REASON:
-            self.examples.append([reason, line, " | ".join(texts)])
+            self.examples.append([reason, line, " | ".join(texts), self.file])
 
 
 class Source(ReadingOptions):

@@ -14,7 +14,7 @@ from mtadapt.plan.corpora.resectioned import note_if_resectioned
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.aligning import AlignSpec, ComparingSpec, JoinAlignedSpec, RateSimilaritySpec
 from mtadapt.stages.audit import SurveySpec
-from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec
+from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec, TransformSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
 from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Input
@@ -33,7 +33,7 @@ class CorpusPlanner(Planner):
         self.imported = cache(self._imported)
         """A corpus before any filter, be it read or derived."""
         self.with_sections = cache(self._with_sections)
-        """Still before any filter."""
+        """After any transformation, and still before any filter."""
         self._cleanings: dict[str, dict[tuple[Scope, str | None], CorpusInput]] = defaultdict(dict)
 
     def langs(self, name: str) -> list[str]:
@@ -122,12 +122,11 @@ class CorpusPlanner(Planner):
                 f"{advice if monolingual else 'Check its `langs`.'}"
             )
 
-    def selected_from(self, name: str, recipe: Select) -> str:
+    def selected_from(self, name: str, recipe: Select) -> list[str]:
         where = f"corpora.{name}.select.from"
-        names = self.catalogue.expand([recipe.corpus], where)
-        if len(names) != 1:
-            raise UserError(f"{where}: name one corpus, not a group.")
-        return names[0]
+        if not (names := self.catalogue.expand([recipe.corpus], where)):
+            raise UserError(f"{where}: this names no corpus.")
+        return names
 
     def _imported(self, name: str) -> CorpusInput:
         if self.catalogue[name].is_derived:
@@ -155,12 +154,17 @@ class CorpusPlanner(Planner):
         return [self.add(f"{name}_{n}", shard(shard=n)) for n in range(resources.shards)]
 
     def _lineage(self, name: str) -> list[CorpusRecipe]:
-        """The corpus, and those that it is selected from."""
+        """The corpus, and those that it is selected from, short of a group."""
         select = (corpus := self.catalogue[name]).select
-        return [corpus, *(self._lineage(self.selected_from(name, select)) if select else [])]
+        sources = self.selected_from(name, select) if select else []
+        return [corpus, *(self._lineage(sources[0]) if len(sources) == 1 else [])]
 
     def _with_sections(self, name: str) -> CorpusInput:
-        return self.plan.sources.with_sections(name, self.imported(name))
+        marked = self.plan.sources.with_sections(name, self.imported(name))
+        if not (function := self.catalogue[name].transform):
+            return marked
+        code = self.plan.sources.code(function, f"corpora.{name}.transform")
+        return self.add(name, TransformSpec(corpus=marked, code=code, function=function))
 
     def _cleaned(self, name: str, scope: Scope, side: str | None) -> CleanSpec:
         langs, lineage = [side] if side else self.langs(name), self._lineage(name)
@@ -171,8 +175,12 @@ class CorpusPlanner(Planner):
             _NO_FILTERS if is_clean else scope.cleaning.model_dump(),
             *(corpus.cleaning.stated() for corpus in reversed(lineage)),
         )
+        functions = filters.pop("filters") or ()
         if len(langs) == 1:
             filters["min_similarity"] = None
+            # A filter of pairs takes two texts, so one language gets only filters of its own.
+            stated = next(filter(None, (own.cleaning.filters for own in lineage)), ())
+            functions = () if side else stated
         return CleanSpec(
             corpus=self.with_sections(name),
             protected=_by_key([self.with_sections(n) for n in protected]),
@@ -181,13 +189,15 @@ class CorpusPlanner(Planner):
             language_id=self._language_id(name) if filters.pop("language") else None,
             in_tokens=filters.pop("count") == "tokens",
             similarities=[] if filters["min_similarity"] is None else self.similarities(name),
+            filters=functions,
+            filter_code=[self.plan.sources.code(own, "cleaning.filters") for own in functions],
             **filters,
         )
 
     def _language_id(self, corpus_name: str) -> File:
         corpus = self.catalogue[corpus_name]
         if corpus.select and "language_id" not in corpus.model_fields_set:
-            return self._language_id(self.selected_from(corpus_name, corpus.select))
+            return self._language_id(self.selected_from(corpus_name, corpus.select)[0])
         name, layers = corpus.language_id, self.layers.by_owner()
         recipes = {n: recipe for _, layer in layers for n, recipe in layer.language_ids.items()}
         if name not in recipes:

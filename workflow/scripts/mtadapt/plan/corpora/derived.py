@@ -33,11 +33,15 @@ class DerivedPlanner(Planner):
 
     def _selected(self, name: str, recipe: Select) -> CorpusSpec:
         corpora, corpus = self.plan.corpora, self.catalogue[name]
-        source = corpora.selected_from(name, recipe)
-        langs = corpus.langs or corpora.langs(source)
-        corpora.require_langs(source, langs, f"corpora.{name}.select.from")
+        sources = corpora.selected_from(name, recipe)
+        langs = corpus.langs or corpora.langs(sources[0])
+        for source in sources:
+            corpora.require_langs(source, langs, f"corpora.{name}.select.from")
+        whole, *others = texts = list(map(corpora.with_sections, sources))
         spec = SelectSpec(
-            corpus=corpora.with_sections(source),
+            corpus=self.add(recipe.corpus, MergeSpec(shards=texts, langs=langs))
+            if others
+            else whole,
             langs=langs,
             held_out_as=corpus.role if recipe.hold_out else None,
             **recipe.model_dump(exclude={"corpus"}),

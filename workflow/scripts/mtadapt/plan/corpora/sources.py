@@ -3,8 +3,8 @@
 import codecs
 import os
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
@@ -15,6 +15,7 @@ from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ABSTRACTS, OF_
 from mtadapt.corpora.formats.options import ReadingOptions
 from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.errors import UserError
+from mtadapt.own_code import digest_of
 from mtadapt.plan.corpora.resaved import note_if_resaved
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.aligning import JoinAlignedSpec
@@ -29,6 +30,22 @@ class SourcePlanner(Planner):
     def _headings(self) -> dict[str, dict[str, list[str]]]:
         """By section and language."""
         return dict(read_yaml(self.layers.folder / "common" / "headings.yaml"))
+
+    @cached_property
+    def missing(self) -> dict[Path, UserError]:
+        """The files that another workflow's rule must make, with what to say if none does."""
+        return {}
+
+    @cached_property
+    def _digest_of(self) -> Callable[[str], str]:
+        return cache(digest_of)
+
+    def code(self, function: str, where: str) -> str:
+        """The digest of a user's own function."""
+        try:
+            return self._digest_of(function)
+        except UserError as error:
+            raise UserError(f"{where}: {error}") from None
 
     def file(self, location: Location, where: str) -> File:
         if isinstance(location, Remote):
@@ -45,10 +62,13 @@ class SourcePlanner(Planner):
             return self.add(re.sub(r"[^A-Za-z0-9_]", "_", name)[:80], spec).file(name)
         path = Path(location).expanduser()
         if not path.is_file():
-            raise UserError(
+            self.missing[path] = UserError(
                 f"{where}: there is no file {path}. "
                 f"Correct the path, which starts from {Path.cwd()}."
             )
+            if self.plan.in_module:
+                return RawFile(path, f"not yet made: {path}")
+            raise self.missing[path]
         try:
             return self.plan.store.raw_file(path)
         except OSError as error:
@@ -77,7 +97,8 @@ class SourcePlanner(Planner):
             # The first release keyed the default by whether it was stated.
             forms = [spec, *(spec.model_copy(update={"encoding": e}) for e in (None, "utf-8"))]
             spec = next(filter(store.holds, forms), forms[1])
-        note_if_resaved(store, name, spec)
+        if not self.missing:
+            note_if_resaved(store, name, spec)
         return self.add(name, spec)
 
     def spellings(self, section: str, lang: str) -> list[str]:

@@ -52,6 +52,8 @@ class ModelPlanner(Planner):
         return self.add(system.name, spec)
 
     def mixture(self, system: System) -> MixtureInput:
+        if self.plan.winners.is_winner(system.name):
+            return self.mixture(self.plan.winners.candidates(system.name)[0])
         if not isinstance(spec := self.model(system).spec, TrainSpec):
             raise UserError(
                 f"'{system.name}' was trained elsewhere, so its training data is unknown."
@@ -69,6 +71,8 @@ class ModelPlanner(Planner):
         return system.input_tagging(self.catalogue.origin(corpus))
 
     def _spec(self, system: System) -> ModelSpec:
+        if self.plan.winners.is_winner(system.name):
+            return self.plan.winners.model(system)
         if system.pretrained:
             return ImportPretrainedSpec(
                 files=self.plan.pretrained.files(system),

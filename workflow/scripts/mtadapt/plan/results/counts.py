@@ -20,6 +20,8 @@ class CountPlanner(Planner):
         """Those of a system, its ancestors and its members. None for someone else's outputs."""
         if isinstance(system := self.systems.get(name, where), OutsideSystem):
             return None
+        if self.plan.winners.is_winner(name) and not self.plan.winners.are_alike(name):
+            return None
         trained = (own for own in system.lineage() if own.is_trained_here)
         return list(dict.fromkeys(map(self.plan.models.model, trained)))
 

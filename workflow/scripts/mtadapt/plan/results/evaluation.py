@@ -5,6 +5,7 @@ from typing import Literal
 
 from mtadapt.config.systems.retrievers import Retriever
 from mtadapt.config.systems.system import OutsideSystem, System, Translating
+from mtadapt.corpora.corpus import text_file
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.models import DecodeSpec
@@ -61,6 +62,8 @@ class EvaluationPlanner(Planner):
 
     def translation(self, evaluation: Evaluation) -> StoredFile:
         system = evaluation.system
+        if self.plan.winners.is_winner(system.name):
+            return self.plan.winners.translation(evaluation).file("translation.txt")
         if not isinstance(system, OutsideSystem):
             decoded = self.decode(evaluation, system.retrievers.decoding, system.decode.min_sim)
             return decoded.file("translation.txt")
@@ -106,6 +109,21 @@ class EvaluationPlanner(Planner):
         where = f"systems.{system.name}.decode.glossary"
         return self.plan.sources.file(system.decode.glossary, where)
 
+    def references(self, evaluation: Evaluation) -> list[File]:
+        """Those beside the test set's own. Each is a file, or another corpus."""
+        corpus, lang = self.catalogue[evaluation.corpus], evaluation.system.langs[1]
+        where, files = f"corpora.{evaluation.corpus}.references", list[File]()
+        for name in corpus.references:
+            if name in self.catalogue.corpora:
+                if lang in self.plan.corpora.langs(name):
+                    files.append(self.plan.corpora.with_sections(name).file(text_file(lang)))
+            elif (
+                "{lang}" in name
+                or lang == (corpus.direction or "-".join(corpus.langs)).split("-")[-1]
+            ):
+                files.append(self.plan.sources.file(name.replace("{lang}", lang), where))
+        return files
+
     def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
         system, user = evaluation.system, self.layers.user
         lineage = [] if isinstance(system, OutsideSystem) else system.lineage()
@@ -117,6 +135,7 @@ class EvaluationPlanner(Planner):
         spec = ScoreSpec(
             translation=self.translation(evaluation),
             corpus=self.plan.corpora.with_sections(evaluation.corpus),
+            references=self.references(evaluation),
             mixtures=mixtures,
             unprimed_mixtures=[] if unprimed == mixtures else list(dict.fromkeys(unprimed)),
             langs=system.langs,

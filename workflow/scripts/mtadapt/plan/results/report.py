@@ -33,11 +33,18 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
     behind = with_upstream(tables)
     systems, ensembles = plan.systems_among(behind), plan.ensembles_among(behind)
     evaluations = {e.stem: e for name in names for e in plan.layouts[name].evaluations}
+    scored = filter(None, (plan.trained.get(own.system.name) for own in evaluations.values()))
     spec = WriteReportSpec(
         tables=tables,
         scores=list(map(plan.evaluations.score, evaluations.values())),
         models=list(map(plan.models.model, systems)),
         audit=AuditPlanner(plan, set(behind)).audit(),
+        general=[
+            text
+            for name, corpus in plan.catalogue.corpora.items()
+            if (corpus.domain, corpus.role) == ("out", "train")
+            if (text := plan.corpora.with_sections(name)) in behind
+        ],
         jobs=behind,
         table_names=names,
         outdated=[name for name in _linked(plan) if name not in names],
@@ -50,7 +57,7 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
         graph=systems_dot(plan, systems, ensembles),
         can_draw=shutil.which("dot") is not None,
         config=user.stated(),
-        resolved={system.name: _resolved(plan, system) for system in systems}
+        resolved={system.name: _resolved(plan, system) for system in (*systems, *scored)}
         | {
             e.name: {"members": [m.name for m in e.members], "decode": _dump(e.decode)}
             for e in ensembles

@@ -1,25 +1,32 @@
 """Laying a table out: which score, count or size goes in which cell."""
 
 from dataclasses import dataclass, field
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from mtadapt.config.schema.tables import (
-    Bleu,
     Column,
-    Metric,
     OfCorpus,
     OfModel,
+    OfScore,
     OfTraining,
     Row,
     Shown,
     Table,
-    WithInterval,
 )
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.evaluation import Evaluation
-from mtadapt.stages.results import Cell, Control, CountCell, ScoreCell
-from mtadapt.store.artefacts import Artefact
+from mtadapt.plan.results.metrics import TERMS
+from mtadapt.stages.results import (
+    Cell,
+    Control,
+    CountCell,
+    LineScoresSpec,
+    ScoreCell,
+    ScoreColumn,
+    WinnerCell,
+)
+from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Spec
 
 Cells = dict[str, Cell]
@@ -32,29 +39,42 @@ _FIELDS = {
     "units": "units_kept",
     "hours": "seconds",
 }
-PRECISION = "translated_in"
+PRECISION, WINNER = "translated_in", "winner"
 # The columns that may follow a score's own.
 _STATISTICS = ("ci", "sd", "p", "gain", "gain_ci")
+
+
+class TableScore(NamedTuple):
+    evaluation: Evaluation
+    line_scores: Artefact[LineScoresSpec] | None = None
+    """For a metric that is not among every translation's scores."""
 
 
 @dataclass
 class TableLayout:
     header: list[str]
     rows: list[Cells] = field(default_factory=list)
-    """A cell names its evaluations or counts by their places in the lists below."""
-    evaluations: list[Evaluation] = field(default_factory=list)
+    """A cell names its scores or counts by their places in the lists below."""
+    scores: list[TableScore] = field(default_factory=list)
+    score_columns: dict[str, ScoreColumn] = field(default_factory=dict)
+    glossary: File | None = None
+    is_sweep: bool = False
     counts: list[Artefact[Spec]] = field(default_factory=list)
     controls: list[Control] = field(default_factory=list)
     comparisons: tuple[str, ...] = ("p",)
     """The statistics that set a score against its baseline's."""
     notes: list[str] = field(default_factory=list)
 
-    def index_of(self, evaluation: Evaluation) -> int:
-        stems = [known.stem for known in self.evaluations]
-        if evaluation.stem in stems:
-            return stems.index(evaluation.stem)
-        self.evaluations.append(evaluation)
-        return len(stems)
+    @property
+    def evaluations(self) -> list[Evaluation]:
+        return list({own.evaluation.stem: own.evaluation for own in self.scores}.values())
+
+    def index_of(self, score: TableScore) -> int:
+        known = [(own.evaluation.stem, own.line_scores) for own in self.scores]
+        if (wanted := (score.evaluation.stem, score.line_scores)) in known:
+            return known.index(wanted)
+        self.scores.append(score)
+        return len(known)
 
     def indexes_of(self, counts: list[Artefact[Spec]]) -> list[int]:
         self.counts = list(dict.fromkeys([*self.counts, *counts]))
@@ -64,22 +84,57 @@ class TableLayout:
 class TablePlanner(Planner):
     def lay_out(self, name: str, table: Table) -> TableLayout:
         where = f"tables.{name}"
-        columns = table.columns or _columns_for(table.tests)
+        layout = TableLayout([], glossary=self._glossary(table, where), is_sweep=bool(table.sweep))
+        columns = table.columns or self._columns_for(name, table, bool(layout.glossary))
+        known = [*get_args(Shown), *self.plan.metrics.recipes]
+        shown: list[Column | Row] = [*columns.values(), *table.rows]
+        for show in {own.show for own in shown if own.show}.difference(known):
+            raise UserError(f"{where}, under `show`: {unknown('value', show, known, len(known))}")
         last = {"data": self.layers.user.data, "budget": self.layers.user.budget}
         if without := self.catalogue.left_out_of(name):
             last = {"without": ", ".join(without), **last}
-        layout = TableLayout([])
         if table.with_gains:
             layout.comparisons += ("gain", "gain_ci")
         for row in table.rows:
             cells = self._cells(layout, row, columns, table.tests, where)
             published = {f"published_{title}": value for title, value in row.published.items()}
             layout.rows.append({"id": row.id, **row.labels, **cells, **published, **last})
+        if winner := self.plan.variants.winners.get(name):
+            (choice,) = layout.indexes_of([self.plan.winners.choice(winner)])
+            candidates = self.plan.variants.contests[winner].candidates
+            for cells in (own for own in layout.rows if own["id"] in candidates):
+                candidate = candidates.index(str(cells["id"]))
+                cells[WINNER] = WinnerCell(choice=choice, candidate=candidate)
         self._check_controls(table, f"{where}.controls")
         for number, row in enumerate(table.rows):
             _compare(layout, number, _baselines(layout, table, row), columns, where)
         layout.header = _header(table.rows, layout.rows, columns, list(last), where)
         return layout
+
+    def _glossary(self, table: Table, where: str) -> File | None:
+        if table.glossary:
+            return self.plan.sources.file(table.glossary, f"{where}.glossary")
+        named = (own.system for own in table.rows if own.system)
+        systems = (self.systems.get(name, where) for name in named if not self.systems.lacks(name))
+        return next(filter(None, map(self.plan.evaluations.glossary, systems)), None)
+
+    def _columns_for(self, name: str, table: Table, has_glossary: bool) -> dict[str, Column]:
+        """Of the short form. A sweep first shows what its winner is chosen by."""
+        for metric in table.metrics:
+            self.plan.metrics.require(metric, f"tables.{name}.metrics")
+        usual = ["bleu", "chrf", "ter", "numbers", "units", *[TERMS] * has_glossary]
+        wanted = [
+            (test, own) for test in table.tests for own in [*(table.metrics or usual), "seen"]
+        ]
+        if table.sweep and (winner := self.plan.variants.winners.get(name)):
+            dev = self.plan.winners.candidates(winner)[0].dev
+            wanted = [*((own, table.sweep.by) for own in dev), *wanted]
+        columns = {
+            test if show == "bleu" else f"{test}_{show}": Column(test=test, show=show)
+            for test, show in wanted
+        }
+        costs = {own: Column(show=own) for own in get_args(OfTraining) if own not in table.tests}
+        return columns | costs
 
     def _check_controls(self, table: Table, where: str) -> None:
         """A system may be named that the table leaves out."""
@@ -104,12 +159,17 @@ class TablePlanner(Planner):
         for title, column in columns.items():
             if cell := self._cell(layout, row, column, tests, where):
                 cells[title] = cell
-            if isinstance(cell, ScoreCell):
-                show = row.show or column.show
-                if show in get_args(WithInterval):
-                    cells[f"{title}_ci"] = cell.model_copy(update={"statistic": "ci"})
-                if show in get_args(Metric) and len(cell.scores) > 1:
+            show = row.show or column.show
+            if isinstance(cell, ScoreCell) and self.plan.metrics.is_metric(show):
+                cells[f"{title}_ci"] = cell.model_copy(update={"statistic": "ci"})
+                if len(cell.scores) > 1:
                     cells[f"{title}_sd"] = cell.model_copy(update={"statistic": "sd"})
+                if not row.show:
+                    layout.score_columns[title] = ScoreColumn(
+                        metric=show,
+                        test=column.test or tests[0],
+                        lower_is_better=cell.lower_is_better,
+                    )
         costs = {title for title, own in columns.items() if own.show in get_args(OfTraining)}
         if not row.published and not (cells.keys() - costs or (cells and costs == set(columns))):
             raise UserError(
@@ -153,22 +213,24 @@ class TablePlanner(Planner):
         if not column.test and not tests:
             raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
         self.systems.recipes.require(name, where)
-        test = column.test or tests[0]
+        test, metrics = column.test or tests[0], self.plan.metrics
         found = [
             self.plan.evaluations.find(self.systems.get(run, where), test, column.section, where)
-            for run in (self.plan.variants.runs(name) if show in get_args(Metric) else [name])
+            for run in (self.plan.variants.runs(name) if metrics.is_metric(show) else [name])
         ]
-        scores = [layout.index_of(evaluation) for evaluation in found if evaluation]
-        return ScoreCell(scores=scores, field=shown) if scores else column.otherwise
-
-
-def _columns_for(tests: list[str]) -> dict[str, Column]:
-    shown: list[Shown] = ["chrf", "ter", "numbers", "units", "seen"]
-    columns = {}
-    for test in tests:
-        columns[test] = Column(test=test)
-        columns |= {f"{test}_{show}": Column(test=test, show=show) for show in shown}
-    return columns | {show: Column(show=show) for show in get_args(OfTraining) if show not in tests}
+        is_apart = show not in get_args(OfScore)
+        scores = [
+            TableScore(
+                own, metrics.line_scores(show, own, layout.glossary, where) if is_apart else None
+            )
+            for own in filter(None, found)
+        ]
+        cell = ScoreCell(
+            scores=list(map(layout.index_of, scores)),
+            field="value" if is_apart else shown,
+            lower_is_better=metrics.lower_is_better(show),
+        )
+        return cell if scores else column.otherwise
 
 
 def _baselines(layout: TableLayout, table: Table, row: Row) -> list[str]:
@@ -187,14 +249,16 @@ def _compare(
         cells.update(tests)
         if len(baselines) > 1:
             first = next(cell for cell in tests.values() if isinstance(cell, ScoreCell))
-            score = ScoreCell(scores=first.against or [], field=first.field)
+            score = first.model_copy(
+                update={"scores": first.against, "against": None, "statistic": None}
+            )
             layout.controls.append(Control(row=number, score=score, cells=tests))
 
 
 def _paired_tests(
     layout: TableLayout, cells: Cells, baseline: str, columns: dict[str, Column], where: str
 ) -> Cells:
-    """For each BLEU that the baseline's row has too, on the same lines."""
+    """For each score that the baseline's row has too, on the same lines."""
     rows = [row for row in layout.rows if row["id"] == baseline]
     if len(rows) != 1:
         ids = [str(row["id"]) for row in layout.rows]
@@ -202,13 +266,13 @@ def _paired_tests(
         raise UserError(f"{where}, under `baseline`: {problem}")
 
     def measured(cell: ScoreCell) -> object:
-        evaluation = layout.evaluations[cell.scores[0]]
+        evaluation = layout.scores[cell.scores[0]].evaluation
         return cell.field, evaluation.corpus, evaluation.system.langs
 
     tests: Cells = {
         f"{title}_{own}": ours.model_copy(update={"statistic": own, "against": theirs.scores})
         for title in columns
-        if isinstance(ours := cells.get(title), ScoreCell) and ours.field in get_args(Bleu)
+        if isinstance(ours := cells.get(title), ScoreCell) and f"{title}_ci" in cells
         if isinstance(theirs := rows[0].get(title), ScoreCell)
         and measured(ours) == measured(theirs)
         for own in layout.comparisons
@@ -224,7 +288,7 @@ def _header(
             raise UserError(f"{where}, under `published`: {unknown('column', title, columns)}")
     labels = dict.fromkeys(label for row in rows for label in row.labels)
     filled = {title for row in cells for title in row}
-    header = ["id", *labels]
+    header = ["id", *labels, *filled.difference(columns, labels) & {WINNER}]
     for title in columns:
         beside = [f"published_{title}", *(f"{title}_{statistic}" for statistic in _STATISTICS)]
         header += [title, *filter(filled.__contains__, beside)]

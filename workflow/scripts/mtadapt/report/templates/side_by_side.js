@@ -1,69 +1,119 @@
-const sets = JSON.parse(document.getElementById("texts").textContent);
-const [test, first, second, search, differing, lines, count, more] =
-  ["test", "first", "second", "search", "differing", "lines", "count", "more"].map((id) => document.getElementById(id));
+const byId = (id) => document.getElementById(id);
+const sets = new Map(JSON.parse(byId("texts").textContent).map(([title, set]) => [title, { ...set, systems: new Map(set.systems) }]));
 const PAGE = 10;
-const WORDS = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}])+|[^]/gu;
-let shown = PAGE;
+const foldedLines = new WeakMap();
+// The one truth. The controls only show it, and the browser's history keeps it.
+const state = { test: [...sets.keys()][0], first: "", second: "", view: "all", search: "", differing: false, shown: PAGE, ...history.state };
+if (!sets.has(state.test)) state.test = [...sets.keys()][0];
 
-// Strings are appended as text, so nothing in a corpus can act as HTML.
-function element(tag, ...children) {
-  const made = document.createElement(tag);
-  made.append(...children);
-  return made;
+function searchable(lines) {
+  if (!foldedLines.has(lines)) foldedLines.set(lines, lines.map(folded));
+  return foldedLines.get(lines);
 }
 
-function markedAgainst(text, other) {
-  const known = new Set(other.match(WORDS));
-  return (text.match(WORDS) ?? []).map((word) => (known.has(word) || !word.trim() ? word : element("mark", word)));
+// A choice that this test set lacks is kept for the sets that have it.
+function chosenNames(set) {
+  const names = [...set.systems.keys()];
+  const first = names.includes(state.first) ? state.first : names[0];
+  const usual = names.find((name) => name !== first && !name.includes(".")) ?? names.at(-1);
+  return [first, names.includes(state.second) ? state.second : usual];
 }
 
-function folded(text) {
-  return text.normalize("NFKC").toLowerCase();
-}
-
-function draw() {
-  const { source, reference, systems } = sets[test.value];
-  const [left, right] = [systems[first.value], systems[second.value]];
-  const wanted = folded(search.value.trim());
-  const found = [...source.keys()].filter(
-    (n) =>
-      (!differing.checked || left[n] !== right[n]) &&
-      [source, reference, left, right].some((side) => folded(side[n]).includes(wanted)),
-  );
-  const titles = ["line", "source", "reference", first.value, second.value];
-  lines.tHead.replaceChildren(element("tr", ...titles.map((title) => element("th", title))));
-  lines.tBodies[0].replaceChildren(
-    ...found.slice(0, shown).map((n) => {
-      const cells = [[n + 1], [source[n]], [reference[n]], markedAgainst(left[n], right[n]), markedAgainst(right[n], left[n])];
-      return element("tr", ...cells.map((cell) => element("td", ...cell)));
-    }),
-  );
-  count.textContent = `${found.length} of ${source.length} lines match. Marked words are not in the other translation.`;
-  more.hidden = found.length <= shown;
-}
-
-function offer(select, names, chosen) {
-  select.replaceChildren(...names.map((name) => new Option(name, name)));
+function offer(id, names, chosen) {
+  const select = byId(id);
+  if ([...select.options].map((option) => option.value).join("\n") !== names.join("\n")) {
+    select.replaceChildren(...names.map((name) => new Option(name, name)));
+  }
   select.value = chosen;
 }
 
-function chooseTest() {
-  const names = Object.keys(sets[test.value].systems);
-  offer(first, names, names[0]);
-  offer(second, names, names.slice(1).find((name) => !name.includes(".")) ?? names.at(-1));
+function signed(value, digits) {
+  return `${value > 0 ? "+" : ""}${value.toFixed(digits)}`;
 }
 
-offer(test, Object.keys(sets), Object.keys(sets)[0]);
-test.addEventListener("change", chooseTest);
-for (const control of [test, first, second, search, differing]) {
-  control.addEventListener(control === search ? "input" : "change", () => {
-    shown = PAGE;
-    draw();
-  });
+function drawGroups(set, kind, names, [left, right]) {
+  const row = (tag, first, ...cells) => element("tr", element(tag, first), ...cells.map((cell) => classed("number", element(tag, cell))));
+  const table = byId(`by-${kind}`);
+  table.parentElement.hidden = set.groups[kind].length < 2;
+  table.replaceChildren(
+    row("th", kind, "lines", ...names, "gain"),
+    ...set.groups[kind].map(([name, lines], n) => {
+      const [before, after] = [left.groups[kind][n], right.groups[kind][n]];
+      return row("td", name, lines, before.toFixed(2), after.toFixed(2), signed(after - before, 2));
+    }),
+  );
 }
-more.addEventListener("click", () => {
-  shown *= 4;
+
+function drawMissed(names, systems) {
+  const word = ([text, missed, all]) => {
+    const button = element("button", text, " ", element("small", `${missed}/${all}`));
+    button.addEventListener("click", () => {
+      change({ search: text, view: "all" });
+      byId("line-by-line").scrollIntoView();
+    });
+    return button;
+  };
+  byId("missed-words").replaceChildren(
+    ...systems.map(({ missed }, n) => element("p", element("b", names[n]), " ", ...(missed.length ? missed.map(word) : ["misses none."]))),
+  );
+}
+
+function drawLines(set, names, [left, right]) {
+  const wanted = folded(state.search.trim());
+  const gain = (n) => right.chrf[n] - left.chrf[n];
+  const isInView = { all: () => true, gained: (n) => gain(n) > 0, lost: (n) => gain(n) < 0, numbers: (n) => n in left.numbers || n in right.numbers }[state.view];
+  const sides = wanted ? [set.source, set.reference, left.lines, right.lines].map(searchable) : [];
+  const found = [...set.source.keys()].filter(
+    (n) => isInView(n) && (!state.differing || left.lines[n] !== right.lines[n]) && (!wanted || sides.some((side) => side[n].includes(wanted))),
+  );
+  if (["gained", "lost"].includes(state.view)) found.sort((a, b) => Math.abs(gain(b)) - Math.abs(gain(a)));
+  const titles = ["line", "source", "reference", ...names, "gain"];
+  const output = (own, other, n) => [...marked(own.lines[n], wanted, other.lines[n]), ...(n in own.numbers ? [classed("loss", element("small", own.numbers[n]))] : [])];
+  byId("lines").tHead.replaceChildren(element("tr", ...titles.map((title) => element("th", title))));
+  byId("lines").tBodies[0].replaceChildren(
+    ...found.slice(0, state.shown).map((n) => {
+      const cells = [[n + 1], marked(set.source[n], wanted), marked(set.reference[n], wanted), output(left, right, n), output(right, left, n), [signed(gain(n), 1)]];
+      return element("tr", ...cells.map((content, column) => {
+        const cell = element("td", ...content);
+        cell.dataset.title = titles[column];
+        cell.dir = "auto";
+        return cell;
+      }));
+    }),
+  );
+  byId("count").textContent = `Showing ${Math.min(state.shown, found.length)} of the ${found.length} lines that match, of ${set.source.length}.`;
+  byId("more").hidden = found.length <= state.shown;
+  byId("fewer").hidden = state.shown === PAGE;
+}
+
+function draw() {
+  const set = sets.get(state.test);
+  const names = chosenNames(set);
+  const systems = names.map((name) => set.systems.get(name));
+  offer("test", [...sets.keys()], state.test);
+  ["first", "second"].forEach((id, n) => offer(id, [...set.systems.keys()], names[n]));
+  for (const id of ["view", "search"]) if (byId(id).value !== state[id]) byId(id).value = state[id];
+  byId("differing").checked = state.differing;
+  for (const kind of ["length", "section"]) drawGroups(set, kind, names, systems);
+  drawMissed(names, systems);
+  drawLines(set, names, systems);
+}
+
+function change(changes) {
+  Object.assign(state, { shown: PAGE }, changes);
   draw();
+  history.replaceState(state, "");
+}
+
+for (const id of ["test", "first", "second", "view"]) byId(id).addEventListener("change", () => change({ [id]: byId(id).value }));
+for (const kind of ["input", "change"]) byId("search").addEventListener(kind, () => byId("search").value !== state.search && change({ search: byId("search").value }));
+byId("differing").addEventListener("change", () => change({ differing: byId("differing").checked }));
+byId("more").addEventListener("click", () => change({ shown: state.shown + Math.min(3 * state.shown, 200) }));
+byId("fewer").addEventListener("click", () => {
+  change({});
+  byId("line-by-line").scrollIntoView();
 });
-chooseTest();
+for (const form of document.forms) form.addEventListener("submit", (event) => event.preventDefault());
+addEventListener("hashchange", () => change({ shown: state.shown }));
+addEventListener("pageshow", draw);
 draw();

@@ -1,18 +1,23 @@
 """Filtering training text."""
 
 import logging
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpora.cleaning.filters import Cleaner, Filters, Protected
+from mtadapt.corpora.cleaning.filters import Cleaner, Example, Filters, Protected
 from mtadapt.corpora.cleaning.language_id import LanguageIdentifier, train_identifier
 from mtadapt.corpora.cleaning.similarities import read_similarities
-from mtadapt.corpora.corpus import Corpus, write_batches
+from mtadapt.corpora.corpus import Corpus, Segment, write_batches
 from mtadapt.corpora.reading.files import read_lines
 from mtadapt.corpora.text import count_words
+from mtadapt.own_code import Loaded, OwnFunction
 from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec
-from mtadapt.store.artefacts import folders_of
+from mtadapt.stages.kinds import CorpusInput
+from mtadapt.stages.sources import ImportCorpusSpec
+from mtadapt.store.artefacts import folders_of, with_upstream
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import UNUSABLE, Job
 from mtadapt.store.tsv import write_tsv
@@ -33,11 +38,17 @@ def clean(spec: CleanSpec, job: Job) -> Json:
     length_of = _count_tokens if spec.in_tokens else count_words
     filters = Filters(spec.duplicates, spec.min_words, spec.max_words, spec.max_ratio, length_of)
     identifier = LanguageIdentifier(spec.language_id.path, langs) if spec.language_id else None
-    cleaner = Cleaner(langs, filters, _protected(spec), identifier, _unlike(spec))
+    cleaner = Cleaner(
+        langs, filters, _protected(spec), identifier, _unlike(spec), _own_filters(spec, job.name)
+    )
     manifest = write_batches(job.folder, langs, cleaner.clean(corpus.batches(langs), job.threads))
     examples = job.folder / "removed.tsv"
-    rows = ([reason, segment.line, *segment.texts] for reason, segment in cleaner.examples)
-    write_tsv(examples, ["reason", "line", *langs], rows)
+    files = _files_of(cleaner.examples, spec.corpus, langs[0])
+    rows = (
+        [own.reason, own.segment.line, *own.segment.texts, file, own.why]
+        for own, file in zip(cleaner.examples, files, strict=True)
+    )
+    write_tsv(examples, ["reason", "line", *langs, "file", "why"], rows)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in cleaner.removed.items() if n)
     counts = {**manifest, "lines_read": corpus.lines, "removed": cleaner.removed}
     if manifest["lines"] == manifest["headings"]:
@@ -58,6 +69,40 @@ def clean(spec: CleanSpec, job: Job) -> Json:
             f"{examples} are right, the identifier is wrong: set `cleaning: {{language: false}}`."
         )
     return counts
+
+
+def _own_filters(spec: CleanSpec, corpus: str) -> Callable[[Segment], str | None] | None:
+    functions = [
+        Loaded(OwnFunction(*own)) for own in zip(spec.filters, spec.filter_code, strict=True)
+    ]
+
+    def refuser_of(segment: Segment) -> str | None:
+        place = f"line {segment.line} of '{corpus}'"
+        for function in functions:
+            if not isinstance(kept := function(place, *segment.texts), bool | np.bool_):
+                raise function.refusal(kept, "True or False", place, *segment.texts)
+            if not kept:
+                return function.name
+        return None
+
+    return refuser_of if functions else None
+
+
+def _files_of(examples: Sequence[Example], corpus: CorpusInput, lang: str) -> list[str]:
+    """Where a corpus was read from many files, the one that holds each example."""
+    imports = [own for own in with_upstream([corpus]) if isinstance(own.spec, ImportCorpusSpec)]
+    if len(imports) != 1 or not examples or not (parts := imports[0].result().get("parts")):
+        return [""] * len(examples)
+    positions: list[int | None] = [own.position for own in examples]
+    if imports[0].result()["lines"] != corpus.result()["lines"]:
+        wanted = [(own.segment.line, own.segment.texts[0]) for own in examples]
+        found: dict[tuple[int, str], int | None] = dict.fromkeys(wanted)
+        for position, own in enumerate(Corpus(imports[0].folder).segments([lang])):
+            if (own.line, own.texts[0]) in found:
+                found[own.line, own.texts[0]] = position
+        positions = list(map(found.get, wanted))
+    starts = [start for start, _ in parts]
+    return ["" if at is None else parts[bisect_right(starts, at) - 1][1] for at in positions]
 
 
 def _unlike(spec: CleanSpec) -> NDArray[np.bool_] | None:

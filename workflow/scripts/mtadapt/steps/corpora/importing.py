@@ -40,20 +40,40 @@ def import_corpus(spec: ImportCorpusSpec, job: Job) -> Json:
             for paths, name in zip(files, chain(names, repeat("")), strict=False)
             for part in unpacked(source.of(paths, file_name=name), spec.member or {}, Path(scratch))
         )
-        segments = import_segments(parts)
+        starts = _Starts(source.left_out)
+        segments = import_segments(starts.noting(parts))
         if spec.leave_out:
             segments = _without(segments, spec.leave_out, source.left_out, job.name)
         if spec.tokenised:
             segments = _detokenised(segments, source.langs)
-        manifest = write_corpus(job.folder, source.langs, segments)
+        manifest = write_corpus(job.folder, source.langs, starts.counting(segments))
     log.info(f"{manifest['lines']:,} lines")
     report_left_out(source.left_out, job)
-    return {**manifest, "left_out": source.left_out.counts}
+    several = {"parts": starts.parts} if len(starts.parts) > 1 else {}
+    return {**manifest, "left_out": source.left_out.counts, **several}
+
+
+class _Starts:
+    """Where the lines of each file start in the corpus."""
+
+    def __init__(self, left_out: LeftOut) -> None:
+        self._left_out, self._lines = left_out, 0
+        self.parts: list[tuple[int, str]] = []
+
+    def noting(self, parts: Iterable[Source]) -> Iterator[Source]:
+        for part in parts:
+            self._left_out.file = str(part.paths[0])
+            self.parts.append((self._lines, self._left_out.file))
+            yield part
+
+    def counting(self, segments: Iterable[Segment]) -> Iterator[Segment]:
+        for self._lines, segment in enumerate(segments, 1):
+            yield segment
 
 
 def report_left_out(left_out: LeftOut, job: Job) -> None:
     report = job.folder / "left_out.tsv"
-    write_tsv(report, ["reason", "line", "text"], left_out.examples)
+    write_tsv(report, ["reason", "line", "text", "file"], left_out.examples)
     if reasons := ", ".join(f"{reason} {n:,}" for reason, n in left_out.counts.items()):
         log.warning(f"left out: {reasons}; {report} has examples")
 

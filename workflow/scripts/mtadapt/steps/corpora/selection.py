@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.corpora.corpus import UNNAMED, Corpus, Segment, write_corpus
 from mtadapt.corpora.selecting import selection
 from mtadapt.corpora.text import line_mark
 from mtadapt.errors import UserError
@@ -95,7 +95,17 @@ def gather(spec: GatherSpec, job: Job) -> Json:
 
 def merge(spec: MergeSpec, job: Job) -> Json:
     shards = list(map(Corpus, folders_of(spec.shards)))
-    return write_corpus(job.folder, shards[0].langs, chain(*(s.segments() for s in shards)))
+    langs = spec.langs or shards[0].langs
+    parts = [shard.segments(langs) for shard in shards]
+    # The corpora of a group, unlike shards, each count their unnamed documents from the start.
+    numbered = map(_with_own_documents, parts, range(len(parts))) if spec.langs else parts
+    return write_corpus(job.folder, langs, chain(*numbered))
+
+
+def _with_own_documents(segments: Iterator[Segment], number: int) -> Iterator[Segment]:
+    for own in segments:
+        is_unnamed = own.document.startswith(UNNAMED)
+        yield own._replace(document=f"{own.document}/{number}") if is_unnamed else own
 
 
 def _not_empty(manifest: Json, job: Job, advice: str) -> Json:

@@ -12,10 +12,11 @@ from mtadapt.models.learning import failure_to_learn
 from mtadapt.report import plots
 from mtadapt.report.audit import Audit
 from mtadapt.report.drawing import render
+from mtadapt.report.error_analysis import AnalysedSet
 from mtadapt.report.pages import write_page
 from mtadapt.report.presentation import Presented
 from mtadapt.stages.results import WriteReportSpec
-from mtadapt.store.files import Json, read_manifest, stored_lines
+from mtadapt.store.files import Json, read_manifest
 from mtadapt.store.jobs import USAGE, Job
 
 
@@ -30,7 +31,7 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         results=dict(zip(spec.table_names, tables, strict=True)),
         interval_scale=plots.interval_scale,
         scores=[score.result() for score in spec.scores],
-        curves=dict(zip(spec.systems, map(plots.curve, bundles), strict=True)),
+        curves=plots.curves(dict(zip(spec.systems, bundles, strict=True))),
         failures=list(filter(None, map(failure_to_learn, spec.models))),
         parents=_parents(spec, bundles),
         graph=graph and base64.b64encode(graph).decode(),
@@ -39,7 +40,7 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         versions=_versions(bundles),
         config={
             "config": as_yaml(spec.config, width=110),
-            "resolved": as_yaml(spec.resolved, width=110),
+            "resolved": {name: as_yaml(own, width=110) for name, own in spec.resolved.items()},
         },
         **Audit(spec.audit.spec).for_a_page(),
     )
@@ -56,16 +57,16 @@ def _parents(report: WriteReportSpec, bundles: list[Json]) -> list[Json]:
     return list(found.values())
 
 
-def _texts(report: WriteReportSpec) -> Json:
+def _texts(report: WriteReportSpec) -> list[tuple[str, Json]]:
     """By test set and direction."""
-    sets: Json = {}
-    for score, name in zip((own.spec for own in report.scores), report.corpora, strict=True):
-        if (title := f"{name} ({'-'.join(score.langs)})") not in sets:
-            source, reference = map(list, map(Corpus(score.corpus.folder).side, score.langs))
-            sets[title] = {"source": source, "reference": reference, "systems": {}}
-        system = ".".join(filter(None, [score.labels.system, score.labels.section]))
-        sets[title]["systems"][system] = list(stored_lines(score.translation.path))
-    return sets
+    sets: dict[str, AnalysedSet] = {}
+    general = [Corpus(own.folder) for own in report.general]
+    for score, name in zip(report.scores, report.corpora, strict=True):
+        spec = score.spec
+        if (title := f"{name} ({'-'.join(spec.langs)})") not in sets:
+            sets[title] = AnalysedSet(Corpus(spec.corpus.folder), spec.langs, general)
+        sets[title].add(".".join(filter(None, [spec.labels.system, spec.labels.section])), score)
+    return [(title, own.for_a_page()) for title, own in sets.items()]
 
 
 def _usage(report: WriteReportSpec) -> dict[str, Counter[str]]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError
 from mtadapt.languages import characters_per_word
 from mtadapt.metrics import scores
-from mtadapt.metrics.numbers import survival
+from mtadapt.metrics.numbers import agreement
+from mtadapt.metrics.resampling import Scored
+from mtadapt.metrics.statistics_file import write_statistics
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.results import AdoptSpec, ScoreSpec
-from mtadapt.store.artefacts import Artefact, folders_of
+from mtadapt.store.artefacts import Artefact, File, folders_of
 from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import Json, readable_manifest, stored_lines, write_lines
 from mtadapt.store.jobs import Job
@@ -65,16 +68,23 @@ def score(spec: ScoreSpec, job: Job) -> Json:
     corpus = Corpus(spec.corpus.folder)
     source, target = spec.langs
     outputs = list(stored_lines(spec.translation.path))
-    references = list(corpus.side(target))
+    references = references_of(corpus, target, spec.references)
+    metrics = {
+        name: scores.scored(name, outputs, references, target) for name in ("bleu", "chrf", "ter")
+    }
+    ours, *theirs = (tokenised(lines, target) for lines in (outputs, *references))
+    metrics["tokenised_bleu"] = scores.scored("tokenised_bleu", ours, theirs, target)
     result: Json = {"lines": corpus.lines}
-    for name in ("bleu", "chrf", "ter"):
-        result |= scores.with_interval(name, outputs, references, target)
-    as_tokens = [tokenised(lines, target) for lines in (outputs, references)]
-    result |= scores.with_interval("tokenised_bleu", as_tokens[0], as_tokens[1], target)
+    for name in metrics:
+        result |= scores.signature(name, len(references), target)
     sources = list(corpus.side(source))
-    for suffix, lines in (("kept", outputs), ("kept_by_reference", references)):
-        result |= {f"{kind}_{suffix}": share for kind, share in survival(sources, lines).items()}
-    result["sections"] = sections = _by_section(corpus, outputs, references, target)
+    metrics |= {f"{kind}_kept": own for kind, own in agreement(sources, outputs).items()}
+    for name, own in metrics.items():
+        result |= own.summary(name)
+    for kind, own in agreement(sources, references[0]).items():
+        result[f"{kind}_kept_by_reference"] = None if np.isnan(own.score) else own.score
+    write_statistics(job.folder, metrics)
+    result["sections"] = sections = _by_section(corpus, metrics)
     rows = ([name, *(round(value, 2) for value in own.values())] for name, own in sections.items())
     write_tsv(job.folder / "sections.tsv", ["section", "lines", "bleu", "chrf"], rows)
     if mixtures := folders_of(spec.mixtures):
@@ -96,13 +106,25 @@ def tokenised(lines: list[str], lang: str) -> list[str]:
     return lines if characters_per_word(lang) else list(map(Moses(lang).as_in_moses, lines))
 
 
-def _by_section(corpus: Corpus, outputs: list[str], references: list[str], lang: str) -> Json:
+def references_of(corpus: Corpus, lang: str, further: Sequence[File]) -> list[list[str]]:
+    references = [list(corpus.side(lang))]
+    for file in further:
+        lines = list(map(one_line, read_lines(file.path)))
+        if len(lines) < corpus.lines or any(lines[corpus.lines :]):
+            raise UserError(
+                f"{file.path} has {len(lines):,} line(s), but the test set has {corpus.lines:,}. "
+                "A further reference needs a line for each, which may be blank."
+            )
+        references.append(lines[: corpus.lines])
+    return references
+
+
+def _by_section(corpus: Corpus, metrics: dict[str, Scored]) -> Json:
     lines = defaultdict(list)
-    for number, segment in enumerate(corpus.segments([lang])):
+    for number, segment in enumerate(corpus.segments()):
         lines[segment.section].append(number)
-    sections = {}
-    for section in filter(lines.get, SECTIONS):
-        ours, theirs = ([texts[n] for n in lines[section]] for texts in (outputs, references))
-        measured = {name: scores.score(name, ours, theirs, lang) for name in ("bleu", "chrf")}
-        sections[section] = {"lines": len(ours), **measured}
-    return sections
+    return {
+        section: {"lines": len(own), **{name: metrics[name].of(own) for name in ("bleu", "chrf")}}
+        for section in SECTIONS
+        if (own := lines.get(section))
+    }

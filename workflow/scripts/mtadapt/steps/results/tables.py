@@ -1,17 +1,17 @@
 """Steps that collect results into a TSV."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cache
 
 from pandas import DataFrame
 
-from mtadapt.corpora.corpus import Corpus
-from mtadapt.metrics.scores import gain_interval, paired_p
+from mtadapt.metrics.resampling import Scored, gain_interval, paired_p
+from mtadapt.metrics.statistics_file import read_statistics
 from mtadapt.report import tables, typesetting
-from mtadapt.report.presentation import Presented
+from mtadapt.report.presentation import COLUMNS, Presented
 from mtadapt.stages.results import ListCleaningSpec, ListScoresSpec, TableSpec
-from mtadapt.steps.results.scoring import tokenised
-from mtadapt.store.files import Json, stored_lines, write_lines
+from mtadapt.store.files import Json, write_lines, write_manifest
 from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
 
@@ -22,6 +22,7 @@ def table(spec: TableSpec, job: Job) -> Json:
     for warning in spec.warnings:
         log.warning(warning)
     manifest = _write(job, tables.results_table(spec, _Comparing(spec)))
+    write_manifest(job.folder / COLUMNS, {"columns": spec.settings()["score_columns"]})
     presented = Presented.read(job.folder / "table.tsv")
     write_lines(job.folder / "table.md", typesetting.markdown(presented))
     write_lines(job.folder / "table.tex", typesetting.latex(presented))
@@ -30,27 +31,17 @@ def table(spec: TableSpec, job: Job) -> Json:
 
 class _Comparing:
     def __init__(self, spec: TableSpec) -> None:
-        self._scores = [score.spec for score in spec.scores]
+        self._scores, self._read = spec.scores, cache(self._read_once)
 
     def p(self, metric: str, baseline: int, system: int) -> float:
-        before, after = (self._outputs(metric, index) for index in (baseline, system))
-        return paired_p(metric, before, after, *self._references(metric, system))
+        return paired_p(self._read(metric, baseline), self._read(metric, system))
 
     def interval(self, metric: str, pairs: Sequence[tuple[int, int]]) -> float:
-        outputs = [(self._outputs(metric, a), self._outputs(metric, b)) for a, b in pairs]
-        return gain_interval(metric, outputs, *self._references(metric, pairs[0][1]))
+        return gain_interval([(self._read(metric, a), self._read(metric, b)) for a, b in pairs])
 
-    def _outputs(self, metric: str, index: int) -> list[str]:
-        scored = self._scores[index]
-        return _as_scored(metric, stored_lines(scored.translation.path), scored.langs[1])
-
-    def _references(self, metric: str, index: int) -> tuple[list[str], str]:
-        corpus, lang = Corpus(self._scores[index].corpus.folder), self._scores[index].langs[1]
-        return _as_scored(metric, corpus.side(lang), lang), lang
-
-
-def _as_scored(metric: str, lines: Iterable[str], lang: str) -> list[str]:
-    return tokenised(list(lines), lang) if metric == "tokenised_bleu" else list(lines)
+    def _read_once(self, metric: str, index: int) -> Scored:
+        score = self._scores[index]
+        return read_statistics(score.folder, metric, score.spec.langs[1])
 
 
 def list_scores(spec: ListScoresSpec, job: Job) -> Json:

@@ -93,15 +93,13 @@ def _tasks(unit: Element) -> Iterator[_Task]:
 
 def _is_due(source: Element, target: Element) -> bool:
     """Some tools fill a new target with a copy of its source."""
-    is_copy = _text(source) == _text(target)
+    is_copy = _words(source) == _words(target)
     return not _text(target) or (is_copy and _inherited(target, "state") in _UNTRANSLATED_STATES)
 
 
 def _new_target(source: Element, segmented: Element | None, old: Element | None) -> Element:
     """What lies between the segments of a unit is copied."""
-    target = etree.Element(
-        xml.sibling_tag(source, "target"), {} if old is None else dict(old.items())
-    )  # type: ignore[arg-type]
+    target = etree.Element(xml.sibling_tag(source, "target")) if old is None else xml.shell_of(old)
     if space := source.get(_SPACE):
         target.set(_SPACE, space)
     if segmented is not None:
@@ -128,6 +126,10 @@ def _mark_as_machine_output(filled: Element) -> None:
     else:
         target.set("state", "needs-review-translation")
         target.set("state-qualifier", "mt-suggestion")
+
+
+def _words(element: Element) -> list[str]:
+    return read_aloud(_Codes().pieces_of(element)).split()
 
 
 def _text(element: Element) -> str:

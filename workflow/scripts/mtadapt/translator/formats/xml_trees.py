@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from copy import deepcopy
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 from lxml import etree
 
@@ -22,18 +22,16 @@ def parsed(content: bytes, name: str) -> Element:
     except etree.XMLSyntaxError as error:
         raise not_well_formed(name, error) from error
     declared: Any = root.getroottree().docinfo.internalDTD
-    uses = (entity.name for entity in root.iter(etree.Entity))  # type: ignore[attr-defined]
-    for entity in chain((own.name for own in declared.iterentities()) if declared else (), uses):
-        raise UserError(f"{name} has an entity of its own, &{entity};. Write out its text.")
+    entities: Any = chain(declared.iterentities() if declared else (), root.iter(etree.Entity))
+    for entity in entities:
+        raise UserError(f"{name} has an entity of its own, &{entity.name};. Write out its text.")
     return root
 
 
 def serialised(root: Element) -> bytes:
-    tree = root.getroottree()
-    standalone = tree.docinfo.standalone or None  # type: ignore[attr-defined]
-    return (
-        etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=standalone) + b"\n"
-    )
+    tree: Any = root.getroottree()
+    options: Any = {"xml_declaration": True, "standalone": tree.docinfo.standalone or None}
+    return cast(bytes, etree.tostring(tree, encoding="UTF-8", **options)) + b"\n"
 
 
 def local_name(element: Element) -> str:

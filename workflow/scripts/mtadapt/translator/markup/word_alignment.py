@@ -51,6 +51,8 @@ class Alignment:
         self.words = [word.span() for word in _WORD.finditer(target)]
         self.evidence: dict[Range, Scores] = {}
         """For each part, how much speaks for each word."""
+        self.links: list[tuple[Range, Range]] = []
+        """Parts of the source and the target that are known to translate each other."""
         self._starts = np.array([*(start for start, _ in self.words), len(target)])
         self._ends = np.array([0, *(end for _, end in self.words)])
         self._splits_a_word = np.array([_is_in_a_word(target, own) for own in self._starts])
@@ -74,8 +76,8 @@ class Alignment:
             is_copy = self._starts[gaps, None] == self.target.index(text)
             scores += _FOR_A_COPY * (is_copy & (lengths == len(text)))
         scores[lengths <= 0] = _NEVER
-        start, end = np.unravel_index(scores.argmax(), scores.shape)
-        return float(scores[start, end]), (first + int(start), first + int(end))
+        start, end = divmod(int(scores.argmax()), len(scores))
+        return float(scores[start, end]), (first + start, first + end)
 
     def best_gap(self, offset: int, free: Range, at_a_space: bool = False) -> int:
         """The gap that parts the target as `offset` parts the source."""
@@ -99,6 +101,10 @@ class Alignment:
         for number, (start, _) in enumerate(self.words):
             if MARK.match(word := self.target[start]):
                 evidence[number] = _CERTAIN if word in text else -_CERTAIN
+            for (first, last), (low, high) in self.links:
+                is_inside = part[0] <= first and last <= part[1]
+                if low <= start < high and (is_inside or last <= part[0] or part[1] <= first):
+                    evidence[number] = _CERTAIN if is_inside else -_CERTAIN
         return np.concatenate([[0.0], evidence.cumsum()])
 
     def _edge(self, offset: int, own: str, others: Sequence[str]) -> Scores:

@@ -17,6 +17,7 @@ MOST_WORDS = 30
 _WORD = regex.compile(rf"{UNSPACED}\p{{M}}*|(?:(?!{UNSPACED})\w)+|\S")
 _ALIKE = str.maketrans("’‐‑", "'--")
 Words = tuple[str, ...]
+Range = tuple[int, int]
 
 
 class Term(NamedTuple):
@@ -68,6 +69,13 @@ class Glossary:
                     found.append(Occurrence(spans[first][0], spans[own[-1]][1], term))
         return sorted(found)
 
+    def links(self, source: str, translation: str) -> list[tuple[Range, Range]]:
+        """Where each term that occurs once stands, in the source and in its translation."""
+        found = self.find(source)
+        times = Counter(own.term for own in found)
+        used = ((own, list(uses(own.term, translation))) for own in found if times[own.term] == 1)
+        return [(own[:2], places[0]) for own, places in used if len(places) == 1]
+
     def unused(self, source: str, translation: str) -> list[Term]:
         """A term is listed as many times as the translation lacks it."""
         wanted = Counter(own.term for own in self.find(source))
@@ -75,7 +83,7 @@ class Glossary:
         return list((wanted - used).elements())
 
 
-def uses(term: Term, translation: str) -> Iterator[tuple[int, int]]:
+def uses(term: Term, translation: str) -> Iterator[Range]:
     """Where the translation has one of the term's forms."""
     spans, words = [own.span() for own in _WORD.finditer(translation)], _words(translation)
     forms, first = sorted(map(_words, term.forms), key=len, reverse=True), 0

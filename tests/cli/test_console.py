@@ -1,0 +1,92 @@
+"""What `mtadapt run` prints, and a dry run's estimate."""
+
+import io
+import re
+from pathlib import Path
+
+import pytest
+from rich.console import Console
+
+from mtadapt.console import view
+from mtadapt.console.state import RunState, StartedJob
+from mtadapt.report.typesetting import in_blocks
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.files import write_manifest
+from projects import Project
+
+TABLE = "results/tables/mine.tsv"
+
+
+@pytest.fixture(scope="module")
+def ran(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("console")).tiny()
+    return project, project.mtadapt("run", TABLE, "-c2")
+
+
+def test_a_pipe_gets_a_line_for_each_training_and_then_the_table(ran):
+    lines = ran[1].splitlines()
+    assert (
+        sum(bool(re.match(r"trained mine: 6 updates in .*, dev BLEU", own)) for own in lines) == 1
+    )
+    assert any(own.startswith("mine ") and "±" in own for own in lines)
+    assert len(lines) <= 12 and not re.search("rule |jobid", ran[1])
+
+
+def test_verbose_gives_snakemakes_own_output(ran):
+    assert "Nothing to be done" in ran[0].mtadapt("run", TABLE, "--verbose")
+
+
+def test_a_dry_run_ends_with_an_estimate_that_learns_from_finished_jobs(ran):
+    def hours(updates):
+        config = f"training={{max_updates: {updates}}}"
+        *_, estimate, basis = ran[0].snakemake(TABLE, "-n", "--config", config).splitlines()
+        assert basis == "4 of these are judged by this project's finished jobs."
+        return float(
+            re.search(r"Estimate for 4 job.*GPU-hours, ([\d.]+) CPU-hours and \d+ MB", estimate)[1]
+        )
+
+    assert hours(10**7) > 10 * hours(7)
+
+
+def test_a_failure_shows_its_cause_and_its_log(project):
+    project.tiny().write("notes.fr", "Une ligne.\n")
+    assert "No such job has finished here" in project.mtadapt("run", TABLE, "-n")
+    cause, log, *rest = project.mtadapt("run", TABLE, "-c1", fails=True).splitlines()
+    assert cause.startswith("error: import_corpus notes failed: ") and "must match" in cause
+    assert "must match" in (project / log.split(" is ")[1]).read_text() and len(rest) == 1
+
+
+def test_an_unknown_target_is_named(project):
+    assert "nowhere.txt" in project.tiny().mtadapt("run", "nowhere.txt", fails=True)
+
+
+def test_the_live_view_fits_80_columns(tmp_path):
+    folder = tmp_path / "train" / f"{'a_long_name' * 6}-0123456789ab"
+    progress = {
+        "step": 1200,
+        "last_step": 2200,
+        "loss": 3.456,
+        "best_bleu": 21.5,
+        "best_loss": None,
+    }
+    write_manifest(folder / "progress.json", progress | {"seconds_left": 75})
+    state = RunState(
+        {"clean": 3, "train": 2}, running={1: StartedJob("train", Artefact(folder), Path())}
+    )
+    state.done["clean"] = 3
+    (console := Console(file=io.StringIO(), width=80, height=24)).print(
+        view.live(state, console.size)
+    )
+    shown = console.file.getvalue()
+    assert re.search(
+        r"3 of 5 jobs.*clean 3/3 +train 0/2.*1,200/2,200 +3.46 +BLEU 21.50 +0:01:15", shown, re.S
+    )
+    assert max(map(len, shown.splitlines())) <= 80
+
+
+def test_a_wide_table_is_printed_in_parts_that_each_name_the_rows():
+    rows = [["id", "first", "second", "third"], ["a", "1", "2", "3"]]
+    assert [block[0] for block in in_blocks(rows, 17)] == [
+        ["id", "first", "second"],
+        ["id", "third"],
+    ]

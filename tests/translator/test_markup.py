@@ -1,0 +1,89 @@
+"""Tags and placeholders come through any model, once each and properly nested."""
+
+import re
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+from markdown_it import MarkdownIt
+
+from mtadapt.translator.markup import stand_ins
+from mtadapt.translator.markup.inline import Code, Role
+from mtadapt.translator.markup.sentences import Sentence
+
+PLACEHOLDERS = ["%s", "%d", "%(n)s", "{name}", "{0}", "https://a.org/b", "--force"]
+WORDS = st.sampled_from(
+    ["the", "dog", "Cats sleep.", "12", ",", " ", "\n", "猫", "l'eau", *PLACEHOLDERS]
+)
+TREES = st.recursive(
+    st.one_of(WORDS.map(" {} ".format), WORDS.filter(str.isalpha), st.just("<x/>")),
+    lambda inner: st.one_of(
+        st.lists(inner, min_size=2, max_size=5).map("".join),
+        inner.map("<g>{}</g>".format),
+        inner.map('<bx rid="1"/>{}<ex rid="1"/>'.format),
+    ),
+    max_leaves=12,
+)
+
+
+def parents(element):
+    return {own.get("id"): own.getparent().get("id") for own in element.iterdescendants()}
+
+
+@given(TREES)
+def test_xliff_keeps_every_code_under_its_parent(babbler, tree):
+    source = etree.XML(f"<source>Now {tree}</source>")
+    for number, element in enumerate(source.iterdescendants()):
+        element.set("id", str(number))
+    xliff = b"<xliff><file><trans-unit>%b</trans-unit></file></xliff>" % etree.tostring(source)
+    target = etree.XML(babbler.translate_document(xliff, "a.xlf").content).find(".//target")
+    assert parents(target) == parents(source) and len(list(target.iter())) == len(
+        list(source.iter())
+    )
+    before, after = ("".join(own.itertext()) for own in (source, target))
+    assert [after.count(own) for own in PLACEHOLDERS] == [before.count(own) for own in PLACEHOLDERS]
+    assert re.findall("%[sd]", after) == re.findall("%[sd]", before)
+    depths = [0]
+    for code in target.iter("bx", "ex"):
+        depths.append(depths[-1] + (1 if code.tag == "bx" else -1))
+    assert min(depths) == depths[-1] == 0
+
+
+@given(
+    st.lists(
+        st.sampled_from(["a dog", "*red*", "**big _old_ cat**", "[it](u)", "`x|y`", "«", "."]),
+        min_size=1,
+    )
+)
+def test_markdown_renders_with_the_same_elements(babbler, parts):
+    text = " ".join(parts)
+    result = babbler.translate_document(text.encode(), "a.md").content.decode()
+    before, after = (
+        Counter(re.findall("<[^>]+>", MarkdownIt().render(own))) for own in (text, result)
+    )
+    assert after == before
+
+
+def test_a_span_follows_its_words_when_they_move(t5):
+    html = b"The <i>European</i> <b>Central</b> Bank has <u>two new members. They</u> are here."
+    result = t5.translate_document(html, "a.html").content.decode()
+    assert "<b>centrale</b> <i>européenne</i>" in result
+    assert re.search(r"<u>deux nouveaux membres\. Ils</u>", result)
+
+
+def test_plain_text_keeps_placeholders_only_if_asked(babbler):
+    text = b"Open %s as {name}."
+    assert b"{name}" not in babbler.translate_document(text).content
+    kept = babbler.translate_document(text, placeholders=True)
+    assert kept.content.count(b"%s") == kept.content.count(b"{name}") == 1
+    assert "%s was put back by position" in [flag.detail for flag in kept.flags]
+
+
+def test_placeholders_that_a_model_doubles_invents_or_swaps_are_put_right():
+    first, second = "\U000f0000", "\U000f0001"
+    words = {first: Code(Role.WORD, text="%s"), second: Code(Role.WORD, text="%d")}
+    sentence = Sentence(f"{first} has {second}", "US", "", words=words)
+    found = stand_ins.restored(sentence, "%d de %s %s {x} 5 %", {first: "%s", second: "%d"})
+    assert found.is_reordered and not found.missing
+    assert sentence.spelt(stand_ins.in_order(sentence, found.text)) == "%s de %d 5"

@@ -1,0 +1,193 @@
+"""`mtadapt serve`, with a published LibreTranslate client and a real browser."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+import requests
+from libretranslatepy import LibreTranslateAPI
+from selenium.webdriver.common.by import By
+
+from browsers import chromium, overflow, set_width
+from mtadapt.translator.server import limits
+from mtadapt.translator.server.batching import Batcher
+from projects import wait_until
+
+EN_FR = {"source": "en", "target": "fr"}
+MARKUP = '<img src=x onerror="document.title=1">'
+
+
+@contextmanager
+def serving(export, log, *options, **variables):
+    """From the export's own copy of the code."""
+    command = [sys.executable, "-m", "mtadapt", "serve", ".", "--port=0", "--threads=1", *options]
+    with log.open("w") as file:
+        server = subprocess.Popen(
+            command, cwd=export, stdout=file, stderr=file, env=os.environ | variables
+        )
+    try:
+        wait_until(lambda: "http://" in log.read_text() or server.poll() is not None)
+        yield re.search(r"http://127\.0\.0\.1:\d+", log.read_text())[0]
+    finally:
+        server.terminate()
+        server.wait()
+
+
+@pytest.fixture(scope="module")
+def log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="module")
+def address(t5_export, log):
+    (memory := log.with_name("memory.tsv")).write_text(f"A picture 1\t{MARKUP}\n")
+    with serving(t5_export, log, "--memory", memory) as own:
+        yield own
+
+
+def post(address, route="translate", **options):
+    return requests.post(f"{address}/{route}", timeout=200, **options)
+
+
+def test_a_published_client_works_unchanged(address):
+    client = LibreTranslateAPI(address)
+    assert client.translate("The red car.", "en", "fr") == "La voiture rouge."
+    assert [own["name"] for own in client.languages()] == ["English", "French"]
+    assert client.detect("The red car.")[0]["language"] == "en"
+
+
+def test_lists_html_and_files(address):
+    asked = {
+        "q": ["The <b>red</b> car.", ""],
+        "format": "html",
+        "source": "auto",
+        "target": "fr-CA",
+    }
+    assert post(address, json=asked).json()["translatedText"] == ["La voiture <b>rouge</b>.", ""]
+    files = {"file": ("../é #1.md", "# The *red* car\n")}
+    link = post(address, "translate_file", data=EN_FR, files=files).json()["translatedFileUrl"]
+    download = requests.get(link, timeout=20)
+    assert download.content.decode() == "# La voiture *rouge*\n"
+    assert download.headers["content-disposition"].endswith("%C3%A9%20%231.fr.md")
+    assert (
+        requests.get(link.replace("download_file/", "download_file/x"), timeout=20).status_code
+        == 404
+    )
+
+
+def test_fifty_clients_get_their_own_answers_and_no_text_is_logged(address, log, t5):
+    texts = [f"Room {100 + n} is free." for n in range(50)]
+    with ThreadPoolExecutor(50) as clients:
+        answers = list(
+            clients.map(lambda q: LibreTranslateAPI(address).translate(q, "en", "fr"), texts)
+        )
+    assert answers == t5.translate("\n".join(texts)).split("\n")
+    assert all(str(100 + n) in answer for n, answer in enumerate(answers))
+    assert len(log.read_text().splitlines()) == 1
+
+
+def test_waiting_requests_share_a_batch_and_a_failure_stays_its_own():
+    batches, gate = [], threading.Event()
+
+    def translate(sentences):
+        gate.wait()
+        batches.append(sentences)
+        return [10 // own for own in sentences]
+
+    batcher = Batcher(translate)
+    with ThreadPoolExecutor(4) as clients:
+        results = [clients.submit(batcher.translate, [own]) for own in (1, 2, 0, 5)]
+        wait_until(lambda: all(own.running() for own in results))
+        gate.set()
+    assert [own.result() for own in results if not own.exception()] == [[10], [5], [2]]
+    assert max(map(len, batches)) > 1
+
+
+REFUSED = [
+    (400, "de is not supported", {"json": {"q": "a", "source": "en", "target": "de"}}),
+    (400, "missing q", {"data": EN_FR}),
+    (400, "missing source", {"json": {"q": "a", "source": 3}}),
+    (400, "no JSON object", {"data": "[" * 9999, "headers": {"Content-Type": "application/json"}}),
+    (400, "the limit is 20,000", {"json": {"q": "a" * 20_001, **EN_FR}}),
+    (413, "over 240,000 bytes", {"json": {"q": "a" * 300_000, **EN_FR}}),
+    (
+        413,
+        "over 240,000 bytes",
+        {"data": iter([b"a" * 100_000] * 3), "headers": {"Content-Type": "application/json"}},
+    ),
+    (
+        403,
+        "only for localhost",
+        {"json": {"q": "a", **EN_FR}, "headers": {"Origin": "http://a.example"}},
+    ),
+    (
+        400,
+        "not well-formed",
+        {"route": "translate_file", "data": EN_FR, "files": {"file": ("a.xlf", "<a")}},
+    ),
+    (
+        400,
+        "must be one of",
+        {"route": "translate_file", "data": EN_FR, "files": {"file": ("a.pdf", "")}},
+    ),
+]
+
+
+@pytest.mark.parametrize(("status", "message", "request_"), REFUSED)
+def test_a_bad_request_gets_its_status_and_cause(address, status, message, request_):
+    answer = post(address, **request_)
+    assert answer.status_code == status and message in answer.json()["error"]
+
+
+def test_a_full_queue_is_refused_and_then_drains(address):
+    port, asked = int(address.rpartition(":")[2]), {"q": "", **EN_FR}
+    slow = [socket.create_connection(("127.0.0.1", port)) for _ in range(limits.MOST_REQUESTS)]
+    for client in slow:
+        client.sendall(
+            b"POST /translate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+            b"Content-Length: 9\r\n\r\n"
+        )
+    wait_until(lambda: post(address, json=asked).status_code == 429, 30)
+    for client in slow:
+        client.close()
+    wait_until(lambda: post(address, json=asked).ok, 30)
+
+
+def test_another_address_needs_a_key(babbler_export, project):
+    assert "needs an API key" in project.mtadapt(
+        "serve", babbler_export, "--host=0.0.0.0", fails=True
+    )
+    with serving(babbler_export, project / "log", MTADAPT_API_KEY="sésame") as address:
+        assert post(address, json={"q": "a", **EN_FR, "api_key": "no"}).status_code == 403
+        assert LibreTranslateAPI(address, "sésame").translate("12", "en", "fr") == "12"
+
+
+def test_the_page_translates_text_and_files_on_a_phone(address, tmp_path):
+    def translated(text):
+        (box := page.find_element(By.ID, "source")).clear()
+        box.send_keys(text)
+        page.find_element(By.ID, "translate").click()
+        return wait_until(lambda: page.find_element(By.ID, "target").get_property("value"), 60)
+
+    with chromium() as page:
+        set_width(page, 390)
+        page.get(address)
+        assert translated("The red car.") == "La voiture rouge."
+        assert translated("A picture 1") == MARKUP and page.title == "English to French"
+        assert translated("A picture 1. Take ⁂ 2.5 mg.") and not page.find_elements(
+            By.TAG_NAME, "img"
+        )
+        page.execute_script("""
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File(["<p>The red car."], "a.html"));
+            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
+        """)
+        link = wait_until(lambda: page.find_element(By.ID, "download").get_property("href"), 60)
+        assert requests.get(link, timeout=20).text == "<p>La voiture rouge."
+        assert overflow(page) == 0 and page.get_log("browser") == []

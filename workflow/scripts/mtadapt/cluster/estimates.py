@@ -1,0 +1,140 @@
+"""What the jobs that are due will cost: a guess from sizes, corrected by finished jobs."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from mtadapt.cluster import sizing
+from mtadapt.errors import UserError
+from mtadapt.stages.corpora import SelectSpec
+from mtadapt.stages.kinds import ModelSpec, ShardSpec
+from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, TrainSpec
+from mtadapt.stages.sources import DownloadSpec, FetchModelSpec, SynthesiseSpec
+from mtadapt.store.artefacts import Artefact, RawFile, artefact_of
+from mtadapt.store.files import read_manifest
+from mtadapt.store.jobs import USAGE
+from mtadapt.store.specs import SPECS
+from mtadapt.store.store import Store
+
+Job = Artefact[Any]
+JOBS_CONSULTED = 20
+_HEAVY = (TrainSpec, DecodeSpec, BacktranslateSpec)
+_TEXT_ROLES = ("text", "corpus", "corpora", "shards", "pool", "mixture", "parts")
+_BYTES_A_TOKEN, _BYTES_A_LINE, _BYTES_A_DOCUMENT, _BYTES_UNTIL_DOWNLOADED = 7, 300, 1500, 1e6
+# Without finished jobs: what one core of a laptop does.
+_SECONDS_TO_START, _SECONDS_TO_LOAD_TORCH, _SECONDS_A_BYTE = 1.5, 10, 1e-6
+_CPU_OPERATIONS, _GPU_OPERATIONS = 40e9, sizing.GPU_OPERATIONS / 60
+_FOR_VALIDATION = 1.3
+
+
+class Estimate(NamedTuple):
+    gpu_hours: float
+    cpu_hours: float
+    stored_bytes: float
+    jobs: int
+    informed: int
+    """How many of the jobs have finished ones like them."""
+
+
+class _Cost(NamedTuple):
+    seconds: float
+    stored_bytes: float
+
+
+def estimate(store: Store, due: Mapping[Job, int], threads: int) -> Estimate:
+    """`due` gives the GPUs of each job."""
+    informed, factors = 0, cache(partial(_factors, store))
+    gpu_seconds = cpu_seconds = stored = 0.0
+    for job, gpus in due.items():
+        guess, learnt = _guess(job, gpus), factors(job.stage.name, bool(gpus))
+        seconds = guess.seconds * (learnt.seconds if learnt else 1)
+        gpu_seconds += seconds * gpus
+        cpu_seconds += seconds * (threads if isinstance(job.spec, _HEAVY) else 1)
+        stored += guess.stored_bytes * (learnt.stored_bytes if learnt else 1)
+        informed += bool(learnt)
+    return Estimate(gpu_seconds / 3600, cpu_seconds / 3600, stored, len(due), informed)
+
+
+def in_words(found: Estimate) -> str:
+    size = found.stored_bytes
+    disk = f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):,.0f} MB"
+    basis = f"{found.informed:,} of these are judged by this project's finished jobs"
+    if found.informed < found.jobs:
+        basis += ", and the others by their sizes, which may be off severalfold"
+    if not found.informed:
+        basis = "No such job has finished here, so this may be off severalfold"
+    return (
+        f"Estimate for {found.jobs:,} job(s): {_hours(found.gpu_hours)} GPU-hours, "
+        f"{_hours(found.cpu_hours)} CPU-hours and {disk} of disk.\n{basis}."
+    )
+
+
+def _hours(hours: float) -> str:
+    return (
+        f"{hours:,.0f}" if hours >= 10 or not hours else f"{max(hours, 0.01):.{1 + (hours < 1)}f}"
+    )
+
+
+def _factors(store: Store, stage: str, on_gpu: bool) -> _Cost | None:
+    """How far the guesses were off for the latest finished jobs."""
+    pairs = list(islice(_guessed_and_measured(store, SPECS[stage], on_gpu), JOBS_CONSULTED))
+    if not pairs:
+        return None
+    guessed, measured = (map(sum, zip(*side, strict=True)) for side in zip(*pairs, strict=True))
+    return _Cost(*(real / guess for real, guess in zip(measured, guessed, strict=True)))
+
+
+def _guessed_and_measured(store: Store, kind: Any, on_gpu: bool) -> Iterator[tuple[_Cost, _Cost]]:
+    for job in store.finished(kind):
+        # Its inputs may have been pruned.
+        with suppress(UserError, OSError):
+            used = read_manifest(job.folder / USAGE)
+            # A training's own count runs through its interruptions.
+            seconds = max(used["seconds"], job.result().get("seconds", 0)) + _SECONDS_TO_START
+            size = sum(path.stat().st_size for path in job.folder.rglob("*") if path.is_file())
+            if bool(used["gpus"]) == on_gpu:
+                yield _guess(job, used["gpus"]), _Cost(seconds, size)
+
+
+def _guess(job: Job, gpus: int) -> _Cost:
+    spec, text = job.spec, _text_bytes(job)
+    rate = gpus * _GPU_OPERATIONS or _CPU_OPERATIONS
+    if isinstance(spec, TrainSpec):
+        by_epochs = (
+            6 * sizing.parameters(spec) * text / _BYTES_A_TOKEN * (spec.training.max_epochs or 0)
+        )
+        operations = min(filter(None, [sizing.training_operations(spec), by_epochs]))
+        seconds = _SECONDS_TO_LOAD_TORCH + _FOR_VALIDATION * operations / rate
+        return _Cost(seconds, sizing.stored_bytes(spec))
+    if isinstance(spec, DecodeSpec | BacktranslateSpec):
+        weights = sum(sizing.parameters(model.spec) for model in spec.models)
+        operations = 2 * weights * spec.decoding.beam * text / _BYTES_A_TOKEN
+        return _Cost(2 * _SECONDS_TO_START + operations / rate, 1e4 + text)
+    if isinstance(spec, ModelSpec):
+        return _Cost(2 * _SECONDS_TO_LOAD_TORCH, 9 * sizing.parameters(spec))
+    if isinstance(spec, FetchModelSpec):
+        return _Cost(2 * _SECONDS_TO_LOAD_TORCH, 4 * sizing.USUAL_PRETRAINED_PARAMETERS)
+    return _Cost(_SECONDS_TO_START + _SECONDS_A_BYTE * text, 1e4 + text)
+
+
+@cache
+def _text_bytes(job: Job) -> float:
+    """Of the text that a job works on: known for users' files, and guessed from there on."""
+    spec = job.spec
+    if isinstance(spec, SynthesiseSpec):
+        return _BYTES_A_DOCUMENT * spec.documents / len(spec.langs)
+    if isinstance(spec, DownloadSpec):
+        return sum(p.stat().st_size for p in job.folder.glob(spec.file)) or _BYTES_UNTIL_DOWNLOADED
+    total = 0.0
+    for source in (own for role in _TEXT_ROLES for own in spec.inputs().get(role, [])):
+        if isinstance(source, RawFile):
+            total += source.path.stat().st_size if source.path.exists() else 0
+        elif upstream := artefact_of(source):
+            total += _text_bytes(upstream)
+    if isinstance(spec, SelectSpec):
+        lines = spec.hold_out or spec.sample
+        total *= spec.share[1] - spec.share[0]
+        return min(total, lines * _BYTES_A_LINE) if lines else total
+    return total / spec.shards if isinstance(spec, ShardSpec) else total

@@ -1,0 +1,1 @@
+"""What `mtadapt run` shows in place of Snakemake's own output."""

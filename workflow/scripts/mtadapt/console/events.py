@@ -1,0 +1,117 @@
+"""Following Snakemake's events, and saying the little that a person needs to hear."""
+
+import logging
+import time
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.live import Live
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from mtadapt.console import view
+from mtadapt.console.state import LINK, RunState, StartedJob
+from mtadapt.stages.models import TrainSpec
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.jobs import last_error, warnings_in
+
+MOST_WARNINGS = 10
+# Snakemake's last words on a failure, which add nothing to the failure's own.
+_AFTERWORDS = ("WorkflowError", "RuleException", "CalledProcessError", "SpawnedJobError")
+
+
+class Follower:
+    def __init__(self, is_dry_run: bool) -> None:
+        self._state, self._is_dry_run = RunState(), is_dry_run
+        self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self._live: Live | None = None
+        self._warnings: set[str] = set()
+        self._failures, self._has_ended, self._has_dag = 0, False, False
+
+    def take(self, record: Any) -> None:
+        event, state = getattr(record, "event", None), self._state
+        if event == LogEvent.RUN_INFO:
+            self._begin(record.stats)
+        elif event == LogEvent.JOB_INFO and not self._is_dry_run:
+            state.running[record.jobid] = _started(record)
+        elif event == LogEvent.JOB_FINISHED and record.job_id in state.running:
+            self._finish(state.running.pop(record.job_id))
+        elif event == LogEvent.JOB_ERROR:
+            self._fail(state.running.pop(record.jobid, None) or _started(record), record)
+        elif event == LogEvent.ERROR:
+            # While jobs run, each failure comes again as an event of its job.
+            if not (self._has_dag and record.exception in _AFTERWORDS and self._is_of_a_job):
+                self._failures += 1
+                self._say(record.getMessage(), "red")
+        elif not event and record.levelno >= logging.WARNING and not self._failures:
+            self._say(record.getMessage(), "yellow")
+
+    def end(self) -> None:
+        if self._has_ended:
+            return
+        self._has_ended, state = True, self._state
+        if self._live:
+            self._live.stop()
+        if self._is_dry_run and state.due:
+            self._say(view.due_in_words(state))
+        elif state.due:
+            done, seconds = (
+                sum(map(state.done.__getitem__, state.due)),
+                time.monotonic() - state.started,
+            )
+            self._say(
+                f"{done:,} of {sum(state.due.values()):,} jobs done in {view.clock(seconds)}."
+            )
+        if len(self._warnings) > MOST_WARNINGS:
+            self._say(f"{len(self._warnings) - MOST_WARNINGS} more warnings are in the jobs' logs.")
+
+    @property
+    def _is_of_a_job(self) -> bool:
+        return bool(self._state.running or self._failures)
+
+    def _begin(self, counts: dict[str, int]) -> None:
+        self._has_dag = True
+        self._state.due = {
+            rule: n for rule, n in counts.items() if rule not in ("total", "all", LINK)
+        }
+        if self._console.is_terminal and not self._is_dry_run and not self._live:
+            self._live = Live(
+                console=self._console,
+                get_renderable=lambda: view.live(self._state, self._console.size),
+                refresh_per_second=1,
+                transient=True,
+            )
+            self._live.start()
+
+    def _finish(self, job: StartedJob) -> None:
+        self._state.done[job.rule] += 1
+        if job.artefact and job.artefact.folder.parent.name == TrainSpec.stage.name:
+            self._say(view.trained(job.name, job.artefact.result()))
+        for warning in warnings_in(job.log) if job.log else ():
+            if warning not in self._warnings and len(self._warnings) < MOST_WARNINGS:
+                self._say(f"warning: {job.rule} {job.name}: {warning}", "yellow")
+            self._warnings.add(warning)
+
+    def _fail(self, job: StartedJob, record: Any) -> None:
+        self._failures += 1
+        plain = job.log and last_error(job.log)
+        cause = plain.partition("] error: ")[2] if plain else record.rule_msg or _last_line(job.log)
+        self._say(f"error: {job.rule} {job.name} failed: {cause}", "red")
+        if job.log:
+            self._say(f"  Its log is {job.log}")
+
+    def _say(self, message: str, style: str | None = None) -> None:
+        self._console.print(message.strip("\n"), style=style)
+
+
+def _started(record: Any) -> StartedJob:
+    output, log = (next(map(Path, files), None) for files in (record.output, record.log))
+    is_stored = output and output.parent.parent.parent.name == "store"
+    return StartedJob(
+        record.rule_name, Artefact(output.parent) if output and is_stored else None, log
+    )
+
+
+def _last_line(log: Path | None) -> str:
+    text = log.read_text("utf-8", "replace").rstrip() if log and log.exists() else ""
+    return text.rpartition("\n")[2] or "it was killed, perhaps for want of memory."

@@ -1,0 +1,70 @@
+"""Intervals and paired tests for any metric that adds up over lines, as sacreBLEU makes them."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+RESAMPLES = 1000
+SACREBLEU_SEED = 12345
+Formula = Callable[[Any], float]
+"""From the sums of the lines' statistics to a score."""
+
+
+def ratio(totals: Any) -> float:
+    """For a mean or a percentage. Where there is nothing to count, there is no score."""
+    return float(totals[0] / totals[1]) if totals[1] else np.nan
+
+
+class Scored:
+    """One translation of a test set, under one metric."""
+
+    def __init__(self, statistics: ArrayLike, formula: Formula = ratio) -> None:
+        """`statistics` has a row for each line."""
+        self.statistics, self._formula = np.asarray(statistics, np.float64), formula
+        self.score = self.of(slice(None))
+
+    def of(self, lines: slice | Sequence[int]) -> float:
+        return self._formula(self.statistics[lines].sum(0).tolist())
+
+    def each_line(self) -> list[float]:
+        return list(map(self._formula, self.statistics.tolist()))
+
+    @cached_property
+    def resamples(self) -> NDArray[np.float64]:
+        """sacreBLEU's own draws, one at a time. It would hold them all."""
+        random, lines = np.random.default_rng(SACREBLEU_SEED), self.statistics.astype(np.float32)
+        draws = (lines[random.choice(len(lines), len(lines))] for _ in range(RESAMPLES))
+        return np.array([self._formula(drawn.sum(0)) for drawn in draws])
+
+    def summary(self, name: str) -> dict[str, float | None]:
+        """`_ci` is half the width of the 95% interval, and `_mean` the resamples' mean."""
+        if np.isnan(self.score):
+            return dict.fromkeys((name, f"{name}_mean", f"{name}_ci"))
+        ordered = np.sort(_defined(self.resamples))
+        low = len(ordered) // 40
+        half = float(ordered[-low - 1] - ordered[low]) / 2
+        return {name: self.score, f"{name}_mean": float(ordered.mean()), f"{name}_ci": half}
+
+
+def paired_p(baseline: Scored, system: Scored) -> float:
+    """As `sacrebleu --paired-bs`."""
+    # sacreBLEU counts only resamples that differ by more, so it finds a tie highly significant.
+    if system.score == baseline.score:
+        return 1.0
+    differences = np.abs(_defined(system.resamples - baseline.resamples))
+    larger = np.sum(differences - differences.mean() > abs(system.score - baseline.score))
+    return float(larger + 1) / (len(differences) + 1)
+
+
+def gain_interval(pairs: Sequence[tuple[Scored, Scored]]) -> float:
+    """Half the width of the 95% paired interval of the mean gain within these pairs."""
+    gains = np.mean([ours.resamples - theirs.resamples for theirs, ours in pairs], 0)
+    low, high = np.percentile(_defined(gains), [2.5, 97.5])
+    return float(high - low) / 2
+
+
+def _defined(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    return values[~np.isnan(values)]

@@ -1,0 +1,23 @@
+"""Each line's statistics, which a score's folder keeps for tables and the report."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mtadapt.metrics import BY_SACREBLEU
+from mtadapt.metrics.resampling import Scored, ratio
+from mtadapt.metrics.scores import formula
+
+FILE = "lines.npz"
+
+
+def write_statistics(folder: Path, metrics: Mapping[str, Scored]) -> None:
+    arrays: dict[str, Any] = {name: own.statistics for name, own in metrics.items()}
+    np.savez(folder / FILE, **arrays)
+
+
+def read_statistics(folder: Path, name: str, lang: str) -> Scored:
+    with np.load(folder / FILE) as arrays:
+        return Scored(arrays[name], formula(name, lang) if name in BY_SACREBLEU else ratio)

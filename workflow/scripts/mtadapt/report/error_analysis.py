@@ -1,0 +1,132 @@
+"""What went wrong in the translations of one test set, for the report to show."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise
+
+import numpy as np
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.text import count_words, words_and_numbers
+from mtadapt.encoding.tags import SECTIONS
+from mtadapt.languages import is_chinese
+from mtadapt.metrics.numbers import number_faults
+from mtadapt.metrics.statistics_file import read_statistics
+from mtadapt.stages.results import ScoreSpec
+from mtadapt.store.artefacts import Artefact
+from mtadapt.store.files import Json, stored_lines
+
+LONGEST_OF_BANDS = (10, 20, 30, 50)
+MOST_WORDS_LISTED = 20
+GENERAL_LINES_READ = 50_000
+# A word is the domain's if it is so many times as frequent in the references as in general text.
+_TIMES_AS_FREQUENT = 3
+# Without general text, only short words and those of many lines are taken for the language's own.
+_LEAST_LETTERS, _MOST_SHARE_OF_LINES = 5, 0.1
+_SECTION_NAMES = {
+    "H1": "title",
+    "INT": "introduction",
+    "OBJ": "objectives",
+    "MaM": "methods",
+    "RES": "results",
+    "CON": "conclusion",
+    "ABS": "abstract",
+    "US": "no section",
+}
+
+
+class AnalysedSet:
+    def __init__(self, corpus: Corpus, langs: Sequence[str], general: Iterable[Corpus]) -> None:
+        segments, self._lang = list(corpus.segments(langs)), langs[1]
+        self._sources, self._references = ([own.texts[n] for own in segments] for n in (0, 1))
+        self._words = [Counter(self._words_of(line)) for line in self._references]
+        self._of_the_domain = self._domain_words(general)
+        bands, sections = defaultdict(list), defaultdict(list)
+        for number, own in enumerate(segments):
+            bands[bisect_left(LONGEST_OF_BANDS, count_words(own.texts[0], langs[0]))].append(number)
+            sections[own.section].append(number)
+        self._groups = {
+            "length": {_band_name(band): bands[band] for band in sorted(bands)},
+            "section": {
+                f"{_SECTION_NAMES[own]} ({own})": sections[own]
+                for own in SECTIONS
+                if own in sections
+            },
+        }
+        self._systems: Json = {}
+
+    def add(self, name: str, score: Artefact[ScoreSpec]) -> None:
+        outputs = list(stored_lines(score.spec.translation.path))
+        bleu, chrf, *numbers = (
+            read_statistics(score.folder, metric, self._lang)
+            for metric in ("bleu", "chrf", "numbers_kept", "units_kept")
+        )
+        is_faulty = sum(own.statistics[:, 0] != 100 * own.statistics[:, 1] for own in numbers)
+        faults = (
+            (n, number_faults(self._sources[n], outputs[n]))
+            for n in np.flatnonzero(is_faulty).tolist()
+        )
+        self._systems[name] = {
+            "lines": outputs,
+            "chrf": [round(own, 1) for own in chrf.each_line()],
+            "groups": {
+                kind: [round(bleu.of(lines), 2) for lines in groups.values()]
+                for kind, groups in self._groups.items()
+            },
+            "missed": self._missed(outputs),
+            "numbers": {number: "; ".join(own) for number, own in faults if own},
+        }
+
+    def for_a_page(self) -> Json:
+        return {
+            "source": self._sources,
+            "reference": self._references,
+            "groups": {
+                kind: [[name, len(lines)] for name, lines in groups.items()]
+                for kind, groups in self._groups.items()
+            },
+            # As pairs, since a page's JSON has its keys sorted.
+            "systems": list(self._systems.items()),
+        }
+
+    def _missed(self, outputs: Sequence[str]) -> list[tuple[str, int, int]]:
+        """Each word, how often the translations lack it, and how often the references have it."""
+        missed = Counter[str]()
+        for wanted, output in zip(self._words, outputs, strict=True):
+            missed.update(wanted - Counter(self._words_of(output)))
+        listed = (own for own in missed.most_common() if own[0] in self._of_the_domain)
+        return [
+            (word, n, self._of_the_domain[word]) for word, n in islice(listed, MOST_WORDS_LISTED)
+        ]
+
+    def _domain_words(self, general: Iterable[Corpus]) -> dict[str, int]:
+        counts = Counter(word for line in self._words for word in line.elements())
+        lines = (
+            line for own in general if self._lang in own.langs for line in own.side(self._lang)
+        )
+        usual = Counter(
+            w for line in islice(lines, GENERAL_LINES_READ) for w in self._words_of(line)
+        )
+        times = _TIMES_AS_FREQUENT * counts.total() / max(usual.total(), 1)
+        most, is_alphabetic = (
+            max(_MOST_SHARE_OF_LINES * len(self._words), 10),
+            not is_chinese(self._lang),
+        )
+        return {
+            word: n
+            for word, n in counts.items()
+            if (n >= times * usual[word] if usual else n <= most)
+            if not is_alphabetic or len(word) >= (3 if usual else _LEAST_LETTERS)
+        }
+
+    def _words_of(self, line: str) -> list[str]:
+        """In Chinese, most words have two characters."""
+        words = [own for own in words_and_numbers(line) if not own[0].isdigit()]
+        return [a + b for a, b in pairwise(words)] if is_chinese(self._lang) else words
+
+
+def _band_name(band: int) -> str:
+    if band == len(LONGEST_OF_BANDS):
+        return f"over {LONGEST_OF_BANDS[-1]} words"
+    return f"{(0, *LONGEST_OF_BANDS)[band] + 1} to {LONGEST_OF_BANDS[band]} words"

@@ -1,0 +1,97 @@
+"""The metrics that only some tables show: a glossary's terms, COMET, and a user's own."""
+
+import json
+import math
+import subprocess
+from collections.abc import Iterator, Sequence
+from numbers import Real
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.errors import UserError
+from mtadapt.installation import PACKAGE
+from mtadapt.metrics.resampling import Scored
+from mtadapt.metrics.statistics_file import write_statistics
+from mtadapt.own_code import Loaded, OwnFunction
+from mtadapt.stages.results import CometSpec, CountTermsSpec, LineScoresSpec, OwnMetricSpec
+from mtadapt.steps.results.scoring import references_of
+from mtadapt.store.artefacts import File
+from mtadapt.store.files import Json, stored_lines
+from mtadapt.store.jobs import Job
+from mtadapt.translator.terms.glossary import Glossary
+
+
+class _Line(NamedTuple):
+    source: str
+    output: str
+    references: list[str]
+
+
+def count_terms(spec: CountTermsSpec, job: Job) -> Json:
+    glossary, statistics = Glossary.read(spec.glossary.path, spec.langs), []
+    for source, output, _ in _lines(spec):
+        wanted = len(glossary.find(source))
+        statistics.append((100 * (wanted - len(glossary.unused(source, output))), wanted))
+    return _written(job, statistics)
+
+
+def apply_own_metric(spec: OwnMetricSpec, job: Job) -> Json:
+    function = Loaded(OwnFunction(spec.function, spec.code))
+
+    def value(number: int, *texts: str) -> float:
+        result = function(place := f"line {number} of '{spec.corpus.name}'", *texts)
+        if not isinstance(result, Real | np.bool_) or not math.isfinite(result):
+            raise function.refusal(result, "a number", place, *texts)
+        return float(result)
+
+    means = (
+        np.mean([value(number, source, output, own) for own in references])
+        for number, (source, output, references) in enumerate(_lines(spec, spec.references), 1)
+    )
+    return _written(job, [(float(mean), 1) for mean in means])
+
+
+def score_with_comet(spec: CometSpec, job: Job) -> Json:
+    lines = list(_lines(spec, spec.references))
+    samples, found = job.folder / ".samples.partial", job.folder / ".scores.partial"
+    triples = [{"src": s, "mt": output, "ref": own} for s, output, each in lines for own in each]
+    samples.write_text(json.dumps(triples))
+    model = spec.checkpoint.path if spec.checkpoint else spec.name_on_hub
+    gpus = job.usable_gpus(_gpus_seen_by(spec.python)) if job.gpus else 0
+    worker = PACKAGE / "metrics" / "comet_worker.py"
+    _run(spec.python, str(worker), str(model), str(gpus), str(samples), str(found))
+    values = iter(json.loads(found.read_bytes()))
+    for path in (samples, found):
+        path.unlink()
+    means = (np.mean([next(values) for _ in line.references]) for line in lines)
+    return _written(job, [(100 * float(mean), 1) for mean in means])
+
+
+def _gpus_seen_by(python: str) -> int:
+    return int(_run(python, "-c", "import torch; print(torch.cuda.device_count())").split()[-1])
+
+
+def _run(python: str, *arguments: str) -> str:
+    command = [str(Path(python).expanduser()), "-I", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        cause = done.stderr.strip().rpartition("\n")[2]
+        raise UserError(f"COMET failed under {python}: {cause}")
+    return done.stdout
+
+
+def _lines(spec: LineScoresSpec, further: Sequence[File] = ()) -> Iterator[_Line]:
+    corpus, (source, target) = Corpus(spec.corpus.folder), spec.langs
+    sides = (corpus.side(source), stored_lines(spec.translation.path))
+    for own, output, first, *others in zip(
+        *sides, *references_of(corpus, target, further), strict=True
+    ):
+        yield _Line(own, output, [first, *filter(None, others)])
+
+
+def _written(job: Job, statistics: Sequence[tuple[float, float]]) -> Json:
+    write_statistics(job.folder, {"value": (scored := Scored(statistics))})
+    return dict(scored.summary("value"))

@@ -1,0 +1,40 @@
+"""Choosing a sweep's winner on the dev set, and standing its files in for the winner's name."""
+
+import shutil
+from collections import defaultdict
+from statistics import fmean
+
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.metrics.scores import score
+from mtadapt.stages.results import ChooseWinnerSpec, TakeModelSpec, TakeTranslationSpec
+from mtadapt.store.files import Json, stored_lines
+from mtadapt.store.jobs import USAGE, Job
+
+
+def choose_winner(spec: ChooseWinnerSpec, job: Job) -> Json:
+    """By the mean over dev sets and seeds. A tie goes to the earlier candidate."""
+    values = [own.result()["value"] or 0 for own in spec.line_scores]
+    for translation, corpus in zip(spec.translations, spec.corpora, strict=True):
+        references = list(Corpus(corpus.folder).side(spec.lang))
+        outputs = list(stored_lines(translation.path))
+        values.append(score(spec.metric, outputs, references, spec.lang))
+    by_candidate = defaultdict(list)
+    for candidate, value in zip(spec.owners, values, strict=True):
+        by_candidate[candidate].append(value)
+    means = list(map(fmean, by_candidate.values()))
+    return {"winner": means.index((min if spec.lower_is_better else max)(means)), "scores": means}
+
+
+def take_model(spec: TakeModelSpec, job: Job) -> Json:
+    model = spec.candidates[spec.choice.result()["winner"]]
+    own = (".*", "spec.json", model.manifest.name, USAGE, "checkpoints", "tensorboard")
+    shutil.copytree(
+        model.folder, job.folder, ignore=shutil.ignore_patterns(*own), dirs_exist_ok=True
+    )
+    return model.result()
+
+
+def take_translation(spec: TakeTranslationSpec, job: Job) -> Json:
+    translation = spec.candidates[spec.choice.result()["winner"]]
+    shutil.copyfile(translation.path, job.folder / translation.name)
+    return translation.artefact.result()
