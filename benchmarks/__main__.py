@@ -15,13 +15,21 @@ from mtadapt.errors import unknown
 from mtadapt.store.files import read_manifest, write_manifest
 from mtadapt.store.tsv import write_tsv
 
+OF_REAL_MODELS = {
+    **{own: f"real_models.{own}" for own in ("fine_tuning", "translating", "serving", "embedding")},
+    "adapting": "real_models.whole_runs",
+    "cold_start": "real_models.whole_runs:cold_rows",
+}
 STAGES = {
-    "cpu": ["training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"],
-    "gpu": ["training", "architectures", "decoding", "ensembles"],
+    "cpu": [
+        *OF_REAL_MODELS,
+        *("training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"),
+    ],
+    "gpu": [*OF_REAL_MODELS, "training", "architectures", "decoding", "ensembles"],
 }
 # Fewer would show no spread to judge the dev loss by.
 FEWEST_SEEDS = 3
-TABLE = RESULTS / "bench.tsv"
+TABLE, RECORDS = RESULTS / "bench.tsv", RESULTS / "bench" / "rows"
 
 
 def main() -> None:
@@ -32,10 +40,11 @@ def main() -> None:
         print(f"Measuring {stage}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             rounds = max(arguments.rounds, FEWEST_SEEDS if stage == "training" else 1)
-            setup = Setup(arguments.mirror, rounds, arguments.gpu, Path(scratch))
-            measured, _ = apart(rows_of, stage, setup)
-        rows = [[*row, setup.rounds, date.today().isoformat()] for row in measured]
-        write_manifest(_record(stage, setup.device), {"rows": rows})
+            setup = Setup(arguments.mirror, rounds, arguments.gpu, Path(scratch), arguments.model)
+            measured, _ = apart(rows_of, OF_REAL_MODELS.get(stage, stage), setup)
+        for own in measured:
+            dated = {**own._asdict(), "rounds": setup.rounds, "date": date.today().isoformat()}
+            write_manifest(RECORDS / f"{own.stage}.json", dated)
         _write_table()
         disagreements += [row.stage for row in measured if not row.agrees]
     subprocess.run([sys.executable, "-m", "mtadapt", "show", TABLE], check=True)
@@ -48,6 +57,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("stages", nargs="*", help=f"any of {', '.join(STAGES['cpu'])}")
     parser.add_argument("--gpu", action="store_true", help=f"run {', '.join(STAGES['gpu'])}")
     parser.add_argument("--mirror", help="a folder that holds the public corpora")
+    parser.add_argument("--model", choices=["t5_small", "t5_base"], help="default: both")
     parser.add_argument("--rounds", type=int, default=3, help="paired runs of each row")
     arguments = parser.parse_intermixed_args()
     known = STAGES["gpu" if arguments.gpu else "cpu"]
@@ -65,15 +75,11 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
-def _record(stage: str, device: str) -> Path:
-    return RESULTS / "bench" / f"{stage}_{device}.json"
-
-
 def _write_table() -> None:
-    """With each stage's latest rows, from this run or an earlier one."""
-    records = [_record(stage, device) for device, stages in STAGES.items() for stage in stages]
-    rows = [row for path in records if path.exists() for row in read_manifest(path)["rows"]]
-    write_tsv(TABLE, [*Row._fields, "rounds", "date"], rows)
+    """With each row's latest figures, from this run or an earlier one."""
+    header = [*Row._fields, "rounds", "date"]
+    records = map(read_manifest, sorted(RECORDS.glob("*.json")))
+    write_tsv(TABLE, header, ([own[name] for name in header] for own in records))
 
 
 if __name__ == "__main__":

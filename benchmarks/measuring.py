@@ -22,6 +22,8 @@ class Setup(NamedTuple):
     rounds: int
     on_gpu: bool
     scratch: Path
+    model: str | None = None
+    """The only pretrained model to measure."""
 
     @property
     def device(self) -> str:
@@ -30,14 +32,15 @@ class Setup(NamedTuple):
 
 class Row(NamedTuple):
     stage: str
-    ratio: float
-    """The median of the peer's time over ours. Higher is better."""
-    target: float
-    lowest: float
-    highest: float
+    ratio: float | None
+    """The median of the peer's time over ours. None if there is no peer, or the two disagree."""
+    target: float | None
+    lowest: float | None
+    highest: float | None
     peak_mb: int
     agrees: bool
     details: str
+    peer_mb: int | None = None
 
 
 class Run(NamedTuple):
@@ -47,16 +50,33 @@ class Run(NamedTuple):
     output: str
 
 
-def rows_of(stage: str, setup: Setup) -> list[Row]:
-    return list(import_module(f"benchmarks.{stage}").rows(setup))
+def rows_of(function: str, setup: Setup) -> list[Row]:
+    module, _, name = function.partition(":")
+    rows = []
+    for own in getattr(import_module(f"benchmarks.{module}"), name or "rows")(setup):
+        print(*own, sep="\t", flush=True)
+        rows.append(own)
+    return rows
 
 
 def row(
-    stage: str, ratios: Sequence[float], target: float, megabytes: float, agrees: bool, details: str
+    stage: str,
+    ratios: Sequence[float],
+    target: float | None,
+    megabytes: float,
+    agrees: bool,
+    details: str,
+    peer_megabytes: float | None = None,
 ) -> Row:
-    figures = (statistics.median(ratios), target, min(ratios), max(ratios))
-    ratio, target, lowest, highest = (round(figure, 2) for figure in figures)
-    return Row(stage, ratio, target, lowest, highest, round(megabytes), bool(agrees), details)
+    """Two sides that disagree did different work, so their times are not compared."""
+    ratio, lowest, highest = (
+        round(figure(ratios), 2) if agrees and ratios else None
+        for figure in (statistics.median, min, max)
+    )
+    peers = None if peer_megabytes is None else round(peer_megabytes)
+    return Row(
+        stage, ratio, target, lowest, highest, round(megabytes), bool(agrees), details, peers
+    )
 
 
 def run(*command: object, **options: Any) -> Run:

@@ -65,12 +65,13 @@ def test_p_values_equal_those_of_sacrebleus_command_line(scored):
     assert (baseline["exam_p"], baseline["baseline"], rows[0]["baseline"]) == ("", "", "rough")
 
 
-@pytest.mark.parametrize(("metric", "title"), [("chrf", "chrF2"), ("ter", "TER")])
-def test_other_metrics_are_tested_as_sacrebleu_tests_them(scored, metric, title):
+@pytest.mark.parametrize("metric", ["chrf", "ter"])
+def test_other_metrics_are_tested_as_sacrebleu_tests_them(scored, metric):
     _, *rows = scored.table(path := scored.build("tables/mine.tsv"))
-    _, *theirs = sacrebleu_says(scored, "-i", *ERROR_RATES, "--paired-bs", "-m", metric)
+    options = ["--paired-bs", "-m", metric, "--format", "text", "--no-color"]
+    printed = scored.python("-m", "sacrebleu", "reference", "-i", *ERROR_RATES, *options)
     ours = [row[f"exam_{metric}_p"] for row in rows[:3]]
-    assert ours == [f"{own[title]['p_value']:.4f}" for own in theirs]
+    assert ours == re.findall(r"p = ([\d.]+)\)", printed)
     assert [cell.change for cell in Presented.read(path).column(f"exam_{metric}")][2:] == [1, -1, 0]
 
 

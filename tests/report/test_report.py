@@ -102,7 +102,7 @@ def test_the_search_narrows_the_side_by_side(page):
         "Le renard dort dans la maison 5.",
     ]
     assert search(page, "licorne") == []
-    Select(page.find_element(By.ID, "first")).select_by_value("strong")
+    choose(page, first="strong", second="strong")
     assert search(page, "la rue") == []
 
 

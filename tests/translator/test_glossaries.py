@@ -15,7 +15,8 @@ from projects import SHARED_DATA, needs_real_corpora
 LANGS = ("en", "fr")
 TBX = """<martif><text><body><termEntry>
 <langSet xml:lang="en"><tig><term>car</term></tig></langSet>
-<langSet xml:lang="{}"><tig><term>bagnole</term></tig></langSet></termEntry></body></text></martif>"""
+<langSet xml:lang="{}"><tig><term>bagnole</term></tig></langSet>
+</termEntry></body></text></martif>"""
 SAVED = {
     "a.tsv": "car\tbagnole\n",
     "a.csv": "\ufeffFrench;note;English\r\nbagnole;slang;car\r\n",
@@ -89,6 +90,7 @@ def test_a_translation_takes_the_terms_and_keeps_its_tags(t5_export, tmp_path):
 
 def test_a_system_has_its_glossary_in_tables_and_exports(project):
     project.tiny(
+        training={"max_updates": 60, "validate_every": 60},
         systems={"termed": {"like": "mine", "decode": {"glossary": "terms.tsv"}}},
         tables={"mine": {"systems": ["mine", "termed"]}},
     )

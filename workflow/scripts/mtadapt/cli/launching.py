@@ -1,11 +1,13 @@
 """Starting a project anywhere, and running Snakemake in it."""
 
+import io
 import logging
 import os
 import re
 import shutil
 import sys
 from argparse import Namespace
+from contextlib import redirect_stderr
 from importlib import import_module
 from pathlib import Path
 
@@ -50,7 +52,12 @@ def run(arguments: Namespace) -> None:
     os.environ[QUIET_VARIABLE] = "1"
     logging.getLogger().handlers.clear()
     snakemake, start = import_module("snakemake.cli"), Path.cwd()
-    parser, options = snakemake.parse_args(["--logger=mtadapt", *words])
+    # It would say which profiles it has read.
+    with redirect_stderr(said := io.StringIO()):
+        try:
+            parser, options = snakemake.parse_args(["--logger=mtadapt", *words])
+        except SystemExit:
+            raise UserError(said.getvalue().strip().rpartition("error: ")[2]) from None
     try:
         succeeded = snakemake.args_to_api(options, parser)
     except Exception as error:

@@ -91,7 +91,7 @@ def _check_distinct(inputs: list[Path | None], **outputs: OutputFile | None) -> 
 
 
 def _open(arguments: Namespace, description: Description, base: Path) -> "DocumentTranslator":
-    # Only now, as CTranslate2 takes seconds to import where there is torch.
+    # Only now, so that a refusal comes at once.
     from mtadapt.decoding.ctranslate2_engine import visible_gpus  # noqa: PLC0415
     from mtadapt.translator.documents import DocumentTranslator  # noqa: PLC0415
 

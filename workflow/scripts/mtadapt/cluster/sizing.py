@@ -5,8 +5,8 @@ from math import ceil
 from mtadapt.stages.encoding import LearnVocabularySpec
 from mtadapt.stages.kinds import ModelSpec, ShardSpec
 from mtadapt.stages.models import TrainSpec
-from mtadapt.stages.results import TakeModelSpec
 from mtadapt.stages.retrieval import SearchSpec
+from mtadapt.stages.sweeps import TakeModelSpec
 from mtadapt.store.artefacts import Artefact, RawFile, StoredFile
 from mtadapt.store.specs import Spec
 

@@ -2,6 +2,17 @@
 
 from mtadapt.store.specs import SPECS
 
-from . import aligning, audit, corpora, encoding, models, ranking, results, retrieval, sources  # noqa: F401
+from . import (  # noqa: F401
+    aligning,
+    audit,
+    corpora,
+    encoding,
+    models,
+    ranking,
+    results,
+    retrieval,
+    sources,
+    sweeps,
+)
 
 __all__ = ["SPECS"]

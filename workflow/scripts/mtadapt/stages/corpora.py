@@ -49,7 +49,7 @@ class CleanSpec(CorpusSpec):
     min_similarity: float | None = None
     filter_code: OffIfEmpty[Sequence[str]] = ()
     """The digest of each of the user's own `filters`."""
-    filters: Context[Sequence[str]] = ()
+    filters: Context[tuple[str, ...]] = ()
 
 
 class TransformSpec(CorpusSpec):

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from mtadapt.config.schema.base import Strict
 from mtadapt.stages.audit import AuditSpec
-from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput, ModelSpec
+from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 from mtadapt.store.files import Json
 from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
@@ -74,33 +74,6 @@ class CometSpec(LineScoresSpec):
     checkpoint: File | None
     name_on_hub: str | None
     python: Context[str]
-
-
-class ChooseWinnerSpec(Spec):
-    """Of a sweep. Each candidate has a run of `translations`, or else of `line_scores`."""
-
-    stage = Stage("winner", "winner.json", "results.winners.choose_winner")
-    translations: Sequence[StoredFile]
-    line_scores: Sequence[Artefact[LineScoresSpec]]
-    corpora: Sequence[CorpusInput]
-    """The dev set of each translation."""
-    owners: list[int]
-    """The candidate of each."""
-    metric: str
-    lower_is_better: bool
-    lang: str
-
-
-class TakeModelSpec(ModelSpec):
-    stage = Stage("winning_model", "bundle.json", "results.winners.take_model")
-    choice: Artefact[ChooseWinnerSpec]
-    candidates: Sequence[ModelInput]
-
-
-class TakeTranslationSpec(Spec):
-    stage = Stage("winning_translation", "translation.json", "results.winners.take_translation")
-    choice: Artefact[ChooseWinnerSpec]
-    candidates: Sequence[StoredFile]
 
 
 class ScoreCell(Strict):

@@ -20,6 +20,7 @@ from mtadapt.store.files import write_manifest
 from mtadapt.training.batches import Batches
 from mtadapt.training.checkpoints import CheckpointFolder
 from mtadapt.training.curves import Curves
+from mtadapt.training.splitting import Splitting
 from mtadapt.training.state import State
 
 log = logging.getLogger(__name__)
@@ -60,7 +61,7 @@ class TrainingLoop:
         self._rank, self._workers = worker.rank, worker.count
         self._saved_at = self._published_at = time.monotonic()
         self._told_to_stop = False
-        self._state = State()
+        self._state, self._splitting = State(), Splitting()
         self._curves: Curves | None = None
         self._last_step = batches.updates
         self._passes_on_optimizer = True
@@ -108,7 +109,7 @@ class TrainingLoop:
     def _update(self) -> float:
         batches = self._batches.pairs(self._state.step, self._rank, self._workers)
         try:
-            return self._learner.update(batches)
+            return self._splitting.update(self._learner, batches)
         except FloatingPointError as error:
             raise self._diverged() from error
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mtadapt.config.schema.decoding import Decoding
-from mtadapt.decoding.conversion import convert
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine, runs_on_gpu
 from mtadapt.encoding.subwords.pretrained import joined
 from mtadapt.encoding.vocabulary import Vocabulary
@@ -62,6 +61,9 @@ def _ctranslate2(bundle: Bundle, gpus: int, int8: bool) -> Engine:
     with tempfile.TemporaryDirectory() as scratch:
         # A bundle of an earlier release has no int8 copy.
         if int8 and not copy.exists():
+            # This imports torch, which takes longer than translating a page does.
+            from mtadapt.decoding.conversion import convert  # noqa: PLC0415
+
             convert(bundle.load().ctranslate2_spec(), copy := Path(scratch, copy.name), int8=True)
         return CTranslate2Engine(
             bundle.converted, symbols, gpus, bundle.threads, copy if int8 else None

@@ -145,12 +145,12 @@ class PlannedWiring:
     def _print_estimate(self) -> None:
         """At the end of a dry run. A cluster is taken to have GPUs."""
         workflow = self._workflow
-        if workflow.execution_settings is None or not workflow.dryrun or not workflow.dag:
+        if workflow.execution_settings is None or not workflow.dryrun or workflow.dag is None:
             return
         has_gpus = shutil.which("sbatch") or shutil.which("nvidia-smi")
         due = {
             self._artefact(name): int(job.resources.get("gpu") or 0) if has_gpus else 0
-            for job in workflow.dag.needrun_jobs()
+            for job in workflow.dag.needrun_jobs(exclude_finished=False)
             if dag.is_ours(job) and (name := job.wildcards_dict.get("artefact"))
         }
         if due:

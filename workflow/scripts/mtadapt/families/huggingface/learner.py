@@ -9,13 +9,14 @@ import torch.distributed
 
 from mtadapt.config.schema.training import Training
 from mtadapt.encoding.framing import Pair
-from mtadapt.families.huggingface import products
 from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
 from mtadapt.families.huggingface.checkpoints import Checkpoint
+from mtadapt.families.huggingface.fast.path import FastPath
 from mtadapt.families.huggingface.model import HuggingFaceModel
 from mtadapt.families.huggingface.new_rows import with_new_rows
 from mtadapt.families.huggingface.trained_weights import TrainedWeights
 from mtadapt.models.device import computing_in, precision_of
+from mtadapt.models.products import suit_numpy
 from mtadapt.models.protocols import FineTuning, Worker
 from mtadapt.models.speed import is_fast
 from mtadapt.models.torch_files import read_tensors, write_tensors
@@ -34,14 +35,20 @@ class HuggingFaceLearner:
         start = with_new_rows(Checkpoint.read(run.parent), symbols)
         network = start.network(**_regularisation(start, training.dropout))
         network.to(f"cuda:{worker.rank}" if worker.on_gpu else "cpu")
-        self.fast_parts = []
-        is_plain_cpu = not worker.on_gpu and self._precision is torch.float32
-        if is_fast(worker.fast_path, worker.on_gpu) and is_plain_cpu and worker.threads == 1:
-            products.use_numpy_products(network)
-            self.fast_parts = [products.FAST_PART]
         torch.manual_seed(training.seed)
         self._weights = weights = TrainedWeights(network, start, training)
         self.model = HuggingFaceModel(network, start, weights.merged)
+        self.fast_parts = []
+        if is_fast(worker.fast_path, worker.on_gpu):
+            with_numpy = suit_numpy(worker.on_gpu, self._precision, worker.threads)
+            self.model.fast_path = FastPath(
+                network,
+                weights.linear_layers,
+                start.untrainable(),
+                weights.first_trained_row,
+                with_numpy,
+            )
+            self.fast_parts = self.model.fast_path.parts
         groups = [{"params": [weight]} for weight in weights.parameters.values()]
         self._optimizer = torch.optim.AdamW(
             groups, betas=training.adam_betas, weight_decay=0, fused=True
@@ -52,6 +59,8 @@ class HuggingFaceLearner:
         # Dropout then depends on the step alone, and so survives resuming.
         torch.manual_seed(hash((training.seed, self._step, self._worker.rank)))
         model.network.train()
+        # An update that ran out of memory may have left some.
+        self._weights.drop_gradients()
         totals = torch.zeros(2, device=model.device)
         for pairs in batches:
             with computing_in(self._precision, model.device):

@@ -13,6 +13,7 @@ from mtadapt.encoding.pairs import Ids
 from mtadapt.encoding.symbols import EOS, PAD
 from mtadapt.families.huggingface.checkpoints import Checkpoint
 from mtadapt.families.huggingface.conversion import converted_spec
+from mtadapt.families.huggingface.fast.path import FastPath
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Floats, Sentences
 from mtadapt.training.batches import by_length
@@ -29,6 +30,7 @@ class HuggingFaceModel:
     ) -> None:
         """`current` gives the weights of a network that trains, with any LoRA merged."""
         self.network, self.device = network, network.device
+        self.fast_path: FastPath | None = None
         self._current = current or (lambda: checkpoint)
         self.controls = checkpoint.controls.as_ids({s: n for n, s in enumerate(checkpoint.symbols)})
         self._untrainable = checkpoint.untrainable().to(self.device)
@@ -54,6 +56,10 @@ class HuggingFaceModel:
         labels[is_separator.flip(1).cumsum(1).flip(1) > 0] = NO_LOSS
         labels[:, : len(start) - 1] = NO_LOSS
         sources = self.encoder_input([pair.source for pair in pairs])
+        if self.fast_path:
+            return self.fast_path.piece_losses(
+                sources, inputs, labels, smoothing
+            ), labels != NO_LOSS
         logits = self.network(**sources, decoder_input_ids=inputs, use_cache=False).logits
         scores = logits.float().masked_fill_(self._untrainable, IMPOSSIBLE).log_softmax(-1)
         losses = nll_loss(scores.flatten(0, 1), labels.flatten(), reduction="none")

@@ -21,7 +21,14 @@ class TrainedWeights:
     def __init__(self, network: Any, start: Checkpoint, training: Training) -> None:
         self._start, self._training = start, training
         self._whole = {n: own for n, own in network.named_parameters() if n in start.weights}
-        self._adapted = _add_lora(network, training.lora.rank) if training.lora else {}
+        self.linear_layers = [
+            name
+            for name, layer in network.named_modules()
+            if isinstance(layer, torch.nn.Linear) and layer is not network.get_output_embeddings()
+        ]
+        lora = training.lora
+        self._adapted = _add_lora(network, self.linear_layers, lora.rank) if lora else {}
+        self.first_trained_row = start.original if lora else 0
         self.parameters: dict[str, torch.nn.Parameter] = {}
         self.rates: dict[str, float] = {}
         self._table_parts: dict[str, tuple[torch.nn.Parameter, slice]] = {}
@@ -38,12 +45,16 @@ class TrainedWeights:
     def collect_gradients(self) -> None:
         """Hand each table's gradient to its parts, and give every weight one."""
         for name, (table, rows) in self._table_parts.items():
-            self.parameters[name].grad = None if table.grad is None else table.grad[rows]
+            self.parameters[name].grad = None if table.grad is None else _rows(table.grad, rows)
         for table, _ in self._table_parts.values():
             table.grad = None
         for weight in self.parameters.values():
             if weight.grad is None:
                 weight.grad = torch.zeros_like(weight)
+
+    def drop_gradients(self) -> None:
+        for weight in (*self.parameters.values(), *self._whole.values()):
+            weight.grad = None
 
     def state(self) -> Weights:
         return {
@@ -60,7 +71,9 @@ class TrainedWeights:
     def merged(self) -> Checkpoint:
         weights = {name: weight.detach() for name, weight in self._whole.items()}
         for name, layer in self._adapted.items():
-            weights[f"{name}.weight"] = weights[f"{name}.weight"] + layer.get_delta_weight(_ADAPTER)
+            weights[f"{name}.weight"] = layer.get_delta_weight(_ADAPTER).add_(
+                weights[f"{name}.weight"]
+            )
         on_cpu = {name: weight.cpu() for name, weight in weights.items()}
         return replace(self._start, weights=self._start.weights | on_cpu)
 
@@ -82,19 +95,21 @@ class TrainedWeights:
         return relative * factor * _size(weight) if relative else self._training.lr
 
 
+def _rows(gradient: torch.Tensor, rows: slice) -> torch.Tensor:
+    if not gradient.is_sparse:
+        return gradient[rows]
+    first, end, _ = rows.indices(len(gradient))
+    return gradient.narrow_copy(0, first, end - first).to_dense()
+
+
 def _size(weight: torch.Tensor) -> float:
     return max(weight.detach().square().mean().sqrt().item(), _LEAST_SIZE)
 
 
-def _add_lora(network: Any, rank: int) -> dict[str, Any]:
-    """To every linear layer but the output's. It freezes all else."""
+def _add_lora(network: Any, names: list[str], rank: int) -> dict[str, Any]:
+    """It freezes all else."""
     import peft  # noqa: PLC0415
 
-    names = [
-        name
-        for name, layer in network.named_modules()
-        if isinstance(layer, torch.nn.Linear) and layer is not network.get_output_embeddings()
-    ]
     config = peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=names)
     peft.inject_adapter_in_model(config, network)
     return {name: network.get_submodule(name) for name in names}

@@ -189,7 +189,7 @@ class CorpusPlanner(Planner):
             language_id=self._language_id(name) if filters.pop("language") else None,
             in_tokens=filters.pop("count") == "tokens",
             similarities=[] if filters["min_similarity"] is None else self.similarities(name),
-            filters=functions,
+            filters=tuple(functions),
             filter_code=[self.plan.sources.code(own, "cleaning.filters") for own in functions],
             **filters,
         )

@@ -6,7 +6,7 @@ from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.evaluation import Evaluation
-from mtadapt.stages.results import ChooseWinnerSpec, TakeModelSpec, TakeTranslationSpec
+from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeModelSpec, TakeTranslationSpec
 from mtadapt.store.artefacts import Artefact
 
 _FROM_TRANSLATIONS = ("bleu", "chrf", "ter")

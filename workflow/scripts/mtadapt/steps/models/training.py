@@ -13,6 +13,7 @@ from mtadapt.installation import PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.device import precision_of, visible_gpus
 from mtadapt.models.protocols import FineTuning, Learner, Shape, Worker
+from mtadapt.models.speed import release_freed_memory
 from mtadapt.stages.models import MeasureSpec, TrainSpec
 from mtadapt.steps.models import selection
 from mtadapt.steps.models.validation import Validation
@@ -40,6 +41,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
         folder.discard_damaged(reader, is_selected, spec.family != PRETRAINED_FAMILY)
         del reader
     state, fast_parts = run_workers(partial(_work, job), first)
+    release_freed_memory()
     if state.snapshots:
         chosen = selection.average(bundle, folder, state, job.name, spec.training.average_last or 1)
     else:

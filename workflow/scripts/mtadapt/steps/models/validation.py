@@ -17,7 +17,7 @@ from mtadapt.metrics.scores import bleu
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Engine, Learner, Model, Worker
-from mtadapt.models.speed import is_fast
+from mtadapt.models.speed import is_fast, release_freed_memory
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import TrainSpec
@@ -30,17 +30,24 @@ class Validation:
         self._spec, self._framing, self._worker = spec, framing, worker
         self._sets = list(zip(map(Corpus, folders_of(spec.dev)), spec.dev_taggings, strict=True))
         self._by_loss = spec.training.select == "loss"
+        # A pretrained model is large, and in float32 would validate for as long as it trains.
+        self._in_int8 = spec.family == PRETRAINED_FAMILY and is_fast(worker.fast_path, on_gpu=False)
 
     def of_learner(self, learner: Learner) -> float:
         if self._by_loss:
             return learner.loss(self._pairs(self._framing))
-        return self._bleu(learner.model, self._framing)
+        return self._bleu(self._engine(learner.model, self._framing), self._framing)
 
     def of_bundle(self, bundle: Bundle) -> float:
         """In the bundle's own vocabulary, and with only the tags that it knows."""
-        model, framing = bundle.load(self._worker.on_gpu), bundle.framing()
+        framing, worker = bundle.framing(), self._worker
+        converted = bundle.converted_int8 if self._in_int8 else bundle.converted
+        # Loading it again would double the memory of a training.
+        if converted.exists() and not worker.on_gpu and not self._by_loss:
+            return self._bleu(self._ctranslate2(converted, framing), framing)
+        model = bundle.load(worker.on_gpu)
         if not self._by_loss:
-            return self._bleu(model, framing)
+            return self._bleu(self._engine(model, framing), framing)
         pairs = self._pairs(framing)
         pieces = [len(pair.target) + 1 for pair in self._pairs(framing, primed=False)]
         return -float(np.average(model.log_probabilities(pairs), weights=pieces) / np.log(2))
@@ -63,12 +70,12 @@ class Validation:
         datastore = Datastore(folders_of(spec.datastore), spec.priming, framing)
         return datastore.primes(neighbours.load(spec.neighbours[number].folder))
 
-    def _bleu(self, model: Model, framing: Framing) -> float:
+    def _bleu(self, engine: Engine, framing: Framing) -> float:
         spec, (source, target) = self._spec, self._spec.langs
         outputs: list[str] = []
         references: list[str] = []
         decoding = Decoding(beam=spec.training.dev_beam)
-        translator = Translator(self._engine(model, framing), framing, decoding)
+        translator = Translator(engine, framing, decoding)
         for number, (corpus, tagging) in enumerate(self._sets):
             primes = self._primes(number, framing)
             answers = translator.translate_segments(
@@ -83,12 +90,15 @@ class Validation:
         # On a GPU, a converted copy would compete with training for memory.
         if worker.on_gpu or not (converted := model.ctranslate2_spec()):
             return family_named(spec.family).engine([model], worker.fast_path)
-        # A pretrained model is large, and in float32 would validate for as long as it trains.
-        int8 = spec.family == PRETRAINED_FAMILY and is_fast(worker.fast_path, on_gpu=False)
-        symbols = framing.vocabulary.symbols(spec.langs)
         with tempfile.TemporaryDirectory() as scratch:
-            convert(converted, folder := Path(scratch, "model"), int8)
-            return CTranslate2Engine(folder, symbols, 0, worker.threads, folder if int8 else None)
+            convert(converted, folder := Path(scratch, "model"), self._in_int8)
+            del converted
+            return self._ctranslate2(folder, framing)
+
+    def _ctranslate2(self, folder: Path, framing: Framing) -> Engine:
+        symbols, threads = framing.vocabulary.symbols(self._spec.langs), self._worker.threads
+        release_freed_memory()
+        return CTranslate2Engine(folder, symbols, 0, threads, folder if self._in_int8 else None)
 
 
 def _can_be_scored(pair: Pair) -> bool:

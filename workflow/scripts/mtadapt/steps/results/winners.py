@@ -6,7 +6,7 @@ from statistics import fmean
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.metrics.scores import score
-from mtadapt.stages.results import ChooseWinnerSpec, TakeModelSpec, TakeTranslationSpec
+from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeModelSpec, TakeTranslationSpec
 from mtadapt.store.files import Json, stored_lines
 from mtadapt.store.jobs import USAGE, Job
 

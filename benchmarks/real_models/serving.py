@@ -1,0 +1,67 @@
+"""The server with many clients, against our own translation of the same text as one file."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+import requests
+
+import mtadapt
+from benchmarks.measuring import Row, Setup
+from benchmarks.real_models import inputs
+from benchmarks.translation_turns import Side, Translate, compared, take_turns
+from mtadapt.translator.export import write_export
+from mtadapt.translator.project import describe
+
+CLIENTS = 16
+
+
+def rows(setup: Setup) -> Iterator[Row]:
+    for model in inputs.models(setup):
+        inputs.bundle_of(model, setup)
+        export = setup.scratch / model.name
+        write_export(describe(inputs.plan_of(model, setup), "parent", None), export)
+        turns = [
+            inputs.dev_pairs(model, setup, max(model.lines, 3 * CLIENTS), n)
+            for n in range(setup.rounds)
+        ]
+        with _server(export, setup) as (address, status):
+            sides = {
+                "served": Side(_asking, (address,)),
+                "file": Side(_as_a_file, (export, setup.on_gpu)),
+            }
+            found = take_turns(sides, turns)
+            (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", status.read_text())
+        served = found["served"]._replace(megabytes=int(kilobytes) / 1024)
+        yield compared(f"server_{model.name}_{setup.device}", served, found["file"], 0.7)
+
+
+@contextmanager
+def _server(export: Path, setup: Setup) -> Iterator[tuple[str, Path]]:
+    command = [sys.executable, "-m", "mtadapt", "serve", str(export), "--port=0", "--threads=1"]
+    command += [] if setup.on_gpu else ["--cpu"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            (address,) = re.findall(r"http://\S+", server.stdout.readline())
+            yield address, Path(f"/proc/{server.pid}/status")
+        finally:
+            server.terminate()
+
+
+def _asking(address: str) -> Translate:
+    def ask(line: str) -> str:
+        asked = {"q": line, "source": "en", "target": "fr"}
+        return str(requests.post(f"{address}/translate", json=asked).json()["translatedText"])
+
+    clients = ThreadPoolExecutor(CLIENTS)
+    return lambda lines, _: list(clients.map(ask, lines))
+
+
+def _as_a_file(export: Path, on_gpu: bool) -> Translate:
+    translator = mtadapt.load(export, gpus=int(on_gpu))
+    return lambda lines, _: translator.translate("\n".join(lines)).split("\n")

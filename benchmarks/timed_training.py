@@ -1,0 +1,74 @@
+"""Running the product's own training step, with a clock on its loop."""
+
+import shutil
+import time
+from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
+
+import torch
+
+from mtadapt.models.device import precision_of
+from mtadapt.models.protocols import Dimensions, Worker
+from mtadapt.steps.runner import run_step
+from mtadapt.store.jobs import Job
+from mtadapt.training.loop import TrainingLoop
+
+
+class Update(NamedTuple):
+    ended: float
+    source_pieces: int
+    target_pieces: int
+
+
+class Timed(NamedTuple):
+    seconds: float
+    source_pieces: int
+    target_pieces: int
+    dev_loss: float
+    gpu_megabytes: float
+
+
+def timed_training(folder: Path, on_gpu: bool, skipped: int) -> Timed:
+    """Of the job that is planned in `folder`, but for its first updates. It selects by loss."""
+    updates, stock = list[Update](), TrainingLoop._update
+
+    def update(loop: TrainingLoop) -> float:
+        updates[:1] = updates[:1] or [Update(time.perf_counter(), 0, 0)]
+        loss = stock(loop)
+        pairs = [own for batch in loop._batches.pairs(loop._state.step, 0, 1) for own in batch]
+        sources, targets = (sum(len(pair[side]) + 1 for pair in pairs) for side in (0, 1))
+        updates.append(Update(time.perf_counter(), sources, targets))
+        return loss
+
+    job = Job(folder, gpus=int(on_gpu))
+    try:
+        with mock.patch.object(TrainingLoop, "_update", update):
+            run_step(job)
+        loss = job.result()["validations"][-1]["loss"]
+    finally:
+        shutil.rmtree(folder)
+    _, sources, targets = map(sum, zip(*updates[skipped + 1 :], strict=True))
+    on_card = torch.cuda.max_memory_allocated() / 2**20 if on_gpu else 0
+    return Timed(updates[-1].ended - updates[skipped].ended, sources, targets, loss, on_card)
+
+
+def product_rate(worker: Worker) -> float:
+    """Operations a second in a large square product, by the faster of torch and NumPy."""
+    size, precision = 8192 if worker.on_gpu else 1024, precision_of(worker)
+    matrix = torch.randn(size, size, dtype=precision, device="cuda" if worker.on_gpu else "cpu")
+    is_plain = not worker.on_gpu and precision is torch.float32
+    times = []
+    for own in [matrix, *([matrix.numpy()] if is_plain else [])] * 10:
+        start = time.perf_counter()
+        float((own @ own)[0, 0])
+        times.append(time.perf_counter() - start)
+    return 2 * size**3 / min(times)
+
+
+def operations(shape: Dimensions, symbols: int, timed: Timed, passes: int = 3) -> int:
+    """Of the products with weights. Padding and attention are not counted."""
+    square, wide = shape.width**2, 2 * shape.width * shape.feed_forward
+    per_source = shape.encoder_layers * (4 * square + wide) + shape.decoder_layers * 2 * square
+    per_target = shape.decoder_layers * (6 * square + wide) + shape.width * symbols
+    return 2 * passes * (timed.source_pieces * per_source + timed.target_pieces * per_target)

@@ -1,0 +1,128 @@
+"""Several translators take turns on the same lines. Loading is timed for none."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import ctranslate2
+
+from benchmarks.measuring import Row, Setup, row
+from benchmarks.processes import OwnProcess
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.decoding.ctranslate2_engine import control_tokens_of
+from mtadapt.encoding.tags import Tagging
+from mtadapt.metrics.scores import bleu
+from mtadapt.models.bundle import Bundle
+from mtadapt.translator.opening import open_translator
+
+Translate = Callable[[Sequence[str], int], list[str]]
+"""Takes raw lines and a batch size."""
+BARE_BATCH_TOKENS = {"cpu": (512, 1024, 2048), "gpu": (4096, 16384)}
+LINES_TO_WARM_UP, MOST_BLEU_LOST = 2, 0.3
+
+
+class Side(NamedTuple):
+    open: Callable[..., Translate]
+    arguments: tuple[Any, ...]
+    batch_sizes: Sequence[int] = (0,)
+    """Each is tried in the first turn, and the fastest is kept."""
+
+
+class Outcome(NamedTuple):
+    seconds: list[float]
+    lines: int
+    bleu: float
+    batch_size: int
+    megabytes: float
+
+
+def ours(bundles: Sequence[Path], int8: bool, setup: Setup) -> Side:
+    return Side(_ours, (tuple(bundles), int8, setup.on_gpu))
+
+
+def bare_ctranslate2(bundle: Path, int8: bool, setup: Setup) -> Side:
+    """The same converted model and subwords, in one call that sorts and batches by itself."""
+    return Side(_bare, (bundle, int8, setup.on_gpu), BARE_BATCH_TOKENS[setup.device])
+
+
+def take_turns(
+    sides: Mapping[str, Side], turns: Sequence[Sequence[Sequence[str]]], lang: str = "fr"
+) -> dict[str, Outcome]:
+    """Each turn has pairs of a source and its reference."""
+    sizes = {name: side.batch_sizes for name, side in sides.items()}
+    seconds: dict[str, list[float]] = {name: [] for name in sides}
+    outputs: dict[str, list[str]] = {name: [] for name in sides}
+    with ExitStack() as stack:
+        processes = {name: stack.enter_context(OwnProcess()) for name in sides}
+        for pairs in turns:
+            for name, side in sides.items():
+                lines = [pair[0] for pair in pairs]
+                tries = ((*processes[name].call(_timed, side, lines, n), n) for n in sizes[name])
+                taken, found, size = min(tries)
+                sizes[name] = [size]
+                seconds[name].append(taken)
+                outputs[name] += found
+        references = [pair[1] for pairs in turns for pair in pairs]
+        return {
+            name: Outcome(
+                seconds[name],
+                len(references),
+                bleu(outputs[name], references, lang),
+                sizes[name][0],
+                processes[name].peak_megabytes(),
+            )
+            for name in sides
+        }
+
+
+def compared(stage: str, own: Outcome, peer: Outcome, target: float) -> Row:
+    details = (
+        f"{own.lines:,} sentences at {own.lines / sum(own.seconds):,.1f} a second; "
+        f"BLEU {own.bleu:.2f} against {peer.bleu:.2f} in batches of {peer.batch_size}"
+    )
+    ratios = [theirs / mine for mine, theirs in zip(own.seconds, peer.seconds, strict=True)]
+    agrees = own.bleu >= peer.bleu - MOST_BLEU_LOST
+    return row(stage, ratios, target, own.megabytes, agrees, details, peer.megabytes)
+
+
+@cache
+def _opened(side: Side) -> Translate:
+    return side.open(*side.arguments)
+
+
+def _timed(side: Side, lines: Sequence[str], size: int) -> tuple[float, list[str]]:
+    translate = _opened(side)
+    translate(lines[:LINES_TO_WARM_UP], size)
+    start = time.perf_counter()
+    outputs = translate(lines, size)
+    return time.perf_counter() - start, outputs
+
+
+def _ours(bundles: Sequence[Path], int8: bool, on_gpu: bool) -> Translate:
+    translator = open_translator(bundles, Decoding(int8=int8), gpus=int(on_gpu), fast_path=True)
+    return lambda lines, _: translator.translate(lines, Tagging())
+
+
+def _bare(folder: Path, int8: bool, on_gpu: bool) -> Translate:
+    bundle, device = Bundle.open(folder), "cuda" if on_gpu else "cpu"
+    converted = bundle.converted_int8 if int8 else bundle.converted
+    model = ctranslate2.Translator(str(converted), device=device, intra_threads=1)
+    framing, symbols = bundle.framing(), bundle.vocabulary.symbols(bundle.langs)
+    controls, ids = control_tokens_of(converted), {own: n for n, own in enumerate(symbols.target)}
+
+    def translate(lines: Sequence[str], size: int) -> list[str]:
+        spelt = ([symbols.source[n] for n in own] for own in framing.encode(lines))
+        sources = [[*controls.before_source, *own, *controls.after_source] for own in spelt]
+        results = model.translate_batch(
+            sources,
+            max_batch_size=size,
+            batch_type="tokens",
+            beam_size=Decoding().beam,
+            max_decoding_length=min(2 * max(map(len, sources)) + 26, 256),
+        )
+        return [framing.decode(map(ids.__getitem__, own.hypotheses[0])) for own in results]
+
+    return translate

@@ -1,0 +1,1 @@
+"""The fast path of fine-tuning. Its results are transformers' own, up to rounding."""

@@ -1,0 +1,60 @@
+"""A network's losses by the fast path."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from mtadapt.encoding.symbols import PAD
+from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS
+from mtadapt.families.huggingface.fast.loss import OutputLayer, piece_losses
+from mtadapt.families.huggingface.fast.unpadded import Unpadded
+from mtadapt.models import products
+
+
+class FastPath:
+    def __init__(
+        self,
+        network: Any,
+        linear_layers: Sequence[str],
+        untrainable: torch.Tensor,
+        first_trained_row: int,
+        with_numpy: bool,
+    ) -> None:
+        self._network, self._unpadded = network, Unpadded(network, linear_layers)
+        self.parts = ["no padding", "fused loss", *[products.FAST_PART] * with_numpy]
+        if with_numpy:
+            products.use_numpy_products(network)
+        self._layer = OutputLayer(
+            getattr(network, OUTPUT_BIAS, None),
+            untrainable.nonzero()[:, 0].to(network.device),
+            first_trained_row,
+            products.numpy_product if with_numpy else torch.matmul,
+        )
+        # Or each lookup's gradient would be a whole table, nearly all of it zeros.
+        for layer in network.modules():
+            if isinstance(layer, torch.nn.Embedding) and layer.num_embeddings == len(untrainable):
+                layer.sparse = True
+
+    def piece_losses(
+        self,
+        sources: dict[str, torch.Tensor],
+        inputs: torch.Tensor,
+        labels: torch.Tensor,
+        smoothing: float,
+    ) -> torch.Tensor:
+        """A label under zero does not count."""
+        head, seen, counted = self._network.get_output_embeddings(), [], labels >= 0
+
+        def intercept(_: Any, states: tuple[torch.Tensor]) -> torch.Tensor:
+            seen.append(states[0][counted])
+            return states[0][:, :0].detach()
+
+        is_real = inputs != PAD
+        # T5's decoder starts from the padding symbol.
+        is_real[:, 0] = True
+        batch = self._unpadded.batch(sources["attention_mask"].bool(), is_real)
+        with head.register_forward_pre_hook(intercept), batch:
+            self._network(**sources, decoder_input_ids=inputs, use_cache=False)
+        losses = piece_losses(seen[0], head.weight, labels[counted], smoothing, self._layer)
+        return losses.new_zeros(labels.shape).masked_scatter(counted, losses)
