@@ -27,25 +27,23 @@ def rows(setup: Setup) -> Iterator[Row]:
     spec = usual.spec
     assert isinstance(spec, CleanSpec) and spec.language_id
     source, model = spec.corpus.folder, spec.language_id.path
-    # OpusFilter has no filter that protects test sets.
+    # OpusFilter cannot protect test sets. Our time includes that, but the pairs compared do not.
     spec = spec.model_copy(update={"protected": [], "protected_ids": []})
-    cleaned = plan.store.add("unprotected", spec)
+    unprotected = built(plan, plan.store.add("unprotected", spec))
     unjudged = plan.store.add("unjudged", spec.model_copy(update={"language_id": None}))
     config = setup.scratch / "opusfilter.yaml"
     config.write_text(yaml.safe_dump(_config(source, model, spec.settings(), setup.scratch)))
     command = [PEER_PYTHON.with_name("opusfilter"), "--overwrite", config]
     ours, theirs, bare = [], [], []
     for _ in range(setup.rounds):
-        ours.append(run_step_again(plan, cleaned))
+        ours.append(run_step_again(plan, usual))
         theirs.append(run(*command, env=os.environ | {"PYTHONPATH": str(PEERS)}).seconds)
         bare.append(apart(_time_fasttext, model, built(plan, unjudged))[0])
     same = all(
-        filecmp.cmp(cleaned.folder / text_file(lang), setup.scratch / f"kept.{lang}", shallow=False)
+        filecmp.cmp(unprotected / text_file(lang), setup.scratch / f"kept.{lang}", shallow=False)
         for lang in LANGS
     )
-    details = (
-        f"{Corpus(cleaned.folder).lines:,} of {PAIRS:,} pairs kept in {ours[-1].seconds:.1f} s"
-    )
+    details = f"{Corpus(usual.folder).lines:,} of {PAIRS:,} pairs kept in {ours[-1].seconds:.1f} s"
     for stage, times, target in [("cleaning", theirs, 1.8), ("cleaning_vs_fasttext", bare, 0.8)]:
         ratios = [peer / own.seconds for peer, own in zip(times, ours, strict=True)]
         yield row(stage, ratios, target, ours[-1].megabytes, same, details)

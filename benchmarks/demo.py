@@ -1,4 +1,4 @@
-"""The demo's Table 6 from nothing on two cores, and a second run with nothing to do."""
+"""The demo's Table 6 from nothing on two cores, and a second run with nothing to do. No peer."""
 
 import sys
 from collections.abc import Iterator
@@ -6,19 +6,16 @@ from collections.abc import Iterator
 from benchmarks.measuring import ROOT, Row, Setup, row, run
 
 TABLE = "results/tables/table6.tsv"
-SECONDS_ALLOWED = {"demo": 240, "demo_again": 10}
+STAGES = ("demo", "demo_again")
 
 
 def rows(setup: Setup) -> Iterator[Row]:
     command = [sys.executable, "-m", "snakemake", TABLE, "--snakefile", ROOT / "Snakefile"]
     command += ["--cores", 2, "--config", "data=demo", "budget=demo"]
     folders = [setup.scratch / str(number) for number in range(setup.rounds)]
-    rounds = [[run(*command, "--directory", folder) for _ in SECONDS_ALLOWED] for folder in folders]
+    rounds = [[run(*command, "--directory", folder) for _ in STAGES] for folder in folders]
     same = len({(folder / TABLE).read_bytes() for folder in folders}) == 1
     idle = all("Nothing to be done" in again.output for _, again in rounds)
-    for (stage, allowed), runs in zip(
-        SECONDS_ALLOWED.items(), zip(*rounds, strict=True), strict=True
-    ):
-        ratios = [allowed / each.seconds for each in runs]
+    for stage, runs in zip(STAGES, zip(*rounds, strict=True), strict=True):
         details = f"{', '.join(f'{each.seconds:.1f}' for each in runs)} seconds"
-        yield row(stage, ratios, 1, runs[-1].megabytes, same and idle, details)
+        yield row(stage, [], None, runs[-1].megabytes, same and idle, details)

@@ -1,61 +1,90 @@
-"""Our encoding job against SentencePiece followed by fairseq-preprocess."""
+"""Our encoding step against stock subword tools and fairseq-preprocess, in warm processes."""
 
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.inputs import LANGS, built, large_plan, run_step_again
-from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, row, run
-from benchmarks.processes import STOCK_FAIRSEQ
+from benchmarks.inputs import LANGS, built, large_plan
+from benchmarks.measuring import Row, Setup, row
+from benchmarks.peers import segmenting
+from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
 from mtadapt.corpora.corpus import text_file
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import EOS
+from mtadapt.steps.runner import run_step
+from mtadapt.store.jobs import Job
 
-PAIRS = 100_000
+
+class Method(NamedTuple):
+    name: str
+    pairs: int
+    least_agreement: float
+    """The share of the lines that must get the same ids."""
+
+
+# Stock Moses cuts km/h and 10:30 apart, which ours keeps whole.
+METHODS = {"encoding": Method("unigram", 50_000, 1), "encoding_bpe": Method("bpe", 10_000, 0.9)}
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    plan = large_plan(PAIRS, setup.mirror, setup.scratch)
+    with stock_fairseq() as fairseq:
+        for stage, method in METHODS.items():
+            yield _compare(stage, method, fairseq, setup)
+
+
+def _compare(stage: str, method: Method, fairseq: Fairseq, setup: Setup) -> Row:
+    plan = large_plan(method.pairs, setup.mirror, setup.scratch, method.name)
     (encoded,) = plan.models.mixture(plan.trained["large"]).upstream()
     text, vocabulary = built(plan, encoded.spec.corpus), built(plan, encoded.spec.vocabulary)
     ratios = []
-    for _ in range(setup.rounds):
-        ours = run_step_again(plan, encoded)
-        ratios.append(_time_peer(text, Subwords(vocabulary), setup.scratch) / ours.seconds)
+    with OwnProcess() as process, OwnProcess() as rival:
+        # The first round pays for the imports, and is not counted.
+        for _ in range(1 + setup.rounds):
+            shutil.rmtree(encoded.folder, ignore_errors=True)
+            plan.store.write_spec(encoded)
+            seconds = _timed(process.call, run_step, Job(encoded.folder))
+            subwords = Subwords(vocabulary)
+            peers = _timed(_peer, method, text, subwords, rival, fairseq, setup.scratch)
+            ratios.append(peers / seconds)
+        megabytes = process.peak_megabytes()
     corpus = EncodedCorpus(encoded.folder)
-    same = all(
-        np.array_equal(
-            np.insert(corpus[f"ids.{lang}"], corpus[f"lengths.{lang}"].cumsum(), EOS),
-            np.fromfile(setup.scratch / "binary" / f"train.{'-'.join(LANGS)}.{lang}.bin", "<u2"),
-        )
-        for lang in LANGS
-    )
-    yield row(
-        "encoding",
-        ratios,
-        5,
-        ours.megabytes,
-        same,
-        f"{corpus.lines:,} cleaned pairs in {ours.seconds:.1f} s",
-    )
+    same = float(np.mean([_same_lines(corpus, lang, setup.scratch) for lang in LANGS]))
+    details = f"{corpus.lines:,} pairs in {seconds:.1f} s; {same:.1%} of lines get the same ids"
+    return row(stage, ratios[1:], None, megabytes, same >= method.least_agreement, details)
 
 
-def _time_peer(text: Path, subwords: Subwords, folder: Path) -> float:
-    subwords.write_dictionary(folder / "dict.txt")
-    shutil.rmtree(folder / "binary", ignore_errors=True)
-    segment = [PEER_PYTHON, PEERS / "spm_encode.py", subwords.files[0]]
-    runs = [run(*segment, text / text_file(lang), folder / f"pieces.{lang}") for lang in LANGS]
-    binarising = run(
-        *STOCK_FAIRSEQ,
+def _timed(function: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+def _peer(
+    method: Method, text: Path, subwords: Subwords, rival: OwnProcess, fairseq: Fairseq, to: Path
+) -> None:
+    subwords.write_dictionary(to / "dict.txt")
+    shutil.rmtree(to / "binary", ignore_errors=True)
+    for lang in LANGS:
+        files = text / text_file(lang), to / f"pieces.{lang}"
+        rival.call(getattr(segmenting, method.name), subwords.files, lang, *files)
+    fairseq(
         "preprocess",
         f"--source-lang={LANGS[0]}",
         f"--target-lang={LANGS[1]}",
-        f"--trainpref={folder / 'pieces'}",
-        f"--srcdict={folder / 'dict.txt'}",
+        f"--trainpref={to / 'pieces'}",
+        f"--srcdict={to / 'dict.txt'}",
         "--joined-dictionary",
-        f"--destdir={folder / 'binary'}",
+        f"--destdir={to / 'binary'}",
     )
-    return sum(each.seconds for each in [*runs, binarising])
+
+
+def _same_lines(corpus: EncodedCorpus, lang: str, folder: Path) -> list[bool]:
+    ours = np.split(corpus[f"ids.{lang}"], corpus[f"lengths.{lang}"].cumsum()[:-1])
+    ids = np.fromfile(folder / "binary" / f"train.{'-'.join(LANGS)}.{lang}.bin", "<u2")
+    theirs = np.split(ids, np.flatnonzero(ids == EOS)[:-1] + 1)
+    return [np.array_equal(a, b[:-1]) for a, b in zip(ours, theirs, strict=True)]

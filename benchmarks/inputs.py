@@ -25,18 +25,19 @@ LONG, SHORT = ["medline", "newstest2012_en_fr", "newstest2013_en_fr"], ["tatoeba
 DEV = "medline19_en2fr"
 
 
-def public_plan(mirror: str | None, budget: str = "laptop") -> Plan:
+def public_plan(mirror: str | None, budget: str = "laptop", **more: object) -> Plan:
     """Its store is the checkout's, so models are trained only once."""
-    return Plan({"data": "public", "budget": budget, "mirror": mirror}, STUDIES, RESULTS)
+    return Plan({"data": "public", "budget": budget, "mirror": mirror, **more}, STUDIES, RESULTS)
 
 
-def large_plan(size: int, mirror: str | None, folder: Path) -> Plan:
+def large_plan(size: int, mirror: str | None, folder: Path, method: str = "unigram") -> Plan:
     """With a system and a corpus called `large`."""
     config: Json = {"data": "public", "budget": "paper", "studies": [], "mirror": mirror}
     _write_pairs(size, Plan(config, STUDIES, folder), folder)
     own = {
         "corpora": {"large": {"path": f"{folder}/large.{{lang}}.gz", "langs": LANGS}},
         "systems": {"large": {"direction": "en-fr", "train": ["large"], "dev": [DEV]}},
+        "subwords": {"method": method},
     }
     return Plan(config | own, STUDIES, folder)
 

@@ -8,6 +8,7 @@ from unittest import mock
 
 import torch
 
+from mtadapt.config.schema.training import Architecture
 from mtadapt.models.device import precision_of
 from mtadapt.models.protocols import Dimensions, Worker
 from mtadapt.steps.runner import run_step
@@ -66,7 +67,9 @@ def product_rate(worker: Worker) -> float:
     return 2 * size**3 / min(times)
 
 
-def operations(shape: Dimensions, symbols: int, timed: Timed, passes: int = 3) -> int:
+def operations(
+    shape: Dimensions | Architecture, symbols: int, timed: Timed, passes: int = 3
+) -> int:
     """Of the products with weights. Padding and attention are not counted."""
     square, wide = shape.width**2, 2 * shape.width * shape.feed_forward
     per_source = shape.encoder_layers * (4 * square + wide) + shape.decoder_layers * 2 * square

@@ -1,51 +1,43 @@
-"""Our training against stock fairseq-train, on the same pairs, with a new seed in each round."""
+"""Our training step against stock fairseq-train, with a new seed in each round."""
 
 import gc
 import json
 import statistics
-import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 
 from benchmarks.architectures import named
-from benchmarks.inputs import LANGS, binarise, built, public_plan
+from benchmarks.inputs import LANGS, binarise, build, public_plan
 from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
+from benchmarks.timed_training import operations, product_rate, timed_training
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.encoding.framing import Framing, Pair
+from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.families.fairseq.arguments import model_arguments, training_arguments
-from mtadapt.families.fairseq.family import FAMILY
-from mtadapt.models.device import precision_of
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Worker
 from mtadapt.stages.models import TrainSpec
-from mtadapt.training.batches import Batches
-from mtadapt.training.workers import run_workers
 
 SYSTEM = "E1"
 # By architecture: the tokens of a batch, and the updates.
 ON_A_GPU = {"base": (4096, 100), "big": (4096, 100), "deep": (8192, 60)}
 ON_THE_CPU = {"base": (1500, 200)}
 UPDATES_TO_WARM_UP = 20
-
-
-class Data(NamedTuple):
-    mixture: Path
-    vocabulary: Path
-    dev: list[Pair]
+MOST_LOSS_APART = 0.05
+"""In bits, between the means over the seeds."""
 
 
 class Outcome(NamedTuple):
     tokens_a_second: float
     dev_loss: float
+    tokens_an_update: float
     share_of_peak: float = 0
     gpu_megabytes: float = 0
 
@@ -57,28 +49,25 @@ def rows(setup: Setup) -> Iterator[Row]:
 
 def _rows(fairseq: Fairseq, setup: Setup) -> Iterator[Row]:
     plan = public_plan(setup.mirror, "paper" if setup.on_gpu else "laptop")
-    spec = plan.models.model(plan.trained[SYSTEM]).spec
+    build(plan, (model := plan.models.model(plan.trained[SYSTEM])).upstream())
+    spec = model.spec
     assert isinstance(spec, TrainSpec)
-    mixture, vocabulary, dev = (
-        built(plan, a) for a in (spec.mixture, spec.vocabulary, spec.dev[0])
-    )
-    segments = list(Corpus(dev).segments(LANGS))
-    data = Data(
-        mixture, vocabulary, Framing(Vocabulary(vocabulary), LANGS).pairs(segments, Tagging())
-    )
-    worker = Worker(on_gpu=setup.on_gpu, mixed_precision=True, fast_path=True)
-    for_stock = _binarise(fairseq, data, setup.scratch)
+    for_stock = _binarise(fairseq, spec, setup.scratch)
+    # fairseq has no mixed precision on a CPU.
+    speed = {"mixed_precision": setup.on_gpu, "fast_path": True}
     for name, (tokens, updates) in (ON_A_GPU if setup.on_gpu else ON_THE_CPU).items():
         architecture = named(name, plan.layers)
-        short = {"batch_tokens": tokens, "batches_per_update": 1}
-        short |= {"max_updates": updates, "warmup_updates": updates}
+        short = {"batch_tokens": tokens, "batches_per_update": 1, "select": "loss"}
+        short |= dict.fromkeys(("max_updates", "warmup_updates", "validate_every"), updates)
         ours, theirs = [], []
         with OwnProcess() as process:
             for seed in range(1, setup.rounds + 1):
                 training = spec.training.model_copy(update=short | {"seed": seed})
-                work = partial(_train, data, architecture, training)
-                ours.append(process.call(run_workers, work, worker))
-                process.call(_free_the_gpu)
+                changes = speed | {"training": training, "architecture": architecture}
+                plan.store.write_spec(
+                    job := plan.store.add("timed", spec.model_copy(update=changes))
+                )
+                ours.append(process.call(_train, job.folder, job.spec, setup.on_gpu))
                 theirs.append(_train_stock(fairseq, for_stock, architecture, training, setup))
             megabytes = process.peak_megabytes()
         yield _compare(f"training_{setup.device}_{name}", ours, theirs, megabytes, setup)
@@ -88,70 +77,39 @@ def _compare(
     stage: str, ours: list[Outcome], theirs: list[Outcome], mb: float, setup: Setup
 ) -> Row:
     ratios = [a.tokens_a_second / b.tokens_a_second for a, b in zip(ours, theirs, strict=True)]
-    losses = [[outcome.dev_loss for outcome in side] for side in (ours, theirs)]
-    means, spread = [*map(statistics.mean, losses)], max(max(x) - min(x) for x in losses)
-    typical = Outcome(*map(statistics.median, zip(*ours, strict=True)))
+    own, peer = (Outcome(*map(statistics.mean, zip(*side, strict=True))) for side in (ours, theirs))
     details = (
-        f"{typical.tokens_a_second:,.0f} tokens a second, {typical.share_of_peak:.0%} of the "
-        f"matrix-product rate; dev loss {means[0]:.3f} against {means[1]:.3f}, "
-        f"seeds spread over {spread:.3f}"
-    )
-    if setup.on_gpu:
-        details += f"; {typical.gpu_megabytes:,.0f} MB on the GPU"
-    agrees = abs(means[0] - means[1]) <= spread
+        f"{own.tokens_a_second:,.0f} tokens a second, {own.share_of_peak:.0%} of the "
+        f"matrix-product rate; dev loss {own.dev_loss:.3f} against {peer.dev_loss:.3f}, with "
+        f"{own.tokens_an_update:,.0f} and {peer.tokens_an_update:,.0f} tokens an update"
+    ) + f"; {own.gpu_megabytes:,.0f} MB on the GPU" * setup.on_gpu
+    agrees = abs(own.dev_loss - peer.dev_loss) <= MOST_LOSS_APART
     return row(stage, ratios, 2 if setup.on_gpu else 1.5, mb, agrees, details)
 
 
-def _binarise(fairseq: Fairseq, data: Data, folder: Path) -> list[str]:
-    vocabulary = Vocabulary(data.vocabulary)
-    mixture = Mixture(data.mixture, vocabulary)
-    train = [mixture[n] for n in range(len(mixture))]
-    splits = {"train": train, "valid": data.dev}
+def _binarise(fairseq: Fairseq, spec: TrainSpec, folder: Path) -> list[str]:
+    vocabulary = Vocabulary(spec.vocabulary.folder)
+    mixture = Mixture(spec.mixture.folder, vocabulary)
+    segments = [own for dev in spec.dev for own in Corpus(dev.folder).segments(LANGS)]
+    splits = {
+        "train": [mixture[n] for n in range(len(mixture))],
+        "valid": Framing(vocabulary, LANGS).pairs(segments, Tagging()),
+    }
     by_side = {name: list(zip(*pairs, strict=True)) for name, pairs in splits.items()}
     return binarise(fairseq, by_side, vocabulary.symbols(LANGS), folder)
 
 
-def _train(data: Data, architecture: Architecture, training: Training, worker: Worker) -> Outcome:
-    vocabulary = Vocabulary(data.vocabulary)
-    batches = Batches(Mixture(data.mixture, vocabulary), training)
-    symbols = vocabulary.symbols(LANGS)
-    learner = FAMILY.learner(LANGS, symbols, architecture, training, worker, Path())
-    for step in range(training.max_updates):
-        if step in (0, UPDATES_TO_WARM_UP):
-            start, sources, targets = time.perf_counter(), 0, 0
-        (batch,) = batches.pairs(step, 0, 1)
-        learner.update([batch])
-        sources += sum(len(pair.source) + 1 for pair in batch)
-        targets += sum(len(pair.target) + 1 for pair in batch)
-    seconds, loss = time.perf_counter() - start, learner.loss(data.dev)
-    operations = _operations(architecture, len(symbols.target), sources, targets)
-    on_gpu = torch.cuda.max_memory_allocated() / 2**20 if worker.on_gpu else 0
-    return Outcome(targets / seconds, loss, operations / seconds / _product_rate(worker), on_gpu)
-
-
-def _free_the_gpu() -> None:
+def _train(folder: Path, spec: TrainSpec, on_gpu: bool) -> Outcome:
+    timed = timed_training(folder, on_gpu, UPDATES_TO_WARM_UP)
+    symbols = len(Vocabulary(spec.vocabulary.folder).symbols(LANGS).target)
+    done = operations(spec.architecture, symbols, timed)
+    share = done / timed.seconds / product_rate(Worker(on_gpu=on_gpu, mixed_precision=on_gpu))
+    # The other side takes its turn on the same GPU.
     gc.collect()
     torch.cuda.empty_cache()
-
-
-def _operations(shape: Architecture, symbols: int, sources: int, targets: int) -> int:
-    """Of the products with weights, forward and backward. Padding and attention are not counted."""
-    square, wide = shape.width**2, 2 * shape.width * shape.feed_forward
-    per_source = shape.encoder_layers * (4 * square + wide) + shape.decoder_layers * 2 * square
-    per_target = shape.decoder_layers * (6 * square + wide) + shape.width * symbols
-    return 6 * (sources * per_source + targets * per_target)
-
-
-def _product_rate(worker: Worker) -> float:
-    size, times = 8192 if worker.on_gpu else 1024, []
-    matrix = torch.randn(
-        size, size, dtype=precision_of(worker), device="cuda" if worker.on_gpu else "cpu"
-    )
-    for _ in range(10):
-        start = time.perf_counter()
-        float((matrix @ matrix)[0, 0])
-        times.append(time.perf_counter() - start)
-    return 2 * size**3 / min(times)
+    updates = spec.training.max_updates - UPDATES_TO_WARM_UP
+    rate, size = timed.target_pieces / timed.seconds, timed.target_pieces / updates
+    return Outcome(rate, timed.dev_loss, size, share, timed.gpu_megabytes)
 
 
 def _train_stock(
@@ -179,4 +137,4 @@ def _train_stock(
     steady = [entry for entry in logs if "wps" in entry][1:]
     rates, tokens = ([float(entry[key]) for entry in steady] for key in ("wps", "wpb"))
     (*_, loss) = (float(entry["valid_loss"]) for entry in logs if "valid_loss" in entry)
-    return Outcome(statistics.harmonic_mean(rates, tokens), loss)
+    return Outcome(statistics.harmonic_mean(rates, tokens), loss, statistics.mean(tokens))
