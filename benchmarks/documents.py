@@ -45,7 +45,7 @@ def tags(export: Path, mirror: Path, lines: int | None) -> None:
             if len(re.findall(rf"(?<!\w){re.escape(term)}(?!\w)", _text(target))) == 1:
                 judged, exact = judged + 1, exact + (held.get(name) == term)
     print(f"{whole} of {len(gold)} segments keep their tags")
-    print(f"{exact} of {judged} spans hold exactly the term ({exact / judged:.1%})")
+    print(f"{exact} of {judged} spans hold exactly the term ({exact / max(judged, 1):.1%})")
     for name, outputs in (("with tags", map(_text, translated.iter("target"))), ("bare", bare)):
         print(f"BLEU {name}: {_bleu(list(outputs), list(map(_text, gold))):.2f}")
 

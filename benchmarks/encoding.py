@@ -28,7 +28,10 @@ class Method(NamedTuple):
 
 
 # Stock Moses cuts km/h and 10:30 apart, which ours keeps whole.
-METHODS = {"encoding": Method("unigram", 50_000, 1), "encoding_bpe": Method("bpe", 10_000, 0.9)}
+METHODS = {
+    "encoding": Method("sentencepiece", 50_000, 1),
+    "encoding_bpe": Method("bpe", 10_000, 0.9),
+}
 
 
 def rows(setup: Setup) -> Iterator[Row]:

@@ -30,7 +30,7 @@ def public_plan(mirror: str | None, budget: str = "laptop", **more: object) -> P
     return Plan({"data": "public", "budget": budget, "mirror": mirror, **more}, STUDIES, RESULTS)
 
 
-def large_plan(size: int, mirror: str | None, folder: Path, method: str = "unigram") -> Plan:
+def large_plan(size: int, mirror: str | None, folder: Path, method: str = "sentencepiece") -> Plan:
     """With a system and a corpus called `large`."""
     config: Json = {"data": "public", "budget": "paper", "studies": [], "mirror": mirror}
     _write_pairs(size, Plan(config, STUDIES, folder), folder)

@@ -1,4 +1,4 @@
-# Every method on your own corpora, for any `direction`. docs/tutorial.md shows how.
+# Every method on your own corpora, for any `direction`. docs/compare.md shows how.
 #
 # Define these as corpora or groups:
 #   general, in_domain    pairs; at least one of the two

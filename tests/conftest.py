@@ -11,11 +11,12 @@ os.environ["OMP_NUM_THREADS"] = "1"
 gc.set_threshold(10_000)
 
 MINUTES = {"slurm": 6, "sites": 3, "methods": 3, "ready_study": 3, "real_corpora": 2}
+MINUTES |= dict.fromkeys(("walkthrough", "real_models", "stages", "scripts"), 3)
 MINUTES |= dict.fromkeys(("priming", "reruns", "resuming", "ranking", "ensembles"), 1)
 MINUTES |= dict.fromkeys(
     ("histories", "damage", "fine_tuning", "every_method", "t5_small", "contract"), 1
 )
-MINUTES |= dict.fromkeys(("pretrained", "installing", "stages", "releases", "audit"), 0.5)
+MINUTES |= dict.fromkeys(("pretrained", "installing", "examples", "releases", "audit"), 0.5)
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,76 +1,84 @@
-"""The benchmarks' bodies run, at a size that measures nothing, and find that both sides agree."""
+"""The rows of the small models run, at a size that measures nothing, and both sides agree."""
 
+import os
 import re
-import sys
 
 import pytest
 
 from benchmarks import (
     architectures,
+    cleaning,
     decoding,
+    demo,
     encoding,
-    fuzzy,
-    pretrained,
-    processes,
+    ensembles,
     search,
     training,
 )
-from benchmarks.measuring import PEERS, Setup
+from benchmarks.measuring import PEER_PYTHON, row
 from mtadapt.models.protocols import Worker
+from projects import needs_real_corpora
 
 
-@pytest.fixture
-def setup(tmp_path, monkeypatch):
-    """The peers that are fairseq and SentencePiece need no environment of their own."""
-    for module in (processes, encoding):
-        monkeypatch.setattr(module, "STOCK_FAIRSEQ", [sys.executable, PEERS / "stock_fairseq.py"])
-    monkeypatch.setattr(encoding, "PEER_PYTHON", sys.executable)
-    return Setup(None, 1, False, tmp_path)
+def test_two_sides_that_disagree_get_no_ratio():
+    assert row("work", [2, 4, 3], 1.5, 10, True, "")[:5] == ("work", 3, 1.5, 2, 4)
+    assert row("work", [2, 4, 3], 1.5, 10, False, "")[:5] == ("work", None, 1.5, None, None)
 
 
 def test_search(setup, monkeypatch):
-    monkeypatch.setattr(search, "SIZES", {"shard": 300, "queries": search.QUERIES_AT_ONCE})
-    (row,) = search.rows(setup)
-    assert row.agrees and row.details.startswith("1,024 queries in 300 lines")
+    monkeypatch.setattr(search, "LINES", 3000)
+    monkeypatch.setattr(search, "QUERIES", 40)
+    (found,) = search.rows(setup)
+    assert found.agrees and found.details.startswith("40 queries in 3,000 lines")
 
 
 def test_training_and_decoding(setup, project, monkeypatch):
-    system = {"E1": {"like": "mine", "training": {"max_updates": 60, "validate_every": 60}}}
-    project.tiny(systems=system).build("models/E1/model.pt")
+    systems = {
+        "E1": {"like": "mine", "training": {"max_updates": 60, "validate_every": 60}},
+        "hybrid": {"like": "E1", "architecture": "recurrent"},
+    }
+    recurrent = {"encoder_layers": 1, "decoder_layers": 1, "recurrent_layers": 1, "chunk_size": 8}
+    recurrent |= {"width": 16, "feed_forward": 16, "heads": 2}
+    project.tiny(systems=systems, architectures={"recurrent": recurrent})
+    for name in systems:
+        project.build(f"models/{name}/model.pt")
     monkeypatch.chdir(project.folder)
-    for module in (training, decoding):
-        monkeypatch.setattr(module, "public_plan", lambda *_: project.plan())
+    for module in (training, decoding, ensembles):
+        monkeypatch.setattr(module, "public_plan", lambda *_, **__: project.plan())
     monkeypatch.setattr(training, "ON_THE_CPU", {"base": (100, 40)})
     monkeypatch.setattr(decoding, "BATCH_TOKENS", {"cpu": [2048]})
     (trained,) = training.rows(setup)
     ours, theirs = map(float, re.search(r"loss (\S+) against (\S+),", trained.details).groups())
     assert ours == pytest.approx(theirs, rel=0.1)
-    (decoded,) = decoding.compare_all({"decoding": "E1"}, 4, setup)
-    assert decoded.agrees and decoded.details.startswith(f"{len(project.lines('tune.en'))} sent")
+    decoded = [*decoding.rows(setup), *ensembles.rows(setup)]
+    assert len(decoded) == 5
+    for own in decoded:
+        assert own.agrees and own.details.startswith(f"{len(project.lines('tune.en'))} sent")
 
 
 def test_encoding(setup, project, monkeypatch):
-    plan = project.tiny(systems={"large": {"like": "mine"}}).plan()
-    project.build("models/large/train.en")
-    monkeypatch.setattr(encoding, "large_plan", lambda *_: plan)
-    (row,) = encoding.rows(setup)
-    assert row.agrees
+    def large_plan(*arguments):
+        project.tiny(systems={"large": {"like": "mine"}}, subwords={"method": arguments[-1]})
+        project.build("models/large/train.en")
+        return project.plan()
+
+    monkeypatch.setattr(encoding, "large_plan", large_plan)
+    assert [own.agrees for own in encoding.rows(setup)] == [True, True]
 
 
-def test_fuzzy(tmp_path, monkeypatch):
-    monkeypatch.setattr(fuzzy, "QUERIES", 20)
-    real = [[f"w{n + step}" for step in range(12)] for n in range(0, 90, 3)]
-    *costs, nearest, _ = fuzzy.measure(real, 300, {"data": "none"}, tmp_path)
-    assert [line.split()[0] for line in costs] == ["index_words", *fuzzy.TIMED]
-    assert ": 100.0% of " in nearest
+@needs_real_corpora
+@pytest.mark.skipif(
+    not PEER_PYTHON.exists() and not os.environ.get("MTADAPT_REQUIRE_PEERS"),
+    reason="OpusFilter is not installed",
+)
+def test_cleaning(setup, monkeypatch):
+    monkeypatch.setattr(cleaning, "PAIRS", 300)
+    assert [own.agrees for own in cleaning.rows(setup)] == [True, True]
 
 
-def test_rescoring_leaves_the_shifted_lines_and_the_apostrophes_out():
-    references = [f"c’est la ligne {n} du test" for n in range(500)]
-    outputs = [line.replace("’", "'") for line in references]
-    outputs[431:453] = ["rien"] * 22
-    released, unshifted, alike, both = pretrained.rescored(outputs, references)
-    assert released < min(unshifted, alike) and max(unshifted, alike) < both == pytest.approx(100)
+def test_demo(setup, monkeypatch):
+    monkeypatch.setattr(demo, "TABLE", "results/corpora/medline/imported.en")
+    assert [(own.agrees, own.ratio) for own in demo.rows(setup)] == [(True, None)] * 2
 
 
 def test_architectures():

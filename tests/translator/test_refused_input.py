@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from mtadapt.cli.translating import _read
+from mtadapt.cli.translating import _read_text
 from mtadapt.corpora import limits
 from mtadapt.errors import UserError
 from mtadapt.translator.documents import _check
@@ -31,7 +31,7 @@ def test_endless_input_is_refused(monkeypatch, piece, complaint):
     monkeypatch.setattr(limits, "MOST_BYTES_TO_TRANSLATE", 5_000_000)
     source = Endless(piece.encode())
     with pytest.raises(UserError, match=complaint):
-        _read(io.BufferedReader(source), "The input")
+        _read_text(io.BufferedReader(source), "The input")
     assert source.given < 6_000_000
 
 

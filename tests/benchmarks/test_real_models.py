@@ -1,0 +1,78 @@
+"""The rows of the pretrained models run, on a tiny one and a few synthetic pairs."""
+
+import re
+
+import pytest
+
+from benchmarks.real_models import (
+    embedding,
+    fine_tuning,
+    inputs,
+    memory,
+    scaling,
+    serving,
+    translating,
+    whole_runs,
+)
+from projects import Project, needs_real_corpora
+from tiny_pretrained import save_tiny
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("tiny"))
+    project.write_sample("sample", 1, 20)
+    pairs = dict.fromkeys(zip(project.lines("sample.en"), project.lines("sample.fr"), strict=True))
+    return inputs.Model("tiny", str(save_tiny("t5", project / "t5")), 12, 3), list(pairs)
+
+
+@pytest.fixture
+def model(tiny, results, monkeypatch):
+    model, pairs = tiny
+    monkeypatch.setattr(inputs, "MODELS", {"cpu": [model]})
+    monkeypatch.setattr(inputs, "PAIRS_FOR_MEMORY", 12)
+    monkeypatch.setattr(
+        inputs, "_spelt", lambda *own: pairs[:40] if own[-1] == inputs.DEV_TEXTS else pairs[40:]
+    )
+    for module in (inputs, whole_runs):
+        monkeypatch.setattr(module, "RESULTS", results)
+    return model
+
+
+def test_fine_tuning(model, setup):
+    assert [(own.stage, own.agrees) for own in fine_tuning.rows(setup)] == [
+        ("full_tiny_cpu", True),
+        ("lora_tiny_cpu", True),
+    ]
+
+
+def test_translating_and_serving(model, setup):
+    found = [*translating.rows(setup), *serving.rows(setup)]
+    assert [own.agrees for own in found] == [True] * 4
+
+
+def test_adapting(model, setup):
+    (adapted,) = whole_runs.rows(setup)
+    assert adapted.agrees and "24 pairs and 6 test lines" in adapted.details
+
+
+def test_a_cold_start_that_translates_otherwise_gets_no_ratio(model, setup):
+    """A random model never ends a sentence, and the two sides stop it at different lengths."""
+    (started,) = whole_runs.cold_rows(setup)
+    assert (started.agrees, started.ratio) == (False, None) and started.peer_mb
+
+
+def test_memory_and_scaling(model, setup):
+    training = {"max_updates": 4, "batch_tokens": 100}
+    resident, peak = memory.measure(model, "lora", training, False, setup)
+    assert len(resident) == 4 and max(resident) <= peak
+    assert list(scaling.measure(model, 2, setup)) == ["training on 24 pairs", "translating 6 lines"]
+
+
+@needs_real_corpora
+def test_embedding(setup, monkeypatch):
+    small = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    monkeypatch.setattr(embedding, "MODEL", small)
+    monkeypatch.setattr(embedding, "PAIRS", {"cpu": 6})
+    (embedded,) = embedding.rows(setup)
+    assert embedded.agrees and re.match("6 pairs .* 100.0% get", embedded.details)
