@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from mtadapt.store.jobs import Job
 
 class Method(NamedTuple):
     name: str
+    peer: Callable[[Sequence[Path], str, Path, Path], None]
     pairs: int
     least_agreement: float
     """The share of the lines that must get the same ids."""
@@ -29,8 +30,8 @@ class Method(NamedTuple):
 
 # Stock Moses cuts km/h and 10:30 apart, which ours keeps whole.
 METHODS = {
-    "encoding": Method("sentencepiece", 50_000, 1),
-    "encoding_bpe": Method("bpe", 10_000, 0.9),
+    "encoding": Method("sentencepiece", segmenting.unigram, 50_000, 1),
+    "encoding_bpe": Method("bpe", segmenting.bpe, 10_000, 0.9),
 }
 
 
@@ -74,7 +75,7 @@ def _peer(
     shutil.rmtree(to / "binary", ignore_errors=True)
     for lang in LANGS:
         files = text / text_file(lang), to / f"pieces.{lang}"
-        rival.call(getattr(segmenting, method.name), subwords.files, lang, *files)
+        rival.call(method.peer, subwords.files, lang, *files)
     fairseq(
         "preprocess",
         f"--source-lang={LANGS[0]}",

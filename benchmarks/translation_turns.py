@@ -20,7 +20,7 @@ from mtadapt.translator.opening import open_translator
 
 Translate = Callable[[Sequence[str], int], list[str]]
 """Takes raw lines and a batch size."""
-BARE_BATCH_TOKENS = {"cpu": (512, 1024, 2048), "gpu": (4096, 16384)}
+BARE_BATCH_TOKENS = {"cpu": (512, 1024, 2048, 4096), "gpu": (4096, 16384)}
 LINES_TO_WARM_UP, MOST_BLEU_LOST = 2, 0.3
 
 

@@ -79,6 +79,11 @@ def texts(segments):
     return [segment.texts for segment in segments]
 
 
+def inner(translator):
+    """The sentence translator behind what `mtadapt.load` gives."""
+    return translator.translate_sentences.__self__
+
+
 def zipped(files):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -193,6 +198,11 @@ class Project:
 
     def mtadapt(self, *arguments, fails=False, **options):
         return self._run([sys.executable, "-m", "mtadapt", *arguments], fails, **options)
+
+    def translate(self, *arguments, **options):
+        """Without what standard error tells a reviewer."""
+        self.mtadapt("translate", *arguments, "--output", "translated.txt", **options)
+        return (self / "translated.txt").read_text()
 
     def python(self, *arguments, fails=False, **options):
         return self._run([sys.executable, *arguments], fails, **options)

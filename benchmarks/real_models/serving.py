@@ -3,7 +3,7 @@
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -64,4 +64,8 @@ def _asking(address: str) -> Translate:
 
 def _as_a_file(export: Path, on_gpu: bool) -> Translate:
     translator = mtadapt.load(export, gpus=int(on_gpu))
-    return lambda lines, _: translator.translate("\n".join(lines)).split("\n")
+
+    def translate(lines: Sequence[str], _: int) -> list[str]:
+        return translator.translate_document("\n".join(lines).encode()).content.decode().split("\n")
+
+    return translate

@@ -41,7 +41,7 @@ def test_init_a_table_and_translate_from_the_wheel(project, site_packages, insta
     assert str(CHECKOUT / "workflow") not in printed
     assert project.table("results/tables/compare.tsv")[0]["id"] == "baseline"
     source = project.build("corpora/test/imported.en")
-    translated = project.mtadapt("translate", "baseline", source, "--lines", **installed)
+    translated = project.translate("baseline", source, "--lines", **installed)
     assert translated == (project / "results/translations/baseline/test.txt").read_text()
 
 

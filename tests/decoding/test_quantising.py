@@ -15,12 +15,16 @@ from small_models import sized
 PIECES = ["<s>", "<pad>", "</s>", "<unk>", *(f"piece{n}" for n in range(60))]
 
 
-@pytest.mark.parametrize("tie", ["none", "decoder", "all"])
-def test_log_probabilities_stay_close(tmp_path, tie):
+@pytest.mark.parametrize(("tie", "outlier"), [("none", 1), ("decoder", 1), ("all", 1), ("all", 50)])
+def test_log_probabilities_stay_close(tmp_path, tie, outlier):
     torch.manual_seed(0)
     symbols = Symbols(PIECES, PIECES)
     arguments = parse(model_arguments(sized(2, 2, 64, 129, 2, pre_norm=tie == "all", tie=tie)), {})
     model = Task(arguments, symbols).build_model(arguments).eval()
+    if outlier > 1:
+        # As in T5, one unit of the last layer is huge, and its output weights are small.
+        model.decoder.layer_norm.weight.data[0] *= outlier
+        model.decoder.output_projection.weight.data[:, 0] /= outlier
     convert(translator_spec(model), tmp_path / "exact")
     convert(translator_spec(model), tmp_path / "rounded", int8=True)
     sentences = np.random.default_rng(0).choice(PIECES[4:], (20, 12)).tolist()

@@ -10,7 +10,7 @@ import mtadapt
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.errors import UserError
 from mtadapt.retrieval.neighbours import HIT
-from projects import Project
+from projects import Project, inner
 
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RETRIEVERS = {"encoder": "encoder", "fuzzy": "fuzzy", "bm25": "bm25", "sentences": SENTENCE_MODEL}
@@ -52,8 +52,8 @@ def test_all_write_the_same_files_and_export_what_the_workflow_does(shared, tmp_
 
     # Unlike a test line, text to translate is primed by its own pair.
     source, target = shared.segments("notes", cleaned=True)[-1].texts
-    (prime,) = translator._primer.primes([Segment((source,), 0)])
-    assert translator._translator.framing.decode(prime.target) == target
+    (prime,) = inner(translator)._primer.primes([Segment((source,), 0)])
+    assert inner(translator)._translator.framing.decode(prime.target) == target
 
 
 @pytest.mark.parametrize("system", RETRIEVERS)

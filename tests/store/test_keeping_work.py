@@ -55,15 +55,20 @@ def test_an_edit_that_training_does_not_read_trains_nothing(stored, edit):
 
 
 def test_a_run_is_used_by_its_id_whatever_became_of_the_config(stored):
-    run, arguments = model(stored).folder.name, ["exam.en", "--lines"]
+    run, arguments = model(stored).folder.name, ["exam.en", "--lines", "--output=out.txt"]
     expected = (stored / "results/translations/mine/exam.txt").read_text()
     stored.configure(training={"max_updates": 7})
     assert run in run_mtadapt(stored, "translate", "mine", *arguments, fails=True)
-    assert run_mtadapt(stored, "translate", run, *arguments) == expected
+
+    def translated(name):
+        run_mtadapt(stored, "translate", name, *arguments)
+        return (stored / "out.txt").read_text()
+
+    assert translated(run) == expected
     stored.write("config.yaml", "systems: [this is no longer a config")
     run_mtadapt(stored, "export", run, "exported")
     (stored / "config.yaml").unlink()
-    by_id, by_export = (run_mtadapt(stored, "translate", n, *arguments) for n in (run, "exported"))
+    by_id, by_export = map(translated, (run, "exported"))
     assert by_id == by_export
     assert by_id.count("\n") == expected.count("\n")
 

@@ -16,7 +16,7 @@ from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.families.fairseq import checkpoints
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.translator import Translator
-from projects import FLOAT32, OFFLINE, Project, synthetic
+from projects import FLOAT32, OFFLINE, Project, inner, synthetic
 from small_models import fairseq_engine
 
 AWKWARD = [
@@ -321,7 +321,7 @@ def test_a_system_can_decode_in_int8(trained, tmp_path):
     assert bundle(project, "tagged").name == bundle(trained, "tagged").name
     assert bleu(project, "tagged") == pytest.approx(bleu(trained, "tagged"), abs=1)
     project.export("tagged", tmp_path / "out")
-    engine = mtadapt.load(tmp_path / "out")._translator.engine
+    engine = inner(mtadapt.load(tmp_path / "out"))._translator.engine
     assert engine._translator.compute_type == "int8_float32"
 
 

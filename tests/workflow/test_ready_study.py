@@ -10,7 +10,7 @@ import mtadapt
 from mtadapt.config.schema.base import overlay
 from mtadapt.errors import UserError
 from mtadapt.families.fairseq.fast.ensemble import FusedEnsemble
-from projects import FLOAT32, OFFLINE, Project, synthetic
+from projects import FLOAT32, OFFLINE, Project, inner, synthetic
 
 LANGS = ["de", "zh"]
 ROWS = [
@@ -177,7 +177,7 @@ def without_blanks(text):
 @pytest.mark.parametrize("system", ["tags", "priming", "ensemble"])
 def test_translate_and_an_export_give_the_workflows_translations(trained, tmp_path, system):
     expected = without_blanks((trained / f"results/translations/{system}/test.txt").read_text())
-    assert without_blanks(trained.mtadapt("translate", system, "--lines", "test.de")) == expected
+    assert without_blanks(trained.translate(system, "--lines", "test.de")) == expected
     trained.mtadapt("export", system, tmp_path / "made")
     elsewhere = Project((tmp_path / "made").rename(tmp_path / "moved"))
     assert not any(path.is_symlink() for path in elsewhere.folder.rglob("*"))
@@ -198,7 +198,7 @@ def test_an_export_follows_the_fast_path_setting(trained, tmp_path, fast_path):
     project = Project(trained.folder)
     project.config = overlay(trained.config, {"resources": {"fast_path": fast_path}})
     project.export("ensemble", tmp_path / "out")
-    ensemble = mtadapt.load(tmp_path / "out")._translator.engine._ensemble
+    ensemble = inner(mtadapt.load(tmp_path / "out"))._translator.engine._ensemble
     assert isinstance(ensemble, FusedEnsemble) == fast_path
 
 

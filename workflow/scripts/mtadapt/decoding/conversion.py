@@ -8,12 +8,13 @@ from ctranslate2.specs.model_spec import visit_spec
 
 from mtadapt.store.files import atomic_path, remove
 
-_LARGEST = 127
+_LARGEST, _TINY = 127, 1e-6
 
 
 def convert(spec: Any, destination: Path, int8: bool = False) -> None:
     """`spec` comes from `Model.ctranslate2_spec`, and serves once."""
     if int8:
+        _balance_output_layer(spec.decoder)
         visit_spec(spec, _quantise)
     spec.validate()
     spec.optimize()
@@ -22,6 +23,23 @@ def convert(spec: Any, destination: Path, int8: bool = False) -> None:
     with atomic_path(destination) as scratch:
         scratch.mkdir()
         spec.save(str(scratch))
+
+
+def _balance_output_layer(decoder: Any) -> None:
+    """Gives the same probabilities, from numbers that lose far less to rounding.
+
+    T5's last layer norm makes a few units huge, and 8 bits then leave little for the others.
+    So each unit's scale is shared evenly between the norm and the output layer, as in SmoothQuant
+    (Xiao et al. 2023). What all the output rows have in common moves every logit alike, and goes.
+    """
+    if (norm := getattr(decoder, "layer_norm", None)) is None:
+        return
+    weight, gamma = np.asarray(decoder.projection.weight), np.asarray(norm.gamma)
+    centred = weight - weight.mean(axis=0)
+    scales = np.sqrt((np.abs(gamma) + _TINY) / (centred.std(axis=0) + _TINY))
+    decoder.projection.weight, norm.gamma = centred * scales, gamma / scales
+    if hasattr(norm, "beta"):
+        norm.beta = np.asarray(norm.beta) / scales
 
 
 def _quantise(layer: Any, name: str, value: Any) -> None:

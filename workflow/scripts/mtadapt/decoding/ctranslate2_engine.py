@@ -19,9 +19,10 @@ from mtadapt.models.protocols import Floats, Sentences
 from mtadapt.models.speed import keep_freed_memory
 
 _CUBLAS = "libcublas.so.12"
-BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
+BATCH_TOKENS = {"cpu": 2048, "cuda": 8192}
 # Weights this small stay in the cache, so the keys and values of a smaller batch can too.
 SMALL_MODEL_BYTES, SMALL_MODEL_BATCH_TOKENS = 16 << 20, 768
+_BATCHES_A_GROUP = 4
 _Search = Callable[[Sequence[int], Sequence[int]], list[list[int]]]
 """From row numbers and barred symbols to those rows' outputs."""
 
@@ -61,6 +62,8 @@ class CTranslate2Engine:
         self.is_int8 = int8_copy is not None
         is_small = not gpus and (folder / "model.bin").stat().st_size < SMALL_MODEL_BYTES
         self._batch_tokens = SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[self._device]
+        # A large model reads all its weights at each step, however few lines share that step.
+        self._fills_batches = not is_small
         keep_freed_memory()
         try:
             self._translator = ctranslate2.Translator(
@@ -79,16 +82,30 @@ class CTranslate2Engine:
     def translate(
         self, sources: Sentences, decoding: Decoding, limits: Sequence[int]
     ) -> list[list[int]]:
-        """CTranslate2 takes one limit at a time."""
+        """CTranslate2 takes one limit at a time, so a batch gets the highest of its lines'.
+
+        A line whose search ran past its own limit is searched again, as it would be alone.
+        """
 
         def search(rows: Sequence[int], barred: Sequence[int]) -> list[list[int]]:
-            own, limit = [sources[row] for row in rows], limits[rows[0]]
-            results = self._search(own, [[]] * len(rows), decoding, limit, barred)
-            return [self._as_ids(result.hypotheses[0]) for result in results]
+            own, limit = [sources[row] for row in rows], max(limits[row] for row in rows)
+            results = self._search(
+                own, [[]] * len(rows), decoding, limit, barred, num_hypotheses=decoding.beam
+            )
+            found, overran = {}, []
+            for row, result in zip(rows, results, strict=True):
+                found[row], *others = map(self._as_ids, result.hypotheses)
+                if limit > limits[row] <= max(map(len, [found[row], *others])) + 1:
+                    overran.append(row)
+            for again in _by_limit(overran, limits):
+                found.update(zip(again, search(again, barred), strict=True))
+            return list(found.values())
 
+        groups = _by_limit(range(len(sources)), limits)
+        if self._fills_batches and not decoding.sampling:
+            groups = _joined(groups, sources, self._batch_tokens)
         found: dict[int, list[int]] = {}
-        for limit in dict.fromkeys(limits):
-            rows = [row for row, each in enumerate(limits) if each == limit]
+        for rows in groups:
             found |= self._without_separators(search, rows)
         return [found[row] for row in range(len(sources))]
 
@@ -180,6 +197,23 @@ class CTranslate2Engine:
 
     def _as_ids(self, symbols: Sequence[str]) -> list[int]:
         return [self._ids[symbol] for symbol in symbols[len(self._controls.before_target) - 1 :]]
+
+
+def _by_limit(rows: Sequence[int], limits: Sequence[int]) -> list[list[int]]:
+    groups: dict[int, list[int]] = {}
+    for row in rows:
+        groups.setdefault(limits[row], []).append(row)
+    return list(groups.values())
+
+
+def _joined(groups: list[list[int]], sources: Sentences, batch_tokens: int) -> list[list[int]]:
+    """A group that would not fill a few batches joins that of the next longer lines."""
+    joined: list[list[int]] = [[]]
+    for rows in sorted(groups, key=lambda own: len(sources[own[0]])):
+        if sum(len(sources[row]) for row in joined[-1]) >= _BATCHES_A_GROUP * batch_tokens:
+            joined.append([])
+        joined[-1] += rows
+    return list(filter(None, joined))
 
 
 def _spelt(sentences: Sentences, symbols: Sequence[str]) -> list[list[str]]:

@@ -1,9 +1,11 @@
 """One thread runs the model, on the sentences of all the requests that are waiting."""
 
+import time
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from itertools import islice
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from mtadapt.translator.sentence_translator import Translated
 
 SENTENCES_A_TURN = 32
 """Of one request, so that a long document does not keep the others waiting to its end."""
+# Clients that were answered together ask again together, and the first must not go alone.
+_SECONDS_OF_SILENCE, _MOST_SECONDS_WAITED = 0.02, 0.2
 
 
 class _Turn(NamedTuple):
@@ -36,8 +40,10 @@ class Batcher:
 
     def _work(self) -> None:
         while True:
-            turns = [self._waiting.get()]
-            turns += (self._waiting.get() for _ in range(self._waiting.qsize()))
+            turns, deadline = [self._waiting.get()], time.monotonic() + _MOST_SECONDS_WAITED
+            with suppress(Empty):
+                while time.monotonic() < deadline:
+                    turns.append(self._waiting.get(timeout=_SECONDS_OF_SILENCE))
             self._answer(turns)
 
     def _answer(self, turns: Sequence[_Turn]) -> None:
