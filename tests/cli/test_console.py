@@ -12,7 +12,7 @@ from mtadapt.console.state import RunState, StartedJob
 from mtadapt.report.typesetting import in_blocks
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import write_manifest
-from projects import Project
+from projects import CHECKOUT, Project
 
 TABLE = "results/tables/mine.tsv"
 
@@ -46,6 +46,14 @@ def test_a_dry_run_ends_with_an_estimate_that_learns_from_finished_jobs(ran):
         )
 
     assert hours(10**7) > 10 * hours(7)
+
+
+def test_only_a_run_on_a_cluster_is_estimated_in_gpu_hours(ran):
+    longer = (TABLE, "-n", "--config", "training={max_updates: 7}")
+    assert " 0 GPU-hours" in ran[0].mtadapt("run", *longer)
+    assert " 0.01 GPU-hours" in ran[0].mtadapt(
+        "run", *longer, "--profile", CHECKOUT / "profiles/slurm"
+    )
 
 
 def test_a_failure_shows_its_cause_and_its_log(project):

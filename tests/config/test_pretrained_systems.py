@@ -82,9 +82,9 @@ def test_only_asking_for_the_pretrained_table_downloads_a_model(project):
 
 
 def test_a_config_that_only_the_pretrained_study_refuses_builds_the_other_tables(project):
-    plan = project.configure(groups={"lissa": ["medical_fr", "cochrane"]}).plan()
+    plan = project.configure(groups={"lissa": ["cochrane", "medical_fr"]}).plan()
     assert targets.resolve(plan, "tables/table6.tsv")
-    with pytest.raises(UserError, match=r"t5_french\.select\.from: name one corpus"):
+    with pytest.raises(UserError, match=r"t5_french\.select\.from: .* has no 'en' side"):
         targets.resolve(plan, "tables/pretrained.tsv")
 
 

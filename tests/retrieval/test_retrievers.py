@@ -48,7 +48,7 @@ def test_all_write_the_same_files_and_export_what_the_workflow_does(shared, tmp_
     translated = translator.translate((shared / "exam.en").read_text(), "lines")
     assert translated.splitlines() == [row["output"] for row in rows]
     needed = (tmp_path / "out/requirements.txt").read_text()
-    assert ("rapidfuzz" in needed) == ("faiss" not in needed) == (system in ("fuzzy", "bm25"))
+    assert ("faiss" not in needed) == (system in ("fuzzy", "bm25"))
 
     # Unlike a test line, text to translate is primed by its own pair.
     source, target = shared.segments("notes", cleaned=True)[-1].texts

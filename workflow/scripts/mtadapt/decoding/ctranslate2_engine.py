@@ -59,6 +59,7 @@ class CTranslate2Engine:
         self._separators = separator_ids(symbols.target)
         self._controls = control_tokens_of(folder)
         self._device = "cuda" if gpus else "cpu"
+        self._workers = gpus or threads
         self.is_int8 = int8_copy is not None
         is_small = not gpus and (folder / "model.bin").stat().st_size < SMALL_MODEL_BYTES
         self._batch_tokens = SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[self._device]
@@ -183,9 +184,12 @@ class CTranslate2Engine:
             ctranslate2.set_random_seed(sampling.seed)
             options["sampling_topk"] = min(sampling.top_k or 0, len(self._ids))
             options["sampling_temperature"] = sampling.temperature
+        framed = self._framed(sources)
+        # Each thread or GPU takes a batch of its own.
+        even_share = -(-len(framed) // self._workers) * max(map(len, framed), default=1)
         return self._translator.translate_batch(
-            self._framed(sources),
-            max_batch_size=self._batch_tokens,
+            framed,
+            max_batch_size=min(self._batch_tokens, even_share),
             batch_type="tokens",
             beam_size=decoding.beam,
             length_penalty=decoding.length_penalty,

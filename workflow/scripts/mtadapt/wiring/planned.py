@@ -147,7 +147,8 @@ class PlannedWiring:
         workflow = self._workflow
         if workflow.execution_settings is None or not workflow.dryrun or workflow.dag is None:
             return
-        has_gpus = shutil.which("sbatch") or shutil.which("nvidia-smi")
+        # A dry run hides its executor, but only a cluster's profile needs to set `jobs`.
+        has_gpus = workflow.resource_settings.nodes or shutil.which("nvidia-smi")
         due = {
             self._artefact(name): int(job.resources.get("gpu") or 0) if has_gpus else 0
             for job in workflow.dag.needrun_jobs(exclude_finished=False)
