@@ -20,13 +20,14 @@ from mtadapt.plan.plan import Plan
 from mtadapt.translator.opening import open_translator
 
 SYSTEM = "E1"
+BRIEFLY = {"training": {"max_updates": 1000, "select": "loss"}}
 BATCH_TOKENS = {"cpu": [512, 1024, 2048, 4096, 8192], "gpu": [4096, 16384, 65536]}
 LINES, LINES_TO_WARM_UP = 400, 8
 MOST_BLEU_LOST = 0.2
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    plan = public_plan(setup.mirror)
+    plan = public_plan(setup.mirror, systems={SYSTEM: BRIEFLY})
     bundle, turns = model_of(plan, SYSTEM), [_dev_pairs(plan)] * setup.rounds
     for stage, int8 in [("decoding", False), *[("backtranslation", True)] * (not setup.on_gpu)]:
         sides = {"ours": ours([bundle], int8, setup), "bare": bare_ctranslate2(bundle, int8, setup)}

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from benchmarks.decoding import SYSTEM, against_fairseq, model_of
+from benchmarks.decoding import BRIEFLY, SYSTEM, against_fairseq, model_of
 from benchmarks.inputs import public_plan
 from benchmarks.measuring import Row, Setup
 
-HYBRID = {"like": SYSTEM, "architecture": "hybrid", "training": {"max_updates": 1000}}
+HYBRID = {"like": SYSTEM, "architecture": "hybrid"}
 COPIES = 4
 """Each is loaded and run by itself, so they cost as much as different models would."""
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    plan = public_plan(setup.mirror, systems={"hybrid": HYBRID})
+    plan = public_plan(setup.mirror, systems={SYSTEM: BRIEFLY, "hybrid": HYBRID})
     for stage, bundles in {
         "hybrid_decoding": [model_of(plan, "hybrid")],
         "ensemble_decoding": [model_of(plan, SYSTEM)] * COPIES,

@@ -81,8 +81,8 @@ def take_turns(
 def compared(stage: str, own: Outcome, peer: Outcome, target: float) -> Row:
     details = (
         f"{own.lines:,} sentences at {own.lines / sum(own.seconds):,.1f} a second; "
-        f"BLEU {own.bleu:.2f} against {peer.bleu:.2f} in batches of {peer.batch_size}"
-    )
+        f"BLEU {own.bleu:.2f} against {peer.bleu:.2f}"
+    ) + f" in batches of {peer.batch_size}" * bool(peer.batch_size)
     ratios = [theirs / mine for mine, theirs in zip(own.seconds, peer.seconds, strict=True)]
     agrees = own.bleu >= peer.bleu - MOST_BLEU_LOST
     return row(stage, ratios, target, own.megabytes, agrees, details, peer.megabytes)

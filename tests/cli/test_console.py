@@ -1,18 +1,24 @@
 """What `mtadapt run` prints, and a dry run's estimate."""
 
 import io
+import os
 import re
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from rich.console import Console
 
+from mtadapt.cluster import sizing
 from mtadapt.console import view
 from mtadapt.console.state import RunState, StartedJob
 from mtadapt.report.typesetting import in_blocks
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import write_manifest
-from projects import CHECKOUT, Project
+from projects import CHECKOUT, Project, wait_until
+from tiny_pretrained import save_tiny
 
 TABLE = "results/tables/mine.tsv"
 
@@ -62,6 +68,26 @@ def test_a_failure_shows_its_cause_and_its_log(project):
     cause, log, *rest = project.mtadapt("run", TABLE, "-c1", fails=True).splitlines()
     assert cause.startswith("error: import_corpus notes failed: ") and "must match" in cause
     assert "must match" in (project / log.split(" is ")[1]).read_text() and len(rest) == 1
+
+
+def test_ctrl_c_is_no_failure(project):
+    project.tiny(training={"max_updates": 10**6, "patience": 10**6})
+    command = [sys.executable, "-m", "mtadapt", "run", TABLE]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    # A shell's background job starts with the signal ignored.
+    command = ["env", "--default-signal=INT", *command]
+    with subprocess.Popen(command, cwd=project.folder, start_new_session=True, **pipes) as run:
+        wait_until(lambda: list(project.folder.glob("results/store/train/*/checkpoints/*")))
+        os.killpg(run.pid, signal.SIGINT)
+        printed = run.stdout.read()
+    assert "Stopped." in printed and "error" not in printed and run.returncode
+
+
+def test_a_fetched_model_is_sized_by_its_weights(project):
+    weights = save_tiny("t5", project / "t5") / "model.safetensors"
+    project.tiny(systems={"t5": {"direction": "en-fr", "pretrained": "./t5"}})
+    imported = Artefact(project.build("models/t5/bundle.json", last_step=False).parent)
+    assert sizing.parameters(imported.spec) >= weights.stat().st_size / 4
 
 
 def test_an_unknown_target_is_named(project):

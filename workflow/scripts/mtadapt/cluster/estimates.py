@@ -36,6 +36,7 @@ class Estimate(NamedTuple):
     jobs: int
     informed: int
     """How many of the jobs have finished ones like them."""
+    awaits_a_model: bool
 
 
 class _Cost(NamedTuple):
@@ -54,7 +55,8 @@ def estimate(store: Store, due: Mapping[Job, int], threads: int) -> Estimate:
         cpu_seconds += seconds * (threads if isinstance(job.spec, _HEAVY) else 1)
         stored += guess.stored_bytes * (learnt.stored_bytes if learnt else 1)
         informed += bool(learnt)
-    return Estimate(gpu_seconds / 3600, cpu_seconds / 3600, stored, len(due), informed)
+    awaits = any(isinstance(job.spec, FetchModelSpec) for job in due)
+    return Estimate(gpu_seconds / 3600, cpu_seconds / 3600, stored, len(due), informed, awaits)
 
 
 def in_words(found: Estimate) -> str:
@@ -65,6 +67,9 @@ def in_words(found: Estimate) -> str:
         basis += ", and the others by their sizes, which may be off severalfold"
     if not found.informed:
         basis = "No such job has finished here, so this may be off severalfold"
+    if found.awaits_a_model:
+        millions = sizing.USUAL_PRETRAINED_PARAMETERS / 1e6
+        basis += f".\nUntil it is downloaded, a model is taken to have {millions:.0f}M weights"
     return (
         f"Estimate for {found.jobs:,} job(s): {_hours(found.gpu_hours)} GPU-hours, "
         f"{_hours(found.cpu_hours)} CPU-hours and {disk} of disk.\n{basis}."

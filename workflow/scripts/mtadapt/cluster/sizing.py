@@ -8,6 +8,7 @@ from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.retrieval import SearchSpec
 from mtadapt.stages.sweeps import TakeModelSpec
 from mtadapt.store.artefacts import Artefact, RawFile, StoredFile
+from mtadapt.store.model_files import FILES
 from mtadapt.store.specs import Spec
 
 # What one GPU sustains, in operations a minute: about a quarter of a V100's mixed-precision peak.
@@ -83,5 +84,6 @@ def _input_mb(spec: Spec, roles: str = "") -> float:
             if isinstance(source, RawFile | StoredFile):
                 files.append(source.path)
             elif isinstance(source, Artefact):
-                files += source.folder.glob("[!.]*")
+                # A fetched model's files lie in a folder of their own.
+                files += [*source.folder.glob("[!.]*"), *source.folder.glob(f"{FILES}/*")]
     return sum(file.stat().st_size for file in files if file.is_file()) / 1e6

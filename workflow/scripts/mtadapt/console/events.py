@@ -1,6 +1,7 @@
 """Following Snakemake's events, and saying the little that a person needs to hear."""
 
 import logging
+import signal
 import time
 from pathlib import Path
 from typing import Any
@@ -27,9 +28,14 @@ class Follower:
         self._live: Live | None = None
         self._warnings: set[str] = set()
         self._failures, self._has_ended, self._has_dag = 0, False, False
+        self._is_interrupted = False
+        signal.signal(signal.SIGINT, self._interrupt)
 
     def take(self, record: Any) -> None:
         event, state = getattr(record, "event", None), self._state
+        if self._is_interrupted:
+            # The jobs get the signal too, and that is no failure.
+            return
         if event == LogEvent.RUN_INFO:
             self._begin(record.stats)
         elif event == LogEvent.JOB_INFO and not self._is_dry_run:
@@ -62,8 +68,14 @@ class Follower:
             self._say(
                 f"{done:,} of {sum(state.due.values()):,} jobs done in {view.clock(seconds)}."
             )
+        if self._is_interrupted:
+            self._say("Stopped. The same command goes on from here.")
         if len(self._warnings) > MOST_WARNINGS:
             self._say(f"{len(self._warnings) - MOST_WARNINGS} more warnings are in the jobs' logs.")
+
+    def _interrupt(self, *_: object) -> None:
+        self._is_interrupted = True
+        raise KeyboardInterrupt
 
     @property
     def _is_of_a_job(self) -> bool:
