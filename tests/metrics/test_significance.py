@@ -127,6 +127,7 @@ def test_a_sections_score_is_that_of_its_lines(scored):
 @pytest.mark.parametrize(
     ("source", "output", "numbers", "units"),
     [
+        ("2,500.75 mg", "2,500,75 mg", 0, 0),
         ("Take 2.5 mg of 1,000 tablets.", "Prenez 2,5\u00a0mg de 1\u202f000 comprimés.", 100, 100),
         ("Take 2.5 mg.", "Prenez 25 mg.", 0, 0),
         ("Take 5 µg in 10 mL.", "Prenez 5 mg dans 10 ml.", 100, 50),

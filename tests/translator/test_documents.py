@@ -128,6 +128,26 @@ def test_subtitles_keep_their_times_styles_and_lines(t5):
     assert result.count("\r\n") == SRT.count("\r\n")
 
 
+def test_a_line_break_does_not_push_a_span_off_its_words(t5):
+    cue = "1\n00:00:01,000 --> 00:00:02,000\nThe server is <i>very slow</i>\nthis morning.\n"
+    (result,) = srt.parse(translated(t5, cue, "a.srt"))
+    assert "<i>très lent</i>" in " ".join(result.content.split()) and "\n" in result.content
+
+
+def test_a_memory_match_is_not_marked_as_a_machines(t5_export, tmp_path):
+    (memory := tmp_path / "memory.tsv").write_text("Good night.\tDormez bien.\n")
+    translator, texts = (
+        mtadapt.load(t5_export, memory=memory),
+        ("Good night.", "Good night. Hello."),
+    )
+    catalogue = "".join(f'msgid "{text}"\nmsgstr ""\n\n' for text in texts)
+    notes = re.findall("^# (.+)", translated(translator, catalogue, "a.po"), re.MULTILINE)
+    assert notes == ["From the translation memory", "Machine translation by mtadapt"]
+    units = "".join(f"<trans-unit><source>{text}</source></trans-unit>" for text in texts)
+    xliff = translated(translator, f"<xliff><file><body>{units}</body></file></xliff>", "a.xlf")
+    assert re.findall('qualifier="(.+?)"', xliff) == ["leveraged-tm", "mt-suggestion"]
+
+
 def leaflet():
     document = docx.Document()
     document.sections[0].header.paragraphs[0].text = "Information for the patient"

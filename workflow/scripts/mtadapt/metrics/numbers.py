@@ -18,6 +18,8 @@ _QUANTITY = re.compile(
 )
 # India writes 1,00,000.
 _BEFORE_THOUSANDS = re.compile(r"[ .,'’](?=\d{3}(?!\d))|,(?=(?:\d\d,)+\d{3}(?!\d))")
+# As in 2,500,75, where one mark stands for thousands and for decimals.
+_GARBLED = re.compile(r"([.,])\d{3}\1(\d\d?|\d{4,})$")
 _LEADING_ZEROS = re.compile(r"^0+(?=\d)")
 _ARABIC_MARKS = str.maketrans("٫٬٪", ".,%")
 
@@ -71,4 +73,6 @@ def _quantities(text: str) -> dict[str, Counter[str]]:
 def _value(number: str) -> str:
     """1,000.5 and 1 000,5 are the same number, and so are 06, 6 and ٦."""
     digits = "".join(str(unicodedata.decimal(sign, sign)) for sign in number)
+    if _GARBLED.search(digits):
+        return digits
     return _BEFORE_THOUSANDS.sub("", _LEADING_ZEROS.sub("", digits)).replace(",", ".")

@@ -14,17 +14,14 @@ from mtadapt.retrieval.index_shards import Embeddings
 from mtadapt.retrieval.twins import fingerprints_of
 
 LINES_AT_ONCE = 1024
-BATCH_SIZES = {"cpu": 16, "cuda": 128}
+BATCH_SIZES = {"cpu": 8, "cuda": 128}
 
 
 class SentenceEmbedder:
     def __init__(self, folder: Path, on_gpu: bool = False, precision: object = "float32") -> None:
         try:
-            import torch  # noqa: PLC0415
             from sentence_transformers import SentenceTransformer  # noqa: PLC0415
             from transformers.utils import logging  # noqa: PLC0415
-
-            from mtadapt.models.products import suit_numpy, use_numpy_products  # noqa: PLC0415
         except ModuleNotFoundError as error:
             raise UserError(SENTENCE_MODELS_ARE_MISSING) from error
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
@@ -34,8 +31,6 @@ class SentenceEmbedder:
         )
         # A batch is padded to its longest line, and on a CPU a small one costs no more a token.
         self._batch_size = BATCH_SIZES[device]
-        if suit_numpy(on_gpu, precision, torch.get_num_threads()):
-            use_numpy_products(self._model)
         self.width: int = self._model.get_embedding_dimension()
 
     def embed(self, segments: Sequence[Segment]) -> Embeddings:

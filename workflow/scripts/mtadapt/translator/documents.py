@@ -17,7 +17,15 @@ from mtadapt.translator.description import Description
 from mtadapt.translator.flags import Flag
 from mtadapt.translator.formats import names
 from mtadapt.translator.layout import Cutter, Layout, Span, unwrapped, wrapped_like
-from mtadapt.translator.markup.inline import Passage, Piece, Pieces, merged, read_aloud, written
+from mtadapt.translator.markup.inline import (
+    Passage,
+    Piece,
+    Pieces,
+    Recalled,
+    merged,
+    read_aloud,
+    written,
+)
 from mtadapt.translator.markup.sentences import Sentence, sentences_in
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.sentence_translator import SentenceTranslator, Translated
@@ -192,13 +200,19 @@ class _Job:
         self.flags += [flag for own in translated for flag in own.flags]
         self.sentences += len(translated)
         self.from_memory += sum(own.is_from_memory for own in translated)
-        answers = (own.pieces for own in translated)
+        answers = iter(translated)
         return [
-            merged(
-                p for own in parts for p in (next(answers) if isinstance(own, Sentence) else [own])
-            )
+            _whole([next(answers) if isinstance(own, Sentence) else own for own in parts])
             for parts in cut
         ]
+
+
+def _whole(parts: Sequence[Piece | Translated]) -> Pieces:
+    pieces = merged(
+        p for own in parts for p in (own.pieces if isinstance(own, Translated) else [own])
+    )
+    origins = {own.is_from_memory for own in parts if isinstance(own, Translated)}
+    return Recalled(pieces) if origins == {True} else pieces
 
 
 def _check(text: str) -> None:

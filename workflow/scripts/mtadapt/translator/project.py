@@ -33,7 +33,7 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
                 f"mtadapt run {plan.results / 'tables' / table}.tsv"
             )
         name = chosen
-    system = plan.systems.translating(name, "system")
+    system = plan.systems.translating(name, "the command line")
     like = like or next(iter(system.members[0].dev), None)
     if like and like not in plan.catalogue.corpora:
         raise UserError(f"--like: {unknown('corpus', like, plan.catalogue.corpora)}")

@@ -5,10 +5,10 @@ from typing import Any
 
 from mtadapt.corpora.formats.po import catalogue_of
 from mtadapt.translator.formats.names import Document
-from mtadapt.translator.markup.inline import Passage, Pieces, Translate, written
+from mtadapt.translator.markup.inline import Passage, Pieces, Recalled, Translate, written
 
 _WITH_PERCENT = {"c-format", "python-format", "php-format", "perl-format", "objc-format"}
-_NOTE = "Machine translation by mtadapt"
+_NOTE, _NOTE_OF_A_MATCH = "Machine translation by mtadapt", "From the translation memory"
 # What gettext takes when a catalogue does not say.
 _USUAL_PLURALS = "nplurals=2; plural=(n != 1);"
 
@@ -27,14 +27,16 @@ def translate(document: Document, translate: Translate) -> bytes:
     sources = [(own, text) for own in due for text in (own.msgid, own.msgid_plural) if text]
     answers = iter(translate([Passage([text], f"line {own.linenum}") for own, text in sources]))
     for entry in (own for own in due if own.msgid):
-        singular = _written(next(answers), entry)
+        found = [next(answers) for text in (entry.msgid, entry.msgid_plural) if text]
+        singular, plural = _written(found[0], entry), _written(found[-1], entry)
         if entry.msgid_plural:
-            plural, forms = _written(next(answers), entry), int(stated[1]) if stated else 2
+            forms = int(stated[1]) if stated else 2
             entry.msgstr_plural = {n: plural if n or forms == 1 else singular for n in range(forms)}
         else:
             entry.msgstr = singular
         entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
-        entry.tcomment = "\n".join(filter(None, [entry.tcomment, _NOTE]))
+        note = _NOTE_OF_A_MATCH if all(isinstance(own, Recalled) for own in found) else _NOTE
+        entry.tcomment = "\n".join(filter(None, [entry.tcomment, note]))
     return str(catalogue).encode()
 
 

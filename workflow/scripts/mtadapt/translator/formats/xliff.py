@@ -17,6 +17,7 @@ from mtadapt.translator.markup.inline import (
     Passage,
     Piece,
     Pieces,
+    Recalled,
     Role,
     Translate,
     read_aloud,
@@ -57,7 +58,7 @@ def translate(document: Document, translate: Translate) -> bytes:
     passages = [Passage(codes.pieces_of(task.source), task.place) for task in tasks]
     for task, pieces in zip(tasks, translate(passages), strict=True):
         codes.fill(task.target, pieces)
-        _mark_as_machine_output(task.target)
+        _mark_origin(task.target, isinstance(pieces, Recalled))
     return xml.serialised(root)
 
 
@@ -118,14 +119,18 @@ def _new_target(source: Element, segmented: Element | None, old: Element | None)
     return target
 
 
-def _mark_as_machine_output(filled: Element) -> None:
+def _mark_origin(filled: Element, is_from_memory: bool) -> None:
+    """A target of several segments counts as a machine's if any of them is."""
     target = next(filled.iterancestors("{*}target"), filled)
     if (segment := next(target.iterancestors("{*}segment"), None)) is not None:
         segment.set("state", "translated")
-        segment.set("subState", "mtadapt:machine-translation")
+        segment.set(
+            "subState", f"mtadapt:{'memory-match' if is_from_memory else 'machine-translation'}"
+        )
     else:
         target.set("state", "needs-review-translation")
-        target.set("state-qualifier", "mt-suggestion")
+        is_recalled = is_from_memory and target.get("state-qualifier") != "mt-suggestion"
+        target.set("state-qualifier", "leveraged-tm" if is_recalled else "mt-suggestion")
 
 
 def _words(element: Element) -> list[str]:

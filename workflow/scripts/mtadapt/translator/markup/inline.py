@@ -39,6 +39,10 @@ Piece = str | Code
 Pieces = list[Piece]
 
 
+class Recalled(Pieces):
+    """A translation that came whole from a translation memory."""
+
+
 class Passage(NamedTuple):
     pieces: Pieces
     place: str

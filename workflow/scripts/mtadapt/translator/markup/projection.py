@@ -19,7 +19,7 @@ class _Span(NamedTuple):
 
 
 class Projection:
-    """Spans may change places. Any other code parts the sentence, and so keeps its order."""
+    """Spans may change places. A line's end may fall inside one. Other codes keep their order."""
 
     def __init__(self, sentence: Sentence) -> None:
         self._sentence, self._whole = sentence, (0, len(sentence.text))
@@ -27,6 +27,7 @@ class Projection:
         self._offsets = {code: offset for offset, code in sentence.codes}
         self._tree = self._nested(iter(sentence.codes), None)
         self._at_gap: dict[int, list[Code]] = defaultdict(list)
+        self._wraps: dict[int, list[Code]] = defaultdict(list)
         self._sides: dict[Code, bool] = {}
         """Whether a span's code follows the space at its gap."""
         self.empty_spans: list[str] = []
@@ -44,7 +45,7 @@ class Projection:
             space = "" if any(code.role in _FOR_A_SPACE for code in codes) else target[done:start]
             before = next((n for n, code in enumerate(codes) if self._follows_space(code)), None)
             yield from codes[:before]
-            yield space
+            yield from self._wraps[gap] or [space]
             yield from codes[len(codes) if before is None else before :]
             yield self._sentence.words.get(target[start:end], target[start:end])
             done = end
@@ -75,10 +76,13 @@ class Projection:
     def _place(
         self, nodes: Sequence[_Span | Placed], around: Range, gaps: Range, alignment: Alignment
     ) -> None:
-        (first, last), spans = gaps, []
+        (first, last), spans, wraps = gaps, [], []
         for node in nodes:
             if isinstance(node, _Span):
                 spans.append(node)
+                continue
+            if node.code.role is Role.WRAP and around[0] < node.offset < around[1]:
+                wraps.append(node)
                 continue
             gap = first if node.offset <= around[0] else last
             if around[0] < node.offset < around[1]:
@@ -88,6 +92,10 @@ class Projection:
             self._at_gap[gap].append(node.code)
             first, spans = gap, []
         self._place_spans(spans, around, (first, last), alignment)
+        first = gaps[0]
+        for offset, code in wraps:
+            first = alignment.best_gap(offset, (first, last), True)
+            self._wraps[first].append(code)
 
     def _place_spans(
         self, spans: Sequence[_Span], around: Range, gaps: Range, alignment: Alignment
