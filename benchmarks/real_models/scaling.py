@@ -22,7 +22,7 @@ TIMES = (1, 10)
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mirror")
-    model = inputs.MODELS["cpu"][0]
+    model = inputs.MODELS["cpu"][0]._replace(pairs=60, lines=30)
     with tempfile.TemporaryDirectory() as scratch:
         setup = Setup(parser.parse_args().mirror, 1, False, Path(scratch))
         for times in TIMES:

@@ -77,8 +77,9 @@ def test_scoring(printed, monkeypatch):
 
 @needs_real_corpora
 def test_corpus_steps(project, printed, monkeypatch):
-    large = {"corpora": {"large": {"path": "notes.{lang}", "langs": ["en", "fr"]}}}
+    large = {"corpora": {"large": {"path": "large.{lang}", "langs": ["en", "fr"]}}}
     project.tiny(large, systems={"large": {"like": "mine", "train": ["large"]}})
+    project.write_sample("large", 7, 40)
     monkeypatch.chdir(project.folder)
     monkeypatch.setattr(corpus_steps, "large_plan", lambda *_: project.plan())
     assert {"import", "clean", "encode", "tag"} <= set(printed(corpus_steps, "9").split())

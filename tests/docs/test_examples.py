@@ -34,7 +34,8 @@ USUAL = overlay(
 )
 PAPERS = {**TUTORIAL, "data": "demo"}
 STARTS = {
-    **dict.fromkeys(("README", "cluster", "data", "speed", "targets"), PAPERS),
+    **dict.fromkeys(("README", "cluster", "data", "targets"), PAPERS),
+    "speed": {**USUAL, "data": "demo"},
     **dict.fromkeys(("lisn-biomedical", "lisn-news", "tencent"), PAPERS),
     "compare": yaml.safe_load(
         (CHECKOUT / "workflow/scripts/mtadapt/cli/templates/config.yaml").read_text()
@@ -60,7 +61,7 @@ def files_named(value, is_named=False):
             yield from files_named(own, is_named)
     elif is_named and isinstance(value, str):
         for lang in ("en", "fr", "de", "zh", "pt"):
-            yield value.replace("{lang}", lang).replace("*", "1").lstrip("/")
+            yield value.replace("{lang}", lang).replace("*", "1")
 
 
 def with_block(config, block):

@@ -1,6 +1,7 @@
 """The tutorial and the pages that build on it, run as written, on a tiny model and memory."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +18,6 @@ SMALL = {
     **FLOAT32,
     "mirror": "mirror",
     "cleaning": {"language": False},
-    "pretrained_training": {"max_updates": 2},
 }
 UNIT = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv><tuv xml:lang="fr"><seg>{}</seg></tuv></tu>'
 
@@ -38,7 +38,9 @@ def follow(project, name):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for block in blocks_of(CHECKOUT / "docs" / name):
         if block.file == "config.yaml":
-            project.configure(yaml.safe_load(block.text))
+            project.configure(
+                yaml.safe_load(re.sub(r"\b(hold_out|max_updates): \d+", r"\1: 3", block.text))
+            )
         elif block.file or block.language == "csv":
             project.write(block.file or "terms.csv", block.text)
         elif block.language == "python":
