@@ -17,7 +17,7 @@ from mtadapt.corpora.corpus import Corpus, text_file
 from mtadapt.stages.corpora import CleanSpec
 from mtadapt.store.files import Json
 
-PAIRS = 200_000
+PAIRS = 50_000
 
 
 def rows(setup: Setup) -> Iterator[Row]:

@@ -9,6 +9,7 @@ import argparse
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -74,7 +75,7 @@ def _in_a_browser(page: Path) -> dict[str, float]:
         def choose(menu: str, index: int) -> None:
             Select(browser.find_element(By.ID, menu)).select_by_index(index)
 
-        actions = {
+        actions: dict[str, Callable[[], None]] = {
             "open": lambda: browser.get(page.as_uri()),
             "choose a system": lambda: choose("second", 2),
             "sort by gain": lambda: choose("view", 1),

@@ -25,8 +25,8 @@ SHARE_WITH_COPIES, COPIES = 0.05, 2 * SPARE_HITS
 def rows(setup: Setup) -> Iterator[Row]:
     lines, queries = _random(LINES), _random(QUERIES)
     copied = np.arange(int(SHARE_WITH_COPIES * QUERIES)).repeat(COPIES)
-    for stored, asked in zip(lines, queries, strict=True):
-        stored[: len(copied)] = asked[copied]
+    lines.vectors[: len(copied)] = queries.vectors[copied]
+    lines.fingerprints[: len(copied)] = queries.fingerprints[copied]
     for name, own in (("shard", lines), ("queries", queries)):
         manifest = write_index_shard(setup.scratch / name, [own], len(own.vectors), WIDTH)
         write_manifest(setup.scratch / name / "keys.json", manifest)
@@ -39,7 +39,7 @@ def rows(setup: Setup) -> Iterator[Row]:
     # By similarity, as near-ties may be rounded differently.
     same = np.allclose(np.einsum("qkd,qd->qk", found, queries.vectors), best, rtol=0, atol=1e-6)
     details = f"{QUERIES:,} queries in {LINES:,} lines, in {ours:.1f} s"
-    yield row("search", ratios, 1 / 1.3, megabytes, same, details, peers_megabytes)
+    yield row("search", ratios, 0.77, megabytes, same, details, peers_megabytes)
 
 
 def _random(size: int) -> Embeddings:

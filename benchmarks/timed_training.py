@@ -3,7 +3,7 @@
 import shutil
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unittest import mock
 
 import torch
@@ -60,7 +60,8 @@ def product_rate(worker: Worker) -> float:
     matrix = torch.randn(size, size, dtype=precision, device="cuda" if worker.on_gpu else "cpu")
     is_plain = not worker.on_gpu and precision is torch.float32
     times = []
-    for own in [matrix, *([matrix.numpy()] if is_plain else [])] * 10:
+    matrices: list[Any] = [matrix, matrix.numpy()] if is_plain else [matrix]
+    for own in matrices * 10:
         start = time.perf_counter()
         float((own @ own)[0, 0])
         times.append(time.perf_counter() - start)

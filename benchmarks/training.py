@@ -102,6 +102,7 @@ def _binarise(fairseq: Fairseq, spec: TrainSpec, folder: Path) -> list[str]:
 def _train(folder: Path, spec: TrainSpec, on_gpu: bool) -> Outcome:
     timed = timed_training(folder, on_gpu, UPDATES_TO_WARM_UP)
     symbols = len(Vocabulary(spec.vocabulary.folder).symbols(LANGS).target)
+    assert spec.architecture
     done = operations(spec.architecture, symbols, timed)
     share = done / timed.seconds / product_rate(Worker(on_gpu=on_gpu, mixed_precision=on_gpu))
     # The other side takes its turn on the same GPU.

@@ -43,7 +43,8 @@ class Follower:
         elif event == LogEvent.JOB_FINISHED and record.job_id in state.running:
             self._finish(state.running.pop(record.job_id))
         elif event == LogEvent.JOB_ERROR:
-            self._fail(state.running.pop(record.jobid, None) or _started(record), record)
+            started = state.running.pop(record.jobid, None)
+            self._fail(started or _started(record), record)
         elif event == LogEvent.ERROR:
             # While jobs run, each failure comes again as an event of its job.
             if not (self._has_dag and record.exception in _AFTERWORDS and self._is_of_a_job):

@@ -45,7 +45,8 @@ class Projection:
             space = "" if any(code.role in _FOR_A_SPACE for code in codes) else target[done:start]
             before = next((n for n, code in enumerate(codes) if self._follows_space(code)), None)
             yield from codes[:before]
-            yield from self._wraps[gap] or [space]
+            yield from self._wraps[gap]
+            yield "" if self._wraps[gap] else space
             yield from codes[len(codes) if before is None else before :]
             yield self._sentence.words.get(target[start:end], target[start:end])
             done = end
