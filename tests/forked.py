@@ -1,5 +1,6 @@
 """Snakemake and its steps in forks of this process, which spares each its seconds of imports."""
 
+import gc
 import os
 import shlex
 import signal
@@ -78,7 +79,10 @@ def _checked(project, work, fails, may_be_killed=False):
 
 
 def _in_a_fork(work):
+    # A fork that collected an earlier test's translator would wait for threads that it lacks.
+    gc.freeze()
     if child := os.fork():
+        gc.unfreeze()
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     code = 0
     try:

@@ -64,7 +64,7 @@ def test_a_reader_gets_from_a_memory_to_translated_documents(project):
     assert sum(bool(row["winner"]) for row in project.table("results/tables/search.tsv")) == 1
 
     (project / "../translator").rename(project / "../the tutorial's")
-    project.write("terms.csv", "en,fr\n")
+    project.write("terms.csv", "dose,dose\n")
     follow(project, "translating.md")
     assert (
         docx.Document(project / "notice.docx").paragraphs[0].text == project.lines("sample.fr")[0]

@@ -3,6 +3,7 @@
 import ctypes
 import json
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -83,25 +84,7 @@ class CTranslate2Engine:
     def translate(
         self, sources: Sentences, decoding: Decoding, limits: Sequence[int]
     ) -> list[list[int]]:
-        """CTranslate2 takes one limit at a time, so a batch gets the highest of its lines'.
-
-        A line whose search ran past its own limit is searched again, as it would be alone.
-        """
-
-        def search(rows: Sequence[int], barred: Sequence[int]) -> list[list[int]]:
-            own, limit = [sources[row] for row in rows], max(limits[row] for row in rows)
-            results = self._search(
-                own, [[]] * len(rows), decoding, limit, barred, num_hypotheses=decoding.beam
-            )
-            found, overran = {}, []
-            for row, result in zip(rows, results, strict=True):
-                found[row], *others = map(self._as_ids, result.hypotheses)
-                if limit > limits[row] <= max(map(len, [found[row], *others])) + 1:
-                    overran.append(row)
-            for again in _by_limit(overran, limits):
-                found.update(zip(again, search(again, barred), strict=True))
-            return list(found.values())
-
+        search = partial(self._within_limits, sources, decoding, limits)
         groups = _by_limit(range(len(sources)), limits)
         if self._fills_batches and not decoding.sampling:
             groups = _joined(groups, sources, self._batch_tokens)
@@ -145,6 +128,32 @@ class CTranslate2Engine:
             max_input_length=0,
         )
         return [np.array(result.log_probs[len(forced) :], np.float32) for result in results]
+
+    def _within_limits(
+        self,
+        sources: Sentences,
+        decoding: Decoding,
+        limits: Sequence[int],
+        rows: Sequence[int],
+        barred: Sequence[int],
+    ) -> list[list[int]]:
+        """CTranslate2 takes one limit at a time, so a batch gets the highest of its lines'.
+
+        A line whose search ran past its own limit is searched again, as it would be alone.
+        """
+        own, limit = [sources[row] for row in rows], max(limits[row] for row in rows)
+        results = self._search(
+            own, [[]] * len(rows), decoding, limit, barred, num_hypotheses=decoding.beam
+        )
+        found, overran = {}, []
+        for row, result in zip(rows, results, strict=True):
+            found[row], *others = map(self._as_ids, result.hypotheses)
+            if limit > limits[row] <= max(map(len, [found[row], *others])) + 1:
+                overran.append(row)
+        for again in _by_limit(overran, limits):
+            outputs = self._within_limits(sources, decoding, limits, again, barred)
+            found.update(zip(again, outputs, strict=True))
+        return list(found.values())
 
     def _framed(self, sources: Sentences) -> list[list[str]]:
         before, after = self._controls.before_source, self._controls.after_source
