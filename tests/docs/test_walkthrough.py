@@ -45,7 +45,7 @@ def follow(project, name):
             project.write(block.file or "terms.csv", block.text)
         elif block.language == "python":
             project.python("-c", block.text)
-        elif block.language == "sh" and not block.text.startswith("pip "):
+        elif block.language == "sh" and block.text.startswith(("mtadapt ", "echo ")):
             done = subprocess.run(
                 ["bash", "-eo", "pipefail", "-c", block.text],
                 cwd=project.folder,
