@@ -40,7 +40,8 @@ def main() -> None:
         print(f"Measuring {stage}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             rounds = max(arguments.rounds, FEWEST_SEEDS if stage == "training" else 1)
-            setup = Setup(arguments.mirror, rounds, arguments.gpu, Path(scratch), arguments.model)
+            models = arguments.model, arguments.sentence_model
+            setup = Setup(arguments.mirror, rounds, arguments.gpu, Path(scratch), *models)
             measured, _ = apart(rows_of, OF_REAL_MODELS.get(stage, stage), setup)
         for own in measured:
             dated = {**own._asdict(), "rounds": setup.rounds, "date": date.today().isoformat()}
@@ -58,6 +59,7 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--gpu", action="store_true", help=f"run {', '.join(STAGES['gpu'])}")
     parser.add_argument("--mirror", help="a folder that holds the public corpora")
     parser.add_argument("--model", choices=["t5_small", "t5_base"], help="default: both")
+    parser.add_argument("--sentence-model", help="for `embedding`; default: LaBSE")
     parser.add_argument("--rounds", type=int, default=3, help="paired runs of each row")
     arguments = parser.parse_intermixed_args()
     known = STAGES["gpu" if arguments.gpu else "cpu"]

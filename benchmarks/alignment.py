@@ -32,10 +32,12 @@ def main() -> None:
     parser.add_argument("documents", nargs="+")
     parser.add_argument("--mirror", type=Path, required=True)
     parser.add_argument("--model")
+    parser.add_argument("--int8", action="store_true")
     arguments = parser.parse_args()
     config: Json = {"data": "public", "studies": [], "resources": {"shards": 1}}
     config |= {"mirror": str(arguments.mirror)}
     config |= {"sentence_model": arguments.model} if arguments.model else {}
+    config |= {"sentence_model_int8": arguments.int8}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name in arguments.documents:

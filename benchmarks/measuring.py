@@ -24,6 +24,7 @@ class Setup(NamedTuple):
     scratch: Path
     model: str | None = None
     """The only pretrained model to measure."""
+    sentence_model: str | None = None
 
     @property
     def device(self) -> str:

@@ -36,10 +36,12 @@ def main() -> None:
     parser.add_argument("texts", nargs="+", choices=texts)
     parser.add_argument("--mirror")
     parser.add_argument("--model")
+    parser.add_argument("--int8", action="store_true")
     arguments = parser.parse_args()
     config: Json = {"data": "public", "studies": [], "resources": {"shards": 1}}
     config |= {"mirror": arguments.mirror}
     config |= {"sentence_model": arguments.model} if arguments.model else {}
+    config |= {"sentence_model_int8": arguments.int8}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         whole = Plan(config | {"corpora": {"tico19_en_fr": {"leave_out": []}}}, STUDIES, folder)

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,52 +20,72 @@ from mtadapt.models.device import reduced_precision, tune_cpu
 from mtadapt.retrieval.sentence_models import SentenceEmbedder
 from mtadapt.store.model_files import FILES
 
-MODEL = "sentence-transformers/LaBSE"
-PAIRS = {"cpu": 128, "gpu": 800}
+PAIRS = {"cpu": 256, "gpu": 800}
 PEER_BATCH_SIZES = {"cpu": (8, 32), "gpu": (32, 256)}
 MIN_SIMILARITY, LEAST_AGREEMENT = 0.6, 0.99
 Pairs = Sequence[Sequence[str]]
 
 
+class Turn(NamedTuple):
+    seconds: float
+    kept: list[bool]
+
+
 def rows(setup: Setup) -> Iterator[Row]:
     plan, count = public_plan(setup.mirror), PAIRS[setup.device]
-    files = built(plan, plan.pretrained.fetched(MODEL, "the benchmark", True)) / FILES
+    model = setup.sentence_model or plan.layers.user.sentence_model
+    files = built(plan, plan.pretrained.fetched(model, "--sentence-model", True)) / FILES
     real = [Segment(tuple(own), 0) for name in DEV_TEXTS for own in whole_pairs(plan, name, LANGS)]
     pairs = [own.texts for own in with_wrong_targets(real, 0.3)]
-    sizes, ratios, same, times = PEER_BATCH_SIZES[setup.device], [], [], []
-    with OwnProcess() as process, OwnProcess() as rival:
+    sides = {"embedding": _ours} | ({} if setup.on_gpu else {"embedding_int8": _ours_in_int8})
+    turns: dict[str, list[Turn]] = {name: [] for name in (*sides, "peer")}
+    sizes: Sequence[int] = PEER_BATCH_SIZES[setup.device]
+    with ExitStack() as stack:
+        processes = {name: stack.enter_context(OwnProcess()) for name in turns}
         for turn in range(setup.rounds):
             own = [pairs[n % len(pairs)] for n in range(turn * count, (turn + 1) * count)]
-            seconds, ours = process.call(_timed, _ours, files, setup.on_gpu, own, 0)
-            tries = ((*rival.call(_timed, _peer, files, setup.on_gpu, own, n), n) for n in sizes)
-            peers, theirs, size = min(tries)
-            sizes = (size,)  # type: ignore[assignment]
-            ratios.append(peers / seconds)
-            times.append(seconds)
-            same += [a == b for a, b in zip(ours, theirs, strict=True)]
-        megabytes = process.peak_megabytes(), rival.peak_megabytes()
-    details = (
-        f"{len(same):,} pairs at {len(same) / sum(times):,.1f} a second; "
-        f"{np.mean(same):.1%} get the same decision; the peer in batches of {size}"
-    )
-    agrees = bool(np.mean(same) >= LEAST_AGREEMENT)
-    yield row(f"embedding_{setup.device}", ratios, 1.5, megabytes[0], agrees, details, megabytes[1])
+            given = (files, setup.on_gpu, own)
+            for name, opener in sides.items():
+                turns[name].append(processes[name].call(_timed, opener, *given, 0))
+            best, size = min((processes["peer"].call(_timed, _peer, *given, n), n) for n in sizes)
+            turns["peer"].append(best)
+            sizes = (size,)
+        megabytes = {name: process.peak_megabytes() for name, process in processes.items()}
+    for name in sides:
+        paired = list(zip(turns[name], turns["peer"], strict=True))
+        same = np.concatenate([np.equal(ours.kept, peers.kept) for ours, peers in paired])
+        details = (
+            f"{len(same):,} pairs at {len(same) / sum(own.seconds for own in turns[name]):,.1f} a "
+            f"second; {same.mean():.1%} get the same decision; the peer in batches of {size}; "
+            f"{model}"
+        )
+        ratios = [peers.seconds / ours.seconds for ours, peers in paired]
+        stage, agrees = f"{name}_{setup.device}", bool(same.mean() >= LEAST_AGREEMENT)
+        yield row(stage, ratios, 1.5, megabytes[name], agrees, details, megabytes["peer"])
 
 
 def _timed(
     opener: Callable[[Path, bool], Any], files: Path, on_gpu: bool, pairs: Pairs, size: int
-) -> tuple[float, list[bool]]:
+) -> Turn:
     embed = opener(files, on_gpu)
     embed(list(pairs[0]), size)
     start = time.perf_counter()
     cosines = np.einsum("ij,ij->i", *(embed(list(side), size) for side in zip(*pairs, strict=True)))
-    return time.perf_counter() - start, (cosines >= MIN_SIMILARITY).tolist()
+    return Turn(time.perf_counter() - start, (cosines >= MIN_SIMILARITY).tolist())
 
 
 @cache
 def _ours(files: Path, on_gpu: bool) -> Any:
     tune_cpu(1)
     embedder = SentenceEmbedder(files, on_gpu, reduced_precision(on_gpu))
+    return lambda texts, _: embedder.vectors(texts)
+
+
+@cache
+def _ours_in_int8(files: Path, on_gpu: bool) -> Any:
+    tune_cpu(1)
+    embedder = SentenceEmbedder(files, on_gpu)
+    embedder.use_int8(1)
     return lambda texts, _: embedder.vectors(texts)
 
 

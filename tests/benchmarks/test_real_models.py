@@ -72,7 +72,7 @@ def test_memory_and_scaling(model, setup):
 @needs_real_corpora
 def test_embedding(setup, monkeypatch):
     small = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    monkeypatch.setattr(embedding, "MODEL", small)
     monkeypatch.setattr(embedding, "PAIRS", {"cpu": 6})
-    (embedded,) = embedding.rows(setup)
-    assert embedded.agrees and re.match("6 pairs .* 100.0% get", embedded.details)
+    rows = list(embedding.rows(setup._replace(sentence_model=small)))
+    assert [own.stage for own in rows] == ["embedding_cpu", "embedding_int8_cpu"]
+    assert all(own.agrees and re.match("6 pairs .* 100.0% get", own.details) for own in rows)

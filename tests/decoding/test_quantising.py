@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 import torch
 
-from mtadapt.decoding.conversion import convert
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.families.fairseq.arguments import model_arguments, parse
 from mtadapt.families.fairseq.building import Task
 from mtadapt.families.fairseq.conversion import translator_spec
+from mtadapt.models.conversion import convert
 from small_models import sized
 
 PIECES = ["<s>", "<pad>", "</s>", "<unk>", *(f"piece{n}" for n in range(60))]

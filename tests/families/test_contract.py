@@ -8,13 +8,13 @@ import torch
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
-from mtadapt.decoding.conversion import convert
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
 from mtadapt.decoding.encoder import CTranslate2Encoder
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.tags import Tagging
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.models.bundle import Bundle
+from mtadapt.models.conversion import convert
 from projects import Project
 from tiny_pretrained import KINDS, Reference, save_tiny
 

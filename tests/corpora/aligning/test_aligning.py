@@ -7,6 +7,7 @@ import docx
 import pytest
 
 from benchmarks.alignment import strict_f1, text_berg
+from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.errors import UserError
 from projects import OFFLINE, SHARED_DATA, Project, needs_real_corpora, texts
 
@@ -165,6 +166,24 @@ def test_the_filter_drops_a_wrong_pair_and_a_new_threshold_embeds_nothing(projec
     assert len(project.segments("sifted", cleaned=True)) == 5
     (new,) = set(project.folder.glob("results/store/*/*-*")) - before
     assert new.parent.name == "clean"
+
+
+def test_int8_aligns_and_rates_nearly_as_float32_does(project):
+    project.write("q.tsv", lines(map("\t".join, [*PAIRS, (EN[2], RECIPE[0])])))
+    project.configure(corpora={"rated": {"path": "q.tsv"}}, resources={"mixed_precision": False})
+
+    def similarities():
+        project.configure(corpora={"rated": {"cleaning": {"min_similarity": 0.6}}})
+        assert texts(project.segments("rated", cleaned=True)) == PAIRS
+        return read_similarities(own.folder for own in project.plan().corpora.similarities("rated"))
+
+    exact = similarities()
+    try:
+        project.configure(sentence_model_int8=True)
+        assert 1e-4 < abs(similarities() - exact).max() < 0.04
+        assert texts(aligned(project, "quick", {"q.en": lines(EN), "q.fr": lines(FR)})) == PAIRS
+    finally:
+        del project.config["sentence_model_int8"], project.config["resources"]["mixed_precision"]
 
 
 @needs_real_corpora

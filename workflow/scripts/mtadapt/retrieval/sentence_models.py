@@ -33,6 +33,12 @@ class SentenceEmbedder:
         self._batch_size = BATCH_SIZES[device]
         self.width: int = self._model.get_embedding_dimension()
 
+    def use_int8(self, threads: int) -> None:
+        """For an embedder in float32 on the CPU."""
+        from mtadapt.retrieval.int8_encoder import use_int8  # noqa: PLC0415
+
+        use_int8(self._model, threads)
+
     def embed(self, segments: Sequence[Segment]) -> Embeddings:
         sources = [segment.texts[0] for segment in segments]
         return Embeddings(self.vectors(sources), fingerprints_of(segments))

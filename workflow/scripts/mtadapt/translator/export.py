@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from string import Template
 
-from mtadapt.decoding.conversion import convert
 from mtadapt.encoding.symbols import BPE_CODES
 from mtadapt.installation import PACKAGE, PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import CHECKPOINT, MANIFEST, Bundle
+from mtadapt.models.conversion import convert
 from mtadapt.models.protocols import Family
 from mtadapt.store.files import atomic_path, write_lines, write_manifest
 from mtadapt.translator.description import DESCRIPTION, Description, PrimingDescription

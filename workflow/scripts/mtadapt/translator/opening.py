@@ -62,7 +62,7 @@ def _ctranslate2(bundle: Bundle, gpus: int, int8: bool) -> Engine:
         # A bundle of an earlier release has no int8 copy.
         if int8 and not copy.exists():
             # This imports torch, which takes longer than translating a page does.
-            from mtadapt.decoding.conversion import convert  # noqa: PLC0415
+            from mtadapt.models.conversion import convert  # noqa: PLC0415
 
             convert(bundle.load().ctranslate2_spec(), copy := Path(scratch, copy.name), int8=True)
         return CTranslate2Engine(

@@ -81,6 +81,7 @@ class Config(Layer):
     direction: Direction | None = None
     pretrained: str | dict[Direction, StatedPretrained] | None = None
     sentence_model: str = "sentence-transformers/LaBSE"
+    sentence_model_int8: bool = False
     site: Site = Site()
     without: list[Name] = []
     mirror: str | None = None

@@ -148,6 +148,7 @@ class CorpusPlanner(Planner):
             kind,
             corpus=corpus,
             files=files,
+            int8=self.layers.user.sentence_model_int8,
             mixed_precision=resources.mixed_precision,
             shards=resources.shards,
         )

@@ -43,5 +43,9 @@ def multilingual_embedder(spec: ComparingSpec, job: Job) -> SentenceEmbedder:
 
     tune_cpu(job.threads)
     on_gpu = job.usable_gpus(visible_gpus()) > 0
+    if spec.int8 and not on_gpu:
+        embedder = SentenceEmbedder(spec.files.folder / FILES)
+        embedder.use_int8(job.threads)
+        return embedder
     precision = reduced_precision(on_gpu) if spec.mixed_precision else "float32"
     return SentenceEmbedder(spec.files.folder / FILES, on_gpu, precision)

@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from mtadapt.cluster.slurm import TimeLimit
-from mtadapt.decoding.conversion import convert
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import Bundle, family_named
+from mtadapt.models.conversion import convert
 from mtadapt.models.device import precision_of, visible_gpus
 from mtadapt.models.protocols import FineTuning, Learner, Shape, Worker
 from mtadapt.models.speed import release_freed_memory

@@ -9,12 +9,12 @@ import numpy as np
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.decoding.conversion import convert
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.metrics.scores import bleu
 from mtadapt.models.bundle import Bundle, family_named
+from mtadapt.models.conversion import convert
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Engine, Learner, Model, Worker
 from mtadapt.models.speed import is_fast, release_freed_memory

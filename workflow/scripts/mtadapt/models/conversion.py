@@ -9,12 +9,14 @@ from ctranslate2.specs.model_spec import visit_spec
 from mtadapt.store.files import atomic_path, remove
 
 _LARGEST, _TINY = 127, 1e-6
+# A multilingual embedding table can take over a gigabyte.
+_ROWS_AT_ONCE = 8192
 
 
 def convert(spec: Any, destination: Path, int8: bool = False) -> None:
     """`spec` comes from `Model.ctranslate2_spec`, and serves once."""
     if int8:
-        _balance_output_layer(spec.decoder)
+        _balance_output_layer(getattr(spec, "decoder", None))
         visit_spec(spec, _quantise)
     spec.validate()
     spec.optimize()
@@ -43,13 +45,18 @@ def _balance_output_layer(decoder: Any) -> None:
 
 
 def _quantise(layer: Any, name: str, value: Any) -> None:
+    if name.endswith("/weight"):
+        parts = np.split(np.asarray(value), range(_ROWS_AT_ONCE, len(value), _ROWS_AT_ONCE))
+        rounded = zip(*map(_rounded_with_scales, parts), strict=True)
+        layer.weight, layer.weight_scale = map(np.concatenate, rounded)
+
+
+def _rounded_with_scales(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """CTranslate2's own scale costs about half a BLEU point on a CPU without VNNI.
 
     Such a CPU adds the products of neighbouring weights in 16 bits. At this scale they fit.
     """
-    if name.endswith("/weight"):
-        weight = np.asarray(value)
-        pairs = np.add.reduceat(weight, range(0, weight.shape[1], 2), axis=1)
-        largest = np.maximum(*(np.abs(x).max(axis=1, initial=1e-20) for x in (weight, pairs)))
-        layer.weight_scale = _LARGEST / largest
-        layer.weight = np.rint(weight * layer.weight_scale[:, None]).astype(np.int8)
+    pairs = np.add.reduceat(weight, range(0, weight.shape[1], 2), axis=1)
+    largest = np.maximum(*(np.abs(x).max(axis=1, initial=1e-20) for x in (weight, pairs)))
+    scales = _LARGEST / largest
+    return np.rint(weight * scales[:, None]).astype(np.int8), scales
