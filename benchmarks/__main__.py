@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.measuring import RESULTS, Row, Setup, rows_of
 from benchmarks.processes import apart
-from mtadapt.errors import unknown
+from mtadapt.errors import UserError, unknown
 from mtadapt.store.files import read_manifest, write_manifest
 from mtadapt.store.tsv import write_tsv
 
@@ -85,4 +85,7 @@ def _write_table() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except UserError as error:
+        sys.exit(f"error: {error}")

@@ -1,6 +1,6 @@
 """Time and peak memory of each step from a gzipped pair of files to binarised data.
 
-python -m benchmarks.corpus_steps --mirror ../shared/data 500000 5000000
+python -m benchmarks.corpus_steps 500000 5000000
 """
 
 import argparse

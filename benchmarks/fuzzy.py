@@ -1,6 +1,6 @@
 """The `fuzzy` retriever on a large memory: its time, its memory and its recall.
 
-python -m benchmarks.fuzzy --mirror ../shared/data 1000000
+python -m benchmarks.fuzzy 1000000
 
 No real memory of that size is at hand. So each line is a real one with up to half its words
 edited at random, and the queries are made in the same way.

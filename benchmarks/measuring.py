@@ -55,7 +55,7 @@ def rows_of(function: str, setup: Setup) -> list[Row]:
     module, _, name = function.partition(":")
     rows = []
     for own in getattr(import_module(f"benchmarks.{module}"), name or "rows")(setup):
-        print(*own, sep="\t", flush=True)
+        print(f"{own.stage}: ratio {own.ratio}; {own.details}", flush=True)
         rows.append(own)
     return rows
 

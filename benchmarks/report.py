@@ -1,6 +1,6 @@
 """How quick the report is with many systems: to write, to open in Chromium, and to use.
 
-python -m benchmarks.report --mirror ../shared/data --systems 20 --lines 3000
+python -m benchmarks.report --systems 20 --lines 3000
 
 The systems' outputs are news references with some of their words replaced.
 """

@@ -1,6 +1,6 @@
 """Scoring: how its time and memory grow with a test set, and with the length of a line.
 
-python -m benchmarks.scoring --mirror ../shared/data 2000 20000 1x4000
+python -m benchmarks.scoring 2000 20000 1x4000
 
 `1x4000` is one line of 4,000 words. The outputs are news references with a fifth of their words
 replaced.

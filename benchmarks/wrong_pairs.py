@@ -1,6 +1,6 @@
 """`cleaning.min_similarity`: the shares of wrong and of right pairs that it drops.
 
-python -m benchmarks.wrong_pairs --mirror ../shared/data tico19 news
+python -m benchmarks.wrong_pairs tico19 news
 
 TICO-19 has a real range of wrong pairs. In the news, some lines trade targets with one nearby,
 which is on the same subject and so is harder to tell.

@@ -84,5 +84,6 @@ def _row(
     stage: str, ours: Sequence[Run], theirs: Sequence[Run], target: float, agrees: bool, more: str
 ) -> Row:
     ratios = [peer.seconds / own.seconds for own, peer in zip(ours, theirs, strict=True)]
-    details = f"{median(own.seconds for own in ours):.1f} s{more}"
+    mine, peers = (median(own.seconds for own in side) for side in (ours, theirs))
+    details = f"{mine:.1f} s against {peers:.1f} s{more}"
     return row(stage, ratios, target, ours[-1].megabytes, agrees, details, theirs[-1].megabytes)

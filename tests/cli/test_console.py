@@ -54,6 +54,12 @@ def test_a_dry_run_ends_with_an_estimate_that_learns_from_finished_jobs(ran):
     assert hours(10**7) > 10 * hours(7)
 
 
+def test_a_dry_run_says_when_nothing_is_due(ran):
+    assert ran[0].mtadapt("run", TABLE, "-n").startswith("No job is due")
+    longer = ran[0].mtadapt("run", TABLE, "-n", "--config", "training={max_updates: 7}")
+    assert "Due: " in longer and "No job is due" not in longer
+
+
 def test_only_a_run_on_a_cluster_is_estimated_in_gpu_hours(ran):
     longer = (TABLE, "-n", "--config", "training={max_updates: 7}")
     assert " 0 GPU-hours" in ran[0].mtadapt("run", *longer)

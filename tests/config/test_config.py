@@ -19,6 +19,7 @@ def system(**keys):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
+        ({"sentence_model_int8": 8}, "sentence_model_int8: expected true or false, not 8."),
         ({"budgett": "demo"}, "config: unknown key 'budgett'; did you mean 'budget'?"),
         ({"budget": "lapto"}, "budget: unknown name 'lapto'; did you mean 'laptop'?"),
         ({"studies": ["lisn"]}, "studies: unknown name 'lisn'"),

@@ -181,6 +181,8 @@ def test_int8_aligns_and_rates_nearly_as_float32_does(project):
     try:
         project.configure(sentence_model_int8=True)
         assert 1e-4 < abs(similarities() - exact).max() < 0.04
+        project.configure(corpora={"rated": {"sentence_model_int8": False}})
+        assert (similarities() == exact).all()
         assert texts(aligned(project, "quick", {"q.en": lines(EN), "q.fr": lines(FR)})) == PAIRS
     finally:
         del project.config["sentence_model_int8"], project.config["resources"]["mixed_precision"]

@@ -66,6 +66,8 @@ def run(arguments: Namespace) -> None:
         sys.exit(1)
     if not options.dryrun:
         _show_results(options.targets or [], start / (options.directory or ""))
+    elif not import_module("mtadapt.console.events").Follower.found_jobs:
+        print("No job is due: all that you asked for is computed already.")
 
 
 def _show_results(targets: list[str], folder: Path) -> None:

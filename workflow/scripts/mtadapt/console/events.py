@@ -22,6 +22,9 @@ _AFTERWORDS = ("WorkflowError", "RuleException", "CalledProcessError", "SpawnedJ
 
 
 class Follower:
+    found_jobs = False
+    """Whether any were due. Snakemake makes the follower, so the command cannot ask that one."""
+
     def __init__(self, is_dry_run: bool) -> None:
         self._state, self._is_dry_run = RunState(), is_dry_run
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -87,6 +90,7 @@ class Follower:
         self._state.due = {
             rule: n for rule, n in counts.items() if rule not in ("total", "all", LINK)
         }
+        Follower.found_jobs = bool(self._state.due)
         if self._console.is_terminal and not self._is_dry_run and not self._live:
             self._live = Live(
                 console=self._console,

@@ -84,6 +84,8 @@ def parse(model: type[Schema], data: Any, where: str = "") -> Schema:
             problem = f"the key '{error['loc'][-1]}' is missing."
         elif error["type"] == "model_type":
             problem = f"expected keys and values, not {error['input']!r}."
+        elif error["type"] in ("bool_parsing", "bool_type"):
+            problem = f"expected true or false, not {error['input']!r}."
         elif error["type"] == "literal_error":
             choices = re.findall(r"'([^']*)'", error["ctx"]["expected"])
             problem = unknown("value", error["input"], choices, most=len(choices))

@@ -154,6 +154,7 @@ class CorpusRecipe(Strict):
     cleaning: Cleaning = Cleaning()
     """Only what it states is laid over the top-level one."""
     sentence_model: str | None = None
+    sentence_model_int8: bool | None = None
     size: PositiveInt | None = None
     obtain: str | None = None
     back_translated: bool = False

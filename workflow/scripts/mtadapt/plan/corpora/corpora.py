@@ -143,12 +143,13 @@ class CorpusPlanner(Planner):
         own = next(filter(None, (source.sentence_model for source in self._lineage(name))), None)
         where = f"corpora.{name}.sentence_model" if own else "sentence_model"
         files = self.plan.pretrained.fetched(own or self.layers.user.sentence_model, where, True)
+        in_int8 = [own.sentence_model_int8 for own in (*self._lineage(name), self.layers.user)]
         resources = self.layers.resources
         shard = partial(
             kind,
             corpus=corpus,
             files=files,
-            int8=self.layers.user.sentence_model_int8,
+            int8=next(own for own in in_int8 if own is not None),
             mixed_precision=resources.mixed_precision,
             shards=resources.shards,
         )

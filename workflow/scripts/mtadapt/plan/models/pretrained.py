@@ -56,7 +56,7 @@ class PretrainedPlanner(Planner):
         if not (parts := _ON_THE_HUB.fullmatch(stated)):
             raise UserError(
                 f"{where}: '{stated}' is neither a folder, counting from {Path.cwd()}, nor a "
-                "name on the Hugging Face Hub, such as google-t5/t5-small."
+                "name on the Hugging Face Hub, which has the form OWNER/MODEL."
             )
         name, revision = parts.groups()
         if revision and Pins(self.plan.store.root).only_repeats(name, revision):

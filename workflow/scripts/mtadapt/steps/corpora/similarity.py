@@ -1,5 +1,6 @@
 """How alike in meaning the two sides of each pair are."""
 
+import logging
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,8 @@ from mtadapt.stages.aligning import ComparingSpec, RateSimilaritySpec
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.model_files import FILES
+
+log = logging.getLogger(__name__)
 
 
 def rate_similarity(spec: RateSimilaritySpec, job: Job) -> Json:
@@ -43,9 +46,11 @@ def multilingual_embedder(spec: ComparingSpec, job: Job) -> SentenceEmbedder:
 
     tune_cpu(job.threads)
     on_gpu = job.usable_gpus(visible_gpus()) > 0
-    if spec.int8 and not on_gpu:
-        embedder = SentenceEmbedder(spec.files.folder / FILES)
+    in_int8 = spec.int8 and not on_gpu
+    precision = reduced_precision(on_gpu) if spec.mixed_precision and not in_int8 else "float32"
+    named = "int8" if in_int8 else str(precision).removeprefix("torch.")
+    log.info(f"embedding with {model['name']}, in {named}")
+    embedder = SentenceEmbedder(spec.files.folder / FILES, on_gpu, precision)
+    if in_int8:
         embedder.use_int8(job.threads)
-        return embedder
-    precision = reduced_precision(on_gpu) if spec.mixed_precision else "float32"
-    return SentenceEmbedder(spec.files.folder / FILES, on_gpu, precision)
+    return embedder
