@@ -140,16 +140,17 @@ class CorpusPlanner(Planner):
     def _comparing(
         self, kind: type[Comparing], name: str, corpus: CorpusInput
     ) -> list[Artefact[Comparing]]:
-        own = next(filter(None, (source.sentence_model for source in self._lineage(name))), None)
+        lineage, user = self._lineage(name), self.layers.user
+        own = next(filter(None, (source.sentence_model for source in lineage)), None)
         where = f"corpora.{name}.sentence_model" if own else "sentence_model"
-        files = self.plan.pretrained.fetched(own or self.layers.user.sentence_model, where, True)
-        in_int8 = [own.sentence_model_int8 for own in (*self._lineage(name), self.layers.user)]
+        files = self.plan.pretrained.fetched(own or user.sentence_model, where, True)
+        in_int8 = (source.sentence_model_int8 for source in lineage)
         resources = self.layers.resources
         shard = partial(
             kind,
             corpus=corpus,
             files=files,
-            int8=next(own for own in in_int8 if own is not None),
+            int8=next((given for given in in_int8 if given is not None), user.sentence_model_int8),
             mixed_precision=resources.mixed_precision,
             shards=resources.shards,
         )
