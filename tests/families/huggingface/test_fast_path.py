@@ -5,6 +5,7 @@ import torch
 
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
+from mtadapt.families.huggingface import learner as learner_module
 from mtadapt.families.huggingface.learner import HuggingFaceLearner
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.protocols import FineTuning, Worker
@@ -70,6 +71,19 @@ def test_a_batch_that_does_not_fit_is_split_with_the_same_update(learners, monke
     batches, calls = [pairs[:1], pairs[1:]], holding(split, 2, monkeypatch)
     assert Splitting().update(split, batches) == pytest.approx(whole.update(batches), rel=1e-5)
     assert calls == [1, 4, 1, 2, 2]
+    torch.testing.assert_close(gradients(split), gradients(whole), rtol=1e-3, atol=1e-6)
+
+
+@pytest.mark.parametrize("way", [{}, {"lora": {"rank": 2}}], ids=["full", "lora"])
+def test_a_cpu_takes_a_large_lora_batch_in_parts_with_the_same_update(learners, monkeypatch, way):
+    pairs, (whole, split) = learners("t5", (True, True), **way)
+    loss = whole.update([pairs])
+    config, longest = whole.model.network.config, max(len(side) for pair in pairs for side in pair)
+    four_pairs = 4 * (longest + 1) * config.d_model * 2 * config.num_layers
+    monkeypatch.setattr(learner_module, "MOST_LORA_STATES_ON_CPU", four_pairs)
+    calls = holding(split, len(pairs), monkeypatch)
+    assert split.update([pairs]) == pytest.approx(loss, rel=1e-5)
+    assert calls == ([3, 2] if way else [5])
     torch.testing.assert_close(gradients(split), gradients(whole), rtol=1e-3, atol=1e-6)
 
 

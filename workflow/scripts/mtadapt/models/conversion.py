@@ -38,8 +38,10 @@ def _balance_output_layer(decoder: Any) -> None:
         return
     weight, gamma = np.asarray(decoder.projection.weight), np.asarray(norm.gamma)
     centred = weight - weight.mean(axis=0)
-    scales = np.sqrt((np.abs(gamma) + _TINY) / (centred.std(axis=0) + _TINY))
-    decoder.projection.weight, norm.gamma = centred * scales, gamma / scales
+    # The table is large, and these two make no further copy of it.
+    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(centred))
+    centred *= (scales := np.sqrt((np.abs(gamma) + _TINY) / (spread + _TINY)))
+    decoder.projection.weight, norm.gamma = centred, gamma / scales
     if hasattr(norm, "beta"):
         norm.beta = np.asarray(norm.beta) / scales
 

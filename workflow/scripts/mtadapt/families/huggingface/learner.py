@@ -21,6 +21,10 @@ from mtadapt.models.protocols import FineTuning, Worker
 from mtadapt.models.speed import is_fast
 from mtadapt.models.torch_files import read_tensors, write_tensors
 from mtadapt.store.files import FORMAT_VERSION, Json, check_format
+from mtadapt.training.splitting import split_to
+
+# Tokens times width times layers. LoRA is chosen to save memory, and this many take about 0.7 GB.
+MOST_LORA_STATES_ON_CPU = 8_000_000
 
 
 class HuggingFaceLearner:
@@ -62,7 +66,7 @@ class HuggingFaceLearner:
         # An update that ran out of memory may have left some.
         self._weights.drop_gradients()
         totals = torch.zeros(2, device=model.device)
-        for pairs in batches:
+        for pairs in self._in_parts(batches):
             with computing_in(self._precision, model.device):
                 losses, pieces = model.losses(pairs, training.label_smoothing)
             # By a constant, so that a piece counts the same in a batch of short or of long lines.
@@ -106,6 +110,14 @@ class HuggingFaceLearner:
         self._optimizer.load_state_dict(content["optimizer"])
         self._step = content["state"]["step"]
         return dict(content["state"])
+
+    def _in_parts(self, batches: Sequence[Sequence[Pair]]) -> Sequence[Sequence[Pair]]:
+        """Without LoRA, each part would cost a pass over all the weights' gradients."""
+        if self._worker.on_gpu or not self._training.lora:
+            return batches
+        layers = 2 * self.model.network.config.num_hidden_layers
+        tokens = MOST_LORA_STATES_ON_CPU // (self.model.width * layers)
+        return [part for batch in batches for part in split_to(batch, tokens)]
 
     def _share_of_rate(self) -> float:
         """It rises through the warm-up, and falls in a line to nothing after the last update."""

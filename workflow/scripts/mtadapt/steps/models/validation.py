@@ -87,6 +87,7 @@ class Validation:
 
     def _engine(self, model: Model, framing: Framing) -> Engine:
         spec, worker = self._spec, self._worker
+        release_freed_memory()
         # On a GPU, a converted copy would compete with training for memory.
         if worker.on_gpu or not (converted := model.ctranslate2_spec()):
             return family_named(spec.family).engine([model], worker.fast_path)
