@@ -176,7 +176,14 @@ def without_blanks(text):
 
 @pytest.mark.parametrize("system", ["tags", "priming", "ensemble"])
 def test_translate_and_an_export_give_the_workflows_translations(trained, tmp_path, system):
-    expected = without_blanks((trained / f"results/translations/{system}/test.txt").read_text())
+    expected = (trained / f"results/translations/{system}/test.txt").read_text().splitlines()
+    if system == "priming":
+        # Unlike a scored test set, a user's text gets the datastore's exact matches.
+        memory = dict(segment.texts for segment in trained.segments("in_domain", cleaned=True))
+        sources = [segment.texts[0] for segment in trained.segments("test")]
+        assert 0 < sum(source in memory for source in sources) < len(sources) / 2
+        expected = [memory.get(*line) for line in zip(sources, expected, strict=True)]
+    expected = list(filter(None, expected))
     assert without_blanks(trained.translate(system, "--lines", "test.de")) == expected
     trained.mtadapt("export", system, tmp_path / "made")
     elsewhere = Project((tmp_path / "made").rename(tmp_path / "moved"))
