@@ -122,7 +122,26 @@ def test_gains_are_marked_beside_the_published_figure(page):
     assert gain.text.startswith("100.00 ±0.00 ▲")
     assert gain.find_elements(By.CSS_SELECTOR, "svg.interval")
     assert page.find_element(By.CSS_SELECTOR, "td.published").text == "31.4"
-    assert "not the paper's" in page.find_element(By.CLASS_NAME, "note").text
+
+
+@pytest.mark.parametrize(
+    ("data", "notes"),
+    [("none", []), ("demo", ["The budget is <b>demo</b>"])],
+)
+def test_only_a_report_on_the_papers_studies_says_that_its_budget_is_smaller(project, data, notes):
+    for lang, line in (("en", "A burn."), ("fr", "Une brûlure.")):
+        project.write(f"exam.{lang}", f"{line}\n")
+    project.configure(
+        OFFLINE,
+        data=data,
+        direction="en-fr",
+        corpora={"exam": {"path": "exam.{lang}", "role": "test"}},
+        systems={"given": {"outputs": {"exam": "exam.fr"}}},
+        tables={"mine": {"systems": ["given"], "tests": ["exam"]}},
+    )
+    project.build("tables/mine.tsv")
+    page = project.build("report.html").read_text()
+    assert re.findall(r'class="note">(The [^,]*)', page) == notes
 
 
 def test_the_errors_are_listed_with_the_differing_words_marked(page):
