@@ -1,7 +1,7 @@
 """Sentence alignment: how right it is, and how its time and memory grow.
 
-python -m benchmarks.alignment text-berg
-python -m benchmarks.alignment 5000 50000
+python -m benchmarks.alignment --mirror DIR text-berg
+python -m benchmarks.alignment --mirror DIR 5000 50000
 
 A number is the length of one document pair, which is made of real sentence pairs. Now and then, two
 neighbours are joined on one side, or a sentence is dropped.

@@ -23,9 +23,9 @@ NEWS = [f"newstest{year}_en_fr" for year in range(2009, 2015)]
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sizes", nargs="+")
-    parser.add_argument("--mirror", type=Path, required=True)
+    parser.add_argument("--mirror")
     arguments = parser.parse_args()
-    config: Json = {"data": "public", "studies": [], "mirror": str(arguments.mirror)}
+    config: Json = {"data": "public", "studies": [], "mirror": arguments.mirror}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         public = Plan(config, STUDIES, folder)

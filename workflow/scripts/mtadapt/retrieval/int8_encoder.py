@@ -1,4 +1,7 @@
-"""Running a sentence model's BERT in CTranslate2, with 8-bit weights."""
+"""Running a sentence model's BERT in CTranslate2, with 8-bit weights.
+
+torch's own 8-bit layers move similarities by 0.13 on average, which is too far for the filter.
+"""
 
 import tempfile
 from pathlib import Path
