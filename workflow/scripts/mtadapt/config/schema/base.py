@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from mtadapt.errors import UserError, unknown
+from mtadapt.languages import bare, has_known_subtags
 from mtadapt.store.files import Json
 from mtadapt.store.specs import Spec, with_none_restored
 
@@ -49,16 +50,46 @@ def _matching(pattern: str, advice: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+# A region is in capitals, or `langs: [en-fr]` would pass for the English of France.
+_LANG = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Z]{2}|\d{3}))?")
+# In a direction, a hyphen may also come before a script or a region, as in `en-zh-TW`.
+_HYPHEN_IN_A_CODE = re.compile(r"-(?=([A-Z][a-z]{3}|[A-Z]{2}|\d{3})\b)")
+
+
+def _spelt(code: str) -> str | None:
+    """The one spelling that names files and keys: `ZH-TW` is `zh_TW`. None if it is no code."""
+    found = _LANG.fullmatch(code)
+    if not found:
+        return None
+    language, script, region = found.groups("")
+    return "_".join(filter(None, [language.lower(), script.title(), region]))
+
+
+def _checked_lang(code: str) -> str:
+    lang = _spelt(code)
+    if not lang or (lang != bare(lang) and not has_known_subtags(lang)):
+        raise ValueError(f"'{code}' is not a language code such as en, zh_TW or sr_Latn")
+    return lang
+
+
+def _checked_direction(direction: str) -> str:
+    joined = _HYPHEN_IN_A_CODE.sub("_", direction) if direction.count("-") > 1 else direction
+    langs = list(map(_spelt, joined.split("-")))
+    if len(langs) != 2 or None in langs or langs[0] == langs[1]:
+        raise ValueError(f"'{direction}' is not a direction such as en-fr or en-zh_TW")
+    return "-".join(map(_checked_lang, joined.split("-")))
+
+
 _LOWER = AfterValidator(str.lower)
 Name = Annotated[
     str, _matching(r"[A-Za-z0-9][A-Za-z0-9_-]{0,79}", "a name of up to 80 letters, digits, _ or -")
 ]
 # YAML reads Norwegian's code as false.
 Word = Annotated[str, BeforeValidator(lambda value: "no" if value is False else value)]
-Lang = Annotated[Word, _LOWER, _matching(r"[a-z]{2,3}", "a language code such as en")]
-Direction = Annotated[
-    str, _LOWER, _matching(r"([a-z]{2,3})-(?!\1$)[a-z]{2,3}", "a direction such as en-fr")
-]
+Lang = Annotated[Word, AfterValidator(_checked_lang)]
+LangOrRole = Annotated[Word, AfterValidator(lambda word: _spelt(word) or word)]
+"""A key that is a language, or a word such as `document`."""
+Direction = Annotated[str, AfterValidator(_checked_direction)]
 Sha256 = Annotated[str, _LOWER, _matching(r"[0-9a-f]{64}", "a SHA-256 of 64 hexadecimal digits")]
 Url = Annotated[str, _matching(r"https?://.+/.+", "the http or https address of a file")]
 
