@@ -38,16 +38,18 @@ def one_line(text: str) -> str:
 
 
 def fingerprint(text: str) -> int:
-    """Hash a sentence, ignoring case, spacing and any punctuation that is no part of a number.
+    """Hash a sentence's `letters_of`. 0 if it has none."""
+    return _hash(letters_of(text))
 
-    0 if nothing is left.
-    """
-    return _hash_of_letters(_BEFORE_A_DIGIT.sub(_as_a_letter, _folded(text)), _signs_of_letters)
+
+def letters_of(text: str) -> bytes:
+    """A sentence without case, spacing or any punctuation that is no part of a number."""
+    return _letters(_BEFORE_A_DIGIT.sub(_as_a_letter, _folded(text)), _signs_of_letters)
 
 
 def first_fingerprint(text: str) -> int:
     """As the first release stored it, which took `2,5 mg` for `25 mg` and ignored vowel signs."""
-    return _hash_of_letters(_folded(text), "")
+    return _hash(_letters(_folded(text), ""))
 
 
 def words_and_numbers(text: str) -> list[str]:
@@ -74,11 +76,15 @@ def _signs_of_letters(others: re.Match[str]) -> str:
     return "".join(sign for sign in signs if unicodedata.category(sign).startswith("M"))
 
 
-def _hash_of_letters(folded: str, for_others: str | Callable[[re.Match[str]], str]) -> int:
+def _letters(folded: str, for_others: str | Callable[[re.Match[str]], str]) -> bytes:
     # Bytes are dropped many times faster than a pattern matches, and mostly nothing else is left.
     letters = folded.encode().translate(None, _ASCII_MARKS)
     if not letters.isascii() and not (rest := letters.decode()).isalnum():
         letters = _NOT_ALPHANUMERIC.sub(for_others, rest).encode()
+    return letters
+
+
+def _hash(letters: bytes) -> int:
     return xxhash.xxh3_64_intdigest(letters) if letters else 0
 
 

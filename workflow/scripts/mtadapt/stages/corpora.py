@@ -34,7 +34,7 @@ class LearnLanguageIdSpec(Spec):
 class CleanSpec(CorpusSpec):
     """A filter that is None is off."""
 
-    stage = Stage("clean", "corpus.json", "corpora.cleaning.clean")
+    stage = Stage("clean", "corpus.json", "corpora.cleaning.clean", version=2)
     cost = Cost("corpus", 2500, 0.3, 60)
     corpus: CorpusInput
     protected: Sequence[CorpusInput]

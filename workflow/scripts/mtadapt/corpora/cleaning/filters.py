@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import compress, repeat
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from mtadapt.corpora.cleaning.language_id import LanguageIdentifier
 from mtadapt.corpora.corpus import UNNAMED, Batch, Corpus, Segment
+from mtadapt.corpora.leaks import LeakIndex
 from mtadapt.corpora.parallel import each_with_result
 from mtadapt.corpora.seen import Seen
-from mtadapt.corpora.text import exact_hash, fingerprint
+from mtadapt.corpora.text import exact_hash
 
 REASONS = (
     "protected_document",
@@ -51,20 +52,21 @@ class Example(NamedTuple):
     why: str
 
 
-@dataclass
 class Protected:
-    """The dev and test text that must stay out of training."""
+    """The dev and test text that must stay out of training text in `langs`."""
 
-    documents: set[str] = field(default_factory=set)
-    sentences: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
-
-    def add(self, corpus: Corpus) -> None:
-        for segment in corpus.segments():
-            if segment.named_document:
-                self.documents.add(segment.document)
-            for lang, text in zip(corpus.langs, segment.texts, strict=True):
-                if not segment.heading and (hashed := fingerprint(text)):
-                    self.sentences[lang].add(hashed)
+    def __init__(self, sets: Iterable[Corpus], ids: Iterable[str], langs: Sequence[str]) -> None:
+        """`ids` are those of further documents."""
+        self.documents = set(ids)
+        lines: defaultdict[str, list[tuple[str, None]]] = defaultdict(list)
+        for corpus in sets:
+            for segment in corpus.segments():
+                if segment.named_document:
+                    self.documents.add(segment.document)
+                if not segment.heading:
+                    for lang, text in zip(corpus.langs, segment.texts, strict=True):
+                        lines[lang].append((text, None))
+        self.sentences = {lang: LeakIndex(lang, lines[lang]) for lang in langs if lines[lang]}
 
 
 class Cleaner:
@@ -140,8 +142,8 @@ class Cleaner:
     ) -> Iterator[tuple[str, NDArray[np.bool_]]]:
         for texts, lang in sides:
             yield "empty", np.array([not text for text in texts])
-            if protected := self._protected.sentences[lang]:
-                yield "protected_sentence", np.array([fingerprint(t) in protected for t in texts])
+            if index := self._protected.sentences.get(lang):
+                yield "protected_sentence", np.array([bool(index.leaks_in(t)) for t in texts])
         filters = self._filters
         lengths = np.array([[*map(filters.length_of, side, repeat(lang))] for side, lang in sides])
         shortest, longest = lengths.min(0), lengths.max(0)

@@ -39,7 +39,12 @@ def clean(spec: CleanSpec, job: Job) -> Json:
     filters = Filters(spec.duplicates, spec.min_words, spec.max_words, spec.max_ratio, length_of)
     identifier = LanguageIdentifier(spec.language_id.path, langs) if spec.language_id else None
     cleaner = Cleaner(
-        langs, filters, _protected(spec), identifier, _unlike(spec), _own_filters(spec, job.name)
+        langs,
+        filters,
+        _protected(spec, langs),
+        identifier,
+        _unlike(spec),
+        _own_filters(spec, job.name),
     )
     manifest = write_batches(job.folder, langs, cleaner.clean(corpus.batches(langs), job.threads))
     examples = job.folder / "removed.tsv"
@@ -118,10 +123,6 @@ def _count_tokens(text: str, lang: str) -> int:
     return len(tokenise(text, lang))
 
 
-def _protected(spec: CleanSpec) -> Protected:
-    protected = Protected()
-    for folder in folders_of(spec.protected):
-        protected.add(Corpus(folder))
-    for file in spec.protected_ids:
-        protected.documents.update(filter(None, map(str.strip, read_lines(file.path))))
-    return protected
+def _protected(spec: CleanSpec, langs: Sequence[str]) -> Protected:
+    ids = (line.strip() for file in spec.protected_ids for line in read_lines(file.path))
+    return Protected(map(Corpus, folders_of(spec.protected)), filter(None, ids), langs)
