@@ -1,7 +1,7 @@
-"""Intervals and paired tests for any metric that adds up over lines, as sacreBLEU makes them."""
+"""Scores and intervals for any metric that adds up over lines, as sacreBLEU makes them."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 RESAMPLES = 1000
 SACREBLEU_SEED = 12345
+# A product turns its draws into floats, which for all at once would take much memory.
+_BATCHES = 20
 Formula = Callable[[Any], float]
 """From the sums of the lines' statistics to a score."""
 
@@ -34,16 +36,16 @@ class Scored:
 
     @cached_property
     def resamples(self) -> NDArray[np.float64]:
-        """sacreBLEU's own draws, one at a time. It would hold them all."""
-        random, lines = np.random.default_rng(SACREBLEU_SEED), self.statistics.astype(np.float32)
-        draws = (lines[random.choice(len(lines), len(lines))] for _ in range(RESAMPLES))
-        return np.array([self._formula(drawn.sum(0)) for drawn in draws])
+        """The score in each of sacreBLEU's own draws."""
+        batches = np.array_split(_times_drawn(len(self.statistics)), _BATCHES)
+        totals = np.concatenate([batch @ self.statistics for batch in batches])
+        return np.array(list(map(self._formula, totals.tolist())))
 
     def summary(self, name: str) -> dict[str, float | None]:
         """`_ci` is half the width of the 95% interval, and `_mean` the resamples' mean."""
         if np.isnan(self.score):
             return dict.fromkeys((name, f"{name}_mean", f"{name}_ci"))
-        ordered = np.sort(_defined(self.resamples))
+        ordered = np.sort(defined(self.resamples))
         low = len(ordered) // 40
         half = float(ordered[-low - 1] - ordered[low]) / 2
         return {name: self.score, f"{name}_mean": float(ordered.mean()), f"{name}_ci": half}
@@ -54,7 +56,7 @@ def paired_p(baseline: Scored, system: Scored) -> float:
     # sacreBLEU counts only resamples that differ by more, so it finds a tie highly significant.
     if system.score == baseline.score:
         return 1.0
-    differences = np.abs(_defined(system.resamples - baseline.resamples))
+    differences = np.abs(defined(system.resamples - baseline.resamples))
     larger = np.sum(differences - differences.mean() > abs(system.score - baseline.score))
     return float(larger + 1) / (len(differences) + 1)
 
@@ -62,9 +64,18 @@ def paired_p(baseline: Scored, system: Scored) -> float:
 def gain_interval(pairs: Sequence[tuple[Scored, Scored]]) -> float:
     """Half the width of the 95% paired interval of the mean gain within these pairs."""
     gains = np.mean([ours.resamples - theirs.resamples for theirs, ours in pairs], 0)
-    low, high = np.percentile(_defined(gains), [2.5, 97.5])
+    low, high = np.percentile(defined(gains), [2.5, 97.5])
     return float(high - low) / 2
 
 
-def _defined(values: NDArray[np.float64]) -> NDArray[np.float64]:
+def defined(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Leave out the resamples that have nothing to count."""
     return values[~np.isnan(values)]
+
+
+@lru_cache(maxsize=2)
+def _times_drawn(lines: int) -> NDArray[np.uint8]:
+    """Shape: (resamples, lines). All systems get the same draws, which makes tests paired."""
+    random = np.random.default_rng(SACREBLEU_SEED)
+    draws = (random.choice(lines, lines) for _ in range(RESAMPLES))
+    return np.array([np.bincount(drawn, minlength=lines).astype(np.uint8) for drawn in draws])
