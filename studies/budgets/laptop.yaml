@@ -29,4 +29,5 @@ fine_tuning: {max_updates: 2800, max_epochs: 2}
 
 pretrained_training: {batch_tokens: 700, max_updates: 480, max_epochs: 3, validate_every: 160}
 
-resources: {threads: 1, gpus: 1, shards: 4}
+# These models are sized for a CPU, so a cluster job that finds no GPU goes on without one.
+resources: {threads: 1, gpus: 1, cpu_fallback: true, shards: 4}

@@ -273,12 +273,12 @@ def test_both_engines_agree(trained):
     assert same >= 0.95 * len(lines)
 
 
-def test_back_translation_alone_is_in_int8_unless_asked(trained):
+def test_nothing_is_translated_in_int8_unasked(trained):
     def recorded(stage, manifest):
         paths = (trained / "results/store" / stage).glob(f"*/{manifest}")
         return {trained.json(path)["int8"] for path in paths}
 
-    assert recorded("backtranslate", "corpus.json") == {True}
+    assert recorded("backtranslate", "corpus.json") == {False}
     assert recorded("decode", "translation.json") == {False}
 
 
@@ -298,18 +298,6 @@ def test_back_translation_follows_its_settings(trained, tmp_path, resources, rec
     project.build("corpora/made/imported.en")
     (manifest,) = (project / "results/store/backtranslate").glob("*/corpus.json")
     assert project.json(manifest)["int8"] == expected
-
-
-def test_the_shards_of_a_corpus_share_one_precision(trained, tmp_path):
-    corpora = {"again": {"translate": {"from": ["few"], "with": "reverse", "shards": 2}}}
-    project = fine_tuned_on(
-        trained, tmp_path, {**corpora, "few": synthetic("medical", 2, 9, ["fr"])}
-    )
-    project.build("corpora/again/imported.en", last_step=False)
-    (second,) = project.folder.glob("results/store/backtranslate/again_1-*")
-    shutil.rmtree(second)
-    project.configure(resources={"fast_path": False}).build("corpora/again/imported.en")
-    assert project.json(second / "corpus.json")["int8"]
 
 
 def test_a_system_can_decode_in_int8(trained, tmp_path):

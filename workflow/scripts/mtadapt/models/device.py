@@ -66,6 +66,11 @@ def tune_gpu() -> None:
     torch.backends.cuda.enable_cudnn_sdp(False)
 
 
+def uses_mixed_precision(stated: bool | None, on_gpu: bool) -> bool:
+    """Unless it is asked for, a CPU stays in float32, so that every kind of CPU trains alike."""
+    return on_gpu if stated is None else stated
+
+
 def precision_of(worker: Worker) -> torch.dtype:
     """The type to compute in. Weights and optimiser state stay float32 on every device."""
     if not worker.mixed_precision:

@@ -51,10 +51,11 @@ class TrainSpec(ModelSpec):
     """The parts of the mixture over which epochs are counted, if not all."""
     must_beat_parent: OffIfEmpty[bool] = False
     """Whether the parent is validated first, and kept if no update does better."""
+    mixed_precision: bool | None = None
+    fast_path: bool | None = None
+    """For both, None leaves the choice to the device."""
     data: Context[str]
     budget: Context[str]
-    mixed_precision: Context[bool]
-    fast_path: Context[bool | None]
     cpu_workers: Context[int]
     save_every_minutes: Context[float]
 

@@ -14,12 +14,12 @@ from mtadapt.config.schema.training import Architecture, Training
 
 
 class Resources(Strict):
-    """Where and how jobs run. Only the numbers of shards are part of any key."""
+    """Where and how jobs run. The shards, and a precision or path that is stated, are in keys."""
 
     threads: PositiveInt = 1
     gpus: NonNegativeInt = 1
     cpu_fallback: bool = False
-    mixed_precision: bool = True
+    mixed_precision: bool | None = None
     fast_path: bool | None = None
     cpu_workers: PositiveInt = 1
     shards: PositiveInt = 2

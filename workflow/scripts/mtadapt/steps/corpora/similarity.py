@@ -42,12 +42,13 @@ def multilingual_embedder(spec: ComparingSpec, job: Job) -> SentenceEmbedder:
                 f"'{spec.corpus.name}'. Its card lists: {', '.join(model['languages'])}. "
                 "Name another model with `sentence_model:`."
             )
-    from mtadapt.models.device import reduced_precision, tune_cpu, visible_gpus  # noqa: PLC0415
+    from mtadapt.models import device  # noqa: PLC0415
 
-    tune_cpu(job.threads)
-    on_gpu = job.usable_gpus(visible_gpus()) > 0
+    device.tune_cpu(job.threads)
+    on_gpu = job.usable_gpus(device.visible_gpus()) > 0
     in_int8 = spec.int8 and not on_gpu
-    precision = reduced_precision(on_gpu) if spec.mixed_precision and not in_int8 else "float32"
+    is_mixed = device.uses_mixed_precision(spec.mixed_precision, on_gpu) and not in_int8
+    precision = device.reduced_precision(on_gpu) if is_mixed else "float32"
     named = "int8" if in_int8 else str(precision).removeprefix("torch.")
     log.info(f"embedding with {model['name']}, in {named}")
     embedder = SentenceEmbedder(spec.files.folder / FILES, on_gpu, precision)

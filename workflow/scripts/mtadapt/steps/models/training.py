@@ -11,7 +11,7 @@ from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.conversion import convert
-from mtadapt.models.device import precision_of, visible_gpus
+from mtadapt.models.device import precision_of, uses_mixed_precision, visible_gpus
 from mtadapt.models.protocols import FineTuning, Learner, Shape, Worker
 from mtadapt.models.speed import release_freed_memory
 from mtadapt.stages.models import MeasureSpec, TrainSpec
@@ -31,9 +31,8 @@ log = logging.getLogger(__name__)
 
 def train(spec: TrainSpec, job: Job) -> Json:
     gpus = job.usable_gpus(visible_gpus())
-    first = Worker(
-        gpus or spec.cpu_workers, 0, gpus > 0, job.threads, spec.mixed_precision, spec.fast_path
-    )
+    is_mixed = uses_mixed_precision(spec.mixed_precision, gpus > 0)
+    first = Worker(gpus or spec.cpu_workers, 0, gpus > 0, job.threads, is_mixed, spec.fast_path)
     bundle, folder = Bundle(job.folder, spec.langs, spec.family), _checkpoints(job)
     if folder.can_resume():
         reader = _learner(job, _batches(spec), Worker(threads=job.threads))

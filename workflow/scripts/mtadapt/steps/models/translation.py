@@ -3,14 +3,12 @@
 import logging
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.decoding.ctranslate2_engine import visible_gpus
 from mtadapt.models.limits import MOST_SOURCE_PIECES
-from mtadapt.models.speed import is_fast
 from mtadapt.progress import Progress
 from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
 from mtadapt.retrieval import neighbours
@@ -19,7 +17,6 @@ from mtadapt.stages.models import BacktranslateSpec, DecodeSpec
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
-from mtadapt.store.store import key_of
 from mtadapt.store.tsv import write_tsv
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.spelling import losses_in_words
@@ -89,12 +86,9 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
     if sampling := decoding.sampling:
         own = {"seed": (sampling.seed * spec.shards + spec.shard) % 2**31}
         decoding = decoding.model_copy(update={"sampling": sampling.model_copy(update=own)})
-    translator = _translator(spec, job, decoding, int8=is_fast(spec.fast_path, on_gpu=False))
-    if (int8 := _agreed_precision(spec, translator.engine.is_int8)) != translator.engine.is_int8:
-        log.info("another shard has set the corpus's precision")
-        del translator
-        decoding = decoding.model_copy(update={"int8": int8})
-        translator = _translator(spec, job, decoding, on_cpu=int8)
+    # Only a CPU decodes in int8, and every shard of a corpus must have the same precision.
+    needs_cpu = bool(decoding.int8) and len(spec.models) == 1
+    translator = _translator(spec, job, decoding, on_cpu=needs_cpu)
     start, end = spec.span(corpus.lines)
     answers = translator.translate_segments(islice(corpus.segments(), start, end), spec.tagging)
     lost = {}
@@ -109,29 +103,12 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
     return {**write_corpus(job.folder, spec.langs, tracked), **_summary(translator, lost)}
 
 
-def _agreed_precision(spec: BacktranslateSpec, int8: bool) -> bool:
-    """Whether a corpus is made in int8. That depends on the device, so its first shard decides."""
-    shared = key_of(spec.model_copy(update={"shard": 0}))
-    record = spec.corpus.folder / f".precision-{shared}"
-    # Of several jobs, only one can make a link.
-    with suppress(FileExistsError):
-        record.symlink_to("int8" if int8 else "float32")
-    return record.readlink().name == "int8"
-
-
 def _translator(
-    spec: DecodeSpec | BacktranslateSpec,
-    job: Job,
-    decoding: Decoding,
-    int8: bool = False,
-    on_cpu: bool = False,
+    spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decoding, on_cpu: bool = False
 ) -> Translator:
-    """`int8` holds unless `decoding` says otherwise."""
     gpus = job.usable_gpus(visible_gpus()) if job.gpus and not on_cpu else 0
     models = folders_of(spec.models)
-    translator = open_translator(
-        models, decoding, job.threads, gpus, spec.fast_path, int8_by_default=int8
-    )
+    translator = open_translator(models, decoding, job.threads, gpus, spec.fast_path)
     log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")
     return translator
 
