@@ -79,10 +79,12 @@ def test_a_learning_rate_its_undoing_and_pruning(built):
     with locks.share(built / "results/store"):
         assert "Snakemake is running" in built.mtadapt("prune", "--delete", fails=True)
     assert "is in use" in built.mtadapt("prune", first.parent.name, "--delete", fails=True)
+    unused = [words[0] for words in listed if words[1:] == ["done", "no"]]
     with locks.working_in(second.parent):
-        built.mtadapt("prune", "--delete")
-    assert len(list(built.folder.glob("results/store/train/*/model.pt"))) == 5
+        assert "is in use" in built.mtadapt("prune", *unused, "--delete", fails=True)
     built.mtadapt("prune", "--delete")
+    assert len(list(built.folder.glob("results/store/train/*/model.pt"))) == 5
+    built.mtadapt("prune", *unused, "--delete")
     assert len(list(built.folder.glob("results/store/train/*/model.pt"))) == 3
     assert "Nothing to be done" in built.snakemake(TABLE)
 

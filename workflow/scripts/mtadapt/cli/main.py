@@ -156,7 +156,7 @@ def _parser() -> argparse.ArgumentParser:
     doctor.add_argument("--submit", action="store_true", help="send each partition a tiny job")
 
     prune = add("prune", "review.prune", "list or delete what the config no longer uses", True)
-    prune.add_argument("runs", nargs="*", help="only these runs, as `mtadapt runs` names them")
+    prune.add_argument("runs", nargs="*", help="only these runs; no other model is ever deleted")
     prune.add_argument("--delete", action="store_true", help="really delete")
 
     step = add("step", "jobs.step", "make one artefact (for the rules)", False)

@@ -4,7 +4,6 @@ import logging
 import os
 import shutil
 from argparse import Namespace
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -73,9 +72,13 @@ def artefacts_behind(plan: Plan, names: list[str]) -> list[Artefact[Spec]]:
     return with_upstream(targets.resolve(plan, name).file.artefact for name in names)
 
 
-def queued_jobs() -> dict[str, str]:
-    """Asks SLURM only where this directory has used it."""
-    if shutil.which("squeue") and Path(".snakemake", "slurm_logs").is_dir():
-        with suppress(UserError):
-            return slurm.live_jobs(Path.cwd())
-    return {}
+def queued_jobs(must_know: bool = False) -> dict[str, str]:
+    """Asks SLURM only where this directory has used it. Its silence is an error if `must_know`."""
+    if not (shutil.which("squeue") and Path(".snakemake", "slurm_logs").is_dir()):
+        return {}
+    try:
+        return slurm.live_jobs(Path.cwd())
+    except UserError:
+        if must_know:
+            raise
+        return {}

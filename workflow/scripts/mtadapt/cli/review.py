@@ -24,6 +24,7 @@ from mtadapt.plan.results.graph import systems_dot
 from mtadapt.report.drawing import render
 from mtadapt.report.presentation import Presented
 from mtadapt.report.review import inventory
+from mtadapt.report.review.defined import defined_keys, require_resolved
 from mtadapt.report.review.explanation import explanation
 from mtadapt.report.review.status import status_rows, what_remains
 from mtadapt.report.typesetting import aligned, in_blocks
@@ -81,9 +82,11 @@ def graph(arguments: Namespace) -> None:
 
 
 def runs(arguments: Namespace) -> None:
-    stored = inventory.take_inventory(load_plan(arguments), queued_jobs())
+    plan = load_plan(arguments)
+    stored = inventory.take_inventory(plan, defined_keys(plan), queued_jobs())
     _print([inventory.describe_run(s) for s in stored if s.stage == "train"], "No run is stored.")
-    total, unused = sum(s.size for s in stored), sum(s.size for s in stored if not s.used)
+    total = inventory.bytes_taken(stored)
+    unused = inventory.bytes_freed(s for s in stored if not s.used)
     print(
         f"\nWith its corpora, the store holds {inventory.megabytes(total)}. "
         f"This config does not use {inventory.megabytes(unused)} of it."
@@ -119,35 +122,50 @@ def verify(arguments: Namespace) -> None:
 
 def prune(arguments: Namespace) -> None:
     plan = plan_of(load_config(arguments, needs_file=True))
+    require_resolved(plan)
     with locks.alone_in(plan.store.root) as no_run_is_live:
         if arguments.delete and not no_run_is_live:
             raise UserError("Snakemake is running here. Prune when it has finished.")
-        unused = [s for s in inventory.take_inventory(plan, queued_jobs()) if not s.used]
+        queued = queued_jobs(must_know=arguments.delete)
+        stored = inventory.take_inventory(plan, defined_keys(plan), queued)
+        models = inventory.unused_models(plan, stored)
         if arguments.runs:
-            by_name = {
-                stored.artefact.folder.name: stored for stored in unused if stored.stage == "train"
-            }
-            for name in arguments.runs:
-                if name not in by_name and (plan.store.root / "train" / name).is_dir():
-                    raise UserError(f"The run {name} is in use, by the config or by a job.")
-                if name not in by_name:
-                    raise UserError(unknown("unused run", name, by_name))
-            unused = [by_name[name] for name in dict.fromkeys(arguments.runs)]
-        _print(
-            [inventory.describe_run(s) for s in unused if s.stage == "train"], "No run is unused."
-        )
-        stages = ", ".join(f"{stage} {n}" for stage, n in Counter(s.stage for s in unused).items())
-        size = inventory.megabytes(sum(s.size for s in unused))
-        summary = f"{len(unused)} folder(s), {size}{stages and f' ({stages})'}"
+            doomed = _named_runs(arguments.runs, stored, models)
+            _print(list(map(inventory.describe_run, doomed)), "")
+        else:
+            doomed = inventory.disposable(stored, kept=models)
+            _print(list(map(inventory.describe_run, models)), "No run is unused.")
+            if models:
+                print(
+                    "\nThis config does not use these models. They are kept, with all that they "
+                    "were made from, unless you name them: mtadapt prune RUN --delete"
+                )
+        stages = ", ".join(f"{stage} {n}" for stage, n in Counter(s.stage for s in doomed).items())
+        size = inventory.megabytes(inventory.bytes_freed(doomed))
+        summary = f"{len(doomed)} folder(s), {size}{stages and f' ({stages})'}"
         if arguments.delete:
-            links = inventory.delete(plan, unused)
+            links = inventory.delete(plan, doomed)
             print(f"\nDeleted {summary}.")
             if links:
                 print(f"{links} target(s) pointed there. Run Snakemake to link the current ones.")
         else:
             print(
-                "\nNothing was deleted." + (f" Add --delete to remove {summary}." if unused else "")
+                "\nNothing was deleted." + (f" Add --delete to remove {summary}." if doomed else "")
             )
+
+
+def _named_runs(
+    names: list[str], stored: list[inventory.Stored], models: list[inventory.Stored]
+) -> list[inventory.Stored]:
+    trainings = [each for each in stored if each.stage == "train"]
+    by_name = {run.artefact.folder.name: run for run in (*trainings, *models)}
+    for name in names:
+        if name not in by_name:
+            unused = [other for other, run in by_name.items() if not run.used]
+            raise UserError(unknown("unused run", name, unused))
+        if by_name[name].used:
+            raise UserError(f"The run {name} is in use, by the config or by a job.")
+    return [by_name[name] for name in dict.fromkeys(names)]
 
 
 def _print(rows: list[Json], otherwise: str) -> None:

@@ -1,6 +1,7 @@
 """Planning a pretrained model's files and its tokeniser."""
 
 import re
+from functools import cached_property
 from pathlib import Path
 
 from mtadapt.config.systems.system import System
@@ -9,7 +10,7 @@ from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import ImportTokeniserSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact
-from mtadapt.store.model_files import CARD, model_files
+from mtadapt.store.model_files import CARD, FILES, model_files
 from mtadapt.store.pins import Pins
 
 _ON_THE_HUB = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
@@ -59,6 +60,8 @@ class PretrainedPlanner(Planner):
                 "name on the Hugging Face Hub, which has the form OWNER/MODEL."
             )
         name, revision = parts.groups()
+        if not revision:
+            self._refuse_missing_folder(name, where)
         if revision and Pins(self.plan.store.root).only_repeats(name, revision):
             revision = None
         mirror = self.layers.user.mirror
@@ -68,3 +71,25 @@ class PretrainedPlanner(Planner):
             stated=name,
             mirror=mirror and str(Path(mirror).expanduser()),
         )
+
+    def _refuse_missing_folder(self, name: str, where: str) -> None:
+        """`models/mine` has the form of a name on the Hub, where it would be a stranger's model."""
+        missing = f"{where}: there is no folder {name}, counting from {Path.cwd()}."
+        hub = f"If you mean the model of that name on the Hub, write {name}@COMMIT."
+        if name in self._copies_of_folders:
+            raise UserError(
+                f"{missing} This project has read a model from it, so put it back. The store has "
+                f"a copy in {self._copies_of_folders[name]}. {hub}"
+            )
+        has_local_owner = "/" in name and Path(name).parent.is_dir()
+        if has_local_owner and not Pins(self.plan.store.root).find(name, None):
+            raise UserError(f"{missing} Correct the path. {hub}")
+
+    @cached_property
+    def _copies_of_folders(self) -> dict[str, Path]:
+        """The latest stored copy of each folder that a model has been read from."""
+        copies: dict[str, Path] = {}
+        for fetched in self.plan.store.finished(FetchModelSpec):
+            if fetched.spec.files:
+                copies.setdefault(fetched.spec.stated, fetched.folder / FILES)
+        return copies

@@ -5,16 +5,29 @@ from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
+from mtadapt.config.layers import USER
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.corpora import SelectSpec
-from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.results import AdoptSpec
 
 
+def require_resolved(plan: Plan) -> None:
+    """Refuse a config with a part that cannot be planned, whose results would count as unused."""
+    for table, error in plan.unplanned.items():
+        raise UserError(
+            f"The table '{table}' cannot be planned: {error} Correct that, or list under "
+            "`studies` only those that you use."
+        )
+    for name in plan.layers.user.vocabularies:
+        plan.vocabularies.named(name, "vocabularies")
+    for name in _certain_targets(plan):
+        targets.resolve(plan, name)
+
+
 def defined_keys(plan: Plan) -> set[str]:
-    for name in _targets(plan):
+    for name in _possible_targets(plan):
         with suppress(UserError):
             targets.resolve(plan, name)
     store = plan.store
@@ -25,16 +38,9 @@ def defined_keys(plan: Plan) -> set[str]:
     splits = [
         own
         for own in store.finished(SelectSpec)
-        if own.spec.hold_out and own.name in plan.catalogue.corpora
+        if own.stored_spec["settings"].get("hold_out") and own.name in plan.catalogue.corpora
     ]
     return {*store.consulted, *(own.key for own in (*store, *adopted, *splits))}
-
-
-def keys_of_unplannable_runs(plan: Plan) -> set[str]:
-    """Of systems that the config names, but whose corpora it does not have at present."""
-    lacking = set(filter(plan.systems.lacks, plan.systems.owners)) | plan.unplanned_systems
-    runs = plan.store.on_disk(TrainSpec.stage.name)
-    return {run.key for run in runs if run.first_name in lacking}
 
 
 def links(plan: Plan) -> list[Path]:
@@ -44,7 +50,20 @@ def links(plan: Plan) -> list[Path]:
     return [path for path in paths if path.is_symlink() and path.resolve().is_relative_to(store)]
 
 
-def _targets(plan: Plan) -> Iterator[str]:
+def _certain_targets(plan: Plan) -> Iterator[str]:
+    """Those that fail only if the config is at fault."""
+    yield from (f"tables/{name}.tsv" for name in plan.layouts)
+    for name in plan.catalogue.corpora:
+        if plan.catalogue.owners[name] == USER:
+            yield f"corpora/{name}/lines.tsv"
+    systems = {**plan.trained, **plan.ensembles}
+    for name, test in product(systems, plan.catalogue.evaluation_sets()):
+        if plan.evaluations.find(systems[name], test, None, f"systems.{name}"):
+            yield f"scores/{name}/{test}.json"
+
+
+def _possible_targets(plan: Plan) -> Iterator[str]:
+    """With many that do not apply, such as the score of a system on another language."""
     corpora, systems = plan.catalogue.corpora, plan.systems.owners
     yield from (str(link.relative_to(plan.results)) for link in links(plan))
     yield from ("audit.html", "cleaning.tsv", *(f"tables/{name}.tsv" for name in plan.layouts))

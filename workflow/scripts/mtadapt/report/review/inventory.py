@@ -1,18 +1,20 @@
 """What the store holds, and which of it the config still uses."""
 
+import os
 import shutil
+from collections import Counter
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
-from mtadapt.report.review.defined import defined_keys, keys_of_unplannable_runs, links
-from mtadapt.stages.models import TrainSpec
+from mtadapt.report.review.defined import links
+from mtadapt.stages.models import ImportModelSpec, TrainSpec
+from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store import locks
-from mtadapt.store.artefacts import SPEC, Artefact
+from mtadapt.store.artefacts import SPEC, Artefact, RawFile
 from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.jobs import PROGRESS, last_error, log_of
 
@@ -21,7 +23,6 @@ from mtadapt.store.jobs import PROGRESS, last_error, log_of
 class Stored:
     artefact: Artefact[Any]
     used: bool
-    size: int
     is_damaged: bool
 
     @property
@@ -29,30 +30,68 @@ class Stored:
         return self.artefact.folder.parent.name
 
 
-def take_inventory(plan: Plan, queued_keys: Collection[str]) -> list[Stored]:
-    stored = {artefact.key: artefact for artefact in plan.store.on_disk()}
+def take_inventory(
+    plan: Plan, defined_keys: Collection[str], queued_keys: Collection[str]
+) -> list[Stored]:
+    stored = plan.store.on_disk()
     # A job of another config may be queued or running, and needs its inputs too.
-    needed = [key for key, own in stored.items() if key in queued_keys or locks.is_busy(own.folder)]
-    needed += keys_of_unplannable_runs(plan)
-    for key in needed:
-        with suppress(UserError, FileNotFoundError):
-            sources = {source.key for source in stored[key].upstream()}
-            needed += sources & stored.keys() - set(needed)
-    used = {*needed, *defined_keys(plan)}
+    active = [each for each in stored if each.key in queued_keys or locks.is_busy(each.folder)]
+    used = {*defined_keys, *_keys_behind(active)}
+    return [Stored(each, each.key in used, bool(plan.store.damage(each))) for each in stored]
+
+
+def unused_models(plan: Plan, inventory: Iterable[Stored]) -> list[Stored]:
+    """The unused folders whose weights may exist nowhere else. These go only when named."""
     return [
-        Stored(own, key in used, _size(own.folder), bool(plan.store.damage(own)))
-        for key, own in stored.items()
+        stored
+        for stored in inventory
+        if not stored.used and (_holds_training(stored) or _is_last_copy(plan, stored))
     ]
+
+
+def disposable(inventory: Iterable[Stored], kept: Iterable[Stored]) -> list[Stored]:
+    """What is unused, and is neither a kept model nor anything that one was made from."""
+    spared = _keys_behind(stored.artefact for stored in kept)
+    return [stored for stored in inventory if not stored.used and stored.artefact.key not in spared]
+
+
+def _holds_training(stored: Stored) -> bool:
+    return stored.stage == TrainSpec.stage.name and any(stored.artefact.folder.rglob("*.pt"))
+
+
+def _is_last_copy(plan: Plan, stored: Stored) -> bool:
+    """Whether it is a model from the user's own files, which have since gone or changed."""
+    if stored.stage not in (FetchModelSpec.stage.name, ImportModelSpec.stage.name):
+        return False
+    if not stored.artefact.receipt.exists():
+        return False
+    try:
+        sources = [file for files in stored.artefact.spec.inputs().values() for file in files]
+        originals = [file for file in sources if isinstance(file, RawFile)]
+        return any(plan.store.raw_file(file.path).key != file.key for file in originals)
+    except (UserError, OSError):
+        return True
+
+
+def _keys_behind(artefacts: Iterable[Artefact[Any]]) -> set[str]:
+    """Of these stored artefacts and all that they were made from, as far as their specs tell."""
+    pending, keys = list(artefacts), set()
+    while pending:
+        artefact = pending.pop()
+        if artefact.key not in keys:
+            keys.add(artefact.key)
+            with suppress(UserError, FileNotFoundError):
+                pending += artefact.upstream()
+    return keys
 
 
 def describe_run(stored: Stored) -> Json:
     run: Artefact[TrainSpec] = stored.artefact
+    used, taken = "yes" if stored.used else "no", megabytes(bytes_taken([stored]))
+    if stored.stage != TrainSpec.stage.name:
+        return {"run": run.folder.name, "state": "last copy", "used": used, "size": taken}
     if not readable_manifest(run.folder / SPEC):
-        return {
-            "run": run.folder.name,
-            "state": f"no {SPEC}",
-            "used": "yes" if stored.used else "no",
-        }
+        return {"run": run.folder.name, "state": f"no {SPEC}", "used": used, "size": taken}
     spec, size = run.spec, run.spec.architecture
     state = "paused" if (run.folder / PROGRESS).exists() else "not started"
     if locks.is_busy(run.folder):
@@ -64,8 +103,8 @@ def describe_run(stored: Stored) -> Json:
     return {
         "run": run.folder.name,
         "state": state,
-        "used": "yes" if stored.used else "no",
-        "size": megabytes(stored.size),
+        "used": used,
+        "size": taken,
         "data": spec.data,
         "budget": spec.budget,
         "direction": "-".join(spec.langs),
@@ -95,5 +134,19 @@ def delete(plan: Plan, unused: Iterable[Stored]) -> int:
     return len(dangling)
 
 
-def _size(folder: Path) -> int:
-    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+def bytes_taken(folders: Iterable[Stored]) -> int:
+    """A file that several folders share counts once."""
+    return sum({stat.st_ino: stat.st_size for stat in _file_stats(folders)}.values())
+
+
+def bytes_freed(folders: Iterable[Stored]) -> int:
+    """By deleting these folders. A file that another folder shares stays on the disk."""
+    stats = _file_stats(folders)
+    names = Counter(stat.st_ino for stat in stats)
+    freed = {stat.st_ino: stat.st_size for stat in stats if names[stat.st_ino] >= stat.st_nlink}
+    return sum(freed.values())
+
+
+def _file_stats(folders: Iterable[Stored]) -> list[os.stat_result]:
+    paths = (path for stored in folders for path in stored.artefact.folder.rglob("*"))
+    return [path.lstat() for path in paths if path.is_file()]
