@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec, ShardSpec
 from mtadapt.stages.sources import FetchModelSpec, ImportCorpusSpec
 from mtadapt.store.artefacts import Artefact
-from mtadapt.store.specs import Context, Cost, OffIfEmpty, Stage
+from mtadapt.store.specs import Cost, OffIfEmpty, Stage
 
 
 class ComparingSpec(ShardSpec):
     corpus: CorpusInput
     files: Artefact[FetchModelSpec]
     int8: OffIfEmpty[bool] = False
-    mixed_precision: Context[bool]
+    mixed_precision: bool | None = None
 
 
 class AlignSpec(ComparingSpec):
