@@ -20,7 +20,6 @@ XLIFF_2 = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="fr" t
 def test_xliff(project, content):
     segments = project.read({"t.xlf": content})
     assert texts(segments) == [("One dose.", "Une dose."), ("", "Seul.")]
-    assert {segment.document for segment in segments} == {"leaflet"}
 
 
 def sgml(*segments):

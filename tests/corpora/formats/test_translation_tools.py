@@ -81,7 +81,7 @@ def test_xliff_units_that_are_not_translated_or_are_stale_are_counted(project):
 
 @pytest.mark.parametrize(
     ("code", "lang"),
-    [("cze", "cs"), ("hun-HU", "hu"), ("kor", "ko"), ("zh-Hant-TW", "zho"), ("nb-NO", False)],
+    [("cze", "cs"), ("hun-HU", "hu"), ("kor", "ko"), ("zh-Hans-SG", "zho"), ("nb-NO", False)],
 )
 def test_any_spelling_of_a_language_is_understood(project, code, lang):
     segments = project.read({"m.tmx": tmx("X", codes=("ENG", code))}, langs=["en", lang])

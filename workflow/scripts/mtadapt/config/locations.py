@@ -7,6 +7,7 @@ from mtadapt.config.schema.corpora import CorpusRecipe
 from mtadapt.corpora.formats import names
 from mtadapt.corpora.reading.patterns import has_wildcard, is_archive, matching, paired
 from mtadapt.errors import UserError
+from mtadapt.languages import spellings
 
 _TABULAR = (*names.OF_ROWS, *names.OF_RECORDS)
 _FORMATS_OF_KEYS = {
@@ -33,8 +34,14 @@ def locations(corpus: CorpusRecipe, where: str) -> list[str]:
             raise UserError(f"{where}: both languages name the same file. Give each its own.")
         return each
     if "{lang}" in stated:
-        return [stated.replace("{lang}", lang) for lang in corpus.langs]
+        return [_for_language(stated, lang) for lang in corpus.langs]
     return [stated]
+
+
+def _for_language(location: str, lang: str) -> str:
+    """In a file's name, `zh_TW` may also be spelt `zh-TW`."""
+    spelt = [location.replace("{lang}", spelling) for spelling in spellings(lang)]
+    return next(filter(files_at, spelt), spelt[0]) if len(spelt) > 1 else spelt[0]
 
 
 def files_at(location: str) -> dict[tuple[str, ...], str]:
@@ -86,6 +93,8 @@ def format_of(corpus: CorpusRecipe, where: str) -> str:
         )
     in_one_archive = len(stated) == 1 and is_archive(stated[0])
     expected = len(corpus.langs) if file_format in names.A_FILE_PER_LANGUAGE else 1
+    if file_format in names.ONE_FILE_OR_TWO:
+        expected = len(stated)
     if len(stated) != expected and not in_one_archive:
         advice = "one file" if expected == 1 else "a file per language, as in `news.{lang}`"
         if file_format == "plain" and not corpus.format:

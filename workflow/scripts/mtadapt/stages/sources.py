@@ -45,7 +45,7 @@ class SynthesiseSpec(Spec, Synthetic):
 
 
 class ImportCorpusSpec(ReadingOptions, CorpusSpec):
-    stage = Stage("import", "corpus.json", "corpora.importing.import_corpus")
+    stage = Stage("import", "corpus.json", "corpora.importing.import_corpus", version=2)
     # Compressed input grows about fourfold.
     cost = Cost("text", 1000, 0, 60)
     langs: Sequence[str]

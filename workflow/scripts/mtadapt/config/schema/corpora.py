@@ -10,6 +10,7 @@ from mtadapt.config.schema.base import (
     Direction,
     FunctionName,
     Lang,
+    LangOrRole,
     Name,
     Sha256,
     Strict,
@@ -160,7 +161,7 @@ class CorpusRecipe(Strict):
     back_translated: bool = False
 
     format: Format | None = None
-    member: str | dict[Word, str] | None = None
+    member: str | dict[LangOrRole, str] | None = None
     alignment: Location | None = None
     translator: str | None = None
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None
@@ -168,7 +169,7 @@ class CorpusRecipe(Strict):
     ids: Location | None = None
     id_pattern: Pattern | None = None
     strip: Pattern | None = None
-    columns: dict[Word, PositiveInt | Word] | None = None
+    columns: dict[LangOrRole, PositiveInt | Word] | None = None
     where: dict[PositiveInt | str, str | list[str]] | None = None
     passages: list[PassageRecipe] = []
     header: bool = False

@@ -29,6 +29,8 @@ Format = Literal[
 OF_DOCUMENTS = ("plain", "blocks", "moses", "srt", "vtt", "docx")
 """Each language's file can be read alone."""
 A_FILE_PER_LANGUAGE = (*OF_DOCUMENTS, "sgml", "wmt_biomedical")
+ONE_FILE_OR_TWO = ("po",)
+"""One file holds both languages, or each has its own."""
 OF_ROWS = ("tsv", "csv", "xlsx")
 OF_RECORDS = ("json", "jsonl", "parquet")
 OF_ABSTRACTS = ("blocks", "wmt_biomedical", "bioc", "pubmed")

@@ -13,6 +13,7 @@ from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.files import read_pieces
 from mtadapt.errors import UserError, unknown
+from mtadapt.languages import spellings
 
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
@@ -31,10 +32,12 @@ class Record:
             fields = _by_lower_case(value)
             # Hugging Face's corpora keep their languages there.
             fields = _by_lower_case(fields.get("translation")) | fields
-            if step.lower() not in fields:
+            # The field of `zh_TW` may be `zh-TW`.
+            name = next((name for name in spellings(step.lower()) if name in fields), None)
+            if name is None:
                 complaint = unknown("field", step, fields)
                 raise UserError(f"{self._where}: {complaint} Name the fields under `columns:`.")
-            value = fields[step.lower()]
+            value = fields[name]
         return value
 
     def text(self, path: str) -> str:

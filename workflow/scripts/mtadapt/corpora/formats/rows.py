@@ -5,7 +5,13 @@ from itertools import chain, islice
 
 from mtadapt.corpora.corpus import LABEL, Segment
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.formats.titles import is_code, is_title, wanted_language
+from mtadapt.corpora.formats.titles import (
+    code_of,
+    column_languages,
+    is_code,
+    is_title,
+    wanted_language,
+)
 from mtadapt.errors import UserError, unknown
 
 Row = tuple[int, list[str]]
@@ -71,7 +77,16 @@ def header_names(source: Source) -> set[str]:
 def titles(source: Source, cells: list[str]) -> list[str]:
     """Unless `columns` says otherwise, `en-US` and `English` name the column of `en`."""
     lowered = [cell.strip().lower() for cell in cells]
-    return lowered if source.columns else [wanted_language(c, source.langs) or c for c in lowered]
+    if source.columns:
+        return lowered
+    langs = column_languages(lowered, source.langs)
+    return [lang.lower() if lang else cell for lang, cell in zip(langs, lowered, strict=True)]
+
+
+def has_header(source: Source, top: list[list[str]]) -> bool:
+    """Whether one of these rows names all the wanted columns."""
+    names = header_names(source)
+    return bool(names) and any(names <= set(titles(source, cells)) for cells in top)
 
 
 def _holds_codes(header: list[str], names: set[str], others: list[Row]) -> bool:
@@ -98,6 +113,7 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
                 for field, column in columns.items()
             }, count
     if not source.columns:
+        _require_varieties(source, top[0][1])
         for line, cells in top[source.header :][:1]:
             _require_data(source, line, [cell.strip() for cell in cells[: len(source.langs)]])
         columns |= {lang: number for number, lang in enumerate(source.langs, 1)}
@@ -110,6 +126,12 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
     named = [wanted_language(cell, source.langs) for cell in first]
     is_header = len(first) > 1 and named == source.langs
     return position, int(source.header or is_header)
+
+
+def _require_varieties(source: Source, cells: list[str]) -> None:
+    """Refuse a header that names each language, but one in another script or region."""
+    if {wanted_language(cell, source.langs) for cell in cells} >= set(source.langs):
+        source.require_languages({source.language(code_of(cell, source.langs)) for cell in cells})
 
 
 def _require_data(source: Source, line: int, cells: list[str]) -> None:

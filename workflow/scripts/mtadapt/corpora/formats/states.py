@@ -1,7 +1,111 @@
 """Whose work a unit of an XLIFF or TMX file is, for those who read such files and write them."""
 
+import re
+from collections.abc import Sequence
+
+from mtadapt.corpora.formats.markup import Element
+
 UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 # What mtadapt writes: a state and a qualifier in XLIFF 1.2, and a subState in XLIFF 2.
 NEEDS_REVIEW = "needs-review-translation"
 MACHINE_QUALIFIER, MEMORY_QUALIFIER = "mt-suggestion", "leveraged-tm"
 MACHINE_SUBSTATE, MEMORY_SUBSTATE = "mtadapt:machine-translation", "mtadapt:memory-match"
+
+BY_MACHINE = "unreviewed_machine_translation"
+"""The reason under which such a unit is counted as left out."""
+
+_STALE_STATES = ("needs-adaptation", "needs-l10n")
+_REVIEWED_STATES = ("reviewed", "signed-off", "final")
+_TRADOS_CONFIRMED = ("Translated", "ApprovedTranslation", "ApprovedSignOff")
+_MEMOQ_CONFIRMED = ("ManuallyConfirmed", "Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread")
+_MEMOQ, _PHRASE = "{MQXliff}", "{http://www.memsource.com/mxlf/2.0}"
+# Each tool has its word: mt, nmt, leveraged-mt, MachineTranslated, automatic-translation.
+_MACHINE = re.compile(r"\b[an]?mt\b|machine.?trans|automat(ic|ed).?trans", re.IGNORECASE)
+# Without its mark, MT may be a translator's initials.
+_MACHINE_USER = re.compile(r"mt!|machine.?trans|deepl\b|google.?trans|mtadapt", re.IGNORECASE)
+
+
+def xliff_fault(unit: Element, target: Element | None) -> str | None:
+    """Why a target, or one segment of it, is no person's finished translation."""
+    if target is None:
+        return None
+    around = [target, *target.iterancestors("{*}target", "{*}segment")]
+    state, qualifier, substate = (
+        _nearest(around, name) for name in ("state", "state-qualifier", "subState")
+    )
+    # Tools fill such a target with a copy of the source, or an older source's translation.
+    if state in UNTRANSLATED_STATES:
+        return "untranslated"
+    if state in _STALE_STATES:
+        return "needs_adaptation"
+    trados = _trados_segments(unit, target)
+    if state in _REVIEWED_STATES or _is_confirmed_in_a_tool(unit, trados):
+        return None
+    # An editor that accepts a suggestion changes its state, and leaves its qualifier.
+    if (state, qualifier) == ("translated", MACHINE_QUALIFIER):
+        return None
+    if any(map(_MACHINE.search, [state, qualifier, substate, *_origins_in_a_tool(unit, trados)])):
+        return BY_MACHINE
+    if state.startswith("needs-review") or substate == MEMORY_SUBSTATE:
+        return "needs_review"
+    return None
+
+
+def is_unreviewed_in_tmx(unit: Element, variants: Sequence[Element]) -> bool:
+    """Whether a machine made the unit, or one of these variants, and no person has confirmed it."""
+    for holder in (unit, *variants):
+        around = [holder, unit]
+        props = {
+            prop.get("type", "").lower(): prop.text or ""
+            for element in reversed(around)
+            for prop in element.iterfind("{*}prop")
+        }
+        if props.get("x-confirmationlevel") in _TRADOS_CONFIRMED:
+            continue
+        creator = _nearest(around, "creationid")
+        editors = {element.get("changeid") or creator for element in (unit, *variants)}
+        if _MACHINE_USER.match(_nearest(around, "changeid")):
+            return True
+        is_by_machine = _MACHINE_USER.match(creator) or _MACHINE.search(props.get("x-origin", ""))
+        if is_by_machine and editors == {creator}:
+            return True
+    return False
+
+
+def _nearest(elements: Sequence[Element], attribute: str) -> str:
+    return next(filter(None, (element.get(attribute) for element in elements)), "")
+
+
+def _trados_segments(unit: Element, target: Element) -> list[Element]:
+    """Trados describes a unit's segments beside its target."""
+    described = unit.findall("{*}seg-defs/{*}seg")
+    # The halves of a split segment have a space in their ids.
+    mid = target.get("mid", "").replace("_x0020_", " ")
+    return [segment for segment in described if not mid or segment.get("id") == mid]
+
+
+def _is_confirmed_in_a_tool(unit: Element, trados: Sequence[Element]) -> bool:
+    if trados:
+        return all(segment.get("conf") in _TRADOS_CONFIRMED for segment in trados)
+    return (
+        unit.get("approved") == "yes"
+        or unit.get(f"{_MEMOQ}status") in _MEMOQ_CONFIRMED
+        # Phrase gives the number of the workflow's step.
+        or unit.get(f"{_PHRASE}confirmed", "0") not in ("0", "false")
+    )
+
+
+def _origins_in_a_tool(unit: Element, trados: Sequence[Element]) -> list[str]:
+    """Earlier origins count too: a draft that someone has begun to edit is not yet reviewed."""
+    inserted = (match.get("source", "") for match in unit.iterfind(f"{_MEMOQ}insertedmatch"))
+    return [
+        *(
+            step.get("origin", "")
+            for segment in trados
+            for step in segment.iter("{*}seg", "{*}prev-origin")
+        ),
+        unit.get(f"{_MEMOQ}status", ""),
+        # As in `MT / DeepL`, or `TM / its name`.
+        *(name.partition("/")[0] for name in inserted),
+        unit.get(f"{_PHRASE}trans-origin", ""),
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.markup import XML_LANG, Element, elements, line_of, text_of
 from mtadapt.corpora.formats.source import Source
+from mtadapt.corpora.formats.varieties import Version, chosen_versions
 
 _NOT_TO_BE_USED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
 
@@ -12,15 +13,19 @@ _NOT_TO_BE_USED = ("deprecated", "superseded", "notrecommended", "obsolete", "fo
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
     for concept in elements(source.paths[0], "termEntry", "conceptEntry"):
-        terms: dict[str, str] = {}
-        for section in concept.iter("{*}langSet", "{*}langSec"):
-            lang = source.language(section.get(XML_LANG))
-            terms[lang] = terms.get(lang) or _best_term(section)
-        seen.update(terms)
-        if all(texts := tuple(terms.get(lang, "") for lang in source.langs)):
-            yield Segment(texts, line_of(concept))
+        versions = [
+            Version(section.get(XML_LANG, ""), _best_term(section), section)
+            for section in concept.iter("{*}langSet", "{*}langSec")
+        ]
+        seen.update(source.language(version.code) for version in versions)
+        line = line_of(concept)
+        chosen = chosen_versions(source, versions, line)
+        if chosen is None:
+            continue
+        if len(chosen) == len(source.langs):
+            yield Segment(tuple(chosen[lang].text for lang in source.langs), line)
         else:
-            source.left_out.add("term_in_one_language", line_of(concept), list(terms.values()))
+            source.left_out.add("term_in_one_language", line, [each.text for each in versions])
     source.require_languages(seen)
 
 

@@ -1,49 +1,77 @@
-"""XLIFF 1.2 and 2. Each `file` element is a document."""
+"""XLIFF 1.2 and 2. Where there are several `file` elements, each is a document."""
 
+import re
 from collections.abc import Iterator
+from pathlib import PureWindowsPath
 
-from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats.inline_codes import text_without_codes
 from mtadapt.corpora.formats.markup import Element, elements, line_of
 from mtadapt.corpora.formats.source import Source
+from mtadapt.corpora.formats.states import xliff_fault
 
 _LANGUAGE_ATTRIBUTES = (("source-language", "srcLang"), ("target-language", "trgLang"))
-_UNUSABLE_STATES = {
-    **dict.fromkeys(("new", "needs-translation", "initial"), "untranslated"),
-    **dict.fromkeys(("needs-adaptation", "needs-l10n"), "needs_adaptation"),
-}
+# What tools call a file of any project. Two of one name are not the same document.
+_GENERIC_NAME = re.compile(
+    r"(f|file|doc|document|text|untitled|unknown|none|default|global|source|input|export|index"
+    r"|main|app|content|messages?|strings|resources?|translations?|localizable|infoplist"
+    r"|launchscreen|ng|template)[-_ ]?\d{0,2}|\d{1,2}",
+    re.IGNORECASE,
+)
 
 
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
-    for unit in elements(source.paths[0], "trans-unit", "unit"):
-        # The nearest element's attribute holds.
-        lineage = reversed([unit, *unit.iterancestors()])
-        above = {key: value for element in lineage for key, value in element.items()}
+    has_documents = source.id_pattern or source.is_one_of_several or _has_several_files(source)
+    for unit in _units(source):
+        above = _inherited(unit)
         originals = {data.get("id", ""): data.text or "" for data in unit.iter("{*}data")}
-        langs = [
-            source.language(str(above.get(old) or above.get(new, "")))
-            for old, new in _LANGUAGE_ATTRIBUTES
-        ]
+        codes = [above.get(old) or above.get(new, "") for old, new in _LANGUAGE_ATTRIBUTES]
+        langs = list(map(source.language, codes))
         # A file need not name its target language.
         langs[1] = langs[1] or next((lang for lang in source.langs if lang != langs[0]), "")
         seen.update(langs)
+        document = _document(source, above.get("original", "")) if has_documents else ""
         for sides in _segments(unit):
-            plain = (text_without_codes(side, originals) for side in sides)
+            plain = [text_without_codes(side, originals) for side in sides]
             texts = dict(zip(langs, plain, strict=True))
             wanted = tuple(texts.get(lang, "") for lang in source.langs)
-            fault = "untranslated" if above.get("translate") == "no" else _fault(sides[1])
-            if fault and source.langs != langs[:1]:
+            fault = "untranslated" if above.get("translate") == "no" else None
+            fault = fault or xliff_fault(unit, sides[1])
+            if variety := source.other_variety(langs):
+                source.left_out.add(variety, line_of(unit), plain)
+            elif fault and source.langs != langs[:1]:
                 source.left_out.add(fault, line_of(unit), wanted)
             else:
-                yield Segment(wanted, line_of(unit), str(above.get("original", "")))
+                yield Segment(wanted, line_of(unit), document)
     source.require_languages(seen)
 
 
-def _fault(target: Element | None) -> str | None:
-    """Tools fill such a target with a copy of the source, or an older source's translation."""
-    around = [] if target is None else [target, *target.iterancestors("{*}target", "{*}segment")]
-    return next(filter(None, (_UNUSABLE_STATES.get(own.get("state", "")) for own in around)), None)
+def _units(source: Source) -> Iterator[Element]:
+    return elements(source.paths[0], "trans-unit", "unit")
+
+
+def _inherited(unit: Element) -> dict[str, str]:
+    """The nearest element's attribute holds."""
+    lineage = reversed([unit, *unit.iterancestors()])
+    return {str(key): str(value) for element in lineage for key, value in element.items()}
+
+
+def _has_several_files(source: Source) -> bool:
+    """A lone file is a whole memory. As a document, one test line would bar it from training."""
+    names: set[str | None] = set()
+    for unit in _units(source):
+        names.update(file.get("original") for file in unit.iterancestors("{*}file"))
+        if len(names) > 1:
+            return True
+    return False
+
+
+def _document(source: Source, original: str) -> str:
+    # This kind of path takes both slashes.
+    stem = PureWindowsPath(original).name.partition(".")[0]
+    is_generic = _GENERIC_NAME.fullmatch(stem) and not source.id_pattern
+    return UNNAMED + original if is_generic else original
 
 
 def _segments(unit: Element) -> list[tuple[Element | None, Element | None]]:

@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time
+from itertools import islice
 from typing import Any
 
 import openpyxl
@@ -16,6 +17,10 @@ from mtadapt.corpora.reading.files import whole_zip
 from mtadapt.errors import UserError, unknown
 
 _ERROR = re.compile(r"#(N/A|(NAME|NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC)[!?])")
+_ABOUT_THE_WORKBOOK = re.compile(
+    r"read.?me|lisez.?moi|about|info(rmation)?|notes|instructions|legend|licen[cs]e|change.?log",
+    re.IGNORECASE,
+)
 
 
 def read(source: Source) -> Iterator[Segment]:
@@ -48,12 +53,35 @@ def _sheet(book: Any, source: Source) -> Any:
         if source.sheet not in sheets:
             raise UserError(f"{source.paths[0]}: {unknown('sheet', source.sheet, sheets)}")
         return sheets[source.sheet]
-    filled = [name for name, sheet in sheets.items() if any(map(any, _values(sheet)))]
-    if len(filled) > 1:
+    tops = {name: _top(sheet) for name, sheet in sheets.items()}
+    filled = [name for name, top in tops.items() if top]
+    if len(filled) <= 1:
+        return sheets[filled[0]] if filled else book.active
+    fitting = [name for name in filled if _may_hold_the_text(source, name, tops[name])]
+    if len(fitting) > 1:
+        fitting = [name for name in fitting if rows.has_header(source, tops[name])]
+    if len(fitting) != 1:
         raise UserError(
-            f"{source.paths[0]} has several sheets: {', '.join(filled)}. Choose one with `sheet:`."
+            f"{source.paths[0]} has several sheets: {', '.join(filled)}. Save the one with the "
+            "text as a workbook by itself. Or choose it with `sheet:`."
         )
-    return sheets[filled[0]] if filled else book.active
+    for name in filled:
+        if name not in fitting:
+            source.left_out.add("other_sheet", 1, [name])
+    return sheets[fitting[0]]
+
+
+def _top(sheet: Any) -> list[list[str]]:
+    """The first rows that are not blank."""
+    filled = (list(map(_text, values)) for values in _values(sheet) if any(values))
+    return list(islice(filled, rows.MOST_ROWS_ABOVE_HEADER + 1))
+
+
+def _may_hold_the_text(source: Source, name: str, top: list[list[str]]) -> bool:
+    if rows.has_header(source, top):
+        return True
+    widest = max(sum(map(bool, cells)) for cells in top)
+    return widest >= len(source.langs) and not _ABOUT_THE_WORKBOOK.fullmatch(name.strip())
 
 
 def _values(sheet: Any) -> Iterator[tuple[object, ...]]:

@@ -21,6 +21,10 @@ _MODULES = {
 }
 
 
+class NothingUsableError(UserError):
+    """A file was read, but all that it holds was left out."""
+
+
 def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
     """A part is one file, or one file for each language."""
     filled: set[int] = set()
@@ -35,7 +39,7 @@ def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
                 yield segment
     if not filled:
         reasons = ", ".join(f"{reason} {n:,}" for reason, n in source.left_out.counts.items())
-        raise UserError(
+        raise (NothingUsableError if reasons else UserError)(
             f"{source.paths[0]} holds no text{reasons and f' but what was left out ({reasons})'}. "
             f"Check the corpus's {'`where`, ' if source.where else ''}path and format."
         )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE
+from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, ONE_FILE_OR_TWO
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.archives import Archive
 from mtadapt.corpora.reading.files import Readable
@@ -19,7 +19,7 @@ def unpacked(source: Source, member: Mapping[str, str], scratch: Path) -> Iterat
     if not all(map(is_archive, paths)):
         yield source.of([_only_file(path, scratch) for path in paths])
         return
-    langs = source.langs if source.format in A_FILE_PER_LANGUAGE else source.langs[:1]
+    langs = source.langs if _has_a_file_per_language(source, member) else source.langs[:1]
     default = "*.{lang}" if len(paths) < len(langs) or source.format == "moses" else "*"
     patterns = {lang: member.get(lang, default).replace("{lang}", lang) for lang in langs}
     beside = {role: member[role] for role in _SIDE_FILES if role in member}
@@ -51,7 +51,15 @@ def unpacked(source: Source, member: Mapping[str, str], scratch: Path) -> Iterat
             ids=found.get("ids") or source.ids,
             alignment=found.get("alignment") or source.alignment,
             file_name=_named(source, names[0]) if len(parts) > 1 else source.file_name,
+            is_one_of_several=source.is_one_of_several or len(parts) > 1,
         )
+
+
+def _has_a_file_per_language(source: Source, member: Mapping[str, str]) -> bool:
+    if source.format in ONE_FILE_OR_TWO:
+        patterns = {member.get(lang, "").replace("{lang}", lang) for lang in source.langs}
+        return len(source.paths) > 1 or len(patterns) > 1
+    return source.format in A_FILE_PER_LANGUAGE
 
 
 def _named(source: Source, member: str) -> str:

@@ -1,6 +1,5 @@
 """Planning how text comes in: files, downloads, import and sections."""
 
-import codecs
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -15,6 +14,7 @@ from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ABSTRACTS, OF_
 from mtadapt.corpora.formats.options import ReadingOptions
 from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.errors import UserError
+from mtadapt.languages import among
 from mtadapt.own_code import digest_of
 from mtadapt.plan.corpora.resaved import note_if_resaved
 from mtadapt.plan.planner import Planner
@@ -92,27 +92,22 @@ class SourcePlanner(Planner):
             file_names=_file_names(corpus, parts),
             **_reading(corpus, file_format),
         )
-        store = self.plan.store
-        if codecs.lookup(spec.encoding or "utf-8").name == "utf-8":
-            # The first release keyed the default by whether it was stated.
-            forms = [spec, *(spec.model_copy(update={"encoding": e}) for e in (None, "utf-8"))]
-            spec = next(filter(store.holds, forms), forms[1])
         if not self.missing:
-            note_if_resaved(store, name, spec)
+            note_if_resaved(self.plan.store, name, spec)
         return self.add(name, spec)
 
     def spellings(self, section: str, lang: str) -> list[str]:
         """The headings that open a section. The user's own have no language."""
         own = [text for text, opened in self.layers.user.headings.items() if opened == section]
         moved = set(map(heading_key, self.layers.user.headings))
-        known = self._headings.get(section, {}).get(lang, [])
+        known = _in_language(self._headings.get(section, {}), lang)
         return [*(text for text in known if heading_key(text) not in moved), *own]
 
     def sections_by_heading(self, langs: Sequence[str]) -> dict[str, str]:
         sections: dict[str, str] = {}
         for section, by_lang in self._headings.items():
             # Headings often stay in English on the other side.
-            headings = [text for lang in {"en", *langs} for text in by_lang.get(lang, [])]
+            headings = [text for lang in {"en", *langs} for text in _in_language(by_lang, lang)]
             sections |= dict.fromkeys(map(heading_key, headings), section)
         sections |= {
             heading_key(text): section for text, section in self.layers.user.headings.items()
@@ -131,7 +126,7 @@ class SourcePlanner(Planner):
             corpus=imported,
             sections=self.sections_by_heading(reading.langs),
             spellings={
-                section: {lang: by_lang[lang][0] for lang in reading.langs if lang in by_lang}
+                section: _first_headings(by_lang, reading.langs)
                 for section, by_lang in self._headings.items()
             },
             default=reading.section if has_labels else None,
@@ -170,6 +165,16 @@ class SourcePlanner(Planner):
         return self.add(name, ImportCorpusSpec(text=text, ids=ids, **_reading(corpus, file_format)))
 
 
+def _in_language(headings: dict[str, list[str]], lang: str) -> list[str]:
+    """`fr_CA` has the headings of `fr`."""
+    return headings.get(among(lang, headings) or "", [])
+
+
+def _first_headings(headings: dict[str, list[str]], langs: Sequence[str]) -> dict[str, str]:
+    by_lang = {lang: _in_language(headings, lang) for lang in langs}
+    return {lang: texts[0] for lang, texts in by_lang.items() if texts}
+
+
 def _file_name(url: str) -> str:
     return PurePosixPath(unquote(urlsplit(url).path)).name
 
@@ -193,6 +198,8 @@ def _reading(corpus: CorpusRecipe, file_format: str) -> Json:
     own = {*ReadingOptions.model_fields, "tokenised", "leave_out", "revision"}
     return corpus.model_dump(include=own) | {
         "format": file_format,
+        # Stating the default changes no key.
+        "encoding": None if corpus.encoding == "utf-8" else corpus.encoding,
         "section": corpus.section or ("ABS" if is_of_abstracts else "US"),
         "member": locations.members(corpus),
         "where": {

@@ -29,6 +29,7 @@ def import_corpus(spec: ImportCorpusSpec, job: Job) -> Json:
         paths=[],
         ids=spec.ids.path if spec.ids else None,
         alignment=spec.alignment.path if spec.alignment else None,
+        is_one_of_several=bool(spec.parts),
         left_out=LeftOut(),
         **{name: getattr(spec, name) for name in ReadingOptions.model_fields},
     )
