@@ -47,12 +47,12 @@ _BART = {
 
 
 @cache
-def _sentencepiece(langs, model_type="unigram", byte_fallback=False):
+def _sentencepiece(langs, model_type="unigram", byte_fallback=False, signs=""):
     grammar, model = Grammar("general"), io.BytesIO()
     blocks = [block for n in range(40) for block in grammar.document(1, n).blocks]
     lines = [s[lang] for block in blocks for s in block.sentences for lang in langs]
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter([*lines, *[PROMPT + "0123456789 | * , . μ"] * 5]),
+        sentence_iterator=iter([*lines, *[PROMPT + "0123456789 | * , . μ" + signs] * 5]),
         model_writer=model,
         vocab_size=200 + 256 * byte_fallback,
         hard_vocab_limit=False,
@@ -90,7 +90,7 @@ def _t5(kind, folder):
 
 
 def _marian(kind, folder):
-    sides = {"source": _sentencepiece(("en",)), "target": _sentencepiece(("fr",))}
+    sides = {"source": _sentencepiece(("en",), signs="-–€"), "target": _sentencepiece(("fr",))}
     for side, model in sides.items():
         (folder / f"{side}.spm").write_bytes(model.SerializeToString())
     pieces = dict.fromkeys(piece for model in sides.values() for piece, _ in _pieces(model))
@@ -110,7 +110,7 @@ def _marian(kind, folder):
 
 
 def _m2m_100(kind, folder):
-    model = _sentencepiece(("en", "fr"), "bpe")
+    model = _sentencepiece(("en", "fr"), "bpe", signs='"-')
     tokens = ["<s>", "<pad>", "</s>", "<unk>", *(piece for piece, _ in _pieces(model))]
     ids = {token: n for n, token in enumerate(tokens)}
     if kind == "nllb":

@@ -1,15 +1,20 @@
 """A child spells its corpora exactly, and no translation drops a character in silence."""
 
+import json
 import logging
 import re
 
 import pytest
+import transformers
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 import mtadapt
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
 from mtadapt.encoding.subwords.pretrained import PretrainedPieces
 from mtadapt.encoding.tags import Tagging
+from mtadapt.families.huggingface.checkpoints import Checkpoint
+from mtadapt.families.huggingface.new_rows import with_new_rows
 from mtadapt.models.bundle import Bundle
 from mtadapt.translator.spelling import Spelling
 from mtadapt.translator.translator import Translator
@@ -74,6 +79,36 @@ def test_what_a_parent_cannot_spell_is_carried_over_or_reported(project, adoptin
     assert copied(project, "stock", "10⁶ < 5 ≥ 4") == ("10⁶ < 5  4", "≥\ufffd")
     assert Spelling(opened(project, "stock").vocabulary["en"], ["en", "fr"]).lost("< <", "<") == "<"
     assert copied(project, "stock", "10⁶", dropped="|") == ("10", "⁶")
+
+
+def test_typographic_marks_that_a_model_lacks_are_read_in_ascii(project, adopting):
+    adopting(project, kind="nllb")
+    assert copied(project, "stock", "L’homme ‘a’ 5–10") == ("L'homme 'a' 5-10", "")
+    assert copied(project, "stock", "“no” — so—or") == ('"no" - so - or', "")
+    assert copied(project, "stock", "l’an −5") == ("l'an −5", "")
+
+
+def test_a_childs_apostrophe_starts_at_the_ascii_one(project, adopting):
+    parent = Checkpoint.read(adopting(project, kind="nllb").build("models/stock/model.pt"))
+    child = with_new_rows(parent, [*parent.symbols, "’"])
+    table = child.weights[child.tables[0]]
+    assert child.symbols[(table[:-1] - table[-1]).norm(dim=1).argmin()] == "'"
+
+
+def test_a_character_that_is_known_only_in_a_longer_piece_is_read_there(project, adopting):
+    ids = adopting(project, kind="marian").json("model/vocab.json")
+    ids["▁–"], ids["▁€"] = ids.pop("–"), ids.pop("€")
+    project.write("model/vocab.json", json.dumps(ids))
+    model = ModelProto.FromString((project / "model/source.spm").read_bytes())
+    for piece in model.pieces:
+        piece.piece = {"–": "▁–", "€": "▁€"}.get(piece.piece, piece.piece)
+    project.write("model/source.spm", model.SerializeToString())
+    framing, line = opened(project, "stock").framing(), "5 € – or"
+    spelling = Spelling(framing.vocabulary["en"], ["en", "fr"])
+    (read,) = framing.encode([spelling.respell(line).text])
+    theirs = transformers.AutoTokenizer.from_pretrained(project / "model").tokenize(line)
+    assert [framing.vocabulary["en"].symbols[id_] for id_ in read] == theirs
+    assert spelling.respell("5€ – 1–2 €").text == "5| – 1-2 €"
 
 
 def test_a_sign_that_a_child_learnt_is_neither_dropped_nor_invented(project, adopting):

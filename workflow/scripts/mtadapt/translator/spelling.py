@@ -9,6 +9,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mtadapt.encoding.subwords.pretrained import contexts_at
+from mtadapt.encoding.subwords.punctuation import ASCII_MARKS
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import UNK
 
@@ -53,12 +54,24 @@ class Spelling:
         """`doubted` get stand-ins too, although the model has them."""
         if not self.is_pretrained or (not doubted and all(map(self._spells, line))):
             return Respelt(line, {})
-        line = "".join(map(self._plain, unicodedata.normalize("NFC", line)))
-        foreign = [c for c in dict.fromkeys(line) if c in doubted or not self._spells(c)]
-        free = (sign for sign in STAND_INS if sign not in line and self._is_original(sign))
+        words = unicodedata.normalize("NFC", line).split(" ")
+        plain = {
+            word: self._plain_word(word)
+            for word in words
+            if any(character in doubted for character in word) or not self._spells_word(word)
+        }
+        characters = dict.fromkeys("".join(plain.get(word, word) for word in words))
+        foreign = [
+            character
+            for character in dict.fromkeys("".join(plain.values()))
+            if character in doubted or not self._spells(character)
+        ]
+        free = (sign for sign in STAND_INS if sign not in characters and self._is_original(sign))
         stand_ins = dict(zip(foreign, free, strict=False))
+        table = str.maketrans(stand_ins)
+        respelt = {word: form.translate(table) for word, form in plain.items()}
         originals = {ord(sign): character for character, sign in stand_ins.items()}
-        return Respelt(line.translate(str.maketrans(stand_ins)), originals)
+        return Respelt(" ".join(respelt.get(word, word) for word in words), originals)
 
     def lost(self, line: str, translation: str) -> str:
         """Of the characters that the model lacks, and of the signs that only its child learnt."""
@@ -106,10 +119,9 @@ class Spelling:
             return character in self._added_signs
         if self._spells(character):
             return False
-        is_equivalent = (
-            character != self._plain(character) == unicodedata.normalize("NFKC", character)
-        )
-        return not (self.is_pretrained and is_equivalent)
+        if not self.is_pretrained or self._plain(character) == character:
+            return True
+        return self._plain(character) not in _equivalents(character)
 
     def _is_original(self, character: str) -> bool:
         return self._spells(character) and character not in self._added
@@ -120,18 +132,36 @@ class Spelling:
         (ids,) = self._subwords.encode([f"0{character}0"], self._lang)
         return character in self._subwords.decode(ids, self._lang)
 
+    def _spells_word(self, word: str) -> bool:
+        """A vocabulary may have a character only within a longer piece, as in `▁–`."""
+        if all(map(self._spells, word)):
+            return True
+        (ids,) = self._subwords.encode([word], self._lang)
+        return self._subwords.decode(ids, self._lang) == word
+
+    def _plain_word(self, word: str) -> str:
+        return "".join(map(self._plain, word)).strip(" ")
+
     def _plain_form(self, character: str) -> str:
-        """One that the model can spell, and that translates alike: ﬁ as fi, and ï as i."""
+        """One that the model can spell, and that translates alike: ﬁ as fi, ’ as ', and ï as i."""
         if self._spells(character):
             return character
         if unicodedata.category(character) in ("Cf", "Cc"):
             return ""
         if unicodedata.decomposition(character).startswith(_OF_ANOTHER_MEANING):
             return character
-        forms = [unicodedata.normalize("NFKC", character)]
+        forms = _equivalents(character)
         if character.isalpha():
             forms.append(unicodedata.normalize("NFD", character)[0])
         return next((form for form in forms if all(map(self._spells, form))), character)
+
+
+def _equivalents(character: str) -> list[str]:
+    """The forms that lose nothing of its meaning."""
+    forms = [unicodedata.normalize("NFKC", character)]
+    if character in ASCII_MARKS:
+        forms.append(ASCII_MARKS[character])
+    return forms
 
 
 def _is_cased(character: str) -> bool:

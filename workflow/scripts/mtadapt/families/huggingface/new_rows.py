@@ -3,6 +3,7 @@
 A copy of a common character's row would be as likely as that character, and give `hémœglobine`.
 A model was pretrained to put its unknown symbol just where it lacked a character, so a new
 character starts near that one, and only leans towards the character that it looks like.
+A typographic mark is the exception: it belongs wherever the model reads or writes its ASCII form.
 """
 
 import unicodedata
@@ -12,6 +13,7 @@ from dataclasses import replace
 import torch
 
 from mtadapt.encoding.subwords.pretrained import SPACE_MARK
+from mtadapt.encoding.subwords.punctuation import ASCII_MARKS
 from mtadapt.encoding.symbols import UNK
 from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS, Checkpoint
 
@@ -45,6 +47,9 @@ def _likeness(symbol: str, known: dict[str, int]) -> dict[int, float]:
     """How far to go from the mean row towards each of some others."""
     if len(symbol) > 1:
         return {}
+    ascii_form = ASCII_MARKS.get(symbol, symbol).strip(" ")
+    if ascii_form in known:
+        return {known[ascii_form]: 1.0}
     normalised = unicodedata.normalize("NFKC", symbol).replace(" ", SPACE_MARK)
     parts = unicodedata.normalize("NFKD", symbol).replace(" ", SPACE_MARK)
     alike = [known[part] for part in parts if part in known and not unicodedata.combining(part)]
