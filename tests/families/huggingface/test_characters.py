@@ -16,7 +16,7 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.families.huggingface.checkpoints import Checkpoint
 from mtadapt.families.huggingface.new_rows import with_new_rows
 from mtadapt.models.bundle import Bundle
-from mtadapt.translator.spelling import Spelling
+from mtadapt.translator.spelling import Spelling, losses_in_words
 from mtadapt.translator.translator import Translator
 
 AWKWARD = [
@@ -128,6 +128,15 @@ def test_a_loss_is_named_by_decoding_and_by_translate(project, adopting, caplog)
     with caplog.at_level(logging.WARNING):
         mtadapt.load(project / "out").translate("So naïf.")
     assert re.search('ï.* in "So naïf."', caplog.text)
+
+
+def test_the_warning_names_each_lost_character_in_words():
+    lost = {"line 1": "≥≥ï", **{f"line {number}": "\ufffd" for number in range(2, 12)}}
+    warning = losses_in_words(lost)
+    assert "≥ (greater-than or equal to), ï (latin small letter i with diaeresis) in" in warning
+    assert "needed and cannot write in line 2, line 3" in warning
+    assert "line 9 and 2 more" in warning and "fine-tuning" in warning
+    assert "\ufffd" not in warning
 
 
 def test_a_tokeniser_that_falls_back_on_bytes_needs_no_new_character(project, adopting):

@@ -66,7 +66,7 @@ def test_it_carries_over_the_signs_of_doses(project):
 
 def test_a_letter_that_it_cannot_write_is_reported(project):
     printed = project.mtadapt("translate", "t5", input="Thyroid cancer is rare.")
-    assert '\ufffd in "Thyroid cancer is rare."' in printed
+    assert "a letter that the model needed and cannot write in" in printed
 
 
 def test_a_child_gains_on_its_domain(project):

@@ -4,6 +4,7 @@ A character that a model cannot spell is replaced by a sign that it can, and put
 """
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -18,8 +19,8 @@ STAND_INS = "|*+_@$§#&^~"
 # Unicode's other compatibility forms, such as ﬁ and full-width commas, mean what the plain ones do.
 _OF_ANOTHER_MEANING = ("<super>", "<sub>", "<fraction>", "<circle>", "<square>", "<font>")
 UNWRITABLE = "\ufffd"
-"""Stands in a report for a character that a translation needs, and the model lacks."""
-_MOST_PLACES_NAMED = 10
+"""Stands among lost characters for one that a translation needs, and the model lacks."""
+_MOST_NAMED = 8
 
 
 class Respelt(NamedTuple):
@@ -176,14 +177,36 @@ def _is_sign(character: str, langs: Sequence[str]) -> bool:
     return kind[0] == "S" or kind in ("No", "Nl") or is_greek or character in "{}\\‰"
 
 
-def losses_in_words(lost: Mapping[str, str]) -> str:
-    """`lost` has characters by the place that lost them."""
-    named = [f"{' '.join(own)} in {place}" for place, own in lost.items()]
-    more = "; …" if len(named) > _MOST_PLACES_NAMED else ""
-    needed = any(UNWRITABLE in own for own in lost.values())
+def loss_in_words(lost: str) -> str:
+    """Name each character that one translation lost, as a terminal may not show it."""
+    return ", ".join(map(_in_words, dict.fromkeys(lost)))
+
+
+def warning_of_losses(losses: Mapping[str, str]) -> str:
+    """Say what to check and what to do. `losses` has the `loss_in_words` of each place."""
+    places = defaultdict(list)
+    for place, loss in losses.items():
+        places[loss].append(place)
+    named = [f"{loss} in {_first_few(where, ', ')}" for loss, where in places.items()]
     return (
-        f"Check {len(lost):,} translation(s), which lost characters that the model lacks: "
-        f"{'; '.join(named[:_MOST_PLACES_NAMED])}{more}."
-        + needed
-        * f" {UNWRITABLE} is a letter that it needed, and wrote something else for."
+        f"{len(losses):,} translation(s) lost a character: {_first_few(named, '; ')}. "
+        "Check their spelling and signs. A model learns a character by fine-tuning on text "
+        "that has it."
     )
+
+
+def losses_in_words(lost: Mapping[str, str]) -> str:
+    """The same warning, from the characters that each place lost."""
+    return warning_of_losses({place: loss_in_words(each) for place, each in lost.items()})
+
+
+def _in_words(character: str) -> str:
+    if character == UNWRITABLE:
+        return "a letter that the model needed and cannot write"
+    name = unicodedata.name(character, "").lower() or f"U+{ord(character):04X}"
+    return f"{character} ({name})"
+
+
+def _first_few(items: Sequence[str], separator: str) -> str:
+    named, others = separator.join(items[:_MOST_NAMED]), len(items) - _MOST_NAMED
+    return f"{named} and {others:,} more" if others > 0 else named
