@@ -3,7 +3,7 @@
 import openpyxl
 import pytest
 
-from forked import run_mtadapt, run_snakemake
+from forked import run_mtadapt, run_snakemake, updated_runs
 from mtadapt.errors import UserError
 
 TABLE = "results/tables/mine.tsv"
@@ -48,10 +48,9 @@ def test_a_workbook_that_is_saved_again_trains_nothing(project):
     [{"notes": {"encoding": "UTF-8"}, "tune": {"encoding": "utf-8"}}, {"exam": {"section": "ABS"}}],
 )
 def test_an_edit_that_training_does_not_read_trains_nothing(stored, edit):
-    first = model(stored).key
     run_mtadapt(stored.configure(corpora=edit), "prune", "--delete")
-    assert "rule train:" not in run_snakemake(stored, TABLE)
-    assert (stored / "results/models/mine/model.pt").resolve().parent.name.endswith(first)
+    run_snakemake(stored, TABLE)
+    assert not updated_runs(stored)
 
 
 def test_a_run_is_used_by_its_id_whatever_became_of_the_config(stored):

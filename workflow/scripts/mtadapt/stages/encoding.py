@@ -12,6 +12,7 @@ from mtadapt.stages.kinds import (
 )
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, File
+from mtadapt.store.files import Json
 from mtadapt.store.specs import Cost, OffIfEmpty, Spec, Stage
 
 
@@ -21,6 +22,10 @@ class LearnVocabularySpec(VocabularySpec):
     corpora: Sequence[CorpusInput]
     size: int
     sample: int
+
+    def distrusts(self, manifest: Json, has_checksums: bool) -> bool:
+        """The first release's BPE lost joiners and marks. Without them, it comes out the same."""
+        return self.method == "bpe" and not has_checksums
 
 
 class ImportVocabularySpec(VocabularySpec):
@@ -38,11 +43,14 @@ class ImportTokeniserSpec(VocabularySpec):
     files: Artefact[FetchModelSpec]
     prompt: str | None
     language_tokens: OffIfEmpty[dict[str, str] | None] = None
+    revision: int | None = None
+    """Set only where an earlier release stored wrong control tokens under the same key."""
 
 
 class ExtendVocabularySpec(VocabularySpec):
     stage = Stage("extend_vocabulary", "vocabulary.json", "corpora.encoding.extend_vocabulary")
     cost = Cost("corpora")
+    unordered = ("corpora",)
     method: str | None = "pretrained"
     separate: Sequence[str]
     vocabulary: VocabularyInput
@@ -52,6 +60,7 @@ class ExtendVocabularySpec(VocabularySpec):
 class EncodeSpec(Spec):
     stage = Stage("encode", "encoded.json", "corpora.encoding.encode")
     cost = Cost("corpus", 1500, 0, 60)
+    is_reusable = True
     corpus: CorpusInput
     vocabulary: VocabularyInput
 

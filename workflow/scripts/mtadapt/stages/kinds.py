@@ -7,17 +7,19 @@ from pydantic import Field
 
 from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.store.artefacts import Artefact
-from mtadapt.store.specs import Spec
+from mtadapt.store.specs import Content, Spec
 
 FamilyName = Annotated[str, Field(exclude_if=lambda name: name == DEFAULT_FAMILY)]
 
 
 class CorpusSpec(Spec):
+    content = Content("text.*", is_corpus=True)
     langs: Sequence[str] | None = None
     """None keeps those of the first input."""
 
 
 class VocabularySpec(Spec):
+    is_reusable = True
     method: str | None = None
     """None is SentencePiece."""
     separate: Sequence[str] | None = None
@@ -26,10 +28,13 @@ class VocabularySpec(Spec):
 
 class MixtureSpec(Spec):
     is_read_through = True
+    content = Content("examples.npy")
     langs: Sequence[str]
 
 
 class ModelSpec(Spec):
+    is_reusable = True
+    content = Content("model.pt")
     langs: Sequence[str]
     family: FamilyName = DEFAULT_FAMILY
 
@@ -37,6 +42,7 @@ class ModelSpec(Spec):
 class ShardSpec(Spec):
     """A job that takes one run of a corpus's lines."""
 
+    is_reusable = True
     shard: int
     shards: int
 

@@ -10,6 +10,7 @@ from mtadapt.config.schema.retrieval import PrimedShare, PrimeSettings
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.encoding.tags import Tagging, TagScheme
 from mtadapt.installation import DEFAULT_FAMILY
+from mtadapt.languages import characters_per_word, script
 from mtadapt.stages.encoding import EncodeSpec
 from mtadapt.stages.kinds import (
     CorpusInput,
@@ -24,6 +25,7 @@ from mtadapt.stages.kinds import (
 from mtadapt.stages.retrieval import ChooseThresholdSpec, MergeNeighboursSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
+from mtadapt.store.files import Json
 from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
 
 _IN_EFFECT = PlainSerializer(lambda settings: settings and settings.in_effect())
@@ -59,6 +61,13 @@ class TrainSpec(ModelSpec):
     cpu_workers: Context[int]
     save_every_minutes: Context[float]
 
+    def distrusts(self, manifest: Json, has_checksums: bool) -> bool:
+        """The first release, which named no family, cut most unspaced scripts wrongly for BLEU."""
+        target = self.langs[1]
+        needs_cutting = characters_per_word(target) or script(target) == "Kore"
+        was_miscounted = needs_cutting and target not in ("zh", "ja", "ko")
+        return bool(was_miscounted and self.training.select == "bleu" and "family" not in manifest)
+
 
 class ImportModelSpec(ModelSpec):
     stage = Stage("import_model", "bundle.json", "models.importing.import_model")
@@ -93,12 +102,15 @@ class BacktranslateSpec(CorpusSpec, ShardSpec):
     langs: Sequence[str]
     tagging: Tagging
     decoding: Annotated[Decoding, _IN_EFFECT] = stored_as("search")
+    revision: int | None = None
+    """Stands for a `version` that holds only for pretrained models."""
     fast_path: Context[bool | None]
 
 
 class DecodeSpec(Spec):
-    stage = Stage("decode", "translation.json", "models.translation.decode")
+    stage = Stage("decode", "translation.json", "models.translation.decode", version=2)
     cost = Cost("corpus", 6000, 0, 3000)
+    is_reusable = True
     models: Sequence[ModelInput] = stored_as("model")
     corpus: CorpusInput
     datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")

@@ -2,7 +2,8 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import readable_manifest, remove, write_manifest
 from mtadapt.store.integrity import Receipt, damaged_files
 from mtadapt.store.jobs import UNUSABLE, USAGE, Job
+from mtadapt.store.reuse import take_over
 
 log = logging.getLogger(__name__)
 
@@ -23,10 +25,13 @@ def run_step(job: Job) -> None:
     """Fill the job's folder and write its manifest last. One process at a time may do so."""
     with locks.working_in(job.folder):
         job.manifest.unlink(missing_ok=True)
-        if not (receipt := Receipt.read(job)):
+        receipt = Receipt.read(job)
+        if receipt is None:
             receipt = _fill(job)
         elif (damaged := damaged_files(job)) or (job.stage.mend and receipt.checksums is None):
             receipt = _remake(job, receipt, damaged)
+        else:
+            _repeat_warnings(job)
         write_manifest(job.manifest, receipt.result)
 
 
@@ -35,13 +40,20 @@ def _fill(job: Job) -> Receipt:
         if (receipt := Receipt.read(source)) and UNUSABLE in receipt.result:
             raise UserError(receipt.result[UNUSABLE])
     _remove_leftovers(job)
+    if job.spec.is_reusable and (reused := take_over(job)):
+        _repeat_warnings(job)
+        # The first release's bundles lack files that are made from the checkpoint.
+        if job.stage.mend and reused.checksums is None:
+            _function(job.stage.mend)(job.spec, job, reused.result)
+        return Receipt.write(job, reused.result)
     started = time.monotonic()
-    content = _function(job.stage.step)(job.spec, job)
+    with _recording_warnings() as warnings:
+        content = _function(job.stage.step)(job.spec, job)
     # Or one content's key would name the result of another content.
     for file in (file for files in job.spec.inputs().values() for file in files):
         if isinstance(file, RawFile) and sha256_of(file.path) != file.sha256:
             raise UserError(f"{file.path} has changed since this run started. Start it again.")
-    _record_usage(job, time.monotonic() - started)
+    _record_usage(job, time.monotonic() - started, warnings)
     return Receipt.write(job, content)
 
 
@@ -52,7 +64,7 @@ def _remake(job: Job, earlier: Receipt, damaged: list[Path]) -> Receipt:
     _remove_leftovers(job)
     if job.stage.mend and (result := _function(job.stage.mend)(job.spec, job, earlier.result)):
         if not readable_manifest(job.folder / USAGE):
-            _record_usage(job, 0)
+            _record_usage(job, 0, [])
         return Receipt.write(job, result)
     job.receipt.unlink()
     receipt = _fill(job)
@@ -80,8 +92,34 @@ def _remove_leftovers(job: Job) -> None:
             remove(leftover)
 
 
-def _record_usage(job: Job, seconds: float) -> None:
-    write_manifest(job.folder / USAGE, {"seconds": round(seconds, 1), "gpus": job.gpus_used})
+def _record_usage(job: Job, seconds: float, warnings: list[str]) -> None:
+    usage = {"seconds": round(seconds, 1), "gpus": job.gpus_used, "warnings": warnings}
+    write_manifest(job.folder / USAGE, usage)
+
+
+class _WarningRecorder(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.messages.append(record.getMessage())
+
+
+@contextmanager
+def _recording_warnings() -> Iterator[list[str]]:
+    recorder, logger = _WarningRecorder(), logging.getLogger("mtadapt")
+    logger.addHandler(recorder)
+    try:
+        yield recorder.messages
+    finally:
+        logger.removeHandler(recorder)
+
+
+def _repeat_warnings(job: Job) -> None:
+    """Snakemake empties the log of each job that it starts, even if there is nothing to do."""
+    for message in (readable_manifest(job.folder / USAGE) or {}).get("warnings", []):
+        log.warning(message)
 
 
 def _function(name: str) -> Callable[..., Any]:

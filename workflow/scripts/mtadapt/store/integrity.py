@@ -40,12 +40,20 @@ class Receipt:
     @classmethod
     def write(cls, artefact: Artefact[Any], result: Json) -> Self:
         checksums = {}
-        for path in sorted(artefact.folder.rglob("[!.]*")):
-            name, stat = path.relative_to(artefact.folder), path.stat()
-            if path.is_file() and name.parts[0] not in (*_NOT_CHECKED, artefact.manifest.name):
-                checksums[str(name)] = Checksum(stat.st_size, stat.st_mtime_ns, sha256_of(path))
+        for name in checked_files(artefact):
+            path = artefact.folder / name
+            stat = path.stat()
+            checksums[name] = Checksum(stat.st_size, stat.st_mtime_ns, sha256_of(path))
         write_manifest(artefact.receipt, {**result, _CHECKSUMS: checksums})
         return cls(result, checksums)
+
+
+def checked_files(artefact: Artefact[Any]) -> list[str]:
+    """The paths, within its folder, of the files that other jobs may read."""
+    skipped = (*_NOT_CHECKED, artefact.manifest.name)
+    paths = (path for path in sorted(artefact.folder.rglob("[!.]*")) if path.is_file())
+    names = (path.relative_to(artefact.folder) for path in paths)
+    return [str(name) for name in names if name.parts[0] not in skipped]
 
 
 def damaged_files(

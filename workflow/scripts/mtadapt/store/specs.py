@@ -44,6 +44,15 @@ class Stage(NamedTuple):
     """A function that may repair a damaged folder at less cost than the step."""
 
 
+class Content(NamedTuple):
+    """What other jobs read of a finished folder, and so what makes two such folders alike."""
+
+    files: str = "*"
+    """A pattern of names."""
+    is_corpus: bool = False
+    """Of any other folder, the manifest counts too."""
+
+
 class Input:
     """What a job reads. A field of a spec that has such a type is an input."""
 
@@ -68,6 +77,14 @@ class Spec(BaseModel):
     """Whether it takes an input that is unusable, such as a corpus that cleaning has emptied."""
     is_read_through: ClassVar[bool] = False
     """Whether a job that reads this artefact also opens its inputs."""
+    content: ClassVar[Content] = Content()
+    is_reusable: ClassVar[bool] = False
+    """Whether a stored job with the same settings, and inputs of the same content, is taken over.
+
+    Its files and its manifest must then name no other folder.
+    """
+    unordered: ClassVar[tuple[str, ...]] = ()
+    """The inputs that are sets, and so are listed by their keys."""
 
     @model_validator(mode="before")
     @classmethod
@@ -86,6 +103,13 @@ class Spec(BaseModel):
         """The names of a part's fields, by their names in spec.json."""
         own = {name: field for name, field in cls.model_fields.items() if _part_of(field) == part}
         return {field.serialization_alias or name: name for name, field in own.items()}
+
+    def distrusts(self, manifest: Json, has_checksums: bool) -> bool:
+        """Whether a stored job of the same settings and inputs is known to have gone wrong.
+
+        Only the first release recorded no checksums.
+        """
+        return False
 
     def settings(self) -> Json:
         return dict(_without_none(self._dump("settings")))

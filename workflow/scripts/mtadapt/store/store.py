@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,9 +13,12 @@ from mtadapt.errors import UserError
 from mtadapt.store.aliases import Aliases
 from mtadapt.store.artefacts import SPEC, Artefact, RawFile, StoredFile
 from mtadapt.store.digests import DigestCache
+from mtadapt.store.equivalence import Equivalence, EquivalenceAcrossReleases
 from mtadapt.store.files import Json, readable_manifest, write_manifest
 from mtadapt.store.integrity import damaged_files
 from mtadapt.store.specs import SPECS, Input, Spec
+
+log = logging.getLogger(__name__)
 
 KEY_LENGTH = 12
 Kind = TypeVar("Kind", bound=Spec)
@@ -27,6 +31,7 @@ class Store:
         self._planned: dict[str, Artefact[Any]] = {}
         self._folders = {artefact.key: artefact.folder for artefact in self.on_disk()}
         self._damage: dict[Path, list[Path]] = {}
+        self._equivalence, self._across_releases = Equivalence(), EquivalenceAcrossReleases()
         self.aliases = Aliases(root)
         self.consulted: set[str] = set()
         """The keys of stored artefacts that the plan does not hold, but depends on."""
@@ -68,6 +73,35 @@ class Store:
     def holds(self, spec: Spec) -> bool:
         """Whether an earlier run has begun or finished this job."""
         return self._key(spec) in self._folders
+
+    def equivalent(self, artefact: Artefact[Kind]) -> Artefact[Kind] | None:
+        """A finished folder that an unfinished artefact's job will take over."""
+        return self._first_whole(self._equivalence.equivalents(artefact))
+
+    def may_be_reused(self, artefact: Artefact[Any]) -> bool:
+        """Whether an earlier run did this job, as far as can be told before its text is made."""
+        return self._first_whole(self._across_releases.equivalents(artefact)) is not None
+
+    def stand_in(self, artefact: Artefact[Kind]) -> Artefact[Kind]:
+        """The folder to translate with: the artefact's own, unless only another is finished."""
+        if artefact.manifest.exists():
+            return artefact
+        stored = self.equivalent(artefact)
+        if stored is None:
+            stored = self._first_whole(self._across_releases.equivalents(artefact))
+            if stored and artefact.stage.mend:
+                log.warning(
+                    f"'{artefact.name}' was trained by an earlier release, which cleaned text in "
+                    "another way. The next run trains it again if its text has changed."
+                )
+        if stored is None:
+            return artefact
+        self._across_releases.settle_on(artefact, stored)
+        return stored
+
+    def _first_whole(self, stored: Iterator[Artefact[Kind]]) -> Artefact[Kind] | None:
+        finished = (artefact for artefact in stored if artefact.manifest.exists())
+        return next((artefact for artefact in finished if not self.damage(artefact)), None)
 
     def _key(self, spec: Spec) -> str:
         key = key_of(spec)

@@ -25,7 +25,7 @@ def note_if_resaved(store: Store, name: str, spec: ImportCorpusSpec) -> None:
     sizes = [file.path.stat().st_size for file in files if isinstance(file, RawFile)]
     if len(sizes) < len(files) or sum(sizes) > MOST_BYTES_TO_TRY:
         return
-    earlier = [own for own in store.finished(ImportCorpusSpec, name) if _is_alike(own.spec, spec)]
+    earlier = [own for own in store.finished(ImportCorpusSpec, name) if _is_alike(own, spec)]
     if not earlier:
         return
     with tempfile.TemporaryDirectory() as scratch:
@@ -51,9 +51,10 @@ def note_if_resaved(store: Store, name: str, spec: ImportCorpusSpec) -> None:
             )
 
 
-def _is_alike(earlier: ImportCorpusSpec, spec: ImportCorpusSpec) -> bool:
-    """A new `revision` is there to have all that follows made again."""
-    return earlier.revision == spec.revision
+def _is_alike(earlier: Artefact[ImportCorpusSpec], spec: ImportCorpusSpec) -> bool:
+    """A new `revision`, or a corrected reader, has the corpus read again."""
+    is_current = earlier.stored_spec["version"] == spec.stage.version
+    return is_current and earlier.spec.revision == spec.revision
 
 
 def _text(corpus: Artefact[ImportCorpusSpec]) -> object:

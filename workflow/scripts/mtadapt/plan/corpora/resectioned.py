@@ -16,6 +16,8 @@ def note_if_resectioned(store: Store, name: str, spec: CleanSpec) -> None:
     for earlier in store.finished(CleanSpec, name):
         # The earlier sets may have been pruned.
         with suppress(UserError, FileNotFoundError):
+            if earlier.stored_spec["version"] != spec.stage.version:
+                continue
             if earlier.spec.corpus.key == spec.corpus.key and _same(earlier.spec, spec):
                 store.aliases.record(key_of(spec), earlier.key)
                 return

@@ -1,5 +1,6 @@
 """Why a planned artefact differs from one that was made earlier."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,8 @@ from mtadapt.store.artefacts import SPEC, Artefact, RawFile, artefact_of
 from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.specs import Input, Spec
 
-_DERIVED = ("taggings", "dev_taggings", "tagging", "spellings", "held_before")
+_DERIVED = ("taggings", "dev_taggings", "tagging", "spellings", "draw")
+_DIGEST = re.compile(r"[0-9a-f]{32,}")
 
 
 def changes(new: Artefact[Spec], old: Artefact[Spec], top: bool = True) -> Iterator[str]:
@@ -37,6 +39,8 @@ def _setting_changes(old: Json, new: Json, prefix: str = "") -> Iterator[str]:
             continue
         if isinstance(before, dict) and isinstance(after, dict):
             yield from _setting_changes(before, after, f"{prefix}{name}.")
+        elif _DIGEST.search(f"{before} {after}"):
+            yield "its code, or a file that the code reads, has changed"
         else:
             yield f"{prefix}{name}: {_brief(before)} -> {_brief(after)}"
 

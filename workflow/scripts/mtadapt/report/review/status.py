@@ -52,11 +52,15 @@ def what_remains(plan: Plan, target: str) -> str:
 def _status(plan: Plan, name: str, model: Artefact[Spec], queued: Mapping[str, str]) -> Json:
     if (damaged := plan.store.damage(model)) and not locks.is_busy(model.folder):
         return _row("damaged", "", "", None, ", ".join(path.name for path in damaged))
+    if not model.manifest.exists():
+        model = plan.store.equivalent(model) or model
     if model.manifest.exists():
         bundle, failure = model.result(), failure_to_learn(model)
         warning = f"warning: {failure}" if failure else ""
         return _row("done", f"{bundle['updates']:,}", _dev_score(bundle, "dev"), None, warning)
     reason = _reason(plan, name, model)
+    if plan.store.may_be_reused(model):
+        reason = "this release cleans text anew; the model is kept if its text stays the same"
     running = locks.is_busy(model.folder)
     state = "running" if running else "queued" if model.key in queued else None
     if not state and (error := last_error(log_of(model))):

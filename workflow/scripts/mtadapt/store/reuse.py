@@ -1,0 +1,57 @@
+"""Taking over the files of an equivalent job, in place of running it again."""
+
+import logging
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from mtadapt.store import locks
+from mtadapt.store.artefacts import SPEC, Artefact
+from mtadapt.store.equivalence import Equivalence
+from mtadapt.store.files import atomic_path
+from mtadapt.store.integrity import Receipt, damaged_files
+
+log = logging.getLogger(__name__)
+
+_CHECKPOINTS = "checkpoints"
+
+
+def take_over(job: Artefact[Any]) -> Receipt | None:
+    """Fill the job's folder from a whole equivalent, and return that folder's receipt.
+
+    Failing that, a training that has not begun gets the checkpoints of one that was interrupted.
+    """
+    interrupted = []
+    for stored in Equivalence().equivalents(job):
+        receipt = Receipt.read(stored)
+        if receipt and not damaged_files(stored):
+            log.info(f"the settings and text are those of {stored.folder.name}, so it is reused")
+            _share_files(stored, job)
+            return receipt
+        if not receipt and _has_checkpoints(stored) and not locks.is_busy(stored.folder):
+            interrupted.append(stored)
+    if interrupted and not _has_checkpoints(job):
+        log.info(f"resuming from {interrupted[0].folder.name}, of the same settings and text")
+        _share_files(interrupted[0], job)
+    return None
+
+
+def _has_checkpoints(artefact: Artefact[Any]) -> bool:
+    return any((artefact.folder / _CHECKPOINTS).glob("*.pt"))
+
+
+def _share_files(stored: Artefact[Any], job: Artefact[Any]) -> None:
+    for path in sorted(stored.folder.rglob("[!.]*")):
+        name = path.relative_to(stored.folder)
+        if path.is_file() and str(name) not in (SPEC, stored.manifest.name):
+            with atomic_path(job.folder / name) as scratch:
+                _link(path, scratch)
+
+
+def _link(source: Path, destination: Path) -> None:
+    """Stored files are replaced and never edited, so two folders can share one."""
+    try:
+        os.link(source, destination)
+    except OSError:
+        shutil.copy2(source, destination)
