@@ -6,6 +6,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - babel==2.19.0
       - bitarray==3.13.0
       - bm25s==0.3.17
       - ctranslate2==4.9.4
@@ -36,6 +37,7 @@ dependencies:
       - requests==2.34.2
       - sacrebleu==2.6.0
       - sacremoses==0.2.0
+      - scipy==1.17.1
       - sentence-splitter==1.4
       - sentence-transformers==6.3.0
       - sentencepiece==0.2.3
