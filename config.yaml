@@ -1,7 +1,7 @@
 # What to run. docs/config.md lists every key.
 
 data: demo      # demo: built in, synthetic | public: small and real | full: the papers' | none: only your own
-budget: demo    # demo | laptop | gpu | paper
+budget: null    # demo | laptop | gpu | paper; null is demo for the demo's text, and laptop for real text
 mirror: null    # a folder that is searched before any download
 # pretrained: {en-fr: google-t5/t5-small}    # the studies' systems of that direction start from it
 # studies: []   # default: the papers', or none with `data: none`

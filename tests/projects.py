@@ -51,8 +51,8 @@ atexit.register(gc.freeze)
 from snakemake.cli import main
 main()
 """
-OFFLINE = {"data": "none", "cleaning": {"language": False}}
-# Small models learn faster so, and alike on CPUs with and without bfloat16.
+OFFLINE = {"data": "none", "budget": "demo", "cleaning": {"language": False}}
+# Also where a test runs on a GPU.
 FLOAT32 = {"resources": {"mixed_precision": False}}
 TINY = {
     **OFFLINE,

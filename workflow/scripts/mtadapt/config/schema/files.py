@@ -76,7 +76,7 @@ class Budget(Layer):
 
 class Config(Layer):
     data: str = "demo"
-    budget: str = "demo"
+    budget: str = "laptop"
     studies: list[str] | None = None
     direction: Direction | None = None
     pretrained: str | dict[Direction, StatedPretrained] | None = None
@@ -88,3 +88,15 @@ class Config(Layer):
     headings: dict[str, Section] = {}
     # Snakemake reads this one itself.
     pathvars: dict[str, str] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _choose_budget(cls, data: Any) -> Any:
+        """The demo's models can learn only its synthetic text."""
+        if not isinstance(data, dict) or data.get("budget") is not None:
+            return data
+        corpora = data.get("corpora")
+        recipes = corpora.values() if isinstance(corpora, dict) else ()
+        has_files = any(isinstance(r, dict) and r.keys() & {"path", "url"} for r in recipes)
+        is_demo = data.get("data") in (None, "demo") and not has_files
+        return {**data, "budget": "demo" if is_demo else "laptop"}

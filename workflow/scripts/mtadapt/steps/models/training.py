@@ -14,6 +14,7 @@ from mtadapt.models.conversion import convert
 from mtadapt.models.device import precision_of, uses_mixed_precision, visible_gpus
 from mtadapt.models.protocols import FineTuning, Learner, Shape, Worker
 from mtadapt.models.speed import release_freed_memory
+from mtadapt.plan.models.coverage import unseen_text
 from mtadapt.stages.models import MeasureSpec, TrainSpec
 from mtadapt.steps.models import selection
 from mtadapt.steps.models.validation import Validation
@@ -107,6 +108,8 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
         f"{batches.examples:,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
         f"{worker.count} {'cuda' if worker.on_gpu else 'cpu'} worker(s), {precision_of(worker)}"
     )
+    if worker.rank == 0 and (notice := unseen_text(batches.updates, batches.updates_per_epoch)):
+        log.warning(f"'{job.name}' {notice}")
     learner = _learner(job, batches, worker)
     log.info(f"fast path: {', '.join(learner.fast_parts) or 'off'}")
     validation = Validation(spec, framing, worker)

@@ -1,0 +1,61 @@
+"""Saying beforehand that a training's budget ends before it has seen most of its text."""
+
+from collections.abc import Iterable
+from math import ceil
+from typing import TYPE_CHECKING, Any
+
+from mtadapt.config.layers import USER
+from mtadapt.stages.kinds import CorpusInput, langs_of
+from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.sources import ImportCorpusSpec
+from mtadapt.store.artefacts import Artefact, RawFile
+
+if TYPE_CHECKING:
+    from mtadapt.plan.plan import Plan
+
+# A batch counts the longer side of a pair, and this many bytes of both sides make one such token.
+_BYTES_A_TOKEN = 7
+# Markup and comments take up most of such a file.
+_BYTES_PER_BYTE_OF_TEXT = {"tmx": 3, "xliff": 3, "po": 2}
+
+
+def unseen_text(updates: int, updates_per_epoch: int) -> str | None:
+    """What to say of a training that sees less than half of its text."""
+    if 2 * updates >= updates_per_epoch:
+        return None
+    return (
+        f"stops after {updates:,} updates, when it has seen about "
+        f"{max(updates / updates_per_epoch, 0.01):.0%} of its text. To show it all, set its "
+        f"`training: {{max_updates: {updates_per_epoch}}}`, or choose a larger `budget`."
+    )
+
+
+def unseen_text_notices(plan: "Plan", due: Iterable[Artefact[Any]]) -> list[str]:
+    """For the trainings on a user's own corpora, judged by the size of their files."""
+    notices = []
+    for system in plan.systems_among(due):
+        is_on_users_text = any(plan.catalogue.owners[name] == USER for name in system.train)
+        model = plan.models.model(system)
+        if not is_on_users_text or not isinstance(model.spec, TrainSpec) or system.adapt:
+            continue
+        training = model.spec.training
+        tokens = sum(map(_text_bytes, plan.corpora.text_of(system))) / _BYTES_A_TOKEN
+        epoch = ceil(tokens / (training.batch_tokens * training.batches_per_update))
+        notice = unseen_text(training.max_updates, epoch)
+        if notice and not plan.store.equivalent(model):
+            notices.append(f"'{system.name}' {notice}")
+    return notices
+
+
+def _text_bytes(corpus: CorpusInput) -> float:
+    """Of the corpus, or else of what it will be made from. 0 where that says too little."""
+    spec = corpus.spec
+    if corpus.manifest.exists():
+        paths = (corpus.folder / f"text.{lang}" for lang in langs_of(corpus))
+        return sum(path.stat().st_size for path in paths if path.exists())
+    if isinstance(spec, ImportCorpusSpec):
+        size = sum(file.path.stat().st_size for file in spec.text if isinstance(file, RawFile))
+        return size / _BYTES_PER_BYTE_OF_TEXT.get(spec.format, 1)
+    if corpus.stage.name in ("clean", "section", "transform"):
+        return _text_bytes(next(corpus.upstream()))
+    return 0
