@@ -1,11 +1,21 @@
 use rule cluster_step as select with:
-    """Take a share, a sample or the held-out documents of a corpus."""
+    """Take a share or a sample of a corpus."""
     input:
         reads("corpus"),
     output:
         "<results>/store/select/{artefact}/corpus.json",
     log:
         "<results>/logs/select/{artefact}.log",
+
+
+use rule cluster_step as hold_out with:
+    """Split a dev or test set off from a corpus, and record its lines in splits/."""
+    input:
+        reads("corpus", "apart_from"),
+    output:
+        "<results>/store/hold_out/{artefact}/corpus.json",
+    log:
+        "<results>/logs/hold_out/{artefact}.log",
 
 
 use rule cluster_step as transform with:

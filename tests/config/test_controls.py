@@ -25,9 +25,10 @@ def test_held_out_documents_are_whole_apart_and_never_trained_on(project, file_f
     project.configure(OFFLINE, corpora=corpora)
     whole, dev, test = map(project.segments, corpora)
     assert 40 <= len(dev) < 70 and 90 <= len(test) < 120
-    assert not {s.line for s in dev} & {s.line for s in test}
+    assert len({s.texts[0] for s in dev + test}) == len(dev + test)
     documents = {segment.document for segment in dev + test} - {""}
-    assert {s.line for s in whole if s.document in documents} <= {s.line for s in dev + test}
+    sentences = {s.texts[0] for s in whole if s.document in documents and not s.heading}
+    assert sentences <= {s.texts[0] for s in dev + test}
     training = [s for s in project.segments("all", cleaned=True) if not s.heading]
     assert len(training) > 200
     assert not set(texts(training)) & set(texts(dev + test))

@@ -18,6 +18,7 @@ from mtadapt.errors import UserError, unknown
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.derived import DerivedPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.corpora.splits import SplitPlanner
 from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
 from mtadapt.plan.models.mixtures import MixturePlanner
 from mtadapt.plan.models.models import ModelPlanner
@@ -89,6 +90,7 @@ class Plan:
         self.sources = SourcePlanner(self)
         self.corpora = CorpusPlanner(self)
         self.derived = DerivedPlanner(self)
+        self.splits = SplitPlanner(self)
         self.vocabularies = VocabularyPlanner(self)
         self.pretrained = PretrainedPlanner(self)
         self.mixtures = MixturePlanner(self)

@@ -1,15 +1,14 @@
 """Taking part of a corpus, and gathering monolingual text for back-translation."""
 
-import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, groupby, pairwise
 from random import Random
 
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.seen import Seen
-from mtadapt.corpora.text import Item, batched, exact_hash, fingerprint, line_mark
+from mtadapt.corpora.text import Item, batched, exact_hash, fingerprint
 
 LEAST_WORDS_IN_PROSE = 5
 LINES_AT_ONCE = 10_000
@@ -19,27 +18,6 @@ _WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
 def share_of(segments: Iterable[Segment], start: float, end: float) -> Iterator[Segment]:
     """Keep whole documents whose id hashes into [start, end). A line without one stands alone."""
     return (segment for segment in segments if start <= _place(segment) < end)
-
-
-def held_out(segments: Callable[[], Iterable[Segment]], lines: int, role: str) -> Iterator[Segment]:
-    """Whole documents until there are so many lines. Dev and test start from opposite ends."""
-
-    def turn(segment: Segment) -> float:
-        return _place(segment) if role == "dev" else -_place(segment)
-
-    def usable() -> Iterator[Segment]:
-        return (segment for segment in segments() if all(segment.texts))
-
-    last = max(heapq.nsmallest(lines, map(turn, usable())), default=0)
-    return (segment for segment in usable() if turn(segment) <= last)
-
-
-def marked(segments: Iterable[Segment], marks: Sequence[str]) -> list[Segment]:
-    """The lines with these marks that are still there, in the marks' order."""
-    found: dict[str, list[Segment]] = {mark: [] for mark in marks}
-    for segment in segments:
-        found.get(line_mark(segment.texts, segment.named_document), []).append(segment)
-    return [found[mark].pop(0) for mark in marks if found[mark]]
 
 
 def _place(segment: Segment) -> float:

@@ -3,7 +3,6 @@
 from mtadapt.config.catalogue import Scope
 from mtadapt.config.schema.corpora import Rank, Retrieve, Select, Translate
 from mtadapt.errors import UserError
-from mtadapt.plan.corpora.splits import with_stored_split
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec, langs_of
@@ -38,15 +37,15 @@ class DerivedPlanner(Planner):
         for source in sources:
             corpora.require_langs(source, langs, f"corpora.{name}.select.from")
         whole, *others = texts = list(map(corpora.with_sections, sources))
-        spec = SelectSpec(
-            corpus=self.add(recipe.corpus, MergeSpec(shards=texts, langs=langs))
-            if others
-            else whole,
-            langs=langs,
-            held_out_as=corpus.role if recipe.hold_out else None,
-            **recipe.model_dump(exclude={"corpus"}),
-        )
-        return with_stored_split(self.plan.store, name, spec) if recipe.hold_out else spec
+        if others:
+            whole = self.add(recipe.corpus, MergeSpec(shards=texts, langs=langs))
+        stated = recipe.model_dump(exclude={"corpus", "hold_out"})
+        spec = SelectSpec(corpus=whole, langs=langs, **stated, hold_out=None, held_out_as=None)
+        if not recipe.hold_out:
+            return spec
+        if recipe.share != (0, 1) or recipe.first_sentences or recipe.prose:
+            whole = self.add(name, spec)
+        return self.plan.splits.held_out(name, whole, list(langs))
 
     def _retrieved(self, name: str, recipe: Retrieve, scope: Scope) -> CorpusSpec:
         corpora, where, lang = self.plan.corpora, f"corpora.{name}.retrieve", recipe.lang
@@ -77,6 +76,7 @@ class DerivedPlanner(Planner):
                 models=self.plan.models.members(system),
                 langs=[synthetic, real],
                 decoding=recipe.decode.decoding(recipe.sampling),
+                revision=2 if system.lineage()[0].pretrained else None,
                 fast_path=self.layers.resources.fast_path,
                 shard=shard,
                 shards=count,

@@ -2,12 +2,11 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 
 from mtadapt.corpora.corpus import UNNAMED, Corpus, Segment, write_corpus
 from mtadapt.corpora.selecting import selection
-from mtadapt.corpora.text import line_mark
 from mtadapt.errors import UserError
 from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
 from mtadapt.store.artefacts import folders_of
@@ -15,9 +14,6 @@ from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 
 log = logging.getLogger(__name__)
-
-# Under half, so that a dev and a test set never meet.
-MOST_HELD_OUT = 0.4
 
 
 def select(spec: SelectSpec, job: Job) -> Json:
@@ -31,34 +27,11 @@ def select(spec: SelectSpec, job: Job) -> Json:
         return filter(selection.is_prose, segments) if spec.prose else segments
 
     segments = chosen()
-    if spec.hold_out and spec.held_out_as:
-        marks = spec.held_before or []
-        if not (held := _held_before(chosen(), marks, job.name) if marks else []):
-            held = list(selection.held_out(chosen, spec.hold_out, spec.held_out_as))
-            marks = [line_mark(segment.texts, segment.named_document) for segment in held]
-            if len(held) > MOST_HELD_OUT * (total := sum(1 for _ in chosen())):
-                raise UserError(
-                    f"corpora.{job.name}.select.hold_out: whole documents make that {len(held):,} "
-                    f"of {total:,} lines, where at most {MOST_HELD_OUT:.0%} may go. Ask for fewer."
-                )
-        manifest = _not_empty(write_corpus(job.folder, langs, held), job, "Check its source.")
-        return {**manifest, "held_out": marks}
     if wanted := spec.sample:
         segments = selection.sample(segments, wanted, sum(1 for _ in chosen()))
     if spec.wrong_targets:
         segments = iter(selection.with_wrong_targets(list(segments), spec.wrong_targets))
     return _not_empty(write_corpus(job.folder, langs, segments), job, "Widen its `share`.")
-
-
-def _held_before(segments: Iterator[Segment], marks: Sequence[str], name: str) -> list[Segment]:
-    held = selection.marked(segments, marks)
-    if gone := len(marks) - len(held):
-        outcome = "so the set is the others" if held else "so a new set is drawn"
-        log.warning(
-            f"{gone:,} of the {len(marks):,} lines that were held out as '{name}' have changed or "
-            f"gone, {outcome}. Its scores cannot be compared with earlier ones."
-        )
-    return held
 
 
 def retrieve(spec: RetrieveSpec, job: Job) -> Json:

@@ -1,0 +1,85 @@
+"""Holding a dev or test set out of a corpus."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.corpora.marks import mark_of
+from mtadapt.corpora.selecting import held_out
+from mtadapt.corpora.selecting.held_out import Sentences
+from mtadapt.errors import UserError
+from mtadapt.stages.held_out import HoldOutSpec
+from mtadapt.store.files import Json
+from mtadapt.store.jobs import Job
+from mtadapt.store.splits import Draw
+
+log = logging.getLogger(__name__)
+
+MOST_HELD_OUT = 0.4
+
+
+def hold_out(spec: HoldOutSpec, job: Job) -> Json:
+    split, kept = spec.split, list[Segment]()
+    for earlier in split.draws:
+        kept = _others(spec).take(held_out.find_again(_usable(spec), earlier))
+        if 2 * len(kept) >= min(len(earlier.marks), spec.lines):
+            _report_losses(job, earlier, kept, "so the set is the others")
+            lines = kept
+            break
+    else:
+        lines, is_whole = _draw(spec, job, kept)
+        if split.draws:
+            _report_losses(job, split.draws[-1], kept, "so others are drawn in their place")
+        drawn = Draw(whole_documents=is_whole, marks=list(map(mark_of, lines)))
+        split = split.model_copy(update={"draws": [*split.draws, drawn]})
+    split.write(Path(spec.record))
+    return write_corpus(job.folder, spec.langs, lines)
+
+
+def _draw(spec: HoldOutSpec, job: Job, kept: list[Segment]) -> tuple[list[Segment], bool]:
+    """Add lines to `kept`. Also tell whether they are whole documents, as they are if they fit."""
+    sources = held_out.count_sources(_usable(spec))
+    most = int(MOST_HELD_OUT * sources)
+    where = f"corpora.{job.name}.select.hold_out"
+    if spec.lines > most:
+        raise UserError(
+            f"{where}: '{spec.split.corpus}' has {sources:,} distinct sentences with a "
+            f"translation, where at most {MOST_HELD_OUT:.0%} may go. Ask for {most:,} or fewer."
+        )
+    for whole_documents in (True, False):
+        held = _others(spec)
+        lines = held.take(kept)
+        wanted = spec.lines - len(lines)
+        lines += held_out.draw(_usable(spec), wanted, spec.role, held, whole_documents)
+        if spec.lines <= len(lines) <= most:
+            return lines, whole_documents
+    raise UserError(
+        f"{where}: only {len(lines):,} lines of '{spec.split.corpus}' repeat no sentence of this "
+        "or of another held-out set. Ask for fewer."
+    )
+
+
+def _usable(spec: HoldOutSpec) -> Iterator[Segment]:
+    return filter(held_out.can_be_tested, Corpus(spec.corpus.folder).segments(spec.langs))
+
+
+def _others(spec: HoldOutSpec) -> Sentences:
+    lines = (line for other in spec.apart_from for line in Corpus(other.folder).segments())
+    return Sentences([*spec.reserved, *map(mark_of, lines)])
+
+
+def _report_losses(job: Job, earlier: Draw, kept: list[Segment], outcome: str) -> None:
+    held = len(earlier.marks)
+    if len(kept) < held:
+        change = f"are gone from the corpus, untranslated or repeated, {outcome}"
+        count = held - len(kept)
+    else:
+        sides = {mark.partition(" ")[2] for mark in earlier.marks}
+        change = "have been edited"
+        count = sum(mark_of(line).partition(" ")[2] not in sides for line in kept)
+    if count:
+        log.warning(
+            f"{count:,} of the {held:,} lines that were held out as '{job.name}' {change}. "
+            "Its scores cannot be compared with earlier ones."
+        )
