@@ -17,6 +17,7 @@ from mtadapt.store.files import readable_manifest, remove, write_manifest
 from mtadapt.store.integrity import Receipt, damaged_files
 from mtadapt.store.jobs import UNUSABLE, USAGE, Job
 from mtadapt.store.reuse import take_over
+from mtadapt.store.traces import tracing
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +48,7 @@ def _fill(job: Job) -> Receipt:
             _function(job.stage.mend)(job.spec, job, reused.result)
         return Receipt.write(job, reused.result)
     started = time.monotonic()
-    with _recording_warnings() as warnings:
+    with _recording_warnings() as warnings, tracing(job):
         content = _function(job.stage.step)(job.spec, job)
     # Or one content's key would name the result of another content.
     for file in (file for files in job.spec.inputs().values() for file in files):

@@ -20,6 +20,7 @@ from mtadapt.store.files import stored_lines
 from mtadapt.store.integrity import Receipt, checked_files
 from mtadapt.store.jobs import USAGE
 from mtadapt.store.specs import Input
+from mtadapt.store.traces import changed_reads
 
 _SIDECAR = "lines.tsv"
 
@@ -78,7 +79,8 @@ class Equivalence:
         if isinstance(new, StoredFile) and isinstance(old, StoredFile) and new.name != old.name:
             return False
         if not planned.receipt.exists():
-            return self._is_same_job(planned, stored)
+            # What a user's function reads is in no spec.
+            return not changed_reads(stored) and self._is_same_job(planned, stored)
         if isinstance(new, StoredFile):
             return self._checksums(planned)[new.name] == self._checksums(stored).get(new.name)
         return self._has_same_content(planned, stored, exactly)

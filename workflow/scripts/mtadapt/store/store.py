@@ -17,6 +17,7 @@ from mtadapt.store.equivalence import Equivalence, EquivalenceAcrossReleases
 from mtadapt.store.files import Json, readable_manifest, write_manifest
 from mtadapt.store.integrity import damaged_files
 from mtadapt.store.specs import SPECS, Input, Spec
+from mtadapt.store.traces import Traces
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._digests = DigestCache(root / "digests.json")
+        self._traces = Traces(root, self._digests.digest)
         self._planned: dict[str, Artefact[Any]] = {}
         self._folders = {artefact.key: artefact.folder for artefact in self.on_disk()}
         self._damage: dict[Path, list[Path]] = {}
@@ -106,7 +108,7 @@ class Store:
     def _key(self, spec: Spec) -> str:
         key = key_of(spec)
         alias = None if key in self._folders else self.aliases.get(key)
-        return alias if alias and alias in self._folders else key
+        return self._traces.current_key(alias if alias and alias in self._folders else key)
 
     def __iter__(self) -> Iterator[Artefact[Any]]:
         """Every artefact planned so far, each after its inputs."""

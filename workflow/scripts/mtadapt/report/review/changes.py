@@ -8,6 +8,7 @@ from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import SPEC, Artefact, RawFile, artefact_of
 from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.specs import Input, Spec
+from mtadapt.store.traces import changed_reads
 
 _DERIVED = ("taggings", "dev_taggings", "tagging", "spellings", "draw")
 _DIGEST = re.compile(r"[0-9a-f]{32,}")
@@ -26,6 +27,7 @@ def changes(new: Artefact[Spec], old: Artefact[Spec], top: bool = True) -> Itera
         yield f"this release corrects the step{place}"
     for change in _setting_changes(old.stored_spec["settings"], new.spec.settings()):
         yield change + place
+    yield from (f"{path} has changed" for path in changed_reads(old))
     before, after = old.spec.inputs(), new.spec.inputs()
     for role in after | before:
         yield from _input_changes(role, after.get(role, []), before.get(role, []))
@@ -40,7 +42,7 @@ def _setting_changes(old: Json, new: Json, prefix: str = "") -> Iterator[str]:
         if isinstance(before, dict) and isinstance(after, dict):
             yield from _setting_changes(before, after, f"{prefix}{name}.")
         elif _DIGEST.search(f"{before} {after}"):
-            yield "its code, or a file that the code reads, has changed"
+            yield "a function of yours has been edited"
         else:
             yield f"{prefix}{name}: {_brief(before)} -> {_brief(after)}"
 
