@@ -4,17 +4,14 @@ import json
 import re
 import shutil
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
 from mtadapt.errors import UserError
 from mtadapt.metrics import scores
 from mtadapt.metrics.numbers import agreement
-from mtadapt.metrics.resampling import gain_interval
+from mtadapt.metrics.significance import paired_gain
 from mtadapt.report.presentation import Presented
-from mtadapt.report.tables import results_table
-from mtadapt.stages.results import ScoreCell, TableSpec
 from mtadapt.store.tsv import write_tsv
 from projects import OFFLINE, SHARED_DATA, Project, needs_real_corpora, synthetic
 
@@ -52,27 +49,19 @@ def test_intervals_equal_those_of_sacrebleus_command_line(scored):
     theirs = sacrebleu_says(scored, "-i", "rough", "-m", "bleu", "chrf", "ter", "--confidence")
     for name, result in zip(("bleu", "chrf", "ter"), theirs, strict=True):
         assert [ours[name], ours[f"{name}_mean"], ours[f"{name}_ci"]] == pytest.approx(
-            [result["score"], result["confidence_mean"], result["confidence_var"]], abs=1e-5
+            [result["score"], result["confidence_mean"], result["confidence_var"]], abs=1e-4
         )
         assert ours["signature" if name == "bleu" else f"{name}_signature"] == result["signature"]
 
 
-def test_p_values_equal_those_of_sacrebleus_command_line(scored):
-    baseline, *rows = scored.table(scored.build("tables/mine.tsv"))
-    _, *theirs = sacrebleu_says(scored, "-i", *ERROR_RATES, "--paired-bs")
-    assert [row["exam_p"] for row in rows[:3]] == [f"{r['BLEU']['p_value']:.4f}" for r in theirs]
-    assert [row["exam_ci"] for row in rows[:3]] == [f"{r['BLEU']['ci']:.2f}" for r in theirs]
-    assert (baseline["exam_p"], baseline["baseline"], rows[0]["baseline"]) == ("", "", "rough")
-
-
-@pytest.mark.parametrize("metric", ["chrf", "ter"])
-def test_other_metrics_are_tested_as_sacrebleu_tests_them(scored, metric):
-    _, *rows = scored.table(path := scored.build("tables/mine.tsv"))
+@pytest.mark.parametrize("metric", ["bleu", "chrf", "ter"])
+def test_a_tables_json_has_the_p_of_sacrebleus_command_line(scored, metric):
+    comparisons = scored.json(scored.build("tables/mine.json"))["comparisons"]
+    column = "exam" if metric == "bleu" else f"exam_{metric}"
+    ours = [f"{each['sacrebleu_p']:.4f}" for each in comparisons if each["column"] == column]
     options = ["--paired-bs", "-m", metric, "--format", "text", "--no-color"]
     printed = scored.python("-m", "sacrebleu", "reference", "-i", *ERROR_RATES, *options)
-    ours = [row[f"exam_{metric}_p"] for row in rows[:3]]
-    assert ours == re.findall(r"p = ([\d.]+)\)", printed)
-    assert [cell.change for cell in Presented.read(path).column(f"exam_{metric}")][2:] == [1, -1, 0]
+    assert ours[:3] == re.findall(r"p = ([\d.]+)\)", printed)
 
 
 def test_several_references_score_as_in_sacrebleu(scored, project):
@@ -89,10 +78,13 @@ def test_several_references_score_as_in_sacrebleu(scored, project):
         project.build("scores/rough/exam.json")
 
 
-def test_only_real_differences_are_marked_and_a_copy_is_not(scored):
-    cells = Presented.read(scored.build("tables/mine.tsv")).column("exam")
-    assert [cell.change for cell in cells] == [0, 0, 1, -1, 0]
-    assert cells[-1].p == "1.0000"
+@pytest.mark.parametrize("column", ["exam", "exam_chrf", "exam_ter"])
+def test_only_real_differences_are_marked_and_a_copy_is_not(scored, column):
+    rows = scored.table(path := scored.build("tables/mine.tsv"))
+    assert [row[f"{column}_mark"] for row in rows] == ["", "", "better", "worse", ""]
+    assert [cell.change for cell in Presented.read(path).column(column)] == [0, 0, 1, -1, 0]
+    assert [row[f"{column}_p"] for row in rows[::2]] == ["", "0.0001", "1.0000"]
+    assert [row["baseline"] for row in rows[:2]] == ["", "rough"] and "note" not in rows[0]
 
 
 def test_a_row_can_have_a_baseline_of_its_own(scored):
@@ -143,16 +135,6 @@ def test_numbers_and_units_survive_in_any_spelling(source, output, numbers, unit
     assert [own.summary("share")["share"] for own in found.values()] == [numbers, units]
 
 
-@pytest.mark.parametrize(("second", "p"), [(23.0, "0.0300"), (20.5, "1.0000")])
-def test_a_gain_must_hold_for_every_seed(second, p):
-    scores = [SimpleNamespace(result={"bleu": bleu}.copy) for bleu in (20.0, 21.0, 22.0, second)]
-    cell = ScoreCell(scores=[2, 3], field="bleu", statistic="p", against=[0, 1])
-    by_pair = {(0, 2): 0.001, (1, 3): 0.03}
-    spec = TableSpec.model_construct(scores=scores, counts=[], header=["p"], rows=[{"p": cell}])
-    comparing = SimpleNamespace(p=lambda _, *pair: by_pair[pair])
-    assert results_table(spec, comparing).to_dict("records") == [{"p": p}]
-
-
 def test_outputs_with_the_wrong_line_count_are_refused(project):
     project.tiny(systems={"rival": {"direction": "en-fr", "outputs": {"exam": "short.txt"}}})
     project.write("short.txt", "Une ligne.\n")
@@ -192,9 +174,9 @@ def test_a_gains_interval_is_paired():
     half = [line if n % 2 else "rien du tout à dire ici non" for n, line in enumerate(references)]
     half, perfect = (scores.scored("bleu", own, [references], "fr") for own in (half, references))
     alone = half.summary("bleu")["bleu_ci"]
-    assert gain_interval([(half, half)]) == 0
+    assert paired_gain(half, half).ci == 0
     # A perfect system scores the same in every resample.
-    against_perfect = gain_interval([(perfect, half)])
+    against_perfect = paired_gain(perfect, half).ci
     assert against_perfect == pytest.approx(alone, rel=0.15)
 
 

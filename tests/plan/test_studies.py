@@ -36,11 +36,13 @@ def test_table_6_needs_ten_models_and_24_translations(project):
     assert not any(artefact.stage.name == "download" for artefact in behind)
     layout = plan.layouts["table6"]
     assert [row["id"] for row in layout.rows] == TABLE6
-    assert layout.header[-16:] == [
-        *("SUBHEAD", "published_SUBHEAD", "SUBHEAD_ci", "SUBHEAD_p"),
-        *("ABS", "published_ABS", "ABS_ci", "ABS_p", "US", "published_US", "US_ci", "US_p"),
-        *("baseline", "translated_in", "data", "budget"),
+    start = layout.header.index("SUBHEAD")
+    assert layout.header[start : start + 4] == [
+        *("SUBHEAD", "published_SUBHEAD", "SUBHEAD_ci", "SUBHEAD_p")
     ]
+    assert list(layout.score_columns) == ["SUBHEAD", "ABS", "US"]
+    assert layout.header[-5:] == ["baseline", "translated_in", "note", "data", "budget"]
+    assert set(layout.score_columns["US"].directions) == {"en-fr", "fr-en"}
     assert layout.rows[1]["published_SUBHEAD"] == "38.7"
 
 

@@ -61,13 +61,6 @@ def paired_p(baseline: Scored, system: Scored) -> float:
     return float(larger + 1) / (len(differences) + 1)
 
 
-def gain_interval(pairs: Sequence[tuple[Scored, Scored]]) -> float:
-    """Half the width of the 95% paired interval of the mean gain within these pairs."""
-    gains = np.mean([ours.resamples - theirs.resamples for theirs, ours in pairs], 0)
-    low, high = np.percentile(defined(gains), [2.5, 97.5])
-    return float(high - low) / 2
-
-
 def defined(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """Leave out the resamples that have nothing to count."""
     return values[~np.isnan(values)]

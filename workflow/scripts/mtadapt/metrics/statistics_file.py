@@ -9,8 +9,10 @@ import numpy as np
 from mtadapt.metrics import BY_SACREBLEU
 from mtadapt.metrics.resampling import Scored, ratio
 from mtadapt.metrics.scores import formula
+from mtadapt.metrics.typography import alike_name
 
 FILE = "lines.npz"
+_METRIC_OF = {name: metric for metric in BY_SACREBLEU for name in (metric, alike_name(metric))}
 
 
 def write_statistics(folder: Path, metrics: Mapping[str, Scored]) -> None:
@@ -20,4 +22,6 @@ def write_statistics(folder: Path, metrics: Mapping[str, Scored]) -> None:
 
 def read_statistics(folder: Path, name: str, lang: str) -> Scored:
     with np.load(folder / FILE) as arrays:
-        return Scored(arrays[name], formula(name, lang) if name in BY_SACREBLEU else ratio)
+        return Scored(
+            arrays[name], formula(_METRIC_OF[name], lang) if name in _METRIC_OF else ratio
+        )

@@ -192,9 +192,8 @@ def _table(plan: Plan, name: str, suffix: str) -> Target:
     models = [
         f"models/{system.name}/model.pt" for system in plan.systems_among(with_upstream([table]))
     ]
-    return Target(
-        table.file("table.tsv"), [*scores, *models, f"tables/{name}.md", f"tables/{name}.tex"]
-    )
+    forms = [f"tables/{name}.{form}" for form in ("md", "tex", "json")]
+    return Target(table.file("table.tsv"), [*scores, *models, *forms])
 
 
 def _report(plan: Plan) -> Target:
@@ -222,7 +221,7 @@ _FINDERS: dict[str, Callable[..., Target]] = {
     r"thresholds/([^/]+)\.tsv": _threshold,
     r"scores/([^/]+)/([^/.]+)(?:\.(\w+))?\.json": _score,
     r"scores/([^/]+)/([^/.]+)\.sections\.tsv": _sections,
-    r"tables/([^/]+)\.(tsv|md|tex)": _table,
+    r"tables/([^/]+)\.(tsv|md|tex|json)": _table,
     r"report\.html": _report,
     r"audit\.html": _audit,
     r"audit/([^/]+)\.tsv": _audit,

@@ -1,19 +1,39 @@
-"""A table for people: each score in one cell with its interval, spread and test."""
+"""A table for people: each score in one cell with its interval, spread and mark."""
 
 import re
 from dataclasses import dataclass
-from decimal import Decimal
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from mtadapt.metrics import SIGNIFICANT
-from mtadapt.stages.results import ScoreColumn
+from mtadapt.stages.results import NOTE, ScoreColumn
 from mtadapt.store.files import readable_manifest
 from mtadapt.store.tsv import read_header, read_tsv
 
 COLUMNS = "columns.json"
-"""Beside a stored table: what each column of scores measures."""
-_BESIDE = ("_ci", "_sd", "_p")
+"""Beside a stored table: what each column of scores measures, and how many tests were made."""
+_FOLDED = ("ci", "sd", "p", "p_adjusted", "mark", "gain_alike", "gain_alike_ci")
+_CHANGES = {"better": 1, "worse": -1}
+
+
+class Signs(NamedTuple):
+    plus_minus: str = "±"
+    better: str = "▲"
+    worse: str = "▼"
+
+
+PLAIN = Signs()
+
+
+class Difference(NamedTuple):
+    """A score less its baseline's, with half the width of the paired interval."""
+
+    value: str
+    ci: str
+
+    def spelt(self, signs: Signs = PLAIN) -> str:
+        signed = f"+{self.value}" if float(self.value) > 0 else self.value
+        return f"{signed} {signs.plus_minus}{self.ci}" if self.ci else signed
 
 
 @dataclass(frozen=True)
@@ -22,18 +42,25 @@ class Cell:
     ci: str = ""
     sd: str = ""
     p: str = ""
+    """It allows for the table's number of comparisons."""
     change: int = 0
-    """1 for a significant gain over the row's baseline, and -1 for such a loss."""
-    difference: str = ""
-    """From the row's baseline."""
+    """1 if the table marks the score as better than the row's baseline, and -1 if as worse."""
+    gain: Difference | None = None
+    gain_alike: Difference | None = None
+    """With quotes and apostrophes made alike, if that tells another story."""
 
     @property
     def is_number(self) -> bool:
         return bool(re.fullmatch(r"-?[\d.]+[KM]?", self.text))
 
-    def spelt(self, plus_minus: str = "±", marks: tuple[str, str] = ("▲", "▼")) -> str:
-        parts = [self.text, self.ci and plus_minus + self.ci, self.sd and f"(sd {self.sd})"]
-        return " ".join(filter(None, [*parts, ("", *marks)[self.change]]))
+    def score(self, signs: Signs = PLAIN) -> str:
+        parts = [self.text, self.ci and signs.plus_minus + self.ci, self.sd and f"(sd {self.sd})"]
+        return " ".join(filter(None, [*parts, ("", signs.better, signs.worse)[self.change]]))
+
+    def spelt(self, signs: Signs = PLAIN) -> str:
+        if self.gain_alike:
+            return f"{self.score(signs)} (alike: {self.gain_alike.spelt(signs)})"
+        return self.score(signs)
 
 
 @dataclass(frozen=True)
@@ -41,34 +68,45 @@ class Presented:
     header: list[str]
     rows: list[list[Cell]]
     score_columns: dict[str, ScoreColumn]
+    comparisons: int = 0
 
     @classmethod
     def read(cls, path: Path) -> Self:
         titles = read_header(path)
         rows = [dict(zip(titles, cells, strict=False)) for cells in read_tsv(path)]
-        stated = (readable_manifest(path.resolve().with_name(COLUMNS)) or {}).get("columns", {})
-        columns = {title: ScoreColumn(**own) for title, own in stated.items()}
-        by_id = {row.get("id"): row for row in rows}
-        folded = {title + end for title in titles if f"{title}_ci" in titles for end in _BESIDE}
-        header = [title for title in titles if title not in folded]
+        about = readable_manifest(path.resolve().with_name(COLUMNS)) or {}
+        columns = {title: ScoreColumn(**keys) for title, keys in about.get("columns", {}).items()}
+        scores = {title for title in titles if f"{title}_ci" in titles}
+        hidden = {f"{title}_{statistic}" for title in scores for statistic in _FOLDED}
+        hidden |= {f"{title}_gain" for title, column in columns.items() if not column.shows_gain}
+        header = [title for title in titles if title not in hidden]
+        cells = [
+            [_score(row, t) if t in scores else Cell(row.get(t, "")) for t in header]
+            for row in rows
+        ]
+        return cls(header, cells, columns, about.get("comparisons", 0))
 
-        def cell(row: dict[str, str], title: str) -> Cell:
-            ci, sd, p = (row.get(title + e, "") if title + e in folded else "" for e in _BESIDE)
-            if not p or not (baseline := by_id.get(row.get("baseline"))):
-                return Cell(row.get(title, ""), ci, sd, p)
-            gain = Decimal(row[title]) - Decimal(baseline[title])
-            change = ((gain > 0) - (gain < 0)) * (float(p) < SIGNIFICANT)
-            is_reversed = title in columns and columns[title].lower_is_better
-            return Cell(row[title], ci, sd, p, -change if is_reversed else change, f"{gain:+}")
+    def is_best(self, title: str, row: int) -> bool:
+        """Tell whether a row has the best score among those of its direction, which differ."""
+        column, cells = self.score_columns.get(title), self.column(title)
+        if not column or not column.directions[row] or not cells[row].ci:
+            return False
+        rivals = zip(cells, column.directions, strict=True)
+        scores = {float(c.text) for c, way in rivals if c.ci and way == column.directions[row]}
+        best = min(scores) if column.lower_is_better else max(scores)
+        return len(scores) > 1 and float(cells[row].text) == best
 
-        return cls(header, [[cell(row, title) for title in header] for row in rows], columns)
+    def directions(self) -> list[str]:
+        """Give the directions in which each row is scored, or nothing if the table has only one."""
+        columns = [column.directions for column in self.score_columns.values()]
+        if len({way for ways in columns for way in ways if way}) < 2:
+            return []
+        return [", ".join(sorted(set(ways) - {""})) for ways in zip(*columns, strict=True)]
 
-    def best(self, title: str) -> str | None:
-        """The best score of a column, if its scores differ."""
-        scores = {cell.text for cell in self.column(title) if cell.ci}
-        if title not in self.score_columns or len(scores) < 2:
-            return None
-        return (min if self.score_columns[title].lower_is_better else max)(scores, key=float)
+    def score_of_gain(self, title: str) -> str | None:
+        """Name the column of scores whose gains this column holds, if it holds gains."""
+        score = title.removesuffix("_gain")
+        return score if score != title and score in self.score_columns else None
 
     def column(self, title: str) -> list[Cell]:
         return [row[self.header.index(title)] for row in self.rows] if title in self.header else []
@@ -79,15 +117,50 @@ class Presented:
     def as_text(self) -> list[list[str]]:
         return [self.header, *([cell.spelt() for cell in row] for row in self.rows)]
 
-    def legend(self, plus_minus: str = "±", marks: tuple[str, str] = ("▲", "▼")) -> str:
+    def legend(self, signs: Signs = PLAIN) -> str:
         cells = [cell for row in self.rows for cell in row]
-        is_demo = any(cell.text == "demo" for cell in self.column("data"))
+        columns = self.score_columns.values()
+        many = f", allowing for the table's {self.comparisons} comparisons"
+        chosen_on = " or ".join(dict.fromkeys(c.test for c in columns if c.chose_winner))
         remarks = {
-            f"{plus_minus} is the 95% bootstrap interval.": any(cell.ci for cell in cells),
+            f"{signs.plus_minus} is the 95% bootstrap interval.": any(cell.ci for cell in cells),
             "With sd, a score is the mean of several seeds.": any(cell.sd for cell in cells),
-            f"{marks[0]} is better and {marks[1]} worse than the row's baseline, with p under "
-            f"{SIGNIFICANT}.": any(cell.p for cell in cells),
+            f"{signs.better} is better and {signs.worse} worse than the row's baseline, by a "
+            f"two-sided paired test with p under {SIGNIFICANT}"
+            f"{many if self.comparisons > 1 else ''}.": any(cell.p for cell in cells),
+            "A gain is a score less its baseline's, so for TER and other errors a negative one is "
+            "better.": any(
+                cell.gain and (column.shows_gain or cell.gain_alike)
+                for title, column in self.score_columns.items()
+                if column.lower_is_better
+                for cell in self.column(title)
+            ),
+            "After alike comes the gain with quotes and apostrophes made alike.": any(
+                cell.gain_alike for cell in cells
+            ),
+            f"A sweep's systems are not tested on {chosen_on}, which chose its winner.": chosen_on,
+            "A row that is not protected against a set may have been trained on its lines.": any(
+                "not protected" in cell.text for cell in self.column(NOTE)
+            ),
             "Published figures are the paper's own.": any("published_" in t for t in self.header),
-            "The demo data is synthetic.": is_demo,
+            "The demo data is synthetic.": any(cell.text == "demo" for cell in self.column("data")),
         }
         return " ".join(remark for remark, applies in remarks.items() if applies)
+
+
+def _score(row: dict[str, str], title: str) -> Cell:
+    def beside(statistic: str) -> str:
+        return row.get(f"{title}_{statistic}", "")
+
+    def difference(name: str) -> Difference | None:
+        return Difference(beside(name), beside(f"{name}_ci")) if beside(name) else None
+
+    return Cell(
+        text=row.get(title, ""),
+        ci=beside("ci"),
+        sd=beside("sd"),
+        p=beside("p_adjusted"),
+        change=_CHANGES.get(beside("mark"), 0),
+        gain=difference("gain"),
+        gain_alike=difference("gain_alike"),
+    )

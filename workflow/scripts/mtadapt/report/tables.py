@@ -1,13 +1,15 @@
 """Tables as pandas frames, from the results of scoring, counting and cleaning."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from decimal import Decimal
-from itertools import cycle, islice
-from typing import Protocol
+from typing import get_args
 
 import pandas as pd
 
+from mtadapt.report.comparisons import Comparisons, decimals_of, rounded, tested_cells
 from mtadapt.stages.results import (
+    NOTE,
+    Alike,
     Cell,
     Control,
     CountCell,
@@ -17,16 +19,8 @@ from mtadapt.stages.results import (
     WinnerCell,
 )
 from mtadapt.store.artefacts import Artefact
+from mtadapt.store.files import Json
 from mtadapt.store.specs import Spec
-
-
-class Comparing(Protocol):
-    """Sets a system's translation against a baseline's. Each is given by its score's index."""
-
-    def p(self, metric: str, baseline: int, system: int) -> float: ...
-
-    def interval(self, metric: str, pairs: Sequence[tuple[int, int]]) -> float: ...
-
 
 TIDY_COLUMNS = (
     *("system", "test", "section", "bleu", "bleu_ci", "tokenised_bleu", "tokenised_bleu_ci"),
@@ -40,36 +34,68 @@ def results_of(artefacts: Sequence[Artefact[Spec]]) -> pd.DataFrame:
     return pd.DataFrame([artefact.result() for artefact in artefacts], dtype=object)
 
 
-def results_table(spec: TableSpec, comparing: Comparing) -> pd.DataFrame:
-    scores, counts = results_of(spec.scores), results_of(spec.counts)
+class ResultsTable:
+    def __init__(self, spec: TableSpec) -> None:
+        self._spec, self.comparisons = spec, Comparisons(spec)
+        self._scores, self._counts = results_of(spec.scores), results_of(spec.counts)
+        self._rows = list(spec.rows)
+        for control in sorted(spec.controls or (), key=self._merit):
+            self._rows[control.row] = self._rows[control.row] | control.cells
 
-    def fill(cell: Cell) -> object:
+    def frame(self) -> pd.DataFrame:
+        """Fill the cells in. The columns for remarks are left out where there is none to make."""
+        rows = list(map(self._with_typography, self._rows))
+        frame = pd.DataFrame(rows, columns=self._spec.header, dtype=object).map(
+            self._fill, "ignore"
+        )
+        remarks = {NOTE} | {
+            title
+            for row in [*rows, *(control.cells for control in self._spec.controls or ())]
+            for title, cell in row.items()
+            if isinstance(cell, ScoreCell) and cell.statistic in get_args(Alike)
+        }
+        unused = [t for t in frame if t in remarks and frame[t].dropna().eq("").all()]
+        return frame.drop(columns=unused)
+
+    def unrounded_comparisons(self) -> list[Json]:
+        return [
+            {"id": row["id"], "baseline": row["baseline"], "column": title, **figures}
+            for row in self._rows
+            for title, cell in tested_cells(row).items()
+            if (figures := self.comparisons.unrounded(cell))
+        ]
+
+    def _fill(self, cell: Cell) -> object:
         if isinstance(cell, CountCell):
-            return _counted(cell.field, counts.loc[cell.counts, cell.field])
+            return _counted(cell.field, self._counts.loc[cell.counts, cell.field])
         if isinstance(cell, WinnerCell):
-            return "yes" * (counts.loc[cell.choice, "winner"] == cell.candidate)
+            return "yes" if self._counts.loc[cell.choice, "winner"] == cell.candidate else ""
         if not isinstance(cell, ScoreCell):
             return cell
         if cell.against:
-            return _compared(cell, cell.against, scores, comparing)
+            return self.comparisons.figure(cell)
         field = f"{cell.field}_ci" if cell.statistic == "ci" else cell.field
-        if (seeds := scores.reindex(cell.scores, columns=[field])[field].dropna()).empty:
+        seeds = self._scores.reindex(cell.scores, columns=[field])[field].dropna()
+        if seeds.empty:
             return None
         if not isinstance(seeds.iloc[0], float):
             return str(seeds.iloc[0])
-        # A user's own metric may lie between 0 and 1.
-        is_small = cell.field == "value" and 0 < scores.loc[cell.scores, "value"].abs().max() <= 1
-        figure = seeds.std() if cell.statistic == "sd" else seeds.mean()
-        return Decimal(f"{figure:.{3 if is_small else 2}f}")
+        decimals = decimals_of(cell.field, self._scores.loc[cell.scores, cell.field].dropna())
+        return rounded(seeds.std() if cell.statistic == "sd" else seeds.mean(), decimals)
 
-    def merit(control: Control) -> float:
-        mean = float(scores.loc[control.score.scores, control.score.field].mean())
+    def _with_typography(self, row: dict[str, Cell]) -> dict[str, Cell]:
+        by_role = defaultdict(list)
+        for title, cell in tested_cells(row).items():
+            if role := self.comparisons.typography(cell):
+                by_role[role].append(title)
+        remarks = [f"{role}: {', '.join(titles)}" for role, titles in by_role.items()]
+        if not remarks:
+            return row
+        return row | {NOTE: "; ".join(filter(None, [str(row.get(NOTE, "")), *remarks]))}
+
+    def _merit(self, control: Control) -> float:
+        mean = float(self._scores.loc[control.score.scores, control.score.field].mean())
         return -mean if control.score.lower_is_better else mean
-
-    rows = list(spec.rows)
-    for control in sorted(spec.controls or (), key=merit):
-        rows[control.row] = rows[control.row] | control.cells
-    return pd.DataFrame(rows, columns=spec.header, dtype=object).map(fill, "ignore")
 
 
 def _counted(field: str, values: pd.Series) -> str:
@@ -84,21 +110,3 @@ def cleaning_counts(spec: ListCleaningSpec) -> pd.DataFrame:
     return pd.concat(
         [pd.DataFrame(spec.labels), cleaned.set_axis(["read", "kept"], axis=1), removed], axis=1
     )
-
-
-def _compared(
-    cell: ScoreCell, against: list[int], scores: pd.DataFrame, comparing: Comparing
-) -> object:
-    """A gain must hold for every seed: `p` is the largest, or 1 if seeds disagree."""
-    values, seeds = scores[cell.field], max(len(cell.scores), len(against))
-    pairs = list(islice(zip(cycle(against), cycle(cell.scores), strict=False), seeds))
-    if values[[*cell.scores, *against]].isna().any():
-        return None
-    gains = [values[after] - values[before] for before, after in pairs]
-    if cell.statistic == "gain":
-        # As text, a loss would start like a formula.
-        return Decimal(f"{sum(gains) / seeds:.2f}")
-    if cell.statistic == "gain_ci":
-        return f"{comparing.interval(cell.field, pairs):.2f}"
-    agree = len({gain > 0 for gain in gains}) == 1
-    return f"{max(comparing.p(cell.field, *pair) for pair in pairs) if agree else 1:.4f}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mtadapt.report.presentation import Presented
+from mtadapt.report.presentation import Presented, Signs
 
 _LATEX = str.maketrans(
     {
@@ -19,29 +19,31 @@ _LATEX = str.maketrans(
         "|": r"\textbar{}",
     }
 )
-_LATEX_SIGNS = (r"$\pm$", (r"$\uparrow$", r"$\downarrow$"))
+_LATEX_SIGNS = Signs(r"$\pm$", r"$\uparrow$", r"$\downarrow$")
 
 
 def markdown(table: Presented) -> Iterator[str]:
-    header, *rows = (
-        [re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text) for text in row] for row in table.as_text()
-    )
+    header, *rows = (list(map(_as_markdown, row)) for row in table.as_text())
     rule = ["---:" if table.is_numeric(title) else "---" for title in table.header]
     yield from (f"| {' | '.join(row)} |" for row in [header, rule, *rows])
     if legend := table.legend():
-        yield f"\n{legend}"
+        yield f"\n{_as_markdown(legend)}"
+
+
+def _as_markdown(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)
 
 
 def latex(table: Presented) -> Iterator[str]:
     """A tabular that needs no package."""
-    if legend := table.legend(*_LATEX_SIGNS):
+    if legend := table.legend(_LATEX_SIGNS):
         yield "% " + legend.replace("%", r"\%")
     yield rf"\begin{{tabular}}{{{''.join('lr'[table.is_numeric(t)] for t in table.header)}}}"
     yield r"\hline"
     yield " & ".join(title.translate(_LATEX) for title in table.header) + r" \\ \hline"
     for row in table.rows:
         cells = (replace(cell, text=cell.text.translate(_LATEX)) for cell in row)
-        yield " & ".join(cell.spelt(*_LATEX_SIGNS) for cell in cells) + r" \\"
+        yield " & ".join(cell.spelt(_LATEX_SIGNS) for cell in cells) + r" \\"
     yield r"\hline"
     yield r"\end{tabular}"
 

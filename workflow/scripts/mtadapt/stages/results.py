@@ -30,7 +30,7 @@ class ScoreLabels(Strict):
 
 
 class ScoreSpec(Spec):
-    stage = Stage("score", "score.json", "results.scoring.score", version=3)
+    stage = Stage("score", "score.json", "results.scoring.score", version=4)
     is_read_through = True
     translation: StoredFile
     corpus: CorpusInput
@@ -76,14 +76,22 @@ class CometSpec(LineScoresSpec):
     python: Context[str]
 
 
+Tested = Literal["p", "p_adjusted", "mark", "gain", "gain_ci"]
+"""The statistics that set a score against its baseline's."""
+Alike = Literal["gain_alike", "gain_alike_ci"]
+"""The gain with quotes and apostrophes made alike, where that tells another story."""
+NOTE = "note"
+"""The column for what a reader must know about a row."""
+
+
 class ScoreCell(Strict):
     """The mean of a metric over a table's `scores`, one for each seed, or a statistic of it."""
 
     scores: list[int]
     field: str
-    statistic: Literal["ci", "sd", "p", "gain", "gain_ci"] | None = None
+    statistic: Literal["ci", "sd", Tested, Alike] | None = None
     against: list[int] | None = None
-    """The baseline's scores, for `p` and the gain."""
+    """The baseline's scores, for the statistics that compare."""
     lower_is_better: OffIfEmpty[bool] = False
 
 
@@ -108,6 +116,14 @@ class ScoreColumn(Strict):
     metric: str
     test: str
     lower_is_better: bool
+    shows_gain: bool = True
+    """Whether the forms for people give the gain a column, as the TSV always does."""
+    directions: list[str] = Field(default_factory=list)
+    """Of each row, or empty if it lacks this score. Only scores of one direction can be ranked."""
+    corpora: list[str] = Field(default_factory=list)
+    """The test sets behind `test`, which may be a group."""
+    chose_winner: bool = False
+    """Whether a row goes untested here, because a sweep's winner was chosen on these lines."""
 
 
 class Control(Strict):
@@ -119,7 +135,7 @@ class Control(Strict):
 
 
 class TableSpec(Spec):
-    stage = Stage("table", "table.json", "results.tables.table")
+    stage = Stage("table", "table.json", "results.tables.table", version=2)
     only_describes = True
     scores: Sequence[Artefact[ScoreSpec | LineScoresSpec]]
     counts: Sequence[Artefact[Any]] = stored_as("facts")
@@ -144,7 +160,7 @@ class ListCleaningSpec(Spec):
 
 
 class WriteReportSpec(Spec):
-    stage = Stage("report", "report.json", "results.report.write_report")
+    stage = Stage("report", "report.json", "results.report.write_report", version=2)
     tables: Sequence[Artefact[TableSpec]]
     scores: Sequence[Artefact[ScoreSpec]]
     models: Sequence[ModelInput]

@@ -1,7 +1,6 @@
 """Laying a table out: which score, count or size goes in which cell."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from mtadapt.config.schema.tables import (
     Column,
@@ -15,21 +14,21 @@ from mtadapt.config.schema.tables import (
 )
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.planner import Planner
-from mtadapt.plan.results.evaluation import Evaluation
+from mtadapt.plan.results.baselines import BaselinePlanner
+from mtadapt.plan.results.layout import Cells, TableLayout, TableScore
 from mtadapt.plan.results.metrics import TERMS
 from mtadapt.stages.results import (
+    NOTE,
+    Alike,
     Cell,
-    Control,
     CountCell,
-    LineScoresSpec,
     ScoreCell,
     ScoreColumn,
+    Tested,
     WinnerCell,
 )
-from mtadapt.store.artefacts import Artefact, File
-from mtadapt.store.specs import Spec
+from mtadapt.store.artefacts import File
 
-Cells = dict[str, Cell]
 # The field of a manifest behind a kind of column, where it has another name.
 _FIELDS = {
     "sentences": "training_sentences",
@@ -41,44 +40,7 @@ _FIELDS = {
 }
 PRECISION, WINNER = "translated_in", "winner"
 # The columns that may follow a score's own.
-_STATISTICS = ("ci", "sd", "p", "gain", "gain_ci")
-
-
-class TableScore(NamedTuple):
-    evaluation: Evaluation
-    line_scores: Artefact[LineScoresSpec] | None = None
-    """For a metric that is not among every translation's scores."""
-
-
-@dataclass
-class TableLayout:
-    header: list[str]
-    rows: list[Cells] = field(default_factory=list)
-    """A cell names its scores or counts by their places in the lists below."""
-    scores: list[TableScore] = field(default_factory=list)
-    score_columns: dict[str, ScoreColumn] = field(default_factory=dict)
-    glossary: File | None = None
-    is_sweep: bool = False
-    counts: list[Artefact[Spec]] = field(default_factory=list)
-    controls: list[Control] = field(default_factory=list)
-    comparisons: tuple[str, ...] = ("p",)
-    """The statistics that set a score against its baseline's."""
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def evaluations(self) -> list[Evaluation]:
-        return list({own.evaluation.stem: own.evaluation for own in self.scores}.values())
-
-    def index_of(self, score: TableScore) -> int:
-        known = [(own.evaluation.stem, own.line_scores) for own in self.scores]
-        if (wanted := (score.evaluation.stem, score.line_scores)) in known:
-            return known.index(wanted)
-        self.scores.append(score)
-        return len(known)
-
-    def indexes_of(self, counts: list[Artefact[Spec]]) -> list[int]:
-        self.counts = list(dict.fromkeys([*self.counts, *counts]))
-        return list(map(self.counts.index, counts))
+_STATISTICS = ("ci", "sd", *get_args(Tested), *get_args(Alike))
 
 
 class TablePlanner(Planner):
@@ -93,8 +55,6 @@ class TablePlanner(Planner):
         last = {"data": self.layers.user.data, "budget": self.layers.user.budget}
         if without := self.catalogue.left_out_of(name):
             last = {"without": ", ".join(without), **last}
-        if table.with_gains:
-            layout.comparisons += ("gain", "gain_ci")
         for row in table.rows:
             cells = self._cells(layout, row, columns, table.tests, where)
             published = {f"published_{title}": value for title, value in row.published.items()}
@@ -105,9 +65,8 @@ class TablePlanner(Planner):
             for cells in (own for own in layout.rows if own["id"] in candidates):
                 candidate = candidates.index(str(cells["id"]))
                 cells[WINNER] = WinnerCell(choice=choice, candidate=candidate)
-        self._check_controls(table, f"{where}.controls")
-        for number, row in enumerate(table.rows):
-            _compare(layout, number, _baselines(layout, table, row), columns, where)
+        BaselinePlanner(self.plan).compare(layout, table, where)
+        layout.score_columns = self._score_columns(layout, table, columns)
         layout.header = _header(table.rows, layout.rows, columns, list(last), where)
         return layout
 
@@ -136,12 +95,31 @@ class TablePlanner(Planner):
         costs = {own: Column(show=own) for own in get_args(OfTraining) if own not in table.tests}
         return columns | costs
 
-    def _check_controls(self, table: Table, where: str) -> None:
-        """A system may be named that the table leaves out."""
-        known = {*self.systems.owners, *(row.id for row in table.rows)}
-        for row_id, controls in table.controls.items():
-            for name in {row_id, *controls} - known:
-                raise UserError(f"{where}: {unknown('row', name, known)}")
+    def _score_columns(
+        self, layout: TableLayout, table: Table, columns: dict[str, Column]
+    ) -> dict[str, ScoreColumn]:
+        described = {}
+        for title, column in columns.items():
+            scored = {
+                number: layout.evaluation_of(cell)
+                for number, (row, cells) in enumerate(zip(table.rows, layout.rows, strict=True))
+                if isinstance(cell := cells.get(title), ScoreCell) and not row.show
+            }
+            if not scored or not self.plan.metrics.is_metric(column.show):
+                continue
+            described[title] = ScoreColumn(
+                metric=column.show,
+                test=column.test or table.tests[0],
+                lower_is_better=self.plan.metrics.lower_is_better(column.show),
+                shows_gain=table.with_gains,
+                directions=[
+                    "-".join(scored[number].system.langs) if number in scored else ""
+                    for number in range(len(table.rows))
+                ],
+                corpora=list(dict.fromkeys(evaluation.corpus for evaluation in scored.values())),
+                chose_winner=title in layout.chose_winner,
+            )
+        return described
 
     def _cells(
         self,
@@ -154,7 +132,7 @@ class TablePlanner(Planner):
         if row.system and (lacks := self.systems.lacks(row.system)):
             note = f"left out: needs {' and '.join(lacks)}"
             layout.notes.append(f"{row.id} is {note}")
-            return {"note": note}
+            return {NOTE: note}
         cells: Cells = {}
         for title, column in columns.items():
             if cell := self._cell(layout, row, column, tests, where):
@@ -164,12 +142,6 @@ class TablePlanner(Planner):
                 cells[f"{title}_ci"] = cell.model_copy(update={"statistic": "ci"})
                 if len(cell.scores) > 1:
                     cells[f"{title}_sd"] = cell.model_copy(update={"statistic": "sd"})
-                if not row.show:
-                    layout.score_columns[title] = ScoreColumn(
-                        metric=show,
-                        test=column.test or tests[0],
-                        lower_is_better=cell.lower_is_better,
-                    )
         costs = {title for title, own in columns.items() if own.show in get_args(OfTraining)}
         if not row.published and not (cells.keys() - costs or (cells and costs == set(columns))):
             raise UserError(
@@ -233,53 +205,6 @@ class TablePlanner(Planner):
         return cell if scores else column.otherwise
 
 
-def _baselines(layout: TableLayout, table: Table, row: Row) -> list[str]:
-    scored = [own["id"] for own in layout.rows if ScoreCell in map(type, own.values())]
-    controls = [name for name in table.controls.get(row.id, []) if name in scored]
-    named: list[str | None] = [row.baseline] if row.baseline else [*controls] or [table.baseline]
-    return [name for name in named if name and name != row.id]
-
-
-def _compare(
-    layout: TableLayout, number: int, baselines: list[str], columns: dict[str, Column], where: str
-) -> None:
-    """Of several baselines, the best on the first test is taken once the scores are known."""
-    cells = layout.rows[number]
-    for tests in filter(None, [_paired_tests(layout, cells, b, columns, where) for b in baselines]):
-        cells.update(tests)
-        if len(baselines) > 1:
-            first = next(cell for cell in tests.values() if isinstance(cell, ScoreCell))
-            score = first.model_copy(
-                update={"scores": first.against, "against": None, "statistic": None}
-            )
-            layout.controls.append(Control(row=number, score=score, cells=tests))
-
-
-def _paired_tests(
-    layout: TableLayout, cells: Cells, baseline: str, columns: dict[str, Column], where: str
-) -> Cells:
-    """For each score that the baseline's row has too, on the same lines."""
-    rows = [row for row in layout.rows if row["id"] == baseline]
-    if len(rows) != 1:
-        ids = [str(row["id"]) for row in layout.rows]
-        problem = f"two rows are '{baseline}'." if rows else unknown("row", baseline, ids)
-        raise UserError(f"{where}, under `baseline`: {problem}")
-
-    def measured(cell: ScoreCell) -> object:
-        evaluation = layout.scores[cell.scores[0]].evaluation
-        return cell.field, evaluation.corpus, evaluation.system.langs
-
-    tests: Cells = {
-        f"{title}_{own}": ours.model_copy(update={"statistic": own, "against": theirs.scores})
-        for title in columns
-        if isinstance(ours := cells.get(title), ScoreCell) and f"{title}_ci" in cells
-        if isinstance(theirs := rows[0].get(title), ScoreCell)
-        and measured(ours) == measured(theirs)
-        for own in layout.comparisons
-    }
-    return tests and {**tests, "baseline": baseline}
-
-
 def _header(
     rows: list[Row], cells: list[Cells], columns: dict[str, Column], last: list[str], where: str
 ) -> list[str]:
@@ -292,12 +217,16 @@ def _header(
     for title in columns:
         beside = [f"published_{title}", *(f"{title}_{statistic}" for statistic in _STATISTICS)]
         header += [title, *filter(filled.__contains__, beside)]
-    if any(title.endswith("_p") for title in filled.difference(columns, labels)):
+    added = filled.difference(columns, labels)
+    is_compared = any(title.endswith("_mark") for title in added)
+    if is_compared:
         header.append("baseline")
-    header += [
-        *(own for own in (PRECISION, "note") if own in filled.difference(columns, labels)),
-        *last,
-    ]
+    if PRECISION in added:
+        header.append(PRECISION)
+    # A comparison may turn out to need a note. A label of that name takes the notes in.
+    if (is_compared or NOTE in filled - columns.keys()) and NOTE not in labels:
+        header.append(NOTE)
+    header += last
     if repeated := [title for title in header if header.count(title) > 1]:
         raise UserError(f"{where}: two columns would be named '{repeated[0]}'. Rename one.")
     return header

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mtadapt.config.systems.system import System
+from mtadapt.config.systems.system import OutsideSystem, System
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.evaluation import Evaluation
@@ -19,6 +19,20 @@ class WinnerPlanner(Planner):
     def candidates(self, winner: str) -> list[System]:
         contest = self.plan.variants.contests[winner]
         return [self.systems.trained(name, contest.where) for name in contest.candidates]
+
+    def was_chosen_on(self, evaluation: Evaluation) -> bool:
+        """Tell whether a sweep chose on these lines among systems of which this is or has one.
+
+        The swept system itself is left out: it stood there before the sweep.
+        """
+        if isinstance(evaluation.system, OutsideSystem):
+            return False
+        lineage = {ancestor.name for ancestor in evaluation.system.lineage()}
+        return any(
+            evaluation.corpus in self.candidates(winner)[0].dev
+            for winner, contest in self.plan.variants.contests.items()
+            if lineage & {winner, *contest.candidates[1:]}
+        )
 
     def choice(self, winner: str) -> Artefact[ChooseWinnerSpec]:
         """Its key has no score's, so that a corrected score trains no child again."""

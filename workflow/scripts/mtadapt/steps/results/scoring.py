@@ -17,6 +17,7 @@ from mtadapt.metrics import scores
 from mtadapt.metrics.numbers import agreement
 from mtadapt.metrics.resampling import Scored
 from mtadapt.metrics.statistics_file import write_statistics
+from mtadapt.metrics.typography import alike_name, made_alike
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.results import AdoptSpec, ScoreSpec
 from mtadapt.store.artefacts import Artefact, File, folders_of
@@ -69,21 +70,19 @@ def score(spec: ScoreSpec, job: Job) -> Json:
     source, target = spec.langs
     outputs = list(stored_lines(spec.translation.path))
     references = references_of(corpus, target, spec.references)
-    metrics = {
-        name: scores.scored(name, outputs, references, target) for name in ("bleu", "chrf", "ter")
-    }
-    ours, *theirs = (tokenised(lines, target) for lines in (outputs, *references))
-    metrics["tokenised_bleu"] = scores.scored("tokenised_bleu", ours, theirs, target)
+    metrics = _by_sacrebleu(outputs, references, target)
     result: Json = {"lines": corpus.lines}
     for name in metrics:
         result |= scores.signature(name, len(references), target)
+    alike = _with_typography_alike(metrics, outputs, references, target)
+    result |= {name: scored.score for name, scored in alike.items()}
     sources = list(corpus.side(source))
     metrics |= {f"{kind}_kept": own for kind, own in agreement(sources, outputs).items()}
     for name, own in metrics.items():
         result |= own.summary(name)
     for kind, own in agreement(sources, references[0]).items():
         result[f"{kind}_kept_by_reference"] = None if np.isnan(own.score) else own.score
-    write_statistics(job.folder, metrics)
+    write_statistics(job.folder, metrics | alike)
     result["sections"] = sections = _by_section(corpus, metrics)
     rows = ([name, *(round(value, 2) for value in own.values())] for name, own in sections.items())
     write_tsv(job.folder / "sections.tsv", ["section", "lines", "bleu", "chrf"], rows)
@@ -97,6 +96,32 @@ def score(spec: ScoreSpec, job: Job) -> Json:
         result["unaudited_pretraining"] = pretrained
     log.info(f"BLEU {result['bleu']:.2f}, chrF {result['chrf']:.2f}")
     return {**result, **spec.labels.model_dump(exclude_none=True)}
+
+
+def _by_sacrebleu(outputs: list[str], references: list[list[str]], lang: str) -> dict[str, Scored]:
+    metrics = {
+        name: scores.scored(name, outputs, references, lang) for name in ("bleu", "chrf", "ter")
+    }
+    ours, *theirs = (tokenised(lines, lang) for lines in (outputs, *references))
+    metrics["tokenised_bleu"] = scores.scored("tokenised_bleu", ours, theirs, lang)
+    return metrics
+
+
+def _with_typography_alike(
+    as_written: dict[str, Scored], outputs: list[str], references: list[list[str]], lang: str
+) -> dict[str, Scored]:
+    """TER is slow, so only the lines that this changes are scored again."""
+    sides = [outputs, *references]
+    changed = [n for n in range(len(outputs)) if any(made_alike(s[n]) != s[n] for s in sides)]
+    statistics = {name: scored.statistics.copy() for name, scored in as_written.items()}
+    if changed:
+        ours, *theirs = ([made_alike(side[n]) for n in changed] for side in sides)
+        for name, scored in _by_sacrebleu(ours, theirs, lang).items():
+            statistics[name][changed] = scored.statistics
+    return {
+        alike_name(name): Scored(lines, scores.formula(name, lang))
+        for name, lines in statistics.items()
+    }
 
 
 def tokenised(lines: list[str], lang: str) -> list[str]:
