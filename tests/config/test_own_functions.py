@@ -78,8 +78,10 @@ def test_a_table_shows_the_metrics_that_it_chooses_each_with_its_test(own):
     [
         ("mine.py", "def shout", "# A comment\ndef whisper", set()),
         ("mine.py", "min(len", "max(len", {"own_metric"}),
-        ("helpers.py", "100", "5", {"own_metric"}),
-        ("mine.py", "[0-9]", "[1-9]", {"clean", "train"}),
+        ("mine.py", "search(source)", "search(target)", {"clean", "train"}),
+        # What runs as the file is loaded can bear on any of its functions.
+        ("helpers.py", "100", "5", {"own_metric", "clean", "train"}),
+        ("mine.py", "[0-9]", "[1-9]", {"own_metric", "clean", "train"}),
     ],
 )
 def test_an_edit_reruns_just_what_depends_on_it(own, file, old, new, rerun):
