@@ -9,6 +9,6 @@ rule wait_for_earlier_job:
         ENVIRONMENT
     threads: 0
     params:
-        mtadapt=MTADAPT,
+        mtadapt=lambda _: MTADAPT,
     shell:
         "{params.mtadapt} wait {wildcards.job_id:q} --log {log:q}"

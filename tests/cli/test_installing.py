@@ -37,7 +37,8 @@ def test_init_a_table_and_translate_from_the_wheel(project, site_packages, insta
     small = {key: TINY[key] for key in ("cleaning", "subwords", "architectures", "training")}
     project.configure(config, small, tables={"compare": {"systems": ["baseline"]}})
     printed = project.mtadapt("run", "results/tables/compare.tsv", "-p", **installed)
-    assert f"PYTHONPATH={site_packages} " in printed
+    (package,) = project.folder.glob(".snakemake/mtadapt/*/mtadapt")
+    assert package.resolve() == site_packages / "mtadapt" and str(package.parent) in printed
     assert str(CHECKOUT / "workflow") not in printed
     assert project.table("results/tables/compare.tsv")[0]["id"] == "baseline"
     source = project.build("corpora/test/imported.en")

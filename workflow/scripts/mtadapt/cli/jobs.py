@@ -9,15 +9,18 @@ from pathlib import Path
 
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cluster import slurm
-from mtadapt.cluster.cards import own_cards
 from mtadapt.installation import QUIET_VARIABLE
-from mtadapt.steps.runner import run_step
-from mtadapt.store.jobs import Job
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 def step(arguments: Namespace) -> None:
+    # The log comes first, so that it can tell of a package that fails to import.
+    _log_to(arguments.log, arguments.manifest.parent.name)
+    from mtadapt.cluster.cards import own_cards  # noqa: PLC0415
+    from mtadapt.steps.runner import run_step  # noqa: PLC0415
+    from mtadapt.store.jobs import Job  # noqa: PLC0415
+
     job = Job(
         arguments.manifest.parent,
         arguments.threads,
@@ -26,7 +29,7 @@ def step(arguments: Namespace) -> None:
         arguments.in_slurm,
     )
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(job.threads)))
-    _log_to(arguments.log, f"{job.stage.name} {job.name}")
+    _label_log(f"{job.stage.name} {job.name}")
     # SLURM has chosen a job's cards already.
     is_placed = job.in_slurm and job.gpus
     with nullcontext() if is_placed else own_cards(job.gpus, Path(".snakemake", "gpus")):
@@ -56,5 +59,11 @@ def _log_to(path: Path, label: str) -> None:
         handlers.append(logging.StreamHandler())
     for handler in handlers:
         handler.addFilter(_mark_warnings)
-    logging.basicConfig(format=f"[{label}] %(mark)s%(message)s", handlers=handlers, force=True)
+    logging.basicConfig(handlers=handlers, force=True)
     logging.getLogger("mtadapt").setLevel(logging.INFO)
+    _label_log(label)
+
+
+def _label_log(label: str) -> None:
+    for handler in logging.getLogger().handlers:
+        handler.setFormatter(logging.Formatter(f"[{label}] %(mark)s%(message)s"))

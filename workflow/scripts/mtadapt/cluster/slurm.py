@@ -15,9 +15,20 @@ SECONDS_BETWEEN_POLLS = 10
 LONGEST_MARGIN_SECONDS = 300
 
 
+def squeue_defaults() -> list[str]:
+    """The variables of this environment that filter or reword what every `squeue` lists."""
+    return [name for name in os.environ if name.startswith("SQUEUE_")]
+
+
+def _squeue(*options: str) -> str | None:
+    """Without `--all`, even one's own jobs in a hidden partition are left out."""
+    return _ask("squeue", "--all", "--noheader", *options)
+
+
 def _ask(*command: str) -> str | None:
     """None if SLURM refuses or does not answer."""
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    environment = {name: os.environ[name] for name in os.environ.keys() - squeue_defaults()}
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     if result.returncode:
         log.warning(f"{command[0]}: {result.stderr.strip()}")
         return None
@@ -25,7 +36,7 @@ def _ask(*command: str) -> str | None:
 
 
 def _jobs_by_key(workdir: Path) -> dict[str, str] | None:
-    listing = _ask("squeue", "--me", "--noheader", "--Format=JobID:|,Comment:|,StdOut:")
+    listing = _squeue("--me", "--Format=JobID:|,Comment:|,StdOut:")
     if listing is None:
         return None
     # Snakemake's comment ends with the job's wildcard, and its logs lie in the working directory.
@@ -44,7 +55,7 @@ def live_jobs(workdir: Path) -> dict[str, str]:
 
 def live_ids(name: str) -> set[str] | None:
     """Of the queued and running jobs with this name. None if SLURM does not answer."""
-    listing = _ask("squeue", "--all", "--array", "--noheader", f"--name={name}", "--format=%i")
+    listing = _squeue("--array", f"--name={name}", "--format=%i")
     return None if listing is None else set(listing.split())
 
 
@@ -59,9 +70,7 @@ class TimeLimit:
 
     def __init__(self) -> None:
         self._job_id = os.environ["SLURM_JOB_ID"]
-        left = seconds_of(
-            _ask("squeue", "--noheader", f"--jobs={self._job_id}", "--format=%L") or ""
-        )
+        left = seconds_of(_squeue(f"--jobs={self._job_id}", "--format=%L") or "")
         self._near_at = None
         if left is not None:
             self._near_at = time.monotonic() + left - min(left / 4, LONGEST_MARGIN_SECONDS)

@@ -130,5 +130,7 @@ def _started(record: Any) -> StartedJob:
 
 
 def _last_line(log: Path | None) -> str:
-    text = log.read_text("utf-8", "replace").rstrip() if log and log.exists() else ""
+    if not log or not log.exists():
+        return "it ended before it began its log. The lines above, or SLURM's output, say why."
+    text = log.read_text("utf-8", "replace").rstrip()
     return text.rpartition("\n")[2] or "it was killed, perhaps for want of memory."

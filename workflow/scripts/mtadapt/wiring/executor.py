@@ -1,5 +1,6 @@
 """Two changes to Snakemake's SLURM plugin: it notices lost jobs, and takes any site's options."""
 
+import os
 import re
 import shlex
 from collections.abc import AsyncIterator
@@ -69,6 +70,9 @@ def adapt_plugin(plugin: Any, requests: Requests) -> None:
         own = requests.options(asked("gpu", 0), asked("gpu_model"), megabytes, cpus)
         return " ".join([re.sub(r" --mem \d+", "", call), shlex.join(own)])
 
+    # The plugin calls squeue too.
+    for name in slurm.squeue_defaults():
+        del os.environ[name]
     plugin.executor = WatchfulExecutor
     stock.get_submit_command = submit_command
     stock.set_gres_string = lambda job: "" if _is_ours_to_word(job) else _gpu_options(job)

@@ -34,15 +34,16 @@ class Run:
 
     def command(self, in_conda: bool, on_cluster: bool) -> str:
         """Run the package that lies beside the Snakefile, whatever else is installed."""
-        scripts = shlex.quote(str(_package_alone() if in_conda else PACKAGE.parent))
+        scripts = shlex.quote(str(_package_alone()))
         python = "python" if in_conda else shlex.quote(sys.executable)
-        step = f"PYTHONPATH={scripts} {python} -P -m mtadapt"
+        # The job's shell adds its own PYTHONPATH, which a cluster's modules may have set.
+        step = f"PYTHONPATH={scripts}${{PYTHONPATH:+:$PYTHONPATH}} {python} -P -m mtadapt"
         # Module systems read unset variables, which Snakemake's shell forbids.
         return f"set +u\n{self.setup}\n{step}" if on_cluster and self.setup else step
 
 
 def _package_alone() -> Path:
-    """An installed package has neighbours, which would hide those of the conda environment."""
+    """An installed package has neighbours, which would hide those of PYTHONPATH or conda."""
     if all(path == PACKAGE for path in PACKAGE.parent.iterdir()):
         return PACKAGE.parent
     folder = Path(".snakemake", "mtadapt", hashlib.sha256(bytes(PACKAGE)).hexdigest()[:12])
