@@ -4,6 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from mtadapt.installation import ROOT
+
+_RULES = ROOT / "rules"
+
 
 def force(workflow: Any, output: Path) -> None:
     """As `--forcerun` would. Snakemake's own tests of times and checksums can miss a change."""
@@ -38,6 +42,28 @@ def ignore_clock_skew(workflow: Any) -> None:
         dag.check_output_mtime = check
 
 
+def trust_keys(workflow: Any) -> None:
+    """Exempt our jobs from Snakemake's checks for half-written and outdated outputs.
+
+    A manifest is written last and at once, and its key covers all that made it. Snakemake's
+    options for this would also exempt the rules of a workflow that uses ours as a module.
+    """
+    persistence = workflow.persistence
+    stock_incomplete = persistence.incomplete
+
+    async def incomplete(job: Any) -> Any:
+        return [] if is_ours(job) else await stock_incomplete(job)
+
+    def changes(stock: Any, job: Any, *arguments: Any, **options: Any) -> Any:
+        return () if is_ours(job) else stock(job, *arguments, **options)
+
+    persistence.incomplete = incomplete
+    for name in ("params_changed", "input_changed", "code_changed", "software_stack_changed"):
+        setattr(persistence, name, partial(changes, getattr(persistence, name)))
+
+
 def is_ours(job: Any) -> bool:
-    """And not of a workflow that uses ours as a module."""
-    return not job.is_group() and list(job.wildcards_dict) in (["artefact"], ["target"])
+    """And not of a workflow that uses ours as a module, whose wildcards may have our names."""
+    if job.is_group() or list(job.wildcards_dict) not in (["artefact"], ["target"]):
+        return False
+    return Path(job.rule.run_func.__code__.co_filename).resolve().parent == _RULES

@@ -6,7 +6,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.links import link_text
 from mtadapt.store.specs import Spec
-from mtadapt.wiring import dag, preflight
+from mtadapt.wiring import dag, preflight, run_locks
 from mtadapt.wiring.failures import errors_since, warning_about
 from mtadapt.wiring.foreign_files import ForeignFiles, batch_name
 from mtadapt.wiring.freshness import Freshness
@@ -44,6 +44,9 @@ class PlannedWiring:
             preflight.check_fairseq_flags(self._plan)
         if not config and self._plan.store.on_disk():
             print(f"warning: {NO_CONFIG.format(Path.cwd())}", file=sys.stderr)
+        # An enclosing workflow's locks are its own business.
+        if not in_module:
+            run_locks.take_over()
         self._workflow = workflow
         self._started = time.time()
         self._requests = Requests(site)
@@ -125,6 +128,7 @@ class PlannedWiring:
         target, results = self._resolve(name), self._plan.results
         with _exit_plainly():
             is_stale = self._freshness.is_stale(name)
+            preflight.refuse_replacing_input(self._plan, results / name)
         if is_stale:
             dag.force(self._workflow, results / name)
         return {
@@ -168,12 +172,9 @@ class PlannedWiring:
 
     @cached_property
     def _earlier_jobs(self) -> dict[str, str]:
-        """Take over from a run that died: drop its locks, and find the jobs that outlived it."""
+        """Adapt Snakemake to our jobs, and find those that outlived a run that died."""
         workflow, root = self._workflow, self._plan.store.root
-        if self._is_real_run or root.is_dir():
-            with suppress(PermissionError), locks.alone_in(root) as no_other_run:
-                for stale in Path(".snakemake", "locks").glob("*.lock") if no_other_run else ():
-                    stale.unlink()
+        dag.trust_keys(workflow)
         if not self._is_real_run:
             return {}
         self._run_lock = locks.share(root)

@@ -3,6 +3,7 @@
 import shutil
 import sys
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 from mtadapt.errors import UserError
@@ -17,6 +18,7 @@ from mtadapt.stages.aligning import ComparingSpec
 from mtadapt.stages.kinds import ModelSpec
 from mtadapt.stages.results import CometSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec
+from mtadapt.store.artefacts import RawFile
 from mtadapt.store.specs import Spec
 
 
@@ -32,6 +34,19 @@ def require_packages(spec: Spec) -> None:
     embeds = isinstance(spec, EmbedSentencesSpec | ComparingSpec)
     if embeds and not find_spec("sentence_transformers"):
         raise UserError(SENTENCE_MODELS_ARE_MISSING)
+
+
+def refuse_replacing_input(plan: Plan, target: Path) -> None:
+    """A target's link takes the place of any file that lies at its path."""
+    if target.is_symlink() or not target.is_file():
+        return
+    for artefact in plan.store:
+        for file in chain.from_iterable(artefact.spec.inputs().values()):
+            if isinstance(file, RawFile) and file.path.resolve() == target.resolve():
+                raise UserError(
+                    f"{target} is a file that the config reads, and also a target, which would "
+                    f"replace it. Move it out of {plan.results}, and correct the config."
+                )
 
 
 def check_fairseq_flags(plan: Plan) -> None:
