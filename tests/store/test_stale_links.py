@@ -80,3 +80,12 @@ def test_a_file_name_is_no_wildcard(project, name):
     project.configure(data="none", corpora={"text": {"path": name, "langs": ["en", "fr"]}})
     run_snakemake(project, "results/corpora/text/imported.fr")
     assert project.lines("results/corpora/text/imported.fr") == ["Un chat."]
+
+
+def test_show_says_when_a_table_is_not_the_configs(stored):
+    assert "OUT OF DATE" not in run_mtadapt(stored, "show", TABLE)
+    stored.configure(decode={"beam": 2})
+    assert run_mtadapt(stored, "show", TABLE).startswith("THIS TABLE IS OUT OF DATE")
+    assert "OUT OF DATE" not in run_mtadapt(stored, "show", TABLE, "--config", "decode={beam: 1}")
+    (stored / "notes.en").unlink()
+    assert run_mtadapt(stored, "show", TABLE).startswith("THIS TABLE MAY BE OUT OF DATE")

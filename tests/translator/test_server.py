@@ -1,5 +1,7 @@
 """`mtadapt serve`, with a published LibreTranslate client and a real browser."""
 
+import asyncio
+import json
 import os
 import re
 import socket
@@ -8,15 +10,19 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 import requests
 from libretranslatepy import LibreTranslateAPI
 from selenium.webdriver.common.by import By
+from starlette.exceptions import HTTPException
 
 from browsers import chromium, overflow, set_width
 from mtadapt.translator.server import limits
+from mtadapt.translator.server.api import _Api
 from mtadapt.translator.server.batching import Batcher
+from mtadapt.translator.server.requests import Gate
 from projects import wait_until
 
 EN_FR = {"source": "en", "target": "fr"}
@@ -111,6 +117,10 @@ def test_waiting_requests_share_a_batch_and_a_failure_stays_its_own():
 
 REFUSED = [
     (400, "de is not supported", {"json": {"q": "a", "source": "en", "target": "de"}}),
+    (400, "lone surrogate", {"json": {"q": "a", "source": "\ud800", "target": "fr"}}),
+    (400, "lone surrogate", {"json": {"q": ["a \udc00"], **EN_FR}}),
+    (400, "q is given twice", {"data": {"q": ["1.", "2."], **EN_FR}}),
+    (400, "target is given twice", {"json": {"q": "a", **EN_FR}, "params": {"target": "de"}}),
     (400, "missing q", {"data": EN_FR}),
     (400, "missing source", {"json": {"q": "a", "source": 3}}),
     (400, "no JSON object", {"data": "[" * 9999, "headers": {"Content-Type": "application/json"}}),
@@ -166,6 +176,42 @@ def test_another_address_needs_a_key(babbler_export, project):
     with serving(babbler_export, project / "log", MTADAPT_API_KEY="sésame") as address:
         assert post(address, json={"q": "a", **EN_FR, "api_key": "no"}).status_code == 403
         assert LibreTranslateAPI(address, "sésame").translate("12", "en", "fr") == "12"
+
+
+def test_an_edited_glossary_is_read_again_and_a_broken_one_stops_translation(
+    babbler_export, project
+):
+    def answer(terms):
+        project.write("terms.csv", f"en,fr\n{terms}")
+        return post(address, json={"q": "The dose.", **EN_FR})
+
+    project.write("terms.csv", "en,fr\ndose,posologie\n")
+    with serving(babbler_export, project / "log", "--glossary", project / "terms.csv") as address:
+        assert "ration" in answer("dose,ration\n").json()["translatedText"].lower()
+        assert answer("dose,ration\ndose,prise\n").status_code == 503
+        assert "terms.csv, lines 2 and 3" in (project / "log").read_text()
+        assert "prise" in answer("dose,prise\n").json()["translatedText"].lower()
+
+
+@pytest.mark.parametrize(
+    ("lang", "taken", "refused"),
+    [
+        ("zh", ["zh", "zh-Hans", "zh-CN"], ["zt", "zh-Hant", "zh-TW"]),
+        ("zh_TW", ["zt", "zh-Hant", "zh-TW"], ["zh", "zh-Hans"]),
+        ("sr_Latn", ["sr-Latn"], ["sr", "sr-Cyrl"]),
+        ("pt", ["pt", "pb", "pt-BR"], ["es"]),
+        ("pt_PT", ["pt", "pt-PT"], ["pb"]),
+    ],
+)
+def test_scripts_are_told_apart_also_in_libretranslates_codes(lang, taken, refused):
+    api = _Api(SimpleNamespace(langs=("en", lang)), Gate(None))
+    listed = json.loads(asyncio.run(api.languages(None)).body)[0]["targets"]
+    assert set(listed) <= set(taken)
+    for code in taken:
+        api._check_languages({"source": "en", "target": code})
+    for code in refused:
+        with pytest.raises(HTTPException, match="is not supported"):
+            api._check_languages({"source": "en", "target": code})
 
 
 def test_the_page_translates_text_and_files_on_a_phone(address, tmp_path):

@@ -81,8 +81,10 @@ def _parser() -> argparse.ArgumentParser:
         if reads_config:
             group = sub.add_argument_group("as for snakemake")
             group.add_argument("--config", "-C", nargs="+", default=[], metavar="KEY=VALUE")
-            group.add_argument("--configfile", nargs="+", type=Path, default=[], metavar="FILE")
-            group.add_argument("--directory", "-d", type=Path, default=Path(), metavar="DIR")
+            group.add_argument(
+                "--configfile", nargs="+", type=_absolute, default=[], metavar="FILE"
+            )
+            group.add_argument("--directory", "-d", type=_absolute, default=".", metavar="DIR")
         return sub
 
     init = add("init", "launching.init", "write a config and a SLURM profile to start from", False)
@@ -98,10 +100,13 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (translate, serve):
         sub.add_argument("system", help="a system of the config, a run's id, or an exported folder")
         sub.add_argument(
-            "--glossary", type=Path, metavar="FILE", help="terms to use: CSV, TSV, xlsx or TBX"
+            "--glossary", type=_absolute, metavar="FILE", help="terms to use: CSV, TSV, xlsx or TBX"
         )
         sub.add_argument(
-            "--memory", type=Path, metavar="FILE", help="translations to reuse, as in a TMX file"
+            "--memory",
+            type=_absolute,
+            metavar="FILE",
+            help="translations to reuse, as in a TMX file",
         )
         sub.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
         sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
@@ -134,9 +139,8 @@ def _parser() -> argparse.ArgumentParser:
     for sub in (translate, serve, export):
         sub.add_argument("--like", metavar="CORPUS", help="tag as this one; default: the dev set")
 
-    show = add("show", "review.show", "print a table with its columns aligned", False)
+    show = add("show", "review.show", "print a table with its columns aligned", True)
     show.add_argument("table", type=Path)
-    show.add_argument("--directory", "-d", type=Path, default=Path(), metavar="DIR")
 
     status = add("status", "review.status", "say which systems are done, running or due", True)
     status.add_argument("targets", nargs="*", help="default: every table")
@@ -174,6 +178,11 @@ def _parser() -> argparse.ArgumentParser:
     wait.add_argument("job_id")
     wait.add_argument("--log", type=Path, required=True)
     return parser
+
+
+def _absolute(word: str) -> Path:
+    """From where the command was typed, as --directory moves it."""
+    return Path(word).absolute()
 
 
 def _positive(word: str) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from argparse import Namespace
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 
 from mtadapt.cli.project import load_config, plan_of, results_of
@@ -11,6 +11,18 @@ from mtadapt.store.files import Json
 from mtadapt.store.store import Store
 from mtadapt.translator.description import Description
 from mtadapt.translator.project import describe, describe_run, stored_run
+
+
+def names_a_system(arguments: Namespace) -> bool:
+    """Whether the config has a system of the name that the command was given."""
+    config: Json = {}
+    with chdir(arguments.directory):
+        try:
+            config = load_config(arguments)
+            plan = plan_of(config)
+        except UserError:
+            return arguments.system in (config.get("systems") or ())
+    return arguments.system in plan.systems.owners or plan.winners.is_winner(arguments.system)
 
 
 def describe_named(arguments: Namespace) -> Description:

@@ -1,9 +1,11 @@
-"""Writing where a user asks, without harm to a folder, a device or the store."""
+"""Writing where a user asks, without harm to an input, a folder, a device or the store."""
 
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from mtadapt.errors import UserError
 from mtadapt.store.files import atomic_path
@@ -12,21 +14,40 @@ from mtadapt.store.files import atomic_path
 _DESCRIPTOR = re.compile(r"/dev/(stdout|stderr|fd/\d+)|/proc/[^/]+/fd/\d+")
 
 
+class InputFile(NamedTuple):
+    path: Path
+    """A folder stands for all that it holds."""
+    role: str
+    """What it is to the command, as in "the glossary"."""
+
+
 class OutputFile:
     """It is checked at once, so that a refusal comes before the work."""
 
     def __init__(self, name: str) -> None:
+        self._name = name
         self.path = path = Path(name).absolute()
         if path.is_dir() or os.path.basename(name) in ("", ".", ".."):
             raise UserError(f"{name or '.'} is a folder. Name a file, which may be inside it.")
-        self._is_stream = path.is_fifo() or path.is_char_device()
-        self._is_stream |= bool(_DESCRIPTOR.fullmatch(str(path)))
-        if path.exists() and not (path.is_file() or self._is_stream):
+        self.is_stream = path.is_fifo() or path.is_char_device()
+        self.is_stream |= bool(_DESCRIPTOR.fullmatch(str(path)))
+        if path.exists() and not (path.is_file() or self.is_stream):
             raise UserError(f"{name} is a disk or a socket. Name a file.")
         outside_the_store(name)
 
+    def refuse_replacing(self, inputs: Iterable[InputFile]) -> None:
+        """Refuse to be one of these files, by any name or link. A new file is none of them."""
+        if not self.path.is_file():
+            return
+        for path, role in inputs:
+            is_inside = path.is_dir() and self.path.resolve().is_relative_to(path.resolve())
+            if is_inside or (path.is_file() and path.samefile(self.path)):
+                raise UserError(
+                    f"That would overwrite {self._name}, which is {role}. Name another file."
+                )
+
     def write(self, content: bytes) -> None:
-        if self._is_stream:
+        if self.is_stream:
             with self.path.open("ab") as stream:
                 stream.write(content)
             return
@@ -34,13 +55,6 @@ class OutputFile:
             scratch.write_bytes(content)
             if self.path.exists():
                 shutil.copymode(self.path, scratch)
-
-
-def empty_folder(name: Path) -> Path:
-    folder = outside_the_store(name)
-    if name.exists() and (not name.is_dir() or any(name.iterdir())):
-        raise UserError(f"{name} exists and is not empty. Name a new folder.")
-    return folder
 
 
 def outside_the_store(name: str | Path) -> Path:

@@ -42,7 +42,7 @@ def results_of(config: Json) -> Path:
 
 def load_config(arguments: Namespace, needs_file: bool = False) -> Json:
     """This moves into the working directory."""
-    files = [path.resolve() for path in arguments.configfile]
+    files = list(arguments.configfile)
     os.chdir(arguments.directory)
     if Path("config.yaml").exists():
         files.insert(0, Path("config.yaml"))

@@ -9,6 +9,7 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
+from mtadapt.cli.config_files import files_of_config
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cli.project import (
     artefacts_behind,
@@ -20,6 +21,7 @@ from mtadapt.cli.project import (
     target_names,
 )
 from mtadapt.errors import DamagedFileError, UserError, unknown
+from mtadapt.plan import targets
 from mtadapt.plan.results.graph import systems_dot
 from mtadapt.report.drawing import render
 from mtadapt.report.presentation import Presented
@@ -44,7 +46,30 @@ def show(arguments: Namespace) -> None:
     if stored.receipt.exists() and stored.folder.parent.name in SPECS:
         for path in damaged_files(stored):
             raise DamagedFileError(path)
+        if doubt := _why_not_current(table, arguments):
+            print(f"{doubt}\n")
     print_table(table)
+
+
+def _why_not_current(table: Path, arguments: Namespace) -> str | None:
+    """None if this stored table is the one that the config makes now."""
+    stored = table.resolve()
+    try:
+        plan = plan_of(load_config(arguments))
+        if not stored.is_relative_to(plan.store.root.resolve()):
+            raise UserError("it is another project's. Give that project's folder with --directory.")
+        link = table.parent.resolve() / table.name
+        name = os.path.relpath(link, plan.results.resolve())
+        current = targets.resolve(plan, name).file.path
+    except UserError as error:
+        return f"THIS TABLE MAY BE OUT OF DATE. It cannot be held against the config: {error}"
+    if current.resolve() == stored:
+        return None
+    return (
+        "THIS TABLE IS OUT OF DATE: it was made with other settings or files, or by an earlier "
+        f"release. To renew it: mtadapt run {plan.results / name}\n"
+        "If it was made with --config or --configfile, give `show` the same."
+    )
 
 
 def print_table(path: Path) -> None:
@@ -72,6 +97,7 @@ def explain(arguments: Namespace) -> None:
 
 def graph(arguments: Namespace) -> None:
     output = OutputFile(arguments.output)
+    output.refuse_replacing(files_of_config(arguments))
     plan = load_plan(arguments)
     behind = artefacts_behind(plan, target_names(plan, arguments.targets))
     if not (systems := plan.systems_among(behind)):

@@ -2,18 +2,20 @@
 
 import logging
 import os
+import signal
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from mtadapt.cli.outputs import OutputFile, empty_folder
+from mtadapt.cli.outputs import InputFile, OutputFile, outside_the_store
 from mtadapt.corpora import limits
 from mtadapt.errors import UserError
-from mtadapt.installation import KEY_VARIABLE
+from mtadapt.installation import IS_IN_AN_EXPORT, KEY_VARIABLE, PACKAGE
 from mtadapt.store.tsv import tsv_lines
-from mtadapt.translator.description import DESCRIPTION, Description
+from mtadapt.translator.description import BESIDE_DESCRIPTION, DESCRIPTION, Description
 from mtadapt.translator.flags import Flag, summary
 from mtadapt.translator.formats.names import MOST_BYTES, format_of
 
@@ -28,11 +30,9 @@ _BYTES_AT_ONCE, _LF = 1 << 19, b"\n"
 def translate(arguments: Namespace) -> None:
     name, path = str(arguments.file or "The input"), arguments.file and arguments.file.resolve()
     format_ = format_of(name, arguments.format)
-    output, flags = (
-        None if own is None else OutputFile(own) for own in (arguments.output, arguments.flags)
-    )
-    _resolve_aids(arguments)
-    _check_distinct([path, arguments.glossary, arguments.memory], output=output, flags=flags)
+    output = None if arguments.output is None else OutputFile(arguments.output)
+    flags = None if arguments.flags is None else OutputFile(arguments.flags)
+    _keep_flags_apart(flags, output)
     if path and not path.exists():
         raise UserError(f"There is no file {arguments.file}.")
     if format_ == "docx" and not output and sys.stdout.isatty():
@@ -40,6 +40,8 @@ def translate(arguments: Namespace) -> None:
     if format_ != "text" and arguments.layout != "paragraphs":
         raise UserError(f"--{arguments.layout} is for plain text. Remove it, or add --format text.")
     description, base = _system_or_export(arguments)
+    for file in filter(None, (output, flags)):
+        file.refuse_replacing(_inputs(arguments, path, description, base))
     with path.open("rb") if path else sys.stdin.buffer as stream:
         content = _read_text(stream, name) if format_ == "text" else stream.read(MOST_BYTES + 1)
     translation = _open(arguments, description, base).translate_document(
@@ -58,36 +60,68 @@ def translate(arguments: Namespace) -> None:
 
 
 def serve(arguments: Namespace) -> None:
-    _resolve_aids(arguments)
     key = arguments.api_key or os.environ.get(KEY_VARIABLE)
     from mtadapt.translator.server.serving import listening, run  # noqa: PLC0415
 
     with listening(arguments.host, arguments.port, key) as socket:
-        run(_open(arguments, *_system_or_export(arguments)), socket, key)
+        description, base = _system_or_export(arguments)
+        aids = [file.path for file in _aids(arguments, description, base)]
+        run(partial(_open, arguments, description, base), aids, socket, key)
 
 
 def export(arguments: Namespace) -> None:
-    folder, description = empty_folder(arguments.folder), _describe(arguments)
     from mtadapt.translator.export import write_export  # noqa: PLC0415
+    from mtadapt.translator.export_folder import require_empty  # noqa: PLC0415
     from mtadapt.translator.plain_export import write_plain_export  # noqa: PLC0415
 
-    (write_plain_export if arguments.transformers else write_export)(description, folder)
-    print(f"Wrote {arguments.folder}. Its README.md says how to use it.")
+    folder = outside_the_store(arguments.folder)
+    require_empty(arguments.folder)
+    description = _describe(arguments)
+    # As at Ctrl-C, what is half written is then removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    contents = (write_plain_export if arguments.transformers else write_export)(description, folder)
+    print(f"Wrote {arguments.folder}. Its README.md says how to use it.\n\n{contents}")
 
 
-def _resolve_aids(arguments: Namespace) -> None:
-    """Before --directory moves us."""
-    for option in ("glossary", "memory"):
-        if path := getattr(arguments, option):
-            setattr(arguments, option, path.absolute())
+def _keep_flags_apart(flags: OutputFile | None, output: OutputFile | None) -> None:
+    if flags and not flags.is_stream:
+        translation = output.path if output else Path("/dev/stdout")
+        if flags.path.resolve() == translation.resolve():
+            raise UserError("--flags would overwrite the translation. Name another file.")
 
 
-def _check_distinct(inputs: list[Path | None], **outputs: OutputFile | None) -> None:
-    taken = [path.resolve() for path in inputs if path]
-    for option, output in outputs.items():
-        if output and (path := output.path.resolve()) in taken:
-            raise UserError(f"--{option} would overwrite {path}. Name another file.")
-        taken += [output.path.resolve()] if output else []
+def _inputs(
+    arguments: Namespace, document: Path | None, description: Description, base: Path
+) -> Iterator[InputFile]:
+    """All that the command reads, and all that the config of its directory does."""
+    yield InputFile(document or Path("/dev/stdin"), "the text to translate")
+    yield from _aids(arguments, description, base)
+    yield InputFile(PACKAGE, "a part of mtadapt")
+    if (base / DESCRIPTION).exists():
+        for part in (DESCRIPTION, *description.folders(), *BESIDE_DESCRIPTION):
+            yield InputFile(base / part, "a part of the export")
+    if _has_config(arguments):
+        from mtadapt.cli.config_files import files_of_config  # noqa: PLC0415
+
+        yield from files_of_config(arguments)
+
+
+def _aids(arguments: Namespace, description: Description, base: Path) -> Iterator[InputFile]:
+    from mtadapt.translator.bilingual_files import paths_of  # noqa: PLC0415
+
+    stated = [
+        (arguments.glossary, "the glossary"),
+        (description.glossary and base / description.glossary, "the system's glossary"),
+        (arguments.memory, "the memory"),
+    ]
+    for name, role in stated:
+        if name:
+            yield from (InputFile(path, role) for path in paths_of(name, description.langs))
+
+
+def _has_config(arguments: Namespace) -> bool:
+    is_given = arguments.config or arguments.configfile
+    return not IS_IN_AN_EXPORT and bool(is_given or (arguments.directory / "config.yaml").exists())
 
 
 def _open(arguments: Namespace, description: Description, base: Path) -> "DocumentTranslator":
@@ -116,13 +150,30 @@ def _report(translation: "Translation", is_listed: bool) -> None:
 
 
 def _system_or_export(arguments: Namespace) -> tuple[Description, Path]:
-    if Path(arguments.system, DESCRIPTION).exists() or os.sep in arguments.system:
+    if _names_an_export(arguments):
         if arguments.like:
             raise UserError("An export's tags are fixed. Give --like to `mtadapt export`.")
         if arguments.config or arguments.configfile:
             log.warning("An export's settings are fixed. Give the config to `mtadapt export`.")
         return Description.of_export(arguments.system), Path(arguments.system).resolve()
     return _describe(arguments), Path()
+
+
+def _names_an_export(arguments: Namespace) -> bool:
+    """A bare name is a system's before it is a folder's, so an old export hides no new model."""
+    name = arguments.system
+    if os.sep in name or name in (os.curdir, os.pardir):
+        return True
+    if not Path(name, DESCRIPTION).exists():
+        return False
+    if not _has_config(arguments):
+        return True
+    from mtadapt.cli.naming import names_a_system  # noqa: PLC0415
+
+    if names_a_system(arguments):
+        log.warning(f"'{name}' is taken as the config's system. For the export, write ./{name}")
+        return False
+    return True
 
 
 def _describe(arguments: Namespace) -> Description:

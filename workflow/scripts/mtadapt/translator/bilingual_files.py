@@ -1,17 +1,21 @@
 """Reading a glossary or a translation memory, through the readers of corpora."""
 
+import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+from xml.etree import ElementTree
 
 from mtadapt.corpora.corpus import LABEL, Segment
 from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ROWS, format_by_name
 from mtadapt.corpora.formats.source import LeftOut, Source
-from mtadapt.corpora.reading.importing import import_segments
+from mtadapt.corpora.reading.importing import NothingUsableError, import_segments
 from mtadapt.errors import UserError
-from mtadapt.languages import among
+from mtadapt.languages import among, as_tag, spellings
+
+log = logging.getLogger(__name__)
 
 _ANY_LANGUAGE = "{lang}"
 # Headers that name no language. The first is that of the lists that TICO-19 publishes.
@@ -27,13 +31,39 @@ class Entry(NamedTuple):
     line: int
 
 
+def paths_of(path: Path, langs: Sequence[str]) -> list[Path]:
+    """The one file of a glossary or a memory, or its file for each language."""
+    if _ANY_LANGUAGE not in str(path):
+        return [path]
+    paths = []
+    for lang in langs:
+        candidates = [Path(str(path).replace(_ANY_LANGUAGE, code)) for code in spellings(lang)]
+        paths.append(next(filter(Path.is_file, candidates), candidates[0]))
+    return paths
+
+
+def write_tmx(path: Path, langs: Sequence[str], pairs: Iterable[tuple[str, str]]) -> None:
+    root = ElementTree.Element("tmx", version="1.4")
+    ElementTree.SubElement(root, "header", creationtool="mtadapt", srclang=as_tag(langs[0]))
+    body = ElementTree.SubElement(root, "body")
+    for pair in pairs:
+        unit = ElementTree.SubElement(body, "tu")
+        for lang, text in zip(langs, pair, strict=True):
+            variant = ElementTree.SubElement(unit, "tuv", {"xml:lang": as_tag(lang)})
+            ElementTree.SubElement(variant, "seg").text = text
+    ElementTree.indent(root)
+    ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+
+
 def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
     """`what` is the file's job, for messages. A row with an empty side is passed over."""
-    paths = [Path(str(path).replace(_ANY_LANGUAGE, lang)) for lang in langs]
-    is_pair = paths[0] != paths[1]
-    format_ = "plain" if is_pair else format_by_name(path.name)
-    for own in (own for own in paths if not own.is_file()):
-        raise UserError(f"There is no {what} {own}.")
+    paths, format_ = paths_of(path, langs), format_by_name(path.name)
+    is_pair = len(paths) > 1
+    if is_pair and format_ != "po":
+        format_ = "plain"
+    for file in paths:
+        if not file.is_file():
+            raise UserError(f"There is no {what} {file}.")
     if not format_ or (format_ in A_FILE_PER_LANGUAGE and not is_pair):
         raise UserError(
             f"{path}: a {what} is a .csv, .tsv, .xlsx, .tbx, .tmx, .xliff or .po file, or a pair "
@@ -44,26 +74,31 @@ def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
         langs=list(langs),
         section="US",
         quoted=True,
-        paths=paths if is_pair else [path],
+        paths=paths,
         ids=None,
         alignment=None,
         left_out=LeftOut(),
     )
     try:
         segments = _of_a_table(source) if format_ in OF_ROWS else list(import_segments([source]))
+    except NothingUsableError:
+        segments = []
     except UserError as error:
         columns = f", in two columns or under the titles {langs[0]} and {langs[1]}"
         raise UserError(
             f"{_ADVICE_ON_KEYS.sub('', str(error))} The {what} must hold {'-'.join(langs)} text"
             f"{columns * (format_ in OF_ROWS)}."
         ) from error
+    if counts := source.left_out.counts:
+        reasons = ", ".join(f"{reason.replace('_', ' ')} {n:,}" for reason, n in counts.items())
+        log.warning(f"warning: parts of the {what} {path} are left out: {reasons}.")
     return [Entry(own.texts[0], own.texts[1], own.line) for own in segments if all(own.texts)]
 
 
 def _of_a_table(source: Source) -> list[Segment]:
     for _, line, first, second, _ in _under(source, _ROLES[0], _LANGUAGE_COLUMNS):
         codes = [first, second.removeprefix(LABEL)]
-        if [among(code.replace("_XX", ""), source.langs) for code in codes] != source.langs:
+        if [among(code, source.langs) for code in codes] != source.langs:
             raise UserError(f"{source.paths[0]}, line {line}: this row is {'-'.join(codes)}.")
     titled = (list(_under(source, titles)) for titles in _ROLES)
     return next(filter(None, titled), None) or list(import_segments([source]))

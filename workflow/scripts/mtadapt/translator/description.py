@@ -4,15 +4,17 @@ from os import PathLike
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError
 
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.retrieval import WordMethod
 from mtadapt.encoding.tags import Tagging
-from mtadapt.errors import UserError
+from mtadapt.errors import DamagedFileError, UserError
 from mtadapt.store.files import read_manifest
 
 DESCRIPTION = "translator.json"
+README, REQUIREMENTS, CODE = BESIDE_DESCRIPTION = ("README.md", "requirements.txt", "mtadapt")
+"""The parts of an export that its description does not name."""
 
 
 class PrimingDescription(BaseModel):
@@ -45,9 +47,30 @@ class Description(BaseModel):
     memory: list[str] = []
     """The datastore's corpora that people translated, whose exact matches are returned."""
     glossary: str | None = None
+    sizes: dict[str, int] = {}
+    """In an export, the bytes of each file in those folders, which show a copy that broke off."""
 
     @classmethod
     def of_export(cls, folder: str | PathLike[str]) -> Self:
         if not (path := Path(folder, DESCRIPTION)).exists():
             raise UserError(f"There is no {path}. Name a folder that `mtadapt export` wrote.")
-        return cls(**read_manifest(path))
+        try:
+            description = cls(**read_manifest(path))
+        except (DamagedFileError, ValidationError) as error:
+            raise _damaged(path) from error
+        for name, size in description.sizes.items():
+            file = Path(folder, name)
+            if not file.is_file() or file.stat().st_size != size:
+                raise _damaged(file)
+        return description
+
+    def folders(self) -> list[str]:
+        folders = [*self.models, *self.memory]
+        if priming := self.priming:
+            encoders = filter(None, (priming.encoder, priming.sentence_model))
+            folders += [*priming.datastore, *priming.shards, *encoders]
+        return folders
+
+
+def _damaged(path: Path) -> UserError:
+    return UserError(f"{path} is damaged or missing. Copy the export again, or export again.")

@@ -1,25 +1,35 @@
 """A folder that translates alone: models, any datastore, and the code that runs them."""
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from string import Template
 
+from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.symbols import BPE_CODES
 from mtadapt.installation import PACKAGE, PRETRAINED_FAMILY, versions
-from mtadapt.models.bundle import CHECKPOINT, MANIFEST, Bundle
+from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.models.conversion import convert
 from mtadapt.models.protocols import Family
-from mtadapt.store.files import atomic_path, write_lines, write_manifest
-from mtadapt.translator.description import DESCRIPTION, Description, PrimingDescription
+from mtadapt.store.files import read_manifest, write_lines, write_manifest
+from mtadapt.store.model_files import FILES
+from mtadapt.translator.bilingual_files import write_tmx
+from mtadapt.translator.description import (
+    CODE,
+    DESCRIPTION,
+    README,
+    REQUIREMENTS,
+    Description,
+    PrimingDescription,
+)
+from mtadapt.translator.export_folder import LEARNT_TEXT, contents_in_words, filling, public_name
 from mtadapt.translator.terms.glossary import Glossary
 
-_OF_THE_WORKFLOW = shutil.ignore_patterns(
-    ".*", "spec.json", "usage.json", "checkpoints", "tensorboard", "*-int8", CHECKPOINT
-)
-_ALL_BUT_THE_TEXT = shutil.ignore_patterns(".*", "spec.json", "usage.json", "removed.tsv")
-_Ignore = Callable[[str, list[str]], Iterable[str]]
+# Only what is listed leaves the store, as a job's other files may quote the user's text.
+_OF_A_DATASTORE = ("encoded.json", "sections", "ids.*", "lengths.*")
+_OF_AN_INDEX = ("keys.json", "*.npy")
+_GLOSSARY = "glossary.tmx"
 _NOT_NEEDED_CODE = shutil.ignore_patterns(
     "__pycache__",
     "workflow",
@@ -33,7 +43,7 @@ _NOT_NEEDED_CODE = shutil.ignore_patterns(
     "console",
 )
 _ALWAYS = (
-    *("ctranslate2", "langcodes", "numpy", "pydantic", "regex", "sentence-splitter"),
+    *("babel", "ctranslate2", "langcodes", "numpy", "pydantic", "regex", "sentence-splitter"),
     *("rapidfuzz", "sentencepiece", "xxhash"),
     # For documents, glossaries and memories
     *("defusedxml", "lxml", "markdown-it-py", "openpyxl", "polib", "srt", "webvtt-py", "xopen"),
@@ -58,80 +68,125 @@ From Python, in this folder or wherever mtadapt is installed:
 import mtadapt
 translator = mtadapt.load("path/to/this/folder")
 print(translator.translate("Some text."))
-```$datastore""")
-_HOLDS_A_DATASTORE = (
-    "\n\nThe system is primed, so this folder holds the sentences of its translation memory."
-)
+```
+
+$contents""")
 
 
-def write_export(description: Description, destination: Path) -> None:
+def write_export(description: Description, destination: Path) -> str:
+    """Write the folder, and return what it holds, in words."""
     with filling(destination) as folder:
         export = description.model_copy(deep=True)
-        export.models = _copy_all(description.models, folder, "models")
         bundles = [Bundle.open(Path(source)) for source in description.models]
         needs_family = len(bundles) > 1 or not bundles[0].converted.exists()
+        export.models = [f"models/{number}" for number in range(len(bundles))]
         for bundle, place in zip(bundles, export.models, strict=True):
-            copy = Bundle.open(folder / place)
-            # A pretrained model is too large to hold twice for the sake of a GPU without cuBLAS.
-            if needs_family or bundle.family_name != PRETRAINED_FAMILY:
-                bundle.family.copy_weights(bundle.checkpoint, copy.checkpoint)
-            if description.decode.int8:
-                _copy_int8(bundle, copy)
+            _copy_model(bundle, folder / place, needs_family, bool(description.decode.int8))
+        contents = [f"The model{'s' if bundles[1:] else ''}. {LEARNT_TEXT}"]
         if priming := export.priming:
-            priming.datastore = _copy_all(priming.datastore, folder, "store")
-            priming.shards = _copy_all(priming.shards, folder, "index")
+            pairs = sum(EncodedCorpus(Path(part)).lines for part in priming.datastore)
+            contents.append(
+                f"The datastore that primes the system: {pairs:,} sentence pairs, which whoever "
+                "has the folder can read."
+            )
+            priming.datastore = _copy_all(priming.datastore, folder, "store", _OF_A_DATASTORE)
+            priming.shards = _copy_all(priming.shards, folder, "index", _OF_AN_INDEX)
             if priming.encoder:
                 encoder, priming.encoder = Bundle.open(Path(priming.encoder)), "encoder"
                 _copy_encoder(encoder, folder / priming.encoder)
                 needs_family |= not encoder.converted.exists()
             if priming.sentence_model:
-                (priming.sentence_model,) = _copy_all([priming.sentence_model], folder, "encoder")
-        export.memory = _copy_all(description.memory, folder, "memory", _ALL_BUT_THE_TEXT)
+                _copy_tree(Path(priming.sentence_model, FILES), folder / "encoder" / FILES)
+                priming.sentence_model = "encoder"
+        export.memory = [f"memory/{number}" for number in range(len(description.memory))]
+        for source, place in zip(description.memory, export.memory, strict=True):
+            _copy_text(Corpus(Path(source)), description.langs, folder / place)
         if description.glossary:
-            Glossary.read(Path(description.glossary), description.langs)
-            export.glossary = f"glossary{''.join(Path(description.glossary).suffixes)}"
-            shutil.copyfile(description.glossary, folder / export.glossary)
+            terms = Glossary.read(Path(description.glossary), description.langs).pairs()
+            write_tmx(folder / _GLOSSARY, description.langs, terms)
+            export.glossary = _GLOSSARY
+            contents.append(
+                f"The glossary's {len(terms):,} term(s), and no other part of its file."
+            )
+        export.sizes = _sizes(folder, export.folders())
         write_manifest(folder / DESCRIPTION, export.model_dump(by_alias=True))
-        shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=_NOT_NEEDED_CODE)
-        _write_instructions(description, folder, bundles[0].family if needs_family else None)
-
-
-@contextmanager
-def filling(destination: Path) -> Iterator[Path]:
-    """An empty folder stays the same folder, as a shell may be in it or a disk mounted on it."""
-    whole = destination / ".export" if destination.exists() else destination
-    with atomic_path(whole) as scratch:
-        yield scratch
-    if whole != destination:
-        for path in whole.iterdir():
-            path.rename(destination / path.name)
-        whole.rmdir()
+        _copy_tree(PACKAGE, folder / CODE, _NOT_NEEDED_CODE)
+        in_words = contents_in_words([*contents, "mtadapt's code for translating."])
+        family = bundles[0].family if needs_family else None
+        _write_instructions(description, folder, family, in_words)
+    return in_words
 
 
 def _copy_all(
-    sources: Iterable[str], folder: Path, kind: str, ignore: _Ignore = _OF_THE_WORKFLOW
+    sources: Iterable[str], folder: Path, kind: str, patterns: Sequence[str]
 ) -> list[str]:
-    places = {f"{kind}/{number}": source for number, source in enumerate(sources)}
+    places = {f"{kind}/{number}": Path(source) for number, source in enumerate(sources)}
     for place, source in places.items():
-        shutil.copytree(source, folder / place, ignore=ignore)
+        (folder / place).mkdir(parents=True)
+        for pattern in patterns:
+            for path in source.glob(pattern):
+                shutil.copyfile(path, folder / place / path.name)
     return list(places)
+
+
+def _copy_tree(
+    source: Path, place: Path, ignore: Callable[[str, list[str]], set[str]] | None = None
+) -> None:
+    """`shutil.copytree` would go on after a full disk, and then list every file that failed."""
+    place.mkdir(parents=True)
+    names = [path.name for path in source.iterdir()]
+    for name in set(names) - (ignore(str(source), names) if ignore else set()):
+        if (source / name).is_dir():
+            _copy_tree(source / name, place / name, ignore)
+        else:
+            shutil.copyfile(source / name, place / name)
+
+
+def _copy_text(corpus: Corpus, langs: Sequence[str], place: Path) -> None:
+    """Without the documents' ids, and without what cleaning removed."""
+    segments = (Segment(segment.texts, 0) for segment in corpus.segments(langs))
+    write_manifest(place / "corpus.json", write_corpus(place, langs, segments))
+
+
+def _copy_vocabulary(source: Bundle, place: Path) -> Bundle:
+    source.vocabulary.copy_to(place, source.langs)
+    manifest = read_manifest(source.folder / MANIFEST)
+    if parent := manifest.get("pretrained"):
+        parent["name"] = public_name(parent)
+    write_manifest(place / MANIFEST, manifest)
+    return Bundle.open(place)
+
+
+def _copy_model(source: Bundle, place: Path, needs_family: bool, int8: bool) -> None:
+    copy = _copy_vocabulary(source, place)
+    if source.converted.exists():
+        _copy_tree(source.converted, copy.converted)
+    # A pretrained model is too large to hold twice for the sake of a GPU without cuBLAS.
+    if needs_family or source.family_name != PRETRAINED_FAMILY:
+        source.family.copy_weights(source.checkpoint, copy.checkpoint)
+    if int8:
+        _copy_int8(source, copy)
 
 
 def _copy_int8(source: Bundle, copy: Bundle) -> None:
     if source.converted_int8.exists():
-        shutil.copytree(source.converted_int8, copy.converted_int8)
+        _copy_tree(source.converted_int8, copy.converted_int8)
     elif source.converted.exists():
         convert(source.load().ctranslate2_spec(), copy.converted_int8, int8=True)
 
 
 def _copy_encoder(source: Bundle, place: Path) -> None:
-    source.vocabulary.copy_to(place, source.langs)
-    shutil.copyfile(source.folder / MANIFEST, place / MANIFEST)
+    copy = _copy_vocabulary(source, place)
     if source.converted.exists():
         spec = source.load().ctranslate2_spec(encoder_only=True)
-        convert(spec, Bundle.open(place).converted_encoder)
+        convert(spec, copy.converted_encoder)
     else:
-        source.family.copy_weights(source.checkpoint, place / CHECKPOINT)
+        source.family.copy_weights(source.checkpoint, copy.checkpoint)
+
+
+def _sizes(folder: Path, places: Iterable[str]) -> dict[str, int]:
+    paths = sorted(path for place in places for path in (folder / place).rglob("*"))
+    return {str(path.relative_to(folder)): path.stat().st_size for path in paths if path.is_file()}
 
 
 def _for_retrieval(priming: PrimingDescription) -> list[str]:
@@ -140,7 +195,9 @@ def _for_retrieval(priming: PrimingDescription) -> list[str]:
     return ["faiss-cpu", *(["sentence-transformers"] if priming.sentence_model else [])]
 
 
-def _write_instructions(description: Description, folder: Path, family: Family | None) -> None:
+def _write_instructions(
+    description: Description, folder: Path, family: Family | None, contents: str
+) -> None:
     needed = (
         *_ALWAYS,
         *(_FOR_BPE if any(folder.rglob(BPE_CODES)) else ()),
@@ -149,12 +206,12 @@ def _write_instructions(description: Description, folder: Path, family: Family |
     )
     # A local suffix, as in +cpu, is found on no public index.
     pins = {name: f"=={version.partition('+')[0]}" for name, version in versions(needed).items()}
-    write_lines(folder / "requirements.txt", (name + pins.get(name, "") for name in sorted(needed)))
+    write_lines(folder / REQUIREMENTS, (name + pins.get(name, "") for name in sorted(needed)))
     install = "pip install -r requirements.txt"
     readme = _README.substitute(
         system=description.system,
         direction="-".join(description.langs),
         install=f"{install}\n{family.install}" if family and family.install else install,
-        datastore=_HOLDS_A_DATASTORE if description.priming or description.memory else "",
+        contents=contents,
     )
-    write_lines(folder / "README.md", [readme])
+    write_lines(folder / README, [readme])

@@ -22,8 +22,6 @@ def open_translator(
     threads: int = 1,
     gpus: int = 0,
     fast_path: bool | None = None,
-    *,
-    int8_by_default: bool = False,
 ) -> Translator:
     """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0."""
     first, *others = bundles = [Bundle.open(folder, threads) for folder in folders]
@@ -35,8 +33,7 @@ def open_translator(
         how = "it decodes on the CPU" if is_converted else f"{first.family_name} decodes on the GPU"
         log.warning(f"CTranslate2 cannot load libcublas.so.12, so {how}")
     if is_converted:
-        int8 = int8_by_default if decoding.int8 is None else decoding.int8
-        engine = _ctranslate2(first, gpus, int8 and not gpus)
+        engine = _ctranslate2(first, gpus, bool(decoding.int8) and not gpus)
     else:
         if others:
             _share_vocabulary(bundles)

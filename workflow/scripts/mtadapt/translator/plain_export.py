@@ -9,7 +9,7 @@ from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.store.files import read_manifest, write_lines
 from mtadapt.translator.description import Description
-from mtadapt.translator.export import filling
+from mtadapt.translator.export_folder import LEARNT_TEXT, contents_in_words, filling, public_name
 
 _README = Template("""---
 language: [$languages]
@@ -32,10 +32,13 @@ print(tokenizer.decode(model.generate(**inputs)[0], skip_special_tokens=True))
 Use this folder's tokeniser, as the ids are not the parent's.
 
 Check doses and signs. Unlike `mtadapt translate`, transformers neither carries over nor reports a
-character that the model lacks or saw too seldom, such as `≥` or `⁶`. It may drop or change one.""")
+character that the model lacks or saw too seldom, such as `≥` or `⁶`. It may drop or change one.
+
+$contents""")
 
 
-def write_plain_export(description: Description, destination: Path) -> None:
+def write_plain_export(description: Description, destination: Path) -> str:
+    """Write the folder, and return what it holds, in words."""
     bundle, *others = (Bundle.open(Path(folder)) for folder in description.models)
     reasons = {
         "does not descend from a `pretrained` model": bundle.family_name != PRETRAINED_FAMILY,
@@ -55,6 +58,7 @@ def write_plain_export(description: Description, destination: Path) -> None:
     tags = {slot: name for slot, name in enumerate(names) if slot in (bundle.slots or ())}
     decode, parent = description.decode, manifest["pretrained"]
     beams = {"num_beams": decode.beam, "length_penalty": decode.length_penalty}
+    contents = contents_in_words([f"The model. {LEARNT_TEXT}"])
     with filling(destination) as folder:
         prompt = write_plain_folder(bundle, tags, beams if decode.beam > 1 else {}, folder)
         lead = prompt + "".join(
@@ -65,7 +69,9 @@ def write_plain_export(description: Description, destination: Path) -> None:
             direction="-".join(description.langs),
             languages=", ".join(map(repr, description.langs)),
             licence=f"license: {parent['licence']!r}\n" if parent["licence"] else "",
-            parent="@".join(filter(None, [parent["name"], parent["commit"]])),
+            parent="@".join(filter(None, [public_name(parent), parent["commit"]])),
             prefix=repr(lead and f"{lead} "),
+            contents=contents,
         )
         write_lines(folder / "README.md", [readme])
+    return contents

@@ -37,18 +37,20 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
     like = like or next(iter(system.members[0].dev), None)
     if like and like not in plan.catalogue.corpora:
         raise UserError(f"--like: {unknown('corpus', like, plan.catalogue.corpora)}")
+    models = _folders(plan, system, plan.models.members(system))
+    priming = _priming(plan, system) if isinstance(system, System) else None
     return Description(
         system=name,
         langs=system.langs,
         tagging=system.input_tagging(plan.catalogue.origin(like) if like else Origin("in", "")),
-        models=_folders(plan, system, plan.models.members(system)),
+        models=models,
         search=Decode(**system.decode.model_dump(include=set(Decode.model_fields))),
         fast_path=plan.layers.resources.fast_path,
         section=_usual_section(plan.corpora.imported(like)) if like else "US",
         headings=plan.sources.sections_by_heading(system.langs),
-        priming=_priming(plan, system) if isinstance(system, System) else None,
+        priming=priming,
         is_primed=bool(system.retrievers.decoding),
-        memory=_memory(plan, system),
+        memory=_memory(plan, system) if priming else [],
         glossary=system.decode.glossary
         and str(Path(system.decode.glossary).expanduser().resolve()),
     )
@@ -118,7 +120,10 @@ def _priming(plan: Plan, system: System) -> PrimingDescription | None:
     if (min_sim := system.decode.min_sim) == "auto":
         _folders(plan, system, [threshold := plan.priming.threshold(system)])
         if (min_sim := threshold.result()["min_sim"]) is None:
-            log.warning(never_primes(system.name))
+            log.warning(
+                f"{never_primes(system.name)} So its datastore is not used. "
+                "For exact matches, translate with --memory."
+            )
             return None
     shards = plan.retrieval.index(system, retriever)
     priming = PrimingDescription(

@@ -19,12 +19,12 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from mtadapt.errors import UserError
-from mtadapt.languages import among
-from mtadapt.translator.documents import DocumentTranslator, Translation
+from mtadapt.languages import among, as_tag
+from mtadapt.translator.documents import Translation
 from mtadapt.translator.formats.names import BY_SUFFIX
 from mtadapt.translator.server import limits
-from mtadapt.translator.server.batching import Batcher
 from mtadapt.translator.server.downloads import Downloads
+from mtadapt.translator.server.reloading import Reloading, UnreadableError
 from mtadapt.translator.server.requests import Fields, Gate
 
 log = logging.getLogger(__name__)
@@ -34,9 +34,11 @@ _SAFE = {
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
 }
+# LibreTranslate's own codes, which its clients send.
+_LIBRETRANSLATE_CODES = {"zt": "zh-Hant", "pb": "pt-BR"}
 
 
-def application(translator: DocumentTranslator, key: str | None) -> Starlette:
+def application(translator: Reloading, key: str | None) -> Starlette:
     api = _Api(translator, Gate(key))
     routes = [
         *(Route(path, _page) for path in _PAGE),
@@ -59,12 +61,12 @@ def application(translator: DocumentTranslator, key: str | None) -> Starlette:
 
 
 class _Api:
-    def __init__(self, translator: DocumentTranslator, gate: Gate) -> None:
-        self._translator = translator.through(Batcher(translator.translate_sentences).translate)
+    def __init__(self, translator: Reloading, gate: Gate) -> None:
+        self._translator = translator
         self._gate, self._langs, self._downloads = gate, translator.langs, Downloads()
         self._threads = ThreadPoolExecutor(limits.MOST_REQUESTS)
         # The model reads one language, so this is an assumption and no finding.
-        self._detected = {"confidence": 0, "language": self._langs[0]}
+        self._detected = {"confidence": 0, "language": as_tag(self._langs[0])}
 
     async def translate(self, request: Request) -> Response:
         async with self._gate.admitting(request) as fields:
@@ -73,7 +75,7 @@ class _Api:
             if format_ not in ("text", "html"):
                 raise HTTPException(400, "Invalid request: format is text or html.")
             translations = await asyncio.gather(
-                *(self._translated(text.encode(errors="replace"), "q", format_) for text in texts)
+                *(self._translated(text.encode(), "q", format_) for text in texts)
             )
         answer: dict[str, list[Any]] = {
             "translatedText": [own.content.decode() for own in translations]
@@ -115,7 +117,7 @@ class _Api:
 
     async def languages(self, _: Request) -> Response:
         source, target = map(_named, self._langs)
-        return JSONResponse([{**source, "targets": self._langs[1:]}, {**target, "targets": []}])
+        return JSONResponse([{**source, "targets": [target["code"]]}, {**target, "targets": []}])
 
     async def settings(self, _: Request) -> Response:
         source, target = map(_named, self._langs)
@@ -133,23 +135,26 @@ class _Api:
         )
 
     def _check_languages(self, fields: Fields) -> None:
-        for side, own in zip(("source", "target"), self._langs, strict=True):
+        for side, lang in zip(("source", "target"), self._langs, strict=True):
             if not isinstance(code := fields.get(side), str) or not code:
                 raise HTTPException(400, f"Invalid request: missing {side} parameter")
-            if (side, code) != ("source", "auto") and not among(code[:20], [own]):
-                direction = " to ".join(self._langs)
+            tag = _LIBRETRANSLATE_CODES.get(code.lower(), code[:20])
+            if (side, code) != ("source", "auto") and not among(tag, [lang]):
+                direction = " to ".join(map(as_tag, self._langs))
                 raise HTTPException(
                     400, f"{code[:20]} is not supported as the {side}. This translates {direction}."
                 )
 
     async def _translated(self, content: bytes, name: str, format_: str) -> Translation:
         def work() -> Translation:
-            return self._translator.translate_document(
+            return self._translator.current().translate_document(
                 content, name, format_, placeholders=True, most_sentences=limits.MOST_SENTENCES
             )
 
         try:
             return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+        except UnreadableError as error:
+            raise HTTPException(503, str(error)) from None
         except UserError as error:
             raise HTTPException(400, str(error)) from None
         except Exception as error:
@@ -174,7 +179,7 @@ def _texts(fields: Fields) -> list[str]:
 
 
 def _named(lang: str) -> dict[str, str]:
-    return {"code": lang, "name": Language.get(lang).display_name()}
+    return {"code": as_tag(lang), "name": Language.get(lang).display_name()}
 
 
 async def _page(request: Request) -> Response:

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import re
 import secrets
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from ipaddress import ip_address
 from typing import Any
@@ -18,6 +19,7 @@ from mtadapt.translator.server import limits
 Fields = Mapping[str, Any]
 # A character may take twelve bytes once it is escaped, and a form has some bytes of its own.
 _MOST_TEXT_BYTES, _FOR_A_FORM = 12 * limits.MOST_CHARACTERS, 20_000
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Gate:
@@ -36,7 +38,7 @@ class Gate:
         bounded = _bounded(request, most + _FOR_A_FORM)
         try:
             fields = await _fields(bounded)
-            given = str(fields.get("api_key") or "").encode(errors="replace")
+            given = str(fields.get("api_key") or "").encode()
             if self.key and not secrets.compare_digest(given, self.key.encode()):
                 raise HTTPException(403, "Invalid API key")
             yield fields
@@ -81,16 +83,35 @@ def _bounded(request: Request, most_bytes: int) -> Request:
 
 
 async def _fields(request: Request) -> Fields:
+    in_address = request.query_params.multi_items()
     try:
         async with asyncio.timeout(limits.SECONDS_TO_SEND):
             if "json" not in request.headers.get("content-type", ""):
                 form = await request.form(max_files=1, max_fields=20)
-                return {**request.query_params, **form}
-            fields = json.loads(await request.body())
+                return _each_once([*in_address, *form.multi_items()])
+            fields = json.loads(await request.body(), object_pairs_hook=_each_once)
     except TimeoutError:
         raise HTTPException(408, "The request took too long to arrive.") from None
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):
         raise HTTPException(400, "Invalid request: the body is no JSON object.")
-    return {**request.query_params, **fields}
+    return _each_once([*in_address, *fields.items()])
+
+
+def _each_once(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """Of a repeated field, one value would be dropped without a word."""
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        _require_unicode(name, *(value if isinstance(value, list) else [value]))
+        if name in fields and (name == "q" or fields[name] != value):
+            advice = " For several texts, send JSON with a list in q." if name == "q" else ""
+            raise HTTPException(400, f"Invalid request: {name[:20]} is given twice.{advice}")
+        fields[name] = value
+    return fields
+
+
+def _require_unicode(*values: object) -> None:
+    """JSON can spell half of a surrogate pair, which is no character."""
+    if any(isinstance(value, str) and _SURROGATE.search(value) for value in values):
+        raise HTTPException(400, "Invalid request: it holds a lone surrogate. Send valid Unicode.")

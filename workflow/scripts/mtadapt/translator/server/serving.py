@@ -1,6 +1,8 @@
 """Listening on an address."""
 
 import socket
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import python_multipart  # noqa: F401 (Starlette would miss it only at the first form.)
 import uvicorn
@@ -9,6 +11,7 @@ from mtadapt.errors import UserError
 from mtadapt.installation import KEY_VARIABLE
 from mtadapt.translator.documents import DocumentTranslator
 from mtadapt.translator.server.api import application
+from mtadapt.translator.server.reloading import Reloading
 from mtadapt.translator.server.requests import is_loopback
 
 
@@ -25,7 +28,14 @@ def listening(host: str, port: int, key: str | None) -> socket.socket:
         raise UserError(f"Cannot listen on {host}, port {port}: {error}") from error
 
 
-def run(translator: DocumentTranslator, listener: socket.socket, key: str | None) -> None:
+def run(
+    open_translator: Callable[[], DocumentTranslator],
+    watched: Sequence[Path],
+    listener: socket.socket,
+    key: str | None,
+) -> None:
+    """Serve until a signal comes. An edit to a `watched` file opens the translator again."""
+    translator = Reloading(open_translator, watched)
     host, port = listener.getsockname()[:2]
     address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     print(f"Translating {' to '.join(translator.langs)} at {address} (Ctrl-C stops)", flush=True)

@@ -57,6 +57,10 @@ class Glossary:
     def read(cls, path: Path, langs: Sequence[str]) -> Self:
         return cls(read_entries(path, langs, "glossary"), path)
 
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each term with its translations, as a glossary's file gives them."""
+        return [(term.source, BETWEEN_FORMS.join(term.forms)) for term in self._terms.values()]
+
     def find(self, source: str) -> list[Occurrence]:
         """Where terms overlap, the longest counts."""
         spans, words = [own.span() for own in _WORD.finditer(source)], _words(source)

@@ -1,0 +1,65 @@
+"""Opening the server's translator again when its glossary or its memory is edited."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from threading import Lock
+
+from mtadapt.errors import UserError
+from mtadapt.translator.documents import DocumentTranslator
+from mtadapt.translator.markup.sentences import Sentence
+from mtadapt.translator.sentence_translator import Translated
+from mtadapt.translator.server.batching import Batcher
+
+log = logging.getLogger(__name__)
+
+
+class UnreadableError(Exception):
+    """An edit has left a watched file unusable. Its old content is not served in its place."""
+
+
+class Reloading:
+    def __init__(
+        self, open_translator: Callable[[], DocumentTranslator], watched: Sequence[Path]
+    ) -> None:
+        self._open, self._watched, self._lock = open_translator, watched, Lock()
+        self._versions = list(map(_version, watched))
+        self._translator = open_translator()
+        self._is_readable = True
+        self._batcher = Batcher(self._translate_sentences)
+        self.langs = self._translator.langs
+
+    def current(self) -> DocumentTranslator:
+        """A translator with the files as they are now, for any thread to use."""
+        with self._lock:
+            versions = list(map(_version, self._watched))
+            if versions != self._versions:
+                self._versions = versions
+                self._reload()
+            if not self._is_readable:
+                raise UnreadableError(
+                    "The glossary or the memory was edited, and cannot be read. "
+                    "The server's log says why."
+                )
+            return self._translator.through(self._batcher.translate)
+
+    def _reload(self) -> None:
+        self._is_readable = False
+        try:
+            self._translator = self._open()
+        except (UserError, OSError) as error:
+            log.error(f"error: {error} Nothing is translated until that is corrected.")
+        else:
+            self._is_readable = True
+
+    def _translate_sentences(self, sentences: Sequence[Sentence]) -> list[Translated]:
+        return self._translator.translate_sentences(sentences)
+
+
+def _version(path: Path) -> tuple[int, ...] | None:
+    """None while the file is away, as when an editor replaces it."""
+    try:
+        stat = path.stat()
+    except OSError:
+        return None
+    return stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
