@@ -10,6 +10,7 @@ import pytest
 from forked import run_mtadapt, run_snakemake
 from projects import Project
 
+SPLIT = '{"format": 1, "name": "exam", "corpus": "notes", "recipe": {}, "draw": ""}'
 FILES = {
     "in.txt": "The dose.\n",
     "tm.en": "One.\nTwo.\n",
@@ -18,7 +19,7 @@ FILES = {
     "papers/a.tsv": "A cat.\tUn chat.\n",
     "code/mine.py": "from helper import keep\n",
     "code/helper.py": "def keep(*texts):\n    return True\n",
-    "splits/exam.json": "{}",
+    "splits/exam.split.json": SPLIT,
     "more.yaml": "decode: {beam: 1}\n",
     "old.txt": "An earlier translation.\n",
     "export/old.txt": "An earlier translation.\n",
@@ -50,7 +51,7 @@ def built(tmp_path_factory):
         "translate mine in.txt -o link.fr",
         "translate mine in.txt -o papers/a.tsv",
         "translate mine in.txt -o code/helper.py",
-        "translate mine in.txt -o splits/exam.json",
+        "translate mine in.txt -o splits/exam.split.json",
         "translate mine in.txt --configfile more.yaml -o more.yaml",
         "translate mine in.txt -o old.txt --flags old.txt",
         "translate ./export in.txt -o exam.fr",

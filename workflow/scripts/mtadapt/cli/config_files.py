@@ -11,16 +11,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mtadapt.cli.outputs import InputFile
-from mtadapt.cli.project import load_config
+from mtadapt.cli.project import load_config, results_of
 from mtadapt.config.layers import Layers
 from mtadapt.config.locations import files_at
 from mtadapt.errors import UserError
 from mtadapt.installation import ROOT
 from mtadapt.languages import spellings
+from mtadapt.store import splits
 from mtadapt.store.files import Json
 from mtadapt.store.model_files import CONFIG
+from mtadapt.store.traces import Traces
 
-_WITH_PATTERNS = {"path", "depends_on", "pretrained"}
+_WITH_PATTERNS = {"path", "pretrained"}
 
 
 class _Value(NamedTuple):
@@ -33,7 +35,8 @@ def files_of_config(arguments: Namespace) -> Iterator[InputFile]:
     for path in (folder / "config.yaml", *arguments.configfile, ROOT / "studies"):
         yield InputFile(path, "a part of the config")
     yield InputFile(folder / "slurm", "the cluster's profile")
-    yield InputFile(folder / "splits", "the record of a held-out set")
+    for path in (folder / splits.FOLDER).glob("*.split.json"):
+        yield InputFile(path, "the record of a held-out set")
     named: list[InputFile] = []
     # Its paths start from its folder. A config that cannot be read names no file.
     with chdir(folder), suppress(UserError):
@@ -42,6 +45,9 @@ def files_of_config(arguments: Namespace) -> Iterator[InputFile]:
 
 
 def _named_files(config: Json) -> Iterator[InputFile]:
+    for path in Traces(results_of(config) / "store").files():
+        if path.is_file():
+            yield InputFile(path.absolute(), "read by a function of the config")
     values = list(_values(config))
     with suppress(UserError):
         for _, layer in Layers.load(config, ROOT / "studies").by_owner():

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from mtadapt.cluster import sizing
 from mtadapt.errors import UserError
 from mtadapt.stages.corpora import SelectSpec
+from mtadapt.stages.held_out import HoldOutSpec
 from mtadapt.stages.kinds import ModelSpec, ShardSpec
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, TrainSpec
 from mtadapt.stages.sources import DownloadSpec, FetchModelSpec, SynthesiseSpec
@@ -37,6 +38,8 @@ class Estimate(NamedTuple):
     informed: int
     """How many of the jobs have finished ones like them."""
     awaits_a_model: bool
+    reusable_trainings: int
+    """How many of the trainings an earlier run may have done."""
 
 
 class _Cost(NamedTuple):
@@ -49,6 +52,9 @@ def estimate(store: Store, due: Mapping[Job, int], threads: int) -> Estimate:
     informed, factors = 0, cache(partial(_factors, store))
     gpu_seconds = cpu_seconds = stored = 0.0
     for job, gpus in due.items():
+        if isinstance(job.spec, TrainSpec) and store.equivalent(job):
+            informed += 1
+            continue
         guess, learnt = _guess(job, gpus), factors(job.stage.name, bool(gpus))
         seconds = guess.seconds * (learnt.seconds if learnt else 1)
         gpu_seconds += seconds * gpus
@@ -56,7 +62,10 @@ def estimate(store: Store, due: Mapping[Job, int], threads: int) -> Estimate:
         stored += guess.stored_bytes * (learnt.stored_bytes if learnt else 1)
         informed += bool(learnt)
     awaits = any(isinstance(job.spec, FetchModelSpec) for job in due)
-    return Estimate(gpu_seconds / 3600, cpu_seconds / 3600, stored, len(due), informed, awaits)
+    reusable = sum(isinstance(job.spec, TrainSpec) and store.may_be_reused(job) for job in due)
+    return Estimate(
+        gpu_seconds / 3600, cpu_seconds / 3600, stored, len(due), informed, awaits, reusable
+    )
 
 
 def in_words(found: Estimate) -> str:
@@ -70,6 +79,11 @@ def in_words(found: Estimate) -> str:
     if found.awaits_a_model:
         millions = sizing.USUAL_PRETRAINED_PARAMETERS / 1e6
         basis += f".\nUntil it is downloaded, a model is taken to have {millions:.0f}M weights"
+    if found.reusable_trainings:
+        basis += (
+            f".\n{found.reusable_trainings:,} of the trainings are stored already, and are taken "
+            "over in seconds if their text proves unchanged"
+        )
     return (
         f"Estimate for {found.jobs:,} job(s): {_hours(found.gpu_hours)} GPU-hours, "
         f"{_hours(found.cpu_hours)} CPU-hours and {disk} of disk.\n{basis}."
@@ -139,7 +153,8 @@ def _text_bytes(job: Job) -> float:
         elif upstream := artefact_of(source):
             total += _text_bytes(upstream)
     if isinstance(spec, SelectSpec):
-        lines = spec.hold_out or spec.sample
         total *= spec.share[1] - spec.share[0]
-        return min(total, lines * _BYTES_A_LINE) if lines else total
+        return min(total, spec.sample * _BYTES_A_LINE) if spec.sample else total
+    if isinstance(spec, HoldOutSpec):
+        return min(total, spec.lines * _BYTES_A_LINE)
     return total / spec.shards if isinstance(spec, ShardSpec) else total

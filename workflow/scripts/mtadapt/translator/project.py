@@ -118,7 +118,7 @@ def _priming(plan: Plan, system: System) -> PrimingDescription | None:
     if not (retriever := system.retrievers.decoding) or not system.priming:
         return None
     if (min_sim := system.decode.min_sim) == "auto":
-        _folders(plan, system, [threshold := plan.priming.threshold(system)])
+        (threshold,) = _finished(plan, system, [plan.priming.threshold(system)])
         if (min_sim := threshold.result()["min_sim"]) is None:
             log.warning(
                 f"{never_primes(system.name)} So its datastore is not used. "
@@ -154,7 +154,15 @@ def _memory(plan: Plan, system: Translating) -> list[str]:
 
 
 def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]]) -> list[str]:
-    _require_whole(plan.store, artefacts)
+    return [str(artefact.folder.resolve()) for artefact in _finished(plan, system, artefacts)]
+
+
+def _finished(
+    plan: Plan, system: Translating, planned: Sequence[Artefact[Spec]]
+) -> list[Artefact[Spec]]:
+    """These artefacts, or the stored ones that stand in for them until the next run."""
+    _require_whole(plan.store, planned)
+    artefacts = list(map(plan.store.stand_in, planned))
     if not all(artefact.manifest.exists() for artefact in artefacts):
         targets = [f"models/{member.name}/model.pt" for member in system.members]
         if system.retrievers.decoding:
@@ -164,4 +172,4 @@ def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]
             f"mtadapt run {' '.join(str(plan.results / target) for target in targets)}"
             + _offer_of_runs(plan.store, system.name)
         )
-    return [str(artefact.folder.resolve()) for artefact in artefacts]
+    return artefacts

@@ -16,6 +16,7 @@ from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
 from mtadapt.installation import QUIET_VARIABLE, versions
 from mtadapt.plan import targets
+from mtadapt.plan.models.coverage import unseen_text_notices
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
@@ -53,6 +54,7 @@ class PlannedWiring:
         self._resolve = cache(self._resolve_once)
         self._in_conda = bool(workflow.deployment_settings.deployment_method)
         self._due: set[Artefact[Spec]] = set()
+        self._announced: set[Artefact[Spec]] = set()
         self.max_gpus = site.max_gpus
         wanted = self._plan.layers.resources
         gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
@@ -73,6 +75,8 @@ class PlannedWiring:
         artefact, earlier_jobs = self._artefact(folder_name), self._earlier_jobs
         inputs = artefact.input_files()
         inputs["read_through"] = sorted({str(own.manifest) for own in artefact.read_through()})
+        if isinstance(artefact.spec, TrainSpec) and not artefact.manifest.exists():
+            self._announce(artefact)
         if self._is_real_run:
             # A conda environment has packages of its own.
             if not self._in_conda and not artefact.manifest.exists():
@@ -145,6 +149,13 @@ class PlannedWiring:
         with _exit_plainly():
             is_module = self._plan.in_module
             return ForeignFiles(self._workflow, self._plan).made_by_rules() if is_module else []
+
+    def _announce(self, training: Artefact[Spec]) -> None:
+        """Say what a user should know before any job starts."""
+        if training not in self._announced:
+            self._announced.add(training)
+            for notice in unseen_text_notices(self._plan, [training]):
+                print(f"warning: {notice}", file=sys.stderr)
 
     def _print_estimate(self) -> None:
         """At the end of a dry run. A cluster is taken to have GPUs."""

@@ -36,7 +36,10 @@ def take_inventory(
     stored = plan.store.on_disk()
     # A job of another config may be queued or running, and needs its inputs too.
     active = [each for each in stored if each.key in queued_keys or locks.is_busy(each.folder)]
-    used = {*defined_keys, *_keys_behind(active)}
+    # Until the next run, a folder of an earlier release may stand in for one that is due.
+    due = [each for each in plan.store if each.spec.is_reusable and not each.manifest.exists()]
+    stand_ins = set(map(plan.store.stand_in, due)).difference(due)
+    used = {*defined_keys, *_keys_behind([*active, *stand_ins])}
     return [Stored(each, each.key in used, bool(plan.store.damage(each))) for each in stored]
 
 
