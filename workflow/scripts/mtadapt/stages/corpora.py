@@ -40,6 +40,9 @@ class CleanSpec(CorpusSpec):
     protected: Sequence[CorpusInput]
     protected_ids: Sequence[File]
     language_id: File | None = None
+    """A fastText model."""
+    py3langid: OffIfEmpty[bool] = False
+    """Whether languages are identified by that package instead."""
     duplicates: bool | None = None
     min_words: int | None = None
     max_words: int | None = None

@@ -151,7 +151,7 @@ class CorpusRecipe(Strict):
     role: Literal["train", "dev", "test"] = "train"
     domain: Literal["in", "out"] = "in"
     tag: Name | None = None
-    language_id: Name = "lid176"
+    language_id: Name | None = None
     cleaning: Cleaning = Cleaning()
     """Only what it states is laid over the top-level one."""
     sentence_model: str | None = None

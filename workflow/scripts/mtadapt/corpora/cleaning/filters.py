@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpora.cleaning.language_id import LanguageIdentifier
+from mtadapt.corpora.cleaning.language_filter import LanguageFilter
 from mtadapt.corpora.corpus import UNNAMED, Batch, Corpus, Segment
 from mtadapt.corpora.leaks import LeakIndex
 from mtadapt.corpora.parallel import each_with_result
@@ -75,7 +75,7 @@ class Cleaner:
         langs: Sequence[str],
         filters: Filters,
         protected: Protected,
-        identifier: LanguageIdentifier | None = None,
+        language_filter: LanguageFilter | None = None,
         unlike: NDArray[np.bool_] | None = None,
         refuser_of: Callable[[Segment], str | None] | None = None,
     ) -> None:
@@ -87,7 +87,7 @@ class Cleaner:
         self._langs = langs
         self._filters = filters
         self._protected = protected
-        self._identifier = identifier
+        self._language_filter = language_filter
         self._seen = Seen()
         self._unlike = unlike
         unused = {"similarity": unlike is None, "own_filter": not refuser_of}
@@ -113,8 +113,8 @@ class Cleaner:
             judged[judged] = ~self._seen.add(list(map(exact_hash, pairs)))
             _mark(faults, "duplicate", judged)
         if self._unlike is not None:
-            own, self._unlike = np.split(self._unlike, [len(faults)])
-            _mark(faults, "similarity", own & ~np.array(batch.headings()))
+            unlike, self._unlike = np.split(self._unlike, [len(faults)])
+            _mark(faults, "similarity", unlike & ~np.array(batch.headings()))
         return faults
 
     def _add_faults_of_text(self, begun: tuple[Batch, Faults]) -> Faults:
@@ -124,12 +124,11 @@ class Cleaner:
         sides = list(zip(batch.sides, self._langs, strict=True))
         for reason, holds in self._cheap_faults(sides):
             _mark(faults, reason, holds & is_sentence)
-        if self._identifier:
-            for texts, lang in sides:
-                judged = (faults == _KEPT) & is_sentence
-                candidates = list(compress(texts, judged.tolist()))
-                judged[judged] = self._identifier.are_foreign(candidates, lang)
-                _mark(faults, "language", judged)
+        if self._language_filter:
+            judged = (faults == _KEPT) & is_sentence
+            wrong = self._language_filter.wrong_languages(batch.where(judged.tolist()).sides)
+            judged[judged] = list(map(bool, wrong))
+            _mark(faults, "language", judged)
         if self._refuser_of:
             judged = (faults == _KEPT) & is_sentence
             rows = np.flatnonzero(judged).tolist()
@@ -170,9 +169,9 @@ class Cleaner:
             return f"words: {lengths}; allowed: {filters.min_words or 1} to {most}"
         if reason == "ratio":
             return f"words: {lengths}; allowed: {filters.max_ratio:g} times the other side's"
-        if reason == "language" and self._identifier:
-            foreign = (own for text, own in sides if self._identifier.are_foreign([text], own)[0])
-            return f"not {' or '.join(foreign)}"
+        if reason == "language" and self._language_filter:
+            (wrong,) = self._language_filter.wrong_languages([[text] for text in segment.texts])
+            return f"not {' or '.join(wrong)}"
         if reason == "own_filter" and self._refuser_of:
             return self._refuser_of(segment) or ""
         return ""

@@ -1,62 +1,68 @@
-"""Language identification with fastText."""
+"""Language identifiers, which say how likely a text is to be in each language."""
 
-import logging
 import tempfile
 from collections.abc import Sequence
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 from random import Random
+from typing import Protocol
 
 import fasttext
+from py3langid import langid
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.errors import UserError
-from mtadapt.languages import among, are_alike
 from mtadapt.store.files import atomic_path, write_lines
 
-log = logging.getLogger(__name__)
-
-# lid.176 takes short French lines, such as "Conclusion", for English.
-FEWEST_BYTES_JUDGED = 30
-LEAST_CONFIDENCE = 0.5
+LEAST_PROBABILITY = 1e-4
 LINES_LEARNT_PER_SIDE = 20_000
 _LABEL = "__label__"
 
 
-class LanguageIdentifier:
-    def __init__(self, model: Path, langs: Sequence[str]) -> None:
+class Identifier(Protocol):
+    name: str
+    langs: list[str]
+
+    def likeliest(self, texts: list[str]) -> list[str]:
+        """One language for each text, or nothing. This is the quick call, made for every line."""
+
+    def probabilities(self, text: str) -> dict[str, float]:
+        """By language. Those under `LEAST_PROBABILITY` are left out."""
+
+
+class FastTextIdentifier:
+    def __init__(self, model: Path) -> None:
         try:
             self._model = fasttext.load_model(str(model))
         except ValueError as error:
             raise UserError(f"{model} is not a fastText model. Check `language_ids:`.") from error
-        codes = [label.removeprefix(_LABEL) for label in self._model.get_labels()]
-        self._known = {lang for lang in langs if among(lang, codes)}
-        for lang in sorted(set(langs) - self._known):
-            log.warning(f"{model.name} does not know '{lang}', so that side is not checked")
+        self.name = model.name
+        self.langs = [label.removeprefix(_LABEL) for label in self._model.get_labels()]
 
-    def are_foreign(self, texts: Sequence[str], lang: str) -> list[bool]:
-        """Tell which texts are confidently in another language."""
-        if lang not in self._known:
-            return [False] * len(texts)
-        judged = [is_judged(text) for text in texts]
-        verdicts = iter(self._guessed_foreign(list(compress(texts, judged)), lang))
-        return [
-            has_guess and next(verdicts) and not self._passes_in_lower_case(text, lang)
-            for text, has_guess in zip(texts, judged, strict=True)
-        ]
+    def likeliest(self, texts: list[str]) -> list[str]:
+        guesses, _ = self._model.predict(texts)
+        return [labels[0].removeprefix(_LABEL) if labels else "" for labels in guesses]
 
-    def _guessed_foreign(self, texts: list[str], lang: str) -> list[bool]:
-        guesses, _ = self._model.predict(texts, threshold=LEAST_CONFIDENCE)
-        return [bool(own) and not are_alike(own[0].removeprefix(_LABEL), lang) for own in guesses]
-
-    def _passes_in_lower_case(self, text: str, lang: str) -> bool:
-        """lid.176 takes most text in capitals for English."""
-        is_in_capitals = sum(map(str.isupper, text)) > sum(map(str.islower, text))
-        return is_in_capitals and not self._guessed_foreign([text.lower()], lang)[0]
+    def probabilities(self, text: str) -> dict[str, float]:
+        (labels,), (values,) = self._model.predict([text], k=-1, threshold=LEAST_PROBABILITY)
+        langs = (label.removeprefix(_LABEL) for label in labels)
+        return dict(zip(langs, map(float, values), strict=True))
 
 
-def is_judged(text: str) -> bool:
-    return len(text) >= FEWEST_BYTES_JUDGED or len(text.encode()) >= FEWEST_BYTES_JUDGED
+class LangidIdentifier:
+    """py3langid, whose model is installed with it."""
+
+    name = "py3langid"
+
+    def __init__(self) -> None:
+        self._model = langid.LanguageIdentifier.from_model_file(langid.MODEL_FILE, norm_probs=True)
+        self.langs: list[str] = self._model.labels
+
+    def likeliest(self, texts: list[str]) -> list[str]:
+        return [self._model.classify(text)[0] for text in texts]
+
+    def probabilities(self, text: str) -> dict[str, float]:
+        return {lang: value for lang, value in self._model.rank(text) if value >= LEAST_PROBABILITY}
 
 
 def train_identifier(corpora: Sequence[Corpus], destination: Path) -> None:

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
 from mtadapt.config.catalogue import Scope
+from mtadapt.config.layers import USER
 from mtadapt.config.schema.base import overlay
 from mtadapt.config.schema.corpora import Cleaning, CorpusRecipe, Select
 from mtadapt.config.systems.system import System
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 Keyed = TypeVar("Keyed", bound=Input)
 Comparing = TypeVar("Comparing", bound=ComparingSpec)
+LID176, PY3LANGID = "lid176", "py3langid"
 _NO_FILTERS = dict.fromkeys(Cleaning.model_fields)
 
 
@@ -184,12 +186,15 @@ class CorpusPlanner(Planner):
             # A filter of pairs takes two texts, so one language gets only filters of its own.
             stated = next(filter(None, (own.cleaning.filters for own in lineage)), ())
             functions = () if side else stated
+        is_identified = filters.pop("language")
+        model = self._fasttext_model(name) if is_identified else None
         return CleanSpec(
             corpus=self.with_sections(name),
             protected=_by_key([self.with_sections(n) for n in protected]),
             protected_ids=_by_key(self.id_lists(protected)),
             langs=langs if side else None,
-            language_id=self._language_id(name) if filters.pop("language") else None,
+            language_id=model,
+            py3langid=bool(is_identified) and model is None,
             in_tokens=filters.pop("count") == "tokens",
             similarities=[] if filters["min_similarity"] is None else self.similarities(name),
             filters=tuple(functions),
@@ -197,14 +202,21 @@ class CorpusPlanner(Planner):
             **filters,
         )
 
-    def _language_id(self, corpus_name: str) -> File:
+    def _fasttext_model(self, corpus_name: str) -> File | None:
+        """The one that identifies the corpus's languages. None if py3langid does."""
         corpus = self.catalogue[corpus_name]
-        if corpus.select and "language_id" not in corpus.model_fields_set:
-            return self._language_id(self.selected_from(corpus_name, corpus.select)[0])
+        if corpus.select and not corpus.language_id:
+            return self._fasttext_model(self.selected_from(corpus_name, corpus.select)[0])
         name, layers = corpus.language_id, self.layers.by_owner()
+        if name is None:
+            # A user's text needs no download, unless their config says where lid.176 is.
+            is_users = self.catalogue.owners[corpus_name] == USER
+            name = PY3LANGID if is_users and LID176 not in self.layers.user.language_ids else LID176
         recipes = {n: recipe for _, layer in layers for n, recipe in layer.language_ids.items()}
         if name not in recipes:
-            complaint = unknown("language identifier", name, recipes)
+            if name == PY3LANGID:
+                return None
+            complaint = unknown("language identifier", name, [*recipes, PY3LANGID])
             raise UserError(f"corpora.{corpus_name}.language_id: {complaint}")
         recipe, where = recipes[name], f"language_ids.{name}"
         if recipe.model:

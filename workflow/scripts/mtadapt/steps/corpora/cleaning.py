@@ -8,7 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.corpora.cleaning.filters import Cleaner, Example, Filters, Protected
-from mtadapt.corpora.cleaning.language_id import LanguageIdentifier, train_identifier
+from mtadapt.corpora.cleaning.language_filter import LanguageFilter
+from mtadapt.corpora.cleaning.language_id import (
+    FastTextIdentifier,
+    LangidIdentifier,
+    train_identifier,
+)
 from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus, Segment, write_batches
 from mtadapt.corpora.reading.files import read_lines
@@ -37,12 +42,11 @@ def clean(spec: CleanSpec, job: Job) -> Json:
     langs = spec.langs or corpus.langs
     length_of = _count_tokens if spec.in_tokens else count_words
     filters = Filters(spec.duplicates, spec.min_words, spec.max_words, spec.max_ratio, length_of)
-    identifier = LanguageIdentifier(spec.language_id.path, langs) if spec.language_id else None
     cleaner = Cleaner(
         langs,
         filters,
         _protected(spec, langs),
-        identifier,
+        _language_filter(spec, langs),
         _unlike(spec),
         _own_filters(spec, job.name),
     )
@@ -74,6 +78,14 @@ def clean(spec: CleanSpec, job: Job) -> Json:
             f"{examples} are right, the identifier is wrong: set `cleaning: {{language: false}}`."
         )
     return counts
+
+
+def _language_filter(spec: CleanSpec, langs: Sequence[str]) -> LanguageFilter | None:
+    if spec.language_id:
+        return LanguageFilter(FastTextIdentifier(spec.language_id.path), langs)
+    if spec.py3langid:
+        return LanguageFilter(LangidIdentifier(), langs)
+    return None
 
 
 def _own_filters(spec: CleanSpec, corpus: str) -> Callable[[Segment], str | None] | None:
