@@ -6,6 +6,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - ahocorasick-rs==1.0.3
       - babel==2.19.0
       - bitarray==3.13.0
       - bm25s==0.3.17
@@ -28,6 +29,7 @@ dependencies:
       - peft==0.22.0
       - polib==1.2.0
       - protobuf==7.37.1
+      - py3langid==0.4.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - python-docx==1.2.0
