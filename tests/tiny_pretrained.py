@@ -17,6 +17,7 @@ KINDS = (
     "flan_t5",
     "mt5",
     "umt5",
+    "madlad",
     "marian",
     "marian_multi",
     "nllb",
@@ -70,11 +71,12 @@ def _pieces(model):
 
 
 def _t5(kind, folder):
-    model = _sentencepiece(("en", "fr"), byte_fallback=kind == "umt5")
+    model = _sentencepiece(("en", "fr"), byte_fallback=kind in ("umt5", "madlad"))
     special = [("<pad>", 0.0), ("</s>", 0.0), ("<unk>", 0.0)]
     sentinels = [(f"<extra_id_{n}>", 0.0) for n in (1, 0)]
+    languages = [("<2es>", 0.0), ("<2fr>", 0.0)] if kind == "madlad" else []
     tokeniser = transformers.T5Tokenizer(
-        vocab=[*special, *_pieces(model), *sentinels],
+        vocab=[*special, *languages, *_pieces(model), *sentinels],
         extra_ids=2,
         _spm_precompiled_charsmap=model.normalizer_spec.precompiled_charsmap,
     )
@@ -84,6 +86,7 @@ def _t5(kind, folder):
     return tokeniser, {
         "t5": lambda: transformers.T5Config(**sizes, **tasks),
         "flan_t5": lambda: transformers.T5Config(**sizes, **tasks, **gated),
+        "madlad": lambda: transformers.T5Config(**sizes, **gated),
         "mt5": lambda: transformers.MT5Config(**sizes),
         "umt5": lambda: transformers.UMT5Config(**sizes),
     }[kind]()
@@ -142,13 +145,20 @@ def _mbart(kind, folder):
 
 def save_tiny(kind, folder):
     folder.mkdir(parents=True)
-    makers = {"t5": _t5, "marian": _marian, "nllb": _m2m_100, "m2m": _m2m_100, "mbart": _mbart}
+    makers = {
+        "t5": _t5,
+        "madlad": _t5,
+        "marian": _marian,
+        "nllb": _m2m_100,
+        "m2m": _m2m_100,
+        "mbart": _mbart,
+    }
     tokeniser, config = next(
         make for name, make in makers.items() if name in kind.removesuffix("50")
     )(kind, folder)
     torch.manual_seed(0)
     model = transformers.AutoModelForSeq2SeqLM.from_config(config)
-    if kind in ("flan_t5", "mt5", "umt5"):
+    if kind in ("flan_t5", "mt5", "umt5", "madlad"):
         model.lm_head.weight = torch.nn.Parameter(torch.randn_like(model.lm_head.weight) / 2)
     if hasattr(model, "final_logits_bias"):
         model.final_logits_bias.normal_(std=0.1)
@@ -167,9 +177,8 @@ class Reference:
         langs = dict(zip(("src_lang", "tgt_lang"), codes or (), strict=False))
         self.tokeniser = transformers.AutoTokenizer.from_pretrained(folder, **langs)
         self.model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).eval()
-        self.prefix = (
-            PROMPT if kind.endswith("t5") else ">>fra<< " if kind == "marian_multi" else ""
-        )
+        tokens = {"marian_multi": ">>fra<< ", "madlad": "<2fr> "}
+        self.prefix = PROMPT if kind.endswith("t5") else tokens.get(kind, "")
         self.kind, self.start = kind, {}
         if codes:
             token = "__fr__" if kind == "m2m_100" else codes[1]
@@ -187,7 +196,7 @@ class Reference:
     def greedy(self, source, pieces):
         """As tokens, choosing only among those of text, as we do."""
         tokeniser, rows = self.tokeniser, self.model.config.vocab_size
-        text = {n for token, n in tokeniser.get_vocab().items() if not token.startswith(">>")}
+        text = {n for token, n in tokeniser.get_vocab().items() if token[:2] not in (">>", "<2")}
         text -= {*tokeniser.all_special_ids, *getattr(tokeniser, "id_to_lang_token", ())}
         forced = list(self.start.values()) if "forced_bos_token_id" in self.start else []
         allowed = [*text, tokeniser.eos_token_id]

@@ -11,7 +11,7 @@ from mtadapt.encoding.subwords.bpe import BYTES, CONTINUES, WORDS_REMEMBERED, By
 from mtadapt.encoding.subwords.imported import Dictionary
 from mtadapt.encoding.symbols import BPE_CODES, SPECIAL_SYMBOLS
 from mtadapt.encoding.words.tokens import tokeniser
-from mtadapt.languages import is_chinese
+from mtadapt.languages import bare, is_chinese
 
 _normaliser, _tokeniser, _detokeniser = map(
     cache, (MosesPunctNormalizer, MosesTokenizer, MosesDetokenizer)
@@ -40,7 +40,7 @@ class ImportedBytePairs(Dictionary):
         tokens = f"{' '.join(self.spell(ids))} ".replace(f"{CONTINUES} ", "").split()
         if is_chinese(lang):
             return tokeniser(lang).detokenise(tokens)
-        return str(_detokeniser(lang).detokenize(tokens))
+        return str(_detokeniser(bare(lang)).detokenize(tokens))
 
     def is_word_boundary(self, before: int, after: int) -> bool:
         return not self.symbols[before].endswith(CONTINUES)
@@ -48,7 +48,8 @@ class ImportedBytePairs(Dictionary):
     def _tokenise(self, line: str, lang: str) -> list[str]:
         if is_chinese(lang):
             return tokeniser(lang).tokenise(line)
-        return list(_tokeniser(lang).tokenize(_normaliser(lang).normalize(line), **self._options))
+        normalised = _normaliser(bare(lang)).normalize(line)
+        return list(_tokeniser(bare(lang)).tokenize(normalised, **self._options))
 
     def _segment(self, word: str) -> list[int]:
         self._bpe.cache.clear()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from mtadapt.errors import UserError
+from mtadapt.store.files import Json
 from mtadapt.store.model_files import CONFIG
 
 transformers: Any = import_module("transformers")
@@ -15,12 +16,15 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
+def stated_config(folder: Path) -> Json:
+    return dict(json.loads((folder / CONFIG).read_bytes()))
+
+
 def read_config(folder: Path) -> Any:
     """Without the keys that name code: a class of the model's own, or a kernel on the Hub."""
-    stated = json.loads((folder / CONFIG).read_bytes())
     kept = {
         key: value
-        for key, value in stated.items()
+        for key, value in stated_config(folder).items()
         if not key.startswith("_") and not key.endswith(("auto_map", "implementation"))
     }
     return transformers.CONFIG_MAPPING[kept["model_type"]].from_dict(kept)

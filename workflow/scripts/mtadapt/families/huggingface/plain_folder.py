@@ -46,10 +46,8 @@ def write_plain_folder(
         **generation,
     )
     network.save_pretrained(folder)
-    # As in transformers' own tokenisers, only a source's language token is added unasked.
-    is_automatic = checkpoint.config["model_type"] in WITH_SOURCE_TOKEN
-    before = controls.before_source
-    added = [id_ for id_ in before if is_automatic and not is_text(checkpoint.symbols[id_])]
+    unasked = _added_unasked(checkpoint)
+    added, prompt = controls.before_source[:unasked], controls.before_source[unasked:]
     model = ModelProto.FromString(
         (bundle.folder / bundle.langs[0] / SENTENCEPIECE_MODEL).read_bytes()
     )
@@ -65,8 +63,20 @@ def write_plain_folder(
         model_input_names=["input_ids", "attention_mask"],
         **{role: SPECIAL_SYMBOLS[id_] for role, id_ in roles.items()},
     ).save_pretrained(folder)
-    typed = "".join(tokens[id_] for id_ in before if id_ not in added)
+    typed = "".join(tokens[id_] for id_ in prompt)
     return typed.replace(SPACE_MARK, " ").strip()
+
+
+def _added_unasked(checkpoint: Checkpoint) -> int:
+    """How many of the symbols before a source the tokeniser adds, as the parent's does.
+
+    That is a source's language token, or the space mark before MADLAD's. Users type the others.
+    """
+    before = checkpoint.controls.before_source
+    if all(map(is_text, before)):
+        return 0
+    has_source_token = checkpoint.config["model_type"] in WITH_SOURCE_TOKEN
+    return 1 if has_source_token or before[0] == SPACE_MARK else 0
 
 
 def _too_rare(bundle: Bundle) -> set[str]:

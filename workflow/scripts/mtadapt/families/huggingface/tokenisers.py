@@ -9,12 +9,18 @@ from typing import Any
 
 from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
 
-from mtadapt.encoding.subwords.pretrained import PretrainedPieces, control, write_subwords
+from mtadapt.encoding.subwords.language_tokens import TOKENS_REVISION
+from mtadapt.encoding.subwords.pretrained import (
+    SPACE_MARK,
+    PretrainedPieces,
+    control,
+    write_subwords,
+)
 from mtadapt.encoding.symbols import EOS, SPECIAL_SYMBOLS
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface.hub import read_card
 from mtadapt.families.huggingface.languages import Cue, Languages
-from mtadapt.families.huggingface.library import read_config, reading, transformers
+from mtadapt.families.huggingface.library import read_config, reading, stated_config, transformers
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.store.files import Json
 
@@ -38,10 +44,9 @@ def import_tokeniser(request: TokeniserRequest, folder: Path) -> Json:
             request.files, config=config, trust_remote_code=False, local_files_only=True
         )
     tokens = _tokens(tokeniser, config.vocab_size)
-    languages = Languages(
-        request.name, config, tokeniser, tokens, read_card(request.files).languages
-    )
-    rows = _symbols(tokens, tokeniser, config, {*languages.language_tokens()})
+    stated, card = stated_config(request.files), read_card(request.files)
+    languages = Languages(request.name, config, stated, tokeniser, tokens, card.languages)
+    rows = _symbols(tokens, tokeniser, config, {*languages.tags})
     original = [*SPECIAL_SYMBOLS, *(symbol for symbol in rows if symbol not in SPECIAL_SYMBOLS)]
     models = _sentencepiece_models(tokeniser, {*original}, request.name)
     for lang, model in zip(request.langs, models, strict=True):
@@ -51,7 +56,7 @@ def import_tokeniser(request: TokeniserRequest, folder: Path) -> Json:
     prompt = [pieces.symbols[id_] for id_ in pieces.encode([cue.prompt])[0]]
     by_token = dict(zip(tokens, rows, strict=True))
     controls = _control_tokens(cue, prompt, by_token, tokeniser, config)
-    return {CONTROL_TOKENS: asdict(controls), "rows": rows}
+    return {CONTROL_TOKENS: asdict(controls), "rows": rows, "revision": TOKENS_REVISION}
 
 
 def _tokens(tokeniser: Any, rows: int) -> list[str]:
@@ -80,6 +85,8 @@ def _control_tokens(
     end, start_row = SPECIAL_SYMBOLS[EOS], getattr(config, "decoder_start_token_id", None)
     target = [symbols[cue.target_token]] if cue.target_token else []
     if not cue.source_token:
+        if cue.target_token and _follows_a_space(cue.target_token, tokeniser):
+            target = [symbols[SPACE_MARK], *target]
         start = list(symbols.values())[config.pad_token_id if start_row is None else start_row]
         return ControlTokens([*target, *prompt], [end], [start])
     source = symbols[cue.source_token]
@@ -87,6 +94,12 @@ def _control_tokens(
     if config.model_type == "mbart" and tokeniser("")["input_ids"][-1] != config.eos_token_id:
         return ControlTokens(prompt, [end, source], target)
     return ControlTokens([source, *prompt], [end], [end, *target])
+
+
+def _follows_a_space(token: str, tokeniser: Any) -> bool:
+    """MADLAD's token is part of the text, and so comes after the mark that starts every text."""
+    pieces = tokeniser.convert_ids_to_tokens(tokeniser(token)["input_ids"])
+    return bool(pieces[:2] == [SPACE_MARK, token])
 
 
 def _sentencepiece_models(tokeniser: Any, symbols: Container[str], name: str) -> list[bytes]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError
+from mtadapt.plan.models.stored_tokenisers import corrected
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import ImportTokeniserSpec
 from mtadapt.stages.sources import FetchModelSpec
@@ -26,7 +27,7 @@ class PretrainedPlanner(Planner):
         self, name: str, where: str, embeds_sentences: bool = False
     ) -> Artefact[FetchModelSpec]:
         folder = Path(name).expanduser()
-        spec = self._in_folder(folder, where) if folder.is_dir() else self._on_the_hub(name, where)
+        spec = self._in_folder(folder, where) if folder.is_dir() else self.on_the_hub(name, where)
         spec = spec.model_copy(update={"embeds_sentences": embeds_sentences})
         return self.add(re.sub(r"[^A-Za-z0-9_]", "_", spec.stated)[-80:], spec)
 
@@ -42,7 +43,7 @@ class PretrainedPlanner(Planner):
                 if lang in system.langs
             },
         )
-        return self.add(system.name, spec)
+        return self.add(system.name, corrected(self.plan.store, spec))
 
     def _in_folder(self, folder: Path, where: str) -> FetchModelSpec:
         paths = [path for path in model_files(folder, where) if path.name != CARD]
@@ -53,7 +54,7 @@ class PretrainedPlanner(Planner):
             card=str(folder / CARD) if (folder / CARD).exists() else None,
         )
 
-    def _on_the_hub(self, stated: str, where: str) -> FetchModelSpec:
+    def on_the_hub(self, stated: str, where: str) -> FetchModelSpec:
         if not (parts := _ON_THE_HUB.fullmatch(stated)):
             raise UserError(
                 f"{where}: '{stated}' is neither a folder, counting from {Path.cwd()}, nor a "
