@@ -1,17 +1,17 @@
-"""Choosing, on a dev set, the similarity from which a line is primed."""
+"""Choosing, on a dev set, the similarity from which a neighbour primes a line."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.encoding.pairs import NO_ROW
 from mtadapt.metrics import SIGNIFICANT
-from mtadapt.metrics.resampling import paired_p
-from mtadapt.metrics.scores import bleu, scored
+from mtadapt.metrics.resampling import Formula, Scored
+from mtadapt.metrics.significance import adjusted, paired_gain
+from mtadapt.retrieval.neighbours import Hits, rows_from
 
-# Thresholds are tried at these shares of the lines, as each retriever has a scale of its own.
+# Thresholds are tried at these shares of the neighbours, as each retriever has a scale of its own.
 QUANTILES = np.arange(0, 1, 0.05)
 
 
@@ -20,42 +20,37 @@ class Trial(NamedTuple):
     """None primes no line."""
     lines_primed: int
     bleu: float
+    p: float | None = None
+    """Against priming no line, allowing for the number of thresholds."""
 
 
 class Choice(NamedTuple):
     chosen: Trial
-    p: float
-    """Of the best trial against priming no line."""
     trials: list[Trial]
 
 
-@dataclass(frozen=True)
-class DevSet:
-    similarities: NDArray[np.float32]
-    """Of each line's nearest neighbour."""
-    primed: Sequence[str]
-    unprimed: Sequence[str]
-    references: Sequence[str]
-    lang: str
+def choose(hits: Hits, statistics: NDArray[np.float64], formula: Formula) -> Choice:
+    """Take the best threshold whose gain is more than chance, or else none.
 
-    def choose(self) -> Choice:
-        """A gain that may be chance is no reason to prime."""
-        found = self.similarities[np.isfinite(self.similarities)].astype(float)
-        edges = np.floor(np.quantile(found, QUANTILES) * 1000) / 1000 if len(found) else found
-        trials = list(map(self._try, [None, *np.unique(edges)[::-1].tolist()]))
-        best = max(trials, key=lambda trial: trial.bleu)
-        outputs = self._outputs(self._reaching(best.min_sim))
-        both = (self.unprimed, outputs)
-        p = paired_p(*(scored("bleu", own, [self.references], self.lang) for own in both))
-        return Choice(best if p < SIGNIFICANT else trials[0], p, trials)
+    `statistics[n]` scores each line as translated with its `n` nearest neighbours, from 0 to `m`.
+    """
+    unprimed, hits = Scored(statistics[0], formula), hits[:, : len(statistics) - 1]
+    trials, p_values = [], []
+    for min_sim in _thresholds(hits):
+        neighbours = (rows_from(hits, min_sim) != NO_ROW).sum(axis=1)
+        mixed = Scored(statistics[neighbours, np.arange(len(hits))], formula)
+        trials.append(Trial(min_sim, int(np.count_nonzero(neighbours)), mixed.score))
+        p_values.append(paired_gain(unprimed, mixed).p)
+    trials = [trial._replace(p=p) for trial, p in zip(trials, adjusted(p_values), strict=True)]
+    never = Trial(None, 0, unprimed.score)
+    significant = [trial for trial in trials if trial.p is not None and trial.p < SIGNIFICANT]
+    return Choice(max([never, *significant], key=lambda trial: trial.bleu), [never, *trials])
 
-    def _try(self, min_sim: float | None) -> Trial:
-        reaching = self._reaching(min_sim)
-        score = bleu(self._outputs(reaching), self.references, self.lang)
-        return Trial(min_sim, int(reaching.sum()), score)
 
-    def _reaching(self, min_sim: float | None) -> NDArray[np.bool_]:
-        return self.similarities >= np.float32(np.inf if min_sim is None else min_sim)
-
-    def _outputs(self, is_primed: NDArray[np.bool_]) -> list[str]:
-        return [(self.primed if own else self.unprimed)[n] for n, own in enumerate(is_primed)]
+def _thresholds(hits: Hits) -> list[float]:
+    """From the highest down."""
+    found = hits["similarity"][hits["row"] != NO_ROW].astype(float)
+    if not len(found):
+        return []
+    edges = np.floor(np.quantile(found, QUANTILES) * 1000) / 1000
+    return list(map(float, np.unique(edges)[::-1]))

@@ -79,10 +79,11 @@ class AdaptSpec(MixtureSpec):
 
 
 class ChooseThresholdSpec(Spec):
-    """Each input has one entry for each dev set."""
+    """Each input but `primed` has one entry for each dev set."""
 
-    stage = Stage("threshold", "threshold.json", "retrieval.threshold.choose_threshold")
+    stage = Stage("threshold", "threshold.json", "retrieval.threshold.choose_threshold", version=2)
     primed: Sequence[StoredFile]
+    """The dev sets with one neighbour for each line, then with two, and so on up to `m`."""
     unprimed: Sequence[StoredFile]
     neighbours: Sequence[Artefact[MergeNeighboursSpec]]
     dev: Sequence[CorpusInput]
