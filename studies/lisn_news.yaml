@@ -39,7 +39,7 @@ systems:
   de_fr: {direction: de-fr, vocabulary: news_bpe, architecture: big, dev: [newstest2019], train: [parallel_de_fr]}
   de_fr_bt: {like: de_fr, train: [with_bt_de_fr]}
   de_fr_bt_tag: {like: de_fr_bt, tags: [bt]}
-  de_fr_primed: {like: de_fr, priming: {encoder: de_fr}}
+  de_fr_primed: {like: de_fr, priming: {encoder: de_fr, recipe: paper}}
   de_fr_primed_bt_inference: {like: de_fr_primed, decode: {store: [all_stored_de_fr]}}
   de_fr_primed_bt: {like: de_fr_primed_bt_inference, train: [with_bt_de_fr]}
   de_fr_primed_bt_tag: {like: de_fr_primed_bt, tags: [bt]}
@@ -48,7 +48,7 @@ systems:
   fr_de: {like: de_fr, direction: fr-de}
   fr_de_bt: {like: fr_de, train: [with_bt_fr_de]}
   fr_de_bt_tag: {like: fr_de_bt, tags: [bt]}
-  fr_de_primed_bt: {like: fr_de_bt, priming: {encoder: fr_de}}
+  fr_de_primed_bt: {like: fr_de_bt, priming: {encoder: fr_de, recipe: paper}}
   fr_de_primed_bt_tag: {like: fr_de_primed_bt, tags: [bt]}
   fr_de_submitted: {like: fr_de_primed_bt_tag, decode: {min_sim: 0.85}}
 

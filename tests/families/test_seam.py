@@ -9,7 +9,13 @@ from mtadapt.errors import UserError
 
 SYSTEMS = {
     "toy": {"like": "mine", "family": "word_table", "training": {"max_updates": 30}},
-    "primed": {"from": "toy", "train": ["notes", "back"], "tags": ["bt"], "priming": {}},
+    "primed": {
+        "from": "toy",
+        "train": ["notes", "back"],
+        "tags": ["bt"],
+        "priming": {},
+        "decode": {"min_sim": -1},
+    },
     "reverse": {"like": "toy", "direction": "fr-en"},
     "pair": {"members": ["toy", "toy"]},
 }

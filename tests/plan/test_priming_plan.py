@@ -6,7 +6,7 @@ from mtadapt.errors import UserError
 from mtadapt.plan import targets
 from mtadapt.store.artefacts import with_upstream
 
-PRIMED = {"systems": {"primed": {"from": "mine", "priming": {}}}}
+PRIMED = {"systems": {"primed": {"from": "mine", "priming": {"recipe": "paper"}}}}
 TARGET = "scores/primed/exam.json"
 
 
@@ -79,6 +79,16 @@ def test_the_papers_primed_systems_get_their_baselines_epochs_below_the_papers_b
         plan = project.configure(budget=budget).plan()
         for name in ("de_fr_primed", "de_fr_submitted", "fr_de_submitted"):
             assert plan.models.model(plan.trained[name]).spec.primed_share == share
+
+
+def test_a_users_primed_system_has_a_fair_recipe_unless_it_asks_for_the_papers(project):
+    plan = project.configure(systems={"usual": {"from": "mine", "priming": {}}}).plan()
+    recipes = {
+        name: (system.priming.share, system.priming.batch_by, system.decode.min_sim)
+        for name, system in plan.trained.items()
+        if system.priming
+    }
+    assert recipes == {"usual": (0.8, "pairs", "auto"), "primed": ("both", "tokens", None)}
 
 
 def test_a_declared_size_gives_a_job_to_each_shard(project):

@@ -57,7 +57,7 @@ CONFIG = {
         },
         "primed": {
             "from": "base",
-            "priming": {"k": 4},
+            "priming": {"k": 4, "recipe": "paper"},
             "training": updates(1200),
             "decode": {"store": ["notices", "memory"]},
         },
@@ -210,7 +210,12 @@ def test_several_neighbours_each_follow_their_own_tag(copied):
     }
     systems = {
         "reverse": {"like": "base", "direction": "fr-de", "training": updates(100)},
-        "three": {"from": "base", "train": ["memory", "back"], "tags": ["bt"], "priming": {"m": 3}},
+        "three": {
+            "from": "base",
+            "train": ["memory", "back"],
+            "tags": ["bt"],
+            "priming": {"m": 3, "recipe": "paper"},
+        },
     }
     copied.configure(corpora=corpora, systems=systems)
     sides = [copied.lines(copied.build(f"models/three/train.{lang}")) for lang in LANGS]

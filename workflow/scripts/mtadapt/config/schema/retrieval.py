@@ -52,6 +52,8 @@ class Priming(Retrieval):
     m: PositiveInt = 1
     train_min_sim: Similarity | None = None
     baseline: Name | None = None
+    recipe: Literal["fair", "paper"] = "fair"
+    """Gives the defaults of `share`, `batch_by` and `decode.min_sim`."""
     share: PrimedShare | None = None
     batch_by: Literal["pairs", "tokens"] | None = None
 

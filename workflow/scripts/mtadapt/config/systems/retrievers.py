@@ -42,10 +42,12 @@ class Retrievers:
 
 
 def with_priming_defaults(recipe: SystemRecipe, is_pretrained: bool, where: str) -> SystemRecipe:
-    """The paper's recipe is the default for its retriever and its family of models alone."""
+    """By default, a primed system has the updates and epochs of the same system unprimed."""
     if not (priming := recipe.priming):
         return recipe
-    is_the_papers = (priming.retriever or ENCODER) == ENCODER and not is_pretrained
+    # A study's system leaves the paper's recipe when a user gives it another retriever or parent.
+    has_the_papers_parts = (priming.retriever or ENCODER) == ENCODER and not is_pretrained
+    is_the_papers = priming.recipe == "paper" and has_the_papers_parts
     share = priming.share or ("both" if is_the_papers else PRIMED_SHARE)
     batch_by = priming.batch_by or ("tokens" if is_the_papers and share == "both" else "pairs")
     if batch_by == "tokens" and share != "both":
