@@ -110,3 +110,14 @@ def test_bm25_keeps_the_best_hits_that_share_a_word():
     ]
     assert best_hits(pool, 5, ["Acute KIDNEY failure"], 1) == {1}
     assert best_hits(pool, 5, ["Acute KIDNEY failure", "zebra", "…"], 4) == {1, 3}
+
+
+def test_a_glossary_has_no_ratio_filter_unless_one_is_asked_for(project):
+    terms = {"en": "WHO", "fr": "Organisation mondiale de la santé"}
+    sides = (
+        f'<langSet xml:lang="{k}"><tig><term>{v}</term></tig></langSet>' for k, v in terms.items()
+    )
+    entry = f"<termEntry>{''.join(sides)}</termEntry>"
+    project.read({"terms.tbx": f"<martif><text><body>{entry}</body></text></martif>"})
+    assert removed(project, "text") == {}
+    assert removed(project.configure(cleaning={"max_ratio": 3}), "text") == {"ratio": 1}

@@ -1,27 +1,18 @@
 """The corpora and groups that a config names."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from functools import cached_property
 
 from mtadapt.config import supply
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.locations import locations
 from mtadapt.config.schema.base import overlay, parse
 from mtadapt.config.schema.corpora import ORIGINS, Cleaning, CorpusRecipe
+from mtadapt.config.schema.tables import Table
+from mtadapt.config.scope import Scope, UsersSet
 from mtadapt.encoding.tags import Origin
 from mtadapt.errors import UserError, unknown
 from mtadapt.store.files import Json
-
-
-@dataclass(frozen=True)
-class Scope:
-    """How training text is cleaned, and against which dev and test sets."""
-
-    cleaning: Cleaning
-    protected: frozenset[str]
-
-    def protecting(self, names: Iterable[str]) -> "Scope":
-        return Scope(self.cleaning, self.protected | set(names))
 
 
 class Catalogue:
@@ -125,14 +116,44 @@ class Catalogue:
                     )
                 raise UserError(f"{where}: {complaint}")
 
-    def scope(self, owner: str) -> Scope:
+    def scope(self, owner: str, for_user: bool = False) -> Scope:
+        """That of a study, or else the user's. `for_user` adds the user's sets to a study's."""
         study = self._layers.studies.get(owner)
         cleaning = Cleaning(**self._layers.cleaning(owner).plain())
-        if study:
-            names = self.expand(study.protect, f"{owner}: protect")
-        else:
-            names = [name for name in self.evaluation_sets() if self.owners[name] == USER]
-        return Scope(cleaning, frozenset(name for name in names if self[name].protect))
+        if not study:
+            return Scope(cleaning, frozenset(), self._users_sets)
+        names = self.expand(study.protect, f"{owner}: protect")
+        listed = frozenset(name for name in names if self[name].protect)
+        # A study that the user gives its sets runs on the user's text.
+        is_users = for_user or any(map(self._is_defined_by_user, study.protect))
+        return Scope(cleaning, listed, self._users_sets if is_users else frozenset())
+
+    def _is_defined_by_user(self, name: str) -> bool:
+        return name in self._layers.user.groups or self.owners.get(name) == USER
+
+    @cached_property
+    def _users_sets(self) -> frozenset[UsersSet]:
+        """The dev and test sets that the user defines, or that the user's tables score on."""
+        scored = set()
+        stated = overlay(*(layer.tables for _, layer in self._layers.by_owner()))
+        for name in self._layers.user.tables:
+            table = parse(Table, stated[name], f"tables.{name}")
+            in_columns = (column.test for column in table.columns.values() if column.test)
+            tests = [*table.tests, *table.optional_tests, *in_columns]
+            scored.update(self.expand(tests, f"tables.{name}"))
+        return frozenset(
+            UsersSet(name, self._stated_langs(name))
+            for name in self.evaluation_sets()
+            if self[name].protect and (self.owners[name] == USER or name in scored)
+        )
+
+    def _stated_langs(self, name: str) -> frozenset[str]:
+        """Empty if only a model or a search tells them."""
+        corpus = self[name]
+        if corpus.langs or not corpus.select:
+            return frozenset(corpus.langs)
+        sources = self.expand([corpus.select.corpus], f"corpora.{name}.select.from")
+        return self._stated_langs(sources[0]) if sources else frozenset()
 
     def origin(self, name: str) -> Origin:
         corpus = self[name]

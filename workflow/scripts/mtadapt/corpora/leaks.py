@@ -34,6 +34,12 @@ class _Sentence(NamedTuple, Generic[Place]):
     """Its words, if they are enough to count as a leak in the middle of another sentence."""
 
 
+def words_without_numbers(text: str, lang: str) -> int:
+    space = "" if characters_per_word(lang) else " "
+    words = (word for word in words_and_numbers(text) if any(map(str.isalpha, word)))
+    return count_words(space.join(words), lang)
+
+
 class LeakIndex(Generic[Place]):
     """Finds the dev and test lines of one language that a training line gives away.
 
@@ -69,23 +75,21 @@ class LeakIndex(Generic[Place]):
         if candidates:
             # Letters alone would find "line 1" in "line 12", and a short sentence in any clause.
             sentences = {letters, *map(letters_of, _SENTENCE_END.split(text))}
-            phrase = self._phrase(words_and_numbers(text))
+            phrase = self._phrase(text)
             for found in candidates:
                 if found.letters in sentences or (found.phrase and found.phrase in phrase):
                     is_whole_line.setdefault(found.place, False)
         return [Leak(*leak) for leak in is_whole_line.items()]
 
     def _sentence(self, text: str, place: Place) -> _Sentence[Place] | None:
-        words = words_and_numbers(text)
-        space = "" if characters_per_word(self._lang) else " "
-        without_numbers = space.join(word for word in words if any(map(str.isalpha, word)))
-        length = count_words(without_numbers, self._lang)
+        length = words_without_numbers(text, self._lang)
         if length < FEWEST_WORDS_AS_A_SENTENCE:
             return None
-        phrase = self._phrase(words) if length >= FEWEST_WORDS_AS_A_PHRASE else None
+        phrase = self._phrase(text) if length >= FEWEST_WORDS_AS_A_PHRASE else None
         return _Sentence(place, letters_of(text), phrase)
 
-    def _phrase(self, words: list[str]) -> str:
+    def _phrase(self, text: str) -> str:
+        words = words_and_numbers(text)
         if characters_per_word(self._lang):
             return "".join(words)
         # A decimal point and a decimal comma are one.

@@ -76,6 +76,19 @@ class Recipes:
         like = self.own(name).values.get("like")
         return self.owner(like) if like else self.owners[name]
 
+    def is_users_model(self, name: str) -> bool:
+        """Whether the user asks for this training, and not for a further run or use of a study's.
+
+        A copy that only decodes in its own way must share its original's model. So must the
+        seeds and the points of a sweep share their text with the system that they are set against.
+        """
+        stated = self.own(name).values
+        like = stated.get("like")
+        is_users = self.owners[name] == USER and name not in self._added
+        if is_users and stated.keys() - {"like", "decode"}:
+            return True
+        return self.is_users_model(like) if like else is_users
+
     def complete(self, name: str) -> SystemRecipe:
         return parse(SystemRecipe, self.traced(name).plain(), f"systems.{name}")
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 
-from mtadapt.config.catalogue import Catalogue, Scope
+from mtadapt.config.catalogue import Catalogue
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.schema.base import parse
 from mtadapt.config.schema.pretrained import in_full
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.config.scope import Scope
 from mtadapt.config.systems import checks
 from mtadapt.config.systems.ensembles import resolve_ensemble
 from mtadapt.config.systems.recipes import Recipes
@@ -96,7 +97,7 @@ class Systems:
             parent=parent,
             train=train,
             dev=dev,
-            scope=self._scope(name, parent, dev),
+            scope=self._scope(name, langs, parent, dev),
             tags=_tag_scheme(recipe.tags, origins, parent, where),
             origins=origins,
             weights=self._weights(name, recipe, train),
@@ -177,8 +178,11 @@ class Systems:
             raise UserError(f"{where}: none of these is in its `train`. Name one that is.")
         return [corpus for corpus in train if corpus in corpora]
 
-    def _scope(self, name: str, parent: System | None, dev: list[str]) -> Scope:
-        scope = self._catalogue.scope(self.recipes.owner(name))
+    def _scope(
+        self, name: str, langs: Sequence[str], parent: System | None, dev: list[str]
+    ) -> Scope:
+        owner, for_user = self.recipes.owner(name), self.recipes.is_users_model(name)
+        scope = self._catalogue.scope(owner, for_user).within(langs)
         if parent and not parent.pretrained:
             scope = parent.scope.protecting(scope.protected)
         return scope.protecting(corpus for corpus in dev if self._catalogue[corpus].protect)

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from mtadapt.config.catalogue import Scope
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import Adapt, Priming
 from mtadapt.config.schema.systems import SystemDecode
 from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.config.scope import Scope
 from mtadapt.config.systems.retrievers import Retrievers
 from mtadapt.encoding.tags import Origin, Tagging, TagScheme
 from mtadapt.errors import UserError

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
-from mtadapt.config.catalogue import Scope
 from mtadapt.config.layers import USER
+from mtadapt.config.locations import format_of
 from mtadapt.config.schema.base import overlay
 from mtadapt.config.schema.corpora import Cleaning, CorpusRecipe, Select
-from mtadapt.config.systems.system import System
+from mtadapt.config.scope import Scope
+from mtadapt.config.systems.system import System, Translating
 from mtadapt.errors import UserError, unknown
-from mtadapt.plan.corpora.resectioned import note_if_resectioned
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.aligning import AlignSpec, ComparingSpec, JoinAlignedSpec, RateSimilaritySpec
 from mtadapt.stages.audit import SurveySpec
 from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec, TransformSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
 from mtadapt.store.artefacts import Artefact, File
+from mtadapt.store.files import Json
 from mtadapt.store.specs import Input
 
 if TYPE_CHECKING:
@@ -43,8 +44,7 @@ class CorpusPlanner(Planner):
 
     def cleaned(self, name: str, scope: Scope, side: str | None = None) -> CorpusInput:
         if (scope, side) not in self._cleanings[name]:
-            note_if_resectioned(self.plan.store, name, spec := self._cleaned(name, scope, side))
-            self._cleanings[name][scope, side] = self.add(name, spec)
+            self._cleanings[name][scope, side] = self.add(name, self._cleaned(name, scope, side))
         return self._cleanings[name][scope, side]
 
     def cleanings_of(self, name: str) -> list[CorpusInput]:
@@ -86,6 +86,10 @@ class CorpusPlanner(Planner):
             self.require_langs(name, langs, where)
         if not corpora:
             raise UserError(f"{where}: this names no corpus.")
+        # Monolingual text serves the languages that it is used with, as in a vocabulary.
+        served = {lang for name in corpora for lang in self.langs(name)}
+        if len(served) > 1 and not one_side:
+            scope = scope.within(served)
         return [
             self.cleaned(name, scope, langs[0] if one_side and len(self.langs(name)) > 1 else None)
             for name in corpora
@@ -97,6 +101,29 @@ class CorpusPlanner(Planner):
             return []
         where = f"systems.{system.name}.train"
         return self.training_text(system.train, system.langs, system.scope, where)
+
+    def unprotected(self, system: Translating, test: str) -> list[str]:
+        """The systems behind this one whose training text or datastore may hold lines of a set.
+
+        Nothing is known of the text of a model from elsewhere, so only its datastore counts.
+        """
+        holders = self._holders(test)
+        return list(
+            dict.fromkeys(
+                ancestor.name
+                for ancestor in system.lineage()
+                if ancestor.is_trained_here or ancestor.retrievers.in_use()
+                if ancestor.scope.protected.isdisjoint(holders)
+            )
+        )
+
+    def _holders(self, name: str) -> list[str]:
+        """The corpus, and those that hold all its lines."""
+        corpus = self.catalogue[name]
+        if not corpus.select or corpus.transform:
+            return [name]
+        sources = self.selected_from(name, corpus.select)
+        return [name, *(self._holders(sources[0]) if len(sources) == 1 else [])]
 
     def most_lines(self, name: str) -> int | None:
         """From the declared sizes, as the plan is made before any corpus is read."""
@@ -173,11 +200,14 @@ class CorpusPlanner(Planner):
 
     def _cleaned(self, name: str, scope: Scope, side: str | None) -> CleanSpec:
         langs, lineage = [side] if side else self.langs(name), self._lineage(name)
+        if len(langs) > 1:
+            scope = scope.within(langs)
         protected = [n for n in scope.protected if set(self.langs(n)) & set(langs)]
         # Such real text has passed the filters. A machine's side can still hit a test sentence.
         is_clean = self.catalogue[name].is_made_of_clean_text
         filters = overlay(
-            _NO_FILTERS if is_clean else scope.cleaning.model_dump(),
+            _NO_FILTERS if is_clean else _default_filters(lineage[-1], name),
+            {} if is_clean else scope.cleaning.stated(),
             *(corpus.cleaning.stated() for corpus in reversed(lineage)),
         )
         functions = filters.pop("filters") or ()
@@ -226,6 +256,13 @@ class CorpusPlanner(Planner):
             raise UserError(f"{where}.learn_from: name only corpora that are read from files.")
         spec = LearnLanguageIdSpec(corpora=list(map(self.imported, names)))
         return self.add(name, spec).file("model.bin")
+
+
+def _default_filters(corpus: CorpusRecipe, name: str) -> Json:
+    if (corpus.path or corpus.url) and format_of(corpus, f"corpora.{name}") == "tbx":
+        # An abbreviation may stand beside its full term.
+        return Cleaning(max_ratio=None).model_dump()
+    return Cleaning().model_dump()
 
 
 def _by_key(inputs: list[Keyed]) -> list[Keyed]:
