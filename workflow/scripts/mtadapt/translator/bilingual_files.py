@@ -101,13 +101,19 @@ def _of_a_table(source: Source) -> list[Segment]:
         if [among(code, source.langs) for code in codes] != source.langs:
             raise UserError(f"{source.paths[0]}, line {line}: this row is {'-'.join(codes)}.")
     titled = (list(_under(source, titles)) for titles in _ROLES)
-    return next(filter(None, titled), None) or list(import_segments([source]))
+    return next(filter(None, titled), None) or list(_attempt(source))
+
+
+def _attempt(source: Source) -> Iterator[Segment]:
+    """A table is read under one header after another, and only the last reading counts."""
+    source.left_out.counts.clear()
+    return import_segments([source])
 
 
 def _under(source: Source, titles: Sequence[str], further: Sequence[str] = ()) -> Iterator[Segment]:
     """Nothing, if the table has no such header. A row has room for two `further` cells."""
     columns = dict(zip([*source.langs, "document", "section"], [*titles, *further], strict=False))
-    segments, top = import_segments([source.of(source.paths, columns=columns)]), []
+    segments, top = _attempt(source.of(source.paths, columns=columns)), []
     with suppress(UserError):
         top = [next(segments)]
     yield from top
