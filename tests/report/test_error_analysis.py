@@ -10,7 +10,7 @@ LINES = [
     ("A burn.", "Une brûlure grave.", "Une blessure grave."),
     (
         "Two burns heal in 3 days " + "and " * 10,
-        "Cette brûlure guérit en 3 jours.",
+        "Alors cette brûlure guérit après 3 jours.",
         "Une plaie, 4 jours.",
     ),
 ]
@@ -29,13 +29,22 @@ def test_words_numbers_and_lengths(project):
     page = project.build("report.html").read_text()
     ((_, found),) = json.loads(re.search('application/json">(.*)</script>', page)[1])
     ((_, system),) = found["systems"]
-    assert system["missed"][0] == ["brûlure", 2, 2] and system["numbers"] == {"1": "3 became 4"}
+    assert system["missed"][0] == ["brûlure", 2, 2, [0, 1]]
+    assert [word for word, *_ in system["missed"]] == ["brûlure", "guérit"]
+    assert system["numbers"] == {"1": "3 became 4"}
     assert found["groups"]["length"] == [["1 to 10 words", 1], ["11 to 20 words", 1]]
 
 
 def test_curves_share_their_scales():
     bundles = {n: {"validations": [{"step": 9 * n, "bleu": 20.0 * n}]} for n in (0, 1)}
     assert {(own.x, own.y) for own in curves(bundles).values()} == {((0, 9), (0, 20))}
+
+
+def test_a_curve_gives_the_score_of_the_checkpoint_that_was_kept():
+    validations = [{"step": 1, "bleu": 94.67}, {"step": 2, "bleu": 70.52}]
+    bundles = {"best": {"selected_update": 1}, "averaged": {}}
+    found = curves({name: {**keys, "validations": validations} for name, keys in bundles.items()})
+    assert [curve.kept for curve in found.values()] == [94.67, None]
 
 
 def test_a_removed_line_names_its_file_its_side_and_the_limit(project):

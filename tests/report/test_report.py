@@ -25,6 +25,7 @@ def reported(tmp_path_factory):
         "exam.fr": [f"Le {word} dort dans la maison {n}." for n, word in enumerate(WORDS)],
         "weak": [f"Un {word} est dans la rue." for word in WORDS],
     }
+    files["weak"][0] = "Un chaton est dans la rue."
     for name, lines in files.items():
         project.write(name, "".join(f"{line}\n" for line in [*lines, MARKUP]))
     for name, line in (("en", "Of a burn."), ("fr", "D’une brûlure."), ("out", "D'un feu.")):
@@ -117,7 +118,7 @@ def test_text_stays_text_and_nothing_is_fetched(page):
 
 def test_gains_are_marked_beside_the_published_figure(page):
     gain = page.find_element(By.CSS_SELECTOR, "td.gain.best")
-    assert re.search(r"\+\d+\.\d\d, p = 0.00", gain.text)
+    assert re.search(r"\+\d+\.\d\d ±\d+\.\d\d\np ≤ 0.0001", gain.text)
     assert "BLEU\nexam" in page.find_element(By.TAG_NAME, "table").text
     assert gain.text.startswith("100.00 ±0.00 ▲")
     assert gain.find_elements(By.CSS_SELECTOR, "svg.interval")
@@ -149,7 +150,7 @@ def test_the_errors_are_listed_with_the_differing_words_marked(page):
     gains = [float(row[-1]) for row in shown(page)]
     assert gains == sorted(gains, reverse=True) and gains[-1] > 0
     marks = page.find_elements(By.CSS_SELECTOR, "#lines tbody tr:first-child td:nth-child(4) mark")
-    assert [mark.text for mark in marks] == ["Un", "est", "rue"]
+    assert {"Un", "est", "rue"} <= {mark.text for mark in marks} <= {"Un", "chaton", "est", "rue"}
     choose(page, view="lost")
     assert shown(page) == []
     choose(page, view="numbers")
@@ -181,6 +182,24 @@ def test_choices_outlast_another_test_set_and_going_back(page):
     assert search(page, "cheval") and page.get_log("browser") == []
 
 
+def test_back_undoes_a_whole_search_and_then_a_choice(page):
+    at_first = shown(page)
+    choose(page, view="gained")
+    by_gain = shown(page)
+    assert len(search(page, "renard")) == 5 and by_gain != at_first
+    for earlier in (by_gain, at_first):
+        page.back()
+        assert shown(page) == earlier
+    assert page.find_element(By.ID, "view").get_property("value") == "all"
+
+
+def test_a_missed_word_leads_to_the_lines_where_that_system_missed_it(page):
+    page.find_element(By.XPATH, "//*[@id='missed-words']//button[contains(., 'chat')]").click()
+    assert [row[0] for row in shown(page)] == ["1"]
+    (chosen := page.find_element(By.ID, "word")).click()
+    assert len(shown(page)) == 10 and not chosen.is_displayed()
+
+
 def test_the_lines_unfold_and_fold_again(page):
     for button, count in (("more", 31), ("fewer", 10)):
         page.find_element(By.ID, button).click()
@@ -190,7 +209,7 @@ def test_the_lines_unfold_and_fold_again(page):
 def test_nothing_is_wider_than_the_window(page):
     page.execute_script("document.querySelectorAll('details').forEach(own => own.open = true)")
     assert overflow(page) == 0
-    assert "None found: after cleaning" in page.find_element(By.TAG_NAME, "body").text
+    assert "0 remaining overlap(s)" in page.find_element(By.TAG_NAME, "body").text
 
 
 def test_the_report_builds_no_table_that_was_not_asked_for(reported):

@@ -3,14 +3,15 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
+from stopwordsiso import stopwords
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.text import count_words, words_and_numbers
 from mtadapt.encoding.tags import SECTIONS
-from mtadapt.languages import is_chinese
+from mtadapt.languages import bare, is_chinese
 from mtadapt.metrics.numbers import number_faults
 from mtadapt.metrics.statistics_file import read_statistics
 from mtadapt.stages.results import ScoreSpec
@@ -22,8 +23,7 @@ MOST_WORDS_LISTED = 20
 GENERAL_LINES_READ = 50_000
 # A word is the domain's if it is so many times as frequent in the references as in general text.
 _TIMES_AS_FREQUENT = 3
-# Without general text, only short words and those of many lines are taken for the language's own.
-_LEAST_LETTERS, _MOST_SHARE_OF_LINES = 5, 0.1
+_LEAST_LETTERS = 3
 _SECTION_NAMES = {
     "H1": "title",
     "INT": "introduction",
@@ -41,7 +41,8 @@ class AnalysedSet:
         segments, self._lang = list(corpus.segments(langs)), langs[1]
         self._sources, self._references = ([own.texts[n] for own in segments] for n in (0, 1))
         self._words = [Counter(self._words_of(line)) for line in self._references]
-        self._of_the_domain = self._domain_words(general)
+        self._general = self._general_words(general)
+        self._of_the_domain = self._domain_words()
         bands, sections = defaultdict(list), defaultdict(list)
         for number, own in enumerate(segments):
             bands[bisect_left(LONGEST_OF_BANDS, count_words(own.texts[0], langs[0]))].append(number)
@@ -82,6 +83,7 @@ class AnalysedSet:
         return {
             "source": self._sources,
             "reference": self._references,
+            "has_general_text": bool(self._general),
             "groups": {
                 kind: [[name, len(lines)] for name, lines in groups.items()]
                 for kind, groups in self._groups.items()
@@ -90,34 +92,35 @@ class AnalysedSet:
             "systems": list(self._systems.items()),
         }
 
-    def _missed(self, outputs: Sequence[str]) -> list[tuple[str, int, int]]:
-        """Each word, how often the translations lack it, and how often the references have it."""
-        missed = Counter[str]()
-        for wanted, output in zip(self._words, outputs, strict=True):
-            missed.update(wanted - Counter(self._words_of(output)))
-        listed = (own for own in missed.most_common() if own[0] in self._of_the_domain)
+    def _missed(self, outputs: Sequence[str]) -> list[tuple[str, int, int, list[int]]]:
+        """Each word, how often it is missed, how often the references have it, and where."""
+        missed, lines = Counter[str](), defaultdict(list)
+        for number, (wanted, output) in enumerate(zip(self._words, outputs, strict=True)):
+            for word, count in (wanted - Counter(self._words_of(output))).items():
+                if word in self._of_the_domain:
+                    missed[word] += count
+                    lines[word].append(number)
         return [
-            (word, n, self._of_the_domain[word]) for word, n in islice(listed, MOST_WORDS_LISTED)
+            (word, count, self._of_the_domain[word], lines[word])
+            for word, count in missed.most_common(MOST_WORDS_LISTED)
         ]
 
-    def _domain_words(self, general: Iterable[Corpus]) -> dict[str, int]:
+    def _general_words(self, general: Iterable[Corpus]) -> Counter[str]:
+        sides = (corpus.side(self._lang) for corpus in general if self._lang in corpus.langs)
+        lines = islice(chain.from_iterable(sides), GENERAL_LINES_READ)
+        return Counter(word for line in lines for word in self._words_of(line))
+
+    def _domain_words(self) -> dict[str, int]:
+        """Stop words never count, as a genre's tenses and connectives can be frequent too."""
         counts = Counter(word for line in self._words for word in line.elements())
-        lines = (
-            line for own in general if self._lang in own.langs for line in own.side(self._lang)
-        )
-        usual = Counter(
-            w for line in islice(lines, GENERAL_LINES_READ) for w in self._words_of(line)
-        )
-        times = _TIMES_AS_FREQUENT * counts.total() / max(usual.total(), 1)
-        most, is_alphabetic = (
-            max(_MOST_SHARE_OF_LINES * len(self._words), 10),
-            not is_chinese(self._lang),
-        )
+        common = {word for entry in stopwords(bare(self._lang)) for word in self._words_of(entry)}
+        times = _TIMES_AS_FREQUENT * counts.total() / max(self._general.total(), 1)
+        least_letters = 0 if is_chinese(self._lang) else _LEAST_LETTERS
         return {
-            word: n
-            for word, n in counts.items()
-            if (n >= times * usual[word] if usual else n <= most)
-            if not is_alphabetic or len(word) >= (3 if usual else _LEAST_LETTERS)
+            word: count
+            for word, count in counts.items()
+            if count >= times * self._general[word]
+            if len(word) >= least_letters and word not in common
         }
 
     def _words_of(self, line: str) -> list[str]:

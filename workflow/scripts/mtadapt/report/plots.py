@@ -16,8 +16,10 @@ class Scale(NamedTuple):
         return (value - self.low) / (self.high - self.low) if self.high > self.low else 0.5
 
 
-def interval_scale(column: Sequence[Cell]) -> Scale:
+def interval_scale(column: Sequence[Cell], with_zero: bool) -> Scale:
     ends = [float(c.text) + side * float(c.ci) for c in column if c.ci for side in (-1, 1)]
+    if with_zero:
+        ends.append(0)
     return Scale(min(ends, default=0), max(ends, default=0))
 
 
@@ -27,6 +29,11 @@ class Curve(NamedTuple):
     selected: int | None
     x: Scale
     y: Scale
+
+    @property
+    def kept(self) -> float | None:
+        """The score of the checkpoint that was kept. An average of checkpoints has none."""
+        return next((value for step, value in self.points if step == self.selected), None)
 
 
 def curves(bundles: Mapping[str, Json]) -> dict[str, Curve]:

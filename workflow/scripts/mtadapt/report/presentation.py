@@ -103,6 +103,10 @@ class Presented:
             return []
         return [", ".join(sorted(set(ways) - {""})) for ways in zip(*columns, strict=True)]
 
+    def test_sets(self) -> list[str]:
+        columns = self.score_columns.values()
+        return list(dict.fromkeys(corpus for column in columns for corpus in column.corpora))
+
     def score_of_gain(self, title: str) -> str | None:
         """Name the column of scores whose gains this column holds, if it holds gains."""
         score = title.removesuffix("_gain")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from mtadapt.config.systems.system import Ensemble, System
 from mtadapt.plan.plan import Plan
+from mtadapt.plan.results.sharing import shareable
 
 _PREAMBLE = """digraph systems {
   graph [fontname=Helvetica, nodesep=0.35, ranksep=0.4, bgcolor=white]
@@ -39,7 +40,7 @@ def _system(plan: Plan, system: System) -> Iterator[str]:
     size, node = system.architecture, f'"{system.name}"'
     shape = "a checkpoint's model"
     if pretrained := system.lineage()[0].pretrained:
-        shape = html.escape(pretrained.name)
+        shape = html.escape(shareable(pretrained.name))
     if lora := system.training.lora:
         shape += f", LoRA of rank {lora.rank}"
     if size:

@@ -9,6 +9,7 @@ from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.results.audit import AuditPlanner
 from mtadapt.plan.results.graph import systems_dot
+from mtadapt.plan.results.sharing import shareable, shareable_config
 from mtadapt.stages.results import WriteReportSpec
 from mtadapt.stages.sources import SynthesiseSpec
 from mtadapt.store.artefacts import Artefact, with_upstream
@@ -34,6 +35,10 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
     systems, ensembles = plan.systems_among(behind), plan.ensembles_among(behind)
     evaluations = {e.stem: e for name in names for e in plan.layouts[name].evaluations}
     scored = filter(None, (plan.trained.get(own.system.name) for own in evaluations.values()))
+    resolved = {system.name: _resolved(plan, system) for system in (*systems, *scored)} | {
+        e.name: {"members": [m.name for m in e.members], "decode": _dump(e.decode)}
+        for e in ensembles
+    }
     spec = WriteReportSpec(
         tables=tables,
         scores=list(map(plan.evaluations.score, evaluations.values())),
@@ -56,12 +61,8 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
         systems=[system.name for system in systems],
         graph=systems_dot(plan, systems, ensembles),
         can_draw=shutil.which("dot") is not None,
-        config=user.stated(),
-        resolved={system.name: _resolved(plan, system) for system in (*systems, *scored)}
-        | {
-            e.name: {"members": [m.name for m in e.members], "decode": _dump(e.decode)}
-            for e in ensembles
-        },
+        config=shareable_config(user.stated()),
+        resolved=shareable(resolved),
     )
     return plan.store.add("report", spec)
 

@@ -3,8 +3,16 @@ const sets = new Map(JSON.parse(byId("texts").textContent).map(([title, set]) =>
 const PAGE = 10;
 const foldedLines = new WeakMap();
 // The one truth. The controls only show it, and the browser's history keeps it.
-const state = { test: [...sets.keys()][0], first: "", second: "", view: "all", search: "", differing: false, shown: PAGE, ...history.state };
-if (!sets.has(state.test)) state.test = [...sets.keys()][0];
+const state = { test: [...sets.keys()][0], first: "", second: "", view: "all", search: "", differing: false, word: null, shown: PAGE };
+let isTyping = false;
+
+// A page that was written again may lack the test set of an earlier visit.
+function restore() {
+  if (sets.has(history.state?.test)) Object.assign(state, history.state);
+  isTyping = false;
+  history.replaceState(state, "");
+  draw();
+}
 
 function searchable(lines) {
   if (!foldedLines.has(lines)) foldedLines.set(lines, lines.map(folded));
@@ -44,27 +52,35 @@ function drawGroups(set, kind, names, [left, right]) {
   );
 }
 
-function drawMissed(names, systems) {
-  const word = ([text, missed, all]) => {
+function drawMissed(set, names, systems) {
+  const choice = (system, [text, missed, all]) => {
     const button = element("button", text, " ", element("small", `${missed}/${all}`));
     button.addEventListener("click", () => {
-      change({ search: text, view: "all" });
+      change({ word: { system, text }, view: "all", search: "", differing: false });
       byId("line-by-line").scrollIntoView();
     });
     return button;
   };
+  byId("missed-title").textContent = `The ${set.has_general_text ? "domain's" : "content"} words that are missed most`;
   byId("missed-words").replaceChildren(
-    ...systems.map(({ missed }, n) => element("p", element("b", names[n]), " ", ...(missed.length ? missed.map(word) : ["misses none."]))),
+    ...systems.map(({ missed }, n) => element("p", element("b", names[n]), " ", ...(missed.length ? missed.map((word) => choice(names[n], word)) : ["misses none."]))),
   );
+}
+
+// The lines where a system missed the chosen word, or null if no word is chosen.
+function linesOfWord(set) {
+  const found = set.systems.get(state.word?.system)?.missed.find(([text]) => text === state.word.text);
+  return found ? new Set(found[3]) : null;
 }
 
 function drawLines(set, names, [left, right]) {
   const wanted = folded(state.search.trim());
+  const missedIn = linesOfWord(set);
   const gain = (n) => right.chrf[n] - left.chrf[n];
   const isInView = { all: () => true, gained: (n) => gain(n) > 0, lost: (n) => gain(n) < 0, numbers: (n) => n in left.numbers || n in right.numbers }[state.view];
   const sides = wanted ? [set.source, set.reference, left.lines, right.lines].map(searchable) : [];
   const found = [...set.source.keys()].filter(
-    (n) => isInView(n) && (!state.differing || left.lines[n] !== right.lines[n]) && (!wanted || sides.some((side) => side[n].includes(wanted))),
+    (n) => isInView(n) && (!missedIn || missedIn.has(n)) && (!state.differing || left.lines[n] !== right.lines[n]) && (!wanted || sides.some((side) => side[n].includes(wanted))),
   );
   if (["gained", "lost"].includes(state.view)) found.sort((a, b) => Math.abs(gain(b)) - Math.abs(gain(a)));
   const titles = ["line", "source", "reference", ...names, "gain"];
@@ -72,7 +88,7 @@ function drawLines(set, names, [left, right]) {
   byId("lines").tHead.replaceChildren(element("tr", ...titles.map((title) => element("th", title))));
   byId("lines").tBodies[0].replaceChildren(
     ...found.slice(0, state.shown).map((n) => {
-      const cells = [[n + 1], marked(set.source[n], wanted), marked(set.reference[n], wanted), output(left, right, n), output(right, left, n), [signed(gain(n), 1)]];
+      const cells = [[n + 1], marked(set.source[n], wanted), marked(set.reference[n], wanted || (missedIn ? folded(state.word.text) : "")), output(left, right, n), output(right, left, n), [signed(gain(n), 1)]];
       return element("tr", ...cells.map((content, column) => {
         const cell = element("td", ...content);
         cell.dataset.title = titles[column];
@@ -82,6 +98,8 @@ function drawLines(set, names, [left, right]) {
     }),
   );
   byId("count").textContent = `Showing ${Math.min(state.shown, found.length)} of the ${found.length} lines that match, of ${set.source.length}.`;
+  byId("word").hidden = !missedIn;
+  byId("word").textContent = missedIn ? `only where ${state.word.system} missed “${state.word.text}” ✕` : "";
   byId("more").hidden = found.length <= state.shown;
   byId("fewer").hidden = state.shown === PAGE;
 }
@@ -95,25 +113,30 @@ function draw() {
   for (const id of ["view", "search"]) if (byId(id).value !== state[id]) byId(id).value = state[id];
   byId("differing").checked = state.differing;
   for (const kind of ["length", "section"]) drawGroups(set, kind, names, systems);
-  drawMissed(names, systems);
+  drawMissed(set, names, systems);
   drawLines(set, names, systems);
 }
 
+// Back undoes a choice, or a whole search. Unfolding lines is no step of its own.
 function change(changes) {
+  const isSearch = Object.keys(changes).join() === "search";
+  const isNewStep = !("shown" in changes) && !(isSearch && isTyping);
+  isTyping = isSearch;
   Object.assign(state, { shown: PAGE }, changes);
   draw();
-  history.replaceState(state, "");
+  history[isNewStep ? "pushState" : "replaceState"](state, "");
 }
 
-for (const id of ["test", "first", "second", "view"]) byId(id).addEventListener("change", () => change({ [id]: byId(id).value }));
+for (const id of ["test", "first", "second"]) byId(id).addEventListener("change", () => change({ [id]: byId(id).value, word: null }));
+byId("view").addEventListener("change", () => change({ view: byId("view").value }));
 for (const kind of ["input", "change"]) byId("search").addEventListener(kind, () => byId("search").value !== state.search && change({ search: byId("search").value }));
 byId("differing").addEventListener("change", () => change({ differing: byId("differing").checked }));
+byId("word").addEventListener("click", () => change({ word: null }));
 byId("more").addEventListener("click", () => change({ shown: state.shown + Math.min(3 * state.shown, 200) }));
 byId("fewer").addEventListener("click", () => {
-  change({});
+  change({ shown: PAGE });
   byId("line-by-line").scrollIntoView();
 });
 for (const form of document.forms) form.addEventListener("submit", (event) => event.preventDefault());
-addEventListener("hashchange", () => change({ shown: state.shown }));
-addEventListener("pageshow", draw);
-draw();
+for (const kind of ["popstate", "pageshow"]) addEventListener(kind, restore);
+restore();

@@ -8,7 +8,9 @@ import yaml
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.installation import versions
+from mtadapt.metrics import SMALLEST_P_SHOWN
 from mtadapt.models.learning import failure_to_learn
+from mtadapt.plan.results.sharing import shareable
 from mtadapt.report import plots
 from mtadapt.report.audit import Audit
 from mtadapt.report.drawing import render
@@ -30,6 +32,7 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         about=spec,
         results=dict(zip(spec.table_names, tables, strict=True)),
         interval_scale=plots.interval_scale,
+        smallest_p=SMALLEST_P_SHOWN,
         scores=[score.result() for score in spec.scores],
         curves=plots.curves(dict(zip(spec.systems, bundles, strict=True))),
         failures=list(filter(None, map(failure_to_learn, spec.models))),
@@ -40,9 +43,12 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         versions=_versions(bundles),
         config={
             "config": as_yaml(spec.config, width=110),
-            "resolved": {name: as_yaml(own, width=110) for name, own in spec.resolved.items()},
+            "resolved": {
+                name: as_yaml({name: settings}, width=110)
+                for name, settings in spec.resolved.items()
+            },
         },
-        **Audit(spec.audit.spec).for_a_page(),
+        audit=Audit(spec.audit.spec).for_a_page(),
     )
     return {"tables": len(tables)}
 
@@ -52,7 +58,7 @@ def _parents(report: WriteReportSpec, bundles: list[Json]) -> list[Json]:
     found: dict[tuple[str, ...], Json] = {}
     for system, bundle in zip(report.systems, bundles, strict=True):
         if origin := bundle.get("pretrained"):
-            parent = found.setdefault(tuple(origin.values()), {**origin, "systems": []})
+            parent = found.setdefault(tuple(origin.values()), {**shareable(origin), "systems": []})
             parent["systems"].append(system)
     return list(found.values())
 
