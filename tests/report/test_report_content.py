@@ -51,6 +51,7 @@ def test_each_direction_has_a_best_row_and_a_gain_has_one_value(project):
 def test_a_report_holds_no_address_no_site_and_no_training_text(project):
     remote = {
         "url": "https://SECRET:SECRET@example.org/SECRET/a.tsv?key=SECRET",
+        "format": "tsv",
         "langs": ["en", "fr"],
     }
     project.write("SECRET/terms.tsv", "dog\tchien\n")
