@@ -42,10 +42,21 @@ use rule step as apply_own_metric with:
     localrule: True
 
 
+use rule step as fetch_comet with:
+    """Take COMET's model and its encoder's tokeniser from the mirror or the Hugging Face Hub."""
+    input:
+        reads("hparams", "encoder_files"),
+    output:
+        "<results>/store/fetch_comet/{artefact}/model.json",
+    log:
+        "<results>/logs/fetch_comet/{artefact}.log",
+    localrule: True
+
+
 use rule gpu_step as score_with_comet with:
     """Score each line with COMET, in its own environment."""
     input:
-        reads("translation", "corpus", "references", "checkpoint"),
+        reads("translation", "corpus", "references", "checkpoint", "model"),
     output:
         "<results>/store/comet/{artefact}/score.json",
     log:
@@ -53,7 +64,7 @@ use rule gpu_step as score_with_comet with:
 
 
 use rule step as table with:
-    """Lay scores and counts out with pandas, with sacreBLEU's paired tests."""
+    """Lay scores and counts out with pandas, and test each row against its baseline."""
     input:
         reads("scores", "facts"),
     output:

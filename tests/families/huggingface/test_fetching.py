@@ -15,6 +15,7 @@ from safetensors.torch import load_file, save_file
 
 from mtadapt.errors import UserError
 from mtadapt.plan.targets import resolve
+from mtadapt.store.artefacts import with_upstream
 
 FIRST, SECOND = "a" * 40, "b" * 40
 
@@ -46,10 +47,8 @@ class Answer(BaseHTTPRequestHandler):
             return self.send(404, {"X-Error-Code": "RevisionNotFound"})
         oids = {own: hashlib.sha1(content).hexdigest() for own, content in files.items()}
         if action == "resolve":
-            hub.served.append(file[0])
-            return self.send(
-                200, {"X-Repo-Commit": commit, "ETag": f'"{oids[file[0]]}"'}, files[file[0]]
-            )
+            hub.served.append(file := "/".join(filter(None, file)))
+            return self.send(200, {"X-Repo-Commit": commit, "ETag": f'"{oids[file]}"'}, files[file])
         tree = [
             {"type": "file", "path": own, "size": len(files[own]), "oid": oids[own]}
             for own in files
@@ -86,10 +85,10 @@ def name_it(project, name, **keys):
     return project.tiny(systems={"stock": {"direction": "en-fr", "pretrained": name}}, **keys)
 
 
-def fetch(project, hub, fails=False):
+def fetch(project, hub, fails=False, fetched=None):
     """As the rule runs it, with a cache of its own. Returns its folder, and what it printed."""
     plan = project.plan()
-    plan.store.write_spec(fetched := plan.pretrained.files(plan.trained["stock"]))
+    plan.store.write_spec(fetched := fetched or plan.pretrained.files(plan.trained["stock"]))
     shutil.rmtree(project / "cache", ignore_errors=True)
     environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")} | {
         "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
@@ -162,6 +161,33 @@ def test_without_a_network_only_a_mirror_serves(project, hub, tiny_model):
     shutil.rmtree(folder)
     project.write("plain/maker/tiny/model.safetensors", "other weights")
     assert "differs from the file of maker/tiny" in fetch(project, hub, fails=True)[1]
+
+
+def test_a_short_commit_is_found_in_a_mirror_that_is_a_cache(project, tiny_model):
+    shutil.copytree(tiny_model("t5"), project / f"cached/models--maker--tiny/snapshots/{FIRST}")
+    name_it(project, f"maker/tiny@{FIRST[:7]}", mirror="cached")
+    bundle = project.json(project.build("models/stock/bundle.json"))
+    assert bundle["pretrained"]["commit"] == FIRST
+
+
+def test_comet_brings_its_checkpoint_and_no_weights_of_its_encoder(project, hub):
+    of_comet = {"hparams.yaml": b"pretrained_model: owner/tiny", "checkpoints/model.ckpt": b"1"}
+    project.tiny(
+        metrics={"comet": {"comet": "maker/tiny"}}, tables={"mine": {"metrics": ["comet"]}}
+    )
+    behind = with_upstream([project.plan().table("mine")])
+    (fetched,) = (artefact for artefact in behind if artefact.stage.name == "fetch_comet")
+    assert "is no whole COMET model" in fetch(project, hub, True, fetched)[1]
+    hub.commits[FIRST] |= of_comet
+    fetch(project, hub, fetched=fetched)
+    assert fetched.result()["encoders"] == {"owner/tiny": FIRST}
+    assert (fetched.folder / "encoders/owner/tiny/tokenizer.json").exists()
+    assert "model.safetensors" not in hub.served
+    hub.commits[SECOND] |= of_comet | {"checkpoints/model.ckpt": b"2"}
+    hub.main = SECOND
+    shutil.rmtree(fetched.folder)
+    fetch(project, hub, fetched=fetched)
+    assert (fetched.folder / "files/checkpoints/model.ckpt").read_bytes() == b"1"
 
 
 def test_a_folder_is_known_by_its_content(project, adopting):

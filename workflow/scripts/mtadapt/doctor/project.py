@@ -1,4 +1,4 @@
-"""Whether a project's disk will do, and its pretrained models can be had."""
+"""Whether a project's disk will do, and its pretrained models and COMET can be had."""
 
 import shutil
 import tempfile
@@ -10,10 +10,13 @@ from mtadapt.doctor.findings import Finding
 from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.results import CometSpec, FetchCometSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact, with_upstream
+from mtadapt.store.comet_files import encoders_to_fetch
 from mtadapt.store.specs import Spec
+from mtadapt.wiring.preflight import require_packages
 
 LEAST_GIGABYTES = 1
 
@@ -35,6 +38,10 @@ def check_project(plan: Plan) -> Iterator[Finding]:
     for spec in due:
         if isinstance(spec, FetchModelSpec) and spec.name:
             yield _model(spec.name, spec)
+        if isinstance(spec, FetchCometSpec):
+            yield _comets_model(spec)
+    for spec in {spec.python: spec for spec in due if isinstance(spec, CometSpec)}.values():
+        yield _comets_environment(spec)
 
 
 def _disk(folder: Path, due: list[Spec]) -> Finding:
@@ -66,3 +73,32 @@ def _model(name: str, spec: FetchModelSpec) -> Finding:
     except UserError as error:
         return Finding("FAIL", "model", str(error))
     return Finding("ok", "model", f"This host takes {name} from {place}. Nodes need no network.")
+
+
+def _comets_model(spec: FetchCometSpec) -> Finding:
+    from mtadapt.families.huggingface import hub  # noqa: PLC0415
+
+    mirror, sources = Path(spec.mirror) if spec.mirror else None, []
+    try:
+        if spec.name:
+            place, hparams = hub.comets_whereabouts(spec.name, spec.revision, mirror)
+            sources.append(f"{spec.name} from {place}")
+        else:
+            assert spec.hparams
+            hparams = spec.hparams.path
+            sources.append(f"{spec.stated} from its own disk")
+        for name in encoders_to_fetch(hparams, bool(spec.encoder_files)):
+            folder = hub.find_comets_encoder(name, None, mirror).folder
+            sources.append(f"the tokeniser of {name} from {folder}")
+    except UserError as error:
+        return Finding("FAIL", "comet", str(error))
+    text = f"This host takes {', and '.join(sources)}. Nodes need no network."
+    return Finding("ok", "comet", text)
+
+
+def _comets_environment(spec: CometSpec) -> Finding:
+    try:
+        require_packages(spec)
+    except UserError as error:
+        return Finding("FAIL", "comet", str(error))
+    return Finding("ok", "comet", f"It runs under {spec.python}.")

@@ -1,17 +1,17 @@
 """Scores lines with COMET. It runs in COMET's own environment, so it imports nothing of ours.
 
-Usage: python comet_worker.py MODEL GPUS SAMPLES.json SCORES.json
+Usage: python comet_worker.py CHECKPOINT GPUS SAMPLES.json SCORES.json
 """
 
 import json
 import sys
 from pathlib import Path
 
-from comet import download_model, load_from_checkpoint
+from comet import load_from_checkpoint
 
 if __name__ == "__main__":
-    name, gpus, samples, scores = sys.argv[1:]
-    model = load_from_checkpoint(name if Path(name).is_file() else download_model(name))
+    checkpoint, gpus, samples, scores = sys.argv[1:]
+    model = load_from_checkpoint(checkpoint, local_files_only=True)
     found = model.predict(
         json.loads(Path(samples).read_bytes()), 16, int(gpus), progress_bar=False, num_workers=1
     )

@@ -67,12 +67,28 @@ class OwnMetricSpec(LineScoresSpec):
     function: Context[str]
 
 
+class FetchCometSpec(Spec):
+    """A model of COMET has either a `name` on the Hub, or the `hparams` of a checkpoint here."""
+
+    stage = Stage("fetch_comet", "model.json", "models.fetching.fetch_comet")
+    name: str | None = None
+    revision: str | None = None
+    hparams: File | None = None
+    encoder_files: Sequence[File] = ()
+    """Where `hparams` names a folder as its encoder. COMET reads them in place."""
+    stated: Context[str]
+    """What messages call it."""
+    mirror: Context[str | None] = None
+
+
 class CometSpec(LineScoresSpec):
     stage = Stage("comet", "score.json", "results.line_scores.score_with_comet")
     cost = Cost("corpus", 12_000, 0, 30_000)
     references: Sequence[File]
     checkpoint: File | None
-    name_on_hub: str | None
+    """None takes the one that was fetched."""
+    model: Artefact[FetchCometSpec] | None = None
+    """None only in what the first release stored."""
     python: Context[str]
 
 

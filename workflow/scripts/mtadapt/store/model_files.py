@@ -1,16 +1,19 @@
 """Which files of a Hugging Face model are read. None of them is code."""
 
+import re
 from pathlib import Path
 
 from mtadapt.errors import UserError
 
+NAME_ON_THE_HUB = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 FILES = "files"
 """The folder that holds them in a fetched model's artefact."""
 CONFIG, CARD = "config.json", "README.md"
-BESIDE_WEIGHTS = (
-    *(CONFIG, CARD, "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
+TOKENISER_FILES = (
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
     *("added_tokens.json", "vocab.json", "*.model", "*.spm"),
 )
+BESIDE_WEIGHTS = (CONFIG, CARD, *TOKENISER_FILES)
 # A model of sentence-transformers lists its modules, and has a folder for each but the first.
 MODULES = "modules.json"
 OF_SENTENCE_MODELS = (

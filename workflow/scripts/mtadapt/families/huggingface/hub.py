@@ -13,6 +13,7 @@ from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface.architectures import Check
+from mtadapt.store.comet_files import CHECKPOINT, HPARAMS, OF_THE_ENCODER, OF_THE_MODEL
 from mtadapt.store.model_files import (
     BESIDE_WEIGHTS,
     CARD,
@@ -21,14 +22,25 @@ from mtadapt.store.model_files import (
     OF_SENTENCE_MODELS,
     WEIGHTS,
     folders_of_weights,
+    matching,
+    model_files,
     weight_files,
 )
 from mtadapt.store.pins import is_commit
 
 log = logging.getLogger(__name__)
 
+_CACHE, _HUB = "Hugging Face's cache", "the Hugging Face Hub"
+
 
 class Snapshot(NamedTuple):
+    folder: Path
+    commit: str | None
+    files: list[Path]
+    """Those that are read."""
+
+
+class _Copy(NamedTuple):
     folder: Path
     commit: str | None
 
@@ -40,11 +52,10 @@ class Card(NamedTuple):
 
 def find(name: str, revision: str | None, mirror: Path | None, check: Check) -> Snapshot:
     """`check` may refuse the model before its weights are downloaded."""
-    if mirror and (snapshot := _in_mirror(mirror, name, revision)):
-        log.info(f"copying {snapshot.folder}")
-        return snapshot
+    if copy := _in_mirror(mirror, name, revision, CONFIG):
+        log.info(f"copying {copy.folder}")
+        return Snapshot(*copy, model_files(copy.folder, name))
     log.info(f"downloading {name}")
-    disable_progress_bars()
     folder = _download(name, revision, (CONFIG, MODULES))
     check(folder, name)
     beside = (*BESIDE_WEIGHTS, *(OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()))
@@ -53,16 +64,44 @@ def find(name: str, revision: str | None, mirror: Path | None, check: Check) -> 
             _download(name, folder.name, tuple(str((own / w).relative_to(folder)) for w in weights))
             if weight_files(own):
                 break
-    return Snapshot(folder, folder.name)
+    return Snapshot(folder, folder.name, model_files(folder, name))
+
+
+def find_comet(name: str, revision: str | None, mirror: Path | None) -> Snapshot:
+    snapshot = _find_files(name, revision, mirror, OF_THE_MODEL)
+    for file in (HPARAMS, CHECKPOINT):
+        _require_of_comet(snapshot.folder, file, name)
+    return snapshot
+
+
+def find_comets_encoder(name: str, revision: str | None, mirror: Path | None) -> Snapshot:
+    try:
+        snapshot = _find_files(name, revision, mirror, OF_THE_ENCODER)
+    except UserError as error:
+        raise UserError(f"COMET needs the tokeniser and config of {name}. {error}") from error
+    if not matching(snapshot.folder, ("tokenizer.json", "*.model", "vocab.txt")):
+        raise UserError(
+            f"COMET needs the tokeniser of {name}, but {snapshot.folder} has none. "
+            f"Add it with `hf download {name} --local-dir {snapshot.folder}`."
+        )
+    return snapshot
 
 
 def whereabouts(name: str, revision: str | None, mirror: Path | None) -> str:
     """Where `find` would take the model from. At most its small config is downloaded."""
-    if mirror and (snapshot := _in_mirror(mirror, name, revision)):
-        return str(snapshot.folder)
-    disable_progress_bars()
-    folder = _download(name, revision, (CONFIG,))
-    return "Hugging Face's cache" if weight_files(folder) else "the Hugging Face Hub"
+    if copy := _in_mirror(mirror, name, revision, CONFIG):
+        return str(copy.folder)
+    return _CACHE if weight_files(_download(name, revision, (CONFIG,))) else _HUB
+
+
+def comets_whereabouts(name: str, revision: str | None, mirror: Path | None) -> tuple[str, Path]:
+    """Where `find_comet` would take the model from, and the file that names its encoder."""
+    if copy := _in_mirror(mirror, name, revision, HPARAMS):
+        _require_of_comet(copy.folder, CHECKPOINT, name)
+        return str(copy.folder), copy.folder / HPARAMS
+    folder = _download(name, revision, (HPARAMS,))
+    _require_of_comet(folder, HPARAMS, name)
+    return _CACHE if (folder / CHECKPOINT).exists() else _HUB, folder / HPARAMS
 
 
 def read_card(folder: Path) -> Card:
@@ -79,25 +118,53 @@ def read_card(folder: Path) -> Card:
     )
 
 
-def _in_mirror(mirror: Path, name: str, revision: str | None) -> Snapshot | None:
+def _find_files(
+    name: str, revision: str | None, mirror: Path | None, patterns: tuple[str, ...]
+) -> Snapshot:
+    """The first pattern is a file that every copy has."""
+    if copy := _in_mirror(mirror, name, revision, patterns[0]):
+        log.info(f"copying {copy.folder}")
+        return Snapshot(*copy, matching(copy.folder, patterns))
+    log.info(f"downloading {name}")
+    folder = _download(name, revision, patterns)
+    return Snapshot(folder, folder.name, matching(folder, patterns))
+
+
+def _require_of_comet(folder: Path, file: str, name: str) -> None:
+    if not (folder / file).is_file():
+        raise UserError(
+            f"{name} is no whole COMET model, as {folder} has no {file}. "
+            "Complete that copy, or name a model such as Unbabel/wmt22-comet-da."
+        )
+
+
+def _in_mirror(mirror: Path | None, name: str, revision: str | None, file: str) -> _Copy | None:
     """At any depth, as `hf download` leaves it with `--local-dir NAME` or with `--cache-dir`."""
-    for config in sorted(mirror.rglob(f"{name}/{CONFIG}")):
-        record = config.parent / ".cache" / "huggingface" / "download" / f"{CONFIG}.metadata"
+    if not mirror:
+        return None
+    for found in sorted(mirror.rglob(f"{name}/{file}")):
+        record = found.parent / ".cache" / "huggingface" / "download" / f"{file}.metadata"
         commit = record.read_text().partition("\n")[0] if record.exists() else None
         if not revision or is_commit(revision, commit):
-            return Snapshot(config.parent, commit)
+            return _Copy(found.parent, commit)
     for cache in sorted(mirror.rglob(f"models--{name.replace('/', '--')}")):
-        cached = huggingface_hub.try_to_load_from_cache(name, CONFIG, cache.parent, revision)
+        # The library takes a commit only in full.
+        commits = (snapshot.name for snapshot in cache.glob("snapshots/*"))
+        in_full = next((each for each in commits if is_commit(revision or "", each)), revision)
+        cached = huggingface_hub.try_to_load_from_cache(name, file, cache.parent, in_full)
         if isinstance(cached, str):
-            return Snapshot(Path(cached).parent, Path(cached).parent.name)
+            return _Copy(Path(cached).parent, Path(cached).parent.name)
     return None
 
 
 def _download(name: str, revision: str | None, patterns: tuple[str, ...]) -> Path:
+    disable_progress_bars()
+    # A pattern's star also matches in subfolders, where there may be other forms of the model.
+    ignored = None if CHECKPOINT in patterns else "[!0-9]*/*"
     try:
         return Path(
             huggingface_hub.snapshot_download(
-                name, revision=revision, allow_patterns=list(patterns), ignore_patterns="[!0-9]*/*"
+                name, revision=revision, allow_patterns=list(patterns), ignore_patterns=ignored
             )
         )
     except errors.HFValidationError as error:
@@ -119,8 +186,10 @@ def _failure(name: str, revision: str | None, error: BaseException) -> str:
             f"There is no folder '{name}', and the Hub has no model of that name that you may read "
             f"(HTTP {error.response.status_code}). Check the spelling. If it is private, {log_in}."
         )
+    cause = str(error.__cause__ or error).splitlines()[0]
+    at_revision = f" --revision {revision}" if revision else ""
     return (
         f"{name} could not be downloaded, as the Hugging Face Hub cannot be reached. Where it can, "
-        f"run `hf download {name} --local-dir MIRROR/{name}`, bring that folder here, and set "
-        f"`mirror: MIRROR`. The cause: {str(error.__cause__ or error).splitlines()[0]}"
+        f"run `hf download {name}{at_revision} --local-dir MIRROR/{name}`, bring that folder "
+        f"here, and set `mirror: MIRROR`. The cause: {cause}"
     )

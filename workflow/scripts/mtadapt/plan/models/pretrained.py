@@ -11,10 +11,10 @@ from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import ImportTokeniserSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact
-from mtadapt.store.model_files import CARD, FILES, model_files
+from mtadapt.store.model_files import CARD, FILES, NAME_ON_THE_HUB, model_files
 from mtadapt.store.pins import Pins
 
-_ON_THE_HUB = re.compile(r"((?:\w[\w.-]*/)?\w[\w.-]*)(?:@([\w./-]+))?", re.ASCII)
+_ON_THE_HUB = re.compile(rf"({NAME_ON_THE_HUB.pattern})(?:@([\w./-]+))?", re.ASCII)
 
 
 class PretrainedPlanner(Planner):

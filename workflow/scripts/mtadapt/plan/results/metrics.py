@@ -9,8 +9,16 @@ from mtadapt.config.schema.tables import Metric, MetricRecipe, Shown
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.evaluation import Evaluation
-from mtadapt.stages.results import CometSpec, CountTermsSpec, LineScoresSpec, OwnMetricSpec
+from mtadapt.stages.results import (
+    CometSpec,
+    CountTermsSpec,
+    FetchCometSpec,
+    LineScoresSpec,
+    OwnMetricSpec,
+)
 from mtadapt.store.artefacts import Artefact, File
+from mtadapt.store.comet_files import CHECKPOINT, HPARAMS, OF_THE_ENCODER, encoders_of
+from mtadapt.store.model_files import matching
 
 TERMS = "terms"
 
@@ -58,15 +66,39 @@ class MetricPlanner(Planner):
             )
         else:
             assert recipe.comet
-            is_file = Path(recipe.comet).suffix == ".ckpt"
+            checkpoint, model = self._comet(recipe.comet, f"metrics.{name}.comet")
             spec = CometSpec(
                 references=references,
-                checkpoint=plan.sources.file(recipe.comet, f"metrics.{name}") if is_file else None,
-                name_on_hub=None if is_file else recipe.comet,
+                checkpoint=checkpoint,
+                model=self.add(name, model),
                 python=recipe.python,
                 **common,
             )
         return self.add(f"{evaluation.folder_name}_{name}"[:200], spec)
+
+    def _comet(self, stated: str, where: str) -> tuple[File | None, FetchCometSpec]:
+        """Any checkpoint of the user's, and what is fetched for the model."""
+        path, file = Path(stated).expanduser(), self.plan.sources.file
+        if not path.is_dir() and path.suffix != ".ckpt":
+            named = self.plan.pretrained.on_the_hub(stated, where)
+            return None, FetchCometSpec(
+                name=named.name, revision=named.revision, stated=named.stated, mirror=named.mirror
+            )
+        checkpoint = file(str(path / CHECKPOINT if path.is_dir() else path), where)
+        hparams = file(
+            str(checkpoint.path.absolute().parent.parent / HPARAMS),
+            f"{where} needs its {HPARAMS} one folder above the checkpoint's",
+        )
+        # As a module, mtadapt may plan before another rule has made the file.
+        encoders = encoders_of(hparams.path) if hparams.path.exists() else []
+        in_folder = matching(Path(encoders[0]), OF_THE_ENCODER) if encoders else []
+        mirror = self.layers.user.mirror
+        return checkpoint, FetchCometSpec(
+            hparams=hparams,
+            encoder_files=[file(str(each), where) for each in in_folder],
+            stated=stated,
+            mirror=mirror and str(Path(mirror).expanduser()),
+        )
 
     def _names(self) -> list[str]:
         return [*get_args(Metric), TERMS, *self.recipes]

@@ -1,21 +1,24 @@
 """Bringing a pretrained model's files into the store, the same ones every time."""
 
 import shutil
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface import hub
-from mtadapt.families.huggingface.architectures import (
-    Check,
-    check_embeds_sentences,
-    check_supported,
-)
+from mtadapt.families.huggingface.architectures import check_embeds_sentences, check_supported
+from mtadapt.stages.results import FetchCometSpec
 from mtadapt.stages.sources import FetchModelSpec
+from mtadapt.store.comet_files import ENCODERS, HPARAMS, encoders_to_fetch
 from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import Json, atomic_path
 from mtadapt.store.jobs import Job
-from mtadapt.store.model_files import CARD, CONFIG, FILES, model_files
+from mtadapt.store.model_files import CARD, CONFIG, FILES
 from mtadapt.store.pins import Pin, Pins
+
+Find = Callable[[str, str | None, Path | None], hub.Snapshot]
+"""From a name, a revision and the mirror."""
 
 
 def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
@@ -25,35 +28,55 @@ def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
         dict(zip(spec.file_names or (), (f.path for f in spec.files), strict=True)),
     )
     if spec.name:
-        commit, paths = _pinned(spec.name, spec, Pins(job.folder.parent.parent), check)
+        find = partial(hub.find, check=check)
+        commit, paths = _pinned(spec.name, spec.revision, spec.mirror, find, job)
     check(paths[CONFIG].parent, spec.stated)
-    for name, path in (paths | ({CARD: Path(spec.card)} if spec.card else {})).items():
-        with atomic_path(job.folder / FILES / name) as scratch:
-            shutil.copyfile(path, scratch)
+    _copy(paths | ({CARD: Path(spec.card)} if spec.card else {}), job.folder / FILES)
     card = hub.read_card(job.folder / FILES)
     return {"name": spec.stated, "commit": commit, "licence": card.licence} | (
         {"languages": card.languages} if spec.embeds_sentences else {}
     )
 
 
+def fetch_comet(spec: FetchCometSpec, job: Job) -> Json:
+    commit, hparams = None, job.folder / FILES / HPARAMS
+    if spec.name:
+        commit, paths = _pinned(spec.name, spec.revision, spec.mirror, hub.find_comet, job)
+        _copy(paths, job.folder / FILES)
+    elif spec.hparams:
+        hparams = spec.hparams.path
+    encoders = {}
+    for name in encoders_to_fetch(hparams, bool(spec.encoder_files)):
+        encoders[name], paths = _pinned(name, None, spec.mirror, hub.find_comets_encoder, job)
+        _copy(paths, job.folder / ENCODERS / name)
+    licence = hub.read_card(hparams.parent).licence
+    return {"name": spec.stated, "commit": commit, "licence": licence, ENCODERS: encoders}
+
+
+def _copy(paths: Mapping[str, Path], folder: Path) -> None:
+    for name, path in paths.items():
+        with atomic_path(folder / name) as scratch:
+            shutil.copyfile(path, scratch)
+
+
 def _pinned(
-    name: str, spec: FetchModelSpec, pins: Pins, check: Check
+    name: str, revision: str | None, mirror: str | None, find: Find, job: Job
 ) -> tuple[str | None, dict[str, Path]]:
-    """The key is the name, so other files would pass for what stored models were made of."""
-    first = pins.find(name, spec.revision)
-    revision = first.commit if first else spec.revision
-    snapshot = hub.find(name, revision, Path(spec.mirror) if spec.mirror else None, check)
-    paths = {str(p.relative_to(snapshot.folder)): p for p in model_files(snapshot.folder, name)}
+    """The key is the name, so other files would pass for what stored results were made of."""
+    pins = Pins(job.folder.parent.parent)
+    first = pins.find(name, revision)
+    snapshot = find(name, first.commit if first else revision, Path(mirror) if mirror else None)
+    paths = {str(path.relative_to(snapshot.folder)): path for path in snapshot.files}
     pin = Pin(
         snapshot.commit, {file: sha256_of(path) for file, path in paths.items() if file != CARD}
     )
     if not first:
-        pins.record(name, spec.revision, pin)
+        pins.record(name, revision, pin)
     elif changed := [
         file for file, digest in pin.sha256.items() if first.sha256.get(file, digest) != digest
     ]:
         raise UserError(
             f"{snapshot.folder / changed[0]} differs from the file of {name} that this project "
-            "first used. Restore it, or name its folder with `pretrained:` to use it as it is now."
+            "first used. Restore it, or name its folder in the config to use it as it is now."
         )
     return pin.commit, paths

@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
 from numbers import Real
@@ -19,8 +21,10 @@ from mtadapt.own_code import Loaded, OwnFunction
 from mtadapt.stages.results import CometSpec, CountTermsSpec, LineScoresSpec, OwnMetricSpec
 from mtadapt.steps.results.scoring import references_of
 from mtadapt.store.artefacts import File
+from mtadapt.store.comet_files import CHECKPOINT, ENCODERS
 from mtadapt.store.files import Json, stored_lines
 from mtadapt.store.jobs import Job
+from mtadapt.store.model_files import FILES
 from mtadapt.translator.terms.glossary import Glossary
 
 
@@ -55,28 +59,44 @@ def apply_own_metric(spec: OwnMetricSpec, job: Job) -> Json:
 
 
 def score_with_comet(spec: CometSpec, job: Job) -> Json:
-    lines = list(_lines(spec, spec.references))
+    assert spec.model
+    lines, fetched = list(_lines(spec, spec.references)), spec.model.folder
     samples, found = job.folder / ".samples.partial", job.folder / ".scores.partial"
     triples = [{"src": s, "mt": output, "ref": own} for s, output, each in lines for own in each]
     samples.write_text(json.dumps(triples))
-    model = spec.checkpoint.path if spec.checkpoint else spec.name_on_hub
+    checkpoint = spec.checkpoint.path if spec.checkpoint else fetched / FILES / CHECKPOINT
     gpus = job.usable_gpus(_gpus_seen_by(spec.python)) if job.gpus else 0
     worker = PACKAGE / "metrics" / "comet_worker.py"
-    _run(spec.python, str(worker), str(model), str(gpus), str(samples), str(found))
+    arguments = (worker, checkpoint.absolute(), gpus, samples.absolute(), found.absolute())
+    # transformers takes a name for a folder, if the working directory has one of that name.
+    encoders = fetched / ENCODERS
+    _run(spec.python, *map(str, arguments), directory=encoders if encoders.exists() else None)
     values = iter(json.loads(found.read_bytes()))
     for path in (samples, found):
         path.unlink()
     means = (np.mean([next(values) for _ in line.references]) for line in lines)
-    return _written(job, [(100 * float(mean), 1) for mean in means])
+    summary = _written(job, [(100 * float(mean), 1) for mean in means])
+    return summary | {"model": spec.model.result()}
 
 
 def _gpus_seen_by(python: str) -> int:
     return int(_run(python, "-c", "import torch; print(torch.cuda.device_count())").split()[-1])
 
 
-def _run(python: str, *arguments: str) -> str:
-    command = [str(Path(python).expanduser()), "-I", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+def _run(python: str, *arguments: str, directory: Path | None = None) -> str:
+    if not (program := shutil.which(Path(python).expanduser())):
+        raise UserError(
+            f"There is no {python} on this host. Put COMET's environment on a disk that the "
+            "compute nodes share."
+        )
+    done = subprocess.run(
+        [Path(program).absolute(), "-I", *arguments],
+        cwd=directory,
+        env=os.environ | {"HF_HUB_OFFLINE": "1"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2]
         raise UserError(f"COMET failed under {python}: {cause}")
