@@ -132,3 +132,26 @@ def test_no_system_of_a_sweep_is_tested_on_the_set_that_chose_its_winner(project
         )
         assert row["tune_gain"] and row["exam_p"]
     assert "not tested on tune, which chose its winner" in Presented.read(path).legend()
+
+
+def test_a_row_says_in_every_form_that_it_is_not_protected(project):
+    project.tiny(
+        corpora={"open": {"path": "open.{lang}", "langs": ["en", "fr"], "role": "test"}},
+        systems={"rival": {"direction": "en-fr", "outputs": {"open": "open.fr"}}},
+        tables={"mine": {"systems": ["mine", "rival"], "tests": ["exam", "open"]}},
+    ).configure(corpora={"open": {"protect": False}})
+    for lang, leaked, other in (
+        ("en", "The nurse changed the old dressing.", "Then she went home."),
+        ("fr", "L'infirmière a changé le vieux pansement.", "Puis elle est rentrée."),
+    ):
+        project.write(f"open.{lang}", f"{leaked}\n{other[:9]}\n")
+        lines = [*project.lines(f"notes.{lang}"), f"{leaked} {other}"]
+        project.write(f"notes.{lang}", "".join(f"{line}\n" for line in lines))
+    mine, rival = project.table(path := project.build("tables/mine.tsv"))
+    assert (mine["note"], rival["note"]) == ("not protected against open", "")
+    assert (mine["open_seen"], mine["exam_seen"]) == ("1", "0")
+    console = "\n".join(map(" ".join, Presented.read(path).as_text()))
+    for form in (console, *(path.with_suffix(end).read_text() for end in (".md", ".tex"))):
+        (row,) = (line for line in form.splitlines() if "not protected against open" in line)
+        assert row.lstrip("| ").startswith("mine")
+    assert ">not protected against open</td>" in project.build("report.html").read_text()

@@ -51,16 +51,6 @@ class Scored:
         return {name: self.score, f"{name}_mean": float(ordered.mean()), f"{name}_ci": half}
 
 
-def paired_p(baseline: Scored, system: Scored) -> float:
-    """As `sacrebleu --paired-bs`."""
-    # sacreBLEU counts only resamples that differ by more, so it finds a tie highly significant.
-    if system.score == baseline.score:
-        return 1.0
-    differences = np.abs(defined(system.resamples - baseline.resamples))
-    larger = np.sum(differences - differences.mean() > abs(system.score - baseline.score))
-    return float(larger + 1) / (len(differences) + 1)
-
-
 def defined(values: NDArray[np.float64]) -> NDArray[np.float64]:
     """Leave out the resamples that have nothing to count."""
     return values[~np.isnan(values)]

@@ -4,9 +4,7 @@ from typing import Literal
 
 Role = Literal["mostly typography", "partly hidden by typography"]
 # Spaces go round a quote, as French has them inside its own and other languages have none.
-_ALIKE = str.maketrans(
-    dict.fromkeys("’‘‚‛ʼ´＇", "'") | dict.fromkeys('"“”„‟«»‹›「」『』＂', ' " ')
-)
+_ALIKE = str.maketrans(dict.fromkeys("’‘‚‛ʼ´＇", "'") | dict.fromkeys('"“”„‟«»‹›「」『』＂', ' " '))
 
 
 def made_alike(line: str) -> str:

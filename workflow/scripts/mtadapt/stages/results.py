@@ -40,6 +40,8 @@ class ScoreSpec(Spec):
     """All that the system was trained on."""
     unprimed_mixtures: Sequence[MixtureInput] = ()
     """The same with each pair once, if any is primed."""
+    unprotected_text: Sequence[CorpusInput] = ()
+    """The training text that was not cleaned against this set, so may hold it in longer lines."""
     langs: Sequence[str]
     labels: ScoreLabels
     pretrained: Context[str | None] = None
@@ -98,6 +100,7 @@ Alike = Literal["gain_alike", "gain_alike_ci"]
 """The gain with quotes and apostrophes made alike, where that tells another story."""
 NOTE = "note"
 """The column for what a reader must know about a row."""
+UNPROTECTED = "not protected"
 
 
 class ScoreCell(Strict):

@@ -124,6 +124,13 @@ class EvaluationPlanner(Planner):
                 files.append(self.plan.sources.file(name.replace("{lang}", lang), where))
         return files
 
+    def unprotected(self, evaluation: Evaluation) -> list[System]:
+        """List the systems behind a score that were not cleaned against its test set."""
+        if isinstance(system := evaluation.system, OutsideSystem):
+            return []
+        names = self.plan.corpora.unprotected(system, evaluation.corpus)
+        return [ancestor for ancestor in system.lineage() if ancestor.name in names]
+
     def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
         system, user = evaluation.system, self.layers.user
         lineage = [] if isinstance(system, OutsideSystem) else system.lineage()
@@ -132,12 +139,19 @@ class EvaluationPlanner(Planner):
         unprimed = [
             own.spec.mixture if isinstance(own.spec, PrimeSpec) else own for own in mixtures
         ]
+        unprotected = (
+            text
+            for ancestor in self.unprotected(evaluation)
+            if ancestor.is_trained_here
+            for text in self.plan.corpora.text_of(ancestor)
+        )
         spec = ScoreSpec(
             translation=self.translation(evaluation),
             corpus=self.plan.corpora.with_sections(evaluation.corpus),
             references=self.references(evaluation),
             mixtures=mixtures,
             unprimed_mixtures=[] if unprimed == mixtures else list(dict.fromkeys(unprimed)),
+            unprotected_text=list(dict.fromkeys(unprotected)),
             langs=system.langs,
             pretrained=next((own.pretrained.name for own in lineage if own.pretrained), None),
             labels=ScoreLabels(

@@ -19,6 +19,7 @@ from mtadapt.plan.results.layout import Cells, TableLayout, TableScore
 from mtadapt.plan.results.metrics import TERMS
 from mtadapt.stages.results import (
     NOTE,
+    UNPROTECTED,
     Alike,
     Cell,
     CountCell,
@@ -152,7 +153,20 @@ class TablePlanner(Planner):
             shards := self.plan.counts.machine_translations(names, where)
         ):
             cells[PRECISION] = CountCell(facts=layout.indexes_of(shards), field="int8")
+        if exposed := self._unprotected_sets(layout, cells):
+            warning = f"{UNPROTECTED} against {', '.join(exposed)}"
+            cells[NOTE] = "; ".join(filter(None, [row.labels.get(NOTE), warning]))
         return cells
+
+    def _unprotected_sets(self, layout: TableLayout, cells: Cells) -> list[str]:
+        """Name the sets that a row is scored on, though its training text may hold their lines."""
+        scored = (
+            layout.evaluation_of(cell)
+            for title, cell in cells.items()
+            if isinstance(cell, ScoreCell) and f"{title}_ci" in cells
+        )
+        exposed = filter(self.plan.evaluations.unprotected, scored)
+        return list(dict.fromkeys(evaluation.corpus for evaluation in exposed))
 
     def _cell(
         self, layout: TableLayout, row: Row, column: Column, tests: list[str], where: str
@@ -224,7 +238,8 @@ def _header(
     if PRECISION in added:
         header.append(PRECISION)
     # A comparison may turn out to need a note. A label of that name takes the notes in.
-    if (is_compared or NOTE in filled - columns.keys()) and NOTE not in labels:
+    has_notes = any(isinstance(row.get(NOTE), str) for row in cells)
+    if (is_compared or has_notes) and NOTE not in labels:
         header.append(NOTE)
     header += last
     if repeated := [title for title in header if header.count(title) > 1]:

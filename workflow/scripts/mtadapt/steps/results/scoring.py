@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mtadapt.corpora.corpus import Corpus, text_file
+from mtadapt.corpora.leaks import LeakIndex
 from mtadapt.corpora.reading.files import read_lines
 from mtadapt.corpora.text import one_line
 from mtadapt.encoding.mixture import among_sources
@@ -86,16 +87,28 @@ def score(spec: ScoreSpec, job: Job) -> Json:
     result["sections"] = sections = _by_section(corpus, metrics)
     rows = ([name, *(round(value, 2) for value in own.values())] for name, own in sections.items())
     write_tsv(job.folder / "sections.tsv", ["section", "lines", "bleu", "chrf"], rows)
-    if mixtures := folders_of(spec.mixtures):
-        sentences = [s.texts[0] for s in corpus.segments([source]) if not s.heading]
-        seen = np.any([among_sources(folder, sentences) for folder in mixtures], axis=0)
-        result["lines_seen_in_training"] = int(seen.sum())
+    if spec.mixtures:
+        result["lines_seen_in_training"] = _count_seen(spec, corpus)
         counted = spec.unprimed_mixtures or spec.mixtures
         result["training_sentences"] = sum(own.result()["lines"] for own in counted)
     if pretrained := spec.pretrained:
         result["unaudited_pretraining"] = pretrained
     log.info(f"BLEU {result['bleu']:.2f}, chrF {result['chrf']:.2f}")
     return {**result, **spec.labels.model_dump(exclude_none=True)}
+
+
+def _count_seen(spec: ScoreSpec, corpus: Corpus) -> int:
+    """Count the test lines whose source was trained on, as a line or inside a longer one."""
+    lang = spec.langs[0]
+    sources = [segment.texts[0] for segment in corpus.segments([lang]) if not segment.heading]
+    seen = np.any([among_sources(folder, sources) for folder in folders_of(spec.mixtures)], axis=0)
+    if spec.unprotected_text:
+        index = LeakIndex(lang, ((source, number) for number, source in enumerate(sources)))
+        for folder in folders_of(spec.unprotected_text):
+            for line in Corpus(folder).side(lang):
+                for leak in index.leaks_in(line):
+                    seen[leak.place] = True
+    return int(seen.sum())
 
 
 def _by_sacrebleu(outputs: list[str], references: list[list[str]], lang: str) -> dict[str, Scored]:
