@@ -44,6 +44,7 @@ dependencies:
       - sentence-transformers==6.3.0
       - sentencepiece==0.2.3
       - srt==3.5.3
+      - stopwordsiso==0.7.1
       - subword-nmt==0.3.8
       - tensorboardx==2.6.5
       - torch==2.13.0

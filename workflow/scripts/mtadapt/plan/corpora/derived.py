@@ -1,7 +1,7 @@
 """Planning the corpora that are made from others: selected, retrieved, translated or ranked."""
 
-from mtadapt.config.catalogue import Scope
 from mtadapt.config.schema.corpora import Rank, Retrieve, Select, Translate
+from mtadapt.config.scope import Scope
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
@@ -60,6 +60,7 @@ class DerivedPlanner(Planner):
         corpora, where = self.plan.corpora, f"corpora.{name}.translate"
         system = self.systems.translating(recipe.system, f"{where}.with")
         real, synthetic = system.langs
+        scope = scope.within(system.langs)
         texts = corpora.training_text(recipe.corpora, [real], scope, f"{where}.from", one_side=True)
         known = {
             text: None
