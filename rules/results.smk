@@ -12,7 +12,14 @@ use rule step as adopt with:
 use rule step as score with:
     """Score a translation with sacreBLEU, and count the test lines seen in training."""
     input:
-        reads("translation", "corpus", "references", "mixtures", "unprimed_mixtures"),
+        reads(
+            "translation",
+            "corpus",
+            "references",
+            "mixtures",
+            "unprimed_mixtures",
+            "unprotected_text",
+        ),
     output:
         "<results>/store/score/{artefact}/score.json",
     log:
