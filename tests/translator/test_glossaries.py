@@ -123,7 +123,7 @@ def test_an_exact_match_is_returned_as_it_stands(babbler_export, project):
 def test_a_primed_system_recalls_its_datastore_but_not_in_a_table(project):
     project.tiny(
         corpora={"exam": {"protect": False}},
-        systems={"mine": {"priming": {"retriever": "fuzzy"}}},
+        systems={"mine": {"priming": {"retriever": "fuzzy"}, "decode": {"min_sim": 0.5}}},
     )
     source, target = (project.lines(f"notes.{lang}")[0] for lang in LANGS)
     project.write("exam.en", f"{source}\n")
