@@ -2,6 +2,8 @@ import gzip
 
 import pytest
 
+from mtadapt.config.locations import format_of
+from mtadapt.config.schema.corpora import CorpusRecipe
 from mtadapt.errors import UserError
 from projects import texts, zipped
 
@@ -144,3 +146,9 @@ def test_a_header_of_names_never_becomes_a_sentence(project, header):
         project.segments("text")
     project.configure(corpora={"text": {"header": True}})
     assert [segment.texts for segment in project.segments("text")] == [("Yes.", "Oui.")]
+
+
+@pytest.mark.parametrize(("name", "expected"), [("a.tsv", "tsv"), ("a.zip", "moses")])
+def test_an_addresss_query_is_no_part_of_its_files_name(name, expected):
+    corpus = CorpusRecipe(url=f"https://example.org/{name}?key=T", langs=["en", "fr"])
+    assert format_of(corpus, "corpora.text") == expected

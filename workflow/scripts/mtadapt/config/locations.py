@@ -2,6 +2,7 @@
 
 import glob
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from mtadapt.config.schema.corpora import CorpusRecipe
 from mtadapt.corpora.formats import names
@@ -80,6 +81,9 @@ def members(corpus: CorpusRecipe) -> dict[str, str] | None:
 
 def format_of(corpus: CorpusRecipe, where: str) -> str:
     stated = locations(corpus, where)
+    if corpus.url:
+        # A query is no part of the file's name, and may hold a token.
+        stated = [urlsplit(url).path for url in stated]
     member = members(corpus)
     if member and not all(map(is_archive, stated)):
         raise UserError(f"{where}.member: {stated[0]} is no zip or tar archive. Remove the key.")
