@@ -80,22 +80,67 @@ def bioc(**articles):
     return f"<collection>{documents}</collection>"
 
 
+TRIAL = [
+    (
+        "OBJECTIVE: We tested an oral vaccine against cholera in 12 rural hospitals.",
+        "OBJECTIF : Nous avons testé un vaccin oral contre le choléra dans 12 hôpitaux ruraux.",
+    ),
+    (
+        "The ministry paid for the boats, the fuel and all the wages of the nurses, who went "
+        "from door to door throughout the rainy season, and often slept far from their homes, "
+        "in schools or on the decks of the boats, when the roads were under water for weeks.",
+        "",
+    ),
+    (
+        "Volunteers received 2 doses of 5 ml at an interval of 14 days, under medical observation.",
+        "Les volontaires ont reçu 2 doses de 5 ml à 14 jours d'intervalle, sous observation.",
+    ),
+    (
+        "Protection lasted 18 months. It declined rapidly in adults over 70.",
+        "La protection a duré 18 mois et a décliné rapidement chez les adultes de plus de 70 ans.",
+    ),
+    (
+        "RESULTS: Of 340 patients, 85 had a moderate reaction and 3 had a severe one.",
+        "RÉSULTATS : Sur 340 patients, 85 ont eu une réaction modérée et 3 une réaction sévère.",
+    ),
+    (
+        "A national programme is recommended for 2030, with priority for the northern districts.",
+        "Un programme national est recommandé pour 2030, en priorité dans les districts du nord.",
+    ),
+]
+OTHER_SUBJECT = (
+    "La pêche reste la première ressource de ces îles lointaines, malgré les orages. " * 4
+)
+
+
 def test_only_safe_sentence_pairs_are_taken_from_passages(project):
-    long = "This sentence goes on and on about the patients, the doses and the weeks of care. "
+    english, french = (" ".join(side) for side in zip(*TRIAL, strict=True))
     content = bioc(
-        safe=("We did it. It worked.", "Nous l'avons fait. Cela a marché."),
-        joined=("We did it. It worked.", "Nous l'avons fait et cela a marché."),
-        swapped=(f"Yes. {long}", f"{long}Oui."),
+        equal=("We did it. It worked.", "Nous l'avons fait. Cela a marché."),
+        short=("We came. It had rained.", "À notre arrivée il avait plu."),
+        shortened=("We came. It had rained all through the night on the hills.", "Nous voici."),
+        unequal=(english, french),
+        unrelated=(english, OTHER_SUBJECT),
     )
     assert texts(project.read({"t.xml": content}, format="bioc")) == [
         ("We did it.", "Nous l'avons fait."),
         ("It worked.", "Cela a marché."),
+        ("We came. It had rained.", "À notre arrivée il avait plu."),
+        *filter(all, TRIAL),
     ]
     left_out = project.table(project.build("corpora/text/left_out.tsv"))
     assert [(row["reason"], row["text"].split()[0]) for row in left_out] == [
-        ("passage_with_unequal_sentence_counts", "joined"),
-        ("passage_with_unlike_lengths", "swapped"),
+        ("passage_with_unequal_sentence_counts", "shortened"),
+        ("unmatched_sentence", "unequal"),
+        ("passage_with_unequal_sentence_counts", "unrelated"),
     ]
+
+
+def test_a_heading_whose_sentence_is_left_out_still_opens_its_section(project):
+    trial = [TRIAL[0], (f"METHODS: {TRIAL[1][0]}", ""), *TRIAL[2:]]
+    content = bioc(trial=[" ".join(side) for side in zip(*trial, strict=True)])
+    segments = project.read({"t.xml": content}, format="bioc")
+    assert [segment.section for segment in segments] == ["OBJ", "MaM", "MaM", "RES", "RES"]
 
 
 PUBMED = """<!DOCTYPE PubmedArticleSet SYSTEM "absent.dtd">

@@ -73,8 +73,10 @@ def test_scielos_bioc_file_gives_its_safe_pairs_and_reports_the_rest(project):
         segments, _ = read(project, path, lang, format="bioc")
         assert (len(segments), len({s.document for s in segments})) == (sentences, 1135)
     segments, manifest = read(project, path, "en fr", format="bioc")
-    assert manifest["left_out"]["passage_with_unequal_sentence_counts"] == 388
-    assert len(segments) > 6000
+    assert manifest["left_out"]["passage_with_unequal_sentence_counts"] == 74
+    assert len(segments) == 8259
+    # This article's two abstracts are about different things.
+    assert not any("(PNAE) is a Food" in segment.texts[0] for segment in segments)
 
 
 @pytest.mark.parametrize(

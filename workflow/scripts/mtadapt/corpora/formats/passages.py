@@ -1,28 +1,34 @@
 """From passages that translate each other to the sentence pairs that are safe."""
 
 from collections.abc import Iterator, Sequence
-from math import sqrt
 
+from mtadapt.corpora.aligning.by_length import (
+    MOST_DEVIATIONS,
+    MOST_RATIO,
+    Span,
+    deviations,
+    safe_links,
+)
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.text import LENGTH_VARIANCE, written_length
-
-MOST_DEVIATIONS = 2.5
-MOST_PASSAGE_RATIO = 2
+from mtadapt.corpora.reading.running_text import label_inline_headings
+from mtadapt.corpora.text import written_length
+from mtadapt.languages import space_between_sentences
 
 
 def safe_pairs(source: Source, sides: Sequence[Sequence[str]], place: Segment) -> Iterator[Segment]:
-    """`sides` has each language's sentences, and `place` all that they share.
-
-    A passage is kept whole or not at all: beside a doubtful pair, others may be shifted.
-    """
+    """`sides` has each language's sentences, and `place` all that they share."""
     if source.align:
         sentences = [[place._replace(texts=(text,)) for text in side] for side in sides]
         yield from one_after_the_other(source, sentences)
-    elif fault := _fault(sides):
-        source.left_out.add(fault, place.line, [place.document, *map(" ".join, sides)])
-    else:
+        return
+    fault = _fault(sides)
+    if not fault:
         yield from (place._replace(texts=texts) for texts in zip(*sides, strict=True))
+    elif all(sides) and (links := safe_links(sides)):
+        yield from _linked(source, sides, links, place)
+    else:
+        source.left_out.add(fault, place.line, [place.document, *map(" ".join, sides)])
 
 
 def one_after_the_other(source: Source, sides: Sequence[Sequence[Segment]]) -> Iterator[Segment]:
@@ -36,7 +42,34 @@ def one_after_the_other(source: Source, sides: Sequence[Sequence[Segment]]) -> I
         source.left_out.add("passage_in_one_language", only[0].line, texts)
 
 
+def _linked(
+    source: Source, sides: Sequence[Sequence[str]], links: Sequence[Span], place: Segment
+) -> Iterator[Segment]:
+    end = len(sides[0]), len(sides[1])
+    done = 0, 0
+    for link in links:
+        opened = _leave_out(source, sides, Span(done, link.start), place)
+        texts = (
+            space_between_sentences(lang).join(sides[side][link.of(side)])
+            for side, lang in enumerate(source.langs)
+        )
+        yield place._replace(texts=tuple(texts), section=opened)
+        done = link.end
+    _leave_out(source, sides, Span(done, end), place)
+
+
+def _leave_out(source: Source, sides: Sequence[Sequence[str]], gap: Span, place: Segment) -> str:
+    """Gives the next pair's section, which a heading that is left out still opens."""
+    for side, sentences in enumerate(sides):
+        for sentence in sentences[gap.of(side)]:
+            source.left_out.add("unmatched_sentence", place.line, [place.document, sentence])
+            if source.inline_headings:
+                place = label_inline_headings(place._replace(texts=(sentence,)))
+    return place.section
+
+
 def _fault(sides: Sequence[Sequence[str]]) -> str | None:
+    """Why the sentences cannot simply be paired in order."""
     if len(sides) == 1 or not any(sides):
         return None
     if not all(sides):
@@ -45,10 +78,7 @@ def _fault(sides: Sequence[Sequence[str]]) -> str | None:
         return "passage_with_unequal_sentence_counts"
     first, second = (list(map(written_length, side)) for side in sides)
     ratio = sum(second) / sum(first)
-    deviations = (
-        abs(a * ratio - b) / sqrt(LENGTH_VARIANCE * (a + b) / 2)
-        for a, b in zip(first, second, strict=True)
-    )
-    if max(ratio, 1 / ratio) > MOST_PASSAGE_RATIO or max(deviations) > MOST_DEVIATIONS:
+    furthest = max(deviations(a, b, ratio) for a, b in zip(first, second, strict=True))
+    if max(ratio, 1 / ratio) > MOST_RATIO or furthest > MOST_DEVIATIONS:
         return "passage_with_unlike_lengths"
     return None
