@@ -12,7 +12,6 @@ import yaml
 from benchmarks.inputs import LANGS, built, large_plan, run_step_again
 from benchmarks.measuring import PEER_PYTHON, PEERS, Row, Setup, row, run
 from benchmarks.processes import apart
-from mtadapt.corpora.cleaning.language_id import FEWEST_BYTES_JUDGED, LEAST_CONFIDENCE, is_judged
 from mtadapt.corpora.corpus import Corpus, text_file
 from mtadapt.stages.corpora import CleanSpec
 from mtadapt.store.files import Json
@@ -50,12 +49,7 @@ def rows(setup: Setup) -> Iterator[Row]:
 
 
 def _config(source: Path, model: Path, settings: Json, folder: Path) -> Json:
-    language = {
-        "languages": LANGS,
-        "model_path": str(model),
-        "fewest_bytes": FEWEST_BYTES_JUDGED,
-        "least_confidence": LEAST_CONFIDENCE,
-    }
+    language = {"languages": LANGS, "model_path": str(model)}
     filters = [
         {
             "LengthFilter": {
@@ -80,8 +74,7 @@ def _time_fasttext(model: Path, passed_other_filters: Path) -> float:
     identifier, seconds = fasttext.load_model(str(model)), 0.0
     for batch in Corpus(passed_other_filters).batches():
         for side in batch.sides:
-            texts = list(filter(is_judged, side))
             start = time.perf_counter()
-            identifier.predict(texts, threshold=LEAST_CONFIDENCE)
+            identifier.predict(side)
             seconds += time.perf_counter() - start
     return seconds

@@ -34,8 +34,9 @@ def large_plan(size: int, mirror: str | None, folder: Path, method: str = "sente
     """With a system and a corpus called `large`."""
     config: Json = {"data": "public", "budget": "paper", "studies": [], "mirror": mirror}
     _write_pairs(size, Plan(config, STUDIES, folder), folder)
+    large = {"path": f"{folder}/large.{{lang}}.gz", "langs": LANGS, "language_id": "lid176"}
     own = {
-        "corpora": {"large": {"path": f"{folder}/large.{{lang}}.gz", "langs": LANGS}},
+        "corpora": {"large": large},
         "systems": {"large": {"direction": "en-fr", "train": ["large"], "dev": [DEV]}},
         "subwords": {"method": method},
     }

@@ -1,17 +1,27 @@
-"""OpusFilter's fastText filter, with our rule for which lines are foreign."""
+"""A filter for OpusFilter, with our rule for which lines are foreign."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
-from opusfilter.lid import FastTextFilter
+from opusfilter import CLEAN_LOW, FilterABC
+
+from mtadapt.corpora.cleaning.language_filter import LanguageFilter
+from mtadapt.corpora.cleaning.language_id import FastTextIdentifier
 
 
-class ForeignFilter(FastTextFilter):  # type: ignore[misc]
-    def __init__(self, fewest_bytes: int, least_confidence: float, **options: Any) -> None:
+class ForeignFilter(FilterABC):  # type: ignore[misc]
+    score_direction = CLEAN_LOW
+
+    def __init__(self, languages: list[str], model_path: str, **options: Any) -> None:
         super().__init__(**options)
-        self._fewest_bytes, self._least_confidence = fewest_bytes, least_confidence
+        self._filter = LanguageFilter(FastTextIdentifier(Path(model_path)), languages)
 
-    def confidence(self, sentence: str, lan: str) -> float:
-        if len(sentence.encode()) < self._fewest_bytes:
-            return 1
-        (labels,), _ = self.fasttext_model.predict([sentence], threshold=self._least_confidence)
-        return float(not labels or labels[0] == f"__label__{lan}")
+    def score(self, pairs: Iterable[Sequence[str]]) -> Iterator[int]:
+        """One pair at a time, as OpusFilter's own fastText filter takes them."""
+        for pair in pairs:
+            (wrong,) = self._filter.wrong_languages([[text] for text in pair])
+            yield len(wrong)
+
+    def accept(self, score: int) -> bool:
+        return score == 0

@@ -14,6 +14,7 @@ from benchmarks import (
     pretrained,
     report,
     scoring,
+    wrong_languages,
     wrong_pairs,
 )
 from browsers import chromium
@@ -89,6 +90,15 @@ def test_corpus_steps(project, printed, monkeypatch):
 def test_alignment(printed, monkeypatch):
     monkeypatch.setattr(alignment, "REAL", alignment.REAL[-1:])
     assert float(re.search(r"F1 (\S+),", printed(alignment, "20", SMALL_MODEL))[1]) > 0.8
+
+
+@needs_real_corpora
+def test_the_language_filter_keeps_right_chinese_and_removes_planted_lines(printed):
+    lines = printed(wrong_languages, "nejm_dev")
+    right = re.findall(r"as it is: (\S+)%", lines)
+    planted = re.findall(r"(?:swapped|not \w+): (\S+)%", lines)
+    assert len(right) == 2 and max(map(float, right)) < 0.5
+    assert len(planted) == 6 and min(map(float, planted)) >= 95
 
 
 @needs_real_corpora
