@@ -13,6 +13,7 @@ SHIFTS = (1, -1, 2, -2)
 LEAST_EVIDENCE = 15
 """How much likelier a shift must make a run, as a natural logarithm."""
 LEAST_LINES = 3
+_LEAST_EVIDENCE_TO_EXTEND = 5
 # The spread of the log ratio of two lengths: for translations, and for unrelated lines.
 _CLOSE, _LOOSE = 0.12, 0.7
 _SHARE_OF_FREE_TRANSLATIONS = 0.1
@@ -26,7 +27,7 @@ class Run(NamedTuple):
     first: int
     last: int
     shift: int
-    """Line i of the first side matches line i + shift of the second."""
+    """Line i of the first side matches line i + shift of the second, in most of the run."""
     evidence: float
 
 
@@ -51,8 +52,24 @@ def shifted_runs(first: Sequence[str], second: Sequence[str]) -> list[Run]:
     chosen: list[Run] = []
     for run in sorted(candidates, key=lambda run: -run.evidence):
         if all(run.last < other.first or other.last < run.first for other in chosen):
-            chosen.append(run)
+            chosen.append(_extended(run, -in_place, chosen))
     return sorted(chosen)
+
+
+def _extended(run: Run, wrongness: Floats, others: Sequence[Run]) -> Run:
+    """Over the pairs on either side that look wrong too, as a shift can change within a range."""
+    start = max((other.last + 1 for other in others if other.last < run.first), default=0)
+    end = min((other.first for other in others if other.first > run.last), default=len(wrongness))
+    before, after = wrongness[start : run.first][::-1], wrongness[run.last + 1 : end]
+    return run._replace(first=run.first - _reach(before), last=run.last + _reach(after))
+
+
+def _reach(gains: Floats) -> int:
+    """How many lines lead to the peak of the running gain, before a long fall."""
+    totals = np.cumsum(np.concatenate([[0], gains]))
+    fallen = np.flatnonzero(np.maximum.accumulate(totals) - totals >= LEAST_EVIDENCE)
+    peak = int(totals[: fallen[0] if len(fallen) else None].argmax())
+    return peak if totals[peak] >= _LEAST_EVIDENCE_TO_EXTEND else 0
 
 
 def runs_of_gain(gains: Floats, shift: int = 0) -> Iterator[Run]:
