@@ -39,6 +39,7 @@ OWN = {
 def own(project):
     project.tiny(OWN).write("mine.py", CODE)
     project.write("helpers.py", "LONGEST = 100\n")
+    project.write_sample("exam", 3, 4)
     for name, tail in (("a", " and so on"), ("b", "!")):
         project.write(
             f"{name}.txt", "".join(f"{line}{tail}\n" for line in project.lines("exam.fr"))

@@ -78,7 +78,7 @@ def test_removals_and_unknown_headings_are_listed(audited):
 def test_corpus_text_stays_text(audited):
     page = (audited / "results/audit.html").read_text()
     assert "&lt;script&gt;alert(1)" in page
-    assert "<script" not in page
+    assert "<script>alert" not in page
     rows = audited.table("results/audit/removed.tsv")
     assert "'=Voici un secret." in [row["text"] for row in rows]
 
@@ -93,6 +93,16 @@ def test_a_shifted_run_is_found_where_it_is(shift):
     runs = shifted_runs(first, second)
     assert [run.shift for run in runs] == ([shift] if shift else [])
     assert all(abs(run.first - 300) <= 3 and abs(run.last - 339) <= 3 for run in runs)
+
+
+def test_a_run_covers_the_wrong_pairs_around_its_shift():
+    random = Random(0)
+    lengths = [random.randint(20, 300) for _ in range(600)]
+    first = ["a" * length for length in lengths]
+    second = ["b" * round(length * random.gauss(1.2, 0.1)) for length in lengths]
+    second[200:300] = second[207:237] + second[231:271] + second[279:309]
+    (run,) = shifted_runs(first, second)
+    assert abs(run.first - 200) <= 3 and abs(run.last - 299) <= 3
 
 
 def test_lisns_first_tables_count_the_bound_corpora(project):
@@ -117,4 +127,4 @@ def test_a_leak_opens_the_page_before_any_system_is_defined(project):
         OFFLINE, direction="en-fr", corpora={"notes": {"path": "notes.{lang}"}, "exam": exam}
     )
     opening = project.build("audit.html").read_text().partition("look misaligned")[0]
-    assert "<td>exam</td>" in opening
+    assert "<b>notes</b> still holds" in opening and "<b>exam</b>" in opening

@@ -1,8 +1,11 @@
 """The audit's findings, as tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
+from mtadapt.corpora.auditing.overlap import read_copies
+from mtadapt.report.leaks import Overlap, Text, overlaps_of, sorted_for_a_page
+from mtadapt.report.mending import Remedy, as_read, remedy
 from mtadapt.stages.audit import (
     AUDIT_TABLES,
     MATCH_LEVELS,
@@ -17,20 +20,21 @@ from mtadapt.store.tsv import read_header, read_tsv, write_tsv
 _MATCH_COLUMNS = [f"percent_from_{level}" for level in MATCH_LEVELS]
 COLUMNS = {
     "corpora": [
-        "corpus",
-        "role",
-        "routes",
-        "lines",
-        "documents",
-        "kept",
-        "removed",
-        "not_imported",
+        *("corpus", "role", "routes", "lines", "documents", "kept", "removed", "not_imported"),
+        *("lost", "percent_lost"),
     ],
     "overlap": [
         *("corpus", "routes", "set", "lines", "documents"),
         *("lines_after_cleaning", "documents_after_cleaning", "example"),
+        *("short_lines", "short_lines_after_cleaning"),
     ],
-    "misaligned": ["corpus", "first", "last", "line_in_file", "shift", "evidence", "example"],
+    "leaks": [
+        *("corpus", "routes", "set", "cleaning", "kind", "set_line", "file", "line", "document"),
+        *("copies", "language", "set_text", "text"),
+    ],
+    "misaligned": [
+        *("corpus", "first", "last", "line_in_file", "shift", "evidence", "example", "remedy"),
+    ],
     "removed": ["corpus", "routes", "reason", "count", "line", "text", "file", "why"],
     "lengths": ["corpus", "language", "words", "empty", "median", "95th_percentile", "longest"],
     "headings": ["corpus", "language", "heading", "count"],
@@ -60,6 +64,8 @@ _WHY = {
     "term_in_one_language": "the term lacks one of the languages",
     "not_a_translation": "the two documents do not translate each other",
 }
+# The config asks for these, so they are no loss.
+_NOT_WANTED = ("leave_out", "not_chosen_by_where")
 # By the least percentage of lines with a match at the first level
 VERDICTS = {30: "worth trying", 10: "may help a little", 0: "unlikely to help"}
 
@@ -68,6 +74,11 @@ class Audit:
     def __init__(self, spec: AuditSpec) -> None:
         self._folders = folders_of(spec.findings)
         self._manifests = [finding.result() for finding in spec.findings]
+        self._read = {
+            each.name: self._text(each.role, each.whole, each.overlap) for each in spec.corpora
+        }
+        self._overlaps = {each.name: list(self._overlaps_of(each)) for each in spec.corpora}
+        self._remedies = {each.name: self._remedy(each) for each in spec.corpora}
         self.tables: dict[str, list[Json]] = {
             name: [
                 {"corpus": corpus.name, **row}
@@ -83,63 +94,82 @@ class Audit:
             write_tsv(folder / f"{name}.tsv", COLUMNS[name], cells)
 
     def for_a_page(self) -> Json:
-        leaks: list[Json] = []
-        caught: list[Json] = []
-        for row in self.tables["overlap"]:
-            if "lines_after_cleaning" in row:
-                remains = row["lines_after_cleaning"] or row["documents_after_cleaning"]
-                (leaks if remains else caught).append(row)
-        halved = [r for r in self.tables["corpora"] if "kept" in r and 2 * r["kept"] < r["lines"]]
-        unrelated = [row for row in self.tables["removed"] if row["reason"] == "not_a_translation"]
-        findings = {"leaks": leaks, "caught": caught, "halved": halved, "unrelated": unrelated}
-        return {"tables": self.tables, "columns": COLUMNS, **findings}
+        overlaps = [overlap for each in self._overlaps.values() for overlap in each]
+        corpora = sorted(self.tables["corpora"], key=lambda row: -row["percent_lost"])
+        repetition = sorted(self.tables["repetition"], key=lambda row: -row[_MATCH_COLUMNS[0]])
+        sections = sorted_for_a_page(overlaps)
+        leaks = [{"corpus": each.corpus, **each.summary()} for each in sections["remaining"]]
+        return {
+            "leaks": leaks,
+            "tables": self.tables | {"corpora": corpora, "repetition": repetition},
+            "columns": COLUMNS,
+            "remedies": self._remedies,
+            **sections,
+        }
 
     def _corpora(self, corpus: AuditedCorpus) -> Iterator[Json]:
         survey = self._manifests[corpus.survey]
-        row = {
-            "role": corpus.role,
-            "lines": survey["lines"],
-            "documents": survey["documents"] or None,
-            "not_imported": _listed(self._manifests[corpus.imported].get("left_out", {})),
-        }
+        left_out = self._manifests[corpus.imported].get("left_out", {})
+        unread = sum(count for reason, count in left_out.items() if reason not in _NOT_WANTED)
+
+        def row(kept: int) -> Json:
+            lost = unread + survey["lines"] - kept
+            return {
+                "role": corpus.role,
+                "lines": survey["lines"],
+                "documents": survey["documents"] or None,
+                "not_imported": _listed(left_out),
+                "lost": lost,
+                "percent_lost": round(100 * lost / (lost + kept or 1), 1),
+            }
+
         if not corpus.cleanings:
-            yield row
+            yield row(survey["lines"])
         for cleaning in corpus.cleanings:
             cleaned = self._manifests[cleaning.cleaned]
             counts = {"kept": cleaned["lines"], "removed": _listed(cleaned["removed"])}
-            yield {**row, "routes": _routes(cleaning), **counts}
+            yield {**row(cleaned["lines"]), "routes": _routes(cleaning), **counts}
 
     def _overlap(self, corpus: AuditedCorpus) -> Iterator[Json]:
-        for n, name in enumerate(corpus.sets):
-            before = self._manifests[corpus.overlap]["sets"][n]
-            if corpus.role != "train":
-                # Such sets often number their documents from doc1, so their ids tell nothing.
-                if before["lines"]:
-                    yield {**before, "routes": corpus.role, "set": name, "documents": None}
-            elif before["lines"] or before["documents"]:
-                for cleaning in corpus.cleanings:
-                    after = self._manifests[cleaning.overlap]["sets"][n]
-                    yield {
-                        **before,
-                        "routes": _routes(cleaning),
-                        "set": name,
-                        "lines_after_cleaning": after["lines"],
-                        "documents_after_cleaning": after["documents"],
-                        "example": after["example"] or before["example"],
-                    }
+        return (overlap.summary() for overlap in self._overlaps[corpus.name])
 
-    def _misaligned(self, corpus: AuditedCorpus) -> list[Json]:
-        """A shift that is found inside a range of wrong pairs adds nothing."""
-        ranges = self._of_similarities(corpus).get("ranges", [])
-        shifted = [
-            run
-            for run in self._manifests[corpus.survey]["misaligned"]
-            if not any(own["first"] <= run["first"] <= run["last"] <= own["last"] for own in ranges)
+    def _leaks(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        return (row for overlap in self._overlaps[corpus.name] for row in overlap.rows())
+
+    def _overlaps_of(self, corpus: AuditedCorpus) -> Iterator[Overlap]:
+        imported, whole = self._manifests[corpus.imported], self._manifests[corpus.whole]
+        files = imported.get("parts", []) if imported["lines"] == whole["lines"] else []
+        cleanings = [self._text(_routes(c), c.cleaned, c.overlap) for c in corpus.cleanings]
+        return overlaps_of(corpus, self._read, cleanings, files)
+
+    def _text(self, routes: str, corpus: int, overlap: int) -> Text:
+        return Text(routes, self._manifests[corpus]["langs"], read_copies(self._folders[overlap]))
+
+    def _misaligned(self, corpus: AuditedCorpus) -> Iterator[Json]:
+        mend = self._remedies[corpus.name]
+        shown = mend.setting or mend.advice
+        for run in self._runs(corpus):
+            first, last = as_read((run["first"], run["last"]), corpus.leave_out)
+            yield run | {"first": first, "last": last, "remedy": shown}
+
+    def _remedy(self, corpus: AuditedCorpus) -> Remedy:
+        runs = [(run["first"], run["last"]) for run in self._runs(corpus)]
+        imported, whole = self._manifests[corpus.imported], self._manifests[corpus.whole]
+        return remedy(corpus, runs, imported["lines"], whole["lines"])
+
+    def _runs(self, corpus: AuditedCorpus) -> list[Json]:
+        """A shift and a range of wrong pairs that overlap are one run, which has no shift."""
+        found = [
+            *self._of_similarities(corpus).get("ranges", []),
+            *self._manifests[corpus.survey]["misaligned"],
         ]
-        return [
-            run | {end: _as_read(run[end], corpus.leave_out) for end in ("first", "last")}
-            for run in sorted([*ranges, *shifted], key=lambda run: run["first"])
-        ]
+        runs: list[Json] = []
+        for run in sorted(found, key=lambda run: run["first"]):
+            if runs and run["first"] <= runs[-1]["last"]:
+                runs[-1] = runs[-1] | {"last": max(run["last"], runs[-1]["last"]), "shift": None}
+            else:
+                runs.append(run)
+        return runs
 
     def _alignment(self, corpus: AuditedCorpus) -> Iterator[Json]:
         for link, kind in sorted(self._manifests[corpus.imported].get("links", {}).items()):
@@ -172,6 +202,7 @@ class Audit:
                 "routes": routes,
                 "count": self._manifests[index][kind][found["reason"]],
                 "text": " | ".join(cells.values()),
+                "sides": list(cells.values()),
                 "why": found["why"] or _WHY.get(found["reason"], ""),
             }
 
@@ -200,15 +231,6 @@ class Audit:
                     yield {"language": lang, "heading": heading, "count": int(count)}
 
 
-def _as_read(number: int, left_out: Sequence[tuple[int, int]]) -> int:
-    """A line's number as `leave_out` counts it."""
-    end = 0
-    for first, last in left_out:
-        if first <= number:
-            number, end = number + max(last - max(first - 1, end), 0), max(last, end)
-    return number
-
-
 def _reason(row: list[str]) -> str:
     return row[0]
 
@@ -218,4 +240,5 @@ def _routes(cleaning: AuditedCleaning) -> str:
 
 
 def _listed(counts: Json) -> str:
-    return ", ".join(f"{reason} {count:,}" for reason, count in counts.items() if count)
+    commonest_first = sorted(counts.items(), key=lambda item: -item[1])
+    return ", ".join(f"{reason} {count:,}" for reason, count in commonest_first if count)

@@ -7,17 +7,17 @@ from typing import Any
 from mtadapt.stages.aligning import RateSimilaritySpec
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.store.artefacts import Artefact, File
-from mtadapt.store.specs import Cost, Spec, Stage, stored_as
+from mtadapt.store.specs import Cost, Spec, Stage
 
 AUDIT_TABLES = (
-    *("corpora", "overlap", "misaligned", "removed", "lengths", "headings", "repetition"),
-    *("alignment", "similarity", "borderline"),
+    *("corpora", "overlap", "leaks", "misaligned", "removed", "lengths", "headings"),
+    *("repetition", "alignment", "similarity", "borderline"),
 )
 MATCH_LEVELS = (0.5, 0.7, 0.9)
 
 
 class SurveySpec(Spec):
-    stage = Stage("survey", "survey.json", "results.audit.survey")
+    stage = Stage("survey", "survey.json", "results.audit.survey", version=2)
     cost = Cost("corpus")
     corpus: CorpusInput
 
@@ -31,14 +31,12 @@ class SurveySimilaritySpec(Spec):
 
 
 class FindOverlapSpec(Spec):
-    stage = Stage("overlap", "overlap.json", "results.audit.find_overlap")
+    stage = Stage("overlap", "overlap.json", "results.audit.find_overlap", version=2)
     only_describes = True
     cost = Cost("corpus", 1000, 0, 60)
     corpus: CorpusInput
     sets: Sequence[CorpusInput]
     id_lists: Sequence[File]
-    lists_of_sets: Sequence[Sequence[int]] = stored_as("id_lists")
-    """For each of `sets`, positions in `id_lists`."""
 
 
 class MeasureRepetitionSpec(Spec):
@@ -79,10 +77,14 @@ class AuditedCorpus:
     repetitions: Sequence[AuditedRepetition] = ()
     similarity: int | None = None
     leave_out: Sequence[tuple[int, int]] = ()
+    takes_leave_out: bool = False
+    selected_from: Sequence[str] = ()
+    id_lists: Sequence[Sequence[str]] = ()
+    """For each list of protected ids, the sets that name it."""
 
 
 class AuditSpec(Spec):
-    stage = Stage("audit", "audit.json", "results.audit.audit")
+    stage = Stage("audit", "audit.json", "results.audit.audit", version=2)
     only_describes = True
     is_read_through = True
     findings: Sequence[Artefact[Any]]

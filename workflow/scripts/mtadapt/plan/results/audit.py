@@ -15,7 +15,7 @@ from mtadapt.stages.audit import (
 )
 from mtadapt.stages.corpora import CleanSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
-from mtadapt.store.artefacts import Artefact
+from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Input, Spec
 
 # How a cleaned corpus reaches a model, by the stage and the input that take it.
@@ -54,7 +54,7 @@ class AuditPlanner:
 
     def _corpus(self, name: str, routes: dict[Input, set[str]]) -> AuditedCorpus:
         plan = self._plan
-        role, whole = plan.catalogue[name].role, plan.corpora.with_sections(name)
+        recipe, whole = plan.catalogue[name], plan.corpora.with_sections(name)
         sets = [
             other
             for other in sorted(plan.catalogue.evaluation_sets())
@@ -63,10 +63,10 @@ class AuditPlanner:
             and set(plan.corpora.langs(other)) & set(langs_of(whole))
         ]
         in_use = [c for c in plan.corpora.cleanings_of(name) if c in routes and self._covers(c)]
-        cleanings = in_use or ([plan.cleaned(name)] if role == "train" else [])
+        cleanings = in_use or ([plan.cleaned(name)] if recipe.role == "train" else [])
         return AuditedCorpus(
             name=name,
-            role=role,
+            role=recipe.role,
             sets=sets,
             imported=self._index(plan.corpora.imported(name)),
             whole=self._index(whole),
@@ -82,7 +82,10 @@ class AuditPlanner:
             ],
             repetitions=self._repetitions(name, cleanings, routes, sets),
             similarity=self._similarity(name, cleanings),
-            leave_out=sorted(plan.catalogue[name].leave_out),
+            leave_out=sorted(recipe.leave_out),
+            takes_leave_out=not (recipe.is_derived or recipe.align),
+            selected_from=plan.corpora.selected_from(name, recipe.select) if recipe.select else [],
+            id_lists=[names for _, names in self._id_lists(sets)],
         )
 
     def _similarity(self, name: str, cleanings: list[CorpusInput]) -> int | None:
@@ -148,15 +151,20 @@ class AuditPlanner:
         return dict(routes)
 
     def _overlap(self, name: str, corpus: CorpusInput, sets: list[str]) -> int:
-        own_lists = [self._plan.corpora.id_lists([other]) for other in sets]
-        lists = {file.key: file for own in own_lists for file in own}
         spec = FindOverlapSpec(
             corpus=corpus,
             sets=list(map(self._plan.corpora.with_sections, sets)),
-            id_lists=list(lists.values()),
-            lists_of_sets=[[list(lists).index(file.key) for file in own] for own in own_lists],
+            id_lists=[file for file, _ in self._id_lists(sets)],
         )
         return self._index(self._plan.store.add(name, spec))
+
+    def _id_lists(self, sets: list[str]) -> list[tuple[File, list[str]]]:
+        """Each list of protected ids once, with the sets that name it."""
+        by_key: dict[str, tuple[File, list[str]]] = {}
+        for name in sets:
+            for file in self._plan.corpora.id_lists([name]):
+                by_key.setdefault(file.key, (file, []))[1].append(name)
+        return list(by_key.values())
 
     def _covers(self, artefact: Artefact[Spec]) -> bool:
         return self._within is None or artefact in self._within

@@ -31,21 +31,9 @@ def survey_similarity(spec: SurveySimilaritySpec, job: Job) -> Json:
 def find_overlap(spec: FindOverlapSpec, job: Job) -> Json:
     sets = list(map(Corpus, folders_of(spec.sets)))
     lists = [set(map(str.strip, read_lines(file.path))) for file in spec.id_lists]
-    documents = [
-        {segment.named_document for segment in held_out.segments()}.union(*(lists[n] for n in own))
-        for held_out, own in zip(sets, spec.lists_of_sets, strict=True)
-    ]
-    shared = overlap.shared_with(Corpus(spec.corpus.folder), sets, documents, job.threads)
-    return {
-        "sets": [
-            {
-                "lines": len(found.lines),
-                "documents": len(found.documents),
-                "example": max(found.lines.values(), key=len, default=""),
-            }
-            for found in shared
-        ]
-    }
+    copies = overlap.copies_in(Corpus(spec.corpus.folder), sets, lists, job.threads)
+    overlap.write_copies(job.folder, copies)
+    return {"listed": len(copies)}
 
 
 def measure_repetition(spec: MeasureRepetitionSpec, job: Job) -> Json:
