@@ -1,5 +1,6 @@
 """A bundle: the folder that holds a model of any family, and all that it needs to translate."""
 
+import json
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -39,6 +40,13 @@ class Bundle:
 
     def framing(self) -> Framing:
         return Framing(self.vocabulary, self.langs, self.slots)
+
+    @property
+    def breaks_off(self) -> bool:
+        """Whether the model is known to stop short on long sentences, as T5 and its kin do."""
+        config = self.converted / "config.json"
+        # Only their conversion sets this. Unlike a manifest, it tells in bundles of any release.
+        return config.exists() and bool(json.loads(config.read_bytes()).get("layer_norm_epsilon"))
 
     @property
     def family(self) -> Family:

@@ -1,34 +1,37 @@
 """Where a source that is too long is cut, to be translated in parts."""
 
 from collections.abc import Iterator
+from itertools import accumulate, product
 
+from mtadapt.encoding.subwords.pretrained import SPACE_MARK
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 
 # From the best place to cut after, to the worst.
 _PAUSES = (tuple(".!?。！？"), tuple(";:；："), tuple(",，、"))
+CLOSING_QUOTES = "\"'”’»"
 # A part that is shorter than this share of the whole would lack context.
 _LEAST_SHARE = 0.2
+# A model that fails on fewer pieces than this has not failed for their number.
+_LEAST_TO_HALVE = 16
 
 
 def at_pauses(ids: list[int], longest: int, subwords: Subwords) -> Iterator[list[int]]:
     """In two at the strongest pause near the middle, and so on. Without a pause it stays whole."""
-    margin, symbols = max(int(_LEAST_SHARE * len(ids)), 1), subwords.symbols
-    starts = range(margin, len(ids) - margin + 1) if len(ids) > longest else ()
-    for marks in _PAUSES:
-        places = [
-            place
-            for place in starts
-            if symbols[ids[place - 1]].endswith(marks)
-            if subwords.is_word_boundary(ids[place - 1], ids[place])
-            or not symbols[ids[place - 1]][-1].isascii()
-        ]
-        if places:
-            middle = min(places, key=lambda place: abs(2 * place - len(ids)))
-            yield from at_pauses(ids[:middle], longest, subwords)
-            yield from at_pauses(ids[middle:], longest, subwords)
-            return
-    yield ids
+    middle = _middlemost(_pauses(ids, subwords), ids) if len(ids) > longest else None
+    if middle:
+        yield from at_pauses(ids[:middle], longest, subwords)
+        yield from at_pauses(ids[middle:], longest, subwords)
+    else:
+        yield ids
+
+
+def in_halves(ids: list[int], subwords: Subwords) -> list[list[int]]:
+    """At a pause, or else between two words. Nothing for a source that cannot be cut."""
+    if len(ids) < _LEAST_TO_HALVE:
+        return []
+    middle = _middlemost(_pauses(ids, subwords) or _word_starts(ids, subwords), ids)
+    return [ids[:middle], ids[middle:]] if middle else []
 
 
 def between_words(ids: list[int], subwords: Subwords) -> Iterator[list[int]]:
@@ -43,3 +46,55 @@ def between_words(ids: list[int], subwords: Subwords) -> Iterator[list[int]]:
         start = end
     if ids:
         yield ids[start:]
+
+
+def _pauses(ids: list[int], subwords: Subwords) -> list[int]:
+    """The places after the strongest kind of pause, which is outside brackets if any is."""
+    texts = [subwords.symbols[id_].lstrip(SPACE_MARK) for id_ in ids]
+    depths = list(accumulate(map(_brackets_opened, texts)))
+    marks = {}
+    for place in _inner_places(ids):
+        before, after = "".join(texts[:place][-3:]), "".join(texts[place : place + 3])
+        is_spaced = subwords.is_word_boundary(ids[place - 1], ids[place])
+        marks[place] = _mark_between(before, after, is_spaced)
+    outside = [place for place in marks if depths[place - 1] <= 0]
+    for candidates, kind in product((outside, marks), _PAUSES):
+        if pauses := [place for place in candidates if marks[place] in kind]:
+            return pauses
+    return []
+
+
+def _mark_between(before: str, after: str, is_spaced: bool) -> str:
+    """The character that ends `before`, if it could be a pause."""
+    mark = before.rstrip(CLOSING_QUOTES)[-1:]
+    # As in `H. pylori` and `vs. 7`.
+    if mark == "." and (after[:1].islower() or after[:1].isdigit()):
+        return ""
+    if is_spaced or not mark.isascii():
+        return mark
+    # As in `72 hours.Antibiotics are`.
+    lacks_its_space = before[-3:].islower() and before[-1] == "." and after[:3].istitle()
+    return mark if lacks_its_space else ""
+
+
+def _word_starts(ids: list[int], subwords: Subwords) -> list[int]:
+    """But for those after a digit, as a number may go on or have a unit."""
+    return [
+        place
+        for place in _inner_places(ids)
+        if subwords.is_word_boundary(ids[place - 1], ids[place])
+        if not subwords.symbols[ids[place - 1]][-1].isdigit()
+    ]
+
+
+def _inner_places(ids: list[int]) -> range:
+    margin = max(int(_LEAST_SHARE * len(ids)), 1)
+    return range(margin, len(ids) - margin + 1)
+
+
+def _middlemost(places: list[int], ids: list[int]) -> int | None:
+    return min(places, key=lambda place: abs(2 * place - len(ids)), default=None)
+
+
+def _brackets_opened(text: str) -> int:
+    return sum(map(text.count, "([（")) - sum(map(text.count, ")]）"))

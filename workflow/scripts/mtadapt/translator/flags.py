@@ -7,10 +7,11 @@ from typing import Literal, NamedTuple
 
 from mtadapt.metrics.numbers import number_faults
 
-Kind = Literal["number", "term", "empty", "loop", "character", "markup"]
+Kind = Literal["number", "term", "omission", "empty", "loop", "character", "markup"]
 _MEANINGS: dict[Kind, str] = {
     "number": "a number or dose was changed, dropped or invented",
     "term": "a term of the glossary is missing",
+    "omission": "part of the sentence seems to be missing",
     "empty": "the translation is empty",
     "loop": "the translation repeats itself",
     "character": "a character was lost",

@@ -32,6 +32,7 @@ class Translated(NamedTuple):
 class _Attempt(NamedTuple):
     restored: stand_ins.Restored
     lost: str = ""
+    is_cut_short: bool = False
 
 
 class SentenceTranslator:
@@ -105,7 +106,7 @@ class SentenceTranslator:
             for (number, spellings), (_, answer) in zip(due.items(), answers, strict=True):
                 restored = stand_ins.restored(sentences[number], answer.text, spellings)
                 if number not in best or restored.faults < best[number].restored.faults:
-                    best[number] = _Attempt(restored, answer.lost)
+                    best[number] = _Attempt(restored, answer.lost, answer.is_cut_short)
         return [best[number] for number in range(len(sentences))]
 
     def _segment(self, sentence: Sentence, spellings: stand_ins.Spellings) -> Segment:
@@ -147,6 +148,8 @@ class SentenceTranslator:
         faults: list[tuple[Kind, str]] = list(faults_of(source, translation))
         for term in self._glossary.unused(sentence.text, text) if self._glossary else ():
             faults.append(("term", f"{term.source} should be {' or '.join(term.forms)}"))
+        if attempt.is_cut_short and translation.strip():
+            faults.append(("omission", "part of the source seems not to be translated"))
         if attempt.lost:
             faults.append(("character", attempt.lost))
         for mark in attempt.restored.missing:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import repeat
+from itertools import groupby, repeat
 from typing import NamedTuple
 
 from mtadapt.config.schema.decoding import Decoding
@@ -13,12 +13,18 @@ from mtadapt.encoding.symbols import UNK
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.limits import MOST_PREFIX_PIECES, MOST_SOURCE_PIECES, MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Engine
-from mtadapt.translator.cutting import at_pauses, between_words
+from mtadapt.translator.cutting import at_pauses, between_words, in_halves
+from mtadapt.translator.omissions import is_copied, is_cut_short
+from mtadapt.translator.seams import joined_at_seams
 from mtadapt.translator.spelling import UNWRITABLE, Spelling
 
 LINES_AT_ONCE = 2048
 LENGTH_STEP = 16
 NO_PRIME = Pair([], [])
+# T5 ends a translation after 110 to 113 pieces, wherever it has got to.
+_BREAKS_OFF_AT = range(110, 129)
+CUT_ABOVE_IF_IT_BREAKS_OFF = 64
+_MOST_RETRIES, _CLEARLY_MORE = 2, 1.1
 
 
 class Answer(NamedTuple):
@@ -26,6 +32,8 @@ class Answer(NamedTuple):
     primed: bool
     lost: str = ""
     """The source's characters that the model could not carry over, and `UNWRITABLE`."""
+    is_cut_short: bool = False
+    """Whether it seems to lack part of the source. Only a translator that tries again can tell."""
 
 
 class _Line(NamedTuple):
@@ -37,14 +45,38 @@ class _Line(NamedTuple):
 
 class _Request(NamedTuple):
     line: int
-    source: list[int]
+    tags: list[int]
+    ids: list[int]
     prime: Pair
+    is_fragment: bool
+
+    @property
+    def source(self) -> list[int]:
+        return self.tags + self.ids
 
 
 class Translator:
-    def __init__(self, engine: Engine, framing: Framing, decoding: Decoding) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        framing: Framing,
+        decoding: Decoding,
+        *,
+        breaks_off: bool = False,
+        tries_again: bool = False,
+    ) -> None:
+        """With `tries_again`, a line whose translation was cut short is translated in parts.
+
+        That always holds for a model that `breaks_off`, whose long sources are also cut beforehand.
+        """
         self.engine, self.framing, self._decoding = engine, framing, decoding
-        self._spelling = Spelling(framing.vocabulary[framing.langs[0]], framing.langs)
+        self._subwords = framing.vocabulary[framing.langs[0]]
+        self._spelling = Spelling(self._subwords, framing.langs)
+        self._breaks_off = breaks_off
+        self._retries = _MOST_RETRIES if tries_again or breaks_off else 0
+        self._cut_above = decoding.cut_above
+        if breaks_off and not decoding.cut_above:
+            self._cut_above = CUT_ABOVE_IF_IT_BREAKS_OFF
         self.lines_cut = 0
         """How many lines were too long, and were translated in parts."""
         self.primes_too_long = 0
@@ -103,12 +135,11 @@ class Translator:
         respelt = [self._spelling.respell(line.text, doubted) for line in lines]
         requests = list(self._requests(lines, [own.text for own in respelt]))
         answers = []
-        for line, own, answer in zip(
-            lines, respelt, self._joined(requests, len(lines), decoding), strict=True
-        ):
+        joined = self._joined(requests, len(lines), decoding, self._retries)
+        for line, own, answer in zip(lines, respelt, joined, strict=True):
             text = own.restore(answer.text)
             lost = self._spelling.lost(line.text, text) + answer.lost
-            answers.append(Answer(text, answer.primed, lost))
+            answers.append(answer._replace(text=text, lost=lost))
         return answers
 
     def _requests(self, lines: list[_Line], texts: list[str]) -> Iterator[_Request]:
@@ -118,10 +149,21 @@ class Translator:
             if prime.source and not _fits(prime, ids):
                 self.primes_too_long += 1
                 prime = NO_PRIME
-            for part in self._cut(ids, prime):
-                yield _Request(number, self.framing.source(part, tagging, section), prime)
+            tags = self.framing.source([], tagging, section)
+            parts = self._cut(ids, prime)
+            for part in parts:
+                yield _Request(number, tags, part, prime, len(parts) > 1)
 
-    def _joined(self, requests: list[_Request], lines: int, decoding: Decoding) -> list[Answer]:
+    def _cut(self, ids: list[int], prime: Pair) -> list[list[int]]:
+        """A neighbour is like the whole of a primed sentence, which so stays whole."""
+        subwords, longest = self._subwords, self._cut_above
+        clauses = at_pauses(ids, longest, subwords) if longest and not prime.source else [ids]
+        return [part for clause in clauses for part in between_words(clause, subwords)]
+
+    def _joined(
+        self, requests: list[_Request], lines: int, decoding: Decoding, retries: int
+    ) -> list[Answer]:
+        """Each line's answer, made of those to its requests."""
         parts = self._search_by_length(requests, decoding)
         empty = [n for n, own in enumerate(requests) if own.prime.source and not parts[n].text]
         self.empty_continuations += len(empty)
@@ -131,19 +173,43 @@ class Translator:
             empty, self._search_by_length([requests[n] for n in empty], decoding), strict=True
         ):
             parts[n] = part
+        if retries and any(part.is_cut_short for part in parts):
+            parts = self._tried_again(requests, parts, decoding, retries)
         answers = [Answer("", primed=False)] * lines
-        for request, part in zip(requests, parts, strict=True):
-            text, _, lost = answers[request.line]
-            answers[request.line] = Answer(
-                f"{text} {part.text}".strip(), part.primed, lost or part.lost
-            )
+        for line, group in groupby(range(len(requests)), lambda n: requests[n].line):
+            numbers = list(group)
+            answers[line] = self._whole([requests[n] for n in numbers], [parts[n] for n in numbers])
         return answers
 
-    def _cut(self, ids: list[int], prime: Pair) -> list[list[int]]:
-        """A neighbour is like the whole of a primed sentence, which so stays whole."""
-        subwords, longest = self.framing.vocabulary[self.framing.langs[0]], self._decoding.cut_above
-        clauses = at_pauses(ids, longest, subwords) if longest and not prime.source else [ids]
-        return [part for clause in clauses for part in between_words(clause, subwords)]
+    def _whole(self, requests: list[_Request], parts: list[Answer]) -> Answer:
+        if len(parts) == 1:
+            return parts[0]
+        texts = [part.text for part in parts]
+        if self._retries:
+            sources = [self.framing.decode(request.ids, 0) for request in requests]
+            text = joined_at_seams(sources, texts, self.framing.langs[1])
+        else:
+            text = " ".join(filter(None, texts))
+        lost = next((part.lost for part in parts if part.lost), "")
+        return Answer(text, False, lost, any(part.is_cut_short for part in parts))
+
+    def _tried_again(
+        self, requests: list[_Request], answers: list[Answer], decoding: Decoding, retries: int
+    ) -> list[Answer]:
+        """A source whose answer was cut short is tried without its prime, or else in two halves."""
+        smaller: list[_Request] = []
+        for number, (request, answer) in enumerate(zip(requests, answers, strict=True)):
+            if not answer.is_cut_short:
+                continue
+            if request.prime.source:
+                parts = self._cut(request.ids, NO_PRIME)
+            else:
+                parts = in_halves(request.ids, self._subwords)
+            smaller += [
+                _Request(number, request.tags, part, NO_PRIME, len(parts) > 1) for part in parts
+            ]
+        second_tries = self._joined(smaller, len(requests), decoding, retries - 1)
+        return list(map(_fuller, answers, second_tries))
 
     def _search_by_length(self, requests: list[_Request], decoding: Decoding) -> list[Answer]:
         limits = [_most_pieces(request.source) for request in requests]
@@ -160,10 +226,28 @@ class Translator:
                 each = [limits[p] for p in positions]
                 found = self.engine.translate(sources, decoding, each)
             for position, ids in zip(positions, found, strict=True):
-                # Byte pieces can spell a line break.
-                text = one_line(self.framing.decode(ids).replace("\0", ""))
-                parts[position] = Answer(text, bool(limit), UNWRITABLE if UNK in ids else "")
+                parts[position] = self._answer(requests[position], ids, limits[position])
         return parts
+
+    def _answer(self, request: _Request, ids: list[int], limit: int) -> Answer:
+        # Byte pieces can spell a line break.
+        text = one_line(self.framing.decode(ids).replace("\0", ""))
+        answer = Answer(text, bool(request.prime.source), UNWRITABLE if UNK in ids else "")
+        if not self._retries:
+            return answer
+        is_at_limit = len(ids) >= limit or (self._breaks_off and len(ids) in _BREAKS_OFF_AT)
+        source = self.framing.decode(request.ids, 0)
+        is_short = is_cut_short(source, text, self.framing.langs[1])
+        is_left_alone = request.is_fragment and is_copied(source, text)
+        return answer._replace(is_cut_short=is_at_limit or is_short or is_left_alone)
+
+
+def _fuller(first: Answer, second: Answer) -> Answer:
+    """A cut costs context, so parts that are short themselves must say clearly more."""
+    if not second.text:
+        return first
+    says_more = len(second.text) > _CLEARLY_MORE * len(first.text)
+    return second if says_more or not second.is_cut_short else first
 
 
 def _most_pieces(source: list[int]) -> int:

@@ -12,7 +12,10 @@ class Decode(Strict):
     int8: bool | None = None
     """Heeded only by CTranslate2 on a CPU."""
     cut_above: PositiveInt | None = None
-    """A source of more pieces is cut at its punctuation, and translated in parts."""
+    """A source of more pieces is cut at its punctuation, and translated in parts.
+
+    Unless it is set, only the sources of a model that is known to break off are cut.
+    """
 
     def decoding(self, sampling: "Sampling | None" = None) -> "Decoding":
         beam = 1 if sampling else self.beam

@@ -1,0 +1,41 @@
+"""Telling from the two texts that a translation has left out part of its source."""
+
+import regex
+
+from mtadapt.corpora.text import written_length
+from mtadapt.languages import script
+
+_AFTER_A_STOP = r"""[\s"'*\p{Pe}\p{Pi}\p{Pf}]*$"""
+_FINAL_STOP = regex.compile(rf"(?r)\p{{Sentence_Terminal}}{_AFTER_A_STOP}")
+# A translation may close a sentence otherwise: a Greek question ends in a semicolon.
+_FINAL_MARK = regex.compile(rf"(?r)[\p{{Sentence_Terminal}}…;:\u037e]{_AFTER_A_STOP}")
+_SCRIPTS_WITHOUT_STOPS = ("Thai", "Laoo", "Tibt")
+# Each of these says about as much as two letters.
+_SYLLABLE = regex.compile(r"[\p{Hangul}\p{Ethiopic}]")
+# In characters. Shorter sources vary too much to be judged.
+_LEAST_FOR_LENGTH, _LEAST_FOR_A_STOP = 50, 100
+_LEAST_SHARE = 0.5
+# Names are copied rightly.
+_COMMON_WORD = regex.compile(r"\b\p{Ll}{3,}\b")
+_LEAST_WORDS, _LEAST_SHARE_COPIED = 5, 0.8
+
+
+def is_cut_short(source: str, translation: str, target_lang: str) -> bool:
+    """Whether the translation is under half as long as its source, or stops in mid-sentence."""
+    length = _length(source)
+    if length >= _LEAST_FOR_LENGTH and _length(translation) < _LEAST_SHARE * length:
+        return True
+    if length < _LEAST_FOR_A_STOP or script(target_lang) in _SCRIPTS_WITHOUT_STOPS:
+        return False
+    return bool(_FINAL_STOP.match(source)) and not _FINAL_MARK.match(translation)
+
+
+def is_copied(source: str, translation: str) -> bool:
+    """Whether the source was left in its language, as befalls a fragment of a sentence."""
+    words = set(_COMMON_WORD.findall(source))
+    copied = words.intersection(_COMMON_WORD.findall(translation))
+    return len(words) >= _LEAST_WORDS and len(copied) >= _LEAST_SHARE_COPIED * len(words)
+
+
+def _length(text: str) -> int:
+    return written_length(text) + len(_SYLLABLE.findall(text))
