@@ -4,6 +4,7 @@ import pytest
 
 from mtadapt.corpora.formats.states import BY_MACHINE
 from mtadapt.corpora.reading.importing import NothingUsableError
+from mtadapt.translator.bilingual_files import read_entries
 from mtadapt.translator.formats import xliff
 from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import Recalled
@@ -125,6 +126,14 @@ def test_a_tmx_unit_counts_by_who_last_saved_it(read, of_unit, props, of_target,
     assert read({"m.tmx": f"<tmx><header/><body>{units}</body></tmx>"}) == outcome(fault)
 
 
-def test_a_file_of_nothing_else_says_so(read):
-    with pytest.raises(NothingUsableError, match=rf"m\.xlf .*{BY_MACHINE} 1"):
-        read({"m.xlf": first_version(unit(LAMP, of_target=SUGGESTED))})
+@pytest.mark.parametrize("beside", ["", unit((DOOR[0], ""))])
+def test_a_file_with_no_other_translation_says_so(read, beside):
+    with pytest.raises(NothingUsableError, match=rf"m\.xlf.*{BY_MACHINE} 1"):
+        read({"m.xlf": first_version(unit(LAMP, of_target=SUGGESTED), beside)})
+
+
+def test_a_memory_passes_over_mtadapts_output(tmp_path):
+    document = Document(UNTRANSLATED["1.2"].encode(), "in.xlf", ("en", "fr"))
+    path = tmp_path / "out.xlf"
+    path.write_bytes(xliff.translate(document, lambda passages: [[LAMP[1]] for _ in passages]))
+    assert [entry[:2] for entry in read_entries(path, ["en", "fr"], "memory")] == [DOOR]

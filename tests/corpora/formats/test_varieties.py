@@ -2,8 +2,11 @@
 
 import pytest
 
+from mtadapt.corpora.reading.running_text import sentences_of
+from mtadapt.encoding.words.tokens import tokenise
 from mtadapt.errors import UserError
-from projects import texts
+from mtadapt.metrics.scores import signature
+from projects import OFFLINE, texts
 
 
 def tmx(*units):
@@ -107,3 +110,22 @@ def test_a_files_name_may_spell_the_code_in_any_way(project, ending):
     files = {"t.en": "door\n", f"t.{ending}": "門\n"}
     assert texts(project.read(files, langs=["en", "zh-TW"])) == [("door", "門")]
     assert project.build("corpora/text/imported.zh_TW").read_text() == "門\n"
+
+
+def test_a_system_for_a_script_is_planned_and_its_text_is_cleaned(project):
+    project.write("m.tmx", tmx({"en": "Shut the door.", "sr-Latn-RS": "Zatvorite vrata."}))
+    project.write("dev.tsv", "Dim the lamp.\tPrigušite lampu.\n")
+    project.configure(
+        OFFLINE,
+        direction="en-sr-Latn",
+        corpora={"text": {"path": "m.tmx"}, "dev": {"path": "dev.tsv", "role": "dev"}},
+        systems={"mine": {"train": ["text"], "dev": ["dev"]}},
+    )
+    assert project.build("corpora/text/cleaned.sr_Latn").read_text() == "Zatvorite vrata.\n"
+    assert project.build("models/mine/train.sr_Latn").read_text().strip()
+
+
+def test_the_tools_of_a_language_serve_its_varieties():
+    assert sentences_of("門開了。燈亮了。", "zh_TW") == ["門開了。", "燈亮了。"]
+    assert tokenise("l'eau", "fr_CA") == tokenise("l'eau", "fr") == ["l'", "eau"]
+    assert "tok:zh" in signature("bleu", 1, "zh_TW")["signature"]

@@ -53,23 +53,21 @@ def xliff_fault(unit: Element, target: Element | None) -> str | None:
 
 def is_unreviewed_in_tmx(unit: Element, variants: Sequence[Element]) -> bool:
     """Whether a machine made the unit, or one of these variants, and no person has confirmed it."""
-    for holder in (unit, *variants):
-        around = [holder, unit]
-        props = {
-            prop.get("type", "").lower(): prop.text or ""
-            for element in reversed(around)
-            for prop in element.iterfind("{*}prop")
-        }
-        if props.get("x-confirmationlevel") in _TRADOS_CONFIRMED:
-            continue
-        creator = _nearest(around, "creationid")
-        editors = {element.get("changeid") or creator for element in (unit, *variants)}
-        if _MACHINE_USER.match(_nearest(around, "changeid")):
-            return True
-        is_by_machine = _MACHINE_USER.match(creator) or _MACHINE.search(props.get("x-origin", ""))
-        if is_by_machine and editors == {creator}:
-            return True
-    return False
+    holders = [unit, *variants]
+    props = {
+        prop.get("type", "").lower(): prop.text or ""
+        for holder in holders
+        for prop in holder.iterchildren("{*}prop")
+    }
+    if props.get("x-confirmationlevel") in _TRADOS_CONFIRMED:
+        return False
+    creators = {holder.get("creationid", "") for holder in holders}
+    editors = {holder.get("changeid", "") for holder in holders} - {""}
+    if any(map(_MACHINE_USER.match, editors)):
+        return True
+    has_machine_origin = bool(_MACHINE.search(props.get("x-origin", "")))
+    is_by_machine = has_machine_origin or any(map(_MACHINE_USER.match, creators))
+    return is_by_machine and editors <= creators
 
 
 def _nearest(elements: Sequence[Element], attribute: str) -> str:

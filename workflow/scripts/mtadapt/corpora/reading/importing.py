@@ -37,16 +37,22 @@ def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
                 yield segment._replace(document=f"{segment.document}.{number}")
             else:
                 yield segment
-    if not filled:
-        reasons = ", ".join(f"{reason} {n:,}" for reason, n in source.left_out.counts.items())
-        raise (NothingUsableError if reasons else UserError)(
-            f"{source.paths[0]} holds no text{reasons and f' but what was left out ({reasons})'}. "
+    _require_text(source, filled)
+
+
+def _require_text(source: Source, filled_sides: set[int]) -> None:
+    reasons = ", ".join(f"{reason} {n:,}" for reason, n in source.left_out.counts.items())
+    error = NothingUsableError if reasons else UserError
+    but = reasons and f" but what was left out ({reasons})"
+    if not filled_sides:
+        raise error(
+            f"{source.paths[0]} holds no text{but}. "
             f"Check the corpus's {'`where`, ' if source.where else ''}path and format."
         )
-    if empty := [lang for side, lang in enumerate(source.langs) if side not in filled]:
-        raise UserError(
-            f"{' and '.join(map(str, source.paths))}: the '{empty[0]}' side has no text at all. "
-            "Check the corpus's `langs`, and any `columns`."
+    if empty := [lang for side, lang in enumerate(source.langs) if side not in filled_sides]:
+        raise error(
+            f"{' and '.join(map(str, source.paths))}: the '{empty[0]}' side has no text at "
+            f"all{but}. Check the corpus's `langs`, and any `columns`."
         )
 
 
