@@ -12,6 +12,7 @@ from mtadapt.corpora.reading.headings import looks_like_heading
 from mtadapt.languages import space_between_sentences, standard
 
 _LABEL = re.compile(r"(?:^|(?<=[.!?。！？]))\s*([^\W\d_][^.!?:：。\d]{3,60}?)\s*[:：]\s*")
+_OTHER_SPACES = re.compile(r"[^\S \n]|\u200b")
 _CLOSING = r"[\p{Close_Punctuation}\p{Final_Punctuation}]*"
 _CHINESE_SENTENCE = regex.compile(rf"[^。！？]+[。！？]*{_CLOSING}")
 _GOES_ON = regex.compile(r"\P{Sentence_Terminal}\n\p{Ll}|,\n.")
@@ -63,7 +64,20 @@ def opening_label(text: str) -> re.Match[str] | None:
 
 
 def sentences_of(text: str, lang: str) -> list[str]:
-    return list(filter(None, map(str.strip, _splitter(lang)(text))))
+    """Any kind of space can end a sentence, though the splitter knows only the plain one."""
+    spaced = _OTHER_SPACES.sub(" ", text)
+    sentences = list(filter(None, map(str.strip, _splitter(lang)(spaced))))
+    return sentences if spaced == text else list(_as_written(sentences, spaced, text))
+
+
+def _as_written(sentences: list[str], spaced: str, text: str) -> Iterator[str]:
+    """With their no-break spaces again."""
+    end = 0
+    for words in map(str.split, sentences):
+        start = end = spaced.index(words[0], end)
+        for word in words:
+            end = spaced.index(word, end) + len(word)
+        yield text[start:end]
 
 
 def _is_heading(label: str) -> bool:
