@@ -104,7 +104,8 @@ def test_the_audit_finds_the_shifted_lines_of_medline_20_and_few_others(public, 
 def test_the_audit_finds_the_medline_18_leak(audit):
     rows = [r for r in audit["overlap"] if r["corpus"] == "medline" and "18_" in r["set"]]
     assert sum(int(row["lines"]) for row in rows) >= 243
-    assert max(int(row["documents"]) for row in rows) == 78
+    documents = {row["set"]: row["documents"] for row in rows if row["set"].startswith("medline18")}
+    assert documents == {"medline18_en2fr": "38", "medline18_fr2en": "40"}
 
 
 def test_real_headings_survive_the_filters(public):
