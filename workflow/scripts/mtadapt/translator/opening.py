@@ -22,8 +22,13 @@ def open_translator(
     threads: int = 1,
     gpus: int = 0,
     fast_path: bool | None = None,
+    *,
+    tries_again: bool = False,
 ) -> Translator:
-    """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0."""
+    """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0.
+
+    `tries_again` is for text that people read or score: see `Translator`.
+    """
     first, *others = bundles = [Bundle.open(folder, threads) for folder in folders]
     is_converted = not others and first.converted.exists()
     if is_converted and gpus and not runs_on_gpu():
@@ -40,7 +45,9 @@ def open_translator(
         engine = first.family.engine([bundle.load(gpus > 0) for bundle in bundles], fast_path)
     if decoding.int8 and not engine.is_int8:
         log.warning("`decode.int8` has no effect: it needs a single plain Transformer on a CPU")
-    return Translator(engine, first.framing(), decoding)
+    return Translator(
+        engine, first.framing(), decoding, breaks_off=first.breaks_off, tries_again=tries_again
+    )
 
 
 def _share_vocabulary(members: Sequence[Bundle]) -> None:

@@ -17,4 +17,3 @@ corpora:              # a path is one file (TMX, TSV, …), or one per language 
   dev: {select: {from: in_domain, hold_out: 500}}
   test: {select: {from: in_domain, hold_out: 1000}}
 
-# cleaning: {language: false}     # offline: the language filter downloads a 1 MB model
