@@ -9,7 +9,7 @@ from mtadapt.corpora.cleaning.similarities import write_similarities
 from mtadapt.corpora.corpus import Batch, Corpus
 from mtadapt.corpora.text import batched
 from mtadapt.errors import UserError
-from mtadapt.languages import among
+from mtadapt.languages import language_among
 from mtadapt.progress import Progress
 from mtadapt.retrieval.sentence_models import LINES_AT_ONCE, SentenceEmbedder
 from mtadapt.stages.aligning import ComparingSpec, RateSimilaritySpec
@@ -36,7 +36,7 @@ def multilingual_embedder(spec: ComparingSpec, job: Job) -> SentenceEmbedder:
     """A model whose card lists no languages is trusted."""
     model = spec.files.result()
     for lang in Corpus(spec.corpus.folder).langs:
-        if model["languages"] and not among(lang, model["languages"]):
+        if model["languages"] and not language_among(lang, model["languages"]):
             raise UserError(
                 f"{model['name']} does not know '{lang}', a language of corpus "
                 f"'{spec.corpus.name}'. Its card lists: {', '.join(model['languages'])}. "
