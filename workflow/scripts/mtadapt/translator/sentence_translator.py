@@ -105,6 +105,8 @@ class SentenceTranslator:
             )
             for (number, spellings), (_, answer) in zip(due.items(), answers, strict=True):
                 restored = stand_ins.restored(sentences[number], answer.text, spellings)
+                escaped = stand_ins.with_percent_escaped(sentences[number], restored.text)
+                restored = restored._replace(text=escaped)
                 if number not in best or restored.faults < best[number].restored.faults:
                     best[number] = _Attempt(restored, answer.lost, answer.is_cut_short)
         return [best[number] for number in range(len(sentences))]

@@ -9,8 +9,9 @@ from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, merged, 
 _PRINTF_TAIL = r"[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh|ll|[hlzjtL])?[diouxXeEfFgGcspm@r]"
 IN_ORDER = regex.compile(rf"%{_PRINTF_TAIL}|\{{(?:[:!][^{{}}]*)?\}}")
 """A placeholder that takes the next argument, and so may not change places with another."""
+PRINTF = regex.compile(rf"%%|(?<!\d)%(?:\d+\$|\(\w+\))?{_PRINTF_TAIL}")
 _PLACEHOLDERS = (
-    rf"%%|(?<!\d)%(?:\d+\$|\(\w+\))?{_PRINTF_TAIL}|(?<!\d)%L?\d\d?(?!\d)",
+    rf"{PRINTF.pattern}|(?<!\d)%L?\d\d?(?!\d)",
     r"[$%]?(?P<braces>\{(?:[^{}]{1,200}+|(?&braces)){0,40}+\})|\$[A-Z_]{2,}\b",
     r"\b(?:https?://|ftp://|www\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'’»]",
     r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}(?:\.[\w-]{1,64})+",

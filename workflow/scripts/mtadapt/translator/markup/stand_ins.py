@@ -10,11 +10,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mtadapt.translator.markup.placeholders import IN_ORDER, PLACEHOLDER
+from mtadapt.translator.markup.placeholders import IN_ORDER, PLACEHOLDER, PRINTF
 from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Alignment
 
 LONGEST_SHOWN = 24
+_NO_PERCENTAGE = re.compile(rf"(?P<percentage>(?:\d|{MARK.pattern})\s?%)|%")
 Spellings = dict[str, str]
 """What the model sees for each mark."""
 
@@ -56,15 +57,18 @@ def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Rest
     text = MARK.sub("", translation)
     if pattern := "|".join(filter(None, patterns)):
         text = re.sub(pattern, as_mark, text)
-        # A program would read a stray sign as the start of one more placeholder.
-        strays = [sign for sign in "%{}" if sign not in sentence.text]
-        cleaned = PLACEHOLDER.sub(lambda own: own[0] * (own[0][0] not in "%{"), text)
-        cleaned = cleaned.translate(dict.fromkeys(map(ord, strays)))
+        cleaned = _without_debris(text, sentence)
         faults += cleaned != text
         text = re.sub(" {2,}", " ", cleaned).strip() if faults else cleaned
     missing = [mark for marks in waiting.values() for mark in marks]
     is_reordered = in_order(sentence, text) != text
     return Restored(text, missing, faults + len(missing) + is_reordered, is_reordered)
+
+
+def with_percent_escaped(sentence: Sentence, text: str) -> str:
+    """Beside `%s` and its kin, a percent sign that the model wrote must be `%%`."""
+    is_printf = any(own.is_text and PRINTF.fullmatch(own.text) for own in sentence.words.values())
+    return text.replace("%", "%%") if is_printf and "%" not in sentence.text else text
 
 
 def in_order(sentence: Sentence, text: str) -> str:
@@ -82,6 +86,21 @@ def with_missing(alignment: Alignment, missing: list[str]) -> str:
         pieces += [text[done:end], " ", source[offset], " " * (end == 0)]
         done = end
     return re.sub(" {2,}", " ", "".join([*pieces, text[done:]])).strip()
+
+
+def _without_debris(text: str, sentence: Sentence) -> str:
+    """In a format string, a program would read a stray sign as the start of one more placeholder.
+
+    A percent sign after a number is no debris, and neither is any sign in other text.
+    """
+    signs = {code.text[:1] for code in sentence.words.values() if code.is_text}
+    if signs.isdisjoint("%{$"):
+        return text
+    openings = {"{"} | signs.intersection("%")
+    text = PLACEHOLDER.sub(lambda found: "" if found[0][0] in openings else found[0], text)
+    if "%" in signs and "%" not in sentence.text:
+        text = _NO_PERCENTAGE.sub(lambda found: found["percentage"] or "", text)
+    return text.translate({ord(brace): None for brace in "{}" if brace not in sentence.text})
 
 
 def _unused(sentence: Sentence, form: str, first: int) -> Spellings:
