@@ -6,6 +6,7 @@ from typing import Any
 from mtadapt.corpora.formats.po import catalogue_of
 from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import Passage, Pieces, Recalled, Translate, written
+from mtadapt.translator.markup.placeholders import PRINTF
 
 _WITH_PERCENT = {"c-format", "python-format", "php-format", "perl-format", "objc-format"}
 _NOTE, _NOTE_OF_A_MATCH = "Machine translation by mtadapt", "From the translation memory"
@@ -46,5 +47,15 @@ def _has_translation(entry: Any) -> bool:
 
 def _written(pieces: Pieces, entry: Any) -> str:
     """In a format string, a percent sign that is text must be doubled."""
-    is_format = _WITH_PERCENT.intersection(entry.flags) and "%" not in entry.msgid
-    return written(pieces, lambda text: text.replace("%", "%%") if is_format else text)
+    text, sources = written(pieces), f"{entry.msgid}\n{entry.msgid_plural}"
+    if _WITH_PERCENT.isdisjoint(entry.flags):
+        return text
+    if "%" not in sources:
+        return text.replace("%", "%%")
+
+    def escaped(sign: re.Match[str]) -> str:
+        # The source may have a directive that we do not know, and a memory may have numbered one.
+        is_directive = text[sign.start() : sign.start() + 2] in re.findall("%.", sources)
+        return sign[0] if is_directive or PRINTF.match(text[sign.start() :]) else "%%"
+
+    return re.sub("%%?", escaped, text)
