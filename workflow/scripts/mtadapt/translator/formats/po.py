@@ -4,14 +4,13 @@ import re
 from typing import Any
 
 from mtadapt.corpora.formats.po import catalogue_of
+from mtadapt.translator.formats import po_plurals
 from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import Passage, Pieces, Recalled, Translate, written
 from mtadapt.translator.markup.placeholders import PRINTF
 
 _WITH_PERCENT = {"c-format", "python-format", "php-format", "perl-format", "objc-format"}
 _NOTE, _NOTE_OF_A_MATCH = "Machine translation by mtadapt", "From the translation memory"
-# What gettext takes when a catalogue does not say.
-_USUAL_PLURALS = "nplurals=2; plural=(n != 1);"
 
 
 def translate(document: Document, translate: Translate) -> bytes:
@@ -19,26 +18,58 @@ def translate(document: Document, translate: Translate) -> bytes:
     header = catalogue.metadata
     document.require_language(header.get("X-Source-Language"), 0)
     document.require_language(header.get("Language", "").partition("@")[0], 1)
-    header["Language"] = header.get("Language") or document.langs[1]
-    header["Content-Type"] = "text/plain; charset=UTF-8"
-    due = [own for own in catalogue if not own.obsolete and not _has_translation(own)]
-    stated = re.search(r"nplurals *= *([1-9])\b", header.get("Plural-Forms", ""))
-    if not stated and ("Plural-Forms" in header or any(own.msgid_plural for own in due)):
-        header["Plural-Forms"] = _USUAL_PLURALS
-    sources = [(own, text) for own in due for text in (own.msgid, own.msgid_plural) if text]
-    answers = iter(translate([Passage([text], f"line {own.linenum}") for own, text in sources]))
-    for entry in (own for own in due if own.msgid):
-        found = [next(answers) for text in (entry.msgid, entry.msgid_plural) if text]
-        singular, plural = _written(found[0], entry), _written(found[-1], entry)
-        if entry.msgid_plural:
-            forms = int(stated[1]) if stated else 2
-            entry.msgstr_plural = {n: plural if n or forms == 1 else singular for n in range(forms)}
-        else:
-            entry.msgstr = singular
-        entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
-        note = _NOTE_OF_A_MATCH if all(isinstance(own, Recalled) for own in found) else _NOTE
-        entry.tcomment = "\n".join(filter(None, [entry.tcomment, note]))
+    due = [own for own in catalogue if own.msgid and not own.obsolete and not _has_translation(own)]
+    has_plurals = any(entry.msgid_plural for entry in due)
+    lang = header.get("Language") or document.langs[1]
+    if (has_plurals or "Plural-Forms" in header) and not _has_its_rule(catalogue):
+        header["Plural-Forms"] = po_plurals.header_for(lang, document.name)
+    header["Language"], header["Content-Type"] = lang, "text/plain; charset=UTF-8"
+    forms = po_plurals.forms_of(header["Plural-Forms"], document.name) if has_plurals else None
+    sources = [_sources(entry, forms) for entry in due]
+    passages = [
+        Passage([text], f"line {entry.linenum}")
+        for entry, texts in zip(due, sources, strict=True)
+        for text in texts
+    ]
+    answers = iter(translate(passages))
+    for entry, texts in zip(due, sources, strict=True):
+        _fill(entry, {text: next(answers) for text in texts}, forms)
     return str(catalogue).encode()
+
+
+def _has_its_rule(catalogue: Any) -> bool:
+    """A template's rule is a blank to fill in, or else that of the source language."""
+    header = catalogue.metadata
+    is_template = not header.get("Language") and not any(map(_has_translation, catalogue))
+    rule = header.get("Plural-Forms", "")
+    return bool(rule) and "EXPRESSION" not in rule and not is_template
+
+
+def _sources(entry: Any, forms: po_plurals.Forms | None) -> list[str]:
+    if not entry.msgid_plural or not forms:
+        return [entry.msgid]
+    if forms.of_one is None:
+        return [entry.msgid_plural]
+    for_one = po_plurals.source_for_one(entry.msgid, entry.msgid_plural, forms)
+    return list(dict.fromkeys([entry.msgid, for_one, entry.msgid_plural]))
+
+
+def _fill(entry: Any, answers: dict[str, Pieces], forms: po_plurals.Forms | None) -> None:
+    """`answers` has the translation of each of the entry's `_sources`."""
+    if not entry.msgid_plural or not forms:
+        chosen = [answers[entry.msgid]]
+        entry.msgstr = _written(chosen[0], entry)
+    else:
+        chosen = [answers[entry.msgid_plural]] * forms.count
+        if forms.of_one is not None:
+            # A memory has this form under the singular as it stands.
+            is_recalled = isinstance(answers[entry.msgid], Recalled)
+            for_one = po_plurals.source_for_one(entry.msgid, entry.msgid_plural, forms)
+            chosen[forms.of_one] = answers[entry.msgid if is_recalled else for_one]
+        entry.msgstr_plural = {n: _written(pieces, entry) for n, pieces in enumerate(chosen)}
+    entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
+    note = _NOTE_OF_A_MATCH if all(isinstance(pieces, Recalled) for pieces in chosen) else _NOTE
+    entry.tcomment = "\n".join(filter(None, [entry.tcomment, note]))
 
 
 def _has_translation(entry: Any) -> bool:
