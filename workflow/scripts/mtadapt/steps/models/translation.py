@@ -50,6 +50,10 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
     write_lines(job.folder / "translation.txt", (answer.text for _, answer in answers))
     lost = {number: answer.lost for number, (_, answer) in enumerate(answers, 1) if answer.lost}
     summary = {"lines": corpus.lines, **_summary(translator, lost)}
+    short = [number for number, (_, answer) in enumerate(answers, 1) if answer.is_cut_short]
+    summary["cut_short"] = short
+    if short:
+        log.warning(f"{len(short):,} translation(s) seem cut short, the first in line {short[0]}")
     if glossary:
         summary["lacking_terms"] = _lacking_terms(answers, glossary)
     if datastore:
@@ -108,7 +112,14 @@ def _translator(
 ) -> Translator:
     gpus = job.usable_gpus(visible_gpus()) if job.gpus and not on_cpu else 0
     models = folders_of(spec.models)
-    translator = open_translator(models, decoding, job.threads, gpus, spec.fast_path)
+    translator = open_translator(
+        models,
+        decoding,
+        job.threads,
+        gpus,
+        spec.fast_path,
+        tries_again=isinstance(spec, DecodeSpec),
+    )
     log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")
     return translator
 
