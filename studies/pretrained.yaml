@@ -15,8 +15,7 @@ corpora:
 # Each method's row has the updates of its control.
 pretrained_training: {max_updates: 80, max_epochs: null, warmup_updates: 10, validate_every: 80}
 
-# T5 breaks off or loops after some 120 pieces of output, so the longest sources are cut.
-decode: {int8: true, cut_above: 64}
+decode: {int8: true}
 
 systems:
   t5_reverse: {direction: fr-en, pretrained: google/flan-t5-base}

@@ -270,7 +270,7 @@ def test_a_prime_that_is_too_long_is_left_out(engine, bundle):
     translator = Translator(engine, Framing(Vocabulary(bundle), LANGS), Decoding())
     line = "Die Frau kauft 7 Anleihen von Bamuka."
     (answer,) = primed_with(translator, [line], [("Anleihen", "obligations " * 600)])
-    assert answer == (translator.translate([line], Tagging())[0], False, "")
+    assert answer[:3] == (translator.translate([line], Tagging())[0], False, "")
     assert translator.primes_too_long == 1
 
 
@@ -281,7 +281,7 @@ def test_an_empty_continuation_is_decoded_again_plain(bundle, monkeypatch):
     )
     line = "Die Frau kauft 7 Anleihen von Bamuka."
     (answer,) = primed_with(translator, [line], [("Anleihen", "obligations")])
-    assert answer == (translator.translate([line], Tagging())[0], False, "")
+    assert answer[:3] == (translator.translate([line], Tagging())[0], False, "")
     assert translator.empty_continuations == 1
 
 

@@ -45,7 +45,7 @@ def fetch_comet(spec: FetchCometSpec, job: Job) -> Json:
         _copy(paths, job.folder / FILES)
     elif spec.hparams:
         hparams = spec.hparams.path
-    encoders = {}
+    encoders: dict[str, str | None] = {}
     for name in encoders_to_fetch(hparams, bool(spec.encoder_files)):
         encoders[name], paths = _pinned(name, None, spec.mirror, hub.find_comets_encoder, job)
         _copy(paths, job.folder / ENCODERS / name)
