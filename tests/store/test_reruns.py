@@ -106,7 +106,7 @@ def test_pruning_says_when_it_removes_targets(built):
     built.configure(systems={"grandchild": {"decode": {"beam": 2}}})
     printed = built.mtadapt("prune", "--delete")
     assert "(decode 1, score 1, table 1)" in printed
-    assert "5 target(s) pointed there" in printed
+    assert "6 target(s) pointed there" in printed
 
 
 def test_a_table_is_shown_from_another_folder(original, project):

@@ -41,7 +41,10 @@ from mtadapt.store.store import Store
 def show(arguments: Namespace) -> None:
     table = arguments.directory / arguments.table
     if not table.is_file():
-        raise UserError(f"There is no {table}. Ask Snakemake for it, or give `--directory`.")
+        raise UserError(
+            f"There is no {arguments.table} in {arguments.directory}. Ask Snakemake for it, or "
+            "give `--directory`."
+        )
     stored = Artefact[Spec](table.resolve().parent)
     if stored.receipt.exists() and stored.folder.parent.name in SPECS:
         for path in damaged_files(stored):
