@@ -66,7 +66,9 @@ class DocumentTranslator:
         entries = read_entries(Path(memory), self.langs, "memory") if memory else []
         bundles = [base / folder for folder in description.models]
         decoding = description.decode.decoding()
-        translator = open_translator(bundles, decoding, threads, gpus, description.fast_path)
+        translator = open_translator(
+            bundles, decoding, threads, gpus, description.fast_path, tries_again=True
+        )
         sentences = SentenceTranslator(translator, description, base, threads, terms, entries)
         self._is_known = sentences.memory.__contains__
         self.translate_sentences: TranslateSentences = sentences.translate
