@@ -29,7 +29,7 @@ from mtadapt.translator.markup.inline import (
 from mtadapt.translator.markup.sentences import Sentence, sentences_in
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.sentence_translator import SentenceTranslator, Translated
-from mtadapt.translator.spelling import losses_in_words
+from mtadapt.translator.spelling import warning_of_losses
 from mtadapt.translator.terms.glossary import Glossary
 from mtadapt.translator.translator import LINES_AT_ONCE
 
@@ -138,7 +138,7 @@ def warn_of_lost_characters(flags: Sequence[Flag]) -> None:
         for flag in flags
         if flag.kind == "character"
     }:
-        log.warning(losses_in_words(lost))
+        log.warning(warning_of_losses(lost))
 
 
 class _Job:

@@ -18,6 +18,7 @@ from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Aligner, Question
 from mtadapt.translator.memory import Memory
 from mtadapt.translator.priming import Primer
+from mtadapt.translator.spelling import loss_in_words
 from mtadapt.translator.terms.glossary import Glossary
 from mtadapt.translator.terms.placing import Draft, with_terms
 from mtadapt.translator.translator import Translator
@@ -153,7 +154,7 @@ class SentenceTranslator:
         if attempt.is_cut_short and translation.strip():
             faults.append(("omission", "part of the source seems not to be translated"))
         if attempt.lost:
-            faults.append(("character", attempt.lost))
+            faults.append(("character", loss_in_words(attempt.lost)))
         for mark in attempt.restored.missing:
             faults.append(("markup", f"{sentence.spelt(mark) or 'a tag'} was put back by position"))
         if attempt.restored.is_reordered:
