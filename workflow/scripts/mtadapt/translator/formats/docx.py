@@ -8,7 +8,7 @@ import zlib
 from mtadapt.corpora import limits
 from mtadapt.corpora.formats.markup import Element
 from mtadapt.errors import UserError
-from mtadapt.languages import among
+from mtadapt.languages import as_tag, language_among
 from mtadapt.translator.formats import xml_trees as xml
 from mtadapt.translator.formats.docx_paragraphs import Paragraph, W
 from mtadapt.translator.formats.names import MOST_BYTES, Document, too_large
@@ -49,8 +49,8 @@ def translate(document: Document, translate: Translate) -> bytes:
 def _in_language(tree: Element, langs: tuple[str, str]) -> bytes:
     """Or Word would mark every word as misspelt."""
     for stated in tree.iter(f"{W}lang"):
-        if among(stated.get(f"{W}val", ""), langs[:1]):
-            stated.set(f"{W}val", langs[1])
+        if language_among(stated.get(f"{W}val", ""), langs[:1]):
+            stated.set(f"{W}val", as_tag(langs[1]))
     return xml.serialised(tree)
 
 

@@ -7,6 +7,7 @@ from html import escape
 from itertools import groupby
 
 from mtadapt.errors import UserError
+from mtadapt.languages import as_tag
 from mtadapt.translator.formats.html_tokens import (
     INLINE,
     Token,
@@ -37,7 +38,7 @@ def translate(document: Document, translate: Translate) -> bytes:
         tokens = tokens_of(body)
     except AssertionError as error:
         raise UserError(f"{document.name} is no valid HTML ({error}).") from error
-    source, target = document.langs
+    source, target = map(as_tag, document.langs)
     for number, token in enumerate(tokens):
         if (token.kind, token.name) == ("start", "html"):
             # RFC 6497's tag for a machine translation.

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple, cast, get_args
 
 from mtadapt.errors import UserError, unknown
-from mtadapt.languages import among
+from mtadapt.languages import difference, in_full
 from mtadapt.translator.markup.inline import Translate
 
 DocumentFormat = Literal["text", "xliff", "html", "markdown", "docx", "po", "srt"]
@@ -44,11 +44,17 @@ class Document(NamedTuple):
         return text
 
     def require_language(self, code: str | None, side: int) -> None:
-        if code and not among(code, [self.langs[side]]):
-            raise UserError(
-                f"{self.name} is to be translated {('from', 'into')[side]} '{code}', but the "
-                f"system translates {'-'.join(self.langs)}. Name another system."
-            )
+        """Refuse a file for another language or script. A source may be of any region."""
+        differs_in = difference(code, self.langs[side]) if code else None
+        if not code or not differs_in or (differs_in, side) == ("region", 0):
+            return
+        langs = list(self.langs)
+        langs[side] = in_full(code)
+        raise UserError(
+            f"{self.name} is to be translated {('from', 'into')[side]} '{code}', but the system "
+            f"translates {'-'.join(self.langs)}, which is another {differs_in}. "
+            f"Name a system with `direction: {'-'.join(langs)}`."
+        )
 
     def _not_utf_8(self, offset: int) -> UserError:
         line = self.content.count(b"\n", 0, offset) + 1

@@ -17,7 +17,7 @@ def translate(document: Document, translate: Translate) -> bytes:
     catalogue = catalogue_of(document.text().removeprefix("\ufeff").split("\n"), document.name)
     header = catalogue.metadata
     document.require_language(header.get("X-Source-Language"), 0)
-    document.require_language(header.get("Language", "").partition("@")[0], 1)
+    document.require_language(header.get("Language"), 1)
     due = [own for own in catalogue if own.msgid and not own.obsolete and not _has_translation(own)]
     has_plurals = any(entry.msgid_plural for entry in due)
     lang = header.get("Language") or document.langs[1]

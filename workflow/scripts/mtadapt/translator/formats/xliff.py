@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from mtadapt.corpora.formats import states
 from mtadapt.corpora.formats.inline_codes import BREAK_KINDS
 from mtadapt.corpora.formats.markup import Element
 from mtadapt.errors import UserError
+from mtadapt.languages import as_tag
 from mtadapt.translator.formats import xml_trees as xml
 from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import (
@@ -32,7 +34,6 @@ _ENDS = {
     **dict.fromkeys(("sc", "sm"), (Role.OPENS, ("id",))),
     **dict.fromkeys(("ec", "em"), (Role.CLOSES, ("startRef", "id"))),
 }
-_UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -51,7 +52,7 @@ def translate(document: Document, translate: Translate) -> bytes:
     for holder in root.iter("{*}file") if is_first_version else [root]:
         for side, name in enumerate(names):
             document.require_language(holder.get(name), side)
-        holder.set(names[1], holder.get(names[1]) or document.langs[1])
+        holder.set(names[1], holder.get(names[1]) or as_tag(document.langs[1]))
     units = list(root.iter("{*}trans-unit", "{*}segment"))
     tasks = [task for unit in units if _is_to_be_translated(unit) for task in _tasks(unit)]
     codes = _Codes()
@@ -95,7 +96,9 @@ def _tasks(unit: Element) -> Iterator[_Task]:
 def _is_due(source: Element, target: Element) -> bool:
     """Some tools fill a new target with a copy of its source."""
     is_copy = _words(source) == _words(target)
-    return not _text(target) or (is_copy and _inherited(target, "state") in _UNTRANSLATED_STATES)
+    return not _text(target) or (
+        is_copy and _inherited(target, "state") in states.UNTRANSLATED_STATES
+    )
 
 
 def _new_target(source: Element, segmented: Element | None, old: Element | None) -> Element:
@@ -125,12 +128,13 @@ def _mark_origin(filled: Element, is_from_memory: bool) -> None:
     if (segment := next(target.iterancestors("{*}segment"), None)) is not None:
         segment.set("state", "translated")
         segment.set(
-            "subState", f"mtadapt:{'memory-match' if is_from_memory else 'machine-translation'}"
+            "subState", states.MEMORY_SUBSTATE if is_from_memory else states.MACHINE_SUBSTATE
         )
     else:
-        target.set("state", "needs-review-translation")
-        is_recalled = is_from_memory and target.get("state-qualifier") != "mt-suggestion"
-        target.set("state-qualifier", "leveraged-tm" if is_recalled else "mt-suggestion")
+        target.set("state", states.NEEDS_REVIEW)
+        is_recalled = is_from_memory and target.get("state-qualifier") != states.MACHINE_QUALIFIER
+        qualifier = states.MEMORY_QUALIFIER if is_recalled else states.MACHINE_QUALIFIER
+        target.set("state-qualifier", qualifier)
 
 
 def _words(element: Element) -> list[str]:

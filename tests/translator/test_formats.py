@@ -1,0 +1,37 @@
+"""What each format refuses, and what it keeps of a file's structure. No model is needed."""
+
+import pytest
+
+from mtadapt.errors import UserError
+from mtadapt.translator.formats import names
+
+PO = 'msgid ""\nmsgstr "Language: {}\\n"\n\nmsgid "A dog"\nmsgstr ""\n'
+XLIFF = '<xliff><file source-language="en-US" target-language="{}"></file></xliff>'
+
+
+def in_capitals(text, name, langs=("en", "fr")):
+    def translate(passages):
+        return [[p.upper() if isinstance(p, str) else p for p in each.pieces] for each in passages]
+
+    document = names.Document(text.encode(), name, langs)
+    return names.translator_of(names.format_of(name))(document, translate).decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "target", "direction"),
+    [
+        ("a.po", PO.format("zh_TW"), "zh", "en-zh_TW"),
+        ("a.po", PO.format("sr@latin"), "sr", "en-sr_Latn"),
+        ("a.xlf", XLIFF.format("zh-CN"), "zh_TW", "en-zh_CN"),
+        ("a.xlf", XLIFF.format("sr-Latn"), "sr", "en-sr_Latn"),
+    ],
+)
+def test_a_file_for_the_other_script_is_refused(name, text, target, direction):
+    with pytest.raises(UserError, match=f"{name} .* another script.*direction: {direction}"):
+        in_capitals(text, name, ("en", target))
+
+
+def test_a_file_for_the_same_script_is_taken_and_labelled_with_a_valid_tag():
+    assert "A DOG" in in_capitals(PO.format("sr@latin"), "a.po", ("en", "sr_Latn"))
+    assert '"zh-TW"' in in_capitals(XLIFF.format(""), "a.xlf", ("en_GB", "zh_TW"))
+    assert '"zh-TW-t-en-t0-und"' in in_capitals("<html>A", "a.html", ("en", "zh_TW"))
