@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple, cast, get_args
 
 from mtadapt.errors import UserError, unknown
-from mtadapt.languages import difference, in_full
+from mtadapt.languages import difference, in_full, is_code
 from mtadapt.translator.markup.inline import Translate
 
 DocumentFormat = Literal["text", "xliff", "html", "markdown", "docx", "po", "srt"]
@@ -19,11 +19,21 @@ BY_SUFFIX: dict[str, DocumentFormat] = {
     ".docx": "docx",
     ".srt": "srt",
 }
-# As plain text, their markup would be translated.
-_OTHERS = (
-    *(".doc", ".odt", ".rtf", ".pdf", ".pptx", ".xlsx", ".epub", ".zip", ".xlz"),
-    *(".xml", ".tmx", ".tbx", ".json", ".vtt"),
-)
+_OF_PLAIN_TEXT = (".text", ".src", ".source", ".raw", ".tok", ".detok", ".in", ".out")
+# As plain text, their keys, columns and markup would be translated.
+_CONVERSIONS = {
+    "Save the column to translate as a .txt file, and translate that with --lines": (
+        *(".csv", ".tsv", ".xls", ".xlsx", ".ods"),
+    ),
+    "Convert it to .po and back with the Translate Toolkit, as in {tool}2po and po2{tool}": (
+        *(".yaml", ".yml", ".json", ".properties", ".strings", ".ini", ".toml", ".resx", ".ts"),
+    ),
+    "Convert it to .po and back with po4a": (".rst", ".adoc", ".tex", ".xml", ".dita"),
+    "Save it as .docx": (".doc", ".odt", ".rtf", ".pdf"),
+    "Convert it to .srt, as in `ffmpeg -i FILE out.srt`": (".vtt", ".ass", ".ssa"),
+    "Unpack it, and translate the files that it holds": (".zip", ".xlz", ".epub", ".gz"),
+}
+_TOOLS = {".yml": "yaml", ".properties": "prop", ".strings": "prop"}
 MOST_BYTES = 50_000_000
 """Of a document, and of the text parts of a Word file once unpacked."""
 
@@ -67,12 +77,23 @@ def format_of(name: str, stated: str | None = None) -> DocumentFormat:
             return cast(DocumentFormat, known)
     if stated:
         raise UserError(unknown("format", stated, get_args(DocumentFormat)))
-    if (suffix := PurePath(name).suffix.lower()) in _OTHERS:
-        raise UserError(
-            f"{name}: {suffix} files cannot be translated. Save it as one of "
-            f"{', '.join(sorted(BY_SUFFIX))}. If it is one of them, state its format."
-        )
-    return BY_SUFFIX.get(suffix, "text")
+    suffix = PurePath(name).suffix.lower()
+    if suffix in BY_SUFFIX:
+        return BY_SUFFIX[suffix]
+    advice = next((how for how, suffixes in _CONVERSIONS.items() if suffix in suffixes), None)
+    if not advice and _is_of_plain_text(suffix):
+        return "text"
+    advice = advice or f"Convert it to one of {', '.join(sorted(BY_SUFFIX))}"
+    raise UserError(
+        f"{name}: {suffix} files cannot be translated. "
+        f"{advice.format(tool=_TOOLS.get(suffix, suffix[1:]))}. "
+        "If it holds only prose, give --format text."
+    )
+
+
+def _is_of_plain_text(suffix: str) -> bool:
+    """As in `README`, `notes.2024`, and `test.en`, which is named for its language."""
+    return not suffix[1:2].isalpha() or suffix in _OF_PLAIN_TEXT or is_code(suffix[1:])
 
 
 def too_large(name: object) -> UserError:
