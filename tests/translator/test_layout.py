@@ -32,6 +32,12 @@ def test_sentences_and_sections_are_found_and_the_layout_stays(text, expected):
     assert bracketed(text) == expected
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u00a0 ", " \u00a0", "\u202f", "\u2003", "\u200b"])
+def test_any_space_ends_a_sentence_and_stays_inside_one(space):
+    text = f"Ask Dr.\u00a0Li.{space}Take 5\u00a0mg!{space}Rest."
+    assert bracketed(text) == "[US Ask Dr.\u00a0Li.] [US Take 5\u00a0mg!] [US Rest.]"
+
+
 def test_sentences_are_spaced_as_the_target_language_does():
     assert bracketed("好。不。", langs=("zh", "en")) == "[US 好。] [US 不。]"
     assert bracketed("Yes. Never.", langs=("en", "zh")) == "[US Yes.][US Never.]"
