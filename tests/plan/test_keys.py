@@ -28,7 +28,7 @@ def retrained(before, after):
 def study(project):
     project.write_sample("own", 1, 3)
     project.write_sample("other", 2, 3)
-    return project.configure(corpora={"mlia": OWN})
+    return project.configure(budget="demo", corpora={"mlia": OWN})
 
 
 OTHER = {**OWN, "path": "other.{lang}"}

@@ -1,7 +1,7 @@
 """The key of every artefact that the built-in studies plan.
 
 `python -m releases.planned_keys`, in tests/, writes them to keys.json. A key that changes there
-makes users train again, which is right only to correct a wrong result.
+makes users' jobs run again, which is right only to correct a wrong result.
 """
 
 import json
@@ -31,6 +31,7 @@ READY_STUDY = {
 # What a user can write, and no study does.
 OWN_SYSTEMS = {
     "data": "none",
+    "budget": "demo",
     "direction": "en-fr",
     "cleaning": {"max_words": None, "max_ratio": 2, "count": "tokens"},
     "corpora": {

@@ -1,7 +1,6 @@
 """What a release offered and stored keeps working."""
 
 import json
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -9,6 +8,8 @@ import pytest
 import yaml
 
 import mtadapt
+from forked import run_mtadapt, run_snakemake, updated_runs
+from mtadapt.errors import UserError
 from mtadapt.stages import SPECS
 from projects import CHECKOUT, Project
 from releases import planned_keys
@@ -42,46 +43,37 @@ def test_every_released_rule_keeps_its_name(project):
     assert set(RULES.split()) <= {line.split()[0] for line in listed.splitlines() if line}
 
 
-@pytest.fixture
-def stored(tmp_path):
-    """The project of commit 7f4761b, with its exports beside it."""
+def unpacked(archive, folder):
     # Unlike Python's, this tar keeps the times of links.
-    subprocess.run(
-        ["tar", "xf", Path(__file__).with_name("format_1.tar.xz")], cwd=tmp_path, check=True
-    )
-    project = Project(tmp_path / "project")
+    subprocess.run(["tar", "xf", Path(__file__).with_name(archive)], cwd=folder, check=True)
+    project = Project(folder / "project")
     project.config = yaml.safe_load((project / "config.yaml").read_text())
     return project
+
+
+@pytest.fixture
+def stored(tmp_path):
+    """The project of commit 7f4761b, with its exports beside it, after the upgrade step."""
+    project = unpacked("format_1.tar.xz", tmp_path)
+    return project.configure(systems={"primed": {"priming": {"recipe": "paper"}}})
 
 
 def translation(project, system):
     return (project / f"results/translations/{system}/exam.txt").read_text()
 
 
-def test_a_stored_project_trains_and_translates_nothing_again(stored):
-    """Its table gains the columns of costs, and its scores are corrected."""
-    before, rows = set(stored.folder.glob("results/store/*/*-*")), stored.table(TABLE)
-    stored.snakemake(TABLE)
-    new = set(stored.folder.glob("results/store/*/*-*")) - before
-    assert {folder.parent.name for folder in new} == {"score", "table"}
-    assert all(
-        old.items() <= own.items() for old, own in zip(rows, stored.table(TABLE), strict=True)
-    )
-    assert stored.mtadapt("status").rstrip().endswith("is up to date.")
-
-
-def test_stored_models_and_indexes_give_the_stored_translations_and_table(stored):
-    systems = stored.config["tables"]["mine"]["systems"]
+def test_a_stored_project_translates_at_once_and_trains_nothing_again(stored):
+    systems, rows = stored.config["tables"]["mine"]["systems"], stored.table(TABLE)
     before = {system: translation(stored, system) for system in systems}
-    rows = stored.table(TABLE)
-    assert all(float(row["exam"]) > 30 for row in stored.table(TABLE))
-    trained = {path: path.read_bytes() for path in stored.folder.glob("results/store/train/*/*.pt")}
-    for stage in ("decode", "score", "table"):
-        shutil.rmtree(stored / "results/store" / stage)
-    rebuilt = stored.table(stored.build("tables/mine.tsv"))
-    assert all(old.items() <= new.items() for old, new in zip(rows, rebuilt, strict=True))
+    assert all(float(row["exam"]) > 30 for row in rows)
+    for system in ("base", "pair", "primed"):
+        run_mtadapt(stored, "translate", system, "exam.en", "--lines", "--output=out.txt")
+        assert (stored / "out.txt").read_text() == before[system]
+    assert "states no `budget`" in run_snakemake(stored, TABLE)
+    assert not updated_runs(stored)
     assert {system: translation(stored, system) for system in systems} == before
-    assert {path: path.read_bytes() for path in trained} == trained
+    assert [row["exam"] for row in stored.table(TABLE)] == [row["exam"] for row in rows]
+    assert run_mtadapt(stored, "status").rstrip().endswith("is up to date.")
 
 
 def test_a_stored_training_resumes_and_a_stored_model_can_be_a_parent(stored):
@@ -89,10 +81,33 @@ def test_a_stored_training_resumes_and_a_stored_model_can_be_a_parent(stored):
     before = stored.json(folder / "bundle.json")
     for name in ("bundle.json", ".finished.json"):
         (folder / name).unlink()
-    after = stored.json(stored.build("models/base/bundle.json"))
+    after = stored.json(stored.configure(budget="demo").build("models/base/bundle.json"))
     assert (after["updates"], after["validations"]) == (before["updates"], before["validations"])
     stored.configure(systems={"child": {"from": "base", "training": {"max_updates": 2}}})
     assert stored.json(stored.build("models/child/bundle.json"))["dev_bleu"] > 30
+
+
+def test_the_earlier_default_budget_trains_no_new_model(stored):
+    stored.configure(systems={"child": {"from": "base"}})
+    with pytest.raises(UserError, match=r"'child' is due for training.* Add `budget: laptop`"):
+        stored.build("models/child/bundle.json")
+
+
+def test_stored_held_out_sets_stay_unless_they_were_wrong(tmp_path):
+    """The project is that of commit 32caed7."""
+    project = unpacked("held_out.tar.xz", tmp_path)
+    stored = {
+        folder.name.partition("-")[0]: project.lines(folder / "text.en")
+        for folder in project.folder.glob("results/store/select/*")
+    }
+    run_mtadapt(project, "prune", "--delete")
+    run_mtadapt(project, "export", "mine", "exported")
+    run_snakemake(project, TABLE)
+    assert not updated_runs(project)
+    now = {name: project.lines(project.build(f"corpora/{name}/imported.en")) for name in stored}
+    assert (now["tune"], now["exam"]) == (stored["tune"], stored["exam"])
+    assert len(set(stored["repeats"])) == 3
+    assert len(set(now["repeats"])) == 20 and set(now["repeats"]) > set(stored["repeats"])
 
 
 @pytest.mark.parametrize("system", ["int8", "primed"])

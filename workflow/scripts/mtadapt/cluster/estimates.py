@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from mtadapt.cluster import sizing
 from mtadapt.errors import UserError
-from mtadapt.stages.corpora import SelectSpec
-from mtadapt.stages.held_out import HoldOutSpec
+from mtadapt.stages.corpora import HoldOutSpec, SelectSpec
 from mtadapt.stages.kinds import ModelSpec, ShardSpec
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, TrainSpec
 from mtadapt.stages.sources import DownloadSpec, FetchModelSpec, SynthesiseSpec

@@ -20,15 +20,17 @@ from mtadapt.plan.corpora.derived import DerivedPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.corpora.splits import SplitPlanner
 from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
+from mtadapt.plan.models.earlier_budget import keeps_demo_budget
 from mtadapt.plan.models.mixtures import MixturePlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
+from mtadapt.plan.results.layout import TableLayout
 from mtadapt.plan.results.metrics import MetricPlanner
 from mtadapt.plan.results.priming import PrimingPlanner
-from mtadapt.plan.results.tables import TableLayout, TablePlanner
+from mtadapt.plan.results.tables import TablePlanner
 from mtadapt.plan.results.winners import WinnerPlanner
 from mtadapt.stages.kinds import CorpusInput, ModelSpec
 from mtadapt.stages.results import ListCleaningSpec, ListScoresSpec, TableSpec
@@ -50,6 +52,10 @@ class Plan:
         """Tables that are on request and do not fit this config, with the reason."""
         self.unplanned_systems: set[str] = set()
         layers = Layers.load(config, studies)
+        self.has_unasked_budget = keeps_demo_budget(config, layers, results / "store")
+        """Whether the budget is an earlier release's default, which serves only what is stored."""
+        if self.has_unasked_budget:
+            layers = Layers.load({**config, "budget": "demo"}, studies)
         try:
             self._build(layers)
         except UserError as error:

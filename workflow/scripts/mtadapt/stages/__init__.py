@@ -7,7 +7,6 @@ from . import (  # noqa: F401
     audit,
     corpora,
     encoding,
-    held_out,
     models,
     ranking,
     results,

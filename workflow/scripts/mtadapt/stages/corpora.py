@@ -7,6 +7,7 @@ from mtadapt.stages.aligning import RateSimilaritySpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec
 from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage
+from mtadapt.store.splits import Mark, Split
 
 
 class SelectSpec(CorpusSpec):
@@ -18,11 +19,25 @@ class SelectSpec(CorpusSpec):
     first_sentences: bool
     prose: OffIfEmpty[bool] = False
     sample: int | None
-    hold_out: int | None
     wrong_targets: float | None = None
-    held_out_as: Literal["train", "dev", "test"] | None
-    held_before: Sequence[str] | None = None
-    """The marks of the lines that were held out before the corpus changed, which stay so."""
+
+
+class HoldOutSpec(CorpusSpec):
+    stage = Stage("hold_out", "corpus.json", "corpora.holding_out.hold_out")
+    cost = Cost("corpus", 1000, 0.2)
+    corpus: CorpusInput
+    apart_from: Sequence[CorpusInput]
+    """The sets that are held out before this one, with which it shares no sentence."""
+    langs: Sequence[str]
+    lines: int
+    role: Literal["dev", "test"]
+    draw: str
+    """Names the choice of lines, which `split` spells out once it has been made."""
+    split: Context[Split]
+    record: Context[str]
+    """The file that keeps `split`."""
+    reserved: Context[Sequence[Mark]]
+    """The lines of other sets that were drawn earlier, and are not among `apart_from`."""
 
 
 class LearnLanguageIdSpec(Spec):

@@ -58,6 +58,8 @@ class TrainSpec(ModelSpec):
     """For both, None leaves the choice to the device."""
     data: Context[str]
     budget: Context[str]
+    has_unasked_budget: Context[bool] = False
+    """Such a job may only take a stored one over."""
     cpu_workers: Context[int]
     save_every_minutes: Context[float]
 

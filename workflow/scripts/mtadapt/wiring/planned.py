@@ -17,6 +17,7 @@ from mtadapt.errors import UserError
 from mtadapt.installation import QUIET_VARIABLE, versions
 from mtadapt.plan import targets
 from mtadapt.plan.models.coverage import unseen_text_notices
+from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store import locks
@@ -45,6 +46,8 @@ class PlannedWiring:
             preflight.check_fairseq_flags(self._plan)
         if not config and self._plan.store.on_disk():
             print(f"warning: {NO_CONFIG.format(Path.cwd())}", file=sys.stderr)
+        if self._plan.has_unasked_budget:
+            print(f"warning: {STATE_A_BUDGET}", file=sys.stderr)
         # An enclosing workflow's locks are its own business.
         if not in_module:
             run_locks.take_over()

@@ -150,5 +150,5 @@ def _covers(stated: str | None, lang: str) -> bool:
 def _is_group(code: str) -> bool:
     return any(
         entry.get("Subtag") == code and entry.get("Scope") in ("collection", "special")
-        for entry in parse_registry()
+        for entry in parse_registry()  # type: ignore[no-untyped-call]
     )

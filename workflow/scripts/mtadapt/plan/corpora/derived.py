@@ -40,7 +40,7 @@ class DerivedPlanner(Planner):
         if others:
             whole = self.add(recipe.corpus, MergeSpec(shards=texts, langs=langs))
         stated = recipe.model_dump(exclude={"corpus", "hold_out"})
-        spec = SelectSpec(corpus=whole, langs=langs, **stated, hold_out=None, held_out_as=None)
+        spec = SelectSpec(corpus=whole, langs=langs, **stated)
         if not recipe.hold_out:
             return spec
         if recipe.share != (0, 1) or recipe.first_sentences or recipe.prose:

@@ -10,8 +10,7 @@ from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.marks import mark_of
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
-from mtadapt.stages.corpora import SelectSpec
-from mtadapt.stages.held_out import HoldOutSpec
+from mtadapt.stages.corpora import HoldOutSpec, SelectSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
 from mtadapt.store import splits
 from mtadapt.store.artefacts import Artefact

@@ -152,6 +152,7 @@ class ModelPlanner(Planner):
             must_beat_parent=bool(system.lineage()[0].pretrained and not system.adapt),
             data=self.layers.user.data,
             budget=self.layers.user.budget,
+            has_unasked_budget=plan.has_unasked_budget,
             mixed_precision=resources.mixed_precision,
             fast_path=resources.fast_path,
             cpu_workers=resources.cpu_workers,

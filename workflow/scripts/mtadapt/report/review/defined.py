@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 
 from mtadapt.config.layers import USER
+from mtadapt.config.systems.system import Translating
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
@@ -34,7 +35,7 @@ def defined_keys(plan: Plan) -> set[str]:
     outputs = {own.spec.outputs.key for own in store if isinstance(own.spec, AdoptSpec)}
     # These say which lines a file of outputs was made for.
     adopted = [own for own in store.finished(AdoptSpec) if own.spec.outputs.key in outputs]
-    # Only these say which lines were held out, should an earlier `hold_out` come back.
+    # Only these say which lines an earlier release held out, should their `hold_out` come back.
     splits = [
         own
         for own in store.finished(SelectSpec)
@@ -56,7 +57,7 @@ def _certain_targets(plan: Plan) -> Iterator[str]:
     for name in plan.catalogue.corpora:
         if plan.catalogue.owners[name] == USER:
             yield f"corpora/{name}/lines.tsv"
-    systems = {**plan.trained, **plan.ensembles}
+    systems: dict[str, Translating] = {**plan.trained, **plan.ensembles}
     for name, test in product(systems, plan.catalogue.evaluation_sets()):
         if plan.evaluations.find(systems[name], test, None, f"systems.{name}"):
             yield f"scores/{name}/{test}.json"

@@ -9,7 +9,7 @@ from mtadapt.corpora.marks import mark_of
 from mtadapt.corpora.selecting import held_out
 from mtadapt.corpora.selecting.held_out import Sentences
 from mtadapt.errors import UserError
-from mtadapt.stages.held_out import HoldOutSpec
+from mtadapt.stages.corpora import HoldOutSpec
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.splits import Draw

@@ -8,6 +8,7 @@ from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.errors import UserError
 from mtadapt.installation import PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.conversion import convert
@@ -15,6 +16,7 @@ from mtadapt.models.device import precision_of, uses_mixed_precision, visible_gp
 from mtadapt.models.protocols import FineTuning, Learner, Shape, Worker
 from mtadapt.models.speed import release_freed_memory
 from mtadapt.plan.models.coverage import unseen_text
+from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
 from mtadapt.stages.models import MeasureSpec, TrainSpec
 from mtadapt.steps.models import selection
 from mtadapt.steps.models.validation import Validation
@@ -31,6 +33,8 @@ log = logging.getLogger(__name__)
 
 
 def train(spec: TrainSpec, job: Job) -> Json:
+    if spec.has_unasked_budget:
+        raise UserError(f"'{job.name}' is due for training. {STATE_A_BUDGET}")
     gpus = job.usable_gpus(visible_gpus())
     is_mixed = uses_mixed_precision(spec.mixed_precision, gpus > 0)
     first = Worker(gpus or spec.cpu_workers, 0, gpus > 0, job.threads, is_mixed, spec.fast_path)
