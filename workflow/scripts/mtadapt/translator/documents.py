@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from copy import copy
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from textwrap import shorten
@@ -27,6 +28,7 @@ from mtadapt.translator.markup.inline import (
     written,
 )
 from mtadapt.translator.markup.sentences import Sentence, sentences_in
+from mtadapt.translator.markup.superscripts import expanded
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.sentence_translator import SentenceTranslator, Translated
 from mtadapt.translator.spelling import warning_of_losses
@@ -210,9 +212,8 @@ class _Job:
 
 
 def _whole(parts: Sequence[Piece | Translated]) -> Pieces:
-    pieces = merged(
-        p for own in parts for p in (own.pieces if isinstance(own, Translated) else [own])
-    )
+    runs = (part.pieces if isinstance(part, Translated) else [part] for part in parts)
+    pieces = merged(expanded(chain.from_iterable(runs)))
     origins = {own.is_from_memory for own in parts if isinstance(own, Translated)}
     return Recalled(pieces) if origins == {True} else pieces
 

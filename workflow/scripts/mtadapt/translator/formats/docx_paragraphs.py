@@ -142,7 +142,9 @@ class Paragraph:
             if look is None or look == self._usual:
                 yield from pieces
             else:
-                self._looks[opening := Code(Role.OPENS, name="look")] = look
+                is_raised = any(map(_may_raise, _children(self._properties[look])))
+                opening = Code(Role.OPENS, name="look", may_be_raised=is_raised)
+                self._looks[opening] = look
                 yield from (opening, *pieces, Code(Role.CLOSES, name="look"))
 
 
@@ -155,6 +157,11 @@ def _new_run(parent: Element, properties: Element | None) -> Element:
 
 def _children(properties: Element | None) -> list[Element]:
     return [] if properties is None else list(properties)
+
+
+def _may_raise(setting: Element) -> bool:
+    """A character style may, as that of a footnote's mark does."""
+    return xml.local_name(setting) in ("vertAlign", "position", "rStyle")
 
 
 def _has(run: Element, kind: str) -> int:

@@ -17,6 +17,7 @@ from mtadapt.translator.formats.html_tokens import (
 )
 from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import (
+    RAISING_TAGS,
     Code,
     Passage,
     Piece,
@@ -96,7 +97,8 @@ def inline_piece(token: Token) -> Piece:
         return _SPACES.sub(" ", token.text)
     if token.kind == "void" and token.name != "wbr":
         return Code(Role.BREAK if token.name == "br" else Role.UNTOLD, token.markup)
-    return Code(_ROLES.get(token.kind, Role.POINT), token.markup, token.name)
+    role = _ROLES.get(token.kind, Role.POINT)
+    return Code(role, token.markup, token.name, may_be_raised=token.name in RAISING_TAGS)
 
 
 def _is_read(token: Token, attribute: str) -> bool:

@@ -34,6 +34,8 @@ _ENDS = {
     **dict.fromkeys(("sc", "sm"), (Role.OPENS, ("id",))),
     **dict.fromkeys(("ec", "em"), (Role.CLOSES, ("startRef", "id"))),
 }
+# XLIFF has no name for a superscript, so only the kinds that it does name are known not to be one.
+_ON_THE_LINE = {"bold", "italic", "underlined", "xlf:b", "xlf:i", "xlf:u"}
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -183,25 +185,27 @@ class _Codes:
         yield parent.text or ""
         for child in parent:
             name = xml.local_name(child)
+            may_raise = _ON_THE_LINE.isdisjoint(child.values())
             if name in _SPANS and (
                 child.get("translate") == "no" or child.get("mtype") == "protected"
             ):
                 yield self._code(child, Code(Role.WORD, text=_text(child)))
             elif name in _SPANS:
                 pair = f"span {len(self._elements)}"
-                yield self._code(child, Code(Role.OPENS, name=pair))
+                yield self._code(child, Code(Role.OPENS, name=pair, may_be_raised=may_raise))
                 yield from self._walk(child)
                 yield Code(Role.CLOSES, name=pair)
             elif name in _ENDS:
                 role, keys = _ENDS[name]
-                yield self._code(
-                    child, Code(role, name=next(filter(None, map(child.get, keys)), ""))
-                )
+                pair = next(filter(None, map(child.get, keys)), "")
+                is_raising = may_raise and role is Role.OPENS
+                yield self._code(child, Code(role, name=pair, may_be_raised=is_raising))
             elif name in ("x", "ph", "cp"):
                 is_break = BREAK_KINDS.intersection(child.values())
-                yield self._code(child, Code(Role.BREAK if is_break else Role.UNTOLD))
+                role = Role.BREAK if is_break else Role.UNTOLD
+                yield self._code(child, Code(role, may_be_raised=may_raise))
             else:
-                yield self._code(child, Code(Role.POINT))
+                yield self._code(child, Code(Role.POINT, may_be_raised=may_raise))
             yield child.tail or ""
 
     def _left_alone(self, walked: Iterator[Piece]) -> Iterator[Piece]:

@@ -6,6 +6,9 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+RAISING_TAGS = ("sup", "sub", "a", "span", "small", "font")
+"""The HTML elements that raise or lower their text, or that a style sheet often makes do so."""
+
 
 class Role(Enum):
     OPENS = auto()
@@ -33,6 +36,10 @@ class Code:
     """What a reader sees of it."""
     is_text: bool = False
     """Whether the file has it as text, as `%s`, and not as markup."""
+    may_be_raised: bool = False
+    """Whether the text after it may be a superscript or a subscript, for all that is known."""
+    stands_for: tuple["Piece", ...] = ()
+    """The pieces that it takes the place of while the sentence is translated."""
 
 
 Piece = str | Code

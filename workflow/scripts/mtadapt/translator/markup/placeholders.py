@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 import regex
 
-from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, merged, read_aloud
+from mtadapt.translator.markup.inline import (
+    RAISING_TAGS,
+    Code,
+    Piece,
+    Pieces,
+    Role,
+    merged,
+    read_aloud,
+)
 
 _PRINTF_TAIL = r"[-+#0']*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh|ll|[hlzjtL])?[diouxXeEfFgGcspm@r]"
 IN_ORDER = regex.compile(rf"%{_PRINTF_TAIL}|\{{(?:[:!][^{{}}]*)?\}}")
@@ -62,7 +70,14 @@ def _cut(piece: Piece) -> Iterator[Piece]:
     position = 0
     for found in _CODE.finditer(piece):
         yield piece[position : found.start()]
-        yield Code(_role(found), name=f"<{found['name']}>", text=found[0], is_text=True)
+        name = found["name"] or ""
+        yield Code(
+            _role(found),
+            name=f"<{name}>",
+            text=found[0],
+            is_text=True,
+            may_be_raised=name.lower() in RAISING_TAGS or name.isdigit(),
+        )
         position = found.end()
     yield piece[position:]
 

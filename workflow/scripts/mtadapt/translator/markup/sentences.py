@@ -11,6 +11,7 @@ from mtadapt.languages import space_between_sentences
 from mtadapt.translator.layout import Cutter, Span
 from mtadapt.translator.markup.inline import Code, Passage, Piece, Pieces, Role, read_aloud
 from mtadapt.translator.markup.placeholders import protected, role_at
+from mtadapt.translator.markup.superscripts import set_apart
 
 MOST_CODES = 2000
 """In one passage."""
@@ -47,6 +48,7 @@ def sentences_in(
             f"{passage.place}: one paragraph has over {MOST_CODES:,} tags and placeholders. "
             "Break it up."
         )
+    pieces = set_apart(pieces)
     if is_known(read_aloud(pieces)):
         yield from _Stretch(pieces, passage.place).cut(None, cutter)
         return

@@ -15,9 +15,10 @@ from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Alignment
 
 LONGEST_SHOWN = 24
+_NUMBER = r"\d+(?:[.,]\d+)*"
 _NO_PERCENTAGE = re.compile(rf"(?P<percentage>(?:\d|{MARK.pattern})\s?%)|%")
 Spellings = dict[str, str]
-"""What the model sees for each mark."""
+"""What the model sees for each mark, or for each number with the mark of its superscript."""
 
 
 class Restored(NamedTuple):
@@ -29,18 +30,18 @@ class Restored(NamedTuple):
 
 
 def spellings_to_try(sentence: Sentence) -> Iterator[Spellings]:
-    names, numbers = (_unused(sentence, form, first) for form, first in (("X{}", 1), ("{}", 7301)))
-    as_they_are = {
-        mark: code.text if code.is_text and len(code.text) <= LONGEST_SHOWN else names[mark]
-        for mark, code in sentence.words.items()
-    }
+    keys = _keys(sentence)
+    names, numbers = _unused(keys, sentence, "X{}", 1), _unused(keys, sentence, "{}", 7301)
+    as_they_are = {key: _as_it_is(key, sentence) or names[key] for key in keys}
     yield as_they_are
     yield from [names] if names != as_they_are else []
     yield from [numbers] if numbers else []
 
 
 def spelt(text: str, spellings: Spellings) -> str:
-    return text.translate({ord(mark): own for mark, own in spellings.items()})
+    if not spellings:
+        return text
+    return re.sub("|".join(map(re.escape, spellings)), lambda key: spellings[key[0]], text)
 
 
 def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Restored:
@@ -80,10 +81,12 @@ def in_order(sentence: Sentence, text: str) -> str:
 def with_missing(alignment: Alignment, missing: list[str]) -> str:
     source, text, first = alignment.source, alignment.target, 0
     pieces, done = [], 0
-    for offset in sorted(map(source.index, missing)):
-        first = alignment.best_gap(offset, (first, len(alignment.words)), at_a_space=True)
+    for key in sorted(missing, key=source.index):
+        first = alignment.best_gap(
+            source.index(key), (first, len(alignment.words)), at_a_space=True
+        )
         end = alignment.characters((first, first))[1]
-        pieces += [text[done:end], " ", source[offset], " " * (end == 0)]
+        pieces += [text[done:end], " ", key, " " * (end == 0)]
         done = end
     return re.sub(" {2,}", " ", "".join([*pieces, text[done:]])).strip()
 
@@ -103,10 +106,29 @@ def _without_debris(text: str, sentence: Sentence) -> str:
     return text.translate({ord(brace): None for brace in "{}" if brace not in sentence.text})
 
 
-def _unused(sentence: Sentence, form: str, first: int) -> Spellings:
-    candidates = map(form.format, range(first, first + len(sentence.text) + len(sentence.words)))
+def _keys(sentence: Sentence) -> list[str]:
+    """Each mark by itself, but a superscript's with its numbers and any other superscripts."""
+    raised = "".join(mark for mark, code in sentence.words.items() if code.stands_for)
+    if not raised:
+        return list(sentence.words)
+    joined = rf"(?:(?<!\d){_NUMBER}[.,]?)?(?:[{raised}](?:{_NUMBER})?)+"
+    return re.findall(f"{joined}|{MARK.pattern}", sentence.text)
+
+
+def _as_it_is(key: str, sentence: Sentence) -> str:
+    """A short placeholder, or a superscript's number if it cannot be mistaken for another."""
+    code = sentence.words.get(key)
+    if code:
+        return code.text if code.is_text and len(code.text) <= LONGEST_SHOWN else ""
+    numbers = list(filter(None, MARK.split(key)))
+    is_clear = len(numbers) == 1 and sentence.spelt(sentence.text).count(numbers[0]) == 1
+    return numbers[0] if is_clear else ""
+
+
+def _unused(keys: list[str], sentence: Sentence, form: str, first: int) -> Spellings:
+    candidates = map(form.format, range(first, first + len(sentence.text) + len(keys)))
     free = (own for own in candidates if own not in sentence.text)
-    return dict(zip(sentence.words, free, strict=False))
+    return dict(zip(keys, free, strict=False))
 
 
 def _whole(spelling: str, sentence: Sentence, spellings: Spellings) -> str:
