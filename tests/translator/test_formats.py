@@ -60,3 +60,26 @@ def test_a_file_that_is_not_prose_is_refused_with_the_way_to_convert_it(name, ad
 )
 def test_plain_text_goes_by_many_names(name):
     assert names.format_of(name) == "text"
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "BEFORE.\n::: warning\nDO NOT RUN.\n:::\nAFTER.\n",
+        "::::tip[A TITLE]\n\n::: details MORE OF IT\n- ONE\n:::\n\n::::\n",
+        '::: {.note title="kept"}\nTEXT.\n:::\n\n/// note | A TITLE\nTEXT.\n///\n',
+        ":::{note}\n:class: small\nTEXT.\n:::\n:::{code-block} c\nreturn;\n:::\nAFTER.\n",
+        '!!! note "A TITLE"\n    FIRST.\n\n    SECOND.\n\n        code\nAFTER.\n',
+        '???+ tip inline end\n\n    === "A TAB"\n\n        TEXT.\n\n!!! note\n',
+        "- ITEM\n\n    !!! note\n        TEXT.\n\n- NEXT\n\n> !!! note\n>     TEXT.\n",
+        "```\n::: warning\ncode\n```\n\n    !!! note\n        code\n",
+        "".join(f"{'  ' * depth}- ITEM\n" for depth in range(12)) + "\nAFTER.\n",
+    ],
+)
+def test_markdown_blocks_keep_their_keywords_and_have_their_text_translated(expected):
+    assert in_capitals(expected.lower(), "a.md") == expected
+
+
+def test_markdown_that_nests_too_deeply_is_refused():
+    with pytest.raises(UserError, match=r"a\.md, after line 1: blocks nest too deeply"):
+        in_capitals("Text\n\n" + "> " * 120 + "deep", "a.md")

@@ -78,6 +78,10 @@ def _blocks(tokens: Sequence[Token], text: str, lines_before: int, name: str) ->
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     done = 0
     for before, token in pairwise([tokens[0], *tokens] if tokens else []):
+        # markdown-it would pass over the rest of the file.
+        if token.nesting > 0 and token.level + 1 >= markdown_inline.MOST_LEVELS:
+            line = lines_before + text.count("\n", 0, done) + 1
+            raise UserError(f"{name}, after line {line}: blocks nest too deeply. Flatten them.")
         if token.type not in ("inline", "html_block") or not token.map or not token.content.strip():
             continue
         is_cell, (first, _) = before.tag in ("td", "th"), token.map

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from mtadapt.translator.formats import html, html_tokens
+from mtadapt.translator.formats import html, html_tokens, markdown_blocks
 from mtadapt.translator.markup.inline import (
     Code,
     Piece,
@@ -26,11 +26,14 @@ _OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)[-+=#>])")
 _ADDITION = re.compile(
     r"(\[\^[^\]\s]+\]:?|^\[[ xX]\]|^\[![A-Z]+\]|\$(?=\S)[^$]{1,200}(?<=\S)\$(?!\d))"
 )
+MOST_LEVELS = 100
+"""Of blocks within blocks. A list takes two."""
 _SOURCE, _CLOSING = "source", "closing"
 
 
 def parser() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    markdown = MarkdownIt("commonmark", {"maxNesting": MOST_LEVELS})
+    markdown_blocks.add_to(markdown.enable(["table", "strikethrough"]))
     for name in ("backtick", "link", "image", "autolink"):
         rule = "backticks" if name == "backtick" else name
         markdown.inline.ruler.at(rule, _recording(getattr(rules_inline, name)))
