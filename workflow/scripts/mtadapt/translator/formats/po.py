@@ -60,7 +60,7 @@ def _fill(entry: Any, answers: dict[str, Pieces], forms: po_plurals.Forms | None
         chosen = [answers[entry.msgid]]
         entry.msgstr = _written(chosen[0], entry)
     else:
-        chosen = [answers[entry.msgid_plural]] * forms.count
+        chosen = [answers[entry.msgid_plural]] * forms.total
         if forms.of_one is not None:
             # A memory has this form under the singular as it stands.
             is_recalled = isinstance(answers[entry.msgid], Recalled)

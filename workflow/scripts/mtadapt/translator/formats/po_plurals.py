@@ -20,7 +20,7 @@ _COUNTS_TRIED = range(1000)
 
 
 class Forms(NamedTuple):
-    count: int
+    total: int
     of_one: int | None
     """The form that takes the singular, unless the language has none."""
     other_counts: list[int]
