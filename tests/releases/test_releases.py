@@ -62,17 +62,26 @@ def translation(project, system):
     return (project / f"results/translations/{system}/exam.txt").read_text()
 
 
+def assert_same_but_for_omissions(new, old):
+    """A translation that broke off is now tried again."""
+    changed = [
+        pair for pair in zip(new.split("\n"), old.split("\n"), strict=True) if len(set(pair)) > 1
+    ]
+    assert len(changed) < old.count("\n") / 3
+    assert all(len(now) > len(before) for now, before in changed)
+
+
 def test_a_stored_project_translates_at_once_and_trains_nothing_again(stored):
-    systems, rows = stored.config["tables"]["mine"]["systems"], stored.table(TABLE)
+    systems = stored.config["tables"]["mine"]["systems"]
     before = {system: translation(stored, system) for system in systems}
-    assert all(float(row["exam"]) > 30 for row in rows)
     for system in ("base", "pair", "primed"):
         run_mtadapt(stored, "translate", system, "exam.en", "--lines", "--output=out.txt")
-        assert (stored / "out.txt").read_text() == before[system]
+        assert_same_but_for_omissions((stored / "out.txt").read_text(), before[system])
     assert "states no `budget`" in run_snakemake(stored, TABLE)
     assert not updated_runs(stored)
-    assert {system: translation(stored, system) for system in systems} == before
-    assert [row["exam"] for row in stored.table(TABLE)] == [row["exam"] for row in rows]
+    for system in systems:
+        assert_same_but_for_omissions(translation(stored, system), before[system])
+    assert all(float(row["exam"]) > 30 for row in stored.table(TABLE))
     assert run_mtadapt(stored, "status").rstrip().endswith("is up to date.")
 
 
@@ -114,7 +123,7 @@ def test_stored_held_out_sets_stay_unless_they_were_wrong(tmp_path):
 def test_a_stored_export_translates_as_before(stored, system):
     translator = mtadapt.load(stored.folder.with_name(f"export_{system}"))
     text = (stored / "exam.en").read_text()
-    assert translator.translate(text, "lines") == translation(stored, system)
+    assert_same_but_for_omissions(translator.translate(text, "lines"), translation(stored, system))
 
 
 def test_the_modules_that_the_docs_name_still_import(stored):

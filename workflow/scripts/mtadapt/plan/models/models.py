@@ -1,5 +1,6 @@
 """Planning the training of models."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -116,7 +117,20 @@ class ModelPlanner(Planner):
         depths = sorted(
             (k for k in stored if k >= priming.m), key=lambda k: (k != priming.k, k != usual)
         )
-        return next(filter(self.plan.store.holds, map(searching, depths)), None) or searching(usual)
+        held = next(filter(self.plan.store.holds, map(searching, depths)), None)
+        if held:
+            return held
+        # Under a new key, such a model can be taken over only with the same search.
+        earlier = self._depth_of_last_run(system.name) if set(depths) - {usual} else None
+        return searching(earlier if earlier and earlier in depths else usual)
+
+    def _depth_of_last_run(self, name: str) -> int | None:
+        for run in self.plan.store.finished(TrainSpec, name):
+            # Its searches may have been pruned.
+            with suppress(UserError, FileNotFoundError):
+                if run.spec.neighbours:
+                    return run.spec.neighbours[0].spec.searches[0].spec.k
+        return None
 
     def _train(self, system: System) -> TrainSpec:
         plan, where = self.plan, f"systems.{system.name}.dev"
