@@ -154,4 +154,4 @@ def test_a_row_says_in_every_form_that_it_is_not_protected(project):
     for form in (console, *(path.with_suffix(end).read_text() for end in (".md", ".tex"))):
         (row,) = (line for line in form.splitlines() if "not protected against open" in line)
         assert row.lstrip("| ").startswith("mine")
-    assert ">not protected against open</td>" in project.build("report.html").read_text()
+    assert ">not protected against open</small>" in project.build("report.html").read_text()

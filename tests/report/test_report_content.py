@@ -37,13 +37,14 @@ def test_each_direction_has_a_best_row_and_a_gain_has_one_value(project):
     stated = project.table(project.build("tables/mine.tsv"))[1]
     table = html.fromstring(project.build("report.html").read_text()).find_class("results")[0]
     header, *rows = table
-    assert list(map(text_of, header))[:6] == [
-        *("id", "direction", "BLEU exam, ALL", "Change in BLEU exam, ALL"),
+    assert list(map(text_of, header))[:5] == [
+        *("id", "BLEU exam, ALL", "Change in BLEU exam, ALL"),
         *("TER exam, edits lower is better", "Change in TER exam, edits lower is better"),
     ]
+    assert [text_of(row[0]) for row in rows[1::2]] == ["good_fr en-fr", "good_en fr-en"]
     assert [len(row.find_class("best")) for row in rows] == [0, 2, 0, 2]
     assert text_of(rows[1]).count(f"+{stated['ALL_gain']} ±") == text_of(rows[1]).count("+") == 1
-    fewer_edits = rows[1][5]
+    fewer_edits = rows[1][4]
     assert "gain" in fewer_edits.classes and text_of(fewer_edits).startswith("-")
     assert fewer_edits.find_class("zero")
 

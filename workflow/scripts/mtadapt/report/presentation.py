@@ -139,7 +139,7 @@ class Presented:
                 if column.lower_is_better
                 for cell in self.column(title)
             ),
-            "After alike comes the gain with quotes and apostrophes made alike.": any(
+            "The figure after 'alike' is the gain with quotes and apostrophes made alike.": any(
                 cell.gain_alike for cell in cells
             ),
             f"A sweep's systems are not tested on {chosen_on}, which chose its winner.": chosen_on,

@@ -45,9 +45,8 @@ class ResultsTable:
     def frame(self) -> pd.DataFrame:
         """Fill the cells in. The columns for remarks are left out where there is none to make."""
         rows = list(map(self._with_typography, self._rows))
-        frame = pd.DataFrame(rows, columns=self._spec.header, dtype=object).map(
-            self._fill, "ignore"
-        )
+        cells = pd.DataFrame(rows, columns=self._spec.header, dtype=object)
+        frame = cells.map(self._fill, "ignore")
         remarks = {NOTE} | {
             title
             for row in [*rows, *(control.cells for control in self._spec.controls or ())]

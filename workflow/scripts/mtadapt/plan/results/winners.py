@@ -21,17 +21,18 @@ class WinnerPlanner(Planner):
         return [self.systems.trained(name, contest.where) for name in contest.candidates]
 
     def was_chosen_on(self, evaluation: Evaluation) -> bool:
-        """Tell whether a sweep chose on these lines among systems of which this is or has one.
+        """Tell whether the system comes from a sweep whose winner was chosen on this set.
 
         The swept system itself is left out: it stood there before the sweep.
         """
         if isinstance(evaluation.system, OutsideSystem):
             return False
-        lineage = {ancestor.name for ancestor in evaluation.system.lineage()}
+        lineage = evaluation.system.lineage()
+        origins = {name for ancestor in lineage for name in (ancestor.name, ancestor.like)}
         return any(
             evaluation.corpus in self.candidates(winner)[0].dev
             for winner, contest in self.plan.variants.contests.items()
-            if lineage & {winner, *contest.candidates[1:]}
+            if origins & {winner, *contest.candidates[1:]}
         )
 
     def choice(self, winner: str) -> Artefact[ChooseWinnerSpec]:
