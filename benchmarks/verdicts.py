@@ -44,7 +44,7 @@ class Simulation:
         statistics = defaultdict(list)
         for lines in [*variants, outputs]:
             found = {name: scores.scored(name, lines, [references], langs[1]) for name in metrics}
-            for name, scored in (found | agreement(sources, lines)).items():
+            for name, scored in (found | agreement(sources, lines, langs)).items():
                 statistics[name].append(scored.statistics)
         # Shape: (variant, line, statistic). The last variant is the whole line.
         self._statistics = {name: np.stack(each) for name, each in statistics.items()}

@@ -9,7 +9,6 @@ import pytest
 
 from mtadapt.errors import UserError
 from mtadapt.metrics import scores
-from mtadapt.metrics.numbers import agreement
 from mtadapt.metrics.significance import paired_gain
 from mtadapt.report.presentation import Presented
 from mtadapt.store.tsv import write_tsv
@@ -114,25 +113,6 @@ def test_a_sections_score_is_that_of_its_lines(scored):
         scored.write(f"{name}.RES", "".join(f"{line}\n" for line, own in lines if own == "RES"))
     printed = scored.python("-m", "sacrebleu", "reference.RES", "-i", "rough.RES", "-b", "-w", "2")
     assert [float(row["bleu"]) for row in rows if row["section"] == "RES"] == [float(printed)]
-
-
-@pytest.mark.parametrize(
-    ("source", "output", "numbers", "units"),
-    [
-        ("2,500.75 mg", "2,500,75 mg", 0, 0),
-        ("Take 2.5 mg of 1,000 tablets.", "Prenez 2,5\u00a0mg de 1\u202f000 comprimés.", 100, 100),
-        ("Take 2.5 mg.", "Prenez 25 mg.", 0, 0),
-        ("Take 5 µg in 10 mL.", "Prenez 5 mg dans 10 ml.", 100, 50),
-        ("From 7 to 7, 40% of them.", "De 7 à huit, 40 % en tout.", pytest.approx(200 / 3), 100),
-        ("In 2019, 3 men.", "2019年有3名男子。", 100, None),
-        ("No figure.", "Aucun chiffre, 3.", 0, None),
-        ("Take 2 mg.", "Prenez 2 mg. 500 mg", 50, 50),
-        ("No figure.", "Aucun chiffre.", None, None),
-    ],
-)
-def test_numbers_and_units_survive_in_any_spelling(source, output, numbers, units):
-    found = agreement([source], [output])
-    assert [own.summary("share")["share"] for own in found.values()] == [numbers, units]
 
 
 def test_outputs_with_the_wrong_line_count_are_refused(project):

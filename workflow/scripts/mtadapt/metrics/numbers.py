@@ -1,78 +1,104 @@
-"""Whether a translation has its source's numbers, and numbers with units, and no others."""
+"""Whether a translation has its source's numbers, with their signs and units, and no others."""
 
-import re
-import unicodedata
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
+from mtadapt.metrics.quantities import Quantity, quantities_in
 from mtadapt.metrics.resampling import Scored
 
-_UNITS = (
-    "% ‰ °C °F kg g mg μg ng pg l dl ml μl mol mmol μmol nmol km m cm mm μm nm ms min "
-    "mmHg Pa kPa Hz kHz MHz GHz Gy mGy kcal kJ V kV W kW MW kWh dB ppm"
-)
-_NUMBER = r"(?:\d{1,3}(?: \d{3}(?!\d))+|\d+)(?:[.,'’]\d+)*"
-_QUANTITY = re.compile(
-    rf"({_NUMBER})(?:[ -]?({'|'.join(_UNITS.split())})(?![a-zà-ž'’]))?", re.IGNORECASE
-)
-# India writes 1,00,000.
-_BEFORE_THOUSANDS = re.compile(r"[ .,'’](?=\d{3}(?!\d))|,(?=(?:\d\d,)+\d{3}(?!\d))")
-# As in 2,500,75, where one mark stands for thousands and for decimals.
-_GARBLED = re.compile(r"([.,])\d{3}\1(\d\d?|\d{4,})$")
-_LEADING_ZEROS = re.compile(r"^0+(?=\d)")
-_ARABIC_MARKS = str.maketrans("٫٬٪", ".,%")
+
+class _Pairing(NamedTuple):
+    pairs: list[tuple[Quantity, Quantity]]
+    """A source's number, and the same number in the translation."""
+    lost: list[Quantity]
+    new: list[Quantity]
 
 
-def agreement(sources: Sequence[str], outputs: Sequence[str]) -> dict[str, Scored]:
+def agreement(
+    sources: Sequence[str], outputs: Sequence[str], langs: Sequence[str]
+) -> dict[str, Scored]:
     """The percentage of numbers, and of doses, that a line and its translation both have.
 
     One that was changed, dropped or invented counts against it.
     """
-    statistics: dict[str, list[tuple[int, int]]] = {"numbers": [], "units": []}
+    numbers, units = [], []
     for source, output in zip(sources, outputs, strict=True):
-        found = _quantities(output)
-        for kind, own in _quantities(source).items():
-            kept = (own & found[kind]).total()
-            statistics[kind].append((100 * kept, max(own.total(), found[kind].total())))
-    return {kind: Scored(lines) for kind, lines in statistics.items()}
+        pairs, lost, new = _paired(source, output, langs)
+        kept = sum(not _is_turned_round(*pair) for pair in pairs)
+        numbers.append((100 * kept, len(pairs) + max(len(lost), len(new))))
+        doses = [pair for pair in pairs if any(map(_has_symbol, pair)) or _changes_unit(*pair)]
+        unpaired = max(sum(map(_has_symbol, side)) for side in (lost, new))
+        kept = sum(not _changes_unit(*pair) for pair in doses)
+        units.append((100 * kept, len(doses) + unpaired))
+    return {"numbers": Scored(numbers), "units": Scored(units)}
 
 
-def number_faults(source: str, output: str) -> list[str]:
-    """In words, each number or unit that the output changed, dropped or invented."""
-    wanted, found = _quantities(source), _quantities(output)
-    lost, new = wanted["numbers"] - found["numbers"], found["numbers"] - wanted["numbers"]
-    faults = _in_words(list(lost.elements()), list(new.elements()))
-    for dose in (wanted["units"] - found["units"]).elements():
-        if (number := dose.split()[0]) not in lost:
-            others = (own for own in found["units"] - wanted["units"] if own.split()[0] == number)
-            faults += _in_words([dose], [next(others, number)])
+def number_faults(source: str, output: str, langs: Sequence[str]) -> list[str]:
+    """In words, each number, sign or unit that the output changed, dropped or invented."""
+    pairs, lost, new = _paired(source, output, langs)
+    faults = [_in_words(before, after) for before, after in zip_longest(lost, new)]
+    for before, after in pairs:
+        if _is_turned_round(before, after):
+            faults.append(
+                f"{before.comparison} {before.number} became {after.comparison} {after.number}"
+            )
+        if _changes_unit(before, after):
+            faults.append(f"{before.with_unit} became {after.with_unit}")
     return faults
 
 
-def _in_words(lost: list[str], new: list[str]) -> list[str]:
-    return [
-        f"{before} became {after}"
-        if before and after
-        else f"{before} was dropped"
-        if before
-        else f"{after} was invented"
-        for before, after in zip_longest(lost, new)
-    ]
+def _paired(source: str, output: str, langs: Sequence[str]) -> _Pairing:
+    """Where a number recurs, those that agree in all else are paired first."""
+    lost = quantities_in(source, langs[0])
+    new = dict(enumerate(quantities_in(output, langs[1])))
+    pairs = []
+    for likeness in (_unit_and_comparison, _unit_name, lambda _: ""):
+        places = defaultdict(list)
+        for place, quantity in new.items():
+            for value in quantity.values:
+                places[value, likeness(quantity)].append(place)
+        waiting, lost = lost, []
+        for quantity in waiting:
+            alike = (p for v in sorted(quantity.values) for p in places[v, likeness(quantity)])
+            found = next((place for place in alike if place in new), None)
+            if found is None:
+                lost.append(quantity)
+            else:
+                pairs.append((quantity, new.pop(found)))
+    return _Pairing(pairs, lost, list(new.values()))
 
 
-def _quantities(text: str) -> dict[str, Counter[str]]:
-    plain = unicodedata.normalize("NFKC", text).translate(_ARABIC_MARKS)
-    found = [(_value(number), unit.lower()) for number, unit in _QUANTITY.findall(plain)]
-    return {
-        "numbers": Counter(number for number, _ in found),
-        "units": Counter(f"{number} {unit}" for number, unit in found if unit),
-    }
+def _unit_name(quantity: Quantity) -> str:
+    return quantity.shared_unit.name if quantity.shared_unit else ""
 
 
-def _value(number: str) -> str:
-    """1,000.5 and 1 000,5 are the same number, and so are 06, 6 and ٦."""
-    digits = "".join(str(unicodedata.decimal(sign, sign)) for sign in number)
-    if _GARBLED.search(digits):
-        return digits
-    return _BEFORE_THOUSANDS.sub("", _LEADING_ZEROS.sub("", digits)).replace(",", ".")
+def _unit_and_comparison(quantity: Quantity) -> str:
+    return quantity.comparison + _unit_name(quantity)
+
+
+def _has_symbol(quantity: Quantity) -> bool:
+    return bool(quantity.unit and quantity.unit.is_symbol)
+
+
+def _changes_unit(before: Quantity, after: Quantity) -> bool:
+    if _unit_name(before) == _unit_name(after):
+        return False
+    return bool(before.unit and after.unit) or _has_symbol(before) or _has_symbol(after)
+
+
+def _is_turned_round(before: Quantity, after: Quantity) -> bool:
+    """A comparison that only one side has is mostly in words on the other."""
+    return {before.comparison, after.comparison} == {"<", ">"}
+
+
+def _in_words(before: Quantity | None, after: Quantity | None) -> str:
+    if before and after and before.number == after.number:
+        return f"{before.number} was copied, but its separator means something else here"
+    if before and after:
+        return f"{before.number} became {after.number}"
+    if before:
+        return f"{before.number} was dropped"
+    assert after
+    return f"{after.number} was invented"

@@ -38,7 +38,7 @@ _SECTION_NAMES = {
 
 class AnalysedSet:
     def __init__(self, corpus: Corpus, langs: Sequence[str], general: Iterable[Corpus]) -> None:
-        segments, self._lang = list(corpus.segments(langs)), langs[1]
+        segments, self._lang, self._langs = list(corpus.segments(langs)), langs[1], langs
         self._sources, self._references = ([own.texts[n] for own in segments] for n in (0, 1))
         self._words = [Counter(self._words_of(line)) for line in self._references]
         self._general = self._general_words(general)
@@ -65,7 +65,7 @@ class AnalysedSet:
         )
         is_faulty = sum(own.statistics[:, 0] != 100 * own.statistics[:, 1] for own in numbers)
         faults = (
-            (n, number_faults(self._sources[n], outputs[n]))
+            (n, number_faults(self._sources[n], outputs[n], self._langs))
             for n in np.flatnonzero(is_faulty).tolist()
         )
         self._systems[name] = {

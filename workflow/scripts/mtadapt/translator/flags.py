@@ -30,11 +30,11 @@ class Flag(NamedTuple):
     translation: str
 
 
-def faults_of(source: str, translation: str) -> Iterator[tuple[Kind, str]]:
+def faults_of(source: str, translation: str, langs: Sequence[str]) -> Iterator[tuple[Kind, str]]:
     if source.strip() and not translation.strip():
         yield "empty", ""
         return
-    yield from (("number", fault) for fault in number_faults(source, translation))
+    yield from (("number", fault) for fault in number_faults(source, translation, langs))
     if (loop := _loop_in(translation)) and not _loop_in(source):
         yield "loop", loop
 

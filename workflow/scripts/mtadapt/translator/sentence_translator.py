@@ -148,7 +148,9 @@ class SentenceTranslator:
         self, sentence: Sentence, text: str, attempt: _Attempt, projection: Projection
     ) -> list[Flag]:
         source, translation = sentence.spelt(sentence.text), sentence.spelt(text)
-        faults: list[tuple[Kind, str]] = list(faults_of(source, translation))
+        faults: list[tuple[Kind, str]] = list(
+            faults_of(source, translation, self._description.langs)
+        )
         for term in self._glossary.unused(sentence.text, text) if self._glossary else ():
             faults.append(("term", f"{term.source} should be {' or '.join(term.forms)}"))
         if attempt.is_cut_short and translation.strip():

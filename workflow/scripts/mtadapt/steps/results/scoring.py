@@ -78,10 +78,11 @@ def score(spec: ScoreSpec, job: Job) -> Json:
     alike = _with_typography_alike(metrics, outputs, references, target)
     result |= {name: scored.score for name, scored in alike.items()}
     sources = list(corpus.side(source))
-    metrics |= {f"{kind}_kept": own for kind, own in agreement(sources, outputs).items()}
+    kept = agreement(sources, outputs, spec.langs)
+    metrics |= {f"{kind}_kept": own for kind, own in kept.items()}
     for name, own in metrics.items():
         result |= own.summary(name)
-    for kind, own in agreement(sources, references[0]).items():
+    for kind, own in agreement(sources, references[0], spec.langs).items():
         result[f"{kind}_kept_by_reference"] = None if np.isnan(own.score) else own.score
     write_statistics(job.folder, metrics | alike)
     result["sections"] = sections = _by_section(corpus, metrics)
