@@ -20,6 +20,7 @@ class LearnLanguageModelsSpec(Spec):
         "language_models", "language_models.json", "corpora.ranking.learn_language_models"
     )
     cost = Cost("seeds", 2000, 60, 300)
+    is_reusable = True
     corpus: CorpusInput
     seeds: Sequence[CorpusInput]
     order: int

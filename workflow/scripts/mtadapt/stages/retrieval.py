@@ -37,6 +37,8 @@ class IndexWordsSpec(IndexShardSpec):
 
 
 class ShardSearchSpec(Spec):
+    # On another processor, its similarities would differ in their last digits.
+    is_reusable = True
     shard: Artefact[IndexShardSpec]
     queries: Sequence[Artefact[IndexShardSpec]]
     k: int
