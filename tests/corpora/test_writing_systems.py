@@ -86,7 +86,7 @@ def test_text_without_spaces_is_scored_by_its_characters(lang):
     ],
 )
 def test_a_number_is_the_same_in_any_digits(source, output, kept):
-    assert agreement([source], [output])["numbers"].score == kept
+    assert agreement([source], [output], ["en", "en"])["numbers"].score == kept
 
 
 @needs_real_corpora

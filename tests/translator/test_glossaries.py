@@ -163,7 +163,7 @@ def test_a_near_match_of_a_memory_primes_a_primed_system(project, monkeypatch):
     ],
 )
 def test_what_is_flagged(source, translation, faults):
-    assert list(faults_of(source, translation)) == faults
+    assert list(faults_of(source, translation, ["en", "fr"])) == faults
 
 
 def test_flags_are_summed_up_and_listed(babbler_export, project):
