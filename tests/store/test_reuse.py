@@ -2,8 +2,6 @@
 
 import shutil
 
-import pytest
-
 from forked import run_mtadapt, run_snakemake, updated_runs
 from mtadapt.stages.corpora import CleanSpec
 from mtadapt.store.jobs import log_of, warnings_in
@@ -72,9 +70,8 @@ def test_an_interrupted_training_resumes_under_its_new_key(stored):
     assert not updated_runs(stored)
 
 
-@pytest.mark.parametrize("resources", [{"mixed_precision": True}, {"fast_path": False}], ids=str)
-def test_a_changed_precision_trains_again(stored, resources):
-    run_snakemake(stored.configure(resources=resources), TABLE)
+def test_a_changed_precision_trains_again(stored):
+    run_snakemake(stored.configure(resources={"mixed_precision": True}), TABLE)
     assert updated_runs(stored) == {model(stored).folder.name}
 
 

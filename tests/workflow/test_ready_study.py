@@ -35,6 +35,8 @@ CONFIG = {
     "corpora": {
         "dev": {"select": {"from": "in_domain", "hold_out": 15}},
         "test": {"select": {"from": "in_domain", "hold_out": 50}},
+        # Unlike a held-out set, it has headings.
+        "pages": synthetic("medical", 4, 9, LANGS, format="blocks", role="test", protect=False),
     },
     "resources": {"shards": 1},
     # So short a training does not teach a model to copy, and `auto` would never prime.
@@ -52,7 +54,7 @@ def trained(tmp_path_factory):
         project.build(f"scores/{name}/test.json")
     project.mtadapt("run", "results/tables/compare.tsv", "results/report.html", "--cores", "2")
     # As in the blocks format, two blank lines end a document.
-    segments = project.segments("test")
+    segments = project.segments("pages")
     documents = {segment.document: "" for segment in segments}
     for segment in segments:
         documents[segment.document] += f"{segment.texts[0]}\n"
@@ -77,7 +79,7 @@ def test_each_row_has_the_updates_of_its_control(trained):
         rows[name] for name in ("baseline", "fine_tuning", "back_translation", "rejuvenation")
     ]
     assert rows["ensemble"]["baseline"] == max(members, key=lambda row: float(row["test"]))["id"]
-    assert [row["id"] for row in rows.values() if row["translated_in"] == "int8"] == [
+    assert [row["id"] for row in rows.values() if row["translated_in"] == "float32"] == [
         "back_translation",
         "rejuvenation",
         "ensemble",
@@ -176,11 +178,11 @@ def without_blanks(text):
 
 @pytest.mark.parametrize("system", ["tags", "priming", "ensemble"])
 def test_translate_and_an_export_give_the_workflows_translations(trained, tmp_path, system):
-    expected = (trained / f"results/translations/{system}/test.txt").read_text().splitlines()
+    expected = trained.build(f"translations/{system}/pages.txt").read_text().splitlines()
     if system == "priming":
         # Unlike a scored test set, a user's text gets the datastore's exact matches.
         memory = dict(segment.texts for segment in trained.segments("in_domain", cleaned=True))
-        sources = [segment.texts[0] for segment in trained.segments("test")]
+        sources = [segment.texts[0] for segment in trained.segments("pages")]
         assert 0 < sum(source in memory for source in sources) < len(sources) / 2
         expected = [memory.get(*line) for line in zip(sources, expected, strict=True)]
     expected = list(filter(None, expected))

@@ -54,8 +54,8 @@ class TrainSpec(ModelSpec):
     must_beat_parent: OffIfEmpty[bool] = False
     """Whether the parent is validated first, and kept if no update does better."""
     mixed_precision: bool | None = None
-    fast_path: bool | None = None
-    """For both, None leaves the choice to the device."""
+    """None leaves the choice to the device."""
+    fast_path: Context[bool | None]
     data: Context[str]
     budget: Context[str]
     has_unasked_budget: Context[bool] = False

@@ -14,7 +14,7 @@ from mtadapt.config.schema.training import Architecture, Training
 
 
 class Resources(Strict):
-    """Where and how jobs run. The shards, and a precision or path that is stated, are in keys."""
+    """Where and how jobs run. Only the shards and a stated precision are part of any key."""
 
     threads: PositiveInt = 1
     gpus: NonNegativeInt = 1

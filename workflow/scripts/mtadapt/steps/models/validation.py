@@ -17,7 +17,7 @@ from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.conversion import convert
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Engine, Learner, Model, Worker
-from mtadapt.models.speed import is_fast, release_freed_memory
+from mtadapt.models.speed import release_freed_memory
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import TrainSpec
@@ -31,7 +31,7 @@ class Validation:
         self._sets = list(zip(map(Corpus, folders_of(spec.dev)), spec.dev_taggings, strict=True))
         self._by_loss = spec.training.select == "loss"
         # A pretrained model is large, and in float32 would validate for as long as it trains.
-        self._in_int8 = spec.family == PRETRAINED_FAMILY and is_fast(worker.fast_path, on_gpu=False)
+        self._in_int8 = spec.family == PRETRAINED_FAMILY
 
     def of_learner(self, learner: Learner) -> float:
         if self._by_loss:
