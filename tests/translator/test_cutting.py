@@ -17,6 +17,8 @@ from mtadapt.translator.cutting import at_pauses
         ("▁a ▁H . ▁pylori , ▁c ▁d", 6, ["▁a ▁H . ▁pylori ,", "▁c ▁d"]),
         ("▁a , ▁b ▁( c ; ▁d ) ▁e", 8, ["▁a ,", "▁b ▁( c ; ▁d ) ▁e"]),
         ("▁a ▁day . The ▁b ▁c", 5, ["▁a ▁day .", "The ▁b ▁c"]),
+        ("▁a ▁b . ▁m RNA , ▁c ▁d", 6, ["▁a ▁b .", "▁m RNA , ▁c ▁d"]),
+        ("▁a ▁vs . ▁a ▁CT , ▁c ▁d", 6, ["▁a ▁vs . ▁a ▁CT ,", "▁c ▁d"]),
         ("▁一 二 三 。 四 五", 4, ["▁一 二 三 。", "四 五"]),
     ],
 )

@@ -54,7 +54,9 @@ def _pauses(ids: list[int], subwords: Subwords) -> list[int]:
     depths = list(accumulate(map(_brackets_opened, texts)))
     marks = {}
     for place in _inner_places(ids):
-        before, after = "".join(texts[:place][-3:]), "".join(texts[place : place + 3])
+        before = "".join(texts[:place][-3:])
+        ahead = "".join(subwords.symbols[id_] for id_ in ids[place : place + 3])
+        after = ahead.lstrip(SPACE_MARK)
         is_spaced = subwords.is_word_boundary(ids[place - 1], ids[place])
         marks[place] = _mark_between(before, after, is_spaced)
     outside = [place for place in marks if depths[place - 1] <= 0]
@@ -67,8 +69,9 @@ def _pauses(ids: list[int], subwords: Subwords) -> list[int]:
 def _mark_between(before: str, after: str, is_spaced: bool) -> str:
     """The character that ends `before`, if it could be a pause."""
     mark = before.rstrip(CLOSING_QUOTES)[-1:]
-    # As in `H. pylori` and `vs. 7`.
-    if mark == "." and (after[:1].islower() or after[:1].isdigit()):
+    # As in `H. pylori` and `vs. 7`. But a name such as `mRNA` may open a sentence.
+    is_small_word = after[:1].islower() and not after[1:2].isupper()
+    if mark == "." and (is_small_word or after[:1].isdigit()):
         return ""
     if is_spaced or not mark.isascii():
         return mark
