@@ -111,7 +111,7 @@ def test_pruning_says_when_it_removes_targets(built):
 
 def test_a_table_is_shown_from_another_folder(original, project):
     assert "grandchild" in project.mtadapt("show", TABLE, "--directory", original.folder)
-    assert "There is no results/tables/mine.tsv" in project.mtadapt("show", TABLE, fails=True)
+    assert "There is no file results/tables/mine.tsv" in project.mtadapt("show", TABLE, fails=True)
 
 
 def test_a_manifest_that_snakemake_deleted_costs_no_work(built):

@@ -4,7 +4,7 @@ import shutil
 
 from forked import run_mtadapt, run_snakemake, updated_runs
 from mtadapt.stages.corpora import CleanSpec
-from mtadapt.store.jobs import log_of, warnings_in
+from mtadapt.store.jobs import log_of, warnings_in, was_reused
 
 TABLE = "results/tables/mine.tsv"
 
@@ -29,6 +29,7 @@ def test_a_line_that_cleaning_removes_trains_nothing(stored):
     assert model(stored).key != first
     run_snakemake(stored, TABLE)
     assert not updated_runs(stored)
+    assert was_reused(log_of(model(stored)))
     assert weights(stored) == before
     assert stored.table(TABLE) == rows
 

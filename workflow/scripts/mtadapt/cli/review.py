@@ -42,8 +42,8 @@ def show(arguments: Namespace) -> None:
     table = arguments.directory / arguments.table
     if not table.is_file():
         raise UserError(
-            f"There is no {arguments.table} in {arguments.directory}. Ask Snakemake for it, or "
-            "give `--directory`."
+            f"There is no file {arguments.table} in {arguments.directory}. Give a table's path, "
+            "as in results/tables/NAME.tsv, after `mtadapt run` has made it."
         )
     stored = Artefact[Spec](table.resolve().parent)
     if stored.receipt.exists() and stored.folder.parent.name in SPECS:

@@ -14,7 +14,7 @@ from mtadapt.console import view
 from mtadapt.console.state import LINK, RunState, StartedJob
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import Artefact
-from mtadapt.store.jobs import last_error, warnings_in
+from mtadapt.store.jobs import last_error, warnings_in, was_reused
 
 MOST_WARNINGS = 10
 # Snakemake's last words on a failure, which add nothing to the failure's own.
@@ -103,7 +103,10 @@ class Follower:
     def _finish(self, job: StartedJob) -> None:
         self._state.done[job.rule] += 1
         if job.artefact and job.artefact.folder.parent.name == TrainSpec.stage.name:
-            self._say(view.trained(job.name, job.artefact.result()))
+            if job.log and was_reused(job.log):
+                self._say(f"kept {job.name}: its settings and text have not changed")
+            else:
+                self._say(view.trained(job.name, job.artefact.result()))
         for warning in warnings_in(job.log) if job.log else ():
             if warning not in self._warnings and len(self._warnings) < MOST_WARNINGS:
                 self._say(f"warning: {job.rule} {job.name}: {warning}", "yellow")

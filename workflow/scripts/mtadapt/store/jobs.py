@@ -11,6 +11,8 @@ PROGRESS = "progress.json"
 USAGE = "usage.json"
 UNUSABLE = "unusable"
 """In a manifest: why the result can only be described, and nothing be made from it."""
+REUSED = "is reused, as its settings and text are the same"
+"""In the log of a job that took a stored one over, after that one's name."""
 
 
 def last_error(log: Path) -> str | None:
@@ -24,6 +26,10 @@ def last_error(log: Path) -> str | None:
 def warnings_in(log: Path) -> list[str]:
     lines = log.read_text("utf-8", "replace").splitlines() if log.exists() else []
     return [line.partition("] warning: ")[2] for line in lines if "] warning: " in line]
+
+
+def was_reused(log: Path) -> bool:
+    return log.exists() and REUSED in log.read_text("utf-8", "replace")
 
 
 def log_of(artefact: Artefact[Any]) -> Path:

@@ -11,6 +11,7 @@ from mtadapt.store.artefacts import SPEC, Artefact
 from mtadapt.store.equivalence import Equivalence
 from mtadapt.store.files import atomic_path
 from mtadapt.store.integrity import Receipt, damaged_files
+from mtadapt.store.jobs import REUSED
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,7 @@ def take_over(job: Artefact[Any]) -> Receipt | None:
     for stored in Equivalence().equivalents(job):
         receipt = Receipt.read(stored)
         if receipt and not damaged_files(stored):
-            log.info(f"the settings and text are those of {stored.folder.name}, so it is reused")
+            log.info(f"{stored.folder.name} {REUSED}")
             _share_files(stored, job)
             return receipt
         if not receipt and _has_checkpoints(stored) and not locks.is_busy(stored.folder):

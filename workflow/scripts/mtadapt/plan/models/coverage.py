@@ -19,14 +19,16 @@ _BYTES_A_TOKEN = 7
 _BYTES_PER_BYTE_OF_TEXT = {"tmx": 3, "xliff": 3, "po": 2}
 
 
-def unseen_text(updates: int, updates_per_epoch: int) -> str | None:
+def unseen_text(updates: int, updates_per_epoch: int, is_estimate: bool = False) -> str | None:
     """What to say of a training that sees less than half of its text."""
     if 2 * updates >= updates_per_epoch:
         return None
+    share = f"{max(updates / updates_per_epoch, 0.01):.0%} of its text"
+    seen = f"roughly {share}, going by the size of its files" if is_estimate else share
+    needed = "" if is_estimate else f" to {updates_per_epoch}"
     return (
-        f"stops after {updates:,} updates, when it has seen about "
-        f"{max(updates / updates_per_epoch, 0.01):.0%} of its text. To show it all, set its "
-        f"`training: {{max_updates: {updates_per_epoch}}}`, or choose a larger `budget`."
+        f"stops after {updates:,} updates, when it has seen {seen}. "
+        f"To show it all, raise its `training.max_updates`{needed}, or choose a larger `budget`."
     )
 
 
@@ -41,7 +43,7 @@ def unseen_text_notices(plan: "Plan", due: Iterable[Artefact[Any]]) -> list[str]
         training = model.spec.training
         tokens = sum(map(_text_bytes, plan.corpora.text_of(system))) / _BYTES_A_TOKEN
         epoch = ceil(tokens / (training.batch_tokens * training.batches_per_update))
-        notice = unseen_text(training.max_updates, epoch)
+        notice = unseen_text(training.max_updates, epoch, is_estimate=True)
         if notice and not plan.store.equivalent(model):
             notices.append(f"'{system.name}' {notice}")
     return notices

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
-from mtadapt.corpora.marks import mark_of
+from mtadapt.corpora.marks import mark_of, side_marks
 from mtadapt.corpora.selecting import held_out
 from mtadapt.corpora.selecting.held_out import Sentences
 from mtadapt.errors import UserError
@@ -70,16 +70,14 @@ def _others(spec: HoldOutSpec) -> Sentences:
 
 
 def _report_losses(job: Job, earlier: Draw, kept: list[Segment], outcome: str) -> None:
-    held = len(earlier.marks)
-    if len(kept) < held:
-        change = f"are gone from the corpus, untranslated or repeated, {outcome}"
-        count = held - len(kept)
-    else:
-        sides = {mark.partition(" ")[2] for mark in earlier.marks}
-        change = "have been edited"
-        count = sum(mark_of(line).partition(" ")[2] not in sides for line in kept)
-    if count:
-        log.warning(
-            f"{count:,} of the {held:,} lines that were held out as '{job.name}' {change}. "
-            "Its scores cannot be compared with earlier ones."
-        )
+    held, pairs = len(earlier.marks), {mark.partition(" ")[2] for mark in earlier.marks}
+    changes = {
+        f"are gone from the corpus, untranslated or repeated, {outcome}": held - len(kept),
+        "have been edited": sum(" ".join(side_marks(line)) not in pairs for line in kept),
+    }
+    for change, count in changes.items():
+        if count:
+            log.warning(
+                f"{count:,} of the {held:,} lines that were held out as '{job.name}' {change}. "
+                "Its scores cannot be compared with earlier ones."
+            )
