@@ -49,6 +49,8 @@ def trust_keys(workflow: Any) -> None:
     options for this would also exempt the rules of a workflow that uses ours as a module.
     """
     persistence = workflow.persistence
+    if "incomplete" in vars(persistence):
+        return
     stock_incomplete = persistence.incomplete
 
     async def incomplete(job: Any) -> Any:

@@ -25,6 +25,8 @@ class QueuedWiring:
 
     def inputs(self, folder_name: str) -> dict[str, list[str]]:
         dag.ignore_clock_skew(self._workflow)
+        # Or the job would first redo the finished jobs behind it, and then end without its own.
+        dag.trust_keys(self._workflow)
         (folder,) = Path(self.run.results, "store").glob(f"*/{folder_name}")
         return Artefact(folder).input_files()
 
