@@ -36,6 +36,15 @@ def test_a_chain_gets_its_partitions_and_gpus_whatever_is_edited_meanwhile(clust
     assert project.table("results/tables/mine.tsv")[0]["id"] == "mine"
 
 
+def test_a_job_leaves_the_finished_jobs_of_its_own_rule_alone(cluster, project):
+    found = {"retrieve": {"from": ["notes"], "queries": ["notes"], "lang": "en"}}
+    project.tiny(corpora={"found": found}).snakemake("results/corpora/found/imported.en")
+    target = "results/corpora/found/cleaned.en"
+    cluster.finish(project, cluster.start(project, target, "--retries=0", "--latency-wait=5"))
+    assert [job["rule"] for job in cluster.jobs(project)] == ["clean"]
+    assert project.lines(target)
+
+
 def test_training_outlives_snakemake_its_time_limit_and_scancel(cluster, project):
     endless = {"max_updates": 10**6, "validate_every": 10**6}
     project.tiny(training=endless, site={"max_minutes": 1}).build(
