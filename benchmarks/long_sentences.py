@@ -23,7 +23,8 @@ _CLOSED = re.compile(r"""[.!?][\s"'»”)]*$""")
 
 def medline(mirror: Path, year: int) -> list[tuple[str, str]]:
     """English lines and their references, from the sets of both directions."""
-    folder, pairs = mirror / "wmt-biomed-en-fr/Sentence level test sets", []
+    folder = mirror / "wmt-biomed-en-fr/Sentence level test sets"
+    pairs: list[tuple[str, str]] = []
     for direction in ("en2fr", "fr2en"):
         paths = (folder / f"medline{year}_{direction}.{lang}" for lang in ("en", "fr"))
         sources, references = (path.read_text().rstrip("\n").split("\n") for path in paths)

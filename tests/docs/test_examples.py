@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from contextlib import chdir
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 import snakemake.cli
@@ -79,6 +80,8 @@ def with_block(config, block):
 def planned(project, config):
     for name in files_named(config):
         project.write(name, f"A stand-in for {name}.\n")
+        if name.endswith("checkpoints/model.ckpt"):
+            project.write(f"{Path(name).parent.parent}/hparams.yaml", "pretrained_model: a/b\n")
     if config["data"] == "full":
         project.supply_full_data()
     for name in ("memory", "dev", "test") * ("evidence" in config.get("studies", ())):

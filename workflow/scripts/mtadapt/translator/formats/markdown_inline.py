@@ -108,8 +108,8 @@ def _pieces(
     elif token.type == "link_open":
         links.append(token)
         is_address = token.markup == "autolink"
-        opening = Code(role, "[", "link", may_be_raised=True)
-        yield Code(Role.WORD, token.meta[_SOURCE]) if is_address else opening
+        bracket = Code(role, "[", "link", may_be_raised=True)
+        yield Code(Role.WORD, token.meta[_SOURCE]) if is_address else bracket
     elif token.type == "link_close":
         if (opening := links.pop()).markup != "autolink":
             yield Code(role, opening.meta[_CLOSING], "link")
