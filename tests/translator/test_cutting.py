@@ -19,6 +19,7 @@ from mtadapt.translator.cutting import at_pauses
         ("▁a ▁day . The ▁b ▁c", 5, ["▁a ▁day .", "The ▁b ▁c"]),
         ("▁a ▁b . ▁m RNA , ▁c ▁d", 6, ["▁a ▁b .", "▁m RNA , ▁c ▁d"]),
         ("▁a ▁vs . ▁a ▁CT , ▁c ▁d", 6, ["▁a ▁vs . ▁a ▁CT ,", "▁c ▁d"]),
+        ("▁a ▁b . ▁C ▁d . ▁E ▁f ▁g . ▁H", 7, ["▁a ▁b .", "▁C ▁d .", "▁E ▁f ▁g .", "▁H"]),
         ("▁一 二 三 。 四 五", 4, ["▁一 二 三 。", "四 五"]),
     ],
 )

@@ -1,6 +1,6 @@
 """Where a source that is too long is cut, to be translated in parts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, product
 
 from mtadapt.encoding.subwords.pretrained import SPACE_MARK
@@ -16,12 +16,21 @@ _LEAST_SHARE = 0.2
 _LEAST_TO_HALVE = 16
 
 
-def at_pauses(ids: list[int], longest: int, subwords: Subwords) -> Iterator[list[int]]:
-    """In two at the strongest pause near the middle, and so on. Without a pause it stays whole."""
-    middle = _middlemost(_pauses(ids, subwords), ids) if len(ids) > longest else None
+def at_pauses(
+    ids: list[int], longest: int, subwords: Subwords, is_part: bool = False
+) -> Iterator[list[int]]:
+    """In two at the strongest pause near the middle, and so on. Without a pause it stays whole.
+
+    A short part is still cut between sentences, as a model may skip from one into the next.
+    """
+    middle = None
+    if len(ids) > longest:
+        middle = _middlemost(_pauses(ids, subwords), ids)
+    elif is_part:
+        middle = _middlemost(_pauses(ids, subwords, _PAUSES[:1]), ids)
     if middle:
-        yield from at_pauses(ids[:middle], longest, subwords)
-        yield from at_pauses(ids[middle:], longest, subwords)
+        yield from at_pauses(ids[:middle], longest, subwords, is_part=True)
+        yield from at_pauses(ids[middle:], longest, subwords, is_part=True)
     else:
         yield ids
 
@@ -48,7 +57,9 @@ def between_words(ids: list[int], subwords: Subwords) -> Iterator[list[int]]:
         yield ids[start:]
 
 
-def _pauses(ids: list[int], subwords: Subwords) -> list[int]:
+def _pauses(
+    ids: list[int], subwords: Subwords, kinds: Sequence[tuple[str, ...]] = _PAUSES
+) -> list[int]:
     """The places after the strongest kind of pause, which is outside brackets if any is."""
     texts = [subwords.symbols[id_].lstrip(SPACE_MARK) for id_ in ids]
     depths = list(accumulate(map(_brackets_opened, texts)))
@@ -60,7 +71,7 @@ def _pauses(ids: list[int], subwords: Subwords) -> list[int]:
         is_spaced = subwords.is_word_boundary(ids[place - 1], ids[place])
         marks[place] = _mark_between(before, after, is_spaced)
     outside = [place for place in marks if depths[place - 1] <= 0]
-    for candidates, kind in product((outside, marks), _PAUSES):
+    for candidates, kind in product((outside, marks), kinds):
         if pauses := [place for place in candidates if marks[place] in kind]:
             return pauses
     return []
