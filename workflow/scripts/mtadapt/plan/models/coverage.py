@@ -5,6 +5,7 @@ from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from mtadapt.config.layers import USER
+from mtadapt.corpora.corpus import text_file
 from mtadapt.stages.kinds import CorpusInput, langs_of
 from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.sources import ImportCorpusSpec
@@ -53,7 +54,7 @@ def _text_bytes(corpus: CorpusInput) -> float:
     """Of the corpus, or else of what it will be made from. 0 where that says too little."""
     spec = corpus.spec
     if corpus.manifest.exists():
-        paths = (corpus.folder / f"text.{lang}" for lang in langs_of(corpus))
+        paths = (corpus.folder / text_file(lang) for lang in langs_of(corpus))
         return sum(path.stat().st_size for path in paths if path.exists())
     if isinstance(spec, ImportCorpusSpec):
         size = sum(file.path.stat().st_size for file in spec.text if isinstance(file, RawFile))

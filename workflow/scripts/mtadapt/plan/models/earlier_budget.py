@@ -20,8 +20,7 @@ def keeps_demo_budget(config: Mapping[str, Any], layers: Layers, store: Path) ->
         return False
     specs = (readable_manifest(path.with_name(SPEC)) for path in store.glob("train/*/bundle.json"))
     contexts = [spec["context"] for spec in specs if spec]
+    on_this_data = [context for context in contexts if context["data"] == layers.user.data]
     # Only those releases had the precision in a job's context.
-    earlier = [c for c in contexts if "mixed_precision" in c and c["data"] == layers.user.data]
-    return any(context["budget"] == "demo" for context in earlier) and all(
-        context["budget"] == "demo" for context in contexts if context["data"] == layers.user.data
-    )
+    has_earlier_run = any("mixed_precision" in context for context in on_this_data)
+    return has_earlier_run and all(context["budget"] == "demo" for context in on_this_data)
