@@ -14,12 +14,14 @@ from pathlib import Path
 import pytest
 import yaml
 
+from mtadapt.cli.describing import describe
 from mtadapt.config.locations import locations
 from mtadapt.config.schema.base import overlay
 from mtadapt.config.schema.corpora import CorpusRecipe
 from mtadapt.config.yaml_files import read_yaml
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.demo.grammar import Grammar
+from mtadapt.exporting.runnable import write_export
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.corpora import LearnLanguageIdSpec
@@ -27,8 +29,6 @@ from mtadapt.steps.runner import run_step
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.jobs import Job
 from mtadapt.store.links import link_text, points_at
-from mtadapt.translator.export import write_export
-from mtadapt.translator.project import describe
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 SHARED_DATA = CHECKOUT.parent / "shared" / "data"

@@ -14,8 +14,8 @@ import mtadapt
 from benchmarks.measuring import Row, Setup
 from benchmarks.real_models import inputs
 from benchmarks.translation_turns import Side, Translate, compared, take_turns
-from mtadapt.translator.export import write_export
-from mtadapt.translator.project import describe
+from mtadapt.cli.describing import describe
+from mtadapt.exporting.runnable import write_export
 
 CLIENTS = 16
 

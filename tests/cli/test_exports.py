@@ -10,7 +10,7 @@ import pytest
 import mtadapt
 from forked import run_mtadapt
 from mtadapt.errors import UserError
-from mtadapt.translator import export
+from mtadapt.exporting import runnable as export
 from mtadapt.translator.terms.glossary import Glossary
 from projects import Project
 from tiny_pretrained import save_tiny

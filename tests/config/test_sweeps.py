@@ -5,8 +5,8 @@ from contextlib import chdir
 
 import pytest
 
+from mtadapt.cli.describing import describe
 from mtadapt.errors import UserError, unknown
-from mtadapt.translator.project import describe
 
 GRID = {"training.lr": ["1e-9", 0.02], "decode.beam": [1, 2]}
 

@@ -3,9 +3,9 @@
 import polib
 import pytest
 
+from mtadapt.documents.formats import po
+from mtadapt.documents.formats.names import Document
 from mtadapt.errors import UserError
-from mtadapt.translator.formats import po
-from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import Recalled
 
 

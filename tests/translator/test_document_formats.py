@@ -2,8 +2,8 @@
 
 import pytest
 
+from mtadapt.documents.formats import names
 from mtadapt.errors import UserError
-from mtadapt.translator.formats import names
 
 PO = 'msgid ""\nmsgstr "Language: {}\\n"\n\nmsgid "A dog"\nmsgstr ""\n'
 XLIFF = '<xliff><file source-language="en-US" target-language="{}"></file></xliff>'

@@ -13,8 +13,8 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 import mtadapt
+from mtadapt.documents.formats import names
 from mtadapt.errors import UserError
-from mtadapt.translator.formats import names
 from projects import SHARED_DATA, needs_real_corpora, zipped
 
 XLIFF_1 = """<?xml version="1.0"?>

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtadapt.translator.layout import Cutter, Span, unwrapped, wrapped_like
+from mtadapt.documents.layout import Cutter, Span, unwrapped, wrapped_like
 
 HEADINGS = {"results": "RES", "methods": "MaM"}
 

@@ -6,8 +6,8 @@ import pytest
 
 from mtadapt.cli.translating import _read_text
 from mtadapt.corpora import limits
+from mtadapt.documents.document_translator import _check
 from mtadapt.errors import UserError
-from mtadapt.translator.documents import _check
 
 
 class Endless(io.RawIOBase):

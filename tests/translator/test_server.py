@@ -19,10 +19,10 @@ from selenium.webdriver.common.by import By
 from starlette.exceptions import HTTPException
 
 from browsers import chromium, overflow, set_width
-from mtadapt.translator.server import limits
-from mtadapt.translator.server.api import _Api
-from mtadapt.translator.server.batching import Batcher
-from mtadapt.translator.server.requests import Gate
+from mtadapt.server import limits
+from mtadapt.server.api import _Api
+from mtadapt.server.batching import Batcher
+from mtadapt.server.requests import Gate
 from projects import wait_until
 
 EN_FR = {"source": "en", "target": "fr"}

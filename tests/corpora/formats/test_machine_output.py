@@ -4,9 +4,9 @@ import pytest
 
 from mtadapt.corpora.formats.states import BY_MACHINE
 from mtadapt.corpora.reading.importing import NothingUsableError
+from mtadapt.documents.formats import xliff
+from mtadapt.documents.formats.names import Document
 from mtadapt.translator.bilingual_files import read_entries
-from mtadapt.translator.formats import xliff
-from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import Recalled
 
 DOOR, LAMP = ("Shut the door.", "Fermez la porte."), ("Dim the lamp.", "Baissez la lampe.")

@@ -5,14 +5,14 @@ import torch
 import transformers
 
 import mtadapt
+from mtadapt.cli.describing import describe
 from mtadapt.config.schema.decoding import Decoding, Sampling
 from mtadapt.encoding.symbols import EOS
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
+from mtadapt.exporting.plain import write_plain_export
 from mtadapt.models.bundle import Bundle
 from mtadapt.translator.opening import open_translator
-from mtadapt.translator.plain_export import write_plain_export
-from mtadapt.translator.project import describe
 from projects import Project, synthetic
 from tiny_pretrained import KINDS
 

@@ -4,7 +4,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mtadapt.translator.documents import DocumentTranslator
+    from mtadapt.documents.document_translator import DocumentTranslator
 
 
 def load(
@@ -15,6 +15,6 @@ def load(
     memory: str | PathLike[str] | None = None,
 ) -> "DocumentTranslator":
     """Open a folder that `mtadapt export` wrote, with any glossary and translation memory."""
-    from mtadapt.translator.documents import DocumentTranslator  # noqa: PLC0415
+    from mtadapt.documents.document_translator import DocumentTranslator  # noqa: PLC0415
 
     return DocumentTranslator.from_export(folder, threads, gpus, glossary, memory)

@@ -5,12 +5,12 @@ from argparse import Namespace
 from contextlib import chdir, suppress
 from pathlib import Path
 
+from mtadapt.cli.describing import describe, describe_run, stored_run
 from mtadapt.cli.project import load_config, plan_of, results_of
 from mtadapt.errors import UserError
 from mtadapt.store.files import Json
 from mtadapt.store.store import Store
 from mtadapt.translator.description import Description
-from mtadapt.translator.project import describe, describe_run, stored_run
 
 
 def names_a_system(arguments: Namespace) -> bool:

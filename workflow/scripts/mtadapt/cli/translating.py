@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from mtadapt.cli.outputs import InputFile, OutputFile, outside_the_store
 from mtadapt.corpora import limits
+from mtadapt.documents.formats.names import MOST_BYTES, format_of
 from mtadapt.errors import UserError
 from mtadapt.installation import IS_IN_AN_EXPORT, KEY_VARIABLE, PACKAGE
 from mtadapt.store.tsv import tsv_lines
 from mtadapt.translator.description import BESIDE_DESCRIPTION, DESCRIPTION, Description
 from mtadapt.translator.flags import Flag, summary
-from mtadapt.translator.formats.names import MOST_BYTES, format_of
 
 if TYPE_CHECKING:
-    from mtadapt.translator.documents import DocumentTranslator, Translation
+    from mtadapt.documents.document_translator import DocumentTranslator, Translation
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def translate(arguments: Namespace) -> None:
 
 def serve(arguments: Namespace) -> None:
     key = arguments.api_key or os.environ.get(KEY_VARIABLE)
-    from mtadapt.translator.server.serving import listening, run  # noqa: PLC0415
+    from mtadapt.server.serving import listening, run  # noqa: PLC0415
 
     with listening(arguments.host, arguments.port, key) as socket:
         description, base = _system_or_export(arguments)
@@ -70,9 +70,9 @@ def serve(arguments: Namespace) -> None:
 
 
 def export(arguments: Namespace) -> None:
-    from mtadapt.translator.export import write_export  # noqa: PLC0415
-    from mtadapt.translator.export_folder import require_empty  # noqa: PLC0415
-    from mtadapt.translator.plain_export import write_plain_export  # noqa: PLC0415
+    from mtadapt.exporting.folder import require_empty  # noqa: PLC0415
+    from mtadapt.exporting.plain import write_plain_export  # noqa: PLC0415
+    from mtadapt.exporting.runnable import write_export  # noqa: PLC0415
 
     folder = outside_the_store(arguments.folder)
     require_empty(arguments.folder)
@@ -127,7 +127,7 @@ def _has_config(arguments: Namespace) -> bool:
 def _open(arguments: Namespace, description: Description, base: Path) -> "DocumentTranslator":
     # Only now, so that a refusal comes at once.
     from mtadapt.decoding.ctranslate2_engine import visible_gpus  # noqa: PLC0415
-    from mtadapt.translator.documents import DocumentTranslator  # noqa: PLC0415
+    from mtadapt.documents.document_translator import DocumentTranslator  # noqa: PLC0415
 
     gpus = 0 if arguments.cpu else min(visible_gpus(), 1)
     threads = arguments.threads or len(os.sched_getaffinity(0))
@@ -137,7 +137,7 @@ def _open(arguments: Namespace, description: Description, base: Path) -> "Docume
 
 
 def _report(translation: "Translation", is_listed: bool) -> None:
-    from mtadapt.translator.documents import warn_of_lost_characters  # noqa: PLC0415
+    from mtadapt.documents.document_translator import warn_of_lost_characters  # noqa: PLC0415
 
     if translation.from_memory:
         log.warning(

@@ -1,1 +1,1 @@
-"""Raw text in, raw text out, from a model bundle."""
+"""Sentences in, translations out: memory, terms, placeholders and flags."""

@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import Message
 
-from mtadapt.translator.server import limits
+from mtadapt.server import limits
 
 Fields = Mapping[str, Any]
 # A character may take twelve bytes once it is escaped, and a form has some bytes of its own.

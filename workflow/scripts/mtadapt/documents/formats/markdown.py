@@ -8,9 +8,9 @@ from typing import Any
 
 from markdown_it.token import Token
 
+from mtadapt.documents.formats import html, html_tokens, markdown_inline
+from mtadapt.documents.formats.names import Document
 from mtadapt.errors import UserError
-from mtadapt.translator.formats import html, html_tokens, markdown_inline
-from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import Passage, Translate, merged
 
 _FRONT_MATTER = re.compile(r"\ufeff?(?:(---|\+\+\+) *\r?\n\S.*?\n(?:\1|\.\.\.) *\r?\n)?", re.DOTALL)

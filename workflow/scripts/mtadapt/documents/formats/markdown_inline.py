@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from mtadapt.translator.formats import html, html_tokens, markdown_blocks
+from mtadapt.documents.formats import html, html_tokens, markdown_blocks
 from mtadapt.translator.markup.inline import (
     Code,
     Piece,

@@ -7,12 +7,12 @@ from pathlib import Path
 import python_multipart  # noqa: F401 (Starlette would miss it only at the first form.)
 import uvicorn
 
+from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
 from mtadapt.installation import KEY_VARIABLE
-from mtadapt.translator.documents import DocumentTranslator
-from mtadapt.translator.server.api import application
-from mtadapt.translator.server.reloading import Reloading
-from mtadapt.translator.server.requests import is_loopback
+from mtadapt.server.api import application
+from mtadapt.server.reloading import Reloading
+from mtadapt.server.requests import is_loopback
 
 
 def listening(host: str, port: int, key: str | None) -> socket.socket:

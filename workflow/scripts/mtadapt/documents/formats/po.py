@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from mtadapt.corpora.formats.po import catalogue_of
-from mtadapt.translator.formats import po_plurals
-from mtadapt.translator.formats.names import Document
+from mtadapt.documents.formats import po_plurals
+from mtadapt.documents.formats.names import Document
 from mtadapt.translator.markup.inline import Passage, Pieces, Recalled, Translate, written
 from mtadapt.translator.markup.placeholders import PRINTF
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Lock
 
+from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
-from mtadapt.translator.documents import DocumentTranslator
+from mtadapt.server.batching import Batcher
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.sentence_translator import Translated
-from mtadapt.translator.server.batching import Batcher
 
 log = logging.getLogger(__name__)
 

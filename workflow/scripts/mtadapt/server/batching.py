@@ -10,7 +10,7 @@ from threading import Thread
 from typing import NamedTuple
 
 from mtadapt.corpora.text import batched
-from mtadapt.translator.documents import TranslateSentences
+from mtadapt.documents.document_translator import TranslateSentences
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.sentence_translator import Translated
 

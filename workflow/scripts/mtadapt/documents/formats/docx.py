@@ -7,11 +7,11 @@ import zlib
 
 from mtadapt.corpora import limits
 from mtadapt.corpora.formats.markup import Element
+from mtadapt.documents.formats import xml_trees as xml
+from mtadapt.documents.formats.docx_paragraphs import Paragraph, W
+from mtadapt.documents.formats.names import MOST_BYTES, Document, too_large
 from mtadapt.errors import UserError
 from mtadapt.languages import as_tag, language_among
-from mtadapt.translator.formats import xml_trees as xml
-from mtadapt.translator.formats.docx_paragraphs import Paragraph, W
-from mtadapt.translator.formats.names import MOST_BYTES, Document, too_large
 from mtadapt.translator.markup.inline import Passage, Translate
 
 _TEXT_PART = re.compile(r"word/(document|header|footer|footnotes|endnotes)\d*\.xml")

@@ -8,6 +8,7 @@ from string import Template
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.symbols import BPE_CODES
+from mtadapt.exporting.folder import LEARNT_TEXT, contents_in_words, filling, public_name
 from mtadapt.installation import PACKAGE, PRETRAINED_FAMILY, versions
 from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.models.conversion import convert
@@ -23,7 +24,6 @@ from mtadapt.translator.description import (
     Description,
     PrimingDescription,
 )
-from mtadapt.translator.export_folder import LEARNT_TEXT, contents_in_words, filling, public_name
 from mtadapt.translator.terms.glossary import Glossary
 
 # Only what is listed leaves the store, as a job's other files may quote the user's text.

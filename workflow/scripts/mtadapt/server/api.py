@@ -18,14 +18,14 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from mtadapt.documents.document_translator import Translation
+from mtadapt.documents.formats.names import BY_SUFFIX
 from mtadapt.errors import UserError
 from mtadapt.languages import among, as_tag
-from mtadapt.translator.documents import Translation
-from mtadapt.translator.formats.names import BY_SUFFIX
-from mtadapt.translator.server import limits
-from mtadapt.translator.server.downloads import Downloads
-from mtadapt.translator.server.reloading import Reloading, UnreadableError
-from mtadapt.translator.server.requests import Fields, Gate
+from mtadapt.server import limits
+from mtadapt.server.downloads import Downloads
+from mtadapt.server.reloading import Reloading, UnreadableError
+from mtadapt.server.requests import Fields, Gate
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mtadapt.corpora.formats.subtitles import cues_of
-from mtadapt.translator.formats.names import Document
+from mtadapt.documents.formats.names import Document
 from mtadapt.translator.markup.inline import Code, Passage, Piece, Role, Translate, written
 
 # From under the times to a blank line, or to the next cue if that line was left out.

@@ -4,7 +4,7 @@ import secrets
 import time
 from typing import NamedTuple
 
-from mtadapt.translator.server.limits import MOST_BYTES_KEPT, SECONDS_KEPT
+from mtadapt.server.limits import MOST_BYTES_KEPT, SECONDS_KEPT
 
 
 class Download(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from mtadapt.corpora.formats.markup import Element
-from mtadapt.translator.formats import xml_trees as xml
+from mtadapt.documents.formats import xml_trees as xml
 from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, with_placeholders_as_text
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"

@@ -101,5 +101,5 @@ def too_large(name: object) -> UserError:
 
 
 def translator_of(format_: DocumentFormat) -> Callable[[Document, Translate], bytes]:
-    module = import_module(f"mtadapt.translator.formats.{format_}")
+    module = import_module(f"mtadapt.documents.formats.{format_}")
     return cast(Callable[[Document, Translate], bytes], module.translate)

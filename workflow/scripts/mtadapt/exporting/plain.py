@@ -5,11 +5,11 @@ from string import Template
 
 from mtadapt.encoding.tags import TagScheme
 from mtadapt.errors import UserError
+from mtadapt.exporting.folder import LEARNT_TEXT, contents_in_words, filling, public_name
 from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.store.files import read_manifest, write_lines
 from mtadapt.translator.description import Description
-from mtadapt.translator.export_folder import LEARNT_TEXT, contents_in_words, filling, public_name
 
 _README = Template("""---
 language: [$languages]

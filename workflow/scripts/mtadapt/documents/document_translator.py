@@ -11,13 +11,14 @@ from typing import NamedTuple, Self, get_args
 
 from mtadapt.corpora.limits import MOST_CHARACTERS, only_carriage_returns
 from mtadapt.corpora.text import batched
+from mtadapt.documents.formats import names
+from mtadapt.documents.layout import Cutter, Layout, Span, unwrapped, wrapped_like
+from mtadapt.documents.sentences import sentences_in
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
 from mtadapt.translator.bilingual_files import read_entries
 from mtadapt.translator.description import Description
 from mtadapt.translator.flags import Flag
-from mtadapt.translator.formats import names
-from mtadapt.translator.layout import Cutter, Layout, Span, unwrapped, wrapped_like
 from mtadapt.translator.markup.inline import (
     Passage,
     Piece,
@@ -27,7 +28,7 @@ from mtadapt.translator.markup.inline import (
     read_aloud,
     written,
 )
-from mtadapt.translator.markup.sentences import Sentence, sentences_in
+from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.markup.superscripts import expanded
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.sentence_translator import SentenceTranslator, Translated

@@ -6,16 +6,16 @@ from functools import partial
 from html import escape
 from itertools import groupby
 
-from mtadapt.errors import UserError
-from mtadapt.languages import as_tag
-from mtadapt.translator.formats.html_tokens import (
+from mtadapt.documents.formats.html_tokens import (
     INLINE,
     Token,
     tokens_of,
     with_attribute,
     with_scopes,
 )
-from mtadapt.translator.formats.names import Document
+from mtadapt.documents.formats.names import Document
+from mtadapt.errors import UserError
+from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import (
     RAISING_TAGS,
     Code,

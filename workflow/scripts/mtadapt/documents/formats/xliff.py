@@ -10,10 +10,10 @@ from lxml import etree
 from mtadapt.corpora.formats import states
 from mtadapt.corpora.formats.inline_codes import BREAK_KINDS
 from mtadapt.corpora.formats.markup import Element
+from mtadapt.documents.formats import xml_trees as xml
+from mtadapt.documents.formats.names import Document
 from mtadapt.errors import UserError
 from mtadapt.languages import as_tag
-from mtadapt.translator.formats import xml_trees as xml
-from mtadapt.translator.formats.names import Document
 from mtadapt.translator.markup.inline import (
     Code,
     Passage,

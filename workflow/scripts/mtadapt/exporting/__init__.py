@@ -1,0 +1,1 @@
+"""Writing a system into a folder that translates without its project."""
