@@ -1,16 +1,15 @@
 """A real Chromium, which can reach nothing but this machine."""
 
-import os
 import shutil
 
-import pytest
 from selenium import webdriver
+
+from prerequisites import require
 
 
 def chromium():
-    if not (driver := shutil.which("chromedriver")):
-        assert not os.environ.get("MTADAPT_REQUIRE_BROWSER"), "chromedriver is missing"
-        pytest.skip("Chromium and its driver are not installed")
+    driver = shutil.which("chromedriver")
+    require(driver, "Chromium and its driver")
     options = webdriver.ChromeOptions()
     for flag in (
         "headless",

@@ -11,7 +11,6 @@ import zipfile
 from contextlib import chdir
 from pathlib import Path
 
-import pytest
 import yaml
 
 from mtadapt.cli.describing import describe
@@ -29,13 +28,11 @@ from mtadapt.steps.runner import run_step
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.jobs import Job
 from mtadapt.store.links import link_text, points_at
+from prerequisites import needs
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 SHARED_DATA = CHECKOUT.parent / "shared" / "data"
-needs_real_corpora = pytest.mark.skipif(
-    not SHARED_DATA.is_dir() and not os.environ.get("MTADAPT_REQUIRE_CORPORA"),
-    reason="the real corpora are not in ../shared/data",
-)
+needs_real_corpora = needs(SHARED_DATA.is_dir(), "the real corpora in ../shared/data")
 
 SUPPLIED = {
     name: CorpusRecipe(**recipe)

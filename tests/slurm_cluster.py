@@ -7,15 +7,11 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
-
+from prerequisites import needs
 from projects import CHECKOUT
 
 CAN_START = os.geteuid() == 0 and all(map(shutil.which, ("slurmctld", "slurmd", "munged")))
-needs_slurm = pytest.mark.skipif(
-    not CAN_START and not os.environ.get("MTADAPT_REQUIRE_SLURM"),
-    reason="needs root, and Debian's slurmctld, slurmd, slurm-client and munge",
-)
+needs_slurm = needs(CAN_START, "root, and Debian's slurmctld, slurmd, slurm-client and munge")
 SCRIPT = CHECKOUT / "tests/cluster/slurm.sh"
 MODEL = "results/models/mine/model.pt"
 FIELDS = (

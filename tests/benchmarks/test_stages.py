@@ -1,6 +1,5 @@
 """The rows of the small models run, at a size that measures nothing, and both sides agree."""
 
-import os
 import re
 
 import pytest
@@ -17,6 +16,7 @@ from benchmarks import (
 )
 from benchmarks.measuring import PEER_PYTHON, row
 from mtadapt.models.protocols import Worker
+from prerequisites import needs
 from projects import needs_real_corpora
 
 
@@ -67,10 +67,7 @@ def test_encoding(setup, project, monkeypatch):
 
 
 @needs_real_corpora
-@pytest.mark.skipif(
-    not PEER_PYTHON.exists() and not os.environ.get("MTADAPT_REQUIRE_PEERS"),
-    reason="OpusFilter is not installed",
-)
+@needs(PEER_PYTHON.exists(), "OpusFilter, from `make .peers/installed`")
 def test_cleaning(setup, monkeypatch):
     monkeypatch.setattr(cleaning, "PAIRS", 300)
     assert [own.agrees for own in cleaning.rows(setup)] == [True, True]

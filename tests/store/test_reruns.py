@@ -9,6 +9,7 @@ import pytest
 from mtadapt.errors import UserError
 from mtadapt.store import locks
 from mtadapt.store.files import read_manifest
+from prerequisites import needs_graphviz
 from projects import Project
 
 TABLE = "results/tables/mine.tsv"
@@ -143,7 +144,7 @@ def test_a_later_format_is_refused_plainly(tmp_path):
         read_manifest(tmp_path / "bundle.json")
 
 
-@pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
+@needs_graphviz
 def test_the_graph_shows_parents_and_back_translators(project):
     project.mtadapt("graph", "results/tables/table6.tsv", "-o", "systems.svg")
     titles = {e.text for e in ElementTree.parse(project / "systems.svg").findall(".//{*}title")}
