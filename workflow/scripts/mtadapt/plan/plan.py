@@ -40,6 +40,12 @@ from mtadapt.store.store import Store
 
 
 class Plan:
+    @classmethod
+    def load(
+        cls, config: Mapping[str, Any], studies: Path, results: Path, in_module: bool = False
+    ) -> "Plan":
+        return cls(config, studies, results, in_module)
+
     def __init__(
         self, config: Mapping[str, Any], studies: Path, results: Path, in_module: bool = False
     ) -> None:

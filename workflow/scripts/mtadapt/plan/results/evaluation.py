@@ -10,7 +10,7 @@ from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.models import DecodeSpec
 from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
-from mtadapt.stages.retrieval import PrimeSpec
+from mtadapt.stages.retrieval import ChooseThresholdSpec, PrimeSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 
 
@@ -102,6 +102,9 @@ class EvaluationPlanner(Planner):
             fast_path=self.layers.resources.fast_path,
         )
         return self.add(evaluation.folder_name, spec)
+
+    def threshold(self, system: System) -> Artefact[ChooseThresholdSpec]:
+        return self.plan.priming.threshold(system)
 
     def glossary(self, system: Translating | OutsideSystem) -> File | None:
         if isinstance(system, OutsideSystem) or not system.decode.glossary:
