@@ -1,0 +1,25 @@
+"""Putting sentences of like length into batches."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mtadapt.encoding.pairs import Ids
+
+
+def by_length(lengths: Sequence[int], batch_tokens: int) -> list[Ids]:
+    """Positions in `lengths`, in batches of like length. An end mark counts as a token."""
+    sizes = np.array(lengths, np.int64) + 1
+    order = sizes.argsort(kind="stable")
+    return filled(order, sizes[order], batch_tokens)
+
+
+def filled(rows: Ids, rising_sizes: Ids, batch_tokens: int) -> list[Ids]:
+    """Each batch takes as many rows as fit, padded to its longest."""
+    batches, start = [], 0
+    while start < len(rows):
+        sizes = rising_sizes[start : start + batch_tokens // rising_sizes[start]]
+        count = max(int((np.arange(1, len(sizes) + 1) * sizes <= batch_tokens).sum()), 1)
+        batches.append(rows[start : start + count])
+        start += count
+    return batches
