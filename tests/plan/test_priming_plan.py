@@ -58,19 +58,16 @@ def test_k_retrains_nothing(project, k):
     assert stages == {"search", "neighbours", "decode", "score"}
 
 
-def test_a_model_that_is_stored_under_another_k_is_kept(project, monkeypatch):
+def test_a_model_that_is_stored_under_another_k_is_taken_over(project, monkeypatch):
     def model():
-        return project.plan().models.model(project.plan().trained["primed"]).key
+        return project.plan().models.model(project.plan().trained["primed"])
 
-    usual = model()
     with monkeypatch.context() as as_first_released:
         as_first_released.setattr("mtadapt.plan.models.models.USUAL_K", 4)
-        project.build("models/primed/model.pt")
-        stored = model()
-    assert stored != usual
-    for k in (4, 10, 7):
-        project.configure(primed(priming={"k": k}))
-        assert model() == stored
+        weights = project.build("models/primed/model.pt")
+    assert model().folder != weights.parent
+    assert project.plan().store.equivalent(model()).folder == weights.parent
+    assert project.build("models/primed/model.pt").samefile(weights)
 
 
 def test_the_papers_primed_systems_get_their_baselines_epochs_below_the_papers_budget(project):

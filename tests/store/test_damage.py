@@ -102,7 +102,6 @@ def test_damaged_caches_and_specs_cost_nothing(stored):
     for path in stored.folder.glob("results/store/*/*/spec.json"):
         halve(path)
     stored.write("results/store/digests.json", "")
-    stored.write("results/store/aliases.json", "{")
     assert "spec.json is damaged" in run_mtadapt(stored, "verify", fails=True)
     assert "no spec.json" in run_mtadapt(stored, "runs")
     assert "Nothing to be done" in run_snakemake(stored, TABLE)

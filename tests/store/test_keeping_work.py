@@ -14,6 +14,12 @@ def model(project):
     return plan.models.model(plan.trained["mine"])
 
 
+def taken_over(project):
+    """The stored run that the training would reuse, once its text has been made."""
+    project.build("models/mine/model.pt", last_step=False)
+    return project.plan().store.equivalent(model(project))
+
+
 def folders(project):
     return set(project.folder.glob("results/store/*/*/"))
 
@@ -32,15 +38,13 @@ def save_workbook(project, author, extra=()):
 
 def test_a_workbook_that_is_saved_again_trains_nothing(project):
     save_workbook(project.tiny(corpora={"notes": {"path": "notes.xlsx"}}), "first")
-    project.build("corpora/notes/cleaned.en")
+    project.build("models/mine/model.pt")
     first = model(project).key
-    for author in ("second", "third"):
-        save_workbook(project, author)
-        assert model(project).key == first
-    (project / "results/store/aliases.json").unlink()
-    assert model(project).key == first
-    save_workbook(project, "third", [("A new pair.", "Une nouvelle paire.")])
+    save_workbook(project, "second")
     assert model(project).key != first
+    assert taken_over(project).key == first
+    save_workbook(project, "second", [("A new pair.", "Une nouvelle paire.")])
+    assert taken_over(project) is None
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
 """Cleaning corpora, and making others from them."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from mtadapt.stages.aligning import RateSimilaritySpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec
 from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage
 from mtadapt.store.splits import Mark, Split
+from mtadapt.store.store import Store
 
 
 class SelectSpec(CorpusSpec):
@@ -38,6 +39,26 @@ class HoldOutSpec(CorpusSpec):
     """The file that keeps `split`."""
     reserved: Context[Sequence[Mark]]
     """The lines of other sets that were drawn earlier, and are not among `apart_from`."""
+    corpus_names: Context[Sequence[str]] = ()
+    """All of the config's, while the set has no record. A name that is gone was changed."""
+
+    def unrecorded_draw(self, store: Store) -> Artefact[Any] | None:
+        """Find the stored folder that tells which lines the set had, if it has no record."""
+        if self.split.draws:
+            return None
+        for held in store.finished(HoldOutSpec):
+            if self.split.continues(held.spec.split, self.corpus_names):
+                return held
+        # Before there were records, the stage `select` held sets out.
+        for selected in store.finished(SelectSpec):
+            settings = selected.stored_spec["settings"]
+            stated = {"prose": False, "role": settings.get("held_out_as"), **settings}
+            recipe = {key: stated.get(key) for key in self.split.recipe}
+            corpus = selected.spec.corpus.first_name
+            earlier = Split(name=selected.name, corpus=corpus, recipe=recipe, draw="")
+            if self.split.continues(earlier, self.corpus_names):
+                return selected
+        return None
 
 
 class LearnLanguageIdSpec(Spec):

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mtadapt.corpora.corpus import SIDECAR, text_file
 from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Content, Spec
@@ -13,7 +14,7 @@ FamilyName = Annotated[str, Field(exclude_if=lambda name: name == DEFAULT_FAMILY
 
 
 class CorpusSpec(Spec):
-    content = Content("text.*", is_corpus=True)
+    content = Content(text_file("*"), SIDECAR)
     langs: Sequence[str] | None = None
     """None keeps those of the first input."""
 

@@ -22,11 +22,11 @@ from mtadapt.stages.kinds import (
     ShardSpec,
     VocabularyInput,
 )
-from mtadapt.stages.retrieval import ChooseThresholdSpec, MergeNeighboursSpec
+from mtadapt.stages.retrieval import ChooseThresholdSpec, MergeNeighboursSpec, embeddings_behind
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 from mtadapt.store.files import Json
-from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
+from mtadapt.store.specs import Context, Cost, Input, OffIfEmpty, Spec, Stage, stored_as
 
 _IN_EFFECT = PlainSerializer(lambda settings: settings and settings.in_effect())
 
@@ -62,6 +62,9 @@ class TrainSpec(ModelSpec):
     """Such a job may only take a stored one over."""
     cpu_workers: Context[int]
     save_every_minutes: Context[float]
+
+    def deciding_inputs(self, role: str) -> list[Input]:
+        return embeddings_behind(self.neighbours) if role == "neighbours" else []
 
     def distrusts(self, manifest: Json, has_checksums: bool) -> bool:
         """The first release, which named no family, cut most unspaced scripts wrongly for BLEU."""

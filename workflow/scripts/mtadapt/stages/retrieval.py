@@ -8,7 +8,7 @@ from mtadapt.stages.encoding import EncodeSpec
 from mtadapt.stages.kinds import CorpusInput, MixtureInput, MixtureSpec, ModelInput, ShardSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact, StoredFile
-from mtadapt.store.specs import Context, Cost, Spec, Stage, stored_as
+from mtadapt.store.specs import Context, Cost, Input, Spec, Stage, stored_as
 
 
 class IndexShardSpec(ShardSpec):
@@ -61,6 +61,13 @@ class MergeNeighboursSpec(Spec):
     searches: Sequence[Artefact[ShardSearchSpec]]
 
 
+def embeddings_behind(neighbours: Sequence[Artefact[MergeNeighboursSpec]]) -> list[Input]:
+    """Return what was searched. It gives the same nearest neighbours for any `k`."""
+    searches = [search for merged in neighbours for search in merged.spec.searches]
+    by_embedding = (search for search in searches if isinstance(search.spec, SearchSpec))
+    return [shard for search in by_embedding for shard in search.upstream()]
+
+
 class PrimeSpec(MixtureSpec, PrimeSettings):
     stage = Stage("prime", "mixture.json", "retrieval.priming.prime")
     cost = Cost("mixture neighbours", 1500, 2)
@@ -68,6 +75,9 @@ class PrimeSpec(MixtureSpec, PrimeSettings):
     datastore: Sequence[Artefact[EncodeSpec]] = stored_as("store")
     neighbours: Artefact[MergeNeighboursSpec]
     may_never_prime: Context[bool] = False
+
+    def deciding_inputs(self, role: str) -> list[Input]:
+        return embeddings_behind([self.neighbours]) if role == "neighbours" else []
 
 
 class AdaptSpec(MixtureSpec):

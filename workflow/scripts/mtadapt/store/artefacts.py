@@ -28,6 +28,10 @@ class Artefact(Input, Generic[Kind_co]):
         """The name that its folder was made under, which is known without reading anything."""
         return self.folder.name.rpartition("-")[0]
 
+    @property
+    def store_root(self) -> Path:
+        return self.folder.parent.parent
+
     @cached_property
     def stage(self) -> Stage:
         return SPECS[self.folder.parent.name].stage
@@ -77,10 +81,12 @@ class Artefact(Input, Generic[Kind_co]):
             yield from filter(None, map(artefact_of, sources))
 
     def input_files(self) -> dict[str, list[str]]:
-        """By role. An artefact's manifest stands for all of it."""
-        files = {role: map(_file_of, own) for role, own in self.spec.inputs().items()}
+        """List the job's input files by role. An artefact's manifest stands for all of it."""
         # Snakemake would find wildcards in such a name. The spec gives it to the job all the same.
-        return {role: [f for f in own if not set(f) & set("{}<>")] for role, own in files.items()}
+        return {
+            role: [file for file in map(_file_of, sources) if not set(file) & set("{}<>")]
+            for role, sources in self.spec.inputs().items()
+        }
 
     def read_through(self) -> Iterator["Artefact[Any]"]:
         """What its job opens beyond its inputs, as those refer to their own."""
@@ -92,7 +98,7 @@ class Artefact(Input, Generic[Kind_co]):
         if "raw" in entry:
             return RawFile(Path(entry["raw"]), entry["sha256"])
         stage, folder, *file = entry["stored"].split("/", 2)
-        artefact = Artefact[Any](self.folder.parent.parent / stage / folder)
+        artefact = Artefact[Any](self.store_root / stage / folder)
         return artefact.file(*file) if file else artefact
 
 

@@ -22,8 +22,6 @@ from mtadapt.store.jobs import USAGE
 from mtadapt.store.specs import Input
 from mtadapt.store.traces import changed_reads
 
-_SIDECAR = "lines.tsv"
-
 
 class Equivalence:
     """Compares planned artefacts with stored ones, which it takes to stay as they are."""
@@ -55,7 +53,15 @@ class Equivalence:
             return False
         new, old = planned.spec.inputs(), stored.spec.inputs()
         return new.keys() == old.keys() and all(
-            self._are_same_inputs(planned, role, new[role], old[role]) for role in new
+            self._are_same_inputs(planned, role, new[role], old[role])
+            or self._has_same_deciding_inputs(planned, stored, role)
+            for role in new
+        )
+
+    def _has_same_deciding_inputs(self, new: Artefact[Any], old: Artefact[Any], role: str) -> bool:
+        deciding = new.spec.deciding_inputs(role)
+        return bool(deciding) and self._are_same_inputs(
+            new, role, deciding, old.spec.deciding_inputs(role)
         )
 
     def _are_same_inputs(
@@ -97,10 +103,11 @@ class Equivalence:
         )
         if first != second:
             return False
-        if content.is_corpus:
-            if self._checksums(new)[_SIDECAR] == self._checksums(old)[_SIDECAR]:
+        if content.sidecar:
+            if self._checksums(new)[content.sidecar] == self._checksums(old)[content.sidecar]:
                 return True
-            return not exactly and _have_same_sections(new.folder, old.folder)
+            sidecars = new.folder / content.sidecar, old.folder / content.sidecar
+            return not exactly and _have_same_sections(*sidecars)
         if new.spec.is_read_through:
             return self._has_same_recipe(new, old)
         return new.result() == old.result()
@@ -167,7 +174,7 @@ def _checksums(artefact: Artefact[Any]) -> dict[str, str]:
 
 def _have_same_sections(first: Path, second: Path) -> bool:
     """Of a sidecar's columns, models read only the section and the heading mark."""
-    rows = zip_longest(*(stored_lines(path / _SIDECAR) for path in (first, second)), fillvalue="")
+    rows = zip_longest(stored_lines(first), stored_lines(second), fillvalue="")
     return all(one.split("\t")[1::2] == other.split("\t")[1::2] for one, other in rows)
 
 

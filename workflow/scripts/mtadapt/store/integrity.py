@@ -12,8 +12,9 @@ from mtadapt.store.jobs import PROGRESS
 from mtadapt.store.structure import malformed
 
 _CHECKSUMS = "checksums"
-# No job reads these of another, so they may be deleted for their space.
-_NOT_CHECKED = (SPEC, PROGRESS, "checkpoints", "tensorboard")
+CHECKPOINTS = "checkpoints"
+ONLY_FOR_ITS_JOB = (SPEC, PROGRESS, CHECKPOINTS, "tensorboard")
+"""No job reads these of another, so they have no checksums and may be deleted for their space."""
 
 
 class Checksum(NamedTuple):
@@ -31,9 +32,11 @@ class Receipt:
 
     @classmethod
     def read(cls, artefact: Artefact[Any]) -> Self | None:
-        if (content := readable_manifest(artefact.receipt)) is None:
+        content = readable_manifest(artefact.receipt)
+        if content is None:
             return None
-        if (listed := content.pop(_CHECKSUMS, None)) is None:
+        listed = content.pop(_CHECKSUMS, None)
+        if listed is None:
             return cls(content, None)
         return cls(content, {name: Checksum(*fields) for name, fields in listed.items()})
 
@@ -50,7 +53,7 @@ class Receipt:
 
 def checked_files(artefact: Artefact[Any]) -> list[str]:
     """The paths, within its folder, of the files that other jobs may read."""
-    skipped = (*_NOT_CHECKED, artefact.manifest.name)
+    skipped = (*ONLY_FOR_ITS_JOB, artefact.manifest.name)
     paths = (path for path in sorted(artefact.folder.rglob("[!.]*")) if path.is_file())
     names = (path.relative_to(artefact.folder) for path in paths)
     return [str(name) for name in names if name.parts[0] not in skipped]
@@ -59,15 +62,15 @@ def checked_files(artefact: Artefact[Any]) -> list[str]:
 def damaged_files(
     artefact: Artefact[Any], digest: Callable[[Path], str] | None = None
 ) -> list[Path]:
-    """Of a finished artefact. With `digest`, only a file whose time has changed is read."""
+    """List a finished artefact's damaged files. With `digest`, only touched files are read."""
     receipt, manifest = Receipt.read(artefact), artefact.manifest
     if receipt is None:
         return [artefact.receipt] if manifest.exists() else []
 
     def differs(path: Path, recorded: Checksum) -> bool:
-        if not path.is_file() or (stat := path.stat()).st_size != recorded.size:
+        if not path.is_file() or path.stat().st_size != recorded.size:
             return True
-        if digest and stat.st_mtime_ns == recorded.mtime_ns:
+        if digest and path.stat().st_mtime_ns == recorded.mtime_ns:
             return False
         return (digest or sha256_of)(path) != recorded.sha256
 
@@ -75,8 +78,8 @@ def damaged_files(
         finished = artefact.receipt.stat().st_mtime_ns
         found = list(malformed(manifest, receipt.result, finished, thorough=not digest))
     else:
-        files = ((artefact.folder / name, own) for name, own in receipt.checksums.items())
-        found = [path for path, recorded in files if differs(path, recorded)]
+        recorded = {artefact.folder / name: sums for name, sums in receipt.checksums.items()}
+        found = [path for path in recorded if differs(path, recorded[path])]
     # As text, since NaN equals nothing.
     if manifest.exists() and str(readable_manifest(manifest)) != str(receipt.result):
         found.append(manifest)

@@ -49,5 +49,5 @@ def model_files(folder: Path, where: str) -> list[Path]:
     if not weight_files(folder):
         raise UserError(f"{where}: {folder} has neither model.safetensors nor pytorch_model.bin.")
     more = OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()
-    weights = [file for own in folders_of_weights(folder) for file in weight_files(own)]
+    weights = [file for module in folders_of_weights(folder) for file in weight_files(module)]
     return [*matching(folder, (*BESIDE_WEIGHTS, *more)), *weights]

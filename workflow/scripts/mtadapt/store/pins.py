@@ -1,4 +1,4 @@
-"""What each pretrained model's name stood for at its first use, and so stands for from then on."""
+"""What a model's name or a file's address stood for at its first use, and so does from then on."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -21,7 +21,7 @@ class Pins:
     """They lie outside the artefacts, so that they outlast a pruned download."""
 
     def __init__(self, store: Path) -> None:
-        self._folder = store / "pins"
+        self._folder, self._checksums = store / "pins", store / "checksums"
 
     def path(self, name: str, revision: str | None) -> Path:
         return self._folder / f"{quote('@'.join(filter(None, [name, revision])), safe='@')}.json"
@@ -32,6 +32,13 @@ class Pins:
 
     def record(self, name: str, revision: str | None, pin: Pin) -> None:
         write_manifest(self.path(name, revision), asdict(pin))
+
+    def first_checksum(self, key: str, url: str, checksum: str) -> str:
+        """Return the checksum of an address's first download, and record this one if it is."""
+        path = self._checksums / f"{key}.json"
+        if not path.exists():
+            write_manifest(path, {"url": url, "sha256": checksum})
+        return str(read_manifest(path)["sha256"])
 
     def only_repeats(self, name: str, revision: str) -> bool:
         """Whether NAME@COMMIT is new, and spells out what the bare name is pinned to."""

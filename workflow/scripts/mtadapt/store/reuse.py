@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +11,10 @@ from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, Artefact
 from mtadapt.store.equivalence import Equivalence
 from mtadapt.store.files import atomic_path
-from mtadapt.store.integrity import Receipt, damaged_files
+from mtadapt.store.integrity import CHECKPOINTS, Receipt, damaged_files
 from mtadapt.store.jobs import REUSED
 
 log = logging.getLogger(__name__)
-
-_CHECKPOINTS = "checkpoints"
 
 
 def take_over(job: Artefact[Any]) -> Receipt | None:
@@ -28,24 +27,25 @@ def take_over(job: Artefact[Any]) -> Receipt | None:
         receipt = Receipt.read(stored)
         if receipt and not damaged_files(stored):
             log.info(f"{stored.folder.name} {REUSED}")
-            _share_files(stored, job)
+            share_files(stored, job)
             return receipt
         if not receipt and _has_checkpoints(stored) and not locks.is_busy(stored.folder):
             interrupted.append(stored)
     if interrupted and not _has_checkpoints(job):
         log.info(f"resuming from {interrupted[0].folder.name}, of the same settings and text")
-        _share_files(interrupted[0], job)
+        share_files(interrupted[0], job)
     return None
 
 
 def _has_checkpoints(artefact: Artefact[Any]) -> bool:
-    return any((artefact.folder / _CHECKPOINTS).glob("*.pt"))
+    return any((artefact.folder / CHECKPOINTS).glob("*.pt"))
 
 
-def _share_files(stored: Artefact[Any], job: Artefact[Any]) -> None:
+def share_files(stored: Artefact[Any], job: Artefact[Any], but: Collection[str] = ()) -> None:
+    """Give a job the files of a stored folder, without those under the names in `but`."""
     for path in sorted(stored.folder.rglob("[!.]*")):
         name = path.relative_to(stored.folder)
-        if path.is_file() and str(name) not in (SPEC, stored.manifest.name):
+        if path.is_file() and name.parts[0] not in (SPEC, stored.manifest.name, *but):
             with atomic_path(job.folder / name) as scratch:
                 _link(path, scratch)
 

@@ -49,8 +49,12 @@ class Content(NamedTuple):
 
     files: str = "*"
     """A pattern of names."""
-    is_corpus: bool = False
-    """Of any other folder, the manifest counts too."""
+    sidecar: str | None = None
+    """The file that describes a corpus's lines. Of any other folder, the manifest counts."""
+
+    @property
+    def is_corpus(self) -> bool:
+        return self.sidecar is not None
 
 
 class Input:
@@ -101,8 +105,8 @@ class Spec(BaseModel):
     @cache
     def fields(cls, part: Part) -> dict[str, str]:
         """The names of a part's fields, by their names in spec.json."""
-        own = {name: field for name, field in cls.model_fields.items() if _part_of(field) == part}
-        return {field.serialization_alias or name: name for name, field in own.items()}
+        fields = cls.model_fields.items()
+        return {f.serialization_alias or name: name for name, f in fields if _part_of(f) == part}
 
     def distrusts(self, manifest: Json, has_checksums: bool) -> bool:
         """Whether a stored job of the same settings and inputs is known to have gone wrong.
@@ -111,6 +115,10 @@ class Spec(BaseModel):
         """
         return False
 
+    def deciding_inputs(self, role: str) -> list[Input]:
+        """Return what decides all that the job reads of an input, if it reads only a part."""
+        return []
+
     def settings(self) -> Json:
         return dict(_without_none(self._dump("settings")))
 
@@ -118,7 +126,7 @@ class Spec(BaseModel):
         return self._dump("context")
 
     def inputs(self) -> dict[str, list[Input]]:
-        """By role, without the roles that are empty."""
+        """Return the inputs by role, without the roles that are empty."""
         given = {role: getattr(self, name) for role, name in self.fields("inputs").items()}
         return {role: [v] if isinstance(v, Input) else list(v) for role, v in given.items() if v}
 

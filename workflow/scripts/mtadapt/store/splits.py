@@ -1,6 +1,6 @@
 """Which lines are held out. This is kept beside the config, so that it outlives `results/`."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,12 @@ class Split(BaseModel):
     draw: str
     draws: list[Draw] = []
     """There is a further one for each time that the corpus lost most of the set."""
+
+    def continues(self, earlier: "Split", corpus_names: Container[str]) -> bool:
+        """Tell whether an earlier set is this one. One that was renamed is known by its corpus."""
+        if earlier.name in corpus_names:
+            return (earlier.name, earlier.recipe) == (self.name, self.recipe)
+        return (earlier.corpus, earlier.recipe) == (self.corpus, self.recipe)
 
     def write(self, path: Path) -> None:
         write_manifest(path, self.model_dump())

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mtadapt.errors import UserError
-from mtadapt.store.aliases import Aliases
 from mtadapt.store.artefacts import SPEC, Artefact, RawFile, StoredFile
 from mtadapt.store.digests import DigestCache
 from mtadapt.store.equivalence import Equivalence, EquivalenceAcrossReleases
@@ -26,6 +25,8 @@ Kind = TypeVar("Kind", bound=Spec)
 
 
 class Store:
+    """Holds the planned artefacts, and finds stored ones. Only `write_spec` writes anything."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._digests = DigestCache(root / "digests.json")
@@ -34,28 +35,24 @@ class Store:
         self._folders = {artefact.key: artefact.folder for artefact in self.on_disk()}
         self._damage: dict[Path, list[Path]] = {}
         self._equivalence, self._across_releases = Equivalence(), EquivalenceAcrossReleases()
-        self.aliases = Aliases(root)
-        self.consulted: set[str] = set()
-        """The keys of stored artefacts that the plan does not hold, but depends on."""
 
     def on_disk(self, stage: str = "*") -> list[Artefact[Any]]:
-        """Of any config, finished or not."""
+        """List the stored folders of any config, finished or not."""
         folders = sorted(self.root.glob(f"{stage}/*-{'[0-9a-f]' * KEY_LENGTH}/"))
         return [Artefact(folder) for folder in folders if folder.parent.name in SPECS]
 
     def finished(self, kind: type[Kind], name: str | None = None) -> Iterator[Artefact[Kind]]:
-        """Of any config, the latest first, and without those whose spec is damaged."""
-        stored = [own for own in self.on_disk(kind.stage.name) if own.receipt.exists()]
-        for artefact in sorted(stored, key=lambda own: -own.receipt.stat().st_mtime_ns):
+        """Yield a stage's finished folders, the latest first, unless their spec is damaged."""
+        stored = [found for found in self.on_disk(kind.stage.name) if found.receipt.exists()]
+        for artefact in sorted(stored, key=lambda done: -done.receipt.stat().st_mtime_ns):
             with suppress(UserError, FileNotFoundError):
                 if name in (None, artefact.name) and artefact.spec:
                     yield artefact
 
     def damage(self, artefact: Artefact[Any]) -> list[Path]:
-        """As far as can be told quickly."""
+        """List an artefact's damaged files, as far as can be told quickly."""
         if artefact.folder not in self._damage:
             self._damage[artefact.folder] = damaged_files(artefact, self._digests.digest)
-            self._digests.save()
         return self._damage[artefact.folder]
 
     def raw_file(self, path: Path) -> RawFile:
@@ -63,9 +60,8 @@ class Store:
 
     def add(self, name: str, spec: Kind) -> Artefact[Kind]:
         """Plan an artefact. A spec seen before, under any name, gives the same one."""
-        # Not after each file, as a pattern can name thousands.
-        self._digests.save()
-        if (key := self._key(spec)) not in self._planned:
+        key = self._traces.current_key(key_of(spec))
+        if key not in self._planned:
             folder = self._folders.get(key) or self.root / spec.stage.name / f"{name}-{key}"
             artefact: Artefact[Kind] = Artefact(folder)
             artefact.name, artefact.spec = name, spec
@@ -74,7 +70,7 @@ class Store:
 
     def holds(self, spec: Spec) -> bool:
         """Whether an earlier run has begun or finished this job."""
-        return self._key(spec) in self._folders
+        return key_of(spec) in self._folders
 
     def equivalent(self, artefact: Artefact[Kind]) -> Artefact[Kind] | None:
         """A finished folder that an unfinished artefact's job will take over."""
@@ -105,11 +101,6 @@ class Store:
         finished = (artefact for artefact in stored if artefact.manifest.exists())
         return next((artefact for artefact in finished if not self.damage(artefact)), None)
 
-    def _key(self, spec: Spec) -> str:
-        key = key_of(spec)
-        alias = None if key in self._folders else self.aliases.get(key)
-        return self._traces.current_key(alias if alias and alias in self._folders else key)
-
     def __iter__(self) -> Iterator[Artefact[Any]]:
         """Every artefact planned so far, each after its inputs."""
         return iter(self._planned.values())
@@ -119,17 +110,18 @@ class Store:
 
     def write_spec(self, artefact: Artefact[Spec]) -> None:
         """Leave all that the job needs in its folder, so that it never reads the config."""
-        spec, path = artefact.spec, artefact.folder / SPEC
+        spec, inputs, path = artefact.spec, artefact.spec.inputs(), artefact.folder / SPEC
         content = {
             "stage": spec.stage.name,
             "version": spec.stage.version,
             "settings": spec.settings(),
-            "inputs": {role: list(map(self._entry, own)) for role, own in spec.inputs().items()},
+            "inputs": {role: list(map(self._entry, given)) for role, given in inputs.items()},
             "context": {"name": artefact.name, **spec.context()},
         }
-        # Names and locations can differ from a stored spec, and so can what an alias leaves aside.
+        # Names and locations can differ from a stored spec.
         if readable_manifest(path) != content:
             write_manifest(path, content)
+        self._digests.save()
 
     def _entry(self, source: Input) -> Json:
         if isinstance(source, RawFile):
@@ -140,6 +132,7 @@ class Store:
 
 
 def key_of(spec: Spec) -> str:
+    """Hash a spec's stage, version and settings, and the keys of its inputs."""
     keys = {role: [item.key for item in items] for role, items in spec.inputs().items()}
     hashed = [spec.stage.name, spec.stage.version, spec.settings(), keys]
     return hashlib.sha256(json.dumps(hashed, sort_keys=True).encode()).hexdigest()[:KEY_LENGTH]

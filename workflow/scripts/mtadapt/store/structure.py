@@ -1,4 +1,7 @@
-"""Finding damage from a file's own structure, where no checksum is known."""
+"""Finding damage from a file's own structure, where no checksum is known.
+
+The file names are those that the first release wrote, so they must not follow today's.
+"""
 
 import zipfile
 import zlib
@@ -39,7 +42,8 @@ def malformed(manifest: Path, result: Json, finished_ns: int, thorough: bool) ->
         return not path.exists() or (is_suspect(path) and _count_lines(path) != result["lines"])
 
     folder = manifest.parent
-    if (name := _BESIDE_MANIFEST.get(manifest.name)) and not (folder / name).exists():
+    name = _BESIDE_MANIFEST.get(manifest.name)
+    if name and not (folder / name).exists():
         yield folder / name
     elif manifest.name == "translation.json":
         yield from filter(lacks_lines, [folder / "translation.txt"])
@@ -48,7 +52,8 @@ def malformed(manifest: Path, result: Json, finished_ns: int, thorough: bool) ->
         yield from filter(lacks_lines, (folder / name for name in names))
     elif manifest.name == "encoded.json":
         for name, dtype in result["arrays"].items():
-            if not (path := folder / name).exists() or (
+            path = folder / name
+            if not path.exists() or (
                 is_suspect(path) and _lacks_items(path, dtype, result["lines"])
             ):
                 yield path

@@ -52,7 +52,8 @@ class Traces:
 
     def changed(self, key: str) -> list[str]:
         """The files and patterns that differ from what this key's job found."""
-        if not (trace := self._read(key)):
+        trace = self._read(key)
+        if not trace:
             return []
         present = self._as_now(trace)
         return [
@@ -90,18 +91,19 @@ class Traces:
 
 def changed_reads(artefact: Artefact[Any]) -> list[str]:
     """What a user's function read for this artefact, and would now find changed."""
-    return Traces(_store_of(artefact)).changed(artefact.key)
+    return Traces(artefact.store_root).changed(artefact.key)
 
 
 @contextmanager
 def tracing(job: Artefact[Any]) -> Iterator[None]:
     """Record what the user's functions read in this block, if any runs."""
-    traces = Traces(_store_of(job))
+    traces = Traces(job.store_root)
     # A job that is made again must find what it found the first time.
     _refuse(traces.changed(job.key))
     with watching() as journal_so_far:
         yield
-        if not (journal := journal_so_far()):
+        journal = journal_so_far()
+        if not journal:
             return
         reads = journal.reads()
     digests = {name: traces.digest(name) for name in sorted(reads.files)}
@@ -112,7 +114,3 @@ def tracing(job: Artefact[Any]) -> Iterator[None]:
 def _refuse(changed: list[str]) -> None:
     if changed:
         raise UserError(f"{changed[0]} has changed since this run started. Start it again.")
-
-
-def _store_of(artefact: Artefact[Any]) -> Path:
-    return artefact.folder.parent.parent

@@ -16,7 +16,6 @@ from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.errors import UserError
 from mtadapt.languages import among
 from mtadapt.own_code import digest_of
-from mtadapt.plan.corpora.resaved import note_if_resaved
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.aligning import JoinAlignedSpec
 from mtadapt.stages.kinds import CorpusInput
@@ -92,8 +91,6 @@ class SourcePlanner(Planner):
             file_names=_file_names(corpus, parts),
             **_reading(corpus, file_format),
         )
-        if not self.missing:
-            note_if_resaved(self.plan.store, name, spec)
         return self.add(name, spec)
 
     def spellings(self, section: str, lang: str) -> list[str]:

@@ -3,19 +3,15 @@
 import hashlib
 import json
 from functools import cached_property
-from typing import Any
 
 from mtadapt.config.schema.corpora import Select
-from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.marks import mark_of
-from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
-from mtadapt.stages.corpora import HoldOutSpec, SelectSpec
+from mtadapt.stages.corpora import HoldOutSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
 from mtadapt.store import splits
-from mtadapt.store.artefacts import Artefact
-from mtadapt.store.files import Json
-from mtadapt.store.splits import Draw, Record, Split
+from mtadapt.store.splits import Record, Split
+
+_ASKS_FOR_ANOTHER_SET = {"hold_out", "share", "first_sentences", "prose"}
 
 
 class SplitPlanner(Planner):
@@ -42,6 +38,7 @@ class SplitPlanner(Planner):
                 "split": record.split,
                 "record": str(record.path),
                 "reserved": reserved,
+                "corpus_names": [] if record.split.draws else list(self.catalogue.corpora),
             }
         )
 
@@ -76,64 +73,27 @@ class SplitPlanner(Planner):
             return langs_of(self.plan.corpora.imported(name))
         return corpus.langs or self._langs(self.plan.corpora.selected_from(name, corpus.select)[0])
 
-    def _recipe(self, name: str, langs: list[str]) -> Json:
-        stated = self._select(name).model_dump(
-            mode="json", include={"hold_out", "share", "first_sentences", "prose"}
-        )
-        return {**stated, "role": self.catalogue[name].role, "langs": langs}
-
     @cached_property
     def _records(self) -> list[Record]:
         return list(splits.records())
 
-    def _record(self, name: str, langs: list[str]) -> Record | None:
-        recipe = self._recipe(name, langs)
-        alike = [record for record in self._records if record.split.recipe == recipe]
-        alike.sort(key=lambda record: record.split.name != name)
-        return next((r for r in alike if self._is_set(name, r.split.name, r.split.corpus)), None)
+    def _undrawn(self, name: str, langs: list[str]) -> Split:
+        select = self._select(name)
+        stated = select.model_dump(mode="json", include=_ASKS_FOR_ANOTHER_SET)
+        recipe = {**stated, "role": self.catalogue[name].role, "langs": langs}
+        return Split(name=name, corpus=select.corpus, recipe=recipe, draw="")
 
-    def _is_set(self, name: str, earlier_name: str, earlier_corpus: str) -> bool:
-        """A set that has been renamed is known by its corpus."""
-        if earlier_name in self.catalogue.corpora:
-            return earlier_name == name
-        return earlier_corpus == self._select(name).corpus
+    def _record(self, name: str, langs: list[str]) -> Record | None:
+        wanted, names = self._undrawn(name, langs), self.catalogue.corpora
+        namesakes_first = sorted(self._records, key=lambda record: record.split.name != name)
+        return next((r for r in namesakes_first if wanted.continues(r.split, names)), None)
 
     def _first_record(
         self, name: str, langs: list[str], inputs: list[CorpusInput], reserved: list[str]
     ) -> Record:
-        recipe = self._recipe(name, langs)
-        draws = self._stored_draws(name, recipe)
-        origin = [[source.key for source in inputs], reserved, [draw.marks for draw in draws]]
-        corpus = self._select(name).corpus
-        split = Split(name=name, corpus=corpus, recipe=recipe, draw=_digest(origin), draws=draws)
-        return Record(splits.FOLDER / f"{name}-{_digest(recipe)[:6]}.split.json", split)
-
-    def _stored_draws(self, name: str, recipe: Json) -> list[Draw]:
-        """Where a set has no record, the store may still tell which lines it had."""
-        store = self.plan.store
-        for stored in store.finished(HoldOutSpec):
-            split = stored.spec.split
-            if split.recipe == recipe and self._is_set(name, split.name, split.corpus):
-                return [self._draw_of(stored)]
-        # Before there were records, the stage `select` held sets out.
-        for selected in store.finished(SelectSpec):
-            settings = selected.stored_spec["settings"]
-            earlier = {"prose": False, "role": settings.get("held_out_as"), **settings}
-            is_alike = all(earlier.get(key) == value for key, value in recipe.items())
-            if is_alike and self._is_set(name, selected.name, selected.spec.corpus.first_name):
-                return [self._draw_of(selected)]
-        return []
-
-    def _draw_of(self, stored: Artefact[Any]) -> Draw:
-        for path in self.plan.store.damage(stored):
-            raise UserError(
-                f"{path} is damaged, and only it tells which lines were held out. Restore it, "
-                "or delete its folder to have other lines held out."
-            )
-        self.plan.store.consulted.add(stored.key)
-        segments = list(Corpus(stored.folder).segments())
-        is_whole = any(segment.document for segment in segments)
-        return Draw(whole_documents=is_whole, marks=list(map(mark_of, segments)))
+        split = self._undrawn(name, langs)
+        split.draw = _digest([[source.key for source in inputs], reserved, split.draws])
+        return Record(splits.FOLDER / f"{name}-{_digest(split.recipe)[:6]}.split.json", split)
 
 
 def _digest(value: object) -> str:

@@ -2,22 +2,16 @@
 
 from collections.abc import Iterable
 from math import ceil
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mtadapt.config.layers import USER
 from mtadapt.corpora.corpus import text_file
-from mtadapt.stages.kinds import CorpusInput, langs_of
+from mtadapt.plan.plan import Plan
+from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.sizes import BYTES_A_TOKEN, text_bytes
 from mtadapt.stages.sources import ImportCorpusSpec
-from mtadapt.store.artefacts import Artefact, RawFile
-
-if TYPE_CHECKING:
-    from mtadapt.plan.plan import Plan
-
-# A batch counts the longer side of a pair, and this many bytes of both sides make one such token.
-_BYTES_A_TOKEN = 7
-# Markup and comments take up most of such a file.
-_BYTES_PER_BYTE_OF_TEXT = {"tmx": 3, "xliff": 3, "po": 2}
+from mtadapt.store.artefacts import Artefact
 
 
 def unseen_text(updates: int, updates_per_epoch: int, is_estimate: bool = False) -> str | None:
@@ -33,7 +27,7 @@ def unseen_text(updates: int, updates_per_epoch: int, is_estimate: bool = False)
     )
 
 
-def unseen_text_notices(plan: "Plan", due: Iterable[Artefact[Any]]) -> list[str]:
+def unseen_text_notices(plan: Plan, due: Iterable[Artefact[Any]]) -> list[str]:
     """For the trainings on a user's own corpora, judged by the size of their files."""
     notices = []
     for system in plan.systems_among(due):
@@ -42,7 +36,7 @@ def unseen_text_notices(plan: "Plan", due: Iterable[Artefact[Any]]) -> list[str]
         if not is_on_users_text or not isinstance(model.spec, TrainSpec) or system.adapt:
             continue
         training = model.spec.training
-        tokens = sum(map(_text_bytes, plan.corpora.text_of(system))) / _BYTES_A_TOKEN
+        tokens = sum(map(_known_bytes, plan.corpora.text_of(system))) / BYTES_A_TOKEN
         epoch = ceil(tokens / (training.batch_tokens * training.batches_per_update))
         notice = unseen_text(training.max_updates, epoch, is_estimate=True)
         if notice and not plan.store.equivalent(model):
@@ -50,15 +44,10 @@ def unseen_text_notices(plan: "Plan", due: Iterable[Artefact[Any]]) -> list[str]
     return notices
 
 
-def _text_bytes(corpus: CorpusInput) -> float:
-    """Of the corpus, or else of what it will be made from. 0 where that says too little."""
-    spec = corpus.spec
+def _known_bytes(corpus: CorpusInput) -> float:
+    """Return the size of a corpus, or else of its files. It is 0 where those say too little."""
     if corpus.manifest.exists():
-        paths = (corpus.folder / text_file(lang) for lang in langs_of(corpus))
-        return sum(path.stat().st_size for path in paths if path.exists())
-    if isinstance(spec, ImportCorpusSpec):
-        size = sum(file.path.stat().st_size for file in spec.text if isinstance(file, RawFile))
-        return size / _BYTES_PER_BYTE_OF_TEXT.get(spec.format, 1)
+        return sum(path.stat().st_size for path in corpus.folder.glob(text_file("*")))
     if corpus.stage.name in ("clean", "section", "transform"):
-        return _text_bytes(next(corpus.upstream()))
-    return 0
+        return _known_bytes(next(corpus.upstream()))
+    return text_bytes(corpus) if isinstance(corpus.spec, ImportCorpusSpec) else 0

@@ -1,6 +1,5 @@
 """Planning the training of models."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -83,7 +82,7 @@ class ModelPlanner(Planner):
             )
         if system.checkpoint:
             return self._import(system, system.checkpoint)
-        return self._train_primed(system) if system.priming else self._train(system)
+        return self._train(system)
 
     def _import(self, system: System, checkpoint: str) -> ImportModelSpec:
         where, vocabulary = f"systems.{system.name}", self.plan.vocabularies.of(system)
@@ -100,38 +99,6 @@ class ModelPlanner(Planner):
             trusted=system.trusted,
         )
 
-    def _train_primed(self, system: System) -> TrainSpec:
-        """Training reads `m` neighbours, so `k` is no part of its key.
-
-        The first release had it there, so a model that is stored under any `k` is taken.
-        """
-        retriever, priming = system.retrievers.priming, system.priming
-        assert retriever and priming
-
-        def searching(k: int) -> TrainSpec:
-            retrievers = replace(system.retrievers, priming=retriever._replace(k=k))
-            return self._train(replace(system, retrievers=retrievers))
-
-        stored = self.plan.retrieval.stored_depths if retriever.encoder else []
-        usual = max(priming.m, USUAL_K)
-        depths = sorted(
-            (k for k in stored if k >= priming.m), key=lambda k: (k != priming.k, k != usual)
-        )
-        held = next(filter(self.plan.store.holds, map(searching, depths)), None)
-        if held:
-            return held
-        # Under a new key, such a model can be taken over only with the same search.
-        earlier = self._depth_of_last_run(system.name) if set(depths) - {usual} else None
-        return searching(earlier if earlier and earlier in depths else usual)
-
-    def _depth_of_last_run(self, name: str) -> int | None:
-        for run in self.plan.store.finished(TrainSpec, name):
-            # Its searches may have been pruned.
-            with suppress(UserError, FileNotFoundError):
-                if run.spec.neighbours:
-                    return run.spec.neighbours[0].spec.searches[0].spec.k
-        return None
-
     def _train(self, system: System) -> TrainSpec:
         plan, where = self.plan, f"systems.{system.name}.dev"
         for name in system.dev:
@@ -140,6 +107,10 @@ class ModelPlanner(Planner):
                 raise UserError(f"{where}: '{name}' has `role: {role}`. Name one with `role: dev`.")
         resources, retriever = self.layers.resources, system.retrievers.priming
         priming = system.priming
+        if retriever and priming:
+            # Training reads `m` neighbours, so the config's `k` is no part of its key.
+            retriever = retriever._replace(k=max(priming.m, USUAL_K))
+            system = replace(system, retrievers=replace(system.retrievers, priming=retriever))
         share = (
             priming.share if priming and priming.batch_by == "pairs" and not system.adapt else None
         )

@@ -1,7 +1,7 @@
 """Planning a datastore's index, its search, and what a job needs to prime with."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import partial
 from math import ceil
 
 from mtadapt.config.schema.retrieval import PrimeSettings
@@ -61,12 +61,6 @@ class RetrievalPlanner(Planner):
         names = self.catalogue.expand(retriever.datastore, retriever.where)
         texts = self.plan.corpora.training_text(names, system.langs, system.scope, retriever.where)
         return dict(zip(names, texts, strict=True))
-
-    @cached_property
-    def stored_depths(self) -> list[int]:
-        """Each `k` that this project has searched with."""
-        searches = self.plan.store.on_disk(SearchSpec.stage.name)
-        return sorted({search.stored_spec["settings"]["k"] for search in searches})
 
     def _search(
         self, name: str, system: System, retriever: Retriever, queries: Shards

@@ -30,7 +30,6 @@ def corrected(store: Store, spec: ImportTokeniserSpec) -> ImportTokeniserSpec:
     key = key_of(spec)
     for stored in store.on_disk(spec.stage.name):
         if stored.key == key and _is_wrong(readable_manifest(stored.manifest), spec):
-            store.consulted.add(key)
             return revised
     return spec
 

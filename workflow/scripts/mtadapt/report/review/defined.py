@@ -10,7 +10,7 @@ from mtadapt.config.systems.system import Translating
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
-from mtadapt.stages.corpora import SelectSpec
+from mtadapt.stages.corpora import HoldOutSpec, SelectSpec
 from mtadapt.stages.results import AdoptSpec
 
 
@@ -28,20 +28,23 @@ def require_resolved(plan: Plan) -> None:
 
 
 def defined_keys(plan: Plan) -> set[str]:
+    """Return the keys of all that the config defines, and of the stored folders that it needs."""
     for name in _possible_targets(plan):
         with suppress(UserError):
             targets.resolve(plan, name)
     store = plan.store
-    outputs = {own.spec.outputs.key for own in store if isinstance(own.spec, AdoptSpec)}
+    specs = [artefact.spec for artefact in store]
+    outputs = {spec.outputs.key for spec in specs if isinstance(spec, AdoptSpec)}
     # These say which lines a file of outputs was made for.
-    adopted = [own for own in store.finished(AdoptSpec) if own.spec.outputs.key in outputs]
+    adopted = [done for done in store.finished(AdoptSpec) if done.spec.outputs.key in outputs]
+    draws = [spec.unrecorded_draw(store) for spec in specs if isinstance(spec, HoldOutSpec)]
     # Only these say which lines an earlier release held out, should their `hold_out` come back.
     splits = [
-        own
-        for own in store.finished(SelectSpec)
-        if own.stored_spec["settings"].get("hold_out") and own.name in plan.catalogue.corpora
+        done
+        for done in store.finished(SelectSpec)
+        if done.stored_spec["settings"].get("hold_out") and done.name in plan.catalogue.corpora
     ]
-    return {*store.consulted, *(own.key for own in (*store, *adopted, *splits))}
+    return {artefact.key for artefact in (*store, *adopted, *draws, *splits) if artefact}
 
 
 def links(plan: Plan) -> list[Path]:

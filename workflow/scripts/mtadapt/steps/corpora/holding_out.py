@@ -13,6 +13,7 @@ from mtadapt.stages.corpora import HoldOutSpec
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.splits import Draw
+from mtadapt.store.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -20,8 +21,8 @@ MOST_HELD_OUT = 0.4
 
 
 def hold_out(spec: HoldOutSpec, job: Job) -> Json:
-    split, kept = spec.split, list[Segment]()
-    for earlier in split.draws:
+    draws, kept = spec.split.draws or _stored_draws(spec, job), list[Segment]()
+    for earlier in draws:
         kept = _others(spec).take(held_out.find_again(_usable(spec), earlier))
         if 2 * len(kept) >= min(len(earlier.marks), spec.lines):
             _report_losses(job, earlier, kept, "so the set is the others")
@@ -29,12 +30,27 @@ def hold_out(spec: HoldOutSpec, job: Job) -> Json:
             break
     else:
         lines, is_whole = _draw(spec, job, kept)
-        if split.draws:
-            _report_losses(job, split.draws[-1], kept, "so others are drawn in their place")
-        drawn = Draw(whole_documents=is_whole, marks=list(map(mark_of, lines)))
-        split = split.model_copy(update={"draws": [*split.draws, drawn]})
-    split.write(Path(spec.record))
+        if draws:
+            _report_losses(job, draws[-1], kept, "so others are drawn in their place")
+        draws = [*draws, Draw(whole_documents=is_whole, marks=list(map(mark_of, lines)))]
+    spec.split.model_copy(update={"draws": draws}).write(Path(spec.record))
     return write_corpus(job.folder, spec.langs, lines)
+
+
+def _stored_draws(spec: HoldOutSpec, job: Job) -> list[Draw]:
+    store = Store(job.store_root)
+    stored = spec.unrecorded_draw(store)
+    if stored is None:
+        return []
+    damaged = store.damage(stored)
+    if damaged:
+        raise UserError(
+            f"{damaged[0]} is damaged, and only it tells which lines were held out. Restore it, "
+            "or delete its folder to have other lines held out."
+        )
+    segments = list(Corpus(stored.folder).segments())
+    is_whole = any(segment.document for segment in segments)
+    return [Draw(whole_documents=is_whole, marks=list(map(mark_of, segments)))]
 
 
 def _draw(spec: HoldOutSpec, job: Job, kept: list[Segment]) -> tuple[list[Segment], bool]:

@@ -68,7 +68,8 @@ class _Starts:
             yield part
 
     def counting(self, segments: Iterable[Segment]) -> Iterator[Segment]:
-        for self._lines, segment in enumerate(segments, 1):
+        for segment in segments:
+            self._lines += 1
             yield segment
 
 

@@ -8,12 +8,14 @@ from mtadapt.corpora.corpus import Corpus
 from mtadapt.metrics.scores import score
 from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeModelSpec, TakeTranslationSpec
 from mtadapt.store.files import Json, stored_lines
+from mtadapt.store.integrity import ONLY_FOR_ITS_JOB
 from mtadapt.store.jobs import USAGE, Job
+from mtadapt.store.reuse import share_files
 
 
 def choose_winner(spec: ChooseWinnerSpec, job: Job) -> Json:
     """By the mean over dev sets and seeds. A tie goes to the earlier candidate."""
-    values = [own.result()["value"] or 0 for own in spec.line_scores]
+    values = [scores.result()["value"] or 0 for scores in spec.line_scores]
     for translation, corpus in zip(spec.translations, spec.corpora, strict=True):
         references = list(Corpus(corpus.folder).side(spec.lang))
         outputs = list(stored_lines(translation.path))
@@ -27,10 +29,7 @@ def choose_winner(spec: ChooseWinnerSpec, job: Job) -> Json:
 
 def take_model(spec: TakeModelSpec, job: Job) -> Json:
     model = spec.candidates[spec.choice.result()["winner"]]
-    own = (".*", "spec.json", model.manifest.name, USAGE, "checkpoints", "tensorboard")
-    shutil.copytree(
-        model.folder, job.folder, ignore=shutil.ignore_patterns(*own), dirs_exist_ok=True
-    )
+    share_files(model, job, but=(USAGE, *ONLY_FOR_ITS_JOB))
     return model.result()
 
 
