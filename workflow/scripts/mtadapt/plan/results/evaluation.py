@@ -96,6 +96,7 @@ class EvaluationPlanner(Planner):
             source=system.langs[0],
             tagging=tagging,
             section=evaluation.section if tagging.sections else None,
+            headings=plan.sources.sections_by_heading(system.langs),
             decoding=system.decode.decoding(),
             priming=retriever and plan.retrieval.priming(primed, retriever, min_sim),
             glossary=self.glossary(system),
