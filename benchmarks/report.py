@@ -53,7 +53,7 @@ def measure(
         "systems": {name: {"outputs": {"exam": str(folder / name)}} for name in names},
         "tables": {"all": {"systems": names, "tests": ["exam"]}},
     }
-    plan = Plan(config, STUDIES, folder)
+    plan = Plan.load(config, STUDIES, folder)
     build(plan, (job := report(plan)).upstream())
     seconds, page = run_step(plan, job).seconds, job.folder / "report.html"
     return {"seconds to write": seconds, "MB": page.stat().st_size / 1e6} | _in_a_browser(page)

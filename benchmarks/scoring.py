@@ -28,7 +28,7 @@ def main() -> None:
     config: Json = {"data": "public", "studies": [], "mirror": arguments.mirror}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        public = Plan(config, STUDIES, folder)
+        public = Plan.load(config, STUDIES, folder)
         pairs = [pair for name in NEWS for pair in whole_pairs(public, name, LANGS)]
         for size in arguments.sizes:
             for side, lang in enumerate(LANGS):
@@ -38,7 +38,7 @@ def main() -> None:
             exam = {"path": f"{folder}/{size}.{{lang}}", "langs": LANGS, "role": "test"}
             rival = {"direction": "-".join(LANGS), "outputs": {"exam": str(outputs)}}
             own = {"corpora": {"exam": exam}, "systems": {"rival": rival}}
-            plan = Plan(config | own, STUDIES, folder)
+            plan = Plan.load(config | own, STUDIES, folder)
             score = targets.resolve(plan, "scores/rival/exam.json").file.artefact
             for source in score.upstream():
                 built(plan, source)

@@ -119,3 +119,11 @@ def test_the_pretrained_study_trains_on_all_the_data_on_a_gpu(project):
 def test_keys_that_do_not_fit_are_refused(project, systems, message):
     with pytest.raises(UserError, match=message):
         project.tiny({"systems": STOCK}, systems=systems).plan()
+
+
+def test_a_sweep_of_a_stock_model_has_a_winner(project):
+    sweep = {"system": "stock", "grid": {"decode.beam": [1, 2]}, "winner": "best"}
+    tables = {"grid": {"sweep": sweep, "tests": ["exam"]}, "mine": {"systems": ["best"]}}
+    systems = {"stock": {**STOCK["stock"], "dev": ["tune"]}}
+    plan = project.tiny(systems=systems, tables=tables).plan()
+    assert [row["id"] for row in plan.layouts["mine"].rows] == ["best"]

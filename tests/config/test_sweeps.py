@@ -27,12 +27,6 @@ def test_a_grid_has_a_column_for_each_setting_and_names_that_ignore_spelling(pro
     ]
 
 
-def test_a_system_keeps_the_name_that_its_spelling_once_gave_it(project):
-    plan = swept(project, {"training.lr": ["1e-2"]}).plan()
-    old, new = (plan.models.model(plan.trained[f"mine_lr_{own}"]) for own in ("1e-2", "0p01"))
-    assert old is new
-
-
 def test_the_winner_on_dev_translates_and_is_a_parent(project):
     swept(
         project,

@@ -8,7 +8,7 @@ from mtadapt.config.layers import USER, Layers
 from mtadapt.config.locations import locations
 from mtadapt.config.schema.base import overlay, parse
 from mtadapt.config.schema.corpora import ORIGINS, Cleaning, CorpusRecipe
-from mtadapt.config.schema.tables import Table
+from mtadapt.config.schema.references import references
 from mtadapt.config.scope import Scope, UsersSet
 from mtadapt.encoding.tags import Origin
 from mtadapt.errors import UserError, unknown
@@ -52,12 +52,12 @@ class Catalogue:
         """Of all corpora, also those that are left out."""
         for name in self.groups:
             self.expand([name], f"groups.{name}")
-        self._mentions = supply.Mentions(layers, self.corpora, self.groups)
+        self._demand = supply.Demand(layers, self.corpora, self.groups)
         self.left_out = self.expand(layers.user.without, "without")
         self._leave_out(self.left_out)
         self._leave_out([name for name in self._without_sources() if self.owners[name] != USER])
         missing = {n: corpus for n, corpus in self.corpora.items() if supply.is_missing(n, corpus)}
-        needed = self._mentions.behind(self._mentions.roots) if missing else set()
+        needed = self._demand.corpora() if missing else set()
         supply.refuse_missing(
             {name: missing[name] for name in missing if name in needed}, layers.user.without
         )
@@ -65,7 +65,7 @@ class Catalogue:
 
     def left_out_of(self, table: str) -> list[str]:
         """The corpora of `without` that this table would have used."""
-        behind = self._mentions.behind([f"table {table}"]) if self.left_out else set()
+        behind = self._demand.corpora(table) if self.left_out else set()
         return [name for name in self.left_out if name in behind]
 
     def _fill_in_defaults(self) -> None:
@@ -90,7 +90,10 @@ class Catalogue:
         return [
             name
             for name, corpus in self.corpora.items()
-            if not all(self.expand(named, f"corpora.{name}") for named in supply.sources_of(corpus))
+            if any(
+                reference.kind == "corpus" and not self.expand(reference.names, f"corpora.{name}")
+                for reference in references(corpus)
+            )
         ]
 
     def __getitem__(self, name: str) -> CorpusRecipe:
@@ -135,9 +138,8 @@ class Catalogue:
     def _users_sets(self) -> frozenset[UsersSet]:
         """The dev and test sets that the user defines, or that the user's tables score on."""
         scored = set()
-        stated = overlay(*(layer.tables for _, layer in self._layers.by_owner()))
         for name in self._layers.user.tables:
-            table = parse(Table, stated[name], f"tables.{name}")
+            table = self._layers.tables[name]
             in_columns = (column.test for column in table.columns.values() if column.test)
             tests = [*table.tests, *table.optional_tests, *in_columns]
             scored.update(self.expand(tests, f"tables.{name}"))

@@ -9,6 +9,7 @@ from typing import Any, Self
 from mtadapt.config.origins import Traced
 from mtadapt.config.schema.base import Schema, overlay, parse
 from mtadapt.config.schema.files import Budget, Config, Data, Layer, Resources, Study
+from mtadapt.config.schema.tables import Table
 from mtadapt.config.yaml_files import read_yaml
 from mtadapt.errors import UserError, unknown
 from mtadapt.store.files import Json
@@ -69,7 +70,11 @@ class Layers:
 
     def require(self, section: str, kind: str, name: str, where: str) -> str:
         """The owner of the first layer that defines this entry of a section."""
-        owners = {n: o for o, own in reversed(self._stated.items()) for n in own.get(section, {})}
+        owners = {
+            entry: owner
+            for owner, stated in reversed(self._stated.items())
+            for entry in stated.get(section, {})
+        }
         if name not in owners:
             raise UserError(f"{where}: {unknown(kind, name, owners)}")
         return owners[name]
@@ -100,6 +105,11 @@ class Layers:
             for name, study in self.studies.items()
             if study.tables and all(table.get("on_request") for table in study.tables.values())
         ]
+
+    @cached_property
+    def tables(self) -> dict[str, Table]:
+        stated = overlay(*(layer.tables for _, layer in self.by_owner()))
+        return {name: parse(Table, table, f"tables.{name}") for name, table in stated.items()}
 
     @cached_property
     def resources(self) -> Resources:

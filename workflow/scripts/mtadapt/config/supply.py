@@ -1,52 +1,62 @@
 """Corpora that the user must obtain: which are missing, and going on without some."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
-from mtadapt.config.layers import Layers
+from pydantic import BaseModel
+
+from mtadapt.config.layers import DATA, Layers
 from mtadapt.config.locations import files_at, locations
 from mtadapt.config.schema.corpora import CorpusRecipe
+from mtadapt.config.schema.references import references
 from mtadapt.errors import UserError
 
-# The keys of a recipe or table whose values name corpora, groups, systems or vocabularies.
-_NAMING_KEYS = {
-    *("from", "like", "train", "dev", "vocabulary", "members", "encoder", "store", "to"),
-    *("learn_from", "with", "queries", "seed", "systems", "system", "tests", "test"),
-    *("corpus", "corpora"),
-}
+_Node = tuple[str, str]
+"""A kind of recipe, and a name."""
 
 
-class Mentions:
-    """What names what. This is known before any name is resolved, and errs towards more."""
+class Demand:
+    """Which corpora the config needs. Names are not resolved yet, so this errs towards more."""
 
     def __init__(
         self, layers: Layers, corpora: Mapping[str, CorpusRecipe], groups: Mapping[str, list[str]]
     ) -> None:
-        self._named: dict[str, set[str]] = defaultdict(set)
-        self.roots = {name for study in layers.studies.values() for name in study.protect}
+        self._needs: dict[_Node, set[_Node]] = defaultdict(set)
+        self._roots: set[_Node] = set()
         for name, corpus in corpora.items():
-            self._named[name].update(_names(corpus.stated()))
+            self._note(("corpus", name), [corpus])
         for name, members in groups.items():
-            self._named[name].update(members)
+            self._needs["corpus", name].update(("corpus", member) for member in members)
         for owner, layer in layers.by_owner():
-            recipes = [
-                *((name, recipe.stated()) for name, recipe in layer.systems.items()),
-                *((name, recipe.stated()) for name, recipe in layer.vocabularies.items()),
-                *((f"table {name}", table) for name, table in layer.tables.items()),
-            ]
-            for name, recipe in recipes:
-                self._named[name].update(_names(recipe))
-                self.roots.add(name)
-            if owner != "data":
-                self.roots.update(layer.corpora)
+            for name, system in layer.systems.items():
+                self._note(("system", name), [system])
+            for name, vocabulary in layer.vocabularies.items():
+                self._note(("vocabulary", name), [vocabulary])
+            if owner != DATA:
+                self._roots.update(("corpus", name) for name in layer.corpora)
+        for name, table in layers.tables.items():
+            points = table.sweep.points(f"tables.{name}.sweep") if table.sweep else []
+            self._note(("table", name), [table, *points])
+        for study in layers.studies.values():
+            self._roots.update(("corpus", name) for name in study.protect)
+        self._roots.update(node for node in self._needs if node[0] != "corpus")
 
-    def behind(self, names: Iterable[str]) -> set[str]:
-        pending = list(names)
-        for name in pending:
-            pending += self._named[name].difference(pending)
-        return set(pending)
+    def corpora(self, table: str | None = None) -> set[str]:
+        """Those behind one table, or else behind anything."""
+        reached = [("table", table)] if table else list(self._roots)
+        for node in reached:
+            reached += self._needs[node].difference(reached)
+        return {name for kind, name in reached if kind == "corpus"}
+
+    def _note(self, node: _Node, recipes: Iterable[BaseModel]) -> None:
+        self._needs[node].update(
+            (reference.kind, name)
+            for recipe in recipes
+            for reference in references(recipe)
+            if reference.needed != "never"
+            for name in reference.names
+        )
 
 
 def is_missing(name: str, corpus: CorpusRecipe) -> bool:
@@ -74,25 +84,3 @@ def refuse_missing(missing: Mapping[str, CorpusRecipe], without: list[str]) -> N
             f"some, name them in the config; the tables will say so:\n"
             f"  without: [{', '.join([*without, *missing])}]"
         )
-
-
-def sources_of(corpus: CorpusRecipe) -> list[list[str]]:
-    """The lists of corpora without any one of which a derived corpus cannot be made."""
-    lists = [
-        [corpus.select.corpus] if corpus.select else [],
-        *([corpus.retrieve.pool, corpus.retrieve.queries] if corpus.retrieve else []),
-        *([corpus.rank.pool, corpus.rank.seed] if corpus.rank else []),
-        corpus.translate.corpora if corpus.translate else [],
-    ]
-    return list(filter(None, lists))
-
-
-def _names(value: Any, is_named: bool = False) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from _names(item, is_named or key in _NAMING_KEYS)
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _names(item, is_named)
-    elif is_named and isinstance(value, str):
-        yield value

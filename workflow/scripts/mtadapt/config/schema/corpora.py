@@ -18,6 +18,7 @@ from mtadapt.config.schema.base import (
     Word,
 )
 from mtadapt.config.schema.decoding import Decode, Sampling
+from mtadapt.config.schema.references import Refers, references
 from mtadapt.corpora.formats.names import Format
 from mtadapt.corpora.formats.options import Passage
 
@@ -68,7 +69,7 @@ class Synthetic(Strict):
 
 
 class Select(Strict):
-    corpus: Name = Field(alias="from")
+    corpus: Annotated[Name, Refers("corpus")] = Field(alias="from")
     share: tuple[Share, Share] = (0.0, 1.0)
     first_sentences: bool = False
     prose: bool = False
@@ -85,16 +86,16 @@ class Select(Strict):
 
 
 class Retrieve(Strict):
-    pool: list[Name] = Field(alias="from", min_length=1)
-    queries: list[Name] = Field(min_length=1)
+    pool: Annotated[list[Name], Refers("corpus")] = Field(alias="from", min_length=1)
+    queries: Annotated[list[Name], Refers("corpus")] = Field(min_length=1)
     lang: Lang
     hits: PositiveInt = 2
 
 
 class Rank(Strict):
-    pool: list[Name] = Field(alias="from", min_length=1)
-    seed: list[Name] = []
-    system: Name | None = Field(None, alias="with")
+    pool: Annotated[list[Name], Refers("corpus")] = Field(alias="from", min_length=1)
+    seed: Annotated[list[Name], Refers("corpus")] = []
+    system: Annotated[Name | None, Refers("system")] = Field(None, alias="with")
     share: tuple[Share, Share] = (0.0, 1.0)
     limit: PositiveInt | None = None
     order: int = Field(default=1, ge=1, le=5)
@@ -112,8 +113,8 @@ class Rank(Strict):
 
 
 class Translate(Strict):
-    corpora: list[Name] = Field(alias="from", min_length=1)
-    system: Name = Field(alias="with")
+    corpora: Annotated[list[Name], Refers("corpus")] = Field(alias="from", min_length=1)
+    system: Annotated[Name, Refers("system")] = Field(alias="with")
     decode: Decode = Decode()
     sampling: Sampling | None = None
     forward: bool = False
@@ -199,6 +200,11 @@ class CorpusRecipe(Strict):
     def is_made_of_clean_text(self) -> bool:
         return bool(self.retrieve or self.rank or self.translate)
 
+    @property
+    def pool(self) -> list[str]:
+        """The corpora or groups that a derived corpus takes its lines from."""
+        return next((named.names for named in references(self) if named.key.endswith(".from")), [])
+
     @model_validator(mode="after")
     def _check_origin(self) -> Self:
         if sum(bool(getattr(self, key)) for key in ORIGINS) != 1:
@@ -224,7 +230,8 @@ class CorpusRecipe(Strict):
         if len(langs) < len(self.langs):
             raise ValueError("`langs` names one language twice.")
         for key in ("path", "url", "sha256"):
-            if isinstance(sides := getattr(self, key), dict) and set(sides) != langs:
+            sides = getattr(self, key)
+            if isinstance(sides, dict) and set(sides) != langs:
                 raise ValueError(f"`{key}` must have one entry for each of {self.langs}.")
         fields = set(self.columns or ()) - {"document", "section"}
         if self.columns and fields != (set() if self.passages else langs):
@@ -275,7 +282,7 @@ class CorpusRecipe(Strict):
 
 class LanguageId(Strict):
     model: Location | None = None
-    learn_from: list[Name] = []
+    learn_from: Annotated[list[Name], Refers("corpus")] = []
 
     @model_validator(mode="after")
     def _check_origin(self) -> Self:

@@ -1,6 +1,6 @@
 """The top level of a config file."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -8,6 +8,7 @@ from mtadapt.config.schema.base import Direction, Name, Strict
 from mtadapt.config.schema.corpora import Cleaning, LanguageId, Section
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.pretrained import StatedPretrained
+from mtadapt.config.schema.references import Refers
 from mtadapt.config.schema.site import Site
 from mtadapt.config.schema.systems import SubwordRecipe, SystemRecipe, VocabularyRecipe
 from mtadapt.config.schema.training import Architecture, Training
@@ -57,7 +58,7 @@ class Layer(Strict):
 
 
 class Study(Layer):
-    protect: list[Name] = []
+    protect: Annotated[list[Name], Refers("corpus")] = []
     on_request: bool = False
     """Left out unless `studies` names it."""
     budgets: dict[Name, Layer] = {}
@@ -83,7 +84,7 @@ class Config(Layer):
     sentence_model: str = "sentence-transformers/LaBSE"
     sentence_model_int8: bool = False
     site: Site = Site()
-    without: list[Name] = []
+    without: Annotated[list[Name], Refers("corpus", needed="never")] = []
     mirror: str | None = None
     headings: dict[str, Section] = {}
     # Snakemake reads this one itself.

@@ -13,7 +13,3 @@ class PretrainedRecipe(Strict):
 
 
 StatedPretrained = str | PretrainedRecipe
-
-
-def in_full(stated: StatedPretrained) -> PretrainedRecipe:
-    return PretrainedRecipe(name=stated) if isinstance(stated, str) else stated

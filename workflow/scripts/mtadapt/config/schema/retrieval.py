@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import AfterValidator, Field, PositiveInt
 
 from mtadapt.config.schema.base import Name, Strict
+from mtadapt.config.schema.references import Refers
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import unknown
 
@@ -15,7 +16,8 @@ USUAL_K = 10
 
 
 def _check_retriever(name: str) -> str:
-    if name not in (known := [ENCODER, *get_args(WordMethod)]) and "/" not in name:
+    known = [ENCODER, *get_args(WordMethod)]
+    if name not in known and "/" not in name:
         raise ValueError(
             f"{unknown('retriever', name, known)} A sentence-embedding model is named as in "
             "sentence-transformers/LaBSE, or ./FOLDER."
@@ -43,15 +45,15 @@ PrimedShare = Annotated[float, Field(gt=0, le=1)] | Literal["both"]
 
 class Retrieval(Strict):
     retriever: Annotated[str, AfterValidator(_check_retriever)] | None = None
-    encoder: Name | None = None
-    datastore: DatastoreNames | None = Field(None, alias="store")
+    encoder: Annotated[Name | None, Refers("system")] = None
+    datastore: Annotated[DatastoreNames | None, Refers("corpus")] = Field(None, alias="store")
     k: int = Field(default=USUAL_K, ge=1, le=100)
 
 
 class Priming(Retrieval):
     m: PositiveInt = 1
     train_min_sim: Similarity | None = None
-    baseline: Name | None = None
+    baseline: Annotated[Name | None, Refers("system", needed="never")] = None
     recipe: Literal["fair", "paper"] = "fair"
     """Gives the defaults of `share`, `batch_by` and `decode.min_sim`."""
     share: PrimedShare | None = None
@@ -59,7 +61,7 @@ class Priming(Retrieval):
 
 
 class Adapt(Retrieval):
-    to: Name | None = None
+    to: Annotated[Name | None, Refers("corpus")] = None
     min_sim: Similarity | None = None
     epochs: PositiveInt = 2
 

@@ -7,11 +7,13 @@ from pydantic import Field, PositiveInt, field_validator
 from mtadapt.config.schema.base import Direction, Lang, Name, Seed, Strict
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.pretrained import StatedPretrained
+from mtadapt.config.schema.references import Refers
 from mtadapt.config.schema.retrieval import Adapt, DatastoreNames, Priming, Similarity
 from mtadapt.config.schema.training import Training
 from mtadapt.installation import DEFAULT_FAMILY
 
 FilesByLang = str | dict[Lang, str]
+Weight = Annotated[float, Field(gt=0, le=100)]
 
 
 class SystemDecode(Decode):
@@ -20,7 +22,9 @@ class SystemDecode(Decode):
     glossary: str | None = None
     primed: bool | None = None
     min_sim: Similarity | Literal["auto"] | None = None
-    datastore: DatastoreNames | None = Field(default=None, alias="store")
+    datastore: Annotated[DatastoreNames | None, Refers("corpus", needed="later")] = Field(
+        default=None, alias="store"
+    )
 
 
 class SubwordRecipe(Strict):
@@ -36,7 +40,7 @@ class SubwordRecipe(Strict):
 
 
 class VocabularyRecipe(SubwordRecipe):
-    learn_from: list[Name] = []
+    learn_from: Annotated[list[Name], Refers("corpus")] = []
     dictionary: FilesByLang | None = None
     sentencepiece: FilesByLang | None = None
     bpe_codes: FilesByLang | None = None
@@ -46,30 +50,30 @@ class SystemRecipe(Strict):
     """Every key is optional here, as a parent or a study may give it."""
 
     direction: Direction | Literal["reverse"] | None = None
-    parent: Name | None = Field(None, alias="from")
-    like: Name | None = None
-    train: list[Name] = []
-    weights: dict[Name, Annotated[float, Field(gt=0, le=100)]] = {}
-    epochs_of: list[Name] = []
+    parent: Annotated[Name | None, Refers("system")] = Field(None, alias="from")
+    like: Annotated[Name | None, Refers("system")] = None
+    train: Annotated[list[Name], Refers("corpus")] = []
+    weights: Annotated[dict[Name, Weight], Refers("corpus", needed="never", by_keys=True)] = {}
+    epochs_of: Annotated[list[Name], Refers("corpus", needed="never")] = []
     """The corpora of `train` over which `training.max_epochs` is counted, if not all."""
-    dev: list[Name] = []
+    dev: Annotated[list[Name], Refers("corpus")] = []
     tags: list[Literal["domain", "corpus", "section", "bt"]] = []
-    vocabulary: Name | None = None
+    vocabulary: Annotated[Name | None, Refers("vocabulary")] = None
     family: str = DEFAULT_FAMILY
     architecture: Name = "base"
     training: Training = Training()
     priming: Priming | None = None
     adapt: Adapt | None = None
     decode: SystemDecode = SystemDecode()
-    members: list[Name] = []
-    outputs: dict[Name, str] = {}
+    members: Annotated[list[Name], Refers("system")] = []
+    outputs: Annotated[dict[Name, str], Refers("corpus", needed="never", by_keys=True)] = {}
     checkpoint: str | None = None
     trusted: bool = False
     pretrained: StatedPretrained | None = None
     from_scratch: bool = False
     """Whether a study's system declines the parent that the top-level `pretrained` offers."""
     seeds: list[Seed] = []
-    needs: list[Name] = []
+    needs: Annotated[list[Name], Refers("corpus", needed="never")] = []
 
     @field_validator("parent", mode="before")
     @classmethod

@@ -1,12 +1,15 @@
 """Tables: a short form of systems by tests, and a long form that lays out each cell."""
 
+from itertools import product
 from math import prod
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from mtadapt.config.schema.base import Direction, FunctionName, Lang, Name, Strict
+from mtadapt.config.schema.base import Direction, FunctionName, Lang, Name, Strict, overlay, parse
 from mtadapt.config.schema.corpora import Section
+from mtadapt.config.schema.references import Refers
+from mtadapt.config.schema.systems import SystemRecipe
 
 Bleu = Literal["bleu", "tokenised_bleu"]
 Metric = Literal[Bleu, "chrf", "ter", "numbers", "units"]
@@ -27,6 +30,7 @@ OfTraining = Literal["updates", "hours"]
 Shown = Literal[OfScore, OfCorpus, OfModel, OfTraining, "headings", "terms"]
 """What a column can show, beside the metrics that a config defines."""
 MOST_SWEPT = 100
+_NOT_SWEPT = ("like", "from", "members", "seeds", "needs", "outputs")
 
 
 class MetricRecipe(Strict):
@@ -45,7 +49,7 @@ class MetricRecipe(Strict):
 
 class Column(Strict):
     show: str = "bleu"
-    test: Name | None = None
+    test: Annotated[Name | None, Refers("corpus")] = None
     section: Section | None = None
     of: Name | None = None
     lang: Lang | None = None
@@ -55,10 +59,10 @@ class Column(Strict):
 
 class Row(Strict):
     id: str
-    system: Name | None = None
-    systems: dict[Name, Name] = {}
-    corpus: Name | None = None
-    corpora: dict[Name, Name] = {}
+    system: Annotated[Name | None, Refers("system")] = None
+    systems: Annotated[dict[Name, Name], Refers("system")] = {}
+    corpus: Annotated[Name | None, Refers("corpus")] = None
+    corpora: Annotated[dict[Name, Name], Refers("corpus")] = {}
     section: Section | None = None
     show: str | None = None
     baseline: str | None = None
@@ -67,7 +71,7 @@ class Row(Strict):
 
 
 class Sweep(Strict):
-    system: Name
+    system: Annotated[Name, Refers("system")]
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = {}
     setting: str | None = None
     values: list[Any] | None = Field(None, min_length=1)
@@ -78,11 +82,23 @@ class Sweep(Strict):
     def settings(self) -> dict[str, list[Any]]:
         return {self.setting: self.values} if self.setting and self.values else self.grid
 
+    def points(self, where: str) -> list[SystemRecipe]:
+        """Give what each combination of the values changes in the swept system."""
+        changes = [
+            [_nested(path, value) for value in values] for path, values in self.settings.items()
+        ]
+        return [parse(SystemRecipe, overlay(*point), where) for point in product(*changes)]
+
     @model_validator(mode="after")
-    def _check_size(self) -> Self:
+    def _check_grid(self) -> Self:
         if bool(self.grid) == bool(self.setting) or bool(self.setting) != bool(self.values):
             raise ValueError("give either `grid`, or `setting` and `values`.")
-        if (count := prod(map(len, self.settings.values()))) > MOST_SWEPT:
+        for path in self.settings:
+            key = path.partition(".")[0]
+            if key in _NOT_SWEPT:
+                raise ValueError(f"`{key}` cannot be swept. List the systems.")
+        count = prod(map(len, self.settings.values()))
+        if count > MOST_SWEPT:
             raise ValueError(
                 f"this grid makes {count:,} systems, where {MOST_SWEPT} is the most. "
                 "Sweep fewer values, or a few settings at a time."
@@ -90,17 +106,22 @@ class Sweep(Strict):
         return self
 
 
+def _nested(path: str, value: Any) -> dict[str, Any]:
+    key, _, rest = path.partition(".")
+    return {key: _nested(rest, value) if rest else value}
+
+
 class Table(Strict):
-    systems: list[Name] = []
+    systems: Annotated[list[Name], Refers("system")] = []
     sweep: Sweep | None = None
     baseline: str | None = None
     controls: dict[str, list[str]] = {}
     """For some rows, others to be compared with in place of `baseline`: the best that is there."""
-    tests: list[Name] = []
+    tests: Annotated[list[Name], Refers("corpus")] = []
     metrics: list[str] = []
     glossary: str | None = None
     """For the metric `terms`. By default, that of the first system that has one."""
-    optional_tests: list[Name] = []
+    optional_tests: Annotated[list[Name], Refers("corpus", needed="never")] = []
     """Groups that are scored too, unless they are empty."""
     with_parent: bool = False
     """Whether the pretrained model that the first system descends from gets a row before it."""

@@ -21,7 +21,8 @@ def check_kind(stated: Json, where: str) -> None:
         ("checkpoint", "`checkpoint`", CHECKPOINT_KEYS),
         ("pretrained", "`pretrained` model", PRETRAINED_KEYS),
     ):
-        if stated.get(kind) and (misplaced := [key for key in stated if key not in allowed]):
+        misplaced = [key for key in stated if key not in allowed and stated[key] != []]
+        if stated.get(kind) and misplaced:
             raise UserError(
                 f"{where}.{misplaced[0]}: a {noun} is used as it is. "
                 "Give the key to a system that is fine-tuned `from` it."

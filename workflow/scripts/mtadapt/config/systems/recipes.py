@@ -38,7 +38,9 @@ class Statement:
         )
 
     def passed_down(self) -> "Statement":
-        return Statement(*(own.without(_NOT_INHERITED) for own in (self.by_studies, self.by_user)))
+        return Statement(
+            self.by_studies.without(_NOT_INHERITED), self.by_user.without(_NOT_INHERITED)
+        )
 
 
 class Recipes:
@@ -49,7 +51,7 @@ class Recipes:
         for owner, layer in layers.by_owner():
             for name in layer.systems:
                 self.owners.setdefault(name, owner)
-        self.own = cache(self._own)
+        self.stated = cache(self._stated)
         """What the layers say of a system itself."""
         self._alike = cache(self._over_its_original)
         self.copied = cache(self._copied)
@@ -58,22 +60,25 @@ class Recipes:
     def add_study_parents(self, lacks: Callable[[str], list[str]]) -> None:
         """`lacks` tells why a system is left out."""
         parents = {name: self.copied(name).values.get("from") for name in list(self.owners)}
-        taken = {own for name, own in parents.items() if own in self._added and not lacks(name)}
+        taken = {
+            parent for name, parent in parents.items() if parent in self._added and not lacks(name)
+        }
         study_parents.check_used(self._layers.user, self._added, taken)
 
     def require(self, name: str, where: str) -> None:
         if name not in self.owners:
             raise UserError(f"{where}: {unknown('system', name, self.owners)}")
 
-    def add(self, name: str, values: Json, where: str, origin: str) -> None:
-        """For the systems that seeds and sweeps stand for."""
+    def add(self, name: str, values: Json, where: str, origin: str = "") -> None:
+        """Define a system that no layer lists, such as one that a seed or a sweep stands for."""
         if name in self.owners and self._added.get(name, Traced()).plain() != values:
             raise UserError(f"{where} makes a system '{name}', but that name is taken. Rename one.")
-        self._added[name], self.owners[name] = Traced.of(values, origin), USER
+        self._added[name] = Traced.of(values, origin or f"made by {where}")
+        self.owners[name] = USER
 
     def owner(self, name: str) -> str:
         """A copy is cleaned and trained as its original is, and so can share its model."""
-        like = self.own(name).values.get("like")
+        like = self.stated(name).values.get("like")
         return self.owner(like) if like else self.owners[name]
 
     def is_users_model(self, name: str) -> bool:
@@ -82,7 +87,7 @@ class Recipes:
         A copy that only decodes in its own way must share its original's model. So must the
         seeds and the points of a sweep share their text with the system that they are set against.
         """
-        stated = self.own(name).values
+        stated = self.stated(name).values
         like = stated.get("like")
         is_users = self.owners[name] == USER and name not in self._added
         if is_users and stated.keys() - {"like", "decode"}:
@@ -99,7 +104,8 @@ class Recipes:
             settings = Traced.merged(*map(_with_one_rate, self._for_pretrained(inherited)))
         else:
             settings = Traced.merged(*self._from_scratch(name, inherited))
-        if isinstance(seeds := settings.get("seeds"), Setting) and seeds.value:
+        seeds = settings.get("seeds")
+        if isinstance(seeds, Setting) and seeds.value:
             first = Traced.of({"training": {"seed": seeds.value[0]}}, seeds.origin)
             return Traced.merged(settings, first)
         return settings
@@ -122,15 +128,16 @@ class Recipes:
         return [
             Traced(training=read([DEFAULTS, BUDGET], "pretrained_training")),
             inherited.by_studies,
-            *(Traced(training=read([USER], own).without(_FAIRSEQS)) for own in sections),
+            *(Traced(training=read([USER], key).without(_FAIRSEQS)) for key in sections),
             Traced(decode=read([BUDGET, USER], "decode")),
             inherited.by_user,
         ]
 
-    def _own(self, name: str) -> Statement:
+    def _stated(self, name: str) -> Statement:
         others = [owner for owner, _ in self._layers.by_owner() if owner != USER]
         by_user = self._added.get(name) or self._layers.read([USER], "systems", name)
-        if "seed" in (values := by_user.plain()).get("training", {}):
+        values = by_user.plain()
+        if "seed" in values.get("training", {}):
             if values.get("seeds"):
                 raise UserError(f"systems.{name}: give either `seeds` or `training.seed`.")
             by_user = Traced(
@@ -149,10 +156,10 @@ class Recipes:
         return Statement(Traced.merged(alike.by_studies, descent), alike.by_user)
 
     def _over_its_original(self, name: str) -> Statement:
-        if like := self.own(name).values.get("like"):
+        if like := self.stated(name).values.get("like"):
             self.require(like, f"systems.{name}.like")
-            return self.own(name).over(self._alike(like))
-        return self.own(name)
+            return self.stated(name).over(self._alike(like))
+        return self.stated(name)
 
     def _first_ancestor(self, name: str) -> str:
         parent = self.copied(name).values.get("from")
@@ -176,6 +183,7 @@ class Recipes:
 
 def _with_one_rate(layer: Traced) -> Traced:
     """A layer that gives `lr` means it, whatever `relative_lr` the layers beneath it give."""
-    if isinstance(rate := layer.part("training").get("lr"), Setting):
+    rate = layer.part("training").get("lr")
+    if isinstance(rate, Setting):
         return Traced.merged(Traced.of({"training": {"relative_lr": None}}, rate.origin), layer)
     return layer

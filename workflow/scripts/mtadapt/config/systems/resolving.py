@@ -6,7 +6,7 @@ from functools import cache
 from mtadapt.config.catalogue import Catalogue
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.schema.base import parse
-from mtadapt.config.schema.pretrained import in_full
+from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.config.scope import Scope
@@ -14,7 +14,14 @@ from mtadapt.config.systems import checks
 from mtadapt.config.systems.ensembles import resolve_ensemble
 from mtadapt.config.systems.recipes import Recipes
 from mtadapt.config.systems.retrievers import resolve_retrievers, with_priming_defaults
-from mtadapt.config.systems.system import Ensemble, OutsideSystem, System, Translating
+from mtadapt.config.systems.system import (
+    Ensemble,
+    OutsideCheckpoint,
+    OutsideSystem,
+    System,
+    TrainedHere,
+    Translating,
+)
 from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
 from mtadapt.installation import PRETRAINED_FAMILY, families
@@ -77,8 +84,8 @@ class Systems:
         parent = self.trained(parent_name, f"{where}.from") if parent_name else None
         recipe = self.recipes.complete(name)
         langs = self._langs(name, recipe.direction)
-        own_training = self.recipes.own(name).by_user.plain().get("training", {})
-        if own_training.get("average_every") and not recipe.training.average_last:
+        users_training = self.recipes.stated(name).by_user.plain().get("training", {})
+        if users_training.get("average_every") and not recipe.training.average_last:
             raise UserError(f"{where}.training: `average_every` needs `average_last`. Add it.")
         if recipe.family not in self._families:
             raise UserError(f"{where}.family: {unknown('family', recipe.family, self._families)}")
@@ -86,14 +93,15 @@ class Systems:
             return OutsideSystem(name, langs, recipe.outputs)
         train, dev = self._corpora(recipe, "-".join(langs), where)
         origins = [self._catalogue.origin(corpus) for corpus in train]
-        is_own = not recipe.checkpoint and not recipe.pretrained
-        architecture = self._architecture(recipe.architecture, where) if is_own else None
+        is_trained_here = not recipe.checkpoint and not recipe.pretrained
+        architecture = self._architecture(recipe.architecture, where) if is_trained_here else None
         is_pretrained = bool(parent.lineage()[0].pretrained if parent else recipe.pretrained)
         checks.check_family(recipe, is_pretrained, where)
         recipe = with_priming_defaults(recipe, is_pretrained, where)
         system = System(
             name=name,
             langs=langs,
+            origin=_origin(recipe),
             parent=parent,
             train=train,
             dev=dev,
@@ -111,9 +119,6 @@ class Systems:
             priming=recipe.priming,
             adapt=recipe.adapt,
             retrievers=resolve_retrievers(recipe, where),
-            checkpoint=recipe.checkpoint,
-            trusted=recipe.trusted,
-            pretrained=in_full(recipe.pretrained) if recipe.pretrained else None,
         )
         if parent:
             # A study's own choices give way to a parent that the user names.
@@ -163,11 +168,12 @@ class Systems:
         return train, dev
 
     def _weights(self, name: str, recipe: SystemRecipe, train: list[str]) -> dict[str, float]:
-        where, own = f"systems.{name}.weights", self.recipes.own(name).values.get("weights", {})
+        where = f"systems.{name}.weights"
+        not_inherited = self.recipes.stated(name).values.get("weights", {})
         weights: dict[str, float] = {}
         for named, weight in recipe.weights.items():
             corpora = [c for c in self._catalogue.expand([named], where) if c in train]
-            if named in own and (recipe.adapt or not corpora):
+            if named in not_inherited and (recipe.adapt or not corpora):
                 raise UserError(f"{where}: '{named}' is not in its `train`. Add it, or remove it.")
             weights |= dict.fromkeys(corpora, weight)
         return weights
@@ -193,6 +199,14 @@ class Systems:
             Architecture().model_dump() | self._layers.read(None, "architectures", name).plain()
         )
         return parse(Architecture, complete, f"architectures.{name}")
+
+
+def _origin(recipe: SystemRecipe) -> TrainedHere | OutsideCheckpoint | PretrainedRecipe:
+    if isinstance(recipe.pretrained, str) and recipe.pretrained:
+        return PretrainedRecipe(name=recipe.pretrained)
+    if recipe.checkpoint:
+        return OutsideCheckpoint(recipe.checkpoint, recipe.trusted)
+    return recipe.pretrained or TrainedHere()
 
 
 def _training(recipe: SystemRecipe, parent: System | None, is_pretrained: bool) -> Training:

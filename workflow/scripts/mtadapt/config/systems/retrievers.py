@@ -1,9 +1,9 @@
 """Filling in and checking what a system retrieves, and how."""
 
-from dataclasses import dataclass
-from typing import NamedTuple, get_args
+from dataclasses import dataclass, replace
+from typing import Self, get_args
 
-from mtadapt.config.schema.retrieval import ENCODER, Priming, Retrieval, WordMethod
+from mtadapt.config.schema.retrieval import ENCODER, Adapt, Priming, Retrieval, WordMethod
 from mtadapt.config.schema.systems import SystemDecode, SystemRecipe
 from mtadapt.errors import UserError
 
@@ -12,7 +12,8 @@ PRIMED_SHARE = 0.8
 LEAST_FUZZY_MATCH = 0.4
 
 
-class Retriever(NamedTuple):
+@dataclass(frozen=True)
+class Retriever:
     """Finds the `k` nearest sentences of some corpora."""
 
     method: str
@@ -26,14 +27,29 @@ class Retriever(NamedTuple):
 
     @property
     def word_method(self) -> WordMethod | None:
-        return next((own for own in get_args(WordMethod) if own == self.method), None)
+        return next((method for method in get_args(WordMethod) if method == self.method), None)
+
+    def _replace(self, k: int) -> Self:
+        return replace(self, k=k)
+
+
+@dataclass(frozen=True)
+class PrimingRetriever(Retriever):
+    settings: Priming
+
+
+@dataclass(frozen=True)
+class AdaptingRetriever(Retriever):
+    settings: Adapt
+    to: str
+    """The corpus or group whose neighbours are trained on."""
 
 
 @dataclass(frozen=True)
 class Retrievers:
-    priming: Retriever | None = None
-    adapting: Retriever | None = None
-    decoding: Retriever | None = None
+    priming: PrimingRetriever | None = None
+    adapting: AdaptingRetriever | None = None
+    decoding: PrimingRetriever | None = None
 
     def in_use(self) -> list[Retriever]:
         return [
@@ -43,7 +59,8 @@ class Retrievers:
 
 def with_priming_defaults(recipe: SystemRecipe, is_pretrained: bool, where: str) -> SystemRecipe:
     """By default, a primed system has the updates and epochs of the same system unprimed."""
-    if not (priming := recipe.priming):
+    priming = recipe.priming
+    if not priming:
         return recipe
     # A study's system leaves the paper's recipe when a user gives it another retriever or parent.
     has_the_papers_parts = (priming.retriever or ENCODER) == ENCODER and not is_pretrained
@@ -65,7 +82,8 @@ def resolve_retrievers(recipe: SystemRecipe, where: str) -> Retrievers:
     defaults = Retrieval(encoder=recipe.parent, store=tuple(recipe.train) or None)
     priming = adapting = decoding = None
     if recipe.priming:
-        priming = decoding = _retriever(recipe.priming, defaults, f"{where}.priming")
+        found = _retriever(recipe.priming, defaults, f"{where}.priming")
+        priming = decoding = PrimingRetriever(**vars(found), settings=recipe.priming)
         defaults = Retrieval(
             retriever=priming.method,
             encoder=priming.encoder or recipe.parent,
@@ -73,8 +91,8 @@ def resolve_retrievers(recipe: SystemRecipe, where: str) -> Retrievers:
         )
         _check_enough_neighbours(recipe.priming, where)
         if recipe.decode.datastore:
-            decoding = priming._replace(
-                datastore=recipe.decode.datastore, where=f"{where}.decode.store"
+            decoding = replace(
+                priming, datastore=recipe.decode.datastore, where=f"{where}.decode.store"
             )
     elif asked := _priming_asked(recipe.decode):
         raise UserError(
@@ -87,7 +105,8 @@ def resolve_retrievers(recipe: SystemRecipe, where: str) -> Retrievers:
                 f"{where}.adapt needs `from`, the system to fine-tune, and `adapt.to`, the text "
                 "to adapt it to."
             )
-        adapting = _retriever(recipe.adapt, defaults, f"{where}.adapt")
+        found = _retriever(recipe.adapt, defaults, f"{where}.adapt")
+        adapting = AdaptingRetriever(**vars(found), settings=recipe.adapt, to=recipe.adapt.to)
     return Retrievers(priming, adapting, None if recipe.decode.primed is False else decoding)
 
 

@@ -13,11 +13,23 @@ from mtadapt.errors import UserError
 
 
 @dataclass(frozen=True)
+class TrainedHere:
+    """The origin of a model that we train, from scratch or from its parent."""
+
+
+@dataclass(frozen=True)
+class OutsideCheckpoint:
+    path: str
+    trusted: bool
+
+
+@dataclass(frozen=True)
 class System:
     """A system with one model, which we train unless it comes from elsewhere."""
 
     name: str
     langs: tuple[str, str]
+    origin: TrainedHere | OutsideCheckpoint | PretrainedRecipe
     parent: "System | None"
     train: list[str]
     dev: list[str]
@@ -37,13 +49,22 @@ class System:
     priming: Priming | None
     adapt: Adapt | None
     retrievers: Retrievers
-    checkpoint: str | None = None
-    trusted: bool = False
-    pretrained: PretrainedRecipe | None = None
 
     @property
     def is_trained_here(self) -> bool:
-        return not self.checkpoint and not self.pretrained
+        return isinstance(self.origin, TrainedHere)
+
+    @property
+    def checkpoint(self) -> str | None:
+        return self.origin.path if isinstance(self.origin, OutsideCheckpoint) else None
+
+    @property
+    def trusted(self) -> bool:
+        return isinstance(self.origin, OutsideCheckpoint) and self.origin.trusted
+
+    @property
+    def pretrained(self) -> PretrainedRecipe | None:
+        return self.origin if isinstance(self.origin, PretrainedRecipe) else None
 
     @property
     def members(self) -> list["System"]:

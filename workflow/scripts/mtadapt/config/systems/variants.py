@@ -1,20 +1,15 @@
 """The systems that a list of seeds or a sweep stands for."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
-from functools import cache, reduce
-from itertools import product
+from functools import cache
 from typing import Any, NamedTuple
 
-from mtadapt.config.schema.base import overlay, parse
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.schema.tables import Row, Sweep
 from mtadapt.config.systems.recipes import Recipes
 from mtadapt.errors import UserError
-from mtadapt.store.files import Json
-
-_NOT_SWEPT = ("like", "from", "members", "seeds", "needs", "outputs")
 
 
 class Contest(NamedTuple):
@@ -41,22 +36,18 @@ class Variants:
         """Its systems, and the one that stands for whichever of them wins."""
         where = f"tables.{table}.sweep"
         self._recipes.require(sweep.system, f"{where}.system")
-        for top in (own.partition(".")[0] for own in sweep.settings):
-            if top in _NOT_SWEPT:
-                raise UserError(f"{where}: `{top}` cannot be swept. List the systems.")
-        names = [
-            self._add_point(sweep.system, dict(zip(sweep.settings, values, strict=True)), where)
-            for values in product(*sweep.settings.values())
-        ]
+        names = []
+        for point in sweep.points(where):
+            name = _name(sweep.system, _labels(point, sweep.settings))
+            self._recipes.add(name, {**point.stated(), "like": sweep.system}, where)
+            names.append(name)
         self._swept[table] = candidates = list(dict.fromkeys([sweep.system, *names]))
         winner = sweep.winner or f"{table}_winner"
         is_taken = winner in self._recipes.owners
         if is_taken and sweep.winner:
             raise UserError(f"{where}.winner: there is a system '{winner}' already. Rename one.")
         if not is_taken and (sweep.winner or self._can_choose(sweep)):
-            self._recipes.add(
-                winner, {"like": sweep.system, "seeds": []}, where, f"made by {where}"
-            )
+            self._recipes.add(winner, {"like": sweep.system, "seeds": []}, where)
             self.contests[winner] = Contest(candidates, sweep.by, where)
             self.winners[table] = winner
 
@@ -71,17 +62,6 @@ class Variants:
         stated = self._recipes.copied(sweep.system).values
         has_dev = stated.get("dev") or stated.get("from")
         return bool(has_dev) and {"dev", "direction"}.isdisjoint(sweep.settings)
-
-    def _add_point(self, system: str, values: Json, where: str) -> str:
-        nested = [reduce(_under, reversed(key.split(".")), value) for key, value in values.items()]
-        recipe = parse(SystemRecipe, overlay(*nested), where)
-        name = _name(system, _labels(recipe, values))
-        self._recipes.add(name, {**recipe.stated(), "like": system}, where, f"made by {where}")
-        # A value's name once followed its spelling, as in `1e-3`.
-        as_spelt = _name(system, {key: _as_text(value, str) for key, value in values.items()})
-        if as_spelt != name and len(values) == 1:
-            self._recipes.add(as_spelt, {"like": name}, where, f"made by {where}")
-        return name
 
     def _by_seed(self, name: str) -> dict[int, str]:
         """A copy is fine-tuned from its parent's copy of the same seed, if there is one."""
@@ -98,16 +78,14 @@ class Variants:
         return names
 
 
-def _under(value: Any, key: str) -> Json:
-    return {key: value}
-
-
 def _labels(recipe: SystemRecipe, settings: Iterable[str]) -> dict[str, str]:
-    values: Any = recipe.model_dump(by_alias=True)
-    return {
-        key: _as_text(reduce(lambda own, part: (own or {}).get(part), key.split("."), values))
-        for key in settings
-    }
+    labels, values = {}, recipe.model_dump(by_alias=True)
+    for path in settings:
+        value: Any = values
+        for key in path.split("."):
+            value = (value or {}).get(key)
+        labels[path] = _as_text(value)
+    return labels
 
 
 def _name(system: str, labels: dict[str, str]) -> str:
@@ -115,14 +93,13 @@ def _name(system: str, labels: dict[str, str]) -> str:
     return "_".join([system, *words])
 
 
-def _as_text(value: Any, of_float: Callable[[float], str] | None = None) -> str:
+def _as_text(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(_as_text(own, of_float) for own in value) or "none"
-    if isinstance(value, dict) and not of_float:
-        stated = (f"{key} {_as_text(own)}" for key, own in value.items() if own is not None)
-        return ", ".join(stated)
+        return ", ".join(map(_as_text, value)) or "none"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_as_text(v)}" for key, v in value.items() if v is not None)
     if isinstance(value, float):
-        return of_float(value) if of_float else f"{Decimal(str(value)).normalize():f}"
+        return f"{Decimal(str(value)).normalize():f}"
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 
