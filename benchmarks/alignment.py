@@ -44,8 +44,10 @@ def main() -> None:
             if name == "text-berg":
                 corpus, gold = text_berg(arguments.mirror)
             else:
-                corpus, gold = _joined_and_dropped(Plan(config, STUDIES, folder), int(name), folder)
-            plan = Plan(config | {"corpora": {"documents": corpus}}, STUDIES, folder)
+                corpus, gold = _joined_and_dropped(
+                    Plan.load(config, STUDIES, folder), int(name), folder
+                )
+            plan = Plan.load(config | {"corpora": {"documents": corpus}}, STUDIES, folder)
             print(f"{name}: {_measured(plan, gold)}", flush=True)
 
 

@@ -18,11 +18,12 @@ from rapidfuzz.distance import Levenshtein
 
 from benchmarks.inputs import LANGS, STUDIES, built, run_step
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.text import batched, words_and_numbers
+from mtadapt.corpora.text import batched
 from mtadapt.plan.plan import Plan
 from mtadapt.retrieval import neighbours
 from mtadapt.store.artefacts import with_upstream
 from mtadapt.store.files import Json, write_lines
+from mtadapt.words import words_and_numbers
 
 REAL = ["medline", "newstest2012_en_fr", "newstest2013_en_fr", "multi30k_en_fr", "tatoeba_en_fr"]
 QUERIES, LEAST_SIMILARITY, QUERIES_AT_ONCE = 1000, 0.5, 100
@@ -36,7 +37,7 @@ def main() -> None:
     arguments = parser.parse_args()
     config = {"data": "public", "studies": [], "mirror": arguments.mirror}
     with tempfile.TemporaryDirectory() as folder:
-        plan = Plan(config, STUDIES, Path(folder))
+        plan = Plan.load(config, STUDIES, Path(folder))
         corpora = (Corpus(built(plan, plan.corpora.imported(name))) for name in REAL)
         real = [line.split() for corpus in corpora for line in corpus.side("en")]
         for row in measure(real, arguments.pairs, config, Path(folder)):
@@ -47,7 +48,7 @@ def measure(real: Sequence[list[str]], pairs: int, config: Json, folder: Path) -
     for seed, (name, count) in enumerate({"memory": pairs, "queries": QUERIES}.items()):
         write_lines(folder / f"{name}.en", _edited(real, count, Random(seed)))
         write_lines(folder / f"{name}.fr", (f"{name} {number}" for number in range(count)))
-    plan = Plan(config | _own_config(folder, pairs), STUDIES, folder)
+    plan = Plan.load(config | _own_config(folder, pairs), STUDIES, folder)
     system = plan.trained["primed"]
     retriever = system.retrievers.priming
     assert retriever

@@ -15,10 +15,10 @@ from benchmarks.inputs import STUDIES, built
 from mtadapt.corpora.cleaning.language_filter import LanguageFilter
 from mtadapt.corpora.cleaning.language_id import FastTextIdentifier, Identifier, LangidIdentifier
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.text import count_words
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.corpora import CleanSpec
 from mtadapt.store.files import Json
+from mtadapt.words import count_words
 
 PLANTED, FEWEST_WORDS_OF_A_LONG_LINE = 1000, 5
 FOREIGN = {
@@ -48,7 +48,7 @@ def main() -> None:
             corpora[names[-1]] = {"path": paths, "langs": list(paths)}
     config: Json = {"data": "public", "studies": [], "mirror": arguments.mirror, "corpora": corpora}
     with tempfile.TemporaryDirectory() as scratch:
-        plan = Plan(config, STUDIES, Path(scratch))
+        plan = Plan.load(config, STUDIES, Path(scratch))
         foreign = {lang: list(_read(plan, name).side(lang)) for lang, name in FOREIGN.items()}
         identifiers: list[Identifier] = [_lid176(plan), LangidIdentifier()]
         for given, name in zip(arguments.corpora, names, strict=True):

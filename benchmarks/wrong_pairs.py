@@ -44,7 +44,9 @@ def main() -> None:
     config |= {"sentence_model_int8": arguments.int8}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        whole = Plan(config | {"corpora": {"tico19_en_fr": {"leave_out": []}}}, STUDIES, folder)
+        whole = Plan.load(
+            config | {"corpora": {"tico19_en_fr": {"leave_out": []}}}, STUDIES, folder
+        )
         for name in arguments.texts:
             pairs = texts[name](whole)
             similarities = _similarities(pairs, name, config, folder)
@@ -77,7 +79,7 @@ def _similarities(pairs: list[Pair], name: str, config: Json, folder: Path) -> n
     write_lines(folder / f"{name}.{LANGS[0]}", (pair.source for pair in pairs))
     write_lines(folder / f"{name}.{LANGS[1]}", (pair.target for pair in pairs))
     corpus = {"path": f"{folder}/{name}.{{lang}}", "langs": LANGS}
-    plan = Plan(config | {"corpora": {"pairs": corpus}}, STUDIES, folder)
+    plan = Plan.load(config | {"corpora": {"pairs": corpus}}, STUDIES, folder)
     return read_similarities(built(plan, shard) for shard in plan.corpora.similarities("pairs"))
 
 

@@ -8,11 +8,12 @@ import pytest
 from rapidfuzz.distance import Levenshtein
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.text import batched, fingerprint, first_fingerprint, words_and_numbers
+from mtadapt.corpora.text import batched, fingerprint, first_fingerprint
 from mtadapt.retrieval import matching
 from mtadapt.retrieval.matching import Matcher
 from mtadapt.retrieval.twins import are_twins, fingerprints_of
 from mtadapt.retrieval.word_index import Lines, WordIndex
+from mtadapt.words import words_and_numbers
 
 
 def segments(lines):

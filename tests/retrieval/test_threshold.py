@@ -68,7 +68,7 @@ def test_the_trials_translate_as_the_threshold_then_does(project):
     project.write_sample("tune", 2, 3)
     table = project.table(project.build("thresholds/mine.tsv"))
     plan = project.plan()
-    spec = plan.priming.threshold(plan.trained["mine"]).spec
+    spec = plan.evaluations.threshold(plan.trained["mine"]).spec
     outputs = [project.lines(file.path) for file in (*spec.unprimed, *spec.primed)]
     min_sim = float(table[len(table) // 2]["min_sim"])
     similarities = np.load(project.build("neighbours/mine/tune.npy"))["similarity"][:, :3]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from mtadapt.corpora.aligning import aligner
 from mtadapt.corpora.aligning.search import Band, Link, best_links
-from mtadapt.corpora.aligning.sides import Embedding, Side, TokenStates, unit
+from mtadapt.corpora.aligning.sides import Side, TokenStates
+from mtadapt.corpora.embeddings import Embedding, unit
 
 SHAPES = [(1, 1), (1, 2), (3, 1)]
 

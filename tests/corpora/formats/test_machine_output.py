@@ -2,10 +2,10 @@
 
 import pytest
 
-from mtadapt.corpora.formats.states import BY_MACHINE
 from mtadapt.corpora.reading.importing import NothingUsableError
 from mtadapt.documents.formats import xliff
 from mtadapt.documents.formats.names import Document
+from mtadapt.formats.states import BY_MACHINE
 from mtadapt.translator.bilingual_files import read_entries
 from mtadapt.translator.markup.inline import Recalled
 

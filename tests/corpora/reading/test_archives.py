@@ -6,8 +6,8 @@ import tarfile
 
 import pytest
 
-from mtadapt.corpora import limits
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 from projects import texts, zipped
 
 SIDES = {"set/a.en": "yes\n", "set/a.fr": "oui\n"}

@@ -11,6 +11,11 @@ _LEAST_LIKENESS = 0.75
 class UserError(Exception):
     """The message names the file or key at fault, and says what to do."""
 
+    def __init__(self, problem: str, advice: str = "") -> None:
+        """`advice` names config keys. A caller whose file is in no config shows only `problem`."""
+        super().__init__(f"{problem} {advice}" if advice else problem)
+        self.problem = problem
+
 
 class DamagedFileError(UserError):
     def __init__(self, path: object) -> None:
@@ -27,7 +32,8 @@ def unknown(kind: str, name: object, known: Iterable[str], most: int = MOST_CHOI
     by_lower_case = {choice.lower(): choice for choice in choices}
     typed = str(name).lower()
     swapped = [choice for choice in by_lower_case if sorted(choice) == sorted(typed)]
-    if nearest := get_close_matches(typed, by_lower_case, 1, _LEAST_LIKENESS) or swapped:
+    nearest = get_close_matches(typed, by_lower_case, 1, _LEAST_LIKENESS) or swapped
+    if nearest:
         return f"{complaint}; did you mean '{by_lower_case[nearest[0]]}'?"
     if not choices:
         return f"{complaint}; none is defined."

@@ -7,8 +7,9 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 
-from mtadapt.corpora.text import count_words, letters_of, words_and_numbers
+from mtadapt.corpora.text import letters_of
 from mtadapt.languages import characters_per_word
+from mtadapt.words import count_words, words_and_numbers
 
 # Shorter ones, such as "Yes." or "Materials and methods", turn up in unrelated text.
 FEWEST_WORDS_AS_A_SENTENCE = 4

@@ -8,7 +8,10 @@ from typing import TypeVar
 
 import xxhash
 
-from mtadapt.languages import characters_per_word
+from mtadapt.words import count_words as count_words  # noqa: PLC0414
+from mtadapt.words import folded
+from mtadapt.words import words_and_numbers as words_and_numbers  # noqa: PLC0414
+from mtadapt.words import written_length as written_length  # noqa: PLC0414
 
 # Other tools take these for the end of a line or of a field.
 _SEPARATORS = re.compile(r"[\0\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
@@ -20,13 +23,6 @@ _BEFORE_A_DIGIT = re.compile(r"[.,:/<>≤≥±−‐–-]=?(?= *\d)")
 # Capitals, which folded text lacks. A decimal point and a decimal comma are one.
 _BETWEEN_DIGITS = {".": "P", ",": "P", ":": "C", "/": "S", **dict.fromkeys("-−‐–", "D")}
 _COMPARISONS = {"<": "L", ">": "G", "≤": "LE", "<=": "LE", "≥": "GE", ">=": "GE", "±": "M"}
-# Not \W, which would cut words at the vowel signs of Indian scripts.
-_NO_PART_OF_A_WORD = r"\s!-/:-@\[-^`{-~¡«»¿।\u2000-\u206f\u3000-\u303f"
-# A Chinese or Japanese character counts as a word.
-_WORD_OR_NUMBER = re.compile(
-    rf"[\u3040-\u9fff]|(?:[^{_NO_PART_OF_A_WORD}\u3040-\u9fff]+|(?<=\d)[.,](?=\d))+"
-)
-_IDEOGRAPH = re.compile(r"[\u3040-\u9fff]")
 # Gale and Church (1993): a translation's length varies by this much for each character.
 LENGTH_VARIANCE = 6.8
 
@@ -44,21 +40,12 @@ def fingerprint(text: str) -> int:
 
 def letters_of(text: str) -> bytes:
     """A sentence without case, spacing or any punctuation that is no part of a number."""
-    return _letters(_BEFORE_A_DIGIT.sub(_as_a_letter, _folded(text)), _signs_of_letters)
+    return _letters(_BEFORE_A_DIGIT.sub(_as_a_letter, folded(text)), _signs_of_letters)
 
 
 def first_fingerprint(text: str) -> int:
     """As the first release stored it, which took `2,5 mg` for `25 mg` and ignored vowel signs."""
-    return _hash(_letters(_folded(text), ""))
-
-
-def words_and_numbers(text: str) -> list[str]:
-    """Without case or punctuation."""
-    return _WORD_OR_NUMBER.findall(_folded(text))
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    return _hash(_letters(folded(text), ""))
 
 
 def _as_a_letter(mark: re.Match[str]) -> str:
@@ -76,12 +63,13 @@ def _signs_of_letters(others: re.Match[str]) -> str:
     return "".join(sign for sign in signs if unicodedata.category(sign).startswith("M"))
 
 
-def _letters(folded: str, for_others: str | Callable[[re.Match[str]], str]) -> bytes:
+def _letters(text: str, for_others: str | Callable[[re.Match[str]], str]) -> bytes:
     # Bytes are dropped many times faster than a pattern matches, and mostly nothing else is left.
-    letters = folded.encode().translate(None, _ASCII_MARKS)
-    if not letters.isascii() and not (rest := letters.decode()).isalnum():
-        letters = _NOT_ALPHANUMERIC.sub(for_others, rest).encode()
-    return letters
+    letters = text.encode().translate(None, _ASCII_MARKS)
+    if letters.isascii():
+        return letters
+    rest = letters.decode()
+    return letters if rest.isalnum() else _NOT_ALPHANUMERIC.sub(for_others, rest).encode()
 
 
 def _hash(letters: bytes) -> int:
@@ -95,17 +83,6 @@ def exact_hash(texts: Iterable[str]) -> int:
 def line_mark(texts: Iterable[str], document: str) -> str:
     """What a held-out line is known by."""
     return f"{exact_hash([document, *texts]):016x}"
-
-
-def count_words(text: str, lang: str) -> int:
-    if per_word := characters_per_word(lang):
-        return -(-len(text) // per_word)
-    return len(text.split())
-
-
-def written_length(text: str) -> int:
-    """In characters, of which a Chinese or Japanese one says about as much as three letters."""
-    return len(text) if text.isascii() else len(text) + 2 * len(_IDEOGRAPH.findall(text))
 
 
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:

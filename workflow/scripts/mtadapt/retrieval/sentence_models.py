@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from mtadapt.corpora.aligning.search import Floats
-from mtadapt.corpora.aligning.sides import Embedding, unit
 from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.embeddings import Embedding, Floats, unit
 from mtadapt.corpora.text import batched
 from mtadapt.errors import UserError
 from mtadapt.installation import SENTENCE_MODELS_ARE_MISSING

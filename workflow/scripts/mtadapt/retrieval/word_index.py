@@ -9,9 +9,10 @@ import xxhash
 from numpy.typing import NDArray
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.text import exact_hash, words_and_numbers
+from mtadapt.corpora.text import exact_hash
 from mtadapt.retrieval.twins import Fingerprints, fingerprints_of
 from mtadapt.store.files import Json, atomic_path
+from mtadapt.words import words_and_numbers
 
 # BM25's usual constants
 SATURATION, LENGTH_WEIGHT = 1.5, 0.75

@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpora.aligning.search import Band, Floats, Link, best_links
-from mtadapt.corpora.aligning.sides import Side, unit
+from mtadapt.corpora.aligning.search import Band, Link, best_links
+from mtadapt.corpora.aligning.sides import Side
 from mtadapt.corpora.aligning.token_matches import token_matches
+from mtadapt.corpora.embeddings import Floats, unit
 from mtadapt.corpora.text import LENGTH_VARIANCE
 
 LONGEST_SPAN = 5

@@ -12,10 +12,11 @@ import numpy as np
 
 from mtadapt.corpora.aligning import aligner
 from mtadapt.corpora.aligning.search import Link
-from mtadapt.corpora.aligning.sides import Embedding, Side, TokenStates
+from mtadapt.corpora.aligning.sides import Side, TokenStates
 from mtadapt.corpora.corpus import LABEL, Segment
-from mtadapt.corpora.text import words_and_numbers, written_length
+from mtadapt.corpora.embeddings import Embedding
 from mtadapt.languages import space_between_sentences
+from mtadapt.words import words_and_numbers, written_length
 
 Embed = Callable[[Sequence[str]], Iterable[Embedding]]
 # Short passages are embedded together, so that a batch has sentences of like length.

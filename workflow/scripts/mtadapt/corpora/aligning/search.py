@@ -6,7 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from mtadapt.corpora.embeddings import Floats
+
 Shape = tuple[int, int]
 """How many sentences a link takes from each side."""
 Gains = Callable[[range, range], Floats]

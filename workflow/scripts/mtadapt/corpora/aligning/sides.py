@@ -3,21 +3,12 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import IO, NamedTuple
+from typing import IO
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpora.aligning.search import Floats
-
-
-class Embedding(NamedTuple):
-    sentence: Floats
-    tokens: Floats
-
-
-def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-9))
+from mtadapt.corpora.embeddings import Embedding, Floats, unit
 
 
 class TokenStates:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpora.text import exact_hash, written_length
+from mtadapt.corpora.text import exact_hash
+from mtadapt.words import written_length
 
 SHIFTS = (1, -1, 2, -2)
 LEAST_EVIDENCE = 15

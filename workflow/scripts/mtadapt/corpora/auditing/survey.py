@@ -9,9 +9,10 @@ import numpy as np
 from mtadapt.corpora.auditing.misalignment import shifted_runs
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.parallel import each_with_result
-from mtadapt.corpora.text import batched, count_words
+from mtadapt.corpora.text import batched
 from mtadapt.progress import Progress
 from mtadapt.store.files import Json
+from mtadapt.words import count_words
 
 LINES_AT_ONCE = 20_000
 MOST_RUNS_LISTED = 200

@@ -6,10 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.markup import elements, line_of, text_of
 from mtadapt.corpora.formats.passages import safe_pairs
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.running_text import sentences_of
+from mtadapt.formats.xml import line_of, text_of
 
 
 class _Passage(NamedTuple):
@@ -36,7 +36,7 @@ def read(source: Source) -> Iterator[Segment]:
 
 
 def _passages(source: Source) -> Iterator[_Passage]:
-    for document in elements(source.paths[0], "document"):
+    for document in source.elements("document"):
         for passage in document.iterfind("passage"):
             infons = {
                 infon.get("key"): infon.text or ""

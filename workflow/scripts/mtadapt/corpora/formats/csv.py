@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 
 DELIMITERS = ",;\t"
 ROWS_TRIED = 50

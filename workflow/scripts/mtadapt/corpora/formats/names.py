@@ -3,6 +3,8 @@
 from pathlib import PurePosixPath
 from typing import Literal
 
+from mtadapt.formats.suffixes import SUFFIXES
+
 Format = Literal[
     "plain",
     "blocks",
@@ -36,10 +38,8 @@ OF_RECORDS = ("json", "jsonl", "parquet")
 OF_ABSTRACTS = ("blocks", "wmt_biomedical", "bioc", "pubmed")
 
 _BY_SUFFIX = {
-    **{name: name for name in (*OF_ROWS, *OF_RECORDS, "tmx", "xliff", "sgml")},
-    **{name: name for name in ("po", "tbx", "srt", "vtt", "docx")},
-    **dict.fromkeys(("xlf", "sdlxliff", "mqxliff", "mxliff", "txlf"), "xliff"),
-    "pot": "po",
+    **{name: name for name in (*OF_ROWS, *OF_RECORDS, "tmx", "sgml", "tbx", "vtt")},
+    **{suffix[1:]: name for name, suffixes in SUFFIXES.items() for suffix in suffixes},
     "xlsm": "xlsx",
     "sgm": "sgml",
     "ndjson": "jsonl",

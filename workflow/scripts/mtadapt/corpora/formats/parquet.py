@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.records import Record, segments
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.files import Member
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 
 ROWS_AT_ONCE = 256
 

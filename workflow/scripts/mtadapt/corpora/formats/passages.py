@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from mtadapt.corpora.aligning.by_length import (
+from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.formats.by_length import (
     MOST_DEVIATIONS,
     MOST_RATIO,
     Span,
     deviations,
     safe_links,
 )
-from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.running_text import label_inline_headings
-from mtadapt.corpora.text import written_length
 from mtadapt.languages import space_between_sentences
+from mtadapt.words import written_length
 
 
 def safe_pairs(source: Source, sides: Sequence[Sequence[str]], place: Segment) -> Iterator[Segment]:

@@ -4,16 +4,14 @@ In one catalogue, a message is in one language and its translation in the header
 catalogue for each language, the translations of one message make a pair.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
-
-import polib
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.files import Readable
 from mtadapt.corpora.text import one_line
-from mtadapt.errors import UserError
+from mtadapt.formats.po import catalogue_of
 from mtadapt.languages import among, language_among
 
 # Which of more is the singular, or the plain plural, differs by language.
@@ -24,17 +22,9 @@ def read(source: Source) -> Iterator[Segment]:
     return _of_one_catalogue(source) if len(source.paths) == 1 else _of_two_catalogues(source)
 
 
-def catalogue_of(lines: Iterable[str], name: object) -> Any:
-    try:
-        # polib would take a text without a line end for a file's name.
-        return polib.pofile("".join(f"{one_line(line)}\n" for line in lines))
-    except (OSError, ValueError) as error:
-        raise UserError(f"{name} is no valid PO file ({error}). Check it with msgfmt.") from error
-
-
 def _of_one_catalogue(source: Source) -> Iterator[Segment]:
     file = source.paths[0]
-    catalogue = catalogue_of(source.lines(file), file)
+    catalogue = catalogue_of(map(one_line, source.lines(file)), file)
     target = source.language(catalogue.metadata.get("Language")) or source.langs[-1]
     translated_into = among(target, source.langs) or language_among(target, source.langs)
     other = next((lang for lang in source.langs if lang != translated_into), "")
@@ -78,7 +68,7 @@ class _Side:
     """One language's catalogue, by each message's context and id."""
 
     def __init__(self, source: Source, file: Readable, lang: str) -> None:
-        catalogue = catalogue_of(source.lines(file), file)
+        catalogue = catalogue_of(map(one_line, source.lines(file)), file)
         if stated := catalogue.metadata.get("Language"):
             side = source.of([file], langs=[lang])
             side.require_languages({side.language(stated)})

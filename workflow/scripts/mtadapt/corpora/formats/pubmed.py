@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import LABEL, Segment
-from mtadapt.corpora.formats.markup import Element, elements, line_of, text_of
 from mtadapt.corpora.formats.passages import safe_pairs
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.running_text import at_headings, sentences_of
+from mtadapt.formats.xml import Element, line_of, text_of
 
 
 class _Part(NamedTuple):
@@ -17,7 +17,7 @@ class _Part(NamedTuple):
 
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
-    for record in elements(source.paths[0], "PubmedArticle", "PubmedBookArticle"):
+    for record in source.elements("PubmedArticle", "PubmedBookArticle"):
         titles, abstracts = _titles(record, source), _abstracts(record, source)
         seen.update(titles, abstracts)
         place = Segment((), line_of(record), record.findtext("*/PMID") or "", source.section)

@@ -7,12 +7,12 @@ from typing import Any
 
 import ijson
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.files import read_pieces
 from mtadapt.errors import UserError, unknown
+from mtadapt.formats import limits
 from mtadapt.languages import spellings
 
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}

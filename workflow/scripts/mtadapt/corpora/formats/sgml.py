@@ -6,11 +6,11 @@ from itertools import zip_longest
 from typing import NamedTuple
 from xml.sax.saxutils import unescape
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.files import Readable
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 
 _TAG = re.compile(r"<(doc|seg|/seg)\b([^<>]*)>", re.IGNORECASE)
 _ID = re.compile(r"""\b(?:doc)?id\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mtadapt.corpora.formats.options import ReadingOptions
-from mtadapt.corpora.reading.files import Readable, read_lines
+from mtadapt.corpora.reading.files import Readable, open_bytes, read_lines
 from mtadapt.errors import UserError
+from mtadapt.formats.xml import Element, streamed
 from mtadapt.languages import among, difference, in_full, language_among, standard
 
 EXAMPLES_PER_REASON = 20
@@ -44,6 +45,10 @@ class Source(ReadingOptions):
 
     def lines(self, path: Readable) -> Iterator[str]:
         return read_lines(path, self.encoding)
+
+    def elements(self, *names: str) -> Iterator[Element]:
+        with open_bytes(self.paths[0]) as stream:
+            yield from streamed(stream, self.paths[0], *names)
 
     def unequal_sides(self, counts: list[int], unit: str) -> UserError:
         sizes = " but ".join(

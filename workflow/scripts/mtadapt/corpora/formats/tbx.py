@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.markup import XML_LANG, Element, elements, line_of, text_of
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.formats.varieties import Version, chosen_versions
+from mtadapt.formats.xml import XML_LANG, Element, line_of, text_of
 
 _NOT_TO_BE_USED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
 
 
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
-    for concept in elements(source.paths[0], "termEntry", "conceptEntry"):
+    for concept in source.elements("termEntry", "conceptEntry"):
         versions = [
             Version(section.get(XML_LANG, ""), _best_term(section), section)
             for section in concept.iter("{*}langSet", "{*}langSec")

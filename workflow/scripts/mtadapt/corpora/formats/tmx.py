@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.inline_codes import text_without_codes, without_omegat_tags
-from mtadapt.corpora.formats.markup import XML_LANG, elements, line_of
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.formats.states import BY_MACHINE, is_unreviewed_in_tmx
 from mtadapt.corpora.formats.varieties import Version, chosen_versions
+from mtadapt.formats.inline_codes import text_without_codes, without_omegat_tags
+from mtadapt.formats.states import BY_MACHINE, is_unreviewed_in_tmx
+from mtadapt.formats.xml import XML_LANG, line_of
 
 
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
     is_omegats, reads_only_sources = False, False
-    for unit in elements(source.paths[0], "header", "tu"):
+    for unit in source.elements("header", "tu"):
         if unit.tag.endswith("header"):
             is_omegats = unit.get("creationtool", "").lower().startswith("omegat")
             reads_only_sources = source.langs == [source.language(unit.get("srclang"))]

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _UNCLOSED = re.compile(r'"(?:[^"]|"")*')

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mtadapt.corpora.formats.markup import Element
 from mtadapt.corpora.formats.source import Source
+from mtadapt.formats.xml import Element
 from mtadapt.languages import difference, in_full, language_among, remoteness
 
 

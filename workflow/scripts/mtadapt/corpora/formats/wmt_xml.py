@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.formats.markup import Element, elements, line_of, text_of
 from mtadapt.corpora.formats.source import Source
 from mtadapt.errors import UserError
+from mtadapt.formats.xml import Element, line_of, text_of
 
 
 def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
     translators: set[str] = set()
-    for document in elements(source.paths[0], "doc"):
+    for document in source.elements("doc"):
         versions: dict[str, dict[str | None, Element]] = {}
         for version in [*document.iterfind("src"), *document.iterfind("ref")]:
             lang, translator = source.language(version.get("lang")), version.get("translator")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import PureWindowsPath
 
 from mtadapt.corpora.corpus import UNNAMED, Segment
-from mtadapt.corpora.formats.inline_codes import text_without_codes
-from mtadapt.corpora.formats.markup import Element, elements, line_of
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.formats.states import xliff_fault
+from mtadapt.formats.inline_codes import text_without_codes
+from mtadapt.formats.states import xliff_fault
+from mtadapt.formats.xml import Element, line_of
 
 _LANGUAGE_ATTRIBUTES = (("source-language", "srcLang"), ("target-language", "trgLang"))
 # What tools call a file of any project. Two of one name are not the same document.
@@ -48,7 +48,7 @@ def read(source: Source) -> Iterator[Segment]:
 
 
 def _units(source: Source) -> Iterator[Element]:
-    return elements(source.paths[0], "trans-unit", "unit")
+    return source.elements("trans-unit", "unit")
 
 
 def _inherited(unit: Element) -> dict[str, str]:

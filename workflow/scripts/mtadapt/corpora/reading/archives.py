@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.reading.files import Member, reading
 from mtadapt.corpora.reading.patterns import matching
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 
 MOST_NAMES_LISTED = 8
 

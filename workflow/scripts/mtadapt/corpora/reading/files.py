@@ -1,24 +1,21 @@
 """Opening users' files."""
 
 import io
-import re
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from lzma import LZMAError
 from pathlib import Path
 from typing import IO, Any
 
 from xopen import xopen
 
-from mtadapt.corpora import limits
 from mtadapt.errors import UserError
-
-_UNDECODED = re.compile(r"[\x00\udc80-\udcff]")
+from mtadapt.formats import limits
+from mtadapt.formats.text import pieces_of, require_line_feeds
 
 
 @dataclass(frozen=True)
@@ -83,33 +80,16 @@ def whole_zip(file: Readable) -> IO[bytes]:
 def read_pieces(file: Readable, encoding: str | None) -> Iterator[tuple[int, str]]:
     """Stream numbered lines with their ends. An over-long one comes in several pieces."""
     with open_bytes(file) as raw:
-        text = io.TextIOWrapper(raw, encoding or "utf-8", "surrogateescape", newline="\n")
-        number = 1
-        try:
-            for piece in iter(partial(text.readline, limits.MOST_CHARACTERS + 1), ""):
-                if _UNDECODED.search(piece):
-                    raise _wrong_encoding(file, number, encoding)
-                # Files joined with `cat` have a byte-order mark at the start of each part.
-                yield number, piece.removeprefix("\ufeff")
-                number += piece[-1] == "\n"
-        except UnicodeError:
-            raise _wrong_encoding(file, number, encoding) from None
+        yield from pieces_of(raw, file, encoding)
 
 
 def read_lines(file: Readable, encoding: str | None = None) -> Iterator[str]:
     """Stream a file's lines without their ends. Only LF ends a line."""
     previous = 0
     for number, line in read_pieces(file, encoding):
-        if number == 1 and not line.endswith("\n") and "\r" in line.strip():
-            raise limits.only_carriage_returns(file)
+        if number == 1:
+            require_line_feeds(line, file)
         if number == previous:
             raise limits.too_long(file, number)
         previous = number
         yield line.rstrip("\r\n")
-
-
-def _wrong_encoding(file: Readable, line: int, encoding: str | None) -> UserError:
-    return UserError(
-        f"{file}, line {line}: this is not {encoding or 'UTF-8'} text. Save the file as UTF-8, "
-        "or set the corpus's `encoding:` key, for instance to cp1252 or utf-16."
-    )

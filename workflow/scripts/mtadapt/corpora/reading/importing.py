@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 
-from mtadapt.corpora import limits
 from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats.names import OF_ABSTRACTS, OF_DOCUMENTS
 from mtadapt.corpora.formats.source import Source
@@ -12,6 +11,7 @@ from mtadapt.corpora.reading import unaligned
 from mtadapt.corpora.reading.running_text import label_inline_headings, split_documents
 from mtadapt.corpora.text import one_line
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 
 # Any other format has a module of its name.
 _MODULES = {

@@ -1,6 +1,5 @@
 """How far a sentence is from a domain: the cross-entropy difference of Axelrod et al. (2011)."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -15,9 +14,8 @@ from mtadapt.corpora.selecting import ngrams
 from mtadapt.corpora.selecting.ngrams import Text
 from mtadapt.corpora.selecting.selection import sample
 from mtadapt.store.files import atomic_path
+from mtadapt.words import words_of_a_language_model
 
-# A Chinese or Japanese character counts as a word. Punctuation tells of typing habits instead.
-_WORD = re.compile(r"[^\W\u3040-\u9fff]+|\w")
 _UNKNOWN, _END = np.uint64(1), np.uint64(2)
 LEAST_COUNT_IN_SEED = 2
 _MODELS = ("seed", "even", "odd")
@@ -63,13 +61,10 @@ class DomainScorer:
 
 
 def _as_text(lines: Iterable[str]) -> Text:
-    sentences = [
-        np.array(
-            [*(xxhash.xxh3_64_intdigest(w.encode()) for w in _WORD.findall(line.casefold())), _END],
-            np.uint64,
-        )
-        for line in lines
-    ]
+    sentences = []
+    for line in lines:
+        hashes = [xxhash.xxh3_64_intdigest(w.encode()) for w in words_of_a_language_model(line)]
+        sentences.append(np.array([*hashes, _END], np.uint64))
     return Text(np.concatenate(sentences), np.array(list(map(len, sentences))))
 
 

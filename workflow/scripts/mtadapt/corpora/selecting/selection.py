@@ -1,6 +1,5 @@
 """Taking part of a corpus, and gathering monolingual text for back-translation."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, groupby, pairwise
@@ -9,10 +8,10 @@ from random import Random
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.seen import Seen
 from mtadapt.corpora.text import Item, batched, exact_hash, fingerprint
+from mtadapt.words import words_of_prose
 
 LEAST_WORDS_IN_PROSE = 5
 LINES_AT_ONCE = 10_000
-_WORD = re.compile(r"[\u3040-\u9fff]{2}|[^\W\d_]{2,}")
 
 
 def share_of(segments: Iterable[Segment], start: float, end: float) -> Iterator[Segment]:
@@ -32,7 +31,7 @@ def first_sentences(segments: Iterable[Segment]) -> Iterator[Segment]:
 
 def is_prose(segment: Segment) -> bool:
     """Each side has a few words, and the sides differ."""
-    has_words = all(len(_WORD.findall(text)) >= LEAST_WORDS_IN_PROSE for text in segment.texts)
+    has_words = all(len(words_of_prose(text)) >= LEAST_WORDS_IN_PROSE for text in segment.texts)
     return has_words and len(set(segment.texts)) == len(segment.texts)
 
 

@@ -5,12 +5,12 @@ import re
 import zipfile
 import zlib
 
-from mtadapt.corpora import limits
-from mtadapt.corpora.formats.markup import Element
 from mtadapt.documents.formats import xml_trees as xml
 from mtadapt.documents.formats.docx_paragraphs import Paragraph, W
 from mtadapt.documents.formats.names import MOST_BYTES, Document, too_large
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
+from mtadapt.formats.xml import Element, parsed
 from mtadapt.languages import as_tag, language_among
 from mtadapt.translator.markup.inline import Passage, Translate
 
@@ -22,7 +22,7 @@ MOST_PARTS = 10_000
 def translate(document: Document, translate: Translate) -> bytes:
     parts = _unpacked(document)
     trees = {
-        entry: xml.parsed(content, f"{document.name}:{entry.filename}")
+        entry: parsed(content, f"{document.name}:{entry.filename}")
         for entry, content in parts.items()
         if _TEXT_PART.fullmatch(entry.filename) or entry.filename == _STYLES
     }

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from mtadapt.corpora.formats.markup import Element
 from mtadapt.documents.formats import xml_trees as xml
+from mtadapt.formats.xml import Element, local_name
 from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, with_placeholders_as_text
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -70,12 +70,12 @@ class Paragraph:
         xml.append_text(element, text)
 
     def _items(self, parent: Iterable[Element]) -> Iterator[_Text | Code]:
-        children = iter([own for own in parent if not xml.local_name(own).endswith("Pr")])
+        children = iter([own for own in parent if not local_name(own).endswith("Pr")])
         for child in children:
-            name = xml.local_name(child)
+            name = local_name(child)
             if name in _CONTAINERS:
                 opening = Code(Role.OPENS, name=name)
-                own = (each for each in child if xml.local_name(each).endswith("Pr"))
+                own = (each for each in child if local_name(each).endswith("Pr"))
                 self._containers[opening] = xml.shell_of(child, own)
                 yield from (opening, *self._items(child), Code(Role.CLOSES, name=name))
             elif _field_depth(child):
@@ -114,13 +114,11 @@ class Paragraph:
         if _is_code(run.find(f"{W}rPr/{W}rStyle")):
             yield self._keep(Code(Role.WORD, text="".join(map(str, run.itertext()))), [run])
             return
-        shaping = (
-            own for own in _children(properties) if xml.local_name(own) not in _NO_FORMATTING
-        )
+        shaping = (own for own in _children(properties) if local_name(own) not in _NO_FORMATTING)
         look = b"".join(etree.tostring(own, with_tail=False) for own in shaping)
         self._properties.setdefault(look, properties)
         for child in run:
-            name = xml.local_name(child)
+            name = local_name(child)
             if name == "t" or name in _AS_TEXT:
                 yield _Text(_AS_TEXT.get(name, child.text or ""), look)
             elif name != "rPr" and name not in _DROPPED:
@@ -161,7 +159,7 @@ def _children(properties: Element | None) -> list[Element]:
 
 def _may_raise(setting: Element) -> bool:
     """A character style may, as that of a footnote's mark does."""
-    return xml.local_name(setting) in ("vertAlign", "position", "rStyle")
+    return local_name(setting) in ("vertAlign", "position", "rStyle")
 
 
 def _has(run: Element, kind: str) -> int:

@@ -6,18 +6,20 @@ from pathlib import PurePath
 from typing import Literal, NamedTuple, cast, get_args
 
 from mtadapt.errors import UserError, unknown
+from mtadapt.formats.suffixes import SUFFIXES
+from mtadapt.formats.text import decoded
 from mtadapt.languages import difference, in_full, is_code
 from mtadapt.translator.markup.inline import Translate
 
 DocumentFormat = Literal["text", "xliff", "html", "markdown", "docx", "po", "srt"]
 BY_SUFFIX: dict[str, DocumentFormat] = {
     ".txt": "text",
-    **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf"), "xliff"),
+    **dict.fromkeys(SUFFIXES["xliff"], "xliff"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".md", ".markdown"), "markdown"),
-    **dict.fromkeys((".po", ".pot"), "po"),
-    ".docx": "docx",
-    ".srt": "srt",
+    **dict.fromkeys(SUFFIXES["po"], "po"),
+    **dict.fromkeys(SUFFIXES["docx"], "docx"),
+    **dict.fromkeys(SUFFIXES["srt"], "srt"),
 }
 _OF_PLAIN_TEXT = (".text", ".src", ".source", ".raw", ".tok", ".detok", ".in", ".out")
 # As plain text, their keys, columns and markup would be translated.
@@ -45,13 +47,7 @@ class Document(NamedTuple):
 
     def text(self) -> str:
         """With any byte-order mark, so that it is written back."""
-        try:
-            text = self.content.decode()
-        except UnicodeDecodeError as error:
-            raise self._not_utf_8(error.start) from None
-        if "\0" in text:
-            raise self._not_utf_8(self.content.index(0))
-        return text
+        return decoded(self.content, self.name)
 
     def require_language(self, code: str | None, side: int) -> None:
         """Refuse a file for another language or script. A source may be of any region."""
@@ -66,15 +62,10 @@ class Document(NamedTuple):
             f"Name a system with `direction: {'-'.join(langs)}`."
         )
 
-    def _not_utf_8(self, offset: int) -> UserError:
-        line = self.content.count(b"\n", 0, offset) + 1
-        return UserError(f"{self.name}, line {line}: this is not UTF-8. Save it as UTF-8.")
-
 
 def format_of(name: str, stated: str | None = None) -> DocumentFormat:
-    for known in get_args(DocumentFormat):
-        if stated == known:
-            return cast(DocumentFormat, known)
+    if stated in get_args(DocumentFormat):
+        return cast(DocumentFormat, stated)
     if stated:
         raise UserError(unknown("format", stated, get_args(DocumentFormat)))
     suffix = PurePath(name).suffix.lower()

@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-from mtadapt.corpora.formats.po import catalogue_of
+from mtadapt.corpora.text import one_line
 from mtadapt.documents.formats import po_plurals
 from mtadapt.documents.formats.names import Document
+from mtadapt.formats.po import catalogue_of
 from mtadapt.translator.markup.inline import Passage, Pieces, Recalled, Translate, written
 from mtadapt.translator.markup.placeholders import PRINTF
 
@@ -14,11 +15,12 @@ _NOTE, _NOTE_OF_A_MATCH = "Machine translation by mtadapt", "From the translatio
 
 
 def translate(document: Document, translate: Translate) -> bytes:
-    catalogue = catalogue_of(document.text().removeprefix("\ufeff").split("\n"), document.name)
+    lines = document.text().removeprefix("\ufeff").split("\n")
+    catalogue = catalogue_of(map(one_line, lines), document.name)
     header = catalogue.metadata
     document.require_language(header.get("X-Source-Language"), 0)
     document.require_language(header.get("Language"), 1)
-    due = [own for own in catalogue if own.msgid and not own.obsolete and not _has_translation(own)]
+    due = [entry for entry in catalogue if _is_due(entry)]
     has_plurals = any(entry.msgid_plural for entry in due)
     lang = header.get("Language") or document.langs[1]
     if (has_plurals or "Plural-Forms" in header) and not _has_its_rule(catalogue):
@@ -70,6 +72,10 @@ def _fill(entry: Any, answers: dict[str, Pieces], forms: po_plurals.Forms | None
     entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
     note = _NOTE_OF_A_MATCH if all(isinstance(pieces, Recalled) for pieces in chosen) else _NOTE
     entry.tcomment = "\n".join(filter(None, [entry.tcomment, note]))
+
+
+def _is_due(entry: Any) -> bool:
+    return bool(entry.msgid) and not entry.obsolete and not _has_translation(entry)
 
 
 def _has_translation(entry: Any) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from mtadapt.corpora.formats.subtitles import cues_of
 from mtadapt.documents.formats.names import Document
+from mtadapt.formats.subtitles import cues_of
 from mtadapt.translator.markup.inline import Code, Passage, Piece, Role, Translate, written
 
 # From under the times to a blank line, or to the next cue if that line was left out.

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from mtadapt.corpora.formats import states
-from mtadapt.corpora.formats.inline_codes import BREAK_KINDS
-from mtadapt.corpora.formats.markup import Element
 from mtadapt.documents.formats import xml_trees as xml
 from mtadapt.documents.formats.names import Document
 from mtadapt.errors import UserError
+from mtadapt.formats import states
+from mtadapt.formats.inline_codes import BREAK_KINDS
+from mtadapt.formats.xml import Element, inherited, local_name, parsed
 from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import (
     Code,
@@ -46,9 +46,9 @@ class _Task(NamedTuple):
 
 
 def translate(document: Document, translate: Translate) -> bytes:
-    root = xml.parsed(document.content, document.name)
-    if xml.local_name(root) != "xliff":
-        raise UserError(f"{document.name} is no XLIFF file: its root is <{xml.local_name(root)}>.")
+    root = parsed(document.content, document.name)
+    if local_name(root) != "xliff":
+        raise UserError(f"{document.name} is no XLIFF file: its root is <{local_name(root)}>.")
     is_first_version = not root.get("version", "1").startswith("2")
     names = ("source-language", "target-language") if is_first_version else ("srcLang", "trgLang")
     for holder in root.iter("{*}file") if is_first_version else [root]:
@@ -61,18 +61,13 @@ def translate(document: Document, translate: Translate) -> bytes:
     passages = [Passage(codes.pieces_of(task.source), task.place) for task in tasks]
     for task, pieces in zip(tasks, translate(passages), strict=True):
         codes.fill(task.target, pieces)
-        _mark_origin(task.target, isinstance(pieces, Recalled))
+        states.mark_origin(task.target, isinstance(pieces, Recalled))
     return xml.serialised(root)
 
 
 def _is_to_be_translated(unit: Element) -> bool:
     is_locked = "yes" in (unit.get("approved"), unit.get("locked")) or unit.get("state") == "final"
-    return not is_locked and _inherited(unit, "translate") != "no"
-
-
-def _inherited(element: Element, attribute: str) -> str | None:
-    stated = (own.get(attribute) for own in (element, *element.iterancestors()))
-    return next(filter(None, stated), None)
+    return not is_locked and inherited(unit, "translate") != "no"
 
 
 def _tasks(unit: Element) -> Iterator[_Task]:
@@ -99,7 +94,7 @@ def _is_due(source: Element, target: Element) -> bool:
     """Some tools fill a new target with a copy of its source."""
     is_copy = _words(source) == _words(target)
     return not _text(target) or (
-        is_copy and _inherited(target, "state") in states.UNTRANSLATED_STATES
+        is_copy and inherited(target, "state") in states.UNTRANSLATED_STATES
     )
 
 
@@ -124,21 +119,6 @@ def _new_target(source: Element, segmented: Element | None, old: Element | None)
     return target
 
 
-def _mark_origin(filled: Element, is_from_memory: bool) -> None:
-    """A target of several segments counts as a machine's if any of them is."""
-    target = next(filled.iterancestors("{*}target"), filled)
-    if (segment := next(target.iterancestors("{*}segment"), None)) is not None:
-        segment.set("state", "translated")
-        segment.set(
-            "subState", states.MEMORY_SUBSTATE if is_from_memory else states.MACHINE_SUBSTATE
-        )
-    else:
-        target.set("state", states.NEEDS_REVIEW)
-        is_recalled = is_from_memory and target.get("state-qualifier") != states.MACHINE_QUALIFIER
-        qualifier = states.MEMORY_QUALIFIER if is_recalled else states.MACHINE_QUALIFIER
-        target.set("state-qualifier", qualifier)
-
-
 def _words(element: Element) -> list[str]:
     return read_aloud(_Codes().pieces_of(element)).split()
 
@@ -156,7 +136,7 @@ class _Codes:
 
     def pieces_of(self, source: Element) -> Pieces:
         pieces = list(self._left_alone(self._walk(source)))
-        if _inherited(source, _SPACE) == "preserve":
+        if inherited(source, _SPACE) == "preserve":
             return pieces
         # An editor that indents the file wraps its lines too.
         return [re.sub(r"\s*\n[ \t]+", " ", p) if isinstance(p, str) else p for p in pieces]
@@ -175,7 +155,7 @@ class _Codes:
                 self._write(parents[-1], self._runs[piece])
             elif piece not in self._elements:
                 parents.pop()
-            elif piece.role is Role.OPENS and xml.local_name(self._elements[piece]) in _SPANS:
+            elif piece.role is Role.OPENS and local_name(self._elements[piece]) in _SPANS:
                 parents[-1].append(span := xml.shell_of(self._elements[piece]))
                 parents.append(span)
             else:
@@ -184,7 +164,7 @@ class _Codes:
     def _walk(self, parent: Element) -> Iterator[Piece]:
         yield parent.text or ""
         for child in parent:
-            name = xml.local_name(child)
+            name = local_name(child)
             may_raise = _ON_THE_LINE.isdisjoint(child.values())
             if name in _SPANS and (
                 child.get("translate") == "no" or child.get("mtype") == "protected"

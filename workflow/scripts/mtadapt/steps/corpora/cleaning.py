@@ -17,7 +17,6 @@ from mtadapt.corpora.cleaning.language_id import (
 from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus, Segment, write_batches
 from mtadapt.corpora.reading.files import read_lines
-from mtadapt.corpora.text import count_words
 from mtadapt.own_code import Loaded, OwnFunction
 from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec
 from mtadapt.stages.kinds import CorpusInput
@@ -26,6 +25,7 @@ from mtadapt.store.artefacts import folders_of, with_upstream
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import UNUSABLE, Job
 from mtadapt.store.tsv import write_tsv
+from mtadapt.words import count_words
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Mapping
 
-from mtadapt.corpora.formats.markup import Element, unindented
+from mtadapt.formats.xml import Element, local_name, unindented
 
 _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}
 # A line break or a tab still parts the words around it. No XML text can hold this stand-in.
@@ -32,8 +32,7 @@ def without_omegat_tags(text: str) -> str:
 def _pieces(element: Element, originals: Mapping[str, str]) -> Iterator[str]:
     yield element.text or ""
     for child in element:
-        # A comment's tag is a function.
-        name = child.tag.rpartition("}")[2] if isinstance(child.tag, str) else None
+        name = local_name(child)
         if name in _CODES:
             original = child.text or originals.get(child.get("dataRef", ""))
             is_break = BREAK_KINDS.intersection(child.values())
@@ -48,8 +47,10 @@ def _pieces(element: Element, originals: Mapping[str, str]) -> Iterator[str]:
 
 def _standing_for(code: str) -> str:
     """A gap, a character that a tool has protected, or nothing."""
-    character = found[1] if (found := _MEMOQ_CHARACTER.fullmatch(code.strip())) else ""
-    if _ENTITY.fullmatch(entity := character or code):
+    protected = _MEMOQ_CHARACTER.fullmatch(code.strip())
+    character = protected[1] if protected else ""
+    entity = character or code
+    if _ENTITY.fullmatch(entity):
         character = html.unescape(re.sub("(amp;)+(?=.)", "", entity))
         character = "" if _ENTITY.fullmatch(character) else character
     if character.strip(" \t\r\n"):

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import regex
 
-from mtadapt.corpora.text import LENGTH_VARIANCE, written_length
+from mtadapt.corpora.text import LENGTH_VARIANCE
+from mtadapt.words import written_length
 
 MOST_SENTENCES = 100
 MOST_DEVIATIONS, MOST_RATIO, MOST_JOINED_RATIO = 2.5, 2, 1.5

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from mtadapt.corpora.formats.markup import Element
+from mtadapt.formats.xml import Element
 
 UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 # What mtadapt writes: a state and a qualifier in XLIFF 1.2, and a subState in XLIFF 2.
-NEEDS_REVIEW = "needs-review-translation"
-MACHINE_QUALIFIER, MEMORY_QUALIFIER = "mt-suggestion", "leveraged-tm"
-MACHINE_SUBSTATE, MEMORY_SUBSTATE = "mtadapt:machine-translation", "mtadapt:memory-match"
+_NEEDS_REVIEW = "needs-review-translation"
+_MACHINE_QUALIFIER, _MEMORY_QUALIFIER = "mt-suggestion", "leveraged-tm"
+_MACHINE_SUBSTATE, _MEMORY_SUBSTATE = "mtadapt:machine-translation", "mtadapt:memory-match"
 
 BY_MACHINE = "unreviewed_machine_translation"
 """The reason under which such a unit is counted as left out."""
@@ -23,6 +23,22 @@ _MEMOQ, _PHRASE = "{MQXliff}", "{http://www.memsource.com/mxlf/2.0}"
 _MACHINE = re.compile(r"\b[an]?mt\b|machine.?trans|automat(ic|ed).?trans", re.IGNORECASE)
 # Without its mark, MT may be a translator's initials.
 _MACHINE_USER = re.compile(r"mt!|machine.?trans|deepl\b|google.?trans|mtadapt", re.IGNORECASE)
+
+
+def mark_origin(filled: Element, is_from_memory: bool) -> None:
+    """Mark an XLIFF target that mtadapt has filled, so that `xliff_fault` leaves it out.
+
+    A target of several segments counts as a machine's if any of them is.
+    """
+    target = next(filled.iterancestors("{*}target"), filled)
+    segment = next(target.iterancestors("{*}segment"), None)
+    if segment is not None:
+        segment.set("state", "translated")
+        segment.set("subState", _MEMORY_SUBSTATE if is_from_memory else _MACHINE_SUBSTATE)
+    else:
+        target.set("state", _NEEDS_REVIEW)
+        is_recalled = is_from_memory and target.get("state-qualifier") != _MACHINE_QUALIFIER
+        target.set("state-qualifier", _MEMORY_QUALIFIER if is_recalled else _MACHINE_QUALIFIER)
 
 
 def xliff_fault(unit: Element, target: Element | None) -> str | None:
@@ -42,11 +58,11 @@ def xliff_fault(unit: Element, target: Element | None) -> str | None:
     if state in _REVIEWED_STATES or _is_confirmed_in_a_tool(unit, trados):
         return None
     # An editor that accepts a suggestion changes its state, and leaves its qualifier.
-    if (state, qualifier) == ("translated", MACHINE_QUALIFIER):
+    if (state, qualifier) == ("translated", _MACHINE_QUALIFIER):
         return None
     if any(map(_MACHINE.search, [state, qualifier, substate, *_origins_in_a_tool(unit, trados)])):
         return BY_MACHINE
-    if state.startswith("needs-review") or substate == MEMORY_SUBSTATE:
+    if state.startswith("needs-review") or substate == _MEMORY_SUBSTATE:
         return "needs_review"
     return None
 

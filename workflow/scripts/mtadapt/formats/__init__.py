@@ -1,0 +1,1 @@
+"""Each file format's facts, which the readers of corpora and the writers of documents share."""
