@@ -13,7 +13,7 @@ from lxml import etree
 from sacremoses import MosesDetokenizer
 
 import mtadapt
-from mtadapt.corpora.formats.markup import Element
+from mtadapt.formats.xml import Element
 from mtadapt.translator.terms.glossary import Term, uses
 
 _TERM = re.compile(r'<term [^>]*src="([^"]*)" tgt="([^"]*)">')

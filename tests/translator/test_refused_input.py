@@ -5,9 +5,9 @@ import io
 import pytest
 
 from mtadapt.cli.translating import _read_text
-from mtadapt.corpora import limits
 from mtadapt.documents.document_translator import _check
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 
 
 class Endless(io.RawIOBase):

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from mtadapt.cli.outputs import InputFile, OutputFile, outside_the_store
-from mtadapt.corpora import limits
 from mtadapt.documents.formats.names import MOST_BYTES, format_of
 from mtadapt.errors import UserError
+from mtadapt.formats import limits
 from mtadapt.installation import IS_IN_AN_EXPORT, KEY_VARIABLE, PACKAGE
 from mtadapt.store.tsv import tsv_lines
 from mtadapt.translator.description import BESIDE_DESCRIPTION, DESCRIPTION, Description

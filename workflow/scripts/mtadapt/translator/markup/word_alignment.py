@@ -18,15 +18,13 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.languages import UNSPACED
 from mtadapt.translator.markup.sentences import MARK
 from mtadapt.translator.translator import Translator
+from mtadapt.words import WORD_NUMBER_OR_MARK
 
 Range = tuple[int, int]
 Scores = NDArray[np.float64]
 
 MOST_WORDS, MOST_PARTS = 200, 50
 """In a longer sentence, or one with more tags, a part is placed by its position alone."""
-_WORD = regex.compile(
-    rf"{UNSPACED}\p{{M}}*|\d+(?:[.,]\d+)*|(?:(?!{UNSPACED})[\p{{L}}\p{{M}}])+(?:['’](?=\w))?|\S"
-)
 _IN_A_WORD = regex.compile(rf"(?<=\w)(?!{UNSPACED})(?=-?\w)|(?<=\w-)(?=\w)")
 _LEFT_OUT = " ... "
 # In nats. These were chosen on the terms that are marked on both sides of WMT21's terminology set.
@@ -48,7 +46,7 @@ class Alignment:
 
     def __init__(self, source: str, target: str) -> None:
         self.source, self.target = source, target
-        self.words = [word.span() for word in _WORD.finditer(target)]
+        self.words = [word.span() for word in WORD_NUMBER_OR_MARK.finditer(target)]
         self.evidence: dict[Range, Scores] = {}
         """For each part, how much speaks for each word."""
         self.links: list[tuple[Range, Range]] = []
@@ -170,7 +168,7 @@ def _evidence(loss_without: Scores, loss_alone: Scores, share: float) -> Scores:
 
 
 def _can_be_scored(*texts: str) -> bool:
-    return all(len(_WORD.findall(text)) <= MOST_WORDS for text in texts)
+    return all(len(WORD_NUMBER_OR_MARK.findall(text)) <= MOST_WORDS for text in texts)
 
 
 def _is_in_a_word(text: str, offset: int) -> bool:

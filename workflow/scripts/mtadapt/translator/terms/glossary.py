@@ -6,15 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
-import regex
-
 from mtadapt.errors import UserError
-from mtadapt.languages import UNSPACED
 from mtadapt.translator.bilingual_files import Entry, read_entries
+from mtadapt.words import WORD_OR_MARK
 
 BETWEEN_FORMS = "|"
 MOST_WORDS = 30
-_WORD = regex.compile(rf"{UNSPACED}\p{{M}}*|(?:(?!{UNSPACED})\w)+|\S")
 _ALIKE = str.maketrans("’‐‑", "'--")
 Words = tuple[str, ...]
 Range = tuple[int, int]
@@ -63,7 +60,7 @@ class Glossary:
 
     def find(self, source: str) -> list[Occurrence]:
         """Where terms overlap, the longest counts."""
-        spans, words = [own.span() for own in _WORD.finditer(source)], _words(source)
+        spans, words = [own.span() for own in WORD_OR_MARK.finditer(source)], _words(source)
         found, taken = [], set[int]()
         for length in self._lengths:
             for first in range(len(words) - length + 1):
@@ -89,7 +86,7 @@ class Glossary:
 
 def uses(term: Term, translation: str) -> Iterator[Range]:
     """Where the translation has one of the term's forms."""
-    spans, words = [own.span() for own in _WORD.finditer(translation)], _words(translation)
+    spans, words = [own.span() for own in WORD_OR_MARK.finditer(translation)], _words(translation)
     forms, first = sorted(map(_words, term.forms), key=len, reverse=True), 0
     while first < len(words):
         length = next((len(own) for own in forms if words[first : first + len(own)] == own), 0)
@@ -99,5 +96,5 @@ def uses(term: Term, translation: str) -> Iterator[Range]:
 
 
 def _words(text: str) -> Words:
-    found = _WORD.findall(text)
+    found = WORD_OR_MARK.findall(text)
     return tuple(unicodedata.normalize("NFKC", own).casefold().translate(_ALIKE) for own in found)
