@@ -26,4 +26,4 @@ def tokens_of(page):
 
 
 def blocks_of(page):
-    return [Block(own.info, own.content) for own in tokens_of(page) if own.type == "fence"]
+    return [Block(token.info, token.content) for token in tokens_of(page) if token.type == "fence"]

@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from contextlib import chdir
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -35,8 +36,7 @@ USUAL = overlay(
 )
 PAPERS = {**TUTORIAL, "data": "demo"}
 STARTS = {
-    **dict.fromkeys(("README", "cluster", "data", "targets"), PAPERS),
-    "speed": {**USUAL, "data": "demo"},
+    **dict.fromkeys(("README", "cluster", "data"), PAPERS),
     **dict.fromkeys(("lisn-biomedical", "lisn-news", "tencent"), PAPERS),
     "compare": yaml.safe_load(
         (CHECKOUT / "workflow/scripts/mtadapt/cli/templates/config.yaml").read_text()
@@ -55,11 +55,11 @@ NAMES_FILES = {
 
 def files_named(value, is_named=False):
     if isinstance(value, dict):
-        for key, own in value.items():
-            yield from files_named(own, is_named or key in NAMES_FILES)
+        for key, nested in value.items():
+            yield from files_named(nested, is_named or key in NAMES_FILES)
     elif isinstance(value, list):
-        for own in value:
-            yield from files_named(own, is_named)
+        for nested in value:
+            yield from files_named(nested, is_named)
     elif is_named and isinstance(value, str):
         for lang in ("en", "fr", "de", "zh", "pt"):
             yield value.replace("{lang}", lang).replace("*", "1")
@@ -70,7 +70,7 @@ def with_block(config, block):
     if "data" in block:
         return block
     kept = {
-        key: {name: own for name, own in value.items() if name not in block.get(key, ())}
+        key: {name: recipe for name, recipe in value.items() if name not in block.get(key, ())}
         for key, value in config.items()
         if key in ("corpora", "systems")
     }
@@ -84,8 +84,8 @@ def planned(project, config):
             project.write(f"{Path(name).parent.parent}/hparams.yaml", "pretrained_model: a/b\n")
     if config["data"] == "full":
         project.supply_full_data()
-    for name in ("memory", "dev", "test") * ("evidence" in config.get("studies", ())):
-        for lang in ("en", "fr"):
+    if "evidence" in config.get("studies", ()):
+        for name, lang in product(("memory", "dev", "test"), ("en", "fr")):
             project.write(f"postgresql/{name}.{lang}", "A stand-in.\n")
     project.config = config
     return project.plan()
@@ -117,13 +117,15 @@ def check_command(project, config, words):
     if program == "make":
         subprocess.run([*words, "--dry-run"], cwd=CHECKOUT, check=True, capture_output=True)
     elif program == "snakemake" or words[:2] == ["mtadapt", "run"]:
-        options = snakemake.cli.get_argument_parser().parse_args(rest[program == "mtadapt" :])
+        passed = rest[1:] if program == "mtadapt" else rest
+        options = snakemake.cli.get_argument_parser().parse_args(passed)
         given = {**snakemake.cli.parse_config(options.config), "mirror": None}
         plan = planned(project, given if "data" in given else config)
         for target in options.targets or ():
             targets.resolve(plan, target.removeprefix("results/"))
     elif program == "mtadapt":
-        if (system := getattr(_parse(rest), "system", ".")) != ".":
+        system = getattr(_parse(rest), "system", ".")
+        if system != ".":
             planned(project, config).systems.get(system, "the docs")
     else:
         assert find_spec(program), program
@@ -135,9 +137,9 @@ def test_a_pages_configs_and_commands_are_valid(project, page):
     with chdir(project.folder):
         for block in blocks_of(page):
             if block.language == "yaml":
-                own = yaml.safe_load(block.text)
-                config = overlay(config, own) if block.file else with_block(config, own)
-                check_config(project, config, own)
+                shown = yaml.safe_load(block.text)
+                config = overlay(config, shown) if block.file else with_block(config, shown)
+                check_config(project, config, shown)
             elif block.file:
                 project.write(block.file, block.text)
             elif block.language == "sh":

@@ -9,14 +9,18 @@ from doc_pages import PAGES, tokens_of
 
 
 def anchors(page):
-    headings = (b.content for a, b in pairwise(tokens_of(page)) if a.type == "heading_open")
-    return {re.sub(r"[^\w\- ]", "", own.lower()).replace(" ", "-") for own in headings}
+    headings = (
+        text.content
+        for opening, text in pairwise(tokens_of(page))
+        if opening.type == "heading_open"
+    )
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def links(page):
     inline = (child for token in tokens_of(page) for child in token.children or ())
-    addresses = (own.attrs.get("href") or own.attrs.get("src") for own in inline)
-    return [own for own in addresses if own and "://" not in own]
+    addresses = (token.attrs.get("href") or token.attrs.get("src") for token in inline)
+    return [address for address in addresses if address and "://" not in address]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -66,6 +66,7 @@ def test_a_reader_gets_from_a_memory_to_translated_documents(project):
     (project / "../translator").rename(project / "../the tutorial's")
     project.write("terms.csv", "dose,dose\n")
     follow(project, "translating.md")
+    follow(project, "exporting.md")
     assert (
         docx.Document(project / "notice.docx").paragraphs[0].text == project.lines("sample.fr")[0]
     )
