@@ -10,10 +10,12 @@ min_version("9.27")
 ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).resolve()
 sys.path.insert(0, str(ROOT / "workflow" / "scripts"))
 
+from mtadapt.wiring import patches
+
 if workflow.remote_exec:
     from mtadapt.wiring.queued import QueuedWiring
 
-    wiring = QueuedWiring(workflow)
+    wiring = QueuedWiring()
 
     pathvars:
         results=wiring.run.results,
@@ -32,6 +34,9 @@ else:
 
     onsuccess:
         wiring.list_warnings()
+
+
+patches.start(workflow, wiring.requests)
 
 
 include: "rules/common.smk"

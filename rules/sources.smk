@@ -54,7 +54,7 @@ use rule cluster_step as mark_sections with:
 checkpoint await_files:
     """Wait for the files that another workflow's rules make, as their content is in our keys."""
     input:
-        lambda _: wiring.awaited(),
+        lambda _: wiring.awaited,
     output:
         "<results>/store/awaited/{batch}",
     log:

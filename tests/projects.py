@@ -140,7 +140,7 @@ class Project:
 
     def plan(self):
         with chdir(self.folder):
-            return Plan(self.config, CHECKOUT / "studies", self / "results")
+            return Plan.load(self.config, CHECKOUT / "studies", self / "results")
 
     def build(self, target, last_step=True):
         """Make a target's artefacts in this process, without Snakemake. Returns its stored file."""
@@ -204,14 +204,14 @@ class Project:
     def python(self, *arguments, fails=False, **options):
         return self._run([sys.executable, *arguments], fails, **options)
 
-    def _run(self, command, fails, **options):
+    def _run(self, command, fails, timeout=900, **options):
         result = subprocess.run(
             command,
             cwd=self.folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            timeout=900,
+            timeout=timeout,
             check=False,
             **options,
         )

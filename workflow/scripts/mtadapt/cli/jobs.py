@@ -43,14 +43,15 @@ def wait(arguments: Namespace) -> None:
 
 def _mark_warnings(record: logging.LogRecord) -> bool:
     is_ours = record.name.startswith("mtadapt")
-    record.mark = "warning: " * (is_ours and record.levelno == logging.WARNING)
+    record.mark = "warning: " if is_ours and record.levelno == logging.WARNING else ""
     return True
 
 
 def _log_to(path: Path, label: str) -> None:
     file = OutputFile(str(path)).path
     file.parent.mkdir(parents=True, exist_ok=True)
-    handlers: list[logging.Handler] = [to_file := logging.FileHandler(file, encoding="utf-8")]
+    to_file = logging.FileHandler(file, encoding="utf-8")
+    handlers: list[logging.Handler] = [to_file]
     if os.environ.get(QUIET_VARIABLE) and to_file.stream:
         # What libraries print goes to the log too.
         for stream in (sys.stdout, sys.stderr):

@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import re
 import shutil
 import sys
 from argparse import Namespace
@@ -15,10 +14,12 @@ from mtadapt.cli.outputs import outside_the_store
 from mtadapt.errors import UserError
 from mtadapt.installation import PACKAGE, QUIET_VARIABLE, ROOT, SNAKEFILE
 
-_SAYS_WHERE = re.compile(r"--(cores|jobs|profile|executor)(=.*)?|-[cje].*")
-_WANTS_SNAKEMAKES_OUTPUT = re.compile(
-    r"--(quiet|logger|printshellcmds|lint|list|summary|detailed|debug|report|\w*(dag|graph)|unlock"
-    r"|version|show-failed|touch).*|-[a-z]*[pqlvt]|-[SD]"
+_SAY_WHERE = ("cores", "jobs", "profile", "executor")
+_WANT_SNAKEMAKES_OUTPUT = (
+    *("quiet", "logger", "printshellcmds", "show_failed_logs", "debug", "debug_dag", "touch"),
+    *("unlock", "lint", "summary", "detailed_summary", "report", "reporter", "d3dag", "dag"),
+    *("rulegraph", "filegraph", "list_rules", "list_target_rules", "list_conda_envs"),
+    *("list_changes", "list_input_changes", "list_params_changes", "list_untracked"),
 )
 
 
@@ -29,7 +30,8 @@ def init(arguments: Namespace) -> None:
     }
     folder = arguments.folder
     outside_the_store(folder)
-    if taken := [str(folder / name) for name in sources if os.path.lexists(folder / name)]:
+    taken = [str(folder / name) for name in sources if os.path.lexists(folder / name)]
+    if taken:
         raise UserError(f"Nothing was written, as there is already {', '.join(taken)}.")
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -43,21 +45,29 @@ def init(arguments: Namespace) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    passed = [word for word in arguments.passed if word != "--verbose"]
-    cores = [] if any(map(_SAYS_WHERE.fullmatch, passed)) else ["--cores=all"]
-    words = [f"--snakefile={SNAKEFILE}", *cores, *passed]
-    if passed != arguments.passed or any(map(_WANTS_SNAKEMAKES_OUTPUT.fullmatch, passed)):
-        os.execv(sys.executable, [sys.executable, "-m", "snakemake", *words])
+    """Run Snakemake on our Snakefile, with our console unless an option asks for its output."""
     sys.path.append(str(PACKAGE / "console" / "plugins"))
-    os.environ[QUIET_VARIABLE] = "1"
     logging.getLogger().handlers.clear()
     snakemake, start = import_module("snakemake.cli"), Path.cwd()
-    # It would say which profiles it has read.
-    with redirect_stderr(said := io.StringIO()):
+    passed = [word for word in arguments.passed if word != "--verbose"]
+    words = [f"--snakefile={SNAKEFILE}", *passed]
+    # It would say which profiles it has read, and bury a mistake under its usage.
+    said = io.StringIO()
+    with redirect_stderr(said):
         try:
+            parser = snakemake.get_argument_parser()
+            typed = vars(parser.parse_args(words))
+            stated = {name for name, value in typed.items() if value != parser.get_default(name)}
+            if stated.isdisjoint(_SAY_WHERE):
+                words.insert(0, "--cores=all")
             parser, options = snakemake.parse_args(["--logger=mtadapt", *words])
-        except SystemExit:
+        except SystemExit as stop:
+            if not stop.code:
+                raise
             raise UserError(said.getvalue().strip().rpartition("error: ")[2]) from None
+    if passed != arguments.passed or stated.intersection(_WANT_SNAKEMAKES_OUTPUT):
+        sys.exit(snakemake.main(words))
+    os.environ[QUIET_VARIABLE] = "1"
     try:
         succeeded = snakemake.args_to_api(options, parser)
     except Exception as error:
@@ -75,7 +85,8 @@ def _show_results(targets: list[str], folder: Path) -> None:
     from mtadapt.cli.review import print_table  # noqa: PLC0415
 
     for target in targets:
-        if (path := folder / target).parent.name == "tables" and path.suffix == ".tsv":
+        path = folder / target
+        if path.parent.name == "tables" and path.suffix == ".tsv":
             print(f"\n{target}")
             print_table(path)
         else:

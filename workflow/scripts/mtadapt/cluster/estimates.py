@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from mtadapt.cluster import sizing
 from mtadapt.errors import UserError
-from mtadapt.stages.corpora import HoldOutSpec, SelectSpec
-from mtadapt.stages.kinds import ModelSpec, ShardSpec
+from mtadapt.stages.kinds import ModelSpec
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, TrainSpec
-from mtadapt.stages.sources import DownloadSpec, FetchModelSpec, SynthesiseSpec
-from mtadapt.store.artefacts import Artefact, RawFile, artefact_of
+from mtadapt.stages.sizes import BYTES_A_TOKEN, text_bytes
+from mtadapt.stages.sources import FetchModelSpec
+from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import read_manifest
 from mtadapt.store.jobs import USAGE
 from mtadapt.store.specs import SPECS
@@ -21,8 +21,6 @@ from mtadapt.store.store import Store
 Job = Artefact[Any]
 JOBS_CONSULTED = 20
 _HEAVY = (TrainSpec, DecodeSpec, BacktranslateSpec)
-_TEXT_ROLES = ("text", "corpus", "corpora", "shards", "pool", "mixture", "parts")
-_BYTES_A_TOKEN, _BYTES_A_LINE, _BYTES_A_DOCUMENT, _BYTES_UNTIL_DOWNLOADED = 7, 300, 1500, 1e6
 # Without finished jobs: what one core of a laptop does.
 _SECONDS_TO_START, _SECONDS_TO_LOAD_TORCH, _SECONDS_A_BYTE = 1.5, 10, 1e-6
 _CPU_OPERATIONS, _GPU_OPERATIONS = 40e9, sizing.GPU_OPERATIONS / 60
@@ -117,43 +115,21 @@ def _guessed_and_measured(store: Store, kind: Any, on_gpu: bool) -> Iterator[tup
 
 
 def _guess(job: Job, gpus: int) -> _Cost:
-    spec, text = job.spec, _text_bytes(job)
+    spec, text = job.spec, text_bytes(job)
     rate = gpus * _GPU_OPERATIONS or _CPU_OPERATIONS
     if isinstance(spec, TrainSpec):
         by_epochs = (
-            6 * sizing.parameters(spec) * text / _BYTES_A_TOKEN * (spec.training.max_epochs or 0)
+            6 * sizing.parameters(spec) * text / BYTES_A_TOKEN * (spec.training.max_epochs or 0)
         )
         operations = min(filter(None, [sizing.training_operations(spec), by_epochs]))
         seconds = _SECONDS_TO_LOAD_TORCH + _FOR_VALIDATION * operations / rate
         return _Cost(seconds, sizing.stored_bytes(spec))
     if isinstance(spec, DecodeSpec | BacktranslateSpec):
         weights = sum(sizing.parameters(model.spec) for model in spec.models)
-        operations = 2 * weights * spec.decoding.beam * text / _BYTES_A_TOKEN
+        operations = 2 * weights * spec.decoding.beam * text / BYTES_A_TOKEN
         return _Cost(2 * _SECONDS_TO_START + operations / rate, 1e4 + text)
     if isinstance(spec, ModelSpec):
         return _Cost(2 * _SECONDS_TO_LOAD_TORCH, 9 * sizing.parameters(spec))
     if isinstance(spec, FetchModelSpec):
         return _Cost(2 * _SECONDS_TO_LOAD_TORCH, 4 * sizing.USUAL_PRETRAINED_PARAMETERS)
     return _Cost(_SECONDS_TO_START + _SECONDS_A_BYTE * text, 1e4 + text)
-
-
-@cache
-def _text_bytes(job: Job) -> float:
-    """Of the text that a job works on: known for users' files, and guessed from there on."""
-    spec = job.spec
-    if isinstance(spec, SynthesiseSpec):
-        return _BYTES_A_DOCUMENT * spec.documents / len(spec.langs)
-    if isinstance(spec, DownloadSpec):
-        return sum(p.stat().st_size for p in job.folder.glob(spec.file)) or _BYTES_UNTIL_DOWNLOADED
-    total = 0.0
-    for source in (own for role in _TEXT_ROLES for own in spec.inputs().get(role, [])):
-        if isinstance(source, RawFile):
-            total += source.path.stat().st_size if source.path.exists() else 0
-        elif upstream := artefact_of(source):
-            total += _text_bytes(upstream)
-    if isinstance(spec, SelectSpec):
-        total *= spec.share[1] - spec.share[0]
-        return min(total, spec.sample * _BYTES_A_LINE) if spec.sample else total
-    if isinstance(spec, HoldOutSpec):
-        return min(total, spec.lines * _BYTES_A_LINE)
-    return total / spec.shards if isinstance(spec, ShardSpec) else total

@@ -1,6 +1,7 @@
 """The wiring in the main Snakemake process, which has the plan."""
 
 import atexit
+import hashlib
 import os
 import shutil
 import sys
@@ -9,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from mtadapt.cluster import estimates, sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
@@ -24,23 +25,24 @@ from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.links import link_text
 from mtadapt.store.specs import Spec
-from mtadapt.wiring import dag, preflight, run_locks
+from mtadapt.wiring import enclosing, preflight
 from mtadapt.wiring.failures import errors_since, warning_about
-from mtadapt.wiring.foreign_files import ForeignFiles, batch_name
 from mtadapt.wiring.freshness import Freshness
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
 
 
 class PlannedWiring:
+    """Answers the rules' questions from the plan: a job's inputs, resources and urgency."""
+
     step_options = ""
 
     def __init__(self, config: Mapping[str, Any], root: Path, results: Path, workflow: Any) -> None:
         with _exit_plainly():
             for path in workflow.overwrite_configfiles or ():
                 read_yaml(Path(path))
-            in_module = workflow.modifier.parent_modifier is not None
-            self._make_plan = partial(Plan, config, root / "studies", results, in_module)
+            in_module = enclosing.in_module(workflow)
+            self._make_plan = partial(Plan.load, config, root / "studies", results, in_module)
             self._plan = self._make_plan()
             site = load_site(root, self._plan.layers.user.site)
             preflight.check_fairseq_flags(self._plan)
@@ -48,16 +50,13 @@ class PlannedWiring:
             print(f"warning: {NO_CONFIG.format(Path.cwd())}", file=sys.stderr)
         if self._plan.has_unasked_budget:
             print(f"warning: {STATE_A_BUDGET}", file=sys.stderr)
-        # An enclosing workflow's locks are its own business.
-        if not in_module:
-            run_locks.take_over()
         self._workflow = workflow
         self._started = time.time()
-        self._requests = Requests(site)
+        self.requests = Requests(site)
         self._resolve = cache(self._resolve_once)
         self._in_conda = bool(workflow.deployment_settings.deployment_method)
         self._due: set[Artefact[Spec]] = set()
-        self._announced: set[Artefact[Spec]] = set()
+        self._store_lock: IO[bytes] | None = None
         self.max_gpus = site.max_gpus
         wanted = self._plan.layers.resources
         gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
@@ -74,22 +73,19 @@ class PlannedWiring:
         return [str(folder / f"{name}.tsv") for name in self._plan.usual_tables]
 
     def inputs(self, folder_name: str) -> dict[str, list[str]]:
-        """Called as a job enters the DAG, which is when its spec is written."""
-        artefact, earlier_jobs = self._artefact(folder_name), self._earlier_jobs
+        """List a job's files by role as it enters the DAG, and in a real run write its spec."""
+        artefact, store = self._artefact(folder_name), self._plan.store
         inputs = artefact.input_files()
-        inputs["read_through"] = sorted({str(own.manifest) for own in artefact.read_through()})
-        if isinstance(artefact.spec, TrainSpec) and not artefact.manifest.exists():
-            self._announce(artefact)
+        inputs["read_through"] = sorted({str(read.manifest) for read in artefact.read_through()})
+        if not artefact.manifest.exists() and artefact not in self._due:
+            self._due.add(artefact)
+            self._check_before_any_job(artefact)
         if self._is_real_run:
-            # A conda environment has packages of its own.
-            if not self._in_conda and not artefact.manifest.exists():
-                with _exit_plainly():
-                    preflight.require_packages(artefact.spec)
-            if not artefact.manifest.exists():
-                self._due.add(artefact)
-            if job_id := earlier_jobs.get(artefact.key):
-                inputs["earlier_job"] = [str(self._plan.store.root / "waited" / job_id)]
-            self._plan.store.write_spec(artefact)
+            self._store_lock = self._store_lock or locks.share(store.root)
+            if artefact.key in self._earlier_jobs:
+                job_id = self._earlier_jobs[artefact.key]
+                inputs["earlier_job"] = [str(store.root / "waited" / job_id)]
+            store.write_spec(artefact)
         return inputs
 
     def resources(self, gpus: int) -> dict[str, object]:
@@ -97,13 +93,13 @@ class PlannedWiring:
             return request(self._artefact(wildcards.artefact).spec, gpus, attempt)
 
         return {
-            **self._requests.placement(gpus),
-            "mem_mb": partial(sized, self._requests.memory_mb),
-            "runtime": partial(sized, self._requests.minutes),
+            **self.requests.placement(gpus),
+            "mem_mb": partial(sized, self.requests.memory_mb),
+            "runtime": partial(sized, self.requests.minutes),
         }
 
     def urgency(self, folder_name: str) -> int:
-        """Below zero, so that quick jobs go first. Then the start of the costliest chain."""
+        """Rank a long job: after the quick ones, and first if it starts the costliest chain."""
         return self._urgencies[self._artefact(folder_name)]
 
     def list_errors(self) -> None:
@@ -112,17 +108,23 @@ class PlannedWiring:
             print("What went wrong:", *errors, sep="\n  ", file=sys.stderr)
 
     def list_warnings(self) -> None:
-        """On a cluster, a job's own warnings never reach this console."""
+        """Repeat the finished jobs' warnings, which on a cluster never reach this console."""
         finished = (artefact for artefact in self._due if artefact.manifest.exists())
         for warning in sorted(filter(None, map(warning_about, finished))):
             print(f"warning: {warning}", file=sys.stderr)
 
     def made_elsewhere(self) -> str | None:
-        """A name for the files that an enclosing workflow must make first, if there are any."""
-        return batch_name(self._foreign_files) if self._foreign_files else None
+        """Name the batch of files that an enclosing workflow must make first, if there are any."""
+        paths = "\n".join(self.awaited)
+        return hashlib.sha256(paths.encode()).hexdigest()[:12] if paths else None
 
+    @cached_property
     def awaited(self) -> list[str]:
-        return self._foreign_files
+        """The content of these files is in our keys, so the plan is made again once they exist."""
+        if not self._plan.in_module:
+            return []
+        with _exit_plainly():
+            return enclosing.files_made_by_rules(self._workflow, self._plan)
 
     def plan_again(self) -> None:
         if not self._is_planned_again:
@@ -132,12 +134,13 @@ class PlannedWiring:
             self._resolve.cache_clear()
 
     def link_inputs(self, name: str) -> dict[str, list[str]]:
+        """List what a target's link waits for, and force the link if it is stale."""
         target, results = self._resolve(name), self._plan.results
         with _exit_plainly():
             is_stale = self._freshness.is_stale(name)
             preflight.refuse_replacing_input(self._plan, results / name)
         if is_stale:
-            dag.force(self._workflow, results / name)
+            self._workflow.dag.force(results / name)
         return {
             "stored": [str(target.file.artefact.manifest)],
             "companions": [str(results / other) for other in target.companions],
@@ -147,18 +150,14 @@ class PlannedWiring:
     def link_text(self, target: str) -> str:
         return link_text(self._plan.results / target, self._resolve(target).file.path)
 
-    @cached_property
-    def _foreign_files(self) -> list[str]:
-        with _exit_plainly():
-            is_module = self._plan.in_module
-            return ForeignFiles(self._workflow, self._plan).made_by_rules() if is_module else []
-
-    def _announce(self, training: Artefact[Spec]) -> None:
-        """Say what a user should know before any job starts."""
-        if training not in self._announced:
-            self._announced.add(training)
-            for notice in unseen_text_notices(self._plan, [training]):
+    def _check_before_any_job(self, due: Artefact[Spec]) -> None:
+        if isinstance(due.spec, TrainSpec):
+            for notice in unseen_text_notices(self._plan, [due]):
                 print(f"warning: {notice}", file=sys.stderr)
+        # A conda environment has packages of its own.
+        if self._is_real_run and not self._in_conda:
+            with _exit_plainly():
+                preflight.require_packages(due.spec)
 
     def _print_estimate(self) -> None:
         """At the end of a dry run. A cluster is taken to have GPUs."""
@@ -167,11 +166,11 @@ class PlannedWiring:
             return
         # A dry run hides its executor, but only a cluster's profile needs to set `jobs`.
         has_gpus = workflow.resource_settings.nodes or shutil.which("nvidia-smi")
-        due = {
-            self._artefact(name): int(job.resources.get("gpu") or 0) if has_gpus else 0
-            for job in workflow.dag.needrun_jobs(exclude_finished=False)
-            if dag.is_ours(job) and (name := job.wildcards_dict.get("artefact"))
-        }
+        due = {}
+        for job in workflow.dag.needrun_jobs(exclude_finished=False):
+            if enclosing.is_ours(job) and "artefact" in job.wildcards_dict:
+                gpus = int(job.resources.get("gpu") or 0)
+                due[self._artefact(job.wildcards.artefact)] = gpus if has_gpus else 0
         if due:
             print(estimates.in_words(estimates.estimate(self._plan.store, due, self.run.threads)))
 
@@ -181,33 +180,21 @@ class PlannedWiring:
 
     @cached_property
     def _freshness(self) -> Freshness:
-        instead = None if self._is_real_run else partial(dag.force, self._workflow)
+        instead = None if self._is_real_run else self._workflow.dag.force
         return Freshness(self._plan, self._resolve, instead)
 
     @cached_property
     def _earlier_jobs(self) -> dict[str, str]:
-        """Adapt Snakemake to our jobs, and find those that outlived a run that died."""
-        workflow, root = self._workflow, self._plan.store.root
-        dag.trust_keys(workflow)
-        if not self._is_real_run:
+        """The ids of the SLURM jobs that outlived a run that died, by their artefacts' keys."""
+        if self._workflow.executor_plugin.name != "slurm":
             return {}
-        self._run_lock = locks.share(root)
-        dag.ignore_clock_skew(workflow)
-        if workflow.executor_plugin.name == "local":
-            # Under this limit, each job that ends adds a timer that then fires every second.
-            workflow.scheduling_settings.max_jobs_per_timespan = None
-        if workflow.executor_plugin.name != "slurm":
-            return {}
-        from mtadapt.wiring.executor import adapt_plugin  # noqa: PLC0415
-
-        adapt_plugin(workflow.executor_plugin, self._requests)
         with _exit_plainly():
             return slurm.live_jobs(Path.cwd())
 
     def _resolve_once(self, target: str) -> targets.Target:
         # Snakemake knows its targets only once it has read the Snakefile.
         asked = self._workflow.dag_settings.targets if self._workflow.dag_settings else ()
-        self._plan.requested = {str(Path(each).absolute()) for each in asked}
+        self._plan.requested = {str(Path(path).absolute()) for path in asked}
         with _exit_plainly():
             return targets.resolve(self._plan, target)
 
@@ -230,7 +217,7 @@ class PlannedWiring:
 
 
 def checked(config_file: str) -> str:
-    """Snakemake's own message on a syntax error names neither the file nor the line."""
+    """Return the path of a file that parses. Snakemake's error names neither file nor line."""
     with _exit_plainly():
         read_yaml(Path(config_file))
     return config_file

@@ -4,19 +4,18 @@ The config may have changed since the job was queued, so it is not read.
 """
 
 from pathlib import Path
-from typing import Any
 
 from mtadapt import stages  # noqa: F401
 from mtadapt.store.artefacts import Artefact
-from mtadapt.wiring import dag
 from mtadapt.wiring.run import Run
 
 
 class QueuedWiring:
-    max_gpus = None
+    """Gives the rules what `PlannedWiring` does, from the stored specs and the inherited run."""
 
-    def __init__(self, workflow: Any) -> None:
-        self._workflow = workflow
+    max_gpus = requests = None
+
+    def __init__(self) -> None:
         self.run = Run.inherited()
         self.step_options = "--in-slurm" + ("" if self.run.cpu_fallback else " --require-gpus")
 
@@ -24,9 +23,6 @@ class QueuedWiring:
         return []
 
     def inputs(self, folder_name: str) -> dict[str, list[str]]:
-        dag.ignore_clock_skew(self._workflow)
-        # Or the job would first redo the finished jobs behind it, and then end without its own.
-        dag.trust_keys(self._workflow)
         (folder,) = Path(self.run.results, "store").glob(f"*/{folder_name}")
         return Artefact(folder).input_files()
 

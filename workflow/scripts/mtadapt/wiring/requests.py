@@ -40,18 +40,18 @@ class Requests:
         return {name: value for name, value in wishes.items() if value}
 
     def options(self, gpus: int, gpu_type: str | None, megabytes: int, cpus: int) -> list[str]:
-        """For sbatch: the GPUs and the memory in this site's words, and then its own options."""
+        """Word the GPUs and the memory as this site's sbatch wants, and add the site's options."""
         site = self._site
         stated = (site.sbatch, site.gpu_sbatch if gpus else site.cpu_sbatch)
-        own = [word for text in stated for word in shlex.split(text or "")]
+        extra = [word for text in stated for word in shlex.split(text or "")]
         memory = {"mem": megabytes, "mem-per-cpu": ceil(megabytes / cpus)}.get(site.memory_option)
         ours = [f"--{site.memory_option}={memory}"] if memory else []
         cards = ":".join(filter(None, [gpu_type, str(gpus)]))
         if gpus and site.gpu_option == "gres":
             # sbatch would heed only the last --gres.
-            others = [word.removeprefix("--gres=") for word in own if word.startswith("--gres=")]
-            return [*ours, *own, f"--gres={','.join([f'gpu:{cards}', *others])}"]
-        return [*ours, *([f"--{site.gpu_option}={cards}"] if gpus else []), *own]
+            others = [word.removeprefix("--gres=") for word in extra if word.startswith("--gres=")]
+            return [*ours, *extra, f"--gres={','.join([f'gpu:{cards}', *others])}"]
+        return [*ours, *([f"--{site.gpu_option}={cards}"] if gpus else []), *extra]
 
     def memory_mb(self, spec: Spec, gpus: int, attempt: int) -> int:
         wanted = sizing.memory_mb(spec, gpus) << (attempt - 1)
