@@ -8,7 +8,9 @@ from pkgutil import iter_modules
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent.parent
 SNAKEFILE = ROOT / "Snakefile"
-IS_IN_AN_EXPORT = not (PACKAGE / "plan").is_dir()
+EXPORT_MARK = PACKAGE / "EXPORTED"
+"""`mtadapt export` writes this file into its copy of the code."""
+IS_IN_AN_EXPORT = EXPORT_MARK.exists()
 DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
 KEY_VARIABLE = "MTADAPT_API_KEY"
 QUIET_VARIABLE = "MTADAPT_QUIET"

@@ -1,1 +1,4 @@
-"""A folder for each family of models. `models.bundle.family_named` is the one way in."""
+"""A folder for each family of models, which other packages reach only by its name.
+
+`config.families.declaration_of` tells what a family can do, and `models.bundle` has it do that.
+"""

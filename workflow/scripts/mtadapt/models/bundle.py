@@ -1,23 +1,38 @@
 """A bundle: the folder that holds a model of any family, and all that it needs to translate."""
 
 import json
+import shutil
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Self, cast
 
+from mtadapt.config.families import Declaration, declaration_of
+from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import DEFAULT_FAMILY
-from mtadapt.models.protocols import Family, Model
-from mtadapt.store.files import read_manifest
+from mtadapt.models.protocols import (
+    EncodingModel,
+    Family,
+    Model,
+    PassesOnOptimizer,
+    PretrainedReader,
+)
+from mtadapt.store.files import atomic_path, read_manifest
 
 MANIFEST, CHECKPOINT = "bundle.json", "model.pt"
 
 
 def family_named(name: str) -> Family:
-    """On demand, as a toolkit takes seconds to import, and an export may lack it."""
+    """Import a family on demand, as a toolkit takes seconds to import and may be missing."""
+    declaration_of(name).require_toolkit()
     return cast(Family, import_module(f"mtadapt.families.{name}.family").FAMILY)
+
+
+def pretrained_reader(family: str) -> PretrainedReader:
+    """Import the part of a family that reads `pretrained` models."""
+    return cast(PretrainedReader, import_module(f"mtadapt.families.{family}.pretrained").READER)
 
 
 class Bundle:
@@ -52,11 +67,31 @@ class Bundle:
     def family(self) -> Family:
         return family_named(self.family_name)
 
-    def load(self, on_gpu: bool = False) -> Model:
-        from mtadapt.models.device import tune_cpu, visible_gpus  # noqa: PLC0415
+    @property
+    def declaration(self) -> Declaration:
+        return declaration_of(self.family_name)
 
-        tune_cpu(self.threads)
+    def load(self, device: Device | bool = CPU) -> Model:
+        """Read the checkpoint onto the device, or onto the CPU if torch cannot use its cards."""
+        if isinstance(device, bool):
+            device = Device(gpus=int(device))
+        family = self.family
+        from mtadapt.models.torch_device import start_torch  # noqa: PLC0415
+
         symbols = self.vocabulary.symbols(self.langs)
-        # CTranslate2 may have found a card that torch cannot use.
-        device = "cuda" if on_gpu and visible_gpus() else "cpu"
-        return self.family.load(self.checkpoint, symbols, device)
+        return family.load(self.checkpoint, symbols, start_torch(device))
+
+    def load_encoder(self, device: Device = CPU) -> EncodingModel:
+        """Load a model whose family declares `has_encoder`."""
+        return cast(EncodingModel, self.load(device))
+
+    def copy_checkpoint(self, destination: Path) -> None:
+        with atomic_path(destination) as scratch:
+            shutil.copyfile(self.checkpoint, scratch)
+
+    def copy_weights(self, destination: Path) -> None:
+        """Copy the checkpoint without any optimiser's state."""
+        if self.declaration.passes_on_optimizer:
+            cast(PassesOnOptimizer, self.family).copy_weights(self.checkpoint, destination)
+        else:
+            self.copy_checkpoint(destination)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs.model_spec import visit_spec
 
+from mtadapt.models.protocols import Convertible, Model
 from mtadapt.store.files import atomic_path, remove
 
 _LARGEST, _TINY = 127, 1e-6
@@ -13,8 +14,13 @@ _LARGEST, _TINY = 127, 1e-6
 _ROWS_AT_ONCE = 8192
 
 
+def spec_of(model: Model, encoder_only: bool = False) -> Any | None:
+    """Describe a model to CTranslate2, or give None if that cannot run it."""
+    return model.ctranslate2_spec(encoder_only) if isinstance(model, Convertible) else None
+
+
 def convert(spec: Any, destination: Path, int8: bool = False) -> None:
-    """`spec` comes from `Model.ctranslate2_spec`, and serves once."""
+    """Write the folder that CTranslate2 runs. `spec` comes from `spec_of`, and serves once."""
     if int8:
         _balance_output_layer(getattr(spec, "decoder", None))
         visit_spec(spec, _quantise)

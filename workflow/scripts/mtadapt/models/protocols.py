@@ -3,16 +3,17 @@
 Sentences come as ids, with their tags and without an end mark, which is the family's own affair.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.errors import UserError
@@ -22,32 +23,47 @@ Sentences = Sequence[Sequence[int]]
 Floats = NDArray[np.float32]
 
 
-class FineTuning(NamedTuple):
-    """How a child of a pretrained model starts, and after how many updates its rate is spent."""
-
-    parent: Path
-    updates: int
-
-
-Shape = Architecture | Json | FineTuning
-"""For the child of a `checkpoint`, its family's own description."""
-
-
 class DamagedCheckpointError(UserError):
     pass
 
 
+class UnknownDirectionError(UserError):
+    pass
+
+
+@dataclass(frozen=True)
+class Start:
+    """Says what model a training starts from."""
+
+    langs: Sequence[str]
+    symbols: Symbols
+    architecture: Architecture | None = None
+    """None if the first ancestor was trained elsewhere."""
+    parent: Path | None = None
+    """The checkpoint in the parent's bundle. With None, the weights are random."""
+    updates: int = 0
+    """How many the training will take, unless its patience runs out."""
+
+
 @dataclass(frozen=True)
 class Worker:
-    """One of the `count` processes that train a model together."""
+    """One of the `count` processes that train a model together, and share the device's threads."""
 
+    device: Device = CPU
     count: int = 1
     rank: int = 0
-    on_gpu: bool = False
-    threads: int = 1
-    """Of all the workers together."""
-    mixed_precision: bool = False
-    fast_path: bool | None = None
+
+    @property
+    def on_gpu(self) -> bool:
+        return self.device.on_gpu
+
+    @property
+    def threads(self) -> int:
+        return self.device.threads
+
+    @property
+    def fast_path(self) -> bool | None:
+        return self.device.fast_path
 
 
 class Engine(Protocol):
@@ -70,24 +86,38 @@ class Engine(Protocol):
         """The log probability of each piece of each target, and then of the end mark."""
 
 
-class Encoder(Protocol):
-    def embed(self, sources: Sentences, tags: int) -> Floats:
-        """The mean of the last layer's states after the first `tags`, at unit length."""
+class Model(Protocol):
+    """Holds a network that is ready to score and translate."""
 
-
-class Model(Encoder, Protocol):
     parameters: int
-    width: int
 
     def log_probabilities(self, pairs: Sequence[Pair]) -> Floats:
-        """For each pair, the mean over its target's pieces after any prime, and the end mark."""
+        """Give each pair's mean over its target's pieces after any prime, and the end mark."""
+
+
+class Encoder(Protocol):
+    """Embeds sentences. A model is one too if its family declares `has_encoder`."""
+
+    def embed(self, sources: Sentences, tags: int) -> Floats:
+        """Give the mean of the last layer's states after the first `tags`, at unit length."""
+
+
+class EncodingModel(Model, Encoder, Protocol):
+    """Is a model with an encoder, whose embeddings have `width` numbers."""
+
+    width: int
+
+
+@runtime_checkable
+class Convertible(Protocol):
+    """Describes itself to CTranslate2. A model that does not is always searched in torch."""
 
     def ctranslate2_spec(self, encoder_only: bool = False) -> Any | None:
-        """None if CTranslate2 cannot run the model."""
+        """Give None if CTranslate2 cannot run this particular model."""
 
 
 class Learner(Protocol):
-    """A model in training, with its optimiser."""
+    """Holds a model in training, with its optimiser."""
 
     fast_parts: list[str]
     """What the fast path replaces."""
@@ -98,16 +128,63 @@ class Learner(Protocol):
     def update(self, batches: Sequence[Sequence[Pair]]) -> float:
         """Take one step and return its loss. A worker with no batch still takes part."""
 
-    def learning_rate(self) -> float: ...
+    def learning_rate(self) -> float:
+        """Give the current rate, for the training curves."""
 
     def loss(self, pairs: Sequence[Pair]) -> float:
-        """In bits for each target piece."""
+        """Score these pairs without learning, in bits for each target piece."""
 
     def save(self, state: Json, path: Path, with_optimizer: bool = True) -> None:
-        """Through `atomic_path`, as a job may be killed at any moment."""
+        """Write a checkpoint through `atomic_path`, as a job may be killed at any moment.
 
-    def restore(self, path: Path, with_optimizer: bool = True) -> Json:
-        """Also from a parent's file. Returns its `state`, or raises `DamagedCheckpointError`."""
+        `restore` reads one with the optimiser, and `Family.load` one without. If the family
+        declares `passes_on_optimizer`, `Family.load` must read both.
+        """
+
+    def restore(self, path: Path) -> Json:
+        """Resume from a checkpoint and return its `state`, or raise `DamagedCheckpointError`."""
+
+
+class Family(Protocol):
+    """Makes learners and models. It is the `FAMILY` of `families/NAME/family.py`.
+
+    A family's declaration says which of the protocols below it must implement as well.
+    """
+
+    def learner(self, start: Start, training: Training, worker: Worker) -> Learner:
+        """Build a model to train, which has the weights of `start.parent` if there is one."""
+
+    def load(self, checkpoint: Path, symbols: Symbols, device: Device) -> Model:
+        """Read a bundle's checkpoint onto the device."""
+
+    def engine(self, models: Sequence[Any], fast_path: bool | None) -> Engine:
+        """Several of the family's models decode as an ensemble."""
+
+    def average(self, snapshots: Sequence[Path], last: Path, destination: Path) -> None:
+        """Write the snapshots' mean, with the optimiser of `last` if the family passes that on."""
+
+
+class BuildsArchitectures(Protocol):
+    """Is a family that `starts_from` an `architecture`."""
+
+    def count_parameters(self, architecture: Architecture, symbols: Symbols, options: Json) -> int:
+        """Count the weights of such a model without training it, for a table of sizes."""
+
+
+class PassesOnOptimizer(Protocol):
+    """Is a family that declares `passes_on_optimizer`."""
+
+    def copy_weights(self, checkpoint: Path, destination: Path) -> None:
+        """Copy a checkpoint without the optimiser's state, which is twice the weights' size."""
+
+
+class ExportsToTransformers(Protocol):
+    """Is a family that declares `exports_to_transformers`."""
+
+    def write_plain_folder(
+        self, bundle: Any, tags: Mapping[int, str], generation: Mapping[str, Any], folder: Path
+    ) -> str:
+        """Write a `Bundle` as transformers saves a model, and return its prompt."""
 
 
 class Dimensions(NamedTuple):
@@ -118,49 +195,45 @@ class Dimensions(NamedTuple):
     heads: int
 
 
-class Pretrained(Protocol):
-    """A checkpoint from elsewhere."""
+class ForeignCheckpoint(Protocol):
+    """Holds a checkpoint that was trained elsewhere."""
 
     sizes: list[int]
     """Of its source and target dictionaries."""
     shape: Json
-    """What `Family.learner` is given to fine-tune it."""
+    """The family's own description of it, which its descendants' manifests keep as `shape`."""
     dimensions: Dimensions
 
     def save(self, langs: Sequence[str], symbols: Symbols, destination: Path) -> None:
-        """As a checkpoint of ours, whose dictionaries have slots for tags at the end."""
+        """Write it as a checkpoint of ours, whose dictionaries end with slots for tags."""
 
 
-class Family(Protocol):
-    """The `FAMILY` of `families/NAME/family.py`."""
+class ReadsCheckpoints(Protocol):
+    """Is a family that `starts_from` a `checkpoint`."""
 
-    packages: Sequence[str]
-    """What an export needs for the family's own engine."""
-    install: str
-    """A command for what `packages` cannot say."""
+    def read_checkpoint(self, path: Path, trusted: bool) -> ForeignCheckpoint:
+        """Read the user's file. Unless it is `trusted`, that may run no code."""
 
-    def learner(
-        self,
-        langs: Sequence[str],
-        symbols: Symbols,
-        shape: Shape,
-        training: Training,
-        worker: Worker,
-        folder: Path,
-    ) -> Learner: ...
 
-    def pretrained(self, path: Path, trusted: bool) -> Pretrained:
-        """Unless the file is `trusted`, reading it may run no code."""
+@dataclass(frozen=True)
+class TokeniserRequest:
+    name: str
+    files: Path
+    langs: Sequence[str]
+    prompt: str | None
+    language_tokens: Mapping[str, str]
 
-    def load(self, checkpoint: Path, symbols: Symbols, device: str) -> Model: ...
 
-    def engine(self, models: Sequence[Any], fast_path: bool | None) -> Engine:
-        """Several of the family's models decode as an ensemble."""
+class PretrainedReader(Protocol):
+    """Reads a `pretrained` model. It is the `READER` of `families/NAME/pretrained.py`."""
 
-    def count_parameters(self, shape: Architecture, symbols: Symbols, options: Json) -> int: ...
+    def check_files(self, folder: Path, name: str) -> None:
+        """Refuse an unsupported model by its config, before its weights are downloaded."""
 
-    def average(self, snapshots: Sequence[Path], last: Path, destination: Path) -> None:
-        """The mean of the snapshots' weights, with the last optimiser state for a child."""
+    def import_tokeniser(self, request: TokeniserRequest, folder: Path) -> Json:
+        """Write a vocabulary and return its manifest, or raise `UnknownDirectionError`."""
 
-    def copy_weights(self, checkpoint: Path, destination: Path) -> None:
-        """Without the optimiser's state, which is twice their size."""
+    def import_weights(
+        self, name: str, files: Path, tokeniser: Json, symbols: Sequence[str], destination: Path
+    ) -> Dimensions:
+        """Write the weights as a checkpoint of ours. `tokeniser` is the vocabulary's manifest."""

@@ -63,7 +63,7 @@ class Batches:
     def pairs(self, step: int, rank: int, workers: int) -> list[list[Pair]]:
         batches = self.rows(step, rank, workers)
         if priming := self._priming:
-            batches = [own for rows in batches for own in priming.batches(rows, self._epoch)]
+            batches = [part for rows in batches for part in priming.batches(rows, self._epoch)]
         return [[self._mixture[row] for row in rows] for rows in batches]
 
 

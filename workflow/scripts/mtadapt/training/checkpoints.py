@@ -15,10 +15,11 @@ log = logging.getLogger(__name__)
 class CheckpointFolder:
     """Holds the last checkpoint, the one before it, and the others that either refers to."""
 
-    def __init__(self, folder: Path, keeps_best: bool = True) -> None:
+    def __init__(self, folder: Path, keeps_best: bool, best_has_optimizer: bool) -> None:
         """A training that is averaged keeps snapshots in place of its best."""
         folder.mkdir(exist_ok=True)
         self.folder, self._keeps_best = folder, keeps_best
+        self._best_has_optimizer = best_has_optimizer
         self.last = folder / "last.pt"
         self.previous = folder / "previous.pt"
         self._needed_by_last: set[Path] = set()
@@ -32,7 +33,7 @@ class CheckpointFolder:
     def can_resume(self) -> bool:
         return self.last.exists() or self.previous.exists()
 
-    def discard_damaged(self, learner: Learner, is_selected: bool, with_optimizer: bool) -> None:
+    def discard_damaged(self, learner: Learner, is_selected: bool) -> None:
         """Keep the newest checkpoint that is whole, along with those that it refers to.
 
         A model that `is_selected` needs those no more. `learner` serves only to read and write.
@@ -42,7 +43,7 @@ class CheckpointFolder:
             if is_whole_checkpoint(path):
                 with suppress(DamagedCheckpointError):
                     state = State(**learner.restore(path))
-                    lost = [] if is_selected else self._lost(learner, state, with_optimizer)
+                    lost = [] if is_selected else self._lost(learner, state)
             if not lost:
                 return
             is_first = path == self.previous or not self.previous.exists()
@@ -52,14 +53,17 @@ class CheckpointFolder:
             log.warning(f"{lost[0]} is {'damaged' if lost[0].exists() else 'missing'}; {remedy}")
             path.unlink()
 
-    def _lost(self, learner: Learner, state: State, with_optimizer: bool) -> list[Path]:
+    def _lost(self, learner: Learner, state: State) -> list[Path]:
         """Those of the learner's own step are written again."""
         lost = sorted(path for path in self._needed(state) if not is_whole_checkpoint(path))
-        own = {self.best(state.step): with_optimizer, self.snapshot(state.step): False}
-        for path in own.keys() & lost:
+        savers = {
+            self.best(state.step): self.save_best,
+            self.snapshot(state.step): self.save_snapshot,
+        }
+        for path in savers.keys() & lost:
             log.warning(f"{path} was not whole, and is written again from the last checkpoint")
-            learner.save(asdict(state), path, own[path])
-        return [path for path in lost if path not in own]
+            savers[path](learner, state)
+        return [path for path in lost if path not in savers]
 
     def resume(self, learner: Learner) -> State | None:
         """From the newest checkpoint, if there is one."""
@@ -68,6 +72,12 @@ class CheckpointFolder:
         state = State(**learner.restore(self.last if self.last.exists() else self.previous))
         self._needed_by_last = self._needed(state)
         return state
+
+    def save_best(self, learner: Learner, state: State) -> None:
+        learner.save(asdict(state), self.best(state.step), self._best_has_optimizer)
+
+    def save_snapshot(self, learner: Learner, state: State) -> None:
+        learner.save(asdict(state), self.snapshot(state.step), with_optimizer=False)
 
     def save_last(self, learner: Learner, state: State) -> None:
         fresh = self.folder / "next.pt"

@@ -5,7 +5,7 @@ import math
 import signal
 import time
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -64,15 +64,15 @@ class TrainingLoop:
         self._state, self._splitting = State(), Splitting()
         self._curves: Curves | None = None
         self._last_step = batches.updates
-        self._passes_on_optimizer = True
 
-    def fine_tune(self, parent_score: Callable[[], float] | None) -> State:
-        """For a learner that holds its pretrained parent already. The parent counts as update 0."""
-        self._passes_on_optimizer = False
-        return self.run(None, parent_score)
+    def run(self, parent_score: Callable[[], float] | None = None) -> State:
+        """Train to the end, from the last checkpoint if there is one.
 
-    def run(self, parent: Path | None, parent_score: Callable[[], float] | None = None) -> State:
-        self._resume_or_start(parent)
+        With a `parent_score`, the parent counts as update 0.
+        """
+        if resumed := self._folder.resume(self._learner):
+            self._state = resumed
+            log.info(f"resuming at update {resumed.step:,}")
         if self._rank == 0:
             signal.signal(signal.SIGTERM, self._note_signal)
             self._curves = Curves(self._supervision.curves, self._state.step)
@@ -98,13 +98,6 @@ class TrainingLoop:
             if self._rank == 0:
                 self._publish(progress, loss)
                 self._requeue_if_out_of_time()
-
-    def _resume_or_start(self, parent: Path | None) -> None:
-        if state := self._folder.resume(self._learner):
-            self._state = state
-            log.info(f"resuming at update {self._state.step:,}")
-        elif parent:
-            self._learner.restore(parent, with_optimizer=self._training.optimizer == "continue")
 
     def _update(self) -> float:
         batches = self._batches.pairs(self._state.step, self._rank, self._workers)
@@ -143,8 +136,7 @@ class TrainingLoop:
         log.info(f"update {state.step:,}: dev {metric.replace('bleu', 'BLEU')} {score[0]:.2f}")
         is_best = state.best_step == state.step > 0
         if is_best and self._rank == 0 and not self._training.average_last:
-            path = self._folder.best(state.step)
-            self._learner.save(asdict(state), path, self._passes_on_optimizer)
+            self._folder.save_best(self._learner, state)
         self._save()
 
     def _snapshot_is_due(self) -> bool:
@@ -161,8 +153,7 @@ class TrainingLoop:
         state, kept = self._state, self._training.average_last or 1
         state.snapshots = [*state.snapshots, state.step][-kept:]
         if self._rank == 0:
-            path = self._folder.snapshot(state.step)
-            self._learner.save(asdict(state), path, with_optimizer=False)
+            self._folder.save_snapshot(self._learner, state)
         self._save()
 
     def _publish(self, progress: Progress, loss: float) -> None:

@@ -18,8 +18,9 @@ from typing import TypeVar
 import torch
 import torch.distributed
 
-from mtadapt.models.device import tune_cpu, tune_gpu
+from mtadapt.device import tune_process
 from mtadapt.models.protocols import Worker
+from mtadapt.models.torch_device import start_torch
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -38,7 +39,7 @@ def run_workers(work: Callable[[Worker], Result], first: Worker) -> Result:
     scratch, is_over = Path(tempfile.mkdtemp(prefix="mtadapt-")), threading.Event()
     start = multiprocessing.get_context("spawn").Process
     others: dict[int, BaseProcess] = {
-        rank: start(target=_follow, args=[work, scratch, replace(first, rank=rank)])
+        rank: start(target=_follow, args=[work, scratch, _of_rank(first, rank)])
         for rank in range(1, first.count)
     }
     for process in others.values():
@@ -58,20 +59,25 @@ def run_workers(work: Callable[[Worker], Result], first: Worker) -> Result:
         watcher.join()
         for process in others.values():
             process.join()
-        _leave(scratch, first.on_gpu)
+        _leave(scratch, first.device.on_gpu)
+
+
+def _of_rank(first: Worker, rank: int) -> Worker:
+    """All the workers are on one machine, so each takes the card of its rank."""
+    return replace(first, rank=rank, device=replace(first.device, index=rank))
 
 
 def _tune(worker: Worker) -> None:
-    tune_cpu(max(worker.threads // worker.count, 1))
-    if worker.on_gpu:
-        torch.cuda.set_device(worker.rank)
-        tune_gpu()
+    device = worker.device
+    start_torch(tune_process(replace(device, threads=max(device.threads // worker.count, 1))))
+    if device.on_gpu:
+        torch.cuda.set_device(device.index)
 
 
 def _join(work: Callable[[Worker], Result], scratch: Path, worker: Worker) -> Result:
     _tune(worker)
     torch.distributed.init_process_group(
-        "nccl" if worker.on_gpu else "gloo",
+        "nccl" if worker.device.on_gpu else "gloo",
         init_method=(scratch / _RENDEZVOUS).as_uri(),
         world_size=worker.count,
         rank=worker.rank,

@@ -43,6 +43,8 @@ class Subwords:
         self.added: Additions = {}
         """The characters that its children have added to a pretrained model's."""
         self._segmenter: _Segmenter
+        self.may_lack_characters = self.method == "pretrained"
+        """Whether its pieces may be unable to spell a line, which the translator then mends."""
         if self.method == "pretrained":
             self._segmenter = pieces = PretrainedPieces(folder, threads, more)
             self.added = pieces.added

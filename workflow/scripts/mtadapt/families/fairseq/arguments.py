@@ -7,7 +7,6 @@ from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.errors import UserError, unknown
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.hybrid import transformer as hybrid
-from mtadapt.models.protocols import FineTuning, Shape
 from mtadapt.store.files import Json
 
 _TYING = {
@@ -96,8 +95,8 @@ def _kind_arguments(architecture: Architecture) -> list[str]:
     ]
 
 
-def model_arguments(architecture: Shape) -> list[str]:
-    assert not isinstance(architecture, FineTuning)
+def model_arguments(architecture: Architecture | Json) -> list[str]:
+    """A checkpoint from elsewhere has a `shape` in fairseq's own terms."""
     if not isinstance(architecture, Architecture):
         return ["--arch=transformer", *_as_arguments(architecture)]
     arguments = [

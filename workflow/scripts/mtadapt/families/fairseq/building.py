@@ -16,9 +16,8 @@ from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.fast.adam import FusedAdam
 from mtadapt.families.fairseq.fast.loss import LabelSmoothedCrossEntropyCriterion
 from mtadapt.families.fairseq.shapes import trains_plainly
-from mtadapt.models.device import computing_in, precision_of
-from mtadapt.models.protocols import Shape, Worker
-from mtadapt.models.speed import is_fast
+from mtadapt.models.protocols import Worker
+from mtadapt.models.torch_device import computing_in, precision_of
 from mtadapt.store.files import Json
 from mtadapt.training.workers import TIMEOUT
 
@@ -61,20 +60,18 @@ class Trainer(fairseq.trainer.Trainer):  # type: ignore[misc]
 def build_trainer(
     langs: Sequence[str],
     symbols: Symbols,
-    architecture: Shape,
+    architecture: Architecture | Json,
     training: Training,
     worker: Worker,
-    save_dir: Path,
 ) -> Any:
-    precision = precision_of(worker)
+    precision = precision_of(worker.device)
     arguments = [
         f"--source-lang={langs[0]}",
         f"--target-lang={langs[1]}",
-        f"--save-dir={save_dir}",
         f"--distributed-world-size={worker.count}",
         # The only back end that works on the CPU too, where it is tested.
         "--ddp-backend=legacy_ddp",
-        *([] if worker.on_gpu else ["--cpu"]),
+        *([] if worker.device.on_gpu else ["--cpu"]),
         *(["--amp"] if precision == torch.float16 else []),
         *model_arguments(architecture),
         *training_arguments(training),
@@ -92,7 +89,7 @@ def build_trainer(
     task = Task(cfg.task, symbols, precision)
     model = task.build_model(cfg.model)
     # Our loss and Adam know nothing of float16's loss scaling.
-    fast = is_fast(worker.fast_path, worker.on_gpu) and precision != torch.float16
+    fast = worker.device.is_fast and precision != torch.float16
     if not fast or _OF_THE_LOSS & training.fairseq_options.keys():
         criterion = task.build_criterion(cfg.criterion)
     else:

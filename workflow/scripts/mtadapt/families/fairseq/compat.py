@@ -11,8 +11,7 @@ from unittest import mock
 
 import torch
 
-from mtadapt.errors import UserError
-from mtadapt.installation import FAIRSEQ_IS_MISSING
+from mtadapt.families.fairseq import DECLARATION
 
 _stock_dataclass = dataclasses.dataclass
 UNUSED_ENCODER_WEIGHTS = [
@@ -36,19 +35,15 @@ logging.getLogger("fairseq").setLevel(logging.WARNING)
 warnings.filterwarnings("ignore", module=r"fairseq(\.|$)")
 warnings.filterwarnings("ignore", message="Support for mismatched key_padding_mask")
 warnings.filterwarnings("ignore", message="Using a non-full backward hook")
-try:
-    with mock.patch("dataclasses.dataclass", _hashable_dataclass), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        import fairseq
-        import fairseq.dataclass.utils
-        import fairseq.options
-        import fairseq.sequence_generator
-        import fairseq.tasks.translation
-        import fairseq.trainer
-except ModuleNotFoundError as error:
-    if error.name != "fairseq":
-        raise
-    raise UserError(FAIRSEQ_IS_MISSING) from error
+DECLARATION.require_toolkit()
+with mock.patch("dataclasses.dataclass", _hashable_dataclass), warnings.catch_warnings():
+    warnings.simplefilter("ignore")
+    import fairseq
+    import fairseq.dataclass.utils
+    import fairseq.options
+    import fairseq.sequence_generator
+    import fairseq.tasks.translation
+    import fairseq.trainer
 
 
 def _remove_encoder_fast_path() -> None:

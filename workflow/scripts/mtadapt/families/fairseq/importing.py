@@ -92,9 +92,7 @@ class FairseqCheckpoint:
                 f"{self._path} has one dictionary for both languages, but is given two."
             )
         # A fairseq checkpoint is written by a trainer, which here takes no step.
-        trainer = build_trainer(
-            langs, symbols, self.shape, Training(), Worker(), destination.parent
-        )
+        trainer = build_trainer(langs, symbols, self.shape, Training(), Worker())
         weights = dict(self._weights)
         for name in {_SOURCE_TABLE, _TARGET_TABLE, *_OUTPUT_TABLES}.intersection(weights):
             dictionary = symbols.source if name == _SOURCE_TABLE else symbols.target
@@ -115,7 +113,7 @@ def _as_namespace(options: Any) -> Namespace:
 def _refuse_multilingual(task: Namespace, path: Path) -> None:
     """Such a model would translate without its language tokens, into any language."""
     name = getattr(task, "task", None) or getattr(task, "_name", None)
-    if name in _MULTILINGUAL_TASKS or any(getattr(task, own, None) for own in _LANGUAGE_TOKENS):
+    if name in _MULTILINGUAL_TASKS or any(getattr(task, key, None) for key in _LANGUAGE_TOKENS):
         raise UserError(
             f"{path} is a multilingual model, which needs language tokens. Name its Hugging Face "
             "version with `pretrained:` instead, such as facebook/m2m100_418M."

@@ -3,26 +3,35 @@
 import math
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
 
+from mtadapt.config.schema.training import Training
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import UNK
 from mtadapt.errors import UserError
 from mtadapt.families.fairseq import checkpoints
-from mtadapt.families.fairseq.building import fused_parts
+from mtadapt.families.fairseq.building import build_trainer, fused_parts
 from mtadapt.families.fairseq.model import FairseqModel
 from mtadapt.families.fairseq.samples import collate
-from mtadapt.store.files import Json
+from mtadapt.models.bundle import MANIFEST
+from mtadapt.models.protocols import Start, Worker
+from mtadapt.store.files import Json, read_manifest
 
 
 class FairseqLearner:
-    def __init__(self, trainer: Any) -> None:
+    def __init__(self, start: Start, training: Training, worker: Worker) -> None:
+        shape = start.architecture
+        if not shape:
+            assert start.parent
+            shape = read_manifest(start.parent.with_name(MANIFEST))["shape"]
+        trainer = build_trainer(start.langs, start.symbols, shape, training, worker)
         self.trainer, self.model = trainer, FairseqModel(trainer.get_model())
         self.fast_parts = fused_parts(trainer)
         # Given an empty sample, fairseq runs this one and discards its gradient.
         trainer.reset_dummy_batch(collate([Pair([UNK], [UNK])]))
+        if start.parent:
+            self.restore(start.parent, with_optimizer=training.optimizer == "continue")
 
     def update(self, batches: Sequence[Sequence[Pair]]) -> float:
         statistics = self.trainer.train_step(list(map(collate, batches)) or [{}], raise_oom=True)

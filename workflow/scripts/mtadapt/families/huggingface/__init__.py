@@ -1,1 +1,15 @@
 """Pretrained encoder-decoder models in Hugging Face's format, and their fine-tuned children."""
+
+from mtadapt.config.families import Declaration
+
+DECLARATION = Declaration(
+    starts_from=("pretrained",),
+    training_keys=("lora", "relative_lr"),
+    must_beat_parent=True,
+    # In float32, such a model would validate for as long as it trains.
+    validates_in_int8=True,
+    extends_vocabulary=True,
+    has_encoder=True,
+    export_packages=("torch", "transformers"),
+    exports_to_transformers=True,
+)

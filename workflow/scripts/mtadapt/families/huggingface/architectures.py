@@ -1,29 +1,15 @@
 """The kinds of model that are supported, by their config's `model_type`."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 
 from mtadapt.errors import UserError
-from mtadapt.store.model_files import CONFIG, MODULES
+from mtadapt.store.model_files import CONFIG
 
 T5_AND_ITS_KIN = ("t5", "mt5", "umt5")
 # NLLB is an m2m_100.
 WITH_SOURCE_TOKEN = ("m2m_100", "mbart")
 SUPPORTED = (*T5_AND_ITS_KIN, "marian", *WITH_SOURCE_TOKEN)
-Check = Callable[[Path, str], None]
-
-
-def check_embeds_sentences(folder: Path, name: str) -> None:
-    try:
-        kinds = [str(module["type"]) for module in json.loads((folder / MODULES).read_bytes())]
-    except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
-        raise UserError(
-            f"{name} has no {MODULES} that lists its modules, so it is no sentence-embedding "
-            "model. Name one such as sentence-transformers/LaBSE."
-        ) from error
-    if own := [kind for kind in kinds if not kind.startswith("sentence_transformers.")]:
-        raise UserError(f"{name} needs code of its own, {own[0]}, which is never run.")
 
 
 def check_supported(folder: Path, name: str) -> None:

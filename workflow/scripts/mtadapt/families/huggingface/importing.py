@@ -12,9 +12,10 @@ from mtadapt.errors import UserError
 from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
 from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS, Checkpoint, Weights
 from mtadapt.families.huggingface.library import read_config, reading, transformers
-from mtadapt.models.control_tokens import ControlTokens
+from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.limits import POSITIONS
 from mtadapt.models.protocols import Dimensions
+from mtadapt.store.files import Json
 
 # These name a place in the store, and rows that we move.
 _NOT_KEPT = ("_name_or_path", "forced_bos_token_id", "forced_eos_token_id")
@@ -22,10 +23,11 @@ _NOT_KEPT = ("_name_or_path", "forced_bos_token_id", "forced_eos_token_id")
 _UNUSED_POSITIONS = 2
 
 
-def read_model(
-    name: str, files: Path, rows: list[str], controls: ControlTokens, symbols: Sequence[str]
-) -> Checkpoint:
-    """`rows` are the symbols in the model's own order, and `symbols` in ours."""
+def import_weights(
+    name: str, files: Path, tokeniser: Json, symbols: Sequence[str], destination: Path
+) -> Dimensions:
+    """The tokeniser's `rows` are the symbols in the model's own order, and `symbols` in ours."""
+    rows, controls = tokeniser["rows"], ControlTokens(**tokeniser[CONTROL_TOKENS])
     network = _load(name, files)
     config = {key: value for key, value in network.config.to_dict().items() if key not in _NOT_KEPT}
     weights = _weights_of(network)
@@ -33,7 +35,9 @@ def read_model(
         config["max_position_embeddings"] = max(config["max_position_embeddings"], POSITIONS)
         weights = _with_positions(weights, config["model_type"], config["max_position_embeddings"])
     checkpoint = Checkpoint(config, weights, rows, 0, [], controls).for_symbols(symbols)
-    return replace(checkpoint, original=sum(not s.startswith("<slot ") for s in symbols))
+    original = sum(not symbol.startswith("<slot ") for symbol in symbols)
+    replace(checkpoint, original=original).write(destination)
+    return _dimensions(config)
 
 
 def _weights_of(network: Any) -> Weights:
@@ -42,17 +46,13 @@ def _weights_of(network: Any) -> Weights:
     return weights if bias is None else weights | {OUTPUT_BIAS: bias}
 
 
-def dimensions(checkpoint: Checkpoint) -> Dimensions:
-    names = (
-        "encoder_layers",
-        "decoder_layers",
-        "d_model",
-        "encoder_ffn_dim",
-        "encoder_attention_heads",
-    )
-    if checkpoint.config["model_type"] in T5_AND_ITS_KIN:
-        names = ("num_layers", "num_decoder_layers", "d_model", "d_ff", "num_heads")
-    return Dimensions(*(checkpoint.config[name] for name in names))
+def _dimensions(config: Json) -> Dimensions:
+    if config["model_type"] in T5_AND_ITS_KIN:
+        layers, sizes = ("num_layers", "num_decoder_layers"), ("d_ff", "num_heads")
+    else:
+        layers = ("encoder_layers", "decoder_layers")
+        sizes = ("encoder_ffn_dim", "encoder_attention_heads")
+    return Dimensions(*(config[name] for name in (*layers, "d_model", *sizes)))
 
 
 def _load(name: str, files: Path) -> Any:
@@ -86,7 +86,7 @@ def _with_positions(weights: Weights, kind: str, positions: int) -> Weights:
     """Marian has 512, which a primed sentence can pass. Its sinusoids are simply computed anew."""
     tables = [name for name in weights if name.endswith("embed_positions.weight")]
     if kind != "mbart":
-        return {name: own for name, own in weights.items() if name not in tables}
+        return {name: weight for name, weight in weights.items() if name not in tables}
     rows = torch.arange(positions + _UNUSED_POSITIONS)
     return weights | {
         name: weights[name][rows.clamp(max=len(weights[name]) - 1)] for name in tables

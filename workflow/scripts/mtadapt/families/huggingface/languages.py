@@ -13,6 +13,7 @@ from mtadapt.encoding.subwords.language_tokens import closest, has_code_of, is_v
 from mtadapt.errors import UserError, unknown
 from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN, WITH_SOURCE_TOKEN
 from mtadapt.languages import as_tag, bare
+from mtadapt.models.protocols import UnknownDirectionError
 from mtadapt.store.files import Json
 
 _LANGUAGE_TOKENS = {
@@ -21,10 +22,6 @@ _LANGUAGE_TOKENS = {
     "mbart": language_tokens.MBART_TOKEN,
     **dict.fromkeys(T5_AND_ITS_KIN, language_tokens.T5_TOKEN),
 }
-
-
-class UnknownDirectionError(UserError):
-    pass
 
 
 class Cue(NamedTuple):

@@ -15,10 +15,9 @@ from mtadapt.families.huggingface.fast.path import FastPath
 from mtadapt.families.huggingface.model import HuggingFaceModel
 from mtadapt.families.huggingface.new_rows import with_new_rows
 from mtadapt.families.huggingface.trained_weights import TrainedWeights
-from mtadapt.models.device import computing_in, precision_of
 from mtadapt.models.products import suit_numpy
-from mtadapt.models.protocols import FineTuning, Worker
-from mtadapt.models.speed import is_fast
+from mtadapt.models.protocols import Start, Worker
+from mtadapt.models.torch_device import computing_in, precision_of
 from mtadapt.models.torch_files import read_tensors, write_tensors
 from mtadapt.store.files import FORMAT_VERSION, Json, check_format
 from mtadapt.training.splitting import split_to
@@ -28,27 +27,26 @@ MOST_LORA_STATES_ON_CPU = 8_000_000
 
 
 class HuggingFaceLearner:
-    def __init__(
-        self, symbols: Sequence[str], run: FineTuning, training: Training, worker: Worker
-    ) -> None:
-        self._training, self._worker, self._last_step = training, worker, run.updates
-        self._step = 0
+    def __init__(self, start: Start, training: Training, worker: Worker) -> None:
+        assert start.parent
+        self._training, self._worker, self._last_step = training, worker, start.updates
+        self._step, device = 0, worker.device
         # T5 overflows in float16.
-        has_bf16 = precision_of(worker) is torch.bfloat16
+        has_bf16 = precision_of(device) is torch.bfloat16
         self._precision = torch.bfloat16 if has_bf16 else torch.float32
-        start = with_new_rows(Checkpoint.read(run.parent), symbols)
-        network = start.network(**_regularisation(start, training.dropout))
-        network.to(f"cuda:{worker.rank}" if worker.on_gpu else "cpu")
+        parent = with_new_rows(Checkpoint.read(start.parent), start.symbols.target)
+        network = parent.network(**_regularisation(parent, training.dropout))
+        network.to(device.torch_name)
         torch.manual_seed(training.seed)
-        self._weights = weights = TrainedWeights(network, start, training)
-        self.model = HuggingFaceModel(network, start, weights.merged)
+        self._weights = weights = TrainedWeights(network, parent, training)
+        self.model = HuggingFaceModel(network, parent, weights.merged)
         self.fast_parts = []
-        if is_fast(worker.fast_path, worker.on_gpu):
-            with_numpy = suit_numpy(worker.on_gpu, self._precision, worker.threads)
+        if device.is_fast:
+            with_numpy = suit_numpy(device.on_gpu, self._precision, device.threads)
             self.model.fast_path = FastPath(
                 network,
                 weights.linear_layers,
-                start.untrainable(),
+                parent.untrainable(),
                 weights.first_trained_row,
                 with_numpy,
             )
@@ -103,7 +101,7 @@ class HuggingFaceLearner:
         trained = {"weights": self._weights.state(), "optimizer": self._optimizer.state_dict()}
         write_tensors({"format": FORMAT_VERSION, "state": state, **trained}, path)
 
-    def restore(self, path: Path, with_optimizer: bool = True) -> Json:
+    def restore(self, path: Path) -> Json:
         content = read_tensors(path)
         check_format(content["format"], path)
         self._weights.load(content["weights"])
@@ -113,7 +111,7 @@ class HuggingFaceLearner:
 
     def _in_parts(self, batches: Sequence[Sequence[Pair]]) -> Sequence[Sequence[Pair]]:
         """Without LoRA, each part would cost a pass over all the weights' gradients."""
-        if self._worker.on_gpu or not self._training.lora:
+        if self._worker.device.on_gpu or not self._training.lora:
             return batches
         layers = 2 * self.model.network.config.num_hidden_layers
         tokens = MOST_LORA_STATES_ON_CPU // (self.model.width * layers)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
 from mtadapt.encoding.subwords.pretrained import SPACE_MARK, is_text, token_of
@@ -24,6 +23,9 @@ def write_plain_folder(
     bundle: Bundle, tags: Mapping[int, str], generation: Mapping[str, Any], folder: Path
 ) -> str:
     """`tags` name the slots that it has learnt. Returns what to write before each sentence."""
+    # An export has no protobuf.
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # noqa: PLC0415
+
     checkpoint = Checkpoint.read(bundle.checkpoint)
     first_slot = bundle.vocabulary[bundle.langs[0]].pieces
     named = {first_slot + slot: name for slot, name in tags.items()}
@@ -89,7 +91,7 @@ def _tokeniser(model: Any, symbols: Sequence[str], tokens: Sequence[str]) -> Any
     scores = {piece.piece: piece.score for piece in model.pieces}
     subwords: models.Model
     has_bytes = model.trainer_spec.byte_fallback
-    if model.trainer_spec.model_type == TrainerSpec.BPE:
+    if model.trainer_spec.model_type == model.trainer_spec.BPE:
         ids = {token: id_ for id_, token in enumerate(tokens)}
         merged = {piece: score for piece, score in scores.items() if piece in ids}
         merges = transformers.tokenization_utils_base.generate_merges(ids, merged)

@@ -2,8 +2,8 @@
 
 import base64
 import json
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Container, Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +18,14 @@ from mtadapt.encoding.subwords.pretrained import (
 )
 from mtadapt.encoding.symbols import EOS, SPECIAL_SYMBOLS
 from mtadapt.errors import UserError
-from mtadapt.families.huggingface.hub import read_card
 from mtadapt.families.huggingface.languages import Cue, Languages
 from mtadapt.families.huggingface.library import read_config, reading, stated_config, transformers
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
+from mtadapt.models.hub import read_card
+from mtadapt.models.protocols import TokeniserRequest
 from mtadapt.store.files import Json
 
 _PIECE = ModelProto.SentencePiece
-
-
-@dataclass(frozen=True)
-class TokeniserRequest:
-    name: str
-    files: Path
-    langs: Sequence[str]
-    prompt: str | None
-    language_tokens: Mapping[str, str]
 
 
 def import_tokeniser(request: TokeniserRequest, folder: Path) -> Json:

@@ -1,20 +1,22 @@
 """Bringing a pretrained model's files into the store, the same ones every time."""
 
+import json
 import shutil
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from mtadapt.errors import UserError
-from mtadapt.families.huggingface import hub
-from mtadapt.families.huggingface.architectures import check_embeds_sentences, check_supported
+from mtadapt.installation import PRETRAINED_FAMILY
+from mtadapt.models import hub
+from mtadapt.models.bundle import pretrained_reader
 from mtadapt.stages.results import FetchCometSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.comet_files import ENCODERS, HPARAMS, encoders_to_fetch
 from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import Json, atomic_path
 from mtadapt.store.jobs import Job
-from mtadapt.store.model_files import CARD, CONFIG, FILES
+from mtadapt.store.model_files import CARD, CONFIG, FILES, MODULES
 from mtadapt.store.pins import Pin, Pins
 
 Find = Callable[[str, str | None, Path | None], hub.Snapshot]
@@ -22,11 +24,10 @@ Find = Callable[[str, str | None, Path | None], hub.Snapshot]
 
 
 def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
-    check = check_embeds_sentences if spec.embeds_sentences else check_supported
-    commit, paths = (
-        None,
-        dict(zip(spec.file_names or (), (f.path for f in spec.files), strict=True)),
-    )
+    reader = pretrained_reader(PRETRAINED_FAMILY)
+    check = _check_embeds_sentences if spec.embeds_sentences else reader.check_files
+    commit = None
+    paths = dict(zip(spec.file_names or (), (file.path for file in spec.files), strict=True))
     if spec.name:
         find = partial(hub.find, check=check)
         commit, paths = _pinned(spec.name, spec.revision, spec.mirror, find, job)
@@ -51,6 +52,18 @@ def fetch_comet(spec: FetchCometSpec, job: Job) -> Json:
         _copy(paths, job.folder / ENCODERS / name)
     licence = hub.read_card(hparams.parent).licence
     return {"name": spec.stated, "commit": commit, "licence": licence, ENCODERS: encoders}
+
+
+def _check_embeds_sentences(folder: Path, name: str) -> None:
+    try:
+        kinds = [str(module["type"]) for module in json.loads((folder / MODULES).read_bytes())]
+    except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
+        raise UserError(
+            f"{name} has no {MODULES} that lists its modules, so it is no sentence-embedding "
+            "model. Name one such as sentence-transformers/LaBSE."
+        ) from error
+    if custom := [kind for kind in kinds if not kind.startswith("sentence_transformers.")]:
+        raise UserError(f"{name} needs code of its own, {custom[0]}, which is never run.")
 
 
 def _copy(paths: Mapping[str, Path], folder: Path) -> None:

@@ -1,10 +1,13 @@
 """Making a bundle of a checkpoint from elsewhere."""
 
+from typing import cast
+
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.models.bundle import Bundle
+from mtadapt.models.protocols import ReadsCheckpoints
 from mtadapt.stages.models import ImportModelSpec
-from mtadapt.steps.models.training import complete
+from mtadapt.steps.models.bundling import complete_imported
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 
@@ -12,9 +15,9 @@ from mtadapt.store.jobs import Job
 def import_model(spec: ImportModelSpec, job: Job) -> Json:
     path, langs = spec.checkpoint.path, spec.langs
     bundle = Bundle(job.folder, langs, spec.family)
-    pretrained = bundle.family.pretrained(path, spec.trusted)
+    foreign = cast(ReadsCheckpoints, bundle.family).read_checkpoint(path, spec.trusted)
     dictionaries = spec.vocabulary.result()["dictionaries"]
-    for lang, size in zip(langs, pretrained.sizes, strict=True):
+    for lang, size in zip(langs, foreign.sizes, strict=True):
         dictionary = dictionaries.get(lang) or dictionaries[""]
         if dictionary["size"] != size:
             raise UserError(
@@ -22,15 +25,6 @@ def import_model(spec: ImportModelSpec, job: Job) -> Json:
                 f"and the dictionary {dictionary['size']:,}, with the four special ones. "
                 "Give the dictionary that it was trained with, and check `direction`."
             )
-    symbols = Vocabulary(spec.vocabulary.folder).symbols(langs)
-    pretrained.save(langs, symbols, bundle.checkpoint)
-    return {
-        **complete(bundle, spec.vocabulary.folder),
-        "shape": pretrained.shape,
-        "updates": 0,
-        "dev_bleu": None,
-        "recurrent_layers": 0,
-        **pretrained.dimensions._asdict(),
-        "source_symbols": len(symbols.source),
-        "target_symbols": len(symbols.target),
-    }
+    foreign.save(langs, Vocabulary(spec.vocabulary.folder).symbols(langs), bundle.checkpoint)
+    manifest = complete_imported(bundle, spec.vocabulary.folder, foreign.dimensions)
+    return {**manifest, "shape": foreign.shape}

@@ -48,7 +48,7 @@ def parent_wins(spec: TrainSpec, state: State, bundle: Bundle, worker: Worker) -
     if not spec.must_beat_parent:
         return False
     if state.snapshots:
-        bundle = Bundle(bundle.folder, spec.langs, spec.family, worker.threads)
+        bundle = Bundle(bundle.folder, spec.langs, spec.family, worker.device.threads)
         bundle.vocabulary = Vocabulary(spec.vocabulary.folder)
         score = Validation(spec, bundle.framing(), worker).of_bundle(bundle)
         log.info(f"the average: dev {spec.training.select.replace('bleu', 'BLEU')} {score:.2f}")
@@ -63,7 +63,7 @@ def keep_parent(spec: TrainSpec, state: State, bundle: Bundle, name: str) -> Jso
         f"No update of '{name}' did as well as its parent on the dev set, so it keeps its "
         "parent's weights. Lower its rate, or check its corpora."
     )
-    bundle.family.copy_weights(parent.checkpoint, bundle.checkpoint)
+    parent.copy_checkpoint(bundle.checkpoint)
     scores = {"dev_bleu": first.get("bleu"), "dev_loss": first.get("loss")}
     return {"selected_update": 0, **scores, "slots": parent.slots}
 

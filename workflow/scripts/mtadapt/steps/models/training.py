@@ -2,23 +2,25 @@
 
 import logging
 from functools import partial
-from pathlib import Path
+from typing import cast
 
 from mtadapt.cluster.slurm import TimeLimit
+from mtadapt.config.families import declaration_of
+from mtadapt.device import release_freed_memory
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
-from mtadapt.installation import PRETRAINED_FAMILY, versions
+from mtadapt.installation import versions
 from mtadapt.models.bundle import Bundle, family_named
-from mtadapt.models.conversion import convert
-from mtadapt.models.device import precision_of, uses_mixed_precision, visible_gpus
-from mtadapt.models.protocols import FineTuning, Learner, Shape, Worker
-from mtadapt.models.speed import release_freed_memory
+from mtadapt.models.protocols import BuildsArchitectures, Learner, Start, Worker
+from mtadapt.models.torch_device import precision_of
 from mtadapt.plan.models.coverage import unseen_text
 from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
 from mtadapt.stages.models import MeasureSpec, TrainSpec
+from mtadapt.steps.devices import take_torch_device
 from mtadapt.steps.models import selection
+from mtadapt.steps.models.bundling import complete
 from mtadapt.steps.models.validation import Validation
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import PROGRESS, Job
@@ -35,14 +37,13 @@ log = logging.getLogger(__name__)
 def train(spec: TrainSpec, job: Job) -> Json:
     if spec.has_unasked_budget:
         raise UserError(f"'{job.name}' is due for training. {STATE_A_BUDGET}")
-    gpus = job.usable_gpus(visible_gpus())
-    is_mixed = uses_mixed_precision(spec.mixed_precision, gpus > 0)
-    first = Worker(gpus or spec.cpu_workers, 0, gpus > 0, job.threads, is_mixed, spec.fast_path)
+    device = take_torch_device(job, fast_path=spec.fast_path, mixed_precision=spec.mixed_precision)
+    first = Worker(device, count=device.gpus or spec.cpu_workers)
     bundle, folder = Bundle(job.folder, spec.langs, spec.family), _checkpoints(job)
     if folder.can_resume():
-        reader = _learner(job, _batches(spec), Worker(threads=job.threads))
+        reader = _learner(spec, _batches(spec), Worker())
         is_selected = is_whole_checkpoint(bundle.checkpoint) and not folder.previous.exists()
-        folder.discard_damaged(reader, is_selected, spec.family != PRETRAINED_FAMILY)
+        folder.discard_damaged(reader, is_selected)
         del reader
     state, fast_parts = run_workers(partial(_work, job), first)
     release_freed_memory()
@@ -64,7 +65,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
         **chosen,
         "validations": state.validations,
         "seconds": round(state.seconds, 1),
-        "gpus": gpus,
+        "gpus": device.gpus,
         "workers": first.count,
         "fast_path": fast_parts,
         "versions": versions(),
@@ -84,7 +85,7 @@ def mend(spec: TrainSpec, job: Job, result: Json) -> Json | None:
 def measure(spec: MeasureSpec, job: Job) -> Json:
     """Describe a system's model as it is built, without training it."""
     symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
-    family = family_named(spec.family)
+    family = cast(BuildsArchitectures, family_named(spec.family))
     return {
         "recurrent_layers": 0,
         **spec.architecture.in_effect(),
@@ -94,27 +95,17 @@ def measure(spec: MeasureSpec, job: Job) -> Json:
     }
 
 
-def complete(bundle: Bundle, vocabulary: Path) -> Json:
-    """Add all else to a bundle's checkpoint. Safe to repeat after a crash."""
-    Vocabulary(vocabulary).copy_to(bundle.folder, bundle.langs)
-    model = bundle.load()
-    if converted := model.ctranslate2_spec():
-        convert(converted, bundle.converted)
-        convert(model.ctranslate2_spec(), bundle.converted_int8, int8=True)
-    return {"family": bundle.family_name, "langs": bundle.langs, "parameters": model.parameters}
-
-
 def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     spec: TrainSpec = job.spec
     folder, batches = _checkpoints(job), _batches(spec)
     framing = Framing(Vocabulary(spec.vocabulary.folder), spec.langs)
     log.info(
         f"{batches.examples:,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
-        f"{worker.count} {'cuda' if worker.on_gpu else 'cpu'} worker(s), {precision_of(worker)}"
+        f"{worker.count} {worker.device.kind} worker(s), {precision_of(worker.device)}"
     )
     if worker.rank == 0 and (notice := unseen_text(batches.updates, batches.updates_per_epoch)):
         log.warning(f"'{job.name}' {notice}")
-    learner = _learner(job, batches, worker)
+    learner = _learner(spec, batches, worker)
     log.info(f"fast path: {', '.join(learner.fast_parts) or 'off'}")
     validation = Validation(spec, framing, worker)
     supervision = Supervision(
@@ -126,17 +117,19 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     loop = TrainingLoop(
         learner, worker, batches, spec.training, folder, validation.of_learner, supervision
     )
-    if spec.family != PRETRAINED_FAMILY:
-        return loop.run(spec.parent.path if spec.parent else None), learner.fast_parts
 
     def parent_score() -> float:
-        return validation.of_bundle(selection.parent_of(spec, worker.threads))
+        return validation.of_bundle(selection.parent_of(spec, worker.device.threads))
 
-    return loop.fine_tune(parent_score if spec.must_beat_parent else None), learner.fast_parts
+    return loop.run(parent_score if spec.must_beat_parent else None), learner.fast_parts
 
 
 def _checkpoints(job: Job) -> CheckpointFolder:
-    return CheckpointFolder(job.folder / "checkpoints", not job.spec.training.average_last)
+    return CheckpointFolder(
+        job.folder / "checkpoints",
+        keeps_best=not job.spec.training.average_last,
+        best_has_optimizer=declaration_of(job.spec.family).passes_on_optimizer,
+    )
 
 
 def _batches(spec: TrainSpec) -> Batches:
@@ -144,28 +137,17 @@ def _batches(spec: TrainSpec) -> Batches:
     return Batches(mixture, spec.training, spec.primed_share, spec.epoch_parts)
 
 
-def _learner(job: Job, batches: Batches, worker: Worker) -> Learner:
-    spec: TrainSpec = job.spec
+def _learner(spec: TrainSpec, batches: Batches, worker: Worker) -> Learner:
     symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
-    shape, family = _shape(spec, batches.updates), family_named(spec.family)
-    folder = _checkpoints(job).folder
-    return family.learner(spec.langs, symbols, shape, spec.training, worker, folder)
-
-
-def _shape(spec: TrainSpec, updates: int) -> Shape:
-    if spec.architecture:
-        return spec.architecture
-    assert spec.parent
-    if spec.family == PRETRAINED_FAMILY:
-        return FineTuning(spec.parent.path, updates)
-    return dict(spec.parent.artefact.result()["shape"])
+    parent = spec.parent.path if spec.parent else None
+    start = Start(spec.langs, symbols, spec.architecture, parent, batches.updates)
+    return family_named(spec.family).learner(start, spec.training, worker)
 
 
 def _inherited(spec: TrainSpec) -> Json:
     """What a bundle passes on from a first ancestor that was trained elsewhere."""
-    if spec.architecture or not spec.parent:
-        return {"shape": None}
-    parent = spec.parent.artefact.result()
-    if spec.family == PRETRAINED_FAMILY:
-        return {"pretrained": parent["pretrained"], "slots": selection.trained_slots(spec)}
-    return {"shape": parent["shape"]}
+    parent = spec.parent.artefact.result() if spec.parent else {}
+    inherited = {key: parent[key] for key in ("shape", "pretrained") if key in parent}
+    if parent.get("slots") is not None:
+        inherited["slots"] = selection.trained_slots(spec)
+    return inherited

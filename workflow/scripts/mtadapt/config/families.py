@@ -1,0 +1,70 @@
+"""What each family of models declares about itself, which is known without its toolkit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
+from pkgutil import iter_modules
+from typing import Literal, cast
+
+from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.errors import UserError
+
+FAMILY_TRAINING_KEYS = ("fairseq", "lora", "relative_lr")
+"""The keys of `training` that a family takes only if it declares them."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Declaration:
+    """The `DECLARATION` in `families/NAME/__init__.py` says what that family can do."""
+
+    starts_from: tuple[Literal["architecture", "checkpoint", "pretrained"], ...] = ("architecture",)
+    """The config keys that may give a first ancestor. With `architecture`, it is trained here."""
+    training_keys: tuple[str, ...] = ()
+    """Those of `FAMILY_TRAINING_KEYS` that its learner heeds."""
+    check_training: Callable[[Architecture | None, Training], None] | None = None
+    """Raises `UserError`, before any job starts, for settings that the toolkit cannot heed."""
+    passes_on_optimizer: bool = False
+    """Whether a bundle keeps its optimiser's state, so that a child can carry on from it."""
+    must_beat_parent: bool = False
+    """Whether a child keeps its parent's weights if no update does better on the dev set."""
+    validates_in_int8: bool = False
+    """Whether CTranslate2 translates the dev set in int8, as suits large models on a CPU."""
+    extends_vocabulary: bool = False
+    """Whether a child adds the characters of its corpora to a `pretrained` vocabulary."""
+    has_encoder: bool = False
+    """Whether its models are `Encoder`s. If not, `priming` retrieves fuzzy matches by default."""
+    primes_as_in_paper: bool = False
+    """Whether `priming: {recipe: paper}` applies. If not, the `fair` recipe is used."""
+    export_packages: tuple[str, ...] = ()
+    """What an export must install to run the models without CTranslate2."""
+    exports_both_forms: bool = False
+    """Whether an export holds the checkpoint beside the converted model, to decode without it."""
+    exports_to_transformers: bool = False
+    """Whether `mtadapt export --transformers` can write its models."""
+    toolkit: str | None = None
+    """A module that it needs, and that installing mtadapt does not bring."""
+    install: str | None = None
+    """The command that installs `toolkit`."""
+
+    @property
+    def missing_toolkit(self) -> str | None:
+        """The message that names the install line, if the toolkit is not installed."""
+        if self.toolkit and not find_spec(self.toolkit):
+            return f"{self.toolkit} is missing. Run: {self.install}"
+        return None
+
+    def require_toolkit(self) -> None:
+        """Raise a `UserError` that names the install line, if the toolkit is not installed."""
+        if self.missing_toolkit:
+            raise UserError(self.missing_toolkit)
+
+
+def family_names() -> list[str]:
+    """List the folders of `families/`."""
+    return [module.name for module in iter_modules(import_module("mtadapt.families").__path__)]
+
+
+def declaration_of(family: str) -> Declaration:
+    """Read a family's declaration, which imports nothing heavy."""
+    return cast(Declaration, import_module(f"mtadapt.families.{family}").DECLARATION)

@@ -1,0 +1,25 @@
+"""The `Device` of a job that runs a model."""
+
+from mtadapt.device import Device, count_gpus, tune_process
+from mtadapt.store.jobs import Job
+
+
+def take_device(
+    job: Job, *, fast_path: bool | None = None, mixed_precision: bool | None = None
+) -> Device:
+    """Give a job the cards that it asked for and finds, and tune its process."""
+    gpus = job.usable_gpus(count_gpus()) if job.gpus else 0
+    return tune_process(
+        Device(gpus=gpus, threads=job.threads, fast_path=fast_path, mixed_precision=mixed_precision)
+    )
+
+
+def take_torch_device(
+    job: Job, *, fast_path: bool | None = None, mixed_precision: bool | None = None
+) -> Device:
+    """As `take_device`, but without any cards that the installed torch cannot use."""
+    from mtadapt.models.torch_device import start_torch  # noqa: PLC0415
+
+    device = start_torch(take_device(job, fast_path=fast_path, mixed_precision=mixed_precision))
+    job.usable_gpus(device.gpus)
+    return device
