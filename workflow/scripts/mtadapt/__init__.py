@@ -1,6 +1,7 @@
 """Domain adaptation of neural machine translation, as a Snakemake workflow."""
 
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -16,5 +17,7 @@ def load(
 ) -> "DocumentTranslator":
     """Open a folder that `mtadapt export` wrote, with any glossary and translation memory."""
     from mtadapt.documents.document_translator import DocumentTranslator  # noqa: PLC0415
+    from mtadapt.translator.description import Description  # noqa: PLC0415
 
-    return DocumentTranslator.from_export(folder, threads, gpus, glossary, memory)
+    description = Description.of_export(folder)
+    return DocumentTranslator(description, Path(folder).resolve(), threads, gpus, glossary, memory)

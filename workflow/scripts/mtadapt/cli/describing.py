@@ -118,7 +118,7 @@ def _priming(plan: Plan, system: System) -> PrimingDescription | None:
     if not (retriever := system.retrievers.decoding) or not system.priming:
         return None
     if (min_sim := system.decode.min_sim) == "auto":
-        (threshold,) = _finished(plan, system, [plan.priming.threshold(system)])
+        (threshold,) = _finished(plan, system, [plan.evaluations.threshold(system)])
         if (min_sim := threshold.result()["min_sim"]) is None:
             log.warning(
                 f"{never_primes(system.name)} So its datastore is not used. "

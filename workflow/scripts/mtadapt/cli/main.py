@@ -21,7 +21,7 @@ _ADVICE_ON_MODULES = (
     else f"mtadapt's dependencies are not all installed for {sys.executable}."
 )
 _LAYOUTS = {
-    "lines": "each line is one segment, as in a test set",
+    "lines": "each line is translated by itself, as in a test set (the default)",
     "wrapped": "paragraphs run on over line ends, up to a blank line",
 }
 
@@ -120,13 +120,15 @@ def _parser() -> argparse.ArgumentParser:
         layouts.add_argument(
             f"--{layout}", dest="layout", action="store_const", const=layout, help=meaning
         )
-    translate.set_defaults(layout="paragraphs")
     translate.add_argument("--section", help="the section of all the text, such as RES")
     translate.add_argument(
         "--format", help="text, xliff, html, markdown, docx, po or srt; default: by the file's name"
     )
     translate.add_argument(
-        "--placeholders", action="store_true", help="keep %%s, {name} and tags in plain text too"
+        "--placeholders",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="whether %%s, {name}, tags and addresses in plain text are kept; default: they are",
     )
     translate.add_argument("--flags", metavar="FILE", help="write what to check as a TSV")
 

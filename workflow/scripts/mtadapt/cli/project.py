@@ -33,7 +33,7 @@ def load_plan(arguments: Namespace) -> Plan:
 
 
 def plan_of(config: Json) -> Plan:
-    return Plan(config, ROOT / "studies", results_of(config))
+    return Plan.load(config, ROOT / "studies", results_of(config))
 
 
 def results_of(config: Json) -> Path:

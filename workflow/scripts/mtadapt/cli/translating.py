@@ -37,7 +37,7 @@ def translate(arguments: Namespace) -> None:
         raise UserError(f"There is no file {arguments.file}.")
     if format_ == "docx" and not output and sys.stdout.isatty():
         raise UserError("A Word file cannot be shown in a terminal. Name a file with --output.")
-    if format_ != "text" and arguments.layout != "paragraphs":
+    if format_ != "text" and arguments.layout:
         raise UserError(f"--{arguments.layout} is for plain text. Remove it, or add --format text.")
     description, base = _system_or_export(arguments)
     for file in filter(None, (output, flags)):
@@ -45,7 +45,7 @@ def translate(arguments: Namespace) -> None:
     with path.open("rb") if path else sys.stdin.buffer as stream:
         content = _read_text(stream, name) if format_ == "text" else stream.read(MOST_BYTES + 1)
     translation = _open(arguments, description, base).translate_document(
-        content, name, format_, arguments.layout, arguments.section, arguments.placeholders
+        content, name, format_, arguments.layout or "lines", arguments.section, arguments.placeholders
     )
     if flags:
         flags.write(

@@ -1,7 +1,7 @@
 """Translating whole documents with a system of a project, or with an exported one."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from itertools import chain
 from os import PathLike
@@ -9,37 +9,28 @@ from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple, Self, get_args
 
+from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.limits import MOST_CHARACTERS, only_carriage_returns
-from mtadapt.corpora.text import batched
 from mtadapt.documents.formats import names
-from mtadapt.documents.layout import Cutter, Layout, Span, unwrapped, wrapped_like
+from mtadapt.documents.layout import Cutter, Layout, unwrapped, wrapped_like
+from mtadapt.documents.passages import Cut, sentences_among, translate_passages
 from mtadapt.documents.sentences import sentences_in
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
 from mtadapt.translator.bilingual_files import read_entries
 from mtadapt.translator.description import Description
 from mtadapt.translator.flags import Flag
-from mtadapt.translator.markup.inline import (
-    Passage,
-    Piece,
-    Pieces,
-    Recalled,
-    merged,
-    read_aloud,
-    written,
-)
-from mtadapt.translator.markup.sentences import Sentence
-from mtadapt.translator.markup.superscripts import expanded
+from mtadapt.translator.markup.inline import Passage, Pieces, written
+from mtadapt.translator.memory import Memory
 from mtadapt.translator.opening import open_translator
-from mtadapt.translator.sentence_translator import SentenceTranslator, Translated
+from mtadapt.translator.priming import Primer
+from mtadapt.translator.sentence_translator import SentenceTranslator, TranslateSentences
 from mtadapt.translator.spelling import warning_of_losses
 from mtadapt.translator.terms.glossary import Glossary
-from mtadapt.translator.translator import LINES_AT_ONCE
 
 log = logging.getLogger(__name__)
 
 File = str | PathLike[str]
-TranslateSentences = Callable[[Sequence[Sentence]], list[Translated]]
 
 
 class Translation(NamedTuple):
@@ -53,6 +44,8 @@ class Translation(NamedTuple):
 
 
 class DocumentTranslator:
+    """Translates text and files with one system, and any glossary and translation memory."""
+
     def __init__(
         self,
         description: Description,
@@ -72,21 +65,13 @@ class DocumentTranslator:
         translator = open_translator(
             bundles, decoding, threads, gpus, description.fast_path, tries_again=True
         )
-        sentences = SentenceTranslator(translator, description, base, threads, terms, entries)
-        self._is_known = sentences.memory.__contains__
-        self.translate_sentences: TranslateSentences = sentences.translate
-
-    @classmethod
-    def from_export(
-        cls,
-        folder: File,
-        threads: int = 1,
-        gpus: int = 0,
-        glossary: File | None = None,
-        memory: File | None = None,
-    ) -> Self:
-        description = Description.of_export(folder)
-        return cls(description, Path(folder).resolve(), threads, gpus, glossary, memory)
+        stored = (Corpus(base / folder).segments(self.langs) for folder in description.memory)
+        pairs = (segment.texts for segment in chain.from_iterable(stored))
+        self._memory = Memory(chain(pairs, (entry[:2] for entry in entries)))
+        primer = Primer(description, base, translator.framing, threads, entries)
+        self.translate_sentences: TranslateSentences = SentenceTranslator(
+            translator, description.tagging, terms, self._memory, primer.primed
+        ).translate
 
     def through(self, translate_sentences: TranslateSentences) -> Self:
         """A copy that hands its sentences on, for a server to batch them with others'."""
@@ -94,45 +79,42 @@ class DocumentTranslator:
         other.translate_sentences = translate_sentences
         return other
 
-    def translate(
-        self, text: str, layout: Layout = "paragraphs", section: str | None = None
-    ) -> str:
-        """Plain text. `section` is that of all the text, whatever its headings say."""
+    def translate(self, text: str, layout: Layout = "lines", section: str | None = None) -> str:
+        """Translate plain text. `section` is that of all the text, whatever its headings say."""
         if not isinstance(text, str):
-            raise TypeError('Give one string. For a list: translate("\\n".join(lines), "lines")')
-        job = self._job(section)
-        translation = job.plain(text, layout)
-        warn_of_lost_characters(job.flags)
-        return translation
+            raise TypeError('Give one string. For a list: translate("\\n".join(lines))')
+        content = text.encode(errors="surrogatepass")
+        translation = self.translate_document(content, "The text", "text", layout, section)
+        warn_of_lost_characters(translation.flags)
+        return translation.content.decode()
 
     def translate_document(
         self,
         content: bytes,
         name: str = "The input",
         format: str | None = None,
-        layout: Layout = "paragraphs",
+        layout: Layout = "lines",
         section: str | None = None,
-        placeholders: bool = False,
+        placeholders: bool = True,
         most_sentences: int | None = None,
     ) -> Translation:
-        """`name` tells the format, unless that is given. `layout` is for plain text."""
-        document, job = names.Document(content, name, self.langs), self._job(section)
-        job.most_sentences = most_sentences
-        if (format_ := names.format_of(name, format)) == "text":
-            text = document.text().removeprefix("\ufeff")
-            translation = job.plain(text, layout, placeholders).encode()
+        """Translate a file's content into a file of its kind, which `name` or `format` tells.
+
+        `layout` and `placeholders` are for plain text.
+        """
+        if section and section not in SECTIONS:
+            raise UserError(unknown("section", section, SECTIONS))
+        headings, usual = self._description.headings, section or self._description.section
+        cutter = Cutter(self.langs, headings, usual, bool(section), self._memory)
+        job = _Job(name, cutter, self.translate_sentences, most_sentences)
+        document, format_ = names.Document(content, name, self.langs), names.format_of(name, format)
+        if format_ == "text":
+            translation = job.plain(document.text().removeprefix("\ufeff"), layout, placeholders).encode()
         elif len(content) > names.MOST_BYTES:
             raise names.too_large(name)
         else:
-            job.name = f"{name}, "
             translation = names.translator_of(format_)(document, job.passages)
         return Translation(translation, job.flags, job.sentences, job.from_memory)
-
-    def _job(self, section: str | None) -> "_Job":
-        if section and section not in SECTIONS:
-            raise UserError(unknown("section", section, SECTIONS))
-        cutter = Cutter(self.langs, self._description.headings, self._description.section)
-        return _Job(cutter, self._is_known, self.translate_sentences, section)
 
 
 def warn_of_lost_characters(flags: Sequence[Flag]) -> None:
@@ -148,75 +130,46 @@ class _Job:
     """The translation of one document."""
 
     def __init__(
-        self,
-        cutter: Cutter,
-        is_known: Callable[[str], bool],
-        translate: TranslateSentences,
-        section: str | None,
+        self, name: str, cutter: Cutter, translate: TranslateSentences, most_sentences: int | None
     ) -> None:
-        self._cutter, self._is_known, self._translate = cutter, is_known, translate
-        self._section, self.name = section, ""
-        self.most_sentences: int | None = None
+        self._name, self._cutter, self._translate = name, cutter, translate
+        self._most_sentences = most_sentences
         self.flags: list[Flag] = []
         self.sentences = self.from_memory = 0
 
-    def plain(self, text: str, layout: Layout, placeholders: bool = False) -> str:
+    def plain(self, text: str, layout: Layout, placeholders: bool) -> str:
+        """A heading's section runs to the next heading, or to two blank lines."""
         if layout not in get_args(Layout):
             raise UserError(unknown("layout", layout, get_args(Layout)))
         running = unwrapped(text) if layout == "wrapped" else text
         _check(running)
-        if placeholders:
-            lines = enumerate(running.split("\n"), 1)
-            translated = self.passages([Passage([line], f"line {n}") for n, line in lines])
-            joined = "\n".join(map(written, translated))
-        else:
-            parts = self._cutter.cut(running, layout, self._is_known)
-            cut: list[Piece | Sentence] = [
-                Sentence(p.text, p.section, f"line {p.line}") if isinstance(p, Span) else p
-                for p in parts
-            ]
-            joined = written(self._joined([cut])[0])
+        cut, blank_lines = [], 0
+        for number, line in enumerate(running.split("\n"), 1):
+            blank_lines = 0 if line.strip() else blank_lines + 1
+            if blank_lines > 1:
+                self._cutter.section = self._cutter.usual_section
+            cut.append(self._cut(Passage([line], f"line {number}"), placeholders))
+        joined = "\n".join(map(written, self._translated(cut)))
         return wrapped_like(text, joined) if layout == "wrapped" else joined
 
     def passages(self, passages: Sequence[Passage]) -> list[Pieces]:
-        cut = []
+        return self._translated(list(map(self._cut, passages)))
+
+    def _cut(self, passage: Passage, placeholders: bool = True) -> Cut:
+        try:
+            return list(sentences_in(passage, self._cutter, placeholders))
+        except UserError as error:
+            raise UserError(f"{self._name}, {error}") from None
+
+    def _translated(self, cut: Sequence[Cut]) -> list[Pieces]:
+        self.sentences += len(sentences_among(cut))
+        if self._most_sentences and self.sentences > self._most_sentences:
+            raise UserError(f"The document has over {self._most_sentences:,} sentences. Split it.")
+        passages = translate_passages(cut, self._translate)
         for passage in passages:
-            if len(read_aloud(passage.pieces)) > MOST_CHARACTERS:
-                raise UserError(
-                    f"{self.name}{passage.place} has over {MOST_CHARACTERS:,} characters. "
-                    "Break it up."
-                )
-            try:
-                cut.append(list(sentences_in(passage, self._cutter, self._is_known)))
-            except UserError as error:
-                raise UserError(f"{self.name}{error}") from None
-        return self._joined(cut)
-
-    def _joined(self, cut: Sequence[Sequence[Piece | Sentence]]) -> list[Pieces]:
-        sentences = [
-            own._replace(section=self._section or own.section)
-            for parts in cut
-            for own in parts
-            if isinstance(own, Sentence)
-        ]
-        if self.most_sentences and self.sentences + len(sentences) > self.most_sentences:
-            raise UserError(f"The document has over {self.most_sentences:,} sentences. Split it.")
-        translated = [t for own in batched(sentences, LINES_AT_ONCE) for t in self._translate(own)]
-        self.flags += [flag for own in translated for flag in own.flags]
-        self.sentences += len(translated)
-        self.from_memory += sum(own.is_from_memory for own in translated)
-        answers = iter(translated)
-        return [
-            _whole([next(answers) if isinstance(own, Sentence) else own for own in parts])
-            for parts in cut
-        ]
-
-
-def _whole(parts: Sequence[Piece | Translated]) -> Pieces:
-    runs = (part.pieces if isinstance(part, Translated) else [part] for part in parts)
-    pieces = merged(expanded(chain.from_iterable(runs)))
-    origins = {own.is_from_memory for own in parts if isinstance(own, Translated)}
-    return Recalled(pieces) if origins == {True} else pieces
+            self.flags += passage.flags()
+            self.from_memory += len(passage.sentences) - len(passage.answers)
+        return [passage.pieces() for passage in passages]
 
 
 def _check(text: str) -> None:

@@ -2,15 +2,15 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mtadapt.corpora.reading.headings import heading_key, looks_like_heading
 from mtadapt.corpora.reading.running_text import at_headings, opening_label, sentences_of
-from mtadapt.languages import space_between_sentences
 
 Layout = Literal["paragraphs", "lines", "wrapped"]
+"""In plain text, a line stands by itself, as a paragraph or a segment, unless it is wrapped."""
 
 _NUMBERING = r"\(?(?:\d{1,2}(?:\.\d+)*|[a-z])\)|\d{1,2}(?:\.\d+)*\."
 _MARKER = rf"(?:[-*+•–>]|\[[ xX]\]|#{{1,6}}|{_NUMBERING})[^\S\n]"
@@ -25,60 +25,42 @@ class Span(NamedTuple):
 
     text: str
     section: str
-    line: int = 1
-
-
-IsKnown = Callable[[str], bool]
-"""Whether a memory has this text, which is then not split."""
 
 
 @dataclass
 class Cutter:
-    langs: tuple[str, str]
+    """Finds the sentences of one document's paragraphs, and follows its headings."""
+
+    langs: Sequence[str]
     headings: Mapping[str, str]
     """Sections, by heading key."""
     usual_section: str
+    is_section_fixed: bool = False
+    memory: Container[str] = ()
+    """The sources that a memory has, which are not split."""
 
     def __post_init__(self) -> None:
         self.section = self.usual_section
-        self._space = space_between_sentences(self.langs[1])
 
-    def cut(
-        self, text: str, layout: Layout, is_known: IsKnown = lambda _: False
-    ) -> Iterator[str | Span]:
-        """A heading's section runs to the next heading, or to two blank lines."""
-        blank_lines = 0
-        for number, line in enumerate(re.findall(r"[^\n]*\n|[^\n]+", text), 1):
-            blank_lines = 0 if line.strip() else blank_lines + 1
-            if blank_lines > 1:
-                self.section = self.usual_section
-            if layout == "lines":
-                body = line.rstrip("\r\n")
-                self._note_heading(body)
-                yield from (Span(body, self.section, number), line[len(body) :])
-            else:
-                for cell in re.split(r"(\t)", line):
-                    for part in self.paragraph(cell, is_known):
-                        yield part._replace(line=number) if isinstance(part, Span) else part
-
-    def paragraph(self, text: str, is_known: IsKnown) -> Iterator[str | Span]:
+    def paragraph(self, text: str, spelt: Callable[[str], str] = str) -> Iterator[str | Span]:
+        """Yield the text to translate, and the marks and figures before it that stay."""
         margins = _MARGINS.fullmatch(text)
         assert margins
-        before, body, after = margins.groups()
-        for whole in filter(is_known, filter(None, (text.strip(), body))):
-            self._note_heading(whole)
-            before, _, after = text.rpartition(whole)
-            yield from (before, Span(whole, self.section), after)
-            return
+        before, body, _ = margins.groups()
+        for whole in (text.strip(), body):
+            if whole and spelt(whole) in self.memory:
+                self._note_heading(whole)
+                yield from (text.rpartition(whole)[0], Span(whole, self.section))
+                return
         yield before
-        for number, (passage, is_heading) in enumerate(self._passages(body)):
-            yield self._space if number else ""
+        for passage, is_heading in self._passages(body):
             if is_heading:
-                self.section = self.headings.get(heading_key(passage), self.usual_section)
-                yield from (Span(passage, self.section), ":" if self._space else "：")
-            else:
-                yield from self._sentences(passage)
-        yield after
+                self._open_section(passage, self.usual_section)
+                yield Span(passage, self.section)
+                continue
+            self._note_heading(passage)
+            for sentence in sentences_of(passage, self.langs[0]):
+                yield Span(sentence, self.section) if _LETTER.search(sentence) else sentence
 
     def _passages(self, text: str) -> list[tuple[str, bool]]:
         """Each with whether it is a heading before a colon."""
@@ -87,15 +69,13 @@ class Cutter:
             opening, text = [(label[1], True)], text[label.end() :]
         return [passage for passage in (*opening, *at_headings(text)) if passage[0].strip()]
 
-    def _sentences(self, passage: str) -> Iterator[str | Span]:
-        self._note_heading(passage)
-        for number, sentence in enumerate(sentences_of(passage, self.langs[0])):
-            yield self._space if number else ""
-            yield Span(sentence, self.section) if _LETTER.search(sentence) else sentence
-
     def _note_heading(self, text: str) -> None:
         if looks_like_heading(text):
-            self.section = self.headings.get(heading_key(text), self.section)
+            self._open_section(text, self.section)
+
+    def _open_section(self, heading: str, otherwise: str) -> None:
+        if not self.is_section_fixed:
+            self.section = self.headings.get(heading_key(heading), otherwise)
 
 
 def unwrapped(text: str) -> str:

@@ -1,9 +1,10 @@
 """Cutting a passage into sentences, each with the codes that lie in it."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from mtadapt.corpora.limits import MOST_CHARACTERS
 from mtadapt.documents.layout import Cutter, Span
 from mtadapt.errors import UserError
 from mtadapt.languages import space_between_sentences
@@ -17,22 +18,23 @@ MOST_CODES = 2000
 
 
 def sentences_in(
-    passage: Passage, cutter: Cutter, is_known: Callable[[str], bool]
+    passage: Passage, cutter: Cutter, placeholders: bool = True
 ) -> Iterator[Piece | Sentence]:
-    """And what lies between them. A passage that the memory knows stays whole."""
-    pieces = protected(passage.pieces)
+    """Yield a passage's sentences and what lies between them. A memory's match stays whole."""
+    if len(read_aloud(passage.pieces)) > MOST_CHARACTERS:
+        raise UserError(f"{passage.place} has over {MOST_CHARACTERS:,} characters. Break it up.")
+    pieces = protected(passage.pieces, placeholders)
     if sum(isinstance(piece, Code) for piece in pieces) > MOST_CODES:
         raise UserError(
             f"{passage.place}: one paragraph has over {MOST_CODES:,} tags and placeholders. "
             "Break it up."
         )
     pieces = set_apart(pieces)
-    if is_known(read_aloud(pieces)):
-        yield from _Stretch(pieces, passage.place).cut(None, cutter)
+    if read_aloud(pieces) in cutter.memory:
+        yield from _Stretch(pieces, passage.place).cut(cutter)
         return
     for is_break, run in groupby(pieces, lambda p: isinstance(p, Code) and p.role is Role.BREAK):
-        own = list(run)
-        yield from own if is_break else _Stretch(own, passage.place).cut(is_known, cutter)
+        yield from run if is_break else _Stretch(list(run), passage.place).cut(cutter)
 
 
 class _Stretch:
@@ -47,29 +49,22 @@ class _Stretch:
             if isinstance(piece, str):
                 self._text += piece
             elif role_at(pieces, position) is Role.WORD:
-                self._words[mark := chr(FIRST_MARK + len(self._words))] = piece
+                mark = chr(FIRST_MARK + len(self._words))
+                self._words[mark] = piece
                 self._text += mark
             else:
                 self._codes.append(Placed(len(self._text), piece))
-                is_inner = said[0] < position < said[-1]
-                self._text += " " * (is_inner and piece.role in (Role.WRAP, Role.BREAK))
+                if said[0] < position < said[-1] and piece.role in (Role.WRAP, Role.BREAK):
+                    self._text += " "
 
-    def cut(
-        self, is_known: Callable[[str], bool] | None, cutter: Cutter
-    ) -> Iterator[Piece | Sentence]:
-        """Without `is_known`, all is one sentence."""
-        text, done = self._text, 0
-        whole = Sentence(text, cutter.section, self._place, words=self._words)
-        parts: list[str | Span] = [Span(text, cutter.section)]
-        if is_known:
-            parts = list(cutter.paragraph(text, lambda own: is_known(whole.spelt(own))))
-        for start, end, section in _located(text, parts):
-            is_between_sentences = done and not text[done:start].strip()
-            space = space_between_sentences(cutter.langs[1]) if is_between_sentences else None
-            yield from self._as_it_is(done, start, space)
+    def cut(self, cutter: Cutter) -> Iterator[Piece | Sentence]:
+        whole = Sentence(self._text, cutter.section, self._place, words=self._words)
+        space, done = space_between_sentences(cutter.langs[1]), 0
+        for start, end, section in _located(self._text, cutter.paragraph(self._text, whole.spelt)):
+            yield from self._between(done, start, space)
             yield self._sentence(start, end, section)
             done = end
-        yield from self._as_it_is(done, len(text), None)
+        yield from self._between(done, len(self._text), space)
         yield from (code for _, code in self._codes)
 
     def _sentence(self, start: int, end: int, section: str) -> Sentence:
@@ -83,28 +78,33 @@ class _Stretch:
         words = {mark: self._words[mark] for mark in MARK.findall(text)}
         return Sentence(text, section, self._place, codes, words)
 
-    def _as_it_is(self, start: int, end: int, space: str | None) -> Iterator[Piece]:
-        """`space` takes the place of the white space between two sentences."""
-        if space and start == end:
+    def _between(self, start: int, end: int, space: str) -> Iterator[Piece]:
+        """All stays, but a heading's colon and the `space` after a sentence are the target's."""
+        gap, is_inner = self._text[start:end], start > 0 and end < len(self._text)
+        has_codes = self._codes and self._codes[0].offset < end
+        if start and gap.strip() in (":", "：") and not has_codes:
+            yield from (":" if space else "：", space if is_inner else gap[len(gap.rstrip()) :])
+            return
+        if is_inner and not gap:
             yield space
+        is_dropped = is_inner and not space and gap.isspace()
         for offset in range(start, end):
-            is_replaced = space == ""
+            is_replaced = is_dropped
             while self._codes and self._codes[0].offset == offset:
-                yield (code := self._codes.popleft().code)
+                code = self._codes.popleft().code
+                yield code
                 is_replaced |= code.role is Role.WRAP and self._text[offset] == " "
             if not is_replaced:
                 yield self._words.get(self._text[offset], self._text[offset])
 
 
-def _located(text: str, parts: Sequence[str | Span]) -> Iterator[tuple[int, int, str]]:
+def _located(text: str, parts: Iterable[str | Span]) -> Iterator[tuple[int, int, str]]:
     """The sentence splitter changes white space, so only the other characters are counted."""
     offsets = [offset for offset, character in enumerate(text) if not character.isspace()]
     squeezed, position = "".join(text.split()), 0
     for part in parts:
-        own = "".join((part.text if isinstance(part, Span) else part).split())
-        if isinstance(part, Span) and own:
-            start = squeezed.index(own, position)
-            position = start + len(own)
+        characters = "".join((part.text if isinstance(part, Span) else part).split())
+        start = squeezed.index(characters, position)
+        position = start + len(characters)
+        if isinstance(part, Span) and characters:
             yield offsets[start], offsets[position - 1] + 1, part.section
-        elif squeezed.startswith(own, position):
-            position += len(own)

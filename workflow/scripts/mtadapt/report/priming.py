@@ -10,7 +10,7 @@ from mtadapt.corpora.corpus import Segment
 from mtadapt.metrics.scores import bleu
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.retrieval.neighbours import Hits
-from mtadapt.translator.translator import Answer
+from mtadapt.documents.passages import TranslatedPassage
 
 PRIMING_COLUMNS = (
     "line",
@@ -26,16 +26,16 @@ BAND_EDGES = (-1.0, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
 
 
 def priming_rows(
-    answers: Sequence[tuple[Segment, Answer]], datastore: Datastore, hits: Hits
+    lines: Sequence[tuple[Segment, TranslatedPassage]], datastore: Datastore, hits: Hits
 ) -> Iterator[list[object]]:
     """A row for each neighbour of each line."""
-    for number, (segment, answer) in enumerate(answers):
+    for number, (segment, line) in enumerate(lines):
         found = [
             (round(similarity, 4), *texts) for similarity, *texts in datastore.nearest(hits[number])
         ]
         for neighbour in found or [(None, None, None)]:
-            primed = "yes" if answer.primed else "no"
-            yield [number + 1, segment.texts[0], *neighbour, primed, answer.text]
+            primed = "yes" if line.is_primed else "no"
+            yield [number + 1, segment.texts[0], *neighbour, primed, line.text()]
 
 
 def bands(
@@ -48,13 +48,13 @@ def bands(
     band_of = (np.digitize(similarities, np.array(BAND_EDGES, np.float32)) - 1).tolist()
     rows: list[list[object]] = []
     for band in sorted(set(band_of) - {-1}, reverse=True):
-        lines = [number for number, own in enumerate(band_of) if own == band]
+        lines = [number for number, its_band in enumerate(band_of) if its_band == band]
         primed, unprimed, baseline = (
             bleu([outputs[name][n] for n in lines], [references[n] for n in lines], lang)
             for name in ("primed", "unprimed", "baseline")
         )
         mixed = [
-            outputs["primed" if own >= band else "unprimed"][n] for n, own in enumerate(band_of)
+            outputs["primed" if its_band >= band else "unprimed"][n] for n, its_band in enumerate(band_of)
         ]
         scores = (primed, unprimed, baseline, primed - baseline, bleu(mixed, references, lang))
         edges = (*BAND_EDGES, 1.0)[band : band + 2]

@@ -148,7 +148,7 @@ class _Api:
     async def _translated(self, content: bytes, name: str, format_: str) -> Translation:
         def work() -> Translation:
             return self._translator.current().translate_document(
-                content, name, format_, placeholders=True, most_sentences=limits.MOST_SENTENCES
+                content, name, format_, most_sentences=limits.MOST_SENTENCES
             )
 
         try:

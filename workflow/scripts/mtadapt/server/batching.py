@@ -10,9 +10,8 @@ from threading import Thread
 from typing import NamedTuple
 
 from mtadapt.corpora.text import batched
-from mtadapt.documents.document_translator import TranslateSentences
 from mtadapt.translator.markup.sentences import Sentence
-from mtadapt.translator.sentence_translator import Translated
+from mtadapt.translator.sentence_translator import Translated, TranslateSentences
 
 SENTENCES_A_TURN = 32
 """Of one request, so that a long document does not keep the others waiting to its end."""

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from mtadapt.config.schema.retrieval import PrimeSettings, WordMethod
 from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.reading.headings import heading_key
+from mtadapt.corpora.text import one_line
 from mtadapt.decoding.encoder import CTranslate2Encoder
-from mtadapt.encoding.framing import Framing, Pair
+from mtadapt.encoding.framing import Framing
 from mtadapt.models.bundle import Bundle
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
@@ -18,6 +20,7 @@ from mtadapt.store.files import read_manifest
 from mtadapt.store.model_files import FILES
 from mtadapt.translator.bilingual_files import Entry
 from mtadapt.translator.description import Description, PrimingDescription
+from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.translator import NO_PRIME
 
 Search = Callable[[Sequence[Segment], int], Iterator[neighbours.Hits]]
@@ -29,6 +32,8 @@ LEAST_FUZZY_MATCH = 0.6
 
 
 class Primer:
+    """Searches the system's datastore, and a memory that comes before it, for sentences' primes."""
+
     def __init__(
         self,
         description: Description,
@@ -37,32 +42,39 @@ class Primer:
         threads: int,
         entries: Sequence[Entry],
     ) -> None:
-        """`entries` are a memory that comes before the system's own datastore."""
-        self._priming = priming = description.priming
-        self._framing, self._tagging = framing, description.tagging
-        self._own = priming and _OwnDatastore(priming, base, framing, threads)
+        priming = description.priming
+        self._description, self._framing = description, framing
+        self._datastore = priming and _SearchedDatastore(priming, base, framing, threads)
         is_primed = description.is_primed or priming
         self._pairs = [Segment(entry[:2], entry.line) for entry in entries] if is_primed else []
         self._search = self._pairs and _by_words([WordIndex.of([self._pairs])], "fuzzy")
         self._is_fuzzy = bool(priming and priming.word_method == "fuzzy")
+        self._least = (priming and self._is_fuzzy and priming.min_sim) or LEAST_FUZZY_MATCH
 
-    def primes(self, segments: Sequence[Segment]) -> list[Pair]:
-        primes, similarities = [NO_PRIME] * len(segments), [0.0] * len(segments)
-        if self._own and segments:
-            hits = self._own.hits(segments)
-            primes = list(self._own.datastore.primes(hits))
+    def primed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Give each sentence its prime, which then serves for every try at translating it."""
+        if not sentences or not (self._datastore or self._search):
+            return list(sentences)
+        queries = list(map(self._query, sentences))
+        primes, similarities = [NO_PRIME] * len(queries), [0.0] * len(queries)
+        if self._datastore:
+            hits = self._datastore.hits(queries)
+            primes = list(self._datastore.primes(hits))
             similarities = hits["similarity"][:, 0].tolist() if self._is_fuzzy else similarities
-        if self._search and segments:
-            least = (self._is_fuzzy and self._priming and self._priming.min_sim) or None
-            for number, (nearest,) in enumerate(next(self._search(segments, 1)).tolist()):
-                row, similarity = nearest
-                if similarity >= max(least or LEAST_FUZZY_MATCH, similarities[number]):
-                    pairs = self._framing.pairs([self._pairs[row]], self._tagging)
+        if self._search:
+            for number, ((row, similarity),) in enumerate(next(self._search(queries, 1)).tolist()):
+                if similarity >= max(self._least, similarities[number]):
+                    pairs = self._framing.pairs([self._pairs[row]], self._description.tagging)
                     primes[number] = self._framing.prime(pairs)
-        return primes
+        return [s._replace(prime=prime) for s, prime in zip(sentences, primes, strict=True)]
+
+    def _query(self, sentence: Sentence) -> Segment:
+        text = one_line(sentence.spelt(sentence.text))
+        is_heading = heading_key(text) in self._description.headings
+        return Segment((text,), 0, section=sentence.section, heading=is_heading)
 
 
-class _OwnDatastore:
+class _SearchedDatastore(Datastore):
     def __init__(
         self, priming: PrimingDescription, base: Path, framing: Framing, threads: int
     ) -> None:
@@ -70,7 +82,7 @@ class _OwnDatastore:
         settings = PrimeSettings(
             langs=framing.langs, taggings=priming.taggings, m=priming.m, min_sim=priming.min_sim
         )
-        self.datastore = Datastore([base / part for part in priming.datastore], settings, framing)
+        super().__init__([base / part for part in priming.datastore], settings, framing)
         shards = [base / folder for folder in priming.shards]
         self._sizes = [read_manifest(shard / "keys.json")["lines"] for shard in shards]
         if priming.word_method:

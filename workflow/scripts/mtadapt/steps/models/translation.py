@@ -21,47 +21,41 @@ from mtadapt.store.tsv import write_tsv
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.spelling import losses_in_words
 from mtadapt.translator.terms.glossary import Glossary
-from mtadapt.translator.terms.placing import answers_with_terms
-from mtadapt.translator.translator import LINES_AT_ONCE, Answer, Translator
+from mtadapt.translator.flags import Flag
+from mtadapt.translator.sentence_translator import SentenceTranslator
+from mtadapt.documents.corpus_lines import translate_lines
+from mtadapt.translator.translator import LINES_AT_ONCE, Translator
 
 log = logging.getLogger(__name__)
 
 
 def decode(spec: DecodeSpec, job: Job) -> Json:
+    """Translate a dev or test set, as `mtadapt translate` does without a memory."""
     corpus, translator = Corpus(spec.corpus.folder), _translator(spec, job, spec.decoding)
-    langs = translator.framing.langs
-    glossary = spec.glossary and Glossary.read(spec.glossary.path, langs)
+    glossary = spec.glossary and Glossary.read(spec.glossary.path, translator.framing.langs)
     datastore, primes = None, None
     if spec.priming and spec.neighbours:
-        priming = spec.priming
+        priming, hits = spec.priming, neighbours.load(spec.neighbours.folder)
         if spec.threshold:
             chosen = spec.threshold.result()["min_sim"]
             priming = priming.model_copy(update={"min_sim": math.inf if chosen is None else chosen})
         datastore = Datastore(folders_of(spec.datastore), priming, translator.framing)
-        primes = datastore.primes(hits := neighbours.load(spec.neighbours.folder))
-    segments = corpus.segments([spec.source])
-    stream = translator.translate_segments(segments, spec.tagging, spec.section, primes)
-    answers = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
-    if glossary:
-        all_primes = list(datastore.primes(hits)) if datastore else None
-        answers = answers_with_terms(
-            answers, glossary, translator, spec.tagging, spec.section, all_primes
-        )
-    write_lines(job.folder / "translation.txt", (answer.text for _, answer in answers))
-    lost = {number: answer.lost for number, (_, answer) in enumerate(answers, 1) if answer.lost}
+        primes = datastore.primes(hits)
+    segments = (
+        segment._replace(line=number, section=spec.section or segment.section)
+        for number, segment in enumerate(corpus.segments([spec.source]), 1)
+    )
+    sentences = SentenceTranslator(translator, spec.tagging, glossary)
+    stream = translate_lines(segments, sentences, primes, headings=spec.headings)
+    lines = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
+    write_lines(job.folder / "translation.txt", (line.text() for _, line in lines))
+    lost = {segment.line: line.lost for segment, line in lines if line.lost}
     summary = {"lines": corpus.lines, **_summary(translator, lost)}
-    short = [number for number, (_, answer) in enumerate(answers, 1) if answer.is_cut_short]
-    summary["cut_short"] = short
-    if short:
-        log.warning(f"{len(short):,} translation(s) seem cut short, the first in line {short[0]}")
-    if glossary:
-        summary["lacking_terms"] = _lacking_terms(answers, glossary)
+    _warn([flag for _, line in lines for flag in line.flags()])
     if datastore:
-        write_tsv(
-            job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(answers, datastore, hits)
-        )
+        write_tsv(job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(lines, datastore, hits))
         summary["priming"] = counts = {
-            "primed": sum(answer.primed for _, answer in answers),
+            "primed": sum(line.is_primed for _, line in lines),
             "too_long": translator.primes_too_long,
             "empty_continuations": translator.empty_continuations,
         }
@@ -71,37 +65,35 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
     return summary
 
 
-def _lacking_terms(answers: list[tuple[Segment, Answer]], glossary: Glossary) -> Json:
-    """The terms that could not be placed, by line."""
-    lacking = {
-        str(number): [term.source for term in unused]
-        for number, (segment, answer) in enumerate(answers, 1)
-        if (unused := glossary.unused(segment.texts[0], answer.text))
-    }
+def _warn(flags: list[Flag]) -> None:
+    short = [flag for flag in flags if flag.kind == "omission"]
+    if short:
+        log.warning(f"{len(short):,} translation(s) seem cut short, the first in {short[0].place}")
+    lacking = [f"{flag.detail} in {flag.place}" for flag in flags if flag.kind == "term"]
     if lacking:
-        named = "; ".join(f"{', '.join(own)} in line {n}" for n, own in islice(lacking.items(), 10))
-        log.warning(f"{len(lacking):,} line(s) lack a term of the glossary: {named}")
-    return lacking
+        log.warning(f"{len(lacking):,} term(s) of the glossary are missing: {'; '.join(lacking[:10])}")
 
 
 def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
-    corpus = Corpus(spec.corpus.folder)
-    decoding = spec.decoding
-    if sampling := decoding.sampling:
-        own = {"seed": (sampling.seed * spec.shards + spec.shard) % 2**31}
-        decoding = decoding.model_copy(update={"sampling": sampling.model_copy(update=own)})
+    """Translate one shard of a corpus into the sources of new pairs."""
+    corpus, decoding = Corpus(spec.corpus.folder), spec.decoding
+    if decoding.sampling:
+        seed = (decoding.sampling.seed * spec.shards + spec.shard) % 2**31
+        sampling = decoding.sampling.model_copy(update={"seed": seed})
+        decoding = decoding.model_copy(update={"sampling": sampling})
     # Only a CPU decodes in int8, and every shard of a corpus must have the same precision.
     needs_cpu = bool(decoding.int8) and len(spec.models) == 1
     translator = _translator(spec, job, decoding, on_cpu=needs_cpu)
     start, end = spec.span(corpus.lines)
-    answers = translator.translate_segments(islice(corpus.segments(), start, end), spec.tagging)
+    sentences = SentenceTranslator(translator, spec.tagging)
+    lines = translate_lines(islice(corpus.segments(), start, end), sentences, as_trained=True)
     lost = {}
 
     def pairs() -> Iterator[Segment]:
-        for number, (segment, answer) in enumerate(answers, 1):
-            if answer.lost:
-                lost[number] = answer.lost
-            yield segment._replace(texts=(answer.text, segment.texts[0]))
+        for number, (segment, line) in enumerate(lines, 1):
+            if line.lost:
+                lost[number] = line.lost
+            yield segment._replace(texts=(line.text(), segment.texts[0]))
 
     tracked = Progress("lines", end - start).track(pairs(), LINES_AT_ONCE)
     return {**write_corpus(job.folder, spec.langs, tracked), **_summary(translator, lost)}
@@ -127,7 +119,7 @@ def _translator(
 def _summary(translator: Translator, lost: dict[int, str]) -> Json:
     """`lost` has the characters that were not carried over, by line."""
     if lost:
-        log.warning(losses_in_words({f"line {number}": own for number, own in lost.items()}))
+        log.warning(losses_in_words({f"line {number}": signs for number, signs in lost.items()}))
     if translator.lines_cut:
         log.warning(
             f"{translator.lines_cut:,} line(s) of over {MOST_SOURCE_PIECES} pieces "

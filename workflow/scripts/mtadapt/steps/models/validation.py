@@ -10,6 +10,8 @@ import numpy as np
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
+from mtadapt.translator.sentence_translator import SentenceTranslator
+from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.metrics.scores import bleu
@@ -78,10 +80,9 @@ class Validation:
         translator = Translator(engine, framing, decoding)
         for number, (corpus, tagging) in enumerate(self._sets):
             primes = self._primes(number, framing)
-            answers = translator.translate_segments(
-                corpus.segments([source]), tagging, None, primes
-            )
-            outputs += [answer.text for _, answer in answers]
+            sentences = SentenceTranslator(translator, tagging)
+            lines = translate_lines(corpus.segments([source]), sentences, primes, as_trained=True)
+            outputs += [line.text() for _, line in lines]
             references += corpus.side(target)
         return bleu(outputs, references, target)
 

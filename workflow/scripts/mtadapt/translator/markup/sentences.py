@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from mtadapt.encoding.framing import Pair
 from mtadapt.translator.markup.inline import Code
+from mtadapt.translator.translator import NO_PRIME
 
 FIRST_MARK = 0xF0000
 MARK = re.compile("[\U000f0000-\U0010ffff]")
@@ -23,6 +25,7 @@ class Sentence(NamedTuple):
     codes: Sequence[Placed] = ()
     words: Mapping[str, Code] = {}
     """By their marks, in the order of the text."""
+    prime: Pair = NO_PRIME
 
     def spelt(self, text: str) -> str:
         """With each mark as a reader sees it."""

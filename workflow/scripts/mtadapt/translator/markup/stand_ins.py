@@ -7,7 +7,7 @@ the word alignment says.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mtadapt.translator.markup.placeholders import IN_ORDER, PLACEHOLDER, PRINTF
@@ -24,18 +24,18 @@ Spellings = dict[str, str]
 class Restored(NamedTuple):
     text: str
     """With marks, and without any placeholder that the model made up."""
-    missing: list[str]
-    faults: int
-    is_reordered: bool
+    missing: Sequence[str] = ()
+    faults: int = 0
+    is_reordered: bool = False
 
 
-def spellings_to_try(sentence: Sentence) -> Iterator[Spellings]:
+def spellings_to_try(sentence: Sentence) -> list[Spellings]:
+    if not sentence.words:
+        return [{}]
     keys = _keys(sentence)
     names, numbers = _unused(keys, sentence, "X{}", 1), _unused(keys, sentence, "{}", 7301)
     as_they_are = {key: _as_it_is(key, sentence) or names[key] for key in keys}
-    yield as_they_are
-    yield from [names] if names != as_they_are else []
-    yield from [numbers] if numbers else []
+    return [names, numbers] if as_they_are == names else [as_they_are, names, numbers]
 
 
 def spelt(text: str, spellings: Spellings) -> str:
@@ -45,7 +45,9 @@ def spelt(text: str, spellings: Spellings) -> str:
 
 
 def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Restored:
-    waiting, faults = defaultdict(list), 0
+    text, waiting, faults = MARK.sub("", translation), defaultdict(list), 0
+    if not spellings:
+        return Restored(text)
     for mark, spelling in spellings.items():
         waiting[spelling].append(mark)
 
@@ -54,9 +56,9 @@ def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Rest
         faults += not waiting[found[0]]
         return waiting[found[0]].pop(0) if waiting[found[0]] else ""
 
-    patterns = (_whole(own, sentence, spellings) for own in sorted(waiting, key=len, reverse=True))
-    text = MARK.sub("", translation)
-    if pattern := "|".join(filter(None, patterns)):
+    longest_first = sorted(filter(None, waiting), key=len, reverse=True)
+    pattern = "|".join(_whole(spelling, sentence, spellings) for spelling in longest_first)
+    if pattern:
         text = re.sub(pattern, as_mark, text)
         cleaned = _without_debris(text, sentence)
         faults += cleaned != text
@@ -68,17 +70,19 @@ def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Rest
 
 def with_percent_escaped(sentence: Sentence, text: str) -> str:
     """Beside `%s` and its kin, a percent sign that the model wrote must be `%%`."""
-    is_printf = any(own.is_text and PRINTF.fullmatch(own.text) for own in sentence.words.values())
+    is_printf = any(code.is_text and PRINTF.fullmatch(code.text) for code in sentence.words.values())
     return text.replace("%", "%%") if is_printf and "%" not in sentence.text else text
 
 
 def in_order(sentence: Sentence, text: str) -> str:
     """Placeholders such as `%s` and `%d` take their arguments in turn, whatever the grammar."""
-    bound = [m for m, own in sentence.words.items() if IN_ORDER.fullmatch(own.text) and m in text]
+    bound = [m for m, code in sentence.words.items() if IN_ORDER.fullmatch(code.text) and m in text]
+    if len(bound) < 2:
+        return text
     return text.translate(dict(zip(map(ord, sorted(bound, key=text.index)), bound, strict=True)))
 
 
-def with_missing(alignment: Alignment, missing: list[str]) -> str:
+def with_missing(alignment: Alignment, missing: Sequence[str]) -> str:
     source, text, first = alignment.source, alignment.target, 0
     pieces, done = [], 0
     for key in sorted(missing, key=source.index):
@@ -86,7 +90,7 @@ def with_missing(alignment: Alignment, missing: list[str]) -> str:
             source.index(key), (first, len(alignment.words)), at_a_space=True
         )
         end = alignment.characters((first, first))[1]
-        pieces += [text[done:end], " ", key, " " * (end == 0)]
+        pieces += [text[done:end], " ", key, "" if end else " "]
         done = end
     return re.sub(" {2,}", " ", "".join([*pieces, text[done:]])).strip()
 
@@ -127,14 +131,15 @@ def _as_it_is(key: str, sentence: Sentence) -> str:
 
 def _unused(keys: list[str], sentence: Sentence, form: str, first: int) -> Spellings:
     candidates = map(form.format, range(first, first + len(sentence.text) + len(keys)))
-    free = (own for own in candidates if own not in sentence.text)
+    free = (stand_in for stand_in in candidates if stand_in not in sentence.text)
     return dict(zip(keys, free, strict=False))
 
 
 def _whole(spelling: str, sentence: Sentence, spellings: Spellings) -> str:
     """A pattern that does not find `X1` in `X12`, unless the source has such neighbours."""
     source, pattern = spelt(sentence.text, spellings), re.escape(spelling)
-    alone = r"(?<![A-Za-z0-9])" * spelling[:1].isalnum() + pattern
-    alone += r"(?![A-Za-z0-9])" * spelling[-1:].isalnum()
+    before = r"(?<![A-Za-z0-9])" if spelling[0].isalnum() else ""
+    after = r"(?![A-Za-z0-9])" if spelling[-1].isalnum() else ""
+    alone = before + pattern + after
     is_glued = len(re.findall(alone, source)) < list(spellings.values()).count(spelling)
-    return spelling and (pattern if is_glued else alone)
+    return pattern if is_glued else alone

@@ -9,13 +9,9 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from mtadapt.corpora.corpus import Segment
-from mtadapt.encoding.framing import Pair
-from mtadapt.encoding.tags import Tagging
 from mtadapt.translator.markup.sentences import MARK
 from mtadapt.translator.markup.word_alignment import Aligner, Alignment, Question, Range
 from mtadapt.translator.terms.glossary import Glossary, Occurrence, uses
-from mtadapt.translator.translator import Answer, Translator
 
 Retranslate = Callable[[Sequence[tuple[int, str]]], list[str]]
 """Translates the numbered lines again, from these sources in place of their own."""
@@ -35,8 +31,9 @@ class _Choice(NamedTuple):
 def with_terms(
     drafts: Sequence[Draft], glossary: Glossary, aligner: Aligner, retranslate: Retranslate
 ) -> list[str]:
+    """Return each draft's translation, with the terms that its source calls for."""
     lacking = {
-        number: Question(*draft, [own[:2] for own in _lacked(draft, glossary)])
+        number: Question(*draft, [occurrence[:2] for occurrence in _lacked(draft, glossary)])
         for number, draft in enumerate(drafts)
         if glossary.unused(draft.source, draft.target)
     }
@@ -46,8 +43,8 @@ def with_terms(
         draft = drafts[number]
         spliced[number], choices = _spliced(draft, alignment, glossary, aligner)
         switched.append((number, _replaced(draft.source, [(o[:2], form) for o, form in choices])))
-    rivals = {n: [spliced[n], own] for n, own in zip(lacking, retranslate(switched), strict=True)}
-    questions = [lacking[n]._replace(target=own) for n in lacking for own in rivals[n]]
+    rivals = {n: [spliced[n], text] for n, text in zip(lacking, retranslate(switched), strict=True)}
+    questions = [lacking[n]._replace(target=text) for n in lacking for text in rivals[n]]
     scores = iter(aligner.log_probabilities(questions))
     best = [draft.target for draft in drafts]
     for number, texts in rivals.items():
@@ -56,30 +53,10 @@ def with_terms(
     return best
 
 
-def answers_with_terms(
-    answers: Sequence[tuple[Segment, Answer]],
-    glossary: Glossary,
-    translator: Translator,
-    tagging: Tagging,
-    section: str | None,
-    primes: Sequence[Pair] | None,
-) -> list[tuple[Segment, Answer]]:
-    """For the lines of a test set. The arguments are those that they were translated with."""
-
-    def retranslate(sources: Sequence[tuple[int, str]]) -> list[str]:
-        segments = (answers[number][0]._replace(texts=(text,)) for number, text in sources)
-        own = primes and [primes[number] for number, _ in sources]
-        return [a.text for _, a in translator.translate_segments(segments, tagging, section, own)]
-
-    drafts = [Draft(s.texts[0], answer.text, section or s.section) for s, answer in answers]
-    texts = with_terms(drafts, glossary, Aligner(translator, tagging), retranslate)
-    return [(s, own._replace(text=text)) for (s, own), text in zip(answers, texts, strict=True)]
-
-
 def _lacked(draft: Draft, glossary: Glossary) -> list[Occurrence]:
     """Every occurrence of each term that is used too seldom."""
     unused = glossary.unused(draft.source, draft.target)
-    return [own for own in glossary.find(draft.source) if own.term in unused]
+    return [occurrence for occurrence in glossary.find(draft.source) if occurrence.term in unused]
 
 
 def _spliced(
@@ -87,18 +64,21 @@ def _spliced(
 ) -> tuple[str, list[_Choice]]:
     """Placeholders, and terms that are there already, are not written over."""
     target, whole = draft.target, (0, len(alignment.words))
-    found, lacked = glossary.find(draft.source), _lacked(draft, glossary)
-    taken = [use for own in found for use in uses(own.term, target) if own not in lacked]
+    lacked = _lacked(draft, glossary)
+    used = (found.term for found in glossary.find(draft.source) if found not in lacked)
+    taken = [use for term in used for use in uses(term, target)]
     taken += [mark.span() for mark in MARK.finditer(target)]
     changes: list[tuple[Range, str]] = []
     choices = []
     for occurrence in lacked:
         part, term = occurrence[:2], occurrence.term
-        if not (free := _free(alignment, whole, taken)):
+        free = _free(alignment, whole, taken)
+        if not free:
             continue
-        start, end = alignment.characters(max(alignment.best_span(part, own) for own in free)[1])
-        if own := next((u for u in uses(term, target) if u[0] < end and start < u[1]), None):
-            taken.append(own)
+        start, end = alignment.characters(max(alignment.best_span(part, run) for run in free)[1])
+        overlapping = [use for use in uses(term, target) if use[0] < end and start < use[1]]
+        if overlapping:
+            taken.append(overlapping[0])
             continue
         forms = [_capitalised(form) if not start else form for form in term.forms]
         texts = [_replaced(target, [((start, end), form)]) for form in forms]
@@ -125,8 +105,8 @@ def _free(alignment: Alignment, gaps: Range, taken: Sequence[Range]) -> list[Ran
 def _replaced(text: str, changes: Sequence[tuple[Range, str]]) -> str:
     for (start, end), new in sorted(changes, reverse=True):
         # `l'eau` and `COVID-19` have several words, and a term must stay a whole one.
-        before = " " * (text[:start][-1:].isalnum() and new[0].isascii())
-        after = " " * (text[end : end + 1].isalnum() and new[-1].isascii())
+        before = " " if text[:start][-1:].isalnum() and new[0].isascii() else ""
+        after = " " if text[end : end + 1].isalnum() and new[-1].isascii() else ""
         text = f"{text[:start]}{before}{new}{after}{text[end:]}"
     return text
 

@@ -1,0 +1,46 @@
+"""Translating the lines of a corpus, for validation, tables and back-translation."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import repeat
+
+from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.text import batched
+from mtadapt.documents.layout import Cutter
+from mtadapt.documents.passages import Cut, TranslatedPassage, sentences_among, translate_passages
+from mtadapt.documents.sentences import sentences_in
+from mtadapt.encoding.framing import Pair
+from mtadapt.translator.markup.inline import Passage
+from mtadapt.translator.markup.placeholders import has_codes
+from mtadapt.translator.markup.sentences import Sentence
+from mtadapt.translator.sentence_translator import SentenceTranslator
+from mtadapt.translator.translator import LINES_AT_ONCE, NO_PRIME
+
+
+def translate_lines(
+    segments: Iterable[Segment],
+    translator: SentenceTranslator,
+    primes: Iterable[Pair] | None = None,
+    *,
+    headings: Mapping[str, str] | None = None,
+    as_trained: bool = False,
+) -> Iterator[tuple[Segment, TranslatedPassage]]:
+    """Stream each line with the translation that the same text gets in a document.
+
+    `primes` has one for each line, which a line of several sentences cannot use.
+    With `as_trained`, a line without codes is not split, just as a training pair is not.
+    """
+
+    def cut(segment: Segment, prime: Pair) -> Cut:
+        text, section, place = segment.texts[0], segment.section, f"line {segment.line}"
+        if as_trained and not has_codes(text):
+            return [Sentence(text, section, place, prime=prime)]
+        cutter = Cutter(translator.langs, headings or {}, section, is_section_fixed=True)
+        parts = list(sentences_in(Passage([text], place), cutter))
+        if len(sentences_among([parts])) > 1:
+            return parts
+        return [p._replace(prime=prime) if isinstance(p, Sentence) else p for p in parts]
+
+    remaining = iter(primes or repeat(NO_PRIME))
+    for batch in batched(segments, LINES_AT_ONCE):
+        passages = [cut(segment, next(remaining)) for segment in batch]
+        yield from zip(batch, translate_passages(passages, translator.translate), strict=True)
