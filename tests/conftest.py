@@ -23,6 +23,7 @@ settings.load_profile("seeded")
 
 pytest.register_assert_rewrite("forked", "projects", "slurm_cluster", "tiny_pretrained")
 
+from exported_models import babbler, babbler_export, t5, t5_export  # noqa: E402, F401
 from projects import Project  # noqa: E402
 
 

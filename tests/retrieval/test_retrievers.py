@@ -10,6 +10,7 @@ import mtadapt
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.errors import UserError
 from mtadapt.retrieval.neighbours import HIT
+from mtadapt.translator.markup.sentences import Sentence
 from projects import Project, inner
 
 SENTENCE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -52,8 +53,8 @@ def test_all_write_the_same_files_and_export_what_the_workflow_does(shared, tmp_
 
     # Unlike a test line, text to translate is primed by its own pair.
     source, target = shared.segments("notes", cleaned=True)[-1].texts
-    (prime,) = inner(translator)._primer.primes([Segment((source,), 0)])
-    assert inner(translator)._translator.framing.decode(prime.target) == target
+    (sentence,) = inner(translator)._prime([Sentence(source, "US", "")])
+    assert inner(translator)._translator.framing.decode(sentence.prime.target) == target
 
 
 @pytest.mark.parametrize("system", RETRIEVERS)

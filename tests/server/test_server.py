@@ -19,6 +19,7 @@ from selenium.webdriver.common.by import By
 from starlette.exceptions import HTTPException
 
 from browsers import chromium, overflow, set_width
+from exported_models import serving
 from mtadapt.server import limits
 from mtadapt.server.api import _Api
 from mtadapt.server.batching import Batcher
@@ -27,22 +28,6 @@ from projects import wait_until
 
 EN_FR = {"source": "en", "target": "fr"}
 MARKUP = '<img src=x onerror="document.title=1">'
-
-
-@contextmanager
-def serving(export, log, *options, **variables):
-    """From the export's own copy of the code."""
-    command = [sys.executable, "-m", "mtadapt", "serve", ".", "--port=0", "--threads=1", *options]
-    with log.open("w") as file:
-        server = subprocess.Popen(
-            command, cwd=export, stdout=file, stderr=file, env=os.environ | variables
-        )
-    try:
-        wait_until(lambda: "http://" in log.read_text() or server.poll() is not None)
-        yield re.search(r"http://127\.0\.0\.1:\d+", log.read_text())[0]
-    finally:
-        server.terminate()
-        server.wait()
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,16 @@
+"""Exports that the tests of sentences, documents and the server share."""
+
 import fcntl
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
 
 import pytest
 
 import mtadapt
-from projects import OFFLINE, Project
+from projects import OFFLINE, Project, wait_until
 
 
 @pytest.fixture(scope="session")
@@ -38,3 +45,19 @@ def babbler_export(tmp_path_factory):
 @pytest.fixture(scope="session")
 def babbler(babbler_export):
     return mtadapt.load(babbler_export)
+
+
+@contextmanager
+def serving(export, log, *options, **variables):
+    """From the export's own copy of the code."""
+    command = [sys.executable, "-m", "mtadapt", "serve", ".", "--port=0", "--threads=1", *options]
+    with log.open("w") as file:
+        server = subprocess.Popen(
+            command, cwd=export, stdout=file, stderr=file, env=os.environ | variables
+        )
+    try:
+        wait_until(lambda: "http://" in log.read_text() or server.poll() is not None)
+        yield re.search(r"http://127\.0\.0\.1:\d+", log.read_text())[0]
+    finally:
+        server.terminate()
+        server.wait()

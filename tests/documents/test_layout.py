@@ -2,14 +2,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtadapt.documents.layout import Cutter, Span, unwrapped, wrapped_like
+from mtadapt.documents.document_translator import _Job
+from mtadapt.documents.layout import Cutter, unwrapped, wrapped_like
+from mtadapt.translator.markup import placeholders
+from mtadapt.translator.markup.inline import Code
+from mtadapt.translator.sentence_translator import Translated
 
-HEADINGS = {"results": "RES", "methods": "MaM"}
+HEADINGS = {"results": "RES", "methods": "MaM", "结果": "RES"}
 
 
-def bracketed(text, layout="paragraphs", langs=("en", "fr")):
-    parts = Cutter(langs, HEADINGS, "US").cut(text, layout)
-    return "".join(f"[{p.section} {p.text}]" if isinstance(p, Span) else p for p in parts)
+def bracketed(text, langs=("en", "fr"), form="[{0.section} {1}]"):
+    def translate(sentences):
+        return [Translated([form.format(s, s.spelt(s.text))], None, list) for s in sentences]
+
+    return _Job("The text", Cutter(langs, HEADINGS, "US"), translate, None).plain(text, "lines", True)
 
 
 @pytest.mark.parametrize(
@@ -25,6 +31,9 @@ def bracketed(text, layout="paragraphs", langs=("en", "fr")):
         ),
         ("Note: it fell.", "[US Note: it fell.]"),
         ("- [ ] Due\n- [x] Done", "- [ ] [US Due]\n- [x] [US Done]"),
+        ("The  dog sleeps.  It snores.", "[US The  dog sleeps.]  [US It snores.]"),
+        ("-k, --keep  keep the files", "[US -k, --keep]  [US keep the files]"),
+        ("Results:", "[RES Results]:"),
         ("", ""),
     ],
 )
@@ -41,14 +50,19 @@ def test_any_space_ends_a_sentence_and_stays_inside_one(space):
 def test_sentences_are_spaced_as_the_target_language_does():
     assert bracketed("好。不。", langs=("zh", "en")) == "[US 好。] [US 不。]"
     assert bracketed("Yes. Never.", langs=("en", "zh")) == "[US Yes.][US Never.]"
+    assert bracketed("Results: None.", langs=("en", "zh")) == "[RES Results]：[RES None.]"
+    assert bracketed("结果：好。", langs=("zh", "en")) == "[RES 结果]: [RES 好。]"
 
 
 def test_a_language_without_a_splitter_is_still_cut():
     assert bracketed("Ndiyo. Hapana.", langs=("sw", "en")) == "[US Ndiyo.] [US Hapana.]"
 
 
-def test_lines_are_not_cut():
-    assert bracketed("- One. Two.\n12\n", "lines") == "[US - One. Two.]\n[US 12]\n"
+@given(st.lists(st.sampled_from([*"%{}$@\\_<>/-.: \t\nsAb1", "www.", "ftp://", "\U000f0000"])))
+def test_the_quick_look_for_codes_misses_none(parts):
+    text = "".join(parts)
+    found = any(isinstance(piece, Code) for piece in placeholders.protected([text]))
+    assert placeholders.has_codes(text) == found
 
 
 def test_wrapped_paragraphs_are_joined_and_wrapped_again():
@@ -59,8 +73,8 @@ def test_wrapped_paragraphs_are_joined_and_wrapped_again():
 
 @given(st.text(st.sampled_from("aB .:!?-#1\n\r\t。好\u2028\u00a0")))
 def test_no_word_and_no_line_is_lost(text):
-    parts = Cutter(("en", "fr"), HEADINGS, "US").cut(text, "paragraphs")
-    joined = "".join(part.text if isinstance(part, Span) else part for part in parts)
+    text = text.replace("\r", "\r\n")
+    joined = bracketed(text, form="{1}")
     assert ["".join(line.split()) for line in joined.split("\n")] == [
         "".join(line.split()) for line in text.split("\n")
     ]

@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 import mtadapt
 from mtadapt.documents.formats import names
 from mtadapt.errors import UserError
+from prerequisites import require
 from projects import SHARED_DATA, needs_real_corpora, zipped
 
 XLIFF_1 = """<?xml version="1.0"?>
@@ -169,8 +170,7 @@ def test_a_word_file_keeps_its_formatting(t5):
 
 
 def passes_msgfmt(text):
-    if not shutil.which("msgfmt"):
-        pytest.skip("gettext is not installed")
+    require(shutil.which("msgfmt"), "gettext")
     command = ["msgfmt", "--check-format", "--use-fuzzy", "--output-file=-", "-"]
     return not subprocess.run(
         command, input=text.encode(), capture_output=True, check=False

@@ -73,10 +73,10 @@ def test_a_span_follows_its_words_when_they_move(t5):
     assert re.search(r"<u>deux nouveaux membres\. Ils</u>", result)
 
 
-def test_plain_text_keeps_placeholders_only_if_asked(babbler):
+def test_plain_text_keeps_placeholders_unless_told_not_to(babbler):
     text = b"Open %s as {name}."
-    assert b"{name}" not in babbler.translate_document(text).content
-    kept = babbler.translate_document(text, placeholders=True)
+    assert b"{name}" not in babbler.translate_document(text, placeholders=False).content
+    kept = babbler.translate_document(text)
     assert kept.content.count(b"%s") == kept.content.count(b"{name}") == 1
     assert "%s was put back by position" in [flag.detail for flag in kept.flags]
 

@@ -1,0 +1,83 @@
+"""What a table scores is what a user gets, in every way that there is to get it."""
+
+import polib
+import pytest
+import requests
+
+import mtadapt
+from exported_models import serving
+from forked import run_mtadapt
+from mtadapt.config.schema.decoding import Decoding
+from mtadapt.corpora.corpus import Segment
+from mtadapt.documents.corpus_lines import translate_lines
+from mtadapt.encoding.tags import Tagging
+from mtadapt.translator.opening import open_translator
+from mtadapt.translator.sentence_translator import SentenceTranslator
+from projects import Project
+
+WITH_CODES = [
+    "Cannot open %s for the dog: %d.",
+    "See https://example.org/a or {name}.",
+    "-S,  --server-response      print server response",
+    "Press <b>the dog</b> now.",
+]
+WITHOUT_CODES = ["A dog ran. Nobody knows why.", "RESULTS: It rained.", "- A dog", "12"]
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("one_path")).tiny(
+        training={"max_updates": 30, "validate_every": 30},
+        systems={
+            "mine": {
+                "priming": {"retriever": "fuzzy"},
+                "decode": {"min_sim": 0.6, "glossary": "terms.tsv"},
+            }
+        },
+    )
+    project.write("terms.tsv", "dog\tzut\n")
+    longest = sorted(set(project.lines("notes.en")), key=len)[-2:]
+    near_matches = [f"{line[:-1]} {end}." for line, end in zip(longest, ("%s", "dog"), strict=True)]
+    lines = [*near_matches, *WITH_CODES, *WITHOUT_CODES]
+    project.write("exam.en", "".join(f"{line}\n" for line in lines))
+    project.write("exam.fr", "Une référence.\n" * len(lines))
+    return project
+
+
+def test_every_caller_gives_the_translation_that_a_table_scores(built, tmp_path):
+    sources, scored = built.lines("exam.en"), built.lines(built.build("translations/mine/exam.txt"))
+    rows = built.table(built.build("priming/mine/exam.tsv"))
+    assert [row["primed"] for row in rows[:2]] == ["yes", "yes"]
+    assert "%s" in scored[0] and "zut" in scored[1].lower() and "%d" in scored[2]
+    assert "https://example.org/a" in scored[3] and "  --server-response      " in scored[4]
+
+    run_mtadapt(built, "translate", "mine", "exam.en", "--lines", "-o", "lines.fr")
+    assert built.lines("lines.fr") == scored
+
+    catalogue = polib.POFile()
+    catalogue.extend(polib.POEntry(msgid=source) for source in sources)
+    built.write("exam.po", str(catalogue))
+    run_mtadapt(built, "translate", "mine", "exam.po", "-o", "out.po")
+    assert [entry.msgstr for entry in polib.pofile(built / "out.po")] == scored
+
+    built.export("mine", tmp_path / "export")
+    assert mtadapt.load(tmp_path / "export").translate("\n".join(sources)).split("\n") == scored
+
+    with serving(tmp_path / "export", tmp_path / "log") as address:
+        asked = {"q": sources, "source": "en", "target": "fr"}
+        answer = requests.post(f"{address}/translate", json=asked, timeout=200)
+    assert answer.json()["translatedText"] == scored
+
+
+def test_a_line_without_codes_goes_to_the_model_as_it_would_in_training(built, monkeypatch):
+    model = open_translator([built.build("models/mine/bundle.json").parent], Decoding(beam=1))
+
+    def as_trained(lines):
+        segments = [Segment((line,), 1) for line in lines]
+        translated = translate_lines(segments, SentenceTranslator(model, Tagging()), as_trained=True)
+        return [line.text() for _, line in translated]
+
+    assert "{name}" in as_trained(WITH_CODES)[1]
+    monkeypatch.setattr(model.engine, "piece_scores", lambda _: pytest.fail("It was aligned."))
+    lines = [*WITHOUT_CODES, "", "The  dog sleeps."]
+    assert as_trained(lines) == model.translate(lines, Tagging())
