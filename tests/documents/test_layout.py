@@ -8,14 +8,16 @@ from mtadapt.translator.markup import placeholders
 from mtadapt.translator.markup.inline import Code
 from mtadapt.translator.sentence_translator import Translated
 
-HEADINGS = {"results": "RES", "methods": "MaM", "结果": "RES"}
+HEADINGS = {"results": "RES", "methods": "MaM", "研究结果": "RES"}
 
 
 def bracketed(text, langs=("en", "fr"), form="[{0.section} {1}]"):
     def translate(sentences):
         return [Translated([form.format(s, s.spelt(s.text))], None, list) for s in sentences]
 
-    return _Job("The text", Cutter(langs, HEADINGS, "US"), translate, None).plain(text, "lines", True)
+    return _Job("The text", Cutter(langs, HEADINGS, "US"), translate, None).plain(
+        text, "lines", True
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,7 @@ def test_sentences_are_spaced_as_the_target_language_does():
     assert bracketed("好。不。", langs=("zh", "en")) == "[US 好。] [US 不。]"
     assert bracketed("Yes. Never.", langs=("en", "zh")) == "[US Yes.][US Never.]"
     assert bracketed("Results: None.", langs=("en", "zh")) == "[RES Results]：[RES None.]"
-    assert bracketed("结果：好。", langs=("zh", "en")) == "[RES 结果]: [RES 好。]"
+    assert bracketed("研究结果：好。", langs=("zh", "en")) == "[RES 研究结果]: [RES 好。]"
 
 
 def test_a_language_without_a_splitter_is_still_cut():

@@ -74,7 +74,9 @@ def test_a_line_without_codes_goes_to_the_model_as_it_would_in_training(built, m
 
     def as_trained(lines):
         segments = [Segment((line,), 1) for line in lines]
-        translated = translate_lines(segments, SentenceTranslator(model, Tagging()), as_trained=True)
+        translated = translate_lines(
+            segments, SentenceTranslator(model, Tagging()), as_trained=True
+        )
         return [line.text() for _, line in translated]
 
     assert "{name}" in as_trained(WITH_CODES)[1]

@@ -1,41 +1,34 @@
-"""Input that `translate` refuses, before it has read all of it."""
+"""Plain text that `translate` refuses."""
 
-import io
+from pathlib import Path
 
 import pytest
 
-from mtadapt.cli.translating import _read_text
-from mtadapt.documents.document_translator import _check
+from mtadapt.cli.translating import _read
 from mtadapt.errors import UserError
 from mtadapt.formats import limits
 
 
-class Endless(io.RawIOBase):
-    def __init__(self, piece):
-        self.piece, self.given = piece, 0
-
-    def readable(self):
-        return True
-
-    def readinto(self, buffer):
-        buffer[:] = (self.piece * len(buffer))[: len(buffer)]
-        self.given += len(buffer)
-        return len(buffer)
+def test_endless_input_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_BYTES_TO_TRANSLATE", 5_000_000)
+    with pytest.raises(UserError, match="over 5 MB"):
+        _read(Path("/dev/zero"), "The input", is_plain=True)
 
 
 @pytest.mark.parametrize(
-    ("piece", "complaint"),
-    [("é", "line 1 has over 1,000,000 characters"), ("A line.\n", "over 5 MB")],
+    ("text", "complaint"),
+    [
+        ("A man.\rA dog.\r", "ends its lines with CR alone"),
+        ("A man.\n" + "é" * 1_000_001, "line 2: the text is longer than 1,000,000 characters"),
+        ("A man.\nA\0", "line 2: this is not UTF-8"),
+        ("\ud800", "line 1: this is not UTF-8"),
+    ],
+    ids=["CR", "long", "zero", "surrogate"],
 )
-def test_endless_input_is_refused(monkeypatch, piece, complaint):
-    monkeypatch.setattr(limits, "MOST_BYTES_TO_TRANSLATE", 5_000_000)
-    source = Endless(piece.encode())
+def test_text_that_has_no_proper_lines_is_refused(babbler, text, complaint):
     with pytest.raises(UserError, match=complaint):
-        _read_text(io.BufferedReader(source), "The input")
-    assert source.given < 6_000_000
+        babbler.translate(text)
 
 
-def test_carriage_returns_alone_get_the_message_of_import():
-    _check("A man.\r\nA dog.\r")
-    with pytest.raises(UserError, match="ends its lines with CR alone"):
-        _check("A man.\rA dog.\r")
+def test_line_ends_stay_as_they_are(babbler):
+    assert babbler.translate("1\r\n\n2\r") == "1\r\n\n2\r"

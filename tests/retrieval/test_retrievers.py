@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mtadapt
-from mtadapt.corpora.corpus import Corpus, Segment
+from mtadapt.corpora.corpus import Corpus
 from mtadapt.errors import UserError
 from mtadapt.retrieval.neighbours import HIT
 from mtadapt.translator.markup.sentences import Sentence

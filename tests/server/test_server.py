@@ -2,14 +2,9 @@
 
 import asyncio
 import json
-import os
-import re
 import socket
-import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest

@@ -96,7 +96,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("passed", nargs="*", metavar="TARGET", help="default: every table")
 
     translate = add("translate", "translating.translate", "translate a document", True)
-    serve = add("serve", "translating.serve", "translate over HTTP, as LibreTranslate does", True)
+    serve = add("serve", "serving.serve", "translate over HTTP, as LibreTranslate does", True)
     for sub in (translate, serve):
         sub.add_argument("system", help="a system of the config, a run's id, or an exported folder")
         sub.add_argument(
@@ -132,7 +132,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     translate.add_argument("--flags", metavar="FILE", help="write what to check as a TSV")
 
-    export = add("export", "translating.export", "write a folder that translates alone", True)
+    export = add("export", "exporting.export", "write a folder that translates alone", True)
     export.add_argument("system", help="a system of the config, or a run's id")
     export.add_argument("folder", type=Path)
     export.add_argument(

@@ -10,13 +10,13 @@ from textwrap import shorten
 from typing import NamedTuple, Self, get_args
 
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.limits import MOST_CHARACTERS, only_carriage_returns
 from mtadapt.documents.formats import names
 from mtadapt.documents.layout import Cutter, Layout, unwrapped, wrapped_like
 from mtadapt.documents.passages import Cut, sentences_among, translate_passages
 from mtadapt.documents.sentences import sentences_in
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
+from mtadapt.formats.text import require_lines
 from mtadapt.translator.bilingual_files import read_entries
 from mtadapt.translator.description import Description
 from mtadapt.translator.flags import Flag
@@ -109,7 +109,8 @@ class DocumentTranslator:
         job = _Job(name, cutter, self.translate_sentences, most_sentences)
         document, format_ = names.Document(content, name, self.langs), names.format_of(name, format)
         if format_ == "text":
-            translation = job.plain(document.text().removeprefix("\ufeff"), layout, placeholders).encode()
+            text = document.text().removeprefix("\ufeff")
+            translation = job.plain(text, layout, placeholders).encode()
         elif len(content) > names.MOST_BYTES:
             raise names.too_large(name)
         else:
@@ -118,11 +119,12 @@ class DocumentTranslator:
 
 
 def warn_of_lost_characters(flags: Sequence[Flag]) -> None:
-    if lost := {
+    lost = {
         f'"{shorten(flag.source, 50, placeholder="…")}"': flag.detail
         for flag in flags
         if flag.kind == "character"
-    }:
+    }
+    if lost:
         log.warning(warning_of_losses(lost))
 
 
@@ -142,7 +144,7 @@ class _Job:
         if layout not in get_args(Layout):
             raise UserError(unknown("layout", layout, get_args(Layout)))
         running = unwrapped(text) if layout == "wrapped" else text
-        _check(running)
+        require_lines(running, self._name)
         cut, blank_lines = [], 0
         for number, line in enumerate(running.split("\n"), 1):
             blank_lines = 0 if line.strip() else blank_lines + 1
@@ -170,15 +172,3 @@ class _Job:
             self.flags += passage.flags()
             self.from_memory += len(passage.sentences) - len(passage.answers)
         return [passage.pieces() for passage in passages]
-
-
-def _check(text: str) -> None:
-    if "\r" in text.strip() and "\n" not in text.strip():
-        raise only_carriage_returns("The text")
-    for number, line in enumerate(text.split("\n"), 1):
-        if "\0" in line:
-            raise UserError(f"Line {number} of the text holds U+0000. Save it as UTF-8.")
-        if len(line) > MOST_CHARACTERS:
-            raise UserError(
-                f"Line {number} of the text has over {MOST_CHARACTERS:,} characters. Break it up."
-            )

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from mtadapt.corpora.limits import MOST_CHARACTERS
 from mtadapt.documents.layout import Cutter, Span
 from mtadapt.errors import UserError
+from mtadapt.formats.limits import MOST_CHARACTERS
 from mtadapt.languages import space_between_sentences
 from mtadapt.translator.markup.inline import Code, Passage, Piece, Pieces, Role, read_aloud
 from mtadapt.translator.markup.placeholders import protected, role_at
@@ -34,7 +34,8 @@ def sentences_in(
         yield from _Stretch(pieces, passage.place).cut(cutter)
         return
     for is_break, run in groupby(pieces, lambda p: isinstance(p, Code) and p.role is Role.BREAK):
-        yield from run if is_break else _Stretch(list(run), passage.place).cut(cutter)
+        stretch = list(run)
+        yield from stretch if is_break else _Stretch(stretch, passage.place).cut(cutter)
 
 
 class _Stretch:
@@ -81,13 +82,14 @@ class _Stretch:
     def _between(self, start: int, end: int, space: str) -> Iterator[Piece]:
         """All stays, but a heading's colon and the `space` after a sentence are the target's."""
         gap, is_inner = self._text[start:end], start > 0 and end < len(self._text)
+        visible = gap.replace("\u200b", "").strip()
         has_codes = self._codes and self._codes[0].offset < end
-        if start and gap.strip() in (":", "：") and not has_codes:
-            yield from (":" if space else "：", space if is_inner else gap[len(gap.rstrip()) :])
+        if start and visible in ("", ":", "：") and not has_codes:
+            if visible:
+                yield ":" if space else "："
+            yield space if is_inner else gap[len(gap.rstrip()) :]
             return
-        if is_inner and not gap:
-            yield space
-        is_dropped = is_inner and not space and gap.isspace()
+        is_dropped = is_inner and not space and not visible
         for offset in range(start, end):
             is_replaced = is_dropped
             while self._codes and self._codes[0].offset == offset:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.corpora.corpus import Segment
+from mtadapt.documents.passages import TranslatedPassage
 from mtadapt.metrics.scores import bleu
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.retrieval.neighbours import Hits
-from mtadapt.documents.passages import TranslatedPassage
 
 PRIMING_COLUMNS = (
     "line",
@@ -54,7 +54,8 @@ def bands(
             for name in ("primed", "unprimed", "baseline")
         )
         mixed = [
-            outputs["primed" if its_band >= band else "unprimed"][n] for n, its_band in enumerate(band_of)
+            outputs["primed" if its_band >= band else "unprimed"][n]
+            for n, its_band in enumerate(band_of)
         ]
         scores = (primed, unprimed, baseline, primed - baseline, bleu(mixed, references, lang))
         edges = (*BAND_EDGES, 1.0)[band : band + 2]

@@ -8,6 +8,7 @@ from itertools import islice
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.decoding.ctranslate2_engine import visible_gpus
+from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.progress import Progress
 from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
@@ -18,12 +19,11 @@ from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
+from mtadapt.translator.flags import Flag
 from mtadapt.translator.opening import open_translator
+from mtadapt.translator.sentence_translator import SentenceTranslator
 from mtadapt.translator.spelling import losses_in_words
 from mtadapt.translator.terms.glossary import Glossary
-from mtadapt.translator.flags import Flag
-from mtadapt.translator.sentence_translator import SentenceTranslator
-from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.translator.translator import LINES_AT_ONCE, Translator
 
 log = logging.getLogger(__name__)
@@ -71,7 +71,9 @@ def _warn(flags: list[Flag]) -> None:
         log.warning(f"{len(short):,} translation(s) seem cut short, the first in {short[0].place}")
     lacking = [f"{flag.detail} in {flag.place}" for flag in flags if flag.kind == "term"]
     if lacking:
-        log.warning(f"{len(lacking):,} term(s) of the glossary are missing: {'; '.join(lacking[:10])}")
+        log.warning(
+            f"{len(lacking):,} term(s) of the glossary are missing: {'; '.join(lacking[:10])}"
+        )
 
 
 def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:

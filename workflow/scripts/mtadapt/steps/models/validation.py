@@ -10,7 +10,6 @@ import numpy as np
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
-from mtadapt.translator.sentence_translator import SentenceTranslator
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.installation import PRETRAINED_FAMILY
@@ -24,6 +23,7 @@ from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import folders_of
+from mtadapt.translator.sentence_translator import SentenceTranslator
 from mtadapt.translator.translator import NO_PRIME, Translator
 
 

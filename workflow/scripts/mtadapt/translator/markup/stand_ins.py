@@ -70,7 +70,9 @@ def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Rest
 
 def with_percent_escaped(sentence: Sentence, text: str) -> str:
     """Beside `%s` and its kin, a percent sign that the model wrote must be `%%`."""
-    is_printf = any(code.is_text and PRINTF.fullmatch(code.text) for code in sentence.words.values())
+    is_printf = any(
+        code.is_text and PRINTF.fullmatch(code.text) for code in sentence.words.values()
+    )
     return text.replace("%", "%%") if is_printf and "%" not in sentence.text else text
 
 
