@@ -8,7 +8,6 @@ import statistics
 import time
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import torch
 
@@ -17,12 +16,12 @@ from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import OwnProcess
 from mtadapt.config.layers import Layers
 from mtadapt.config.schema.training import Architecture, Training
+from mtadapt.device import Device, count_gpus
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import UNK, Symbols
 from mtadapt.families.fairseq.family import FAMILY
 from mtadapt.families.fairseq.hybrid.on_lstm import OrderedNeurons
-from mtadapt.models.device import visible_gpus
-from mtadapt.models.protocols import Worker
+from mtadapt.models.protocols import Start, Worker
 from mtadapt.training.workers import run_workers
 from tests.plain_on_lstm import plain_on_lstm
 
@@ -35,15 +34,15 @@ def main() -> None:
     parser.add_argument("--budget", default="paper")
     parser.add_argument("--batch-tokens", type=int, default=8192)
     parser.add_argument("--rounds", type=int, default=5)
-    worker = Worker(on_gpu=visible_gpus() > 0, mixed_precision=True)
-    for name, each in run_workers(partial(rates, **vars(parser.parse_args())), worker).items():
-        print(f"{name}\t{statistics.median(each):,.0f} target tokens a second")
+    worker = Worker(Device(gpus=min(count_gpus(), 1), mixed_precision=True))
+    for name, speeds in run_workers(partial(rates, **vars(parser.parse_args())), worker).items():
+        print(f"{name}\t{statistics.median(speeds):,.0f} target tokens a second")
 
 
 def rows(setup: Setup) -> Iterator[Row]:
     names, rounds = ["deep", "hybrid"], 5 * setup.rounds
     work = partial(rates, architectures=names, budget="paper", batch_tokens=8192, rounds=rounds)
-    worker = Worker(on_gpu=setup.on_gpu, mixed_precision=True, fast_path=True)
+    worker = Worker(Device(gpus=int(setup.on_gpu), mixed_precision=True, fast_path=True))
     with OwnProcess() as process:
         found, megabytes = process.call(run_workers, work, worker), process.peak_megabytes()
         error = process.call(run_workers, _largest_error, worker)
@@ -54,7 +53,7 @@ def rows(setup: Setup) -> Iterator[Row]:
 
 def _largest_error(worker: Worker) -> float:
     """In float32 on the device, as a share of each tensor's largest value."""
-    device = "cuda" if worker.on_gpu else "cpu"
+    device = worker.device.torch_name
     layer = OrderedNeurons(512, 128, bidirectional=True).to(device)
     inputs, weighting = torch.randn(2, SENTENCE_PIECES, 4, 512, device=device)
     inputs.requires_grad_()
@@ -77,7 +76,7 @@ def rates(
     batch = [Pair(*sides) for sides in sentences]
     training, symbols = Training(), Symbols(pieces, pieces)
     learners = {
-        name: FAMILY.learner(["de", "en"], symbols, named(name, layers), training, worker, Path())
+        name: FAMILY.learner(Start(["de", "en"], symbols, named(name, layers)), training, worker)
         for name in architectures
     }
     found: dict[str, list[float]] = {name: [] for name in learners}
@@ -87,7 +86,7 @@ def rates(
             start = time.perf_counter()
             learner.update([batch])
             found[name].append(len(batch) * SENTENCE_PIECES / (time.perf_counter() - start))
-    return {name: each[1:] for name, each in found.items()}
+    return {name: speeds[1:] for name, speeds in found.items()}
 
 
 def named(name: str, layers: Layers) -> Architecture:

@@ -9,8 +9,9 @@ from unittest import mock
 import torch
 
 from mtadapt.config.schema.training import Architecture
-from mtadapt.models.device import precision_of
-from mtadapt.models.protocols import Dimensions, Worker
+from mtadapt.device import Device
+from mtadapt.models.protocols import Dimensions
+from mtadapt.models.torch_device import precision_of
 from mtadapt.steps.runner import run_step
 from mtadapt.store.jobs import Job
 from mtadapt.training.loop import TrainingLoop
@@ -37,7 +38,7 @@ def timed_training(folder: Path, on_gpu: bool, skipped: int) -> Timed:
     def update(loop: TrainingLoop) -> float:
         updates[:1] = updates[:1] or [Update(time.perf_counter(), 0, 0)]
         loss = stock(loop)
-        pairs = [own for batch in loop._batches.pairs(loop._state.step, 0, 1) for own in batch]
+        pairs = [pair for batch in loop._batches.pairs(loop._state.step, 0, 1) for pair in batch]
         sources, targets = (sum(len(pair[side]) + 1 for pair in pairs) for side in (0, 1))
         updates.append(Update(time.perf_counter(), sources, targets))
         return loss
@@ -54,16 +55,16 @@ def timed_training(folder: Path, on_gpu: bool, skipped: int) -> Timed:
     return Timed(updates[-1].ended - updates[skipped].ended, sources, targets, loss, on_card)
 
 
-def product_rate(worker: Worker) -> float:
+def product_rate(device: Device) -> float:
     """Operations a second in a large square product, by the faster of torch and NumPy."""
-    size, precision = 8192 if worker.on_gpu else 1024, precision_of(worker)
-    matrix = torch.randn(size, size, dtype=precision, device="cuda" if worker.on_gpu else "cpu")
-    is_plain = not worker.on_gpu and precision is torch.float32
+    size, precision = 8192 if device.on_gpu else 1024, precision_of(device)
+    matrix = torch.randn(size, size, dtype=precision, device=device.torch_name)
+    is_plain = not device.on_gpu and precision is torch.float32
     times = []
     matrices: list[Any] = [matrix, matrix.numpy()] if is_plain else [matrix]
-    for own in matrices * 10:
+    for operand in matrices * 10:
         start = time.perf_counter()
-        float((own @ own)[0, 0])
+        float((operand @ operand)[0, 0])
         times.append(time.perf_counter() - start)
     return 2 * size**3 / min(times)
 

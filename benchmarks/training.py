@@ -16,13 +16,13 @@ from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
 from benchmarks.timed_training import operations, product_rate, timed_training
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.corpora.corpus import Corpus
+from mtadapt.device import Device
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.families.fairseq.arguments import model_arguments, training_arguments
 from mtadapt.models.limits import MOST_TRAINING_PIECES
-from mtadapt.models.protocols import Worker
 from mtadapt.stages.models import TrainSpec
 
 SYSTEM = "E1"
@@ -77,20 +77,24 @@ def _compare(
     stage: str, ours: list[Outcome], theirs: list[Outcome], mb: float, setup: Setup
 ) -> Row:
     ratios = [a.tokens_a_second / b.tokens_a_second for a, b in zip(ours, theirs, strict=True)]
-    own, peer = (Outcome(*map(statistics.mean, zip(*side, strict=True))) for side in (ours, theirs))
+    loop, peer = (
+        Outcome(*map(statistics.mean, zip(*side, strict=True))) for side in (ours, theirs)
+    )
     details = (
-        f"{own.tokens_a_second:,.0f} tokens a second, {own.share_of_peak:.0%} of the "
-        f"matrix-product rate; dev loss {own.dev_loss:.3f} against {peer.dev_loss:.3f}, with "
-        f"{own.tokens_an_update:,.0f} and {peer.tokens_an_update:,.0f} tokens an update"
-    ) + f"; {own.gpu_megabytes:,.0f} MB on the GPU" * setup.on_gpu
-    agrees = abs(own.dev_loss - peer.dev_loss) <= MOST_LOSS_APART
+        f"{loop.tokens_a_second:,.0f} tokens a second, {loop.share_of_peak:.0%} of the "
+        f"matrix-product rate; dev loss {loop.dev_loss:.3f} against {peer.dev_loss:.3f}, with "
+        f"{loop.tokens_an_update:,.0f} and {peer.tokens_an_update:,.0f} tokens an update"
+    )
+    if setup.on_gpu:
+        details += f"; {loop.gpu_megabytes:,.0f} MB on the GPU"
+    agrees = abs(loop.dev_loss - peer.dev_loss) <= MOST_LOSS_APART
     return row(stage, ratios, 2 if setup.on_gpu else 1.5, mb, agrees, details)
 
 
 def _binarise(fairseq: Fairseq, spec: TrainSpec, folder: Path) -> list[str]:
     vocabulary = Vocabulary(spec.vocabulary.folder)
     mixture = Mixture(spec.mixture.folder, vocabulary)
-    segments = [own for dev in spec.dev for own in Corpus(dev.folder).segments(LANGS)]
+    segments = [segment for dev in spec.dev for segment in Corpus(dev.folder).segments(LANGS)]
     splits = {
         "train": [mixture[n] for n in range(len(mixture))],
         "valid": Framing(vocabulary, LANGS).pairs(segments, Tagging()),
@@ -104,7 +108,7 @@ def _train(folder: Path, spec: TrainSpec, on_gpu: bool) -> Outcome:
     symbols = len(Vocabulary(spec.vocabulary.folder).symbols(LANGS).target)
     assert spec.architecture
     done = operations(spec.architecture, symbols, timed)
-    share = done / timed.seconds / product_rate(Worker(on_gpu=on_gpu, mixed_precision=on_gpu))
+    share = done / timed.seconds / product_rate(Device(gpus=int(on_gpu)))
     # The other side takes its turn on the same GPU.
     gc.collect()
     torch.cuda.empty_cache()

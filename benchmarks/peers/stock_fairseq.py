@@ -27,7 +27,7 @@ def _run(name: str, *arguments: str) -> None:
     with mock.patch("dataclasses.dataclass", _hashable):
         tool = import_module(f"fairseq_cli.{name}")
     if "--with-hybrid" in arguments:
-        import_module("mtadapt.nmt.hybrid")
+        import_module("mtadapt.families.fairseq.hybrid.transformer")
     sys.argv[1:] = [word for word in arguments if word != "--with-hybrid"]
     tool.cli_main()
 

@@ -13,8 +13,9 @@ from benchmarks.processes import OwnProcess, apart
 from benchmarks.real_models import inputs
 from benchmarks.real_models.inputs import Model, Pairs
 from benchmarks.timed_training import Timed, operations, product_rate, timed_training
-from mtadapt.models.device import precision_of
-from mtadapt.models.protocols import Dimensions, Worker
+from mtadapt.device import Device
+from mtadapt.models.protocols import Dimensions
+from mtadapt.models.torch_device import precision_of
 from mtadapt.steps.models.training import _batches
 from mtadapt.store.files import Json, read_manifest
 
@@ -54,8 +55,8 @@ def recipe(method: str, train: str, dev: str, seed: int = 1) -> Json:
 
 
 def peer_settings(method: str, pairs: int, updates: int, setup: Setup) -> peer.Settings:
-    worker, (lr, rank) = Worker(on_gpu=setup.on_gpu, mixed_precision=True), METHODS[method]
-    has_bf16 = precision_of(worker) is torch.bfloat16
+    device, (lr, rank) = Device(gpus=int(setup.on_gpu), mixed_precision=True), METHODS[method]
+    has_bf16 = precision_of(device) is torch.bfloat16
     return peer.Settings(ceil(pairs / updates), lr, WARMUP_UPDATES, rank, has_bf16, setup.on_gpu)
 
 
@@ -65,7 +66,8 @@ def _compare(model: Model, method: str, setup: Setup) -> Iterator[Row]:
         inputs.dev_pairs(model, setup, DEV_PAIRS),
     )
     paths = [
-        inputs.written(own, setup.scratch / name) for own, name in ((pairs, "train"), (dev, "dev"))
+        inputs.written(text, setup.scratch / name)
+        for text, name in ((pairs, "train"), (dev, "dev"))
     ]
     files, ours, theirs = str(inputs.published_files(model, setup)), [], []
     with OwnProcess() as process, OwnProcess() as rival:
@@ -78,10 +80,10 @@ def _compare(model: Model, method: str, setup: Setup) -> Iterator[Row]:
             theirs.append(rival.call(_train_peer, files, pairs, dev, settings._replace(seed=seed)))
         megabytes, peers_megabytes = process.peak_megabytes(), rival.peak_megabytes()
         usual, _ = rival.call(_train_peer, files, pairs, dev[:1], settings._replace(is_tuned=False))
-    rate, _ = apart(product_rate, Worker(on_gpu=setup.on_gpu, mixed_precision=True))
-    seconds = median(own.seconds for own in ours)
+    rate, _ = apart(product_rate, Device(gpus=int(setup.on_gpu), mixed_precision=True))
+    seconds = median(run.seconds for run in ours)
     share = _operations(model, method, ours[0], setup) / seconds / rate
-    losses = mean(own.dev_loss for own in ours), mean(loss for _, loss in theirs)
+    losses = mean(run.dev_loss for run in ours), mean(loss for _, loss in theirs)
     details = (
         f"{ours[0].target_pieces / seconds:,.0f} target tokens a second, {share:.0%} of the "
         f"matrix-product rate; dev loss {losses[0]:.3f} against {losses[1]:.3f}; "
@@ -89,7 +91,7 @@ def _compare(model: Model, method: str, setup: Setup) -> Iterator[Row]:
     ) + f"; {ours[-1].gpu_megabytes:,.0f} MB on the GPU" * setup.on_gpu
     yield row(
         f"{method}_{model.name}_{setup.device}",
-        [peers / own.seconds for own, (peers, _) in zip(ours, theirs, strict=True)],
+        [peers / run.seconds for run, (peers, _) in zip(ours, theirs, strict=True)],
         1 if model.is_bound_by_products else 1.3,
         megabytes,
         abs(losses[0] / losses[1] - 1) <= MOST_LOSS_APART,

@@ -44,7 +44,7 @@ MODELS = {
 
 
 def models(setup: Setup) -> list[Model]:
-    return [own for own in MODELS[setup.device] if setup.model in (None, own.name)]
+    return [model for model in MODELS[setup.device] if setup.model in (None, model.name)]
 
 
 def config_of(model: Model, setup: Setup, *layers: Json) -> Json:
@@ -61,7 +61,7 @@ def config_of(model: Model, setup: Setup, *layers: Json) -> Json:
 
 
 def plan_of(model: Model, setup: Setup, *layers: Json) -> Plan:
-    return Plan(config_of(model, setup, *layers), STUDIES, RESULTS)
+    return Plan.load(config_of(model, setup, *layers), STUDIES, RESULTS)
 
 
 def bundle_of(model: Model, setup: Setup) -> Path:
@@ -101,5 +101,5 @@ def _spelt(model: Model, setup: Setup, names: tuple[str, ...]) -> Pairs:
         (ids,) = subwords.encode([text], "")
         return 4 < len(ids) <= LONGEST and UNK not in ids and subwords.decode(ids, "") == text
 
-    pairs = ((own[0], own[1]) for name in names for own in whole_pairs(plan, name, LANGS))
+    pairs = ((pair[0], pair[1]) for name in names for pair in whole_pairs(plan, name, LANGS))
     return [pair for pair in dict.fromkeys(pairs) if all(map(is_kept, pair))]

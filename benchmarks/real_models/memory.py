@@ -24,7 +24,7 @@ from mtadapt.training.loop import TrainingLoop
 
 
 def main() -> None:
-    models = {own.name: own for own in inputs.MODELS["cpu"]}
+    models = {model.name: model for model in inputs.MODELS["cpu"]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", help=f"{' or '.join(models)}, or a model's folder")
     parser.add_argument("methods", nargs="+", choices=list(METHODS))
@@ -55,8 +55,8 @@ def measure(
     }
     train, dev = (inputs.written(pairs, setup.scratch / name) for name, pairs in texts.items())
     usual = {"select": "bleu", "max_epochs": 100, "validate_every": training["max_updates"] // 2}
-    own = {"systems": {"child": {"training": training | usual}}}
-    plan = inputs.plan_of(model, setup, recipe(method, train, dev), own)
+    overrides = {"systems": {"child": {"training": training | usual}}}
+    plan = inputs.plan_of(model, setup, recipe(method, train, dev), overrides)
     build(plan, (job := plan.models.model(plan.trained["child"])).upstream())
     plan.store.write_spec(job)
     try:

@@ -38,7 +38,7 @@ def measure(model: Model, times: int, setup: Setup) -> dict[str, Run]:
         "test": inputs.training_pairs(model, setup, lines, seed=1),
     }
     train, dev, test = (
-        inputs.written(own, setup.scratch / f"{name}{times}") for name, own in texts.items()
+        inputs.written(text, setup.scratch / f"{name}{times}") for name, text in texts.items()
     )
     tested = {"corpora": {"test": {"path": test, "role": "test"}}}
     return {

@@ -24,10 +24,10 @@ def updates_of(project, system):
     batches = Batches(mixture, spec.training, spec.primed_share, spec.epoch_parts)
     found = []
     for step in range(batches.updates):
-        own = [batch for rank in (0, 1) for batch in batches.pairs(step, rank, 2)]
-        for batch in own:
+        shared = [batch for rank in (0, 1) for batch in batches.pairs(step, rank, 2)]
+        for batch in shared:
             assert len(batch) * max(len(ids) for pair in batch for ids in pair) <= 200
-        targets = [pair.target for batch in own for pair in batch]
+        targets = [pair.target for batch in shared for pair in batch]
         plain = Counter(tuple(ids) for ids in targets if separator not in ids)
         primed = Counter(tuple(t[t.index(separator) + 1 :]) for t in targets if separator in t)
         found.append((plain, primed))
@@ -48,7 +48,9 @@ def test_a_primed_system_has_its_controls_pairs_in_each_update(project):
     assert [a + b for a, b in primed] == [plain for plain, _ in control]
     assert both == [(plain, plain) for plain, _ in control]
     # In five epochs, every pair takes one turn at being plain.
-    as_plain, in_all = (sum((plain for plain, _ in own), Counter()) for own in (primed, control))
+    as_plain, in_all = (
+        sum((plain for plain, _ in updates), Counter()) for updates in (primed, control)
+    )
     assert as_plain == Counter({target: times // 5 for target, times in in_all.items()})
 
 

@@ -8,9 +8,13 @@ import pytest
 import torch
 
 from mtadapt.cluster.cards import VISIBLE, own_cards
+from mtadapt.device import Device
 from mtadapt.doctor.machine import check_machine
+from mtadapt.errors import UserError
 from mtadapt.families.fairseq import building, checkpoints
-from mtadapt.models import device
+from mtadapt.models.torch_device import start_torch
+from mtadapt.steps import devices
+from mtadapt.store.jobs import Job
 from mtadapt.training import workers
 from projects import Project
 from training_jobs import TrainingJob
@@ -50,7 +54,9 @@ def test_a_card_that_torch_cannot_use_is_named_and_hidden(
 ):
     card(capability, build, has_driver)
     (failure,) = (f for f in check_machine(0, True) if f.verdict == "FAIL")
-    assert device.visible_gpus() == 0
+    assert not start_torch(Device(gpus=1)).on_gpu
+    assert torch.cuda.is_available() == has_driver
+    assert not start_torch(Device(gpus=1, owns_process=True)).on_gpu
     for said in (failure.text, caplog.text):
         assert cause in said
         assert "TORCH=cu126" in said
@@ -63,7 +69,7 @@ def test_a_card_that_torch_cannot_use_is_named_and_hidden(
 def test_a_card_with_kernels_is_used_without_cudnns_attention(card, capability, build):
     card(capability, build)
     torch.backends.cuda.enable_cudnn_sdp(True)
-    assert device.visible_gpus() == 1
+    assert start_torch(Device(gpus=1, owns_process=True)).gpus == 1
     assert not torch.backends.cuda.cudnn_sdp_enabled()
 
 
@@ -88,7 +94,7 @@ def test_float16_unscales_its_gradients_once(monkeypatch, tmp_path):
         )
         job.finish_here()
         moments = checkpoints.load(job.last)["last_optimizer_state"]["state"].values()
-        return torch.cat([own["exp_avg"].flatten() for own in moments]).norm().item()
+        return torch.cat([state["exp_avg"].flatten() for state in moments]).norm().item()
 
     plain = first_moment("float32")
     monkeypatch.setattr(building, "precision_of", lambda _: torch.float16)
@@ -96,12 +102,20 @@ def test_float16_unscales_its_gradients_once(monkeypatch, tmp_path):
     assert first_moment("float16") == pytest.approx(plain, rel=0.05)
 
 
-def test_nccl_is_aborted_and_keeps_its_rendezvous(monkeypatch, tmp_path):
-    aborted = []
-    monkeypatch.setattr(torch.distributed, "is_initialized", lambda: True)
-    monkeypatch.setattr(
-        torch.distributed.distributed_c10d, "_abort_process_group", lambda: aborted.append(1)
-    )
+def test_a_gpu_job_leaves_its_group_without_waiting_and_keeps_its_rendezvous(tmp_path):
+    """gloo stands in for NCCL. The call is private to torch, so this runs the real one."""
+    rendezvous = tmp_path / "rendezvous"
+    torch.distributed.init_process_group("gloo", rendezvous.as_uri(), world_size=1, rank=0)
     workers._leave(tmp_path, on_gpu=True)
-    assert aborted
+    assert not torch.distributed.is_initialized()
     assert tmp_path.exists()
+
+
+def test_a_job_that_needs_a_card_which_torch_cannot_use_is_refused(card, monkeypatch, tmp_path):
+    card((7, 0), CUDA_13)
+    monkeypatch.setattr(devices, "count_gpus", lambda: 1)
+    job = Job(tmp_path, gpus=1)
+    assert (devices.take_device(job).gpus, job.gpus_used) == (1, 1)
+    assert (devices.take_torch_device(job).gpus, job.gpus_used) == (0, 0)
+    with pytest.raises(UserError, match=r"given 1 GPU\(s\) but finds 0"):
+        devices.take_torch_device(Job(tmp_path, gpus=1, require_gpus=True))

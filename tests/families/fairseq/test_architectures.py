@@ -11,7 +11,7 @@ from mtadapt.families.fairseq.building import build_trainer
 from mtadapt.families.fairseq.family import FAMILY
 from mtadapt.families.fairseq.hybrid.on_lstm import OrderedNeurons
 from mtadapt.families.fairseq.samples import encoder_input
-from mtadapt.models.protocols import Worker
+from mtadapt.models.protocols import Start, Worker
 from plain_on_lstm import plain_on_lstm
 from projects import Project
 from small_models import sized
@@ -50,13 +50,13 @@ def test_the_on_lstm_passes_a_gradient_check():
     assert torch.autograd.gradcheck(run, (inputs, *weights))
 
 
-def test_a_hybrid_encodes_a_sentence_the_same_alone_and_in_a_padded_batch(tmp_path):
+def test_a_hybrid_encodes_a_sentence_the_same_alone_and_in_a_padded_batch():
     symbols = Symbols(*[[f"piece{n}" for n in range(30)]] * 2)
     architecture = sized(
         3, 1, 16, 32, 2, pre_norm=True, tie="none", recurrent_layers=2, chunk_size=4
     )
     training = Training(dropout=0)
-    trainer = build_trainer(["de", "en"], symbols, architecture, training, Worker(), tmp_path)
+    trainer = build_trainer(["de", "en"], symbols, architecture, training, Worker())
     encoder = trainer.get_model().encoder.eval()
     kinds = [
         any(isinstance(m, OrderedNeurons) for m in layer.modules()) for layer in encoder.layers
@@ -105,8 +105,7 @@ def test_at_the_papers_size_a_hybrid_trains(paper, table):
     plan = paper.plan()
     spec = plan.models.model(plan.trained["de_en_general_hybrid"]).spec
     symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
-    shape, folder = spec.architecture, paper.folder
-    learner = FAMILY.learner(spec.langs, symbols, shape, spec.training, Worker(), folder)
+    learner = FAMILY.learner(Start(spec.langs, symbols, spec.architecture), spec.training, Worker())
     assert learner.model.parameters == int(table["Parameters"]["HYBRID"])
     network = learner.model.network
     assert not [name for name in network.state_dict() if name.endswith(("_weight", "_bias"))]

@@ -6,14 +6,15 @@ import pytest
 import torch
 
 from mtadapt.config.schema.training import Training
+from mtadapt.device import Device
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.families.fairseq.building import build_trainer, fused_parts
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.fast.adam import FusedAdam
 from mtadapt.families.fairseq.fast.loss import ROWS_AT_ONCE
 from mtadapt.families.fairseq.samples import encoder_input, padded
-from mtadapt.models.device import computing_in
 from mtadapt.models.protocols import Worker
+from mtadapt.models.torch_device import computing_in
 from small_models import sized
 
 CPU = torch.device("cpu")
@@ -22,14 +23,13 @@ HYBRID = SMALL.model_copy(update={"recurrent_layers": 1, "chunk_size": 4})
 STOCK_LOSS = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
 
 
-def trainer_of(architecture, folder, fast_path=None, **options):
+def trainer_of(architecture, fast_path=None, **options):
     return build_trainer(
         ["en", "fr"],
         Symbols(*[[f"piece{n}" for n in range(50)]] * 2),
         architecture,
         Training(dropout=0, fairseq=options),
-        Worker(fast_path=fast_path),
-        folder,
+        Worker(Device(fast_path=fast_path)),
     )
 
 
@@ -51,8 +51,8 @@ def padded_sample():
         (SMALL, {"decoder_layerdrop": 1}),
     ],
 )
-def test_the_loss_and_its_gradients_equal_fairseqs(tmp_path, architecture, options):
-    trainer = trainer_of(architecture, tmp_path, **options)
+def test_the_loss_and_its_gradients_equal_fairseqs(architecture, options):
+    trainer = trainer_of(architecture, **options)
     model, sample = trainer.get_model(), padded_sample()
     stock = STOCK_LOSS(trainer.task, False, 0.1)
     ours, theirs = trainer.criterion(model, sample), stock(model, sample)
@@ -66,8 +66,8 @@ def test_the_loss_and_its_gradients_equal_fairseqs(tmp_path, architecture, optio
 
 
 @pytest.mark.parametrize("architecture", [SMALL, HYBRID])
-def test_bfloat16_follows_fairseqs_float32(tmp_path, architecture):
-    trainer = trainer_of(architecture, tmp_path)
+def test_bfloat16_follows_fairseqs_float32(architecture):
+    trainer = trainer_of(architecture)
     model, sample = trainer.get_model(), padded_sample()
     with computing_in(torch.bfloat16, CPU):
         ours = trainer.criterion(model, sample)[0]
@@ -81,8 +81,8 @@ def test_bfloat16_follows_fairseqs_float32(tmp_path, architecture):
 
 @pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16])
 @pytest.mark.parametrize("kind", ["dropout", "attention_dropout", "activation_dropout"])
-def test_each_dropout_acts_in_training_only(tmp_path, kind, precision):
-    trainer, sample = trainer_of(SMALL, tmp_path, **{kind: 0.5}), padded_sample()
+def test_each_dropout_acts_in_training_only(kind, precision):
+    trainer, sample = trainer_of(SMALL, **{kind: 0.5}), padded_sample()
     for training in (True, False):
         model = trainer.get_model().train(training)
         with computing_in(precision, CPU):
@@ -90,8 +90,8 @@ def test_each_dropout_acts_in_training_only(tmp_path, kind, precision):
         assert (first != second) == training
 
 
-def test_the_fast_path_can_be_switched_off(tmp_path):
-    trainer = trainer_of(SMALL, tmp_path, fast_path=False)
+def test_the_fast_path_can_be_switched_off():
+    trainer = trainer_of(SMALL, fast_path=False)
     assert type(trainer.criterion) is STOCK_LOSS
     assert type(trainer.optimizer.optimizer) is fairseq.optim.adam.Adam
     assert fused_parts(trainer) == []
@@ -106,8 +106,8 @@ def test_the_fast_path_can_be_switched_off(tmp_path):
         ({"optimizer": "sgd"}, ["layers", "loss"]),
     ],
 )
-def test_the_parts_that_run_fused_are_named(tmp_path, options, parts):
-    assert fused_parts(trainer_of(SMALL, tmp_path, **options)) == parts
+def test_the_parts_that_run_fused_are_named(options, parts):
+    assert fused_parts(trainer_of(SMALL, **options)) == parts
 
 
 def test_fused_adam_equals_fairseqs_and_takes_over_its_state():

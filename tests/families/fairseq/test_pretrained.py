@@ -193,7 +193,7 @@ def as_of_2018(project, **options):
     weights = checkpoint["model"]
     weights["decoder.embed_out"] = weights.pop("decoder.output_projection.weight")
     for name in [name for name in weights if ".q_proj." in name]:
-        parts = [weights.pop(name.replace("q_proj", f"{own}_proj")) for own in "qkv"]
+        parts = [weights.pop(name.replace("q_proj", f"{part}_proj")) for part in "qkv"]
         weights[name.replace("q_proj.", "in_proj_")] = torch.cat(parts)
     torch.save(
         {"args": Namespace(arch="transformer", **arguments, **options), "model": weights}, path

@@ -64,7 +64,7 @@ class Copier:
 
 def copied(project, system, line, **symbols):
     framing = opened(project, system).framing()
-    ids = {role: framing.vocabulary["en"].symbols.index(own) for role, own in symbols.items()}
+    ids = {role: framing.vocabulary["en"].symbols.index(symbol) for role, symbol in symbols.items()}
     translator = Translator(Copier(**ids), framing, Decoding())
     ((_, answer),) = translator.translate_segments([Segment((line,), 0)], Tagging())
     return answer.text, answer.lost

@@ -1,6 +1,5 @@
 """COMET's model and its encoder come from the mirror, and scoring needs no network."""
 
-import os
 import shutil
 import subprocess
 
@@ -10,6 +9,7 @@ from mtadapt.doctor.project import check_project
 from mtadapt.errors import UserError
 from mtadapt.steps.runner import run_step
 from mtadapt.store.jobs import Job
+from prerequisites import require
 from projects import CHECKOUT
 
 PYTHON = CHECKOUT / ".comet/bin/python"
@@ -36,9 +36,7 @@ def findings(project):
 
 
 def test_a_named_model_scores_from_the_store_alone(project):
-    if not PYTHON.exists():
-        assert not os.environ.get("MTADAPT_REQUIRE_COMET"), "run `make setup-comet`"
-        pytest.skip("COMET is not installed")
+    require(PYTHON.exists(), "COMET, from `make setup-comet`")
     mirror = project / "mirror"
     (mirror / "maker/comet").mkdir(parents=True)
     files = [project / name for name in ("exam.en", "exam.en", "exam.fr")]

@@ -56,7 +56,8 @@ def test_one_setting_starts_the_ready_study_from_a_parent(study):
     }
     assert bundles.pop("reverse")["family"] == "fairseq"
     assert all(
-        own["family"] == "huggingface" and own["selected_update"] for own in bundles.values()
+        bundle["family"] == "huggingface" and bundle["selected_update"]
+        for bundle in bundles.values()
     )
     assert study.json(study.build("translations/priming/test.txt").with_suffix(".json"))["priming"][
         "primed"
@@ -147,7 +148,7 @@ def test_an_ensemble_of_children_with_other_characters_averages_their_probabilit
         logits = model.network(**model.encoder_input([source]), decoder_input_ids=written).logits[0]
         shares.append(logits.masked_fill(model.unwritten, -1e9).softmax(-1))
     assert found == sum(shares).argmax(-1).tolist()[: len(found)]
-    assert any(found != own.argmax(-1).tolist()[: len(found)] for own in shares)
+    assert any(found != share.argmax(-1).tolist()[: len(found)] for share in shares)
     project.configure(
         systems={"all": {"members": ["plus", "times", "stock"], "decode": {"beam": 1}}}
     )

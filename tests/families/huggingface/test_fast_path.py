@@ -3,12 +3,14 @@
 import pytest
 import torch
 
+from mtadapt.device import Device
+from mtadapt.encoding.symbols import Symbols
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface import learner as learner_module
 from mtadapt.families.huggingface.learner import HuggingFaceLearner
 from mtadapt.models.bundle import Bundle
-from mtadapt.models.protocols import FineTuning, Worker
+from mtadapt.models.protocols import Start, Worker
 from mtadapt.training.splitting import Splitting
 from tiny_pretrained import KINDS
 
@@ -28,9 +30,9 @@ def learners(project, adopting):
         # One symbol more, as LoRA trains only new rows.
         symbols = [*parent.vocabulary.symbols(parent.langs).target, "§"]
         pairs[0].source.append(len(symbols) - 1)
-        run = FineTuning(parent.checkpoint, 10)
+        start = Start(parent.langs, Symbols(symbols, symbols), None, parent.checkpoint, 10)
         return pairs, [
-            HuggingFaceLearner(symbols, run, settings, Worker(fast_path=fast)) for fast in paths
+            HuggingFaceLearner(start, settings, Worker(Device(fast_path=fast))) for fast in paths
         ]
 
     return make
@@ -38,7 +40,7 @@ def learners(project, adopting):
 
 def gradients(learner):
     """Adam's first moments, which are a running mean of them."""
-    return [own["exp_avg"] for own in learner._optimizer.state.values()]
+    return [state["exp_avg"] for state in learner._optimizer.state.values()]
 
 
 @pytest.mark.parametrize("way", [{}, {"lora": {"rank": 2}}], ids=["full", "lora"])
@@ -48,7 +50,7 @@ def test_losses_and_gradients_are_those_of_the_plain_path(learners, kind, way):
     assert "fused loss" in fast.fast_parts and not plain.fast_parts
     for _ in range(2):
         assert fast.update([pairs]) == pytest.approx(plain.update([pairs]), rel=1e-5)
-    assert max(own.abs().max() for own in gradients(plain)) > 1e-4
+    assert max(gradient.abs().max() for gradient in gradients(plain)) > 1e-4
     torch.testing.assert_close(gradients(fast), gradients(plain), rtol=1e-3, atol=1e-6)
 
 

@@ -45,18 +45,18 @@ class Answer(BaseHTTPRequestHandler):
             )
         if not (files := hub.commits.get(commit)):
             return self.send(404, {"X-Error-Code": "RevisionNotFound"})
-        oids = {own: hashlib.sha1(content).hexdigest() for own, content in files.items()}
+        oids = {file: hashlib.sha1(content).hexdigest() for file, content in files.items()}
         if action == "resolve":
             hub.served.append(file := "/".join(filter(None, file)))
             return self.send(200, {"X-Repo-Commit": commit, "ETag": f'"{oids[file]}"'}, files[file])
         tree = [
-            {"type": "file", "path": own, "size": len(files[own]), "oid": oids[own]}
-            for own in files
+            {"type": "file", "path": file, "size": len(files[file]), "oid": oids[file]}
+            for file in files
         ]
         about = {
             "id": "maker/tiny",
             "sha": commit,
-            "siblings": [{"rfilename": own} for own in files],
+            "siblings": [{"rfilename": file} for file in files],
         }
         return self.send(200, {}, json.dumps(tree if action == "tree" else about).encode())
 
@@ -233,7 +233,7 @@ def test_a_models_own_code_never_runs(project, adopting, monkeypatch):
 
 def only_the_encoder(folder):
     weights = load_file(folder / "model.safetensors")
-    kept = {name: own.clone() for name, own in weights.items() if "decoder" not in name}
+    kept = {name: weight.clone() for name, weight in weights.items() if "decoder" not in name}
     save_file(kept, folder / "model.safetensors")
 
 

@@ -89,7 +89,7 @@ def test_two_workers_and_the_plain_path_make_the_same_updates(tmp_path, adopting
         adopting(Project(tmp_path / name), pretrained_training=training) for name in "ab"
     )
     TrainingJob(other.configure(resources=resources), "tuned").finish()
-    ways = [(manifest(own)["workers"], manifest(own)["fast_path"]) for own in (usual, other)]
+    ways = [(manifest(run)["workers"], manifest(run)["fast_path"]) for run in (usual, other)]
     assert ways[0] != ways[1]
     torch.testing.assert_close(weights(other), weights(usual), rtol=0, atol=1e-4)
     name = "decoder.block.0.layer.2.DenseReluDense.wi.weight"
@@ -111,7 +111,7 @@ def test_a_child_that_is_worse_translates_as_its_parent(project, adopting, caplo
 
 def test_patience_counts_from_the_parent(project, adopting):
     adopting(project, pretrained_training={"relative_lr": 30, "max_updates": 99, "patience": 2})
-    assert [own["step"] for own in manifest(project)["validations"]] == [0, 3, 6]
+    assert [validation["step"] for validation in manifest(project)["validations"]] == [0, 3, 6]
 
 
 @WAYS

@@ -49,7 +49,9 @@ class Framing:
         return self.vocabulary[self.langs[side]].decode(ids, self.langs[side])
 
     def pairs(self, segments: Sequence[Segment], tagging: Tagging) -> list[Pair]:
-        sides = (self.encode([each.texts[side] for each in segments], side) for side in (0, 1))
+        sides = (
+            self.encode([segment.texts[side] for segment in segments], side) for side in (0, 1)
+        )
         return [
             Pair(self.source(source, tagging, segment.section), target)
             for segment, source, target in zip(segments, *sides, strict=True)

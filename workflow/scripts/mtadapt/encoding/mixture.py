@@ -33,8 +33,8 @@ def distinct_rows(parts: Sequence[Path], source: str, target: str) -> Ids:
     kept = []
     for part in map(EncodedCorpus, parts):
         for rows in _slices(part.lines):
-            is_new = ~seen.holds(pairs := _pair_hashes(part, source, target, rows))
-            kept.append(part["headings"][rows] | (pairs == 0) | is_new)
+            pairs = _pair_hashes(part, source, target, rows)
+            kept.append(part["headings"][rows] | (pairs == 0) | ~seen.holds(pairs))
         for rows in _slices(part.lines):
             seen.add(_pair_hashes(part, source, target, rows))
     del seen
@@ -45,9 +45,11 @@ def weighted(rows: Ids, parts: Sequence[Path], weights: Sequence[float]) -> Ids:
     """A weight of 2.5 takes each row of its part twice, and a fixed half of them once more."""
     ends = list(accumulate(EncodedCorpus(part).lines for part in parts))
     taken = []
-    for own, weight in zip(np.split(rows, rows.searchsorted(ends[:-1])), weights, strict=True):
-        times, more = divmod(ceil(round(weight * len(own), 6)), len(own) or 1)
-        taken += [np.tile(own, times), np.random.default_rng(0).permutation(own)[:more]]
+    for part_rows, weight in zip(
+        np.split(rows, rows.searchsorted(ends[:-1])), weights, strict=True
+    ):
+        times, more = divmod(ceil(round(weight * len(part_rows), 6)), len(part_rows) or 1)
+        taken += [np.tile(part_rows, times), np.random.default_rng(0).permutation(part_rows)[:more]]
     return np.sort(np.concatenate(taken))
 
 

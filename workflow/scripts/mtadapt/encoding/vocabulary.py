@@ -23,8 +23,8 @@ class Vocabulary:
         return self._of_language(lang)
 
     def _find(self, lang: str) -> Subwords:
-        own = self._folder / lang
-        return self._open(own if own.is_dir() else self._folder)
+        separate = self._folder / lang
+        return self._open(separate if separate.is_dir() else self._folder)
 
     def symbols(self, langs: Sequence[str]) -> Symbols:
         return Symbols(*(self[lang].symbols for lang in langs))

@@ -40,13 +40,15 @@ def _balance_output_layer(decoder: Any) -> None:
     So each unit's scale is shared evenly between the norm and the output layer, as in SmoothQuant
     (Xiao et al. 2023). What all the output rows have in common moves every logit alike, and goes.
     """
-    if (norm := getattr(decoder, "layer_norm", None)) is None:
+    norm = getattr(decoder, "layer_norm", None)
+    if norm is None:
         return
     weight, gamma = np.asarray(decoder.projection.weight), np.asarray(norm.gamma)
     centred = weight - weight.mean(axis=0)
     # The table is large, and these two make no further copy of it.
     spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(centred))
-    centred *= (scales := np.sqrt((np.abs(gamma) + _TINY) / (spread + _TINY)))
+    scales = np.sqrt((np.abs(gamma) + _TINY) / (spread + _TINY))  # (width)
+    centred *= scales
     decoder.projection.weight, norm.gamma = centred, gamma / scales
     if hasattr(norm, "beta"):
         norm.beta = np.asarray(norm.beta) / scales

@@ -156,7 +156,9 @@ def _in_mirror(mirror: Path | None, name: str, revision: str | None, file: str) 
     for cache in sorted(mirror.rglob(f"models--{name.replace('/', '--')}")):
         # The library takes a commit only in full.
         commits = (snapshot.name for snapshot in cache.glob("snapshots/*"))
-        in_full = next((each for each in commits if is_commit(revision or "", each)), revision)
+        in_full = next(
+            (commit for commit in commits if is_commit(revision or "", commit)), revision
+        )
         cached = huggingface_hub.try_to_load_from_cache(name, file, cache.parent, in_full)
         if isinstance(cached, str):
             return _Copy(Path(cached).parent, Path(cached).parent.name)

@@ -13,7 +13,8 @@ def failure_to_learn(model: Artefact[Any]) -> str | None:
     """What is wrong with a finished training, if anything."""
     bundle = model.result()
     validations = bundle.get("validations", [])
-    losses, scores = ([own[m] for own in validations if m in own] for m in ("loss", "bleu"))
+    losses = [validation["loss"] for validation in validations if "loss" in validation]
+    scores = [validation["bleu"] for validation in validations if "bleu" in validation]
     if scores and max(scores) < LEAST_DEV_BLEU:
         sign = f"its best dev BLEU is {max(scores):.2f}"
     elif losses and min(losses) >= _loss_of_guessing(model, bundle["langs"][1]):

@@ -12,6 +12,8 @@ from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.pairs import NO_ROW, Ids
 from mtadapt.errors import UserError
+from mtadapt.models.batching import by_length as by_length
+from mtadapt.models.batching import filled
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 
 log = logging.getLogger(__name__)
@@ -79,32 +81,15 @@ class _Priming:
 
     def batches(self, plain: Ids, epoch: int) -> list[Ids]:
         """Primes lengthen a batch, which so is cut into several that need no more memory."""
-        is_primed = (primed := self._primed[plain]) != NO_ROW
+        primed = self._primed[plain]
+        is_primed = primed != NO_ROW
         if self._share != "both":
             # The pairs take turns at being plain.
             is_primed &= (self._turns[plain] + epoch * (1 - self._share)) % 1 < self._share
             plain = plain[~is_primed]
         rows = np.concatenate([plain, primed[is_primed]])
         rows = rows[self._sizes[rows].argsort(kind="stable")]
-        return _filled(rows, self._sizes[rows], self._batch_tokens)
-
-
-def by_length(lengths: Sequence[int], batch_tokens: int) -> list[Ids]:
-    """Positions in `lengths`, in batches of like length. An end mark counts as a token."""
-    sizes = np.array(lengths, np.int64) + 1
-    order = sizes.argsort(kind="stable")
-    return _filled(order, sizes[order], batch_tokens)
-
-
-def _filled(rows: Ids, rising_sizes: Ids, batch_tokens: int) -> list[Ids]:
-    """Each batch takes as many rows as fit, padded to its longest."""
-    batches, start = [], 0
-    while start < len(rows):
-        sizes = rising_sizes[start : start + batch_tokens // rising_sizes[start]]
-        count = max(int((np.arange(1, len(sizes) + 1) * sizes <= batch_tokens).sum()), 1)
-        batches.append(rows[start : start + count])
-        start += count
-    return batches
+        return filled(rows, self._sizes[rows], self._batch_tokens)
 
 
 def _longest(training: Training) -> int:
@@ -121,4 +106,4 @@ def _batch_by_length(mixture: Mixture, examples: Ids, training: Training) -> lis
         raise UserError(f"Every pair is longer than {limit} pieces. Raise `training.batch_tokens`.")
     imbalance = mixture.target_lengths - mixture.source_lengths
     rows = rows[np.lexsort((imbalance[rows], longer_side[rows]))]
-    return _filled(rows, longer_side[rows], training.batch_tokens)
+    return filled(rows, longer_side[rows], training.batch_tokens)

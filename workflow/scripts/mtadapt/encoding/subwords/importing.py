@@ -26,7 +26,8 @@ def import_subwords(dictionary: Path, model: Path, is_bpe: bool, folder: Path) -
     pieces = [symbol for symbol in symbols if not symbol.startswith("<slot ")]
     known = _copy_codes(model, folder) if is_bpe else _copy_sentencepiece(model, folder)
     judged = [piece.removesuffix("@@") for piece in pieces if not _NOT_A_PIECE.fullmatch(piece)]
-    if 2 * (fitting := sum(piece in known for piece in judged)) < len(judged):
+    fitting = sum(piece in known for piece in judged)
+    if 2 * fitting < len(judged):
         raise UserError(
             f"{model} does not fit {dictionary}: it makes only {fitting:,} of {len(judged):,} "
             "longer symbols. Give the subword model that the dictionary was made with."

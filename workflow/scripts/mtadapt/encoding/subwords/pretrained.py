@@ -55,7 +55,7 @@ def contexts_at(line: str, place: int) -> tuple[str, str]:
 
 def joined(*additions: Additions) -> dict[str, Usage]:
     together: dict[str, Usage] = {}
-    for character, usage in chain.from_iterable(own.items() for own in additions):
+    for character, usage in chain.from_iterable(added.items() for added in additions):
         together[character] = usage.joined(together.get(character, Usage(0, [])))
     return together
 
@@ -77,7 +77,7 @@ class PretrainedPieces:
         return [self._look_up(pieces) for pieces in self._model.encode(marked, out_type=str)]
 
     def decode(self, ids: Sequence[int], lang: str = "") -> str:
-        pieces = [symbol for id_ in ids if is_text(symbol := self.symbols[id_])]
+        pieces = [self.symbols[id_] for id_ in ids if is_text(self.symbols[id_])]
         # It leaves the marks in a piece that only the other language's model has.
         text = self._model.decode_pieces(pieces).replace(SPACE_MARK, " ") if pieces else ""
         return str(text.lstrip(" ").replace(_REAL_MARK, SPACE_MARK))
@@ -93,10 +93,14 @@ class PretrainedPieces:
         times, contexts = Counter[str](), defaultdict[str, set[str]](set)
         for line in (line.replace(SPACE_MARK, _REAL_MARK) for line in lines):
             if not known.issuperset(line):
-                for place in (place for place, own in enumerate(line) if own not in known):
-                    times[line[place]] += 1
-                    contexts[line[place]].update(contexts_at(line, place))
-        return {own: Usage(times[own], sorted(contexts[own])) for own in sorted(times)}
+                for place, character in enumerate(line):
+                    if character not in known:
+                        times[character] += 1
+                        contexts[character].update(contexts_at(line, place))
+        return {
+            character: Usage(times[character], sorted(contexts[character]))
+            for character in sorted(times)
+        }
 
     def _look_up(self, pieces: list[str]) -> list[int]:
         """What SentencePiece does not know comes as one piece, and is spelt out."""

@@ -37,10 +37,10 @@ def detokenised(line: str, lang: str) -> str:
 def tokenise_all(
     lines: Sequence[str], lang: str, processes: int, whole_words: bool = True
 ) -> list[list[str]]:
-    each = partial(tokenise, lang=lang, whole_words=whole_words)
+    tokenise_line = partial(tokenise, lang=lang, whole_words=whole_words)
     if processes == 1 or len(lines) <= LINES_PER_TASK:
-        return list(map(each, lines))
-    return list(_pool(processes).map(each, lines, chunksize=LINES_PER_TASK))
+        return list(map(tokenise_line, lines))
+    return list(_pool(processes).map(tokenise_line, lines, chunksize=LINES_PER_TASK))
 
 
 @cache

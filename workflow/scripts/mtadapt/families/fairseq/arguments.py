@@ -47,8 +47,9 @@ def parse(arguments: list[str], options: Json) -> Namespace:
     parser = fairseq.options.get_training_parser()
     parser.error = _refuse
     general = _names(parser) - _GENERAL_OPTIONS
-    for name in filter(general.__contains__, options):
-        _refuse_idle(name)
+    for name in options:
+        if name in general:
+            _refuse_idle(name)
     given = {name: value for name, value in options.items() if value is not False}
     # Ours may go unused, as Adam's do beside another optimiser.
     parsed: Namespace = fairseq.options.parse_args_and_arch(

@@ -83,7 +83,7 @@ class FairseqCheckpoint:
                 raise UserError(
                     f"{self._path} has learnt {positions} positions. Only {POSITIONS} can be read."
                 )
-        shape = {name: value for name in _SHAPE if (value := getattr(cfg, name))}
+        shape = {name: getattr(cfg, name) for name in _SHAPE if getattr(cfg, name)}
         return shape | {"activation_fn": str(cfg.activation_fn)}
 
     def save(self, langs: Sequence[str], symbols: Symbols, destination: Path) -> None:

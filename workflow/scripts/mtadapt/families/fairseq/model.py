@@ -12,9 +12,9 @@ from mtadapt.encoding.symbols import PAD, separator_ids
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.conversion import encoder_spec, is_convertible, translator_spec
 from mtadapt.families.fairseq.samples import Sample, collate, encoder_input
+from mtadapt.models.batching import by_length
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Floats, Sentences
-from mtadapt.training.batches import by_length
 
 BATCH_TOKENS = 2048
 EMBEDDING_BATCH_TOKENS = {"cpu": 2048, "cuda": 16_384}
@@ -30,7 +30,7 @@ class FairseqModel:
     def log_probabilities(self, pairs: Sequence[Pair]) -> Floats:
         means = np.empty(len(pairs), np.float32)
         for rows, sample in self.samples(pairs):
-            logits, _ = self.network(**sample["net_input"])
+            logits, _ = self.network(**sample["net_input"])  # (batch, time, symbols)
             target = sample["target"]
             losses = torch.nn.functional.cross_entropy(
                 logits.flatten(0, 1), target.flatten(), ignore_index=PAD, reduction="none"
@@ -44,7 +44,7 @@ class FairseqModel:
         for rows in by_length(list(map(len, sources)), EMBEDDING_BATCH_TOKENS[self._device.type]):
             inputs = encoder_input([sources[row] for row in rows], self._device)
             states = self.network.encoder(**inputs)["encoder_out"][0].transpose(0, 1)
-            real = states * inputs["src_tokens"].ne(PAD).unsqueeze(-1)
+            real = states * inputs["src_tokens"].ne(PAD).unsqueeze(-1)  # (batch, time, width)
             vectors[rows] = torch.nn.functional.normalize(real[:, tags:].sum(dim=1)).cpu().numpy()
         return vectors
 

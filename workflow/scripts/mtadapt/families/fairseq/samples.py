@@ -15,7 +15,7 @@ Sample = dict[str, Any]
 
 def collate(pairs: Sequence[Pair]) -> Sample:
     sources, targets = zip(*pairs, strict=True)
-    previous = padded([[EOS, *ids] for ids in targets])
+    previous = padded([[EOS, *ids] for ids in targets])  # (batch, time)
     return {
         "id": torch.arange(len(pairs)),
         "nsentences": len(pairs),

@@ -50,11 +50,11 @@ class Checkpoint:
         if list(symbols) == self.symbols:
             return self
         known = {symbol: row for row, symbol in enumerate(self.symbols)}
-        rows = torch.tensor([known.get(each, known[SPECIAL_SYMBOLS[UNK]]) for each in symbols])
+        rows = torch.tensor([known.get(symbol, known[SPECIAL_SYMBOLS[UNK]]) for symbol in symbols])
         weights = self.weights | {name: self.weights[name][rows] for name in self.tables}
         if OUTPUT_BIAS in weights:
             weights[OUTPUT_BIAS] = weights[OUTPUT_BIAS][:, rows]
-        absent = [each for each in symbols if each not in known or each in self.absent]
+        absent = [symbol for symbol in symbols if symbol not in known or symbol in self.absent]
         return replace(self, weights=weights, symbols=list(symbols), absent=absent)
 
     def untrainable(self) -> torch.Tensor:
@@ -93,6 +93,6 @@ def average(snapshots: Sequence[Path], last: Path, destination: Path) -> None:
     totals: Weights = {}
     for path in snapshots:
         checkpoint = Checkpoint.read(path)
-        totals = {name: totals.get(name, 0) + own for name, own in checkpoint.weights.items()}
+        totals = {name: totals.get(name, 0) + weight for name, weight in checkpoint.weights.items()}
     means = {name: total / len(snapshots) for name, total in totals.items()}
     replace(checkpoint, weights=means).write(destination)

@@ -14,9 +14,9 @@ from mtadapt.encoding.symbols import EOS, PAD
 from mtadapt.families.huggingface.checkpoints import Checkpoint
 from mtadapt.families.huggingface.conversion import converted_spec
 from mtadapt.families.huggingface.fast.path import FastPath
+from mtadapt.models.batching import by_length
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Floats, Sentences
-from mtadapt.training.batches import by_length
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 NO_LOSS = -100
@@ -50,7 +50,7 @@ class HuggingFaceModel:
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """At each of the decoder's positions, and whether that position counts."""
         start = self.controls.before_target
-        inputs = self.padded([[*start, *pair.target] for pair in pairs])
+        inputs = self.padded([[*start, *pair.target] for pair in pairs])  # (batch, time)
         labels = self.padded([[*start[1:], *pair.target, EOS] for pair in pairs], NO_LOSS)
         is_separator = self._untrainable[labels.clamp(min=0)] & (labels != NO_LOSS)
         labels[is_separator.flip(1).cumsum(1).flip(1) > 0] = NO_LOSS
@@ -60,6 +60,7 @@ class HuggingFaceModel:
             return self.fast_path.piece_losses(
                 sources, inputs, labels, smoothing
             ), labels != NO_LOSS
+        # (batch, time, symbols)
         logits = self.network(**sources, decoder_input_ids=inputs, use_cache=False).logits
         scores = logits.float().masked_fill_(self._untrainable, IMPOSSIBLE).log_softmax(-1)
         losses = nll_loss(scores.flatten(0, 1), labels.flatten(), reduction="none")
@@ -92,7 +93,7 @@ class HuggingFaceModel:
         for rows in by_length(list(map(len, sources)), BATCH_TOKENS[self.device.type]):
             inputs = self.encoder_input([sources[row] for row in rows])
             states = self.network.get_encoder()(**inputs).last_hidden_state
-            real = states * inputs["attention_mask"].unsqueeze(-1)
+            real = states * inputs["attention_mask"].unsqueeze(-1)  # (batch, time, width)
             vectors[rows] = normalize(real[:, skipped:].sum(dim=1)).cpu().numpy()
         return vectors
 

@@ -37,7 +37,8 @@ def with_new_rows(parent: Checkpoint, symbols: Sequence[str]) -> Checkpoint:
             table[row] = (
                 mean + noise + sum(share * (table[r] - mean) for r, share in shares.items())
             )
-    if (bias := weights.get(OUTPUT_BIAS)) is not None:
+    if OUTPUT_BIAS in weights:
+        bias = weights[OUTPUT_BIAS]  # (1, symbols)
         weights[OUTPUT_BIAS] = bias.index_fill(1, torch.tensor(new, dtype=torch.long), bias.mean())
     still_absent = [symbol for symbol in child.absent if symbol in known]
     return replace(child, weights=weights, absent=still_absent)

@@ -20,7 +20,7 @@ _ADAPTER = "default"
 class TrainedWeights:
     def __init__(self, network: Any, start: Checkpoint, training: Training) -> None:
         self._start, self._training = start, training
-        self._whole = {n: own for n, own in network.named_parameters() if n in start.weights}
+        self._whole = {n: weight for n, weight in network.named_parameters() if n in start.weights}
         self.linear_layers = [
             name
             for name, layer in network.named_modules()

@@ -20,8 +20,9 @@ log = logging.getLogger(__name__)
 
 
 def keep_best(bundle: Bundle, folder: CheckpointFolder, state: State) -> Json:
+    best = folder.best(state.best_step or 0)
     # It is gone if a crash came after the copy.
-    if (best := folder.best(state.best_step or 0)).exists():
+    if best.exists():
         with atomic_path(bundle.checkpoint) as scratch:
             shutil.copyfile(best, scratch)
     log.info(f"selected update {state.best_step:,} of {state.step:,}")

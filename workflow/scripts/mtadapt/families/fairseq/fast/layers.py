@@ -17,7 +17,7 @@ def decoder_states(model: Any, source: Tensor, previous: Tensor) -> Tensor:
     """What the output layer reads. Both sides are padded on the right."""
     memory, is_real = encode(model.encoder, source)
     decoder = model.decoder
-    states = embed(decoder, previous)
+    states = embed(decoder, previous)  # (batch, time, width)
     for layer in decoder.layers:
         attention, norm = layer.self_attn, layer.self_attn_layer_norm
         heads = project(attention, before(layer, norm, states), "qkv")
@@ -35,9 +35,9 @@ def decoder_states(model: Any, source: Tensor, previous: Tensor) -> Tensor:
 
 def encode(encoder: Any, source: Tensor) -> tuple[Tensor, Tensor]:
     """Give the states, and the mask that attention to them takes."""
-    is_real = source.ne(PAD)
-    mask = is_real[:, None, None]
-    states = embed(encoder, source)
+    is_real = source.ne(PAD)  # (batch, time)
+    mask = is_real[:, None, None]  # (batch, 1, 1, time)
+    states = embed(encoder, source)  # (batch, time, width)
     for layer in encoder.layers:
         attention, norm = layer.self_attn, layer.self_attn_layer_norm
         inputs = before(layer, norm, states)
@@ -68,7 +68,7 @@ def project(attention: Any, states: Tensor, parts: str) -> tuple[Tensor, ...]:
 
 def attend(attention: Any, *heads: Tensor, mask: Tensor | None) -> Tensor:
     """`mask` is true where a query may look. With none, it looks at no later position."""
-    queries, keys, values = heads
+    queries, keys, values = heads  # (batch, heads, time, head width)
     dropout = attention.dropout_module.p * attention.training
     if queries.is_cpu and queries.dtype == torch.bfloat16:
         # Here torch's fused kernel is six times slower, and its plain one works in float32.
@@ -82,7 +82,7 @@ def attend(attention: Any, *heads: Tensor, mask: Tensor | None) -> Tensor:
 
 
 def _attention_weights(queries: Tensor, keys: Tensor, mask: Tensor | None) -> Tensor:
-    scores = queries @ keys.mT
+    scores = queries @ keys.mT  # (batch, heads, queries, keys)
     allowed = scores.new_ones(scores.shape[-2:]).tril_() if mask is None else mask.to(scores.dtype)
     return allowed.log().add(scores, alpha=queries.shape[-1] ** -0.5).softmax(-1)
 

@@ -24,13 +24,13 @@ class _ProjectedLoss(torch.autograd.Function):
         on_each = smoothing / (len(weight) - 1)
         on_target = 1 - smoothing - on_each
         # The share of every symbol is linear in the logits, so it needs no pass over them.
-        all_states, all_weights = states.sum(0, dtype=weight.dtype), weight.sum(0)
+        all_states, all_weights = states.sum(0, dtype=weight.dtype), weight.sum(0)  # (width)
         nll, spread = weight.new_zeros(()), -(all_states * all_weights).sum()
         by_states, by_weight = [], (-on_each * all_states).repeat(len(weight), 1)
         size = ROWS_AT_ONCE[states.device.type]
         chunks = zip(*(torch.split(x, size) for x in (states, target[:, None])), strict=True)
         for rows, wanted in chunks:
-            logits = rows @ weight.T
+            logits = rows @ weight.T  # (rows, symbols)
             probabilities = logits.softmax(-1, dtype=torch.float32)
             # The logarithms follow from the target's, which spares a second pass of exponentials.
             surprise = -probabilities.gather(-1, wanted).clamp_(min=_LEAST_PROBABILITY).log_()
@@ -62,7 +62,7 @@ class LabelSmoothedCrossEntropyCriterion(_Stock):  # type: ignore[misc]
             states = fused.decoder_states(model, inputs["src_tokens"], inputs["prev_output_tokens"])
         else:
             states, _ = model(**inputs, features_only=True)
-        is_real = target.ne(self.padding_idx)
+        is_real = target.ne(self.padding_idx)  # (batch, time)
         function: Any = _ProjectedLoss
         loss, nll = function.apply(
             states[is_real], model.decoder.output_projection.weight, target[is_real], self.eps

@@ -19,11 +19,11 @@ class OrderedNeurons(nn.Module):
         self.bias = nn.Parameter(torch.zeros(directions, 1, shape[-1]))
 
     def forward(self, inputs: Tensor, is_real: Tensor) -> Tensor:
-        """`inputs` is time by batch by width, and `is_real` time by batch."""
+        """Read `inputs` (time, batch, width), where `is_real` (time, batch) is no padding."""
         steps, batch, width = inputs.shape
         inputs, is_real = self._in_each_direction(inputs), self._in_each_direction(is_real)
         projected = torch.baddbmm(self.bias, inputs.flatten(1, 2), self.from_input)
-        state = inputs.new_zeros(len(inputs), batch, width)
+        state = inputs.new_zeros(len(inputs), batch, width)  # (directions, batch, width)
         cell = state.view(-1, batch, self.chunks, self.chunk_size)
         states = []
         for from_input, kept in zip(
@@ -43,9 +43,9 @@ class OrderedNeurons(nn.Module):
         master_forget, not_master_input = cumax[..., None].unbind(2)
         master_input = 1 - not_master_input
         overlap = master_forget * master_input
-        forget, take, output = torch.unflatten(ordinary.sigmoid(), -1, (3, *cell.shape[2:])).unbind(
-            2
-        )
+        # (directions, batch, 3, chunks, chunk size)
+        opened = torch.unflatten(ordinary.sigmoid(), -1, (3, *cell.shape[2:]))
+        forget, take, output = opened.unbind(2)
         forget = torch.addcmul(master_forget - overlap, forget, overlap)
         take = torch.addcmul(master_input - overlap, take, overlap)
         # Padding empties the cell, so a sentence starts from nothing at either end.

@@ -21,9 +21,9 @@ class OutputLayer(NamedTuple):
 
 
 def piece_losses(
-    states: torch.Tensor,
-    weight: torch.Tensor,
-    labels: torch.Tensor,
+    states: torch.Tensor,  # (pieces, width)
+    weight: torch.Tensor,  # (symbols, width)
+    labels: torch.Tensor,  # (pieces)
     smoothing: float,
     layer: OutputLayer,
 ) -> torch.Tensor:
@@ -41,7 +41,7 @@ class _Losses(torch.autograd.Function):
         smoothing: float,
         layer: OutputLayer,
     ) -> torch.Tensor:
-        logits = layer.product(states, weight.T)
+        logits = layer.product(states, weight.T)  # (pieces, symbols)
         context.precision, logits = logits.dtype, logits.float()
         if layer.bias is not None:
             logits += layer.bias
@@ -50,7 +50,7 @@ class _Losses(torch.autograd.Function):
         if smoothing:
             expected += share * logits.index_fill_(1, layer.untrainable, 0).sum(1, keepdim=True)
         highest = logits.index_fill_(1, layer.untrainable, -torch.inf).amax(1, keepdim=True)
-        totals = logits.sub_(highest).exp_().sum(1, keepdim=True)
+        totals = logits.sub_(highest).exp_().sum(1, keepdim=True)  # (pieces, 1)
         # These are the gradient of the logits, times each row's total.
         by_logits = logits.scatter_add_(1, labels, (smoothing - 1) * totals)
         if smoothing:

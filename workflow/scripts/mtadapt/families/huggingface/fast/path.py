@@ -22,8 +22,9 @@ class FastPath:
         with_numpy: bool,
     ) -> None:
         self._network, self._unpadded = network, Unpadded(network, linear_layers)
-        self.parts = ["no padding", "fused loss", *[products.FAST_PART] * with_numpy]
+        self.parts = ["no padding", "fused loss"]
         if with_numpy:
+            self.parts.append(products.FAST_PART)
             products.use_numpy_products(network)
         self._layer = OutputLayer(
             getattr(network, OUTPUT_BIAS, None),
@@ -43,7 +44,7 @@ class FastPath:
         labels: torch.Tensor,
         smoothing: float,
     ) -> torch.Tensor:
-        """A label under zero does not count."""
+        """Give the loss of each of `labels` (batch, time). One under zero does not count."""
         head, seen, counted = self._network.get_output_embeddings(), [], labels >= 0
 
         def intercept(_: Any, states: tuple[torch.Tensor]) -> torch.Tensor:

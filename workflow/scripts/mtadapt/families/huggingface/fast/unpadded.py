@@ -23,13 +23,13 @@ class _Side:
         self._last: tuple[torch.Tensor, torch.Tensor] | None = None
 
     def packed(self, states: torch.Tensor) -> torch.Tensor:
-        """Queries, keys and values share one copy."""
+        """From (batch, time, width) to (pieces, width). Queries, keys and values share a copy."""
         if not self._last or self._last[0] is not states:
             self._last = states, states.flatten(0, 1).index_select(0, self._rows)
         return self._last[1]
 
     def padded(self, packed: torch.Tensor) -> torch.Tensor:
-        states = packed.new_zeros(self._shape.numel(), packed.shape[-1])
+        states = packed.new_zeros(self._shape.numel(), packed.shape[-1])  # (batch * time, width)
         return states.index_copy_(0, self._rows, packed).view(*self._shape, -1)
 
 
