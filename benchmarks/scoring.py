@@ -37,8 +37,8 @@ def main() -> None:
             write_lines(outputs := folder / f"{size}.out", map(_with_errors, lines))
             exam = {"path": f"{folder}/{size}.{{lang}}", "langs": LANGS, "role": "test"}
             rival = {"direction": "-".join(LANGS), "outputs": {"exam": str(outputs)}}
-            own = {"corpora": {"exam": exam}, "systems": {"rival": rival}}
-            plan = Plan.load(config | own, STUDIES, folder)
+            scored_only = {"corpora": {"exam": exam}, "systems": {"rival": rival}}
+            plan = Plan.load(config | scored_only, STUDIES, folder)
             score = targets.resolve(plan, "scores/rival/exam.json").file.artefact
             for source in score.upstream():
                 built(plan, source)

@@ -1,5 +1,5 @@
 # The LISN paper's methods on pretrained models, for English to French abstracts.
-# docs/pretrained-study.md has the results. `data` binds the names that lisn_biomedical.yaml lists.
+# docs/methods.md has the results. `data` binds the names that lisn_biomedical.yaml lists.
 
 protect: [medline18, medline19, medline20]
 

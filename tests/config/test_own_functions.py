@@ -1,6 +1,5 @@
 """A user's own filters, transformations and metrics, and COMET."""
 
-import os
 import re
 import subprocess
 from pathlib import Path
@@ -10,6 +9,7 @@ import pytest
 from mtadapt.errors import UserError
 from mtadapt.report.presentation import Presented
 from mtadapt.store.artefacts import with_upstream
+from prerequisites import require
 from projects import CHECKOUT, texts
 
 CODE = """
@@ -30,13 +30,13 @@ def excess(source, output, reference):
 OWN = {
     "cleaning": {"filters": ["mine.py:has_no_digit"]},
     "metrics": {"excess": {"function": "mine.py:excess", "lower_is_better": True}},
-    "systems": {own: {"direction": "en-fr", "outputs": {"exam": f"{own}.txt"}} for own in "ab"},
+    "systems": {name: {"direction": "en-fr", "outputs": {"exam": f"{name}.txt"}} for name in "ab"},
     "tables": {"judged": {"systems": ["a", "b"], "tests": ["exam"], "metrics": ["excess", "chrf"]}},
 }
 
 
 @pytest.fixture
-def own(project):
+def coded(project):
     project.tiny(OWN).write("mine.py", CODE)
     project.write("helpers.py", "LONGEST = 100\n")
     project.write_sample("exam", 3, 4)
@@ -47,28 +47,28 @@ def own(project):
     return project
 
 
-def test_a_filter_removes_what_it_refuses_and_is_named(own):
-    kept, everything = (texts(own.segments("notes", cleaned)) for cleaned in (True, False))
+def test_a_filter_removes_what_it_refuses_and_is_named(coded):
+    kept, everything = (texts(coded.segments("notes", cleaned)) for cleaned in (True, False))
     assert (
         kept and not any(re.search("[0-9]", en) for en, _ in kept) and len(kept) < len(everything)
     )
-    removed = own.table(own.build("corpora/notes/removed.tsv"))
+    removed = coded.table(coded.build("corpora/notes/removed.tsv"))
     assert {row["why"] for row in removed if row["reason"] == "own_filter"} == {
         "mine.py:has_no_digit"
     }
 
 
-def test_a_transformation_changes_drops_and_adds_pairs(own):
-    own.configure(corpora={"loud": {"select": {"from": "notes"}, "transform": "mine.py:shout"}})
-    sevens = [line for line in own.lines("notes.en") if "7" in line]
-    assert sevens and own.lines(own.build("corpora/loud/transformed.en")) == [
+def test_a_transformation_changes_drops_and_adds_pairs(coded):
+    coded.configure(corpora={"loud": {"select": {"from": "notes"}, "transform": "mine.py:shout"}})
+    sevens = [line for line in coded.lines("notes.en") if "7" in line]
+    assert sevens and coded.lines(coded.build("corpora/loud/transformed.en")) == [
         form for line in sevens for form in (line, line.upper())
     ]
 
 
-def test_a_table_shows_the_metrics_that_it_chooses_each_with_its_test(own):
-    path = own.build("tables/judged.tsv")
-    first, second = own.table(path)
+def test_a_table_shows_the_metrics_that_it_chooses_each_with_its_test(coded):
+    path = coded.build("tables/judged.tsv")
+    first, second = coded.table(path)
     assert (first["exam_excess"], second["exam_excess"]) == ("10.00", "1.000")
     assert "exam" not in first and "exam_ter" not in first and float(second["exam_chrf_ci"]) > 0
     assert Presented.read(path).column("exam_excess")[1].change == 1
@@ -85,15 +85,15 @@ def test_a_table_shows_the_metrics_that_it_chooses_each_with_its_test(own):
         ("mine.py", "[0-9]", "[1-9]", {"own_metric", "clean", "train"}),
     ],
 )
-def test_an_edit_reruns_just_what_depends_on_it(own, file, old, new, rerun):
+def test_an_edit_reruns_just_what_depends_on_it(coded, file, old, new, rerun):
     def planned():
         with pytest.MonkeyPatch.context() as patch:
-            patch.chdir(own.folder)
-            plan = own.plan()
+            patch.chdir(coded.folder)
+            plan = coded.plan()
             return {(a.stage.name, a.key) for a in with_upstream(map(plan.table, plan.layouts))}
 
     before = planned()
-    own.write(file, (own / file).read_text().replace(old, new))
+    coded.write(file, (coded / file).read_text().replace(old, new))
     assert {stage for stage, _ in planned() - before} & {"own_metric", "clean", "train"} == rerun
 
 
@@ -123,10 +123,10 @@ def test_an_edit_reruns_just_what_depends_on_it(own, file, old, new, rerun):
         ),
     ],
 )
-def test_a_faulty_function_is_named_with_its_line(own, old, new, target, message):
-    own.write("mine.py", CODE.replace(old, new))
+def test_a_faulty_function_is_named_with_its_line(coded, old, new, target, message):
+    coded.write("mine.py", CODE.replace(old, new))
     with pytest.raises(UserError, match=f"(?=.*mine.py).*{message}"):
-        own.build(target)
+        coded.build(target)
 
 
 def test_another_workflows_rule_can_make_a_file_that_a_corpus_reads(project):
@@ -156,27 +156,26 @@ rule shout:
     )
 
 
-def test_comet_scores_as_its_own_package_does(own, tmp_path):
+def test_comet_scores_as_its_own_package_does(coded, tmp_path):
     """With a tiny random model: the published ones are far too large for a test."""
-    if not (python := CHECKOUT / ".comet/bin/python").exists():
-        assert not os.environ.get("MTADAPT_REQUIRE_COMET"), "run `make setup-comet`"
-        pytest.skip("COMET is not installed")
+    python = CHECKOUT / ".comet/bin/python"
+    require(python.exists(), "COMET, from `make setup-comet`")
     script = Path(__file__).with_name("tiny_comet.py")
-    files = [own / name for name in ("exam.en", "a.txt", "exam.fr")]
+    files = [coded / name for name in ("exam.en", "a.txt", "exam.fr")]
     made = subprocess.run(
         [python, "-I", script, tmp_path, *files], capture_output=True, text=True, check=True
     )
-    own.configure(
+    coded.configure(
         metrics={
             "comet": {"comet": str(tmp_path / "checkpoints/model.ckpt"), "python": str(python)}
         },
         tables={"judged": {"systems": ["a"], "metrics": ["comet"]}},
     )
-    (row,) = own.table(own.build("tables/judged.tsv"))
+    (row,) = coded.table(coded.build("tables/judged.tsv"))
     assert float(row["exam_comet"]) == pytest.approx(100 * float(made.stdout.split()[-1]), abs=0.01)
     assert float(row["exam_comet_ci"]) > 0
 
 
-def test_without_comets_environment_the_run_says_how_to_make_it(own):
-    own.configure(tables={"judged": {"metrics": ["comet"]}})
-    assert "-m venv .comet" in own.snakemake("results/tables/judged.tsv", fails=True)
+def test_without_comets_environment_the_run_says_how_to_make_it(coded):
+    coded.configure(tables={"judged": {"metrics": ["comet"]}})
+    assert "-m venv .comet" in coded.snakemake("results/tables/judged.tsv", fails=True)

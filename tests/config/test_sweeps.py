@@ -43,7 +43,7 @@ def test_the_winner_on_dev_translates_and_is_a_parent(project):
     assert winner["training.lr"] == "0.02"
     for path in ("translations/{}/exam.txt", "models/{}/model.pt"):
         project.make(path.format(winner["id"]))
-        ours, theirs = (project / "results" / path.format(own) for own in ("best", winner["id"]))
+        ours, theirs = (project / "results" / path.format(name) for name in ("best", winner["id"]))
         assert ours.read_bytes() == theirs.read_bytes()
     assert [row["updates"] for row in project.table("results/tables/after.tsv")] == ["40", "80"]
     with chdir(project.folder):

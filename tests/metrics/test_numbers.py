@@ -21,7 +21,7 @@ from mtadapt.metrics.numbers import agreement, number_faults
 )
 def test_numbers_and_units_survive_in_any_spelling(source, output, numbers, units):
     found = agreement([source], [output], ["en", "fr"])
-    assert [own.summary("share")["share"] for own in found.values()] == [numbers, units]
+    assert [scored.summary("share")["share"] for scored in found.values()] == [numbers, units]
 
 
 @pytest.mark.parametrize(

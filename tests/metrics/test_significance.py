@@ -6,6 +6,7 @@ import shutil
 from random import Random
 
 import pytest
+from sacrebleu.metrics import CHRF, TER
 
 from mtadapt.errors import UserError
 from mtadapt.metrics import scores
@@ -57,7 +58,7 @@ def test_intervals_equal_those_of_sacrebleus_command_line(scored):
 def test_a_tables_json_has_the_p_of_sacrebleus_command_line(scored, metric):
     comparisons = scored.json(scored.build("tables/mine.json"))["comparisons"]
     column = "exam" if metric == "bleu" else f"exam_{metric}"
-    ours = [f"{each['sacrebleu_p']:.4f}" for each in comparisons if each["column"] == column]
+    ours = [f"{row['sacrebleu_p']:.4f}" for row in comparisons if row["column"] == column]
     options = ["--paired-bs", "-m", metric, "--format", "text", "--no-color"]
     printed = scored.python("-m", "sacrebleu", "reference", "-i", *ERROR_RATES, *options)
     assert ours[:3] == re.findall(r"p = ([\d.]+)\)", printed)
@@ -69,7 +70,7 @@ def test_several_references_score_as_in_sacrebleu(scored, project):
     ours = project.json(project.build("scores/rough/exam.json"))
     theirs = sacrebleu_says(project, "good", "-i", "rough", "-m", "bleu", "chrf", "ter")
     assert [ours[name] for name in ("bleu", "chrf", "ter")] == pytest.approx(
-        [own["score"] for own in theirs], abs=1e-5
+        [result["score"] for result in theirs], abs=1e-5
     )
     assert "nrefs:2" in ours["signature"]
     project.write("good", "Une ligne.\n")
@@ -110,7 +111,9 @@ def test_a_sections_score_is_that_of_its_lines(scored):
     }
     for name in ("reference", "rough"):
         lines = zip(scored.lines(name), sections, strict=True)
-        scored.write(f"{name}.RES", "".join(f"{line}\n" for line, own in lines if own == "RES"))
+        scored.write(
+            f"{name}.RES", "".join(f"{line}\n" for line, section in lines if section == "RES")
+        )
     printed = scored.python("-m", "sacrebleu", "reference.RES", "-i", "rough.RES", "-b", "-w", "2")
     assert [float(row["bleu"]) for row in rows if row["section"] == "RES"] == [float(printed)]
 
@@ -152,7 +155,9 @@ def test_an_interval_is_found_where_only_some_resamples_score_nothing():
 def test_a_gains_interval_is_paired():
     references = [f"la ligne {n} est bien traduite ici" for n in range(200)]
     half = [line if n % 2 else "rien du tout à dire ici non" for n, line in enumerate(references)]
-    half, perfect = (scores.scored("bleu", own, [references], "fr") for own in (half, references))
+    half, perfect = (
+        scores.scored("bleu", lines, [references], "fr") for lines in (half, references)
+    )
     alone = half.summary("bleu")["bleu_ci"]
     assert paired_gain(half, half).ci == 0
     # A perfect system scores the same in every resample.
@@ -168,11 +173,22 @@ def test_a_very_long_line_gets_a_ter_without_shifts():
         assert found == pytest.approx(100 * edits / length)
 
 
-def test_batches_of_lines_change_no_figure(scored, monkeypatch):
-    lines = scored.lines("rough"), [scored.lines("reference")]
-    whole = scores.scored("chrf", *lines, "fr").summary("chrf")
-    monkeypatch.setattr(scores, "LINES_AT_ONCE", 7)
-    assert scores.scored("chrf", *lines, "fr").summary("chrf") == whole
+@pytest.mark.parametrize(("lang", "is_asian"), [("fr", False), ("zh", True), ("th", False)])
+def test_lines_add_up_to_sacrebleus_score_also_where_a_reference_has_gaps(lang, is_asian):
+    """This also fails if sacreBLEU changes either private method that scoring calls."""
+    outputs = ["le chat dort... 猫睡了。", "", "il pleut très fort ce soir"]
+    first = ["le chien dort... 狗睡了。", "rien", "ce soir il pleut fort"]
+    second = [None, "vide", "il pleut fort ce soir"]
+    ours = [first, [line or "" for line in second]]
+    theirs = CHRF().corpus_score(outputs, [first, second]).score
+    assert scores.scored("chrf", outputs, ours, lang).score == pytest.approx(theirs)
+    sides = [outputs, first, second]
+    if lang == "th":
+        sides = [[line and " ".join(line) for line in side] for side in sides]
+    theirs = (
+        TER(normalized=is_asian, asian_support=is_asian).corpus_score(sides[0], sides[1:]).score
+    )
+    assert scores.scored("ter", outputs, ours, lang).score == pytest.approx(theirs)
 
 
 def test_a_title_that_is_a_formula_is_protected_only_in_the_tsv(tmp_path):

@@ -37,7 +37,7 @@ def test_words_numbers_and_lengths(project):
 
 def test_curves_share_their_scales():
     bundles = {n: {"validations": [{"step": 9 * n, "bleu": 20.0 * n}]} for n in (0, 1)}
-    assert {(own.x, own.y) for own in curves(bundles).values()} == {((0, 9), (0, 20))}
+    assert {(curve.x, curve.y) for curve in curves(bundles).values()} == {((0, 9), (0, 20))}
 
 
 def test_a_curve_gives_the_score_of_the_checkpoint_that_was_kept():

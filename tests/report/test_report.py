@@ -42,7 +42,7 @@ def reported(tmp_path_factory):
     project.configure(
         OFFLINE,
         direction="en-fr",
-        corpora={own: {"path": f"{own}.{{lang}}", "role": "test"} for own in ("exam", "short")},
+        corpora={name: {"path": f"{name}.{{lang}}", "role": "test"} for name in ("exam", "short")},
         systems={
             "weak": {"outputs": {"exam": "weak", "short": "short.out"}},
             "strong": {"outputs": {"exam": "exam.fr"}},
@@ -161,7 +161,7 @@ def test_the_errors_are_listed_with_the_differing_words_marked(page):
 def test_the_search_ignores_accents_and_apostrophes_and_shows_its_hits(page):
     choose(page, test="short (en-fr)")
     assert search(page, "brulure") and search(page, "d'un")
-    assert [own.text for own in page.find_elements(By.CLASS_NAME, "hit")] == [
+    assert [hit.text for hit in page.find_elements(By.CLASS_NAME, "hit")] == [
         "D’un",
         "D'un",
         "D'un",
@@ -207,7 +207,7 @@ def test_the_lines_unfold_and_fold_again(page):
 
 
 def test_nothing_is_wider_than_the_window(page):
-    page.execute_script("document.querySelectorAll('details').forEach(own => own.open = true)")
+    page.execute_script("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert overflow(page) == 0
     assert "0 remaining overlap(s)" in page.find_element(By.TAG_NAME, "body").text
 

@@ -10,6 +10,7 @@ import mtadapt
 from mtadapt.config.schema.base import overlay
 from mtadapt.errors import UserError
 from mtadapt.families.fairseq.fast.ensemble import FusedEnsemble
+from prerequisites import require
 from projects import FLOAT32, OFFLINE, Project, inner, synthetic
 
 LANGS = ["de", "zh"]
@@ -118,9 +119,10 @@ def test_fine_tuning_beats_as_many_updates_on_general_text(trained, project):
 def test_the_report_has_a_curve_for_every_model_and_is_made_once(trained):
     page = (trained / "results/report.html").read_text()
     assert len(re.findall("<polyline", page)) == 9
-    assert "data:image/svg+xml" in page or not shutil.which("dot")
     assert "The data is synthetic" in page
     assert "Nothing to be done" in trained.mtadapt("run", "results/report.html", "--verbose")
+    require(shutil.which("dot"), "Graphviz")
+    assert "data:image/svg+xml" in page
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,10 @@ def _named_files(config: Json) -> Iterator[InputFile]:
             values += _values(layer.stated())
     stated = [value.text for value in values if value.keys[-1] in ("langs", "direction")]
     langs = {
-        each for text in stated for lang in (text, *text.split("-")) for each in spellings(lang)
+        spelling
+        for text in stated
+        for lang in (text, *text.split("-"))
+        for spelling in spellings(lang)
     }
     for value in dict.fromkeys(values):
         # Most values are no path, and some are too long for one.

@@ -16,6 +16,8 @@ from mtadapt.store.files import Json
 
 
 class Catalogue:
+    """Merges the layers' corpora and groups, and leaves out those that cannot be had."""
+
     def __init__(self, layers: Layers) -> None:
         self._layers = layers
         self.owners: dict[str, str] = {}
@@ -37,13 +39,10 @@ class Catalogue:
                 stated.pop(name, None)
         self._stated = stated
         self._fill_in_defaults()
-        self.corpora = {
-            n: parse(CorpusRecipe, recipe, f"corpora.{n}") for n, recipe in stated.items()
-        }
-        self.corpora = {
-            name: supply.from_mirror(name, corpus, layers.user.mirror)
-            for name, corpus in self.corpora.items()
-        }
+        self.corpora: dict[str, CorpusRecipe] = {}
+        for name, recipe in stated.items():
+            corpus = parse(CorpusRecipe, recipe, f"corpora.{name}")
+            self.corpora[name] = supply.from_mirror(name, corpus, layers.user.mirror)
         self.addresses = {
             address
             for name, corpus in self.corpora.items()

@@ -30,10 +30,10 @@ def locations(corpus: CorpusRecipe, where: str) -> list[str]:
     """One path, pattern or address, or one for each language."""
     stated = corpus.path or corpus.url or ""
     if isinstance(stated, dict):
-        each = [stated[lang] for lang in corpus.langs]
-        if len(set(each)) < len(each):
+        sides = [stated[lang] for lang in corpus.langs]
+        if len(set(sides)) < len(sides):
             raise UserError(f"{where}: both languages name the same file. Give each its own.")
-        return each
+        return sides
     if "{lang}" in stated:
         return [_for_language(stated, lang) for lang in corpus.langs]
     return [stated]
@@ -41,8 +41,10 @@ def locations(corpus: CorpusRecipe, where: str) -> list[str]:
 
 def _for_language(location: str, lang: str) -> str:
     """In a file's name, `zh_TW` may also be spelt `zh-TW`."""
-    spelt = [location.replace("{lang}", spelling) for spelling in spellings(lang)]
-    return next(filter(files_at, spelt), spelt[0]) if len(spelt) > 1 else spelt[0]
+    candidates = [location.replace("{lang}", spelling) for spelling in spellings(lang)]
+    return (
+        next(filter(files_at, candidates), candidates[0]) if len(candidates) > 1 else candidates[0]
+    )
 
 
 def files_at(location: str) -> dict[tuple[str, ...], str]:

@@ -31,24 +31,28 @@ class Traced(dict[str, "Setting | Traced"]):
         return cls(overlay(*layers))
 
     def part(self, name: str) -> "Traced":
-        return own if isinstance(own := self.get(name), Traced) else Traced()
+        entry = self.get(name)
+        return entry if isinstance(entry, Traced) else Traced()
 
     def plain(self) -> Json:
-        return {n: own.plain() if isinstance(own, Traced) else own.value for n, own in self.items()}
+        return {
+            name: entry.plain() if isinstance(entry, Traced) else entry.value
+            for name, entry in self.items()
+        }
 
     def flat(self, prefix: str = "") -> Iterator[tuple[str, Setting]]:
-        for name, own in self.items():
-            if isinstance(own, Traced):
-                yield from own.flat(f"{prefix}{name}.")
+        for name, entry in self.items():
+            if isinstance(entry, Traced):
+                yield from entry.flat(f"{prefix}{name}.")
             else:
-                yield prefix + name, own
+                yield prefix + name, entry
 
     def without(self, other: "Traced") -> "Traced":
         """All but what `other` states too."""
         kept = Traced()
-        for name, own in self.items():
+        for name, entry in self.items():
             if name not in other:
-                kept[name] = own
-            elif isinstance(own, Traced) and isinstance(theirs := other[name], Traced):
-                kept[name] = own.without(theirs)
+                kept[name] = entry
+            elif isinstance(entry, Traced) and isinstance(other[name], Traced):
+                kept[name] = entry.without(other.part(name))
         return kept

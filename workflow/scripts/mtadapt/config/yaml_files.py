@@ -16,7 +16,8 @@ class _Loader(yaml.CSafeLoader):
     def construct_document(self, node: yaml.Node) -> Any:
         pending, visited = [node], set()
         while pending:
-            if (current := pending.pop()) in visited:
+            current = pending.pop()
+            if current in visited:
                 continue
             visited.add(current)
             if isinstance(current, yaml.MappingNode):
@@ -30,7 +31,8 @@ class _Loader(yaml.CSafeLoader):
 def _refuse_repeats(keys: list[yaml.Node]) -> None:
     first: dict[str, yaml.Node] = {}
     for key in keys:
-        if (earlier := first.setdefault(str(key.value), key)) is not key:
+        earlier = first.setdefault(str(key.value), key)
+        if earlier is not key:
             raise yaml.YAMLError(
                 f"line {key.start_mark.line + 1} repeats the key '{key.value}' "
                 f"of line {earlier.start_mark.line + 1}. Merge the two."

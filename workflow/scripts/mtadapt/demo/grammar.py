@@ -13,7 +13,7 @@ Phrase = dict[str, str]
 
 _SLOT = re.compile(r"\{(([a-z]+)\d?)\}")
 STRUCTURED_SHARE = 0.7
-OWN_FRAME_SHARE = 0.6
+SECTION_FRAME_SHARE = 0.6
 SECTION_WORD_SHARE = 0.35
 SENTENCES_IN_A_NOTICE = 2
 SYLLABLES_IN_A_NAME = 3
@@ -34,18 +34,18 @@ class Document:
 class Grammar:
     def __init__(self, domain: str, rare_terms: bool = False) -> None:
         lexicon = yaml.safe_load(files(__package__).joinpath("lexicon.yaml").read_bytes())
-        own = lexicon["domains"][domain]
+        topic = lexicon["domains"][domain]
         self.languages: list[str] = lexicon["languages"]
         self._domain = domain
         self._rare_terms = rare_terms
-        self._own_frames: list[str] = own.get("frames", [])
-        self._frames: list[str] = lexicon["frames"] + self._own_frames
+        self._topic_frames: list[str] = topic.get("frames", [])
+        self._frames: list[str] = lexicon["frames"] + self._topic_frames
         self._words: dict[str, list[str]] = {
-            kind: lexicon["words"].get(kind, []) + own["words"].get(kind, [])
-            for kind in lexicon["words"] | own["words"]
+            kind: lexicon["words"].get(kind, []) + topic["words"].get(kind, [])
+            for kind in lexicon["words"] | topic["words"]
         }
-        self._terms: list[dict[str, Any]] = own.get("terms", [])
-        self._sections: dict[str, dict[str, list[str]]] = own.get("sections", {})
+        self._terms: list[dict[str, Any]] = topic.get("terms", [])
+        self._sections: dict[str, dict[str, list[str]]] = topic.get("sections", {})
 
     def document(self, seed: int, number: int) -> Document:
         """The same seed and number always give the same document."""
@@ -72,7 +72,7 @@ class Grammar:
         Every edition of a notice has the same name, and changes the number.
         """
         random = Random(f"{self._domain}-{seed}-{number}")
-        frame = random.choice(self._own_frames)
+        frame = random.choice(self._topic_frames)
         slots = {slot: kind for slot, kind in _SLOT.findall(frame) if kind not in ("name", "n")}
         fillers = {slot: self._filler(kind, random, {}) for slot, kind in slots.items()}
         fillers["name"] = {lang: self._coin(lang, random) for lang in self.languages}
@@ -92,8 +92,8 @@ class Grammar:
         return self._phrase(random.choice(self._sections[section]["headings"]))
 
     def _sentence(self, random: Random, section: dict[str, list[str]]) -> Phrase:
-        use_own = section and random.random() < OWN_FRAME_SHARE
-        frame = random.choice(section["frames"] if use_own else self._frames)
+        is_typical = section and random.random() < SECTION_FRAME_SHARE
+        frame = random.choice(section["frames"] if is_typical else self._frames)
         return self._fill(frame, random, section)
 
     def _fill(self, frame: str, random: Random, section: dict[str, list[str]]) -> Phrase:

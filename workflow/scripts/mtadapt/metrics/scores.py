@@ -1,42 +1,23 @@
 """Scores through sacreBLEU. Validation and testing share this one path."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
+from sacrebleu.metrics.lib_ter import translation_edit_rate
 from sacrebleu.metrics.ter import TER
 
 from mtadapt.languages import characters_per_word, is_chinese, script
 from mtadapt.metrics.resampling import RESAMPLES, SACREBLEU_SEED, Formula, Scored
 
 _SIGNATURES = {"bleu": "signature", "tokenised_bleu": "tokenised_signature"}
-LINES_AT_ONCE = 500
 MOST_WORDS_TO_SHIFT = 250
 Lines = Sequence[str]
 
 
-class _BoundedTER(TER):
-    """The search for shifts takes half a minute on 1,000 words, so long lines get none."""
-
-    def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: dict[str, Any]) -> list[Any]:
-        words, references = hypothesis.split(), ref_kwargs["ref_words"]
-        if max(map(len, [words, *references])) > MOST_WORDS_TO_SHIFT:
-            edits = min(Levenshtein.distance(words, own) for own in references)
-            return [edits, sum(map(len, references)) / len(references)]
-        return list(super()._compute_segment_statistics(hypothesis, ref_kwargs))
-
-
-class _CharacterTER(_BoundedTER):
-    """sacreBLEU's own support for Asian languages stops at Chinese and Japanese."""
-
-    def _preprocess_segment(self, sent: str) -> str:
-        return super()._preprocess_segment(" ".join(sent))
-
-
-def _own_tokeniser(lang: str) -> str | None:
+def _special_tokeniser(lang: str) -> str | None:
     """sacreBLEU's choices for Japanese and Korean need MeCab, which is not installed."""
     if is_chinese(lang):
         return "zh"
@@ -47,22 +28,51 @@ def _metric(name: str, lang: str) -> Metric:
     """`tokenised_bleu` is as in `multi-bleu.perl`: languages with spaces come tokenised."""
     if name == "chrf":
         return CHRF()
-    own = _own_tokeniser(lang)
-    if name == "ter" and own == "char" and script(lang) not in ("Jpan", "Kore"):
-        return _CharacterTER()
+    special = _special_tokeniser(lang)
     if name == "ter":
-        return _BoundedTER(normalized=bool(own), asian_support=bool(own))
+        is_asian = bool(special) and not _has_character_ter(lang)
+        return TER(normalized=is_asian, asian_support=is_asian)
     if name == "tokenised_bleu":
-        return BLEU(tokenize=own or "none", smooth_method="none", force=True)
-    return BLEU(tokenize=own or "13a", force=True)
+        return BLEU(tokenize=special or "none", smooth_method="none", force=True)
+    return BLEU(tokenize=special or "13a", force=True)
+
+
+def _has_character_ter(lang: str) -> bool:
+    """sacreBLEU's own support for Asian languages stops at Chinese and Japanese."""
+    return _special_tokeniser(lang) == "char" and script(lang) not in ("Jpan", "Kore")
 
 
 def scored(name: str, outputs: Lines, references: Sequence[Lines], lang: str) -> Scored:
-    """`references` has one or more translations of every line. All but the first may have gaps."""
-    return Scored(_statistics(_metric(name, lang), outputs, references), formula(name, lang))
+    """Score each line. Of the `references`, all but the first may have gaps."""
+    metric = _metric(name, lang)
+    statistics = []
+    for output, first, *further in zip(outputs, *references, strict=True):
+        present = [first, *filter(None, further)]
+        if isinstance(metric, TER):
+            statistics.append(_edits_and_length(metric, [output, *present], lang))
+        else:
+            # No public method gives chrF's counts.
+            statistics += metric._extract_corpus_statistics([output], [[r] for r in present])
+    return Scored(statistics, formula(name, lang))
+
+
+def _edits_and_length(metric: TER, texts: list[str], lang: str) -> list[float]:
+    """`texts` are an output and its references."""
+    if _has_character_ter(lang):
+        texts = [" ".join(text) for text in texts]
+    output, *references = (metric.tokenizer(text.rstrip()) for text in texts)
+    # sacreBLEU tokenises a reference twice.
+    words, wanted = output.split(), [metric.tokenizer(text).split() for text in references]
+    # The search for shifts takes half a minute on 1,000 words, so long lines get none.
+    if max(map(len, [words, *wanted])) > MOST_WORDS_TO_SHIFT:
+        edits = min(Levenshtein.distance(words, reference) for reference in wanted)
+    else:
+        edits = min(translation_edit_rate(words, reference)[0] for reference in wanted)
+    return [edits, sum(map(len, wanted)) / len(wanted)]
 
 
 def formula(name: str, lang: str) -> Formula:
+    """Give the function from the sums of the lines' statistics to the score."""
     metric = _metric(name, lang)
     return lambda totals: float(metric._compute_score_from_stats(totals).score)
 
@@ -79,15 +89,3 @@ def score(name: str, outputs: Lines, references: Lines, lang: str) -> float:
 
 def bleu(outputs: Lines, references: Lines, lang: str) -> float:
     return score("bleu", outputs, references, lang)
-
-
-def _statistics(metric: Metric, outputs: Lines, references: Sequence[Lines]) -> list[list[float]]:
-    """Of each line. A few at a time, as sacreBLEU holds the n-grams of all that it is given."""
-    metric._check_corpus_score_args(outputs, references[:1])
-    sides: Any = [references[0], *([line or None for line in own] for own in references[1:])]
-    batches = (slice(n, n + LINES_AT_ONCE) for n in range(0, len(outputs), LINES_AT_ONCE))
-    return [
-        line
-        for batch in batches
-        for line in metric._extract_corpus_statistics(outputs[batch], [own[batch] for own in sides])
-    ]

@@ -16,7 +16,7 @@ _METRIC_OF = {name: metric for metric in BY_SACREBLEU for name in (metric, alike
 
 
 def write_statistics(folder: Path, metrics: Mapping[str, Scored]) -> None:
-    arrays: dict[str, Any] = {name: own.statistics for name, own in metrics.items()}
+    arrays: dict[str, Any] = {name: scored.statistics for name, scored in metrics.items()}
     np.savez(folder / FILE, **arrays)
 
 

@@ -102,7 +102,7 @@ def _spellings(unit: str, locale: Locale) -> set[str]:
     }
     plain = (unicodedata.normalize("NFKC", text).lower().rstrip(".") for text in written)
     found = filter(None, (regex.fullmatch(r"[\d.,٫]+ ?(.+)", text) for text in plain))
-    return {each[1] for each in found if not regex.fullmatch(r"[a-z]|in|\d", each[1])}
+    return {match[1] for match in found if not regex.fullmatch(r"[a-z]|in|\d", match[1])}
 
 
 def _letters_in(pattern: str) -> int:

@@ -1,6 +1,10 @@
 """A user's own Python functions: loading them, and knowing all that their results depend on."""
 
-from mtadapt.own_code.loading import Loaded, OwnFunction
+from mtadapt.own_code.loading import OwnFunction
 from mtadapt.own_code.source import digest_of
 
 __all__ = ["Loaded", "OwnFunction", "digest_of"]
+
+
+def Loaded(function: OwnFunction) -> OwnFunction:
+    return function

@@ -8,30 +8,23 @@ from collections.abc import Callable
 from pathlib import Path
 from textwrap import shorten
 from types import ModuleType
-from typing import NamedTuple
 
 from mtadapt.errors import UserError
 from mtadapt.own_code.source import DEPENDS_ON, code_of, digest_of, split_name, strings_in
 from mtadapt.own_code.watching import journal, watched
 
 
-class OwnFunction(NamedTuple):
-    """As a job is told of it."""
+class OwnFunction:
+    """Loads `FILE.py:FUNCTION`, unless its code has changed since it got this digest."""
 
-    name: str
-    """`FILE.py:FUNCTION`"""
-    digest: str
-
-
-class Loaded:
-    def __init__(self, function: OwnFunction) -> None:
-        self.name = function.name
-        if digest_of(self.name) != function.digest:
+    def __init__(self, name: str, digest: str) -> None:
+        self.name = name
+        if digest_of(name) != digest:
             raise UserError(f"{self.name} has changed since this run started. Start it again.")
         self._path, attribute = split_name(self.name)
         self._note_mentioned_files()
         sys.path.append(str(self._path.parent.resolve()))
-        module = ModuleType(f"user_function_{function.digest[:12]}")
+        module = ModuleType(f"user_function_{digest[:12]}")
         module.__file__ = str(self._path)
         sys.modules[module.__name__] = module
         try:
@@ -43,6 +36,7 @@ class Loaded:
         self._note_declared_files(vars(module).get(DEPENDS_ON, []))
 
     def __call__(self, place: str, *texts: str) -> object:
+        """Call the function on the texts. A failure names their `place`."""
         try:
             return watched(self._function, *texts)
         except (Exception, SystemExit) as error:
@@ -68,7 +62,8 @@ class Loaded:
         notes = journal()
         for text in strings_in(code_of(self.name)):
             for folder in (Path(), self._path.parent):
-                if os.path.isfile(path := folder / os.path.expanduser(text.replace("\0", ""))):
+                path = folder / os.path.expanduser(text.replace("\0", ""))
+                if os.path.isfile(path):
                     notes.note("mention", path)
 
     def _note_declared_files(self, declared: object) -> None:

@@ -46,7 +46,7 @@ class Journal:
     def note(self, use: Use, path: Path) -> None:
         """For a search, `path` is a glob pattern."""
         location = path.absolute()
-        name = self._name(location)
+        name = name_within(location, self._folder)
         if (use, name) in self._noted or is_installed(str(location)):
             return
         self._noted.add((use, name))
@@ -58,7 +58,7 @@ class Journal:
         self._file.write(json.dumps([use, name, state]).encode() + b"\n")
 
     def has_read(self, path: Path) -> bool:
-        return ("read", self._name(path.absolute())) in self._noted
+        return ("read", name_within(path.absolute(), self._folder)) in self._noted
 
     def reads(self) -> Reads:
         """Without what the job made itself, or a cache or a log would make it due for ever."""
@@ -80,9 +80,10 @@ class Journal:
     def close(self) -> None:
         self._file.close()
 
-    def _name(self, location: Path) -> str:
-        is_inside = location.is_relative_to(self._folder)
-        return str(location.relative_to(self._folder) if is_inside else location)
+
+def name_within(path: Path, folder: Path) -> str:
+    """The path from the folder, if it lies in it."""
+    return str(path.relative_to(folder) if path.is_relative_to(folder) else path)
 
 
 def signature(path: Path) -> str | None:
@@ -113,7 +114,7 @@ def _installation_folders() -> tuple[str, ...]:
         PACKAGE,
         *_SYSTEM_FOLDERS,
     ]
-    forms = (form(each) for each in folders for form in (os.path.abspath, os.path.realpath))
+    forms = (form(folder) for folder in folders for form in (os.path.abspath, os.path.realpath))
     return tuple({f"{form}/" for form in forms})
 
 

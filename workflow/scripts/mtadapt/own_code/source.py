@@ -50,7 +50,7 @@ def code_of(name: str) -> list[ast.stmt]:
         raise UserError(f"{path}: {unknown('function', function, defined)}")
     needed = {function, DEPENDS_ON}
     while True:
-        kept = [each for each in statements if _bears_on(each, needed)]
+        kept = [statement for statement in statements if _bears_on(statement, needed)]
         code = [*kept, *_imported_code(kept, path.parent, {path})]
         mentioned = {word for statement in code for word in _words(statement)}
         if mentioned <= needed:
@@ -59,8 +59,8 @@ def code_of(name: str) -> list[ast.stmt]:
 
 
 def strings_in(code: Iterable[ast.stmt]) -> set[str]:
-    constants = (node for each in code for node in ast.walk(each) if isinstance(node, ast.Constant))
-    return {node.value for node in constants if isinstance(node.value, str)}
+    nodes = (node for statement in code for node in ast.walk(statement))
+    return {n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)}
 
 
 def _digest(texts: Iterable[str]) -> str:
@@ -109,7 +109,7 @@ def _only_binds(statement: ast.stmt) -> bool:
         return not statement.decorator_list and not has_effects
     if isinstance(statement, ast.Assign):
         has_names = any(isinstance(node, ast.Name) for node in ast.walk(statement.value))
-        return not has_names and all(isinstance(each, ast.Name) for each in statement.targets)
+        return not has_names and all(isinstance(target, ast.Name) for target in statement.targets)
     return False
 
 

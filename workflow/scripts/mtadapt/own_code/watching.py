@@ -12,7 +12,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from mtadapt.own_code.reads import Journal, Use, is_installed
+from mtadapt.own_code.reads import Journal, Use, is_installed, name_within
 
 # By event, the argument that names what is made or deleted
 _WRITING = {"os.mkdir": 0, "os.remove": 0, "os.rename": 1, "os.link": 1, "os.symlink": 1}
@@ -148,8 +148,7 @@ def _pattern_of(event: str, arguments: tuple[Any, ...]) -> Path:
 
 def _escaped(path: Path) -> Path:
     """As a pattern. The working folder stays out of it, as its name may need escaping too."""
-    is_inside = path.is_relative_to(folder := Path.cwd())
-    return Path(glob.escape(str(path.relative_to(folder) if is_inside else path)))
+    return Path(glob.escape(name_within(path, Path.cwd())))
 
 
 def _is_asked_by_the_user(audited_stat: FrameType) -> bool:

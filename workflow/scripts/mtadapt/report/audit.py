@@ -75,10 +75,11 @@ class Audit:
         self._folders = folders_of(spec.findings)
         self._manifests = [finding.result() for finding in spec.findings]
         self._read = {
-            each.name: self._text(each.role, each.whole, each.overlap) for each in spec.corpora
+            corpus.name: self._text(corpus.role, corpus.whole, corpus.overlap)
+            for corpus in spec.corpora
         }
-        self._overlaps = {each.name: list(self._overlaps_of(each)) for each in spec.corpora}
-        self._remedies = {each.name: self._remedy(each) for each in spec.corpora}
+        self._overlaps = {corpus.name: list(self._overlaps_of(corpus)) for corpus in spec.corpora}
+        self._remedies = {corpus.name: self._remedy(corpus) for corpus in spec.corpora}
         self.tables: dict[str, list[Json]] = {
             name: [
                 {"corpus": corpus.name, **row}
@@ -94,11 +95,13 @@ class Audit:
             write_tsv(folder / f"{name}.tsv", COLUMNS[name], cells)
 
     def for_a_page(self) -> Json:
-        overlaps = [overlap for each in self._overlaps.values() for overlap in each]
+        overlaps = [overlap for found in self._overlaps.values() for overlap in found]
         corpora = sorted(self.tables["corpora"], key=lambda row: -row["percent_lost"])
         repetition = sorted(self.tables["repetition"], key=lambda row: -row[_MATCH_COLUMNS[0]])
         sections = sorted_for_a_page(overlaps)
-        leaks = [{"corpus": each.corpus, **each.summary()} for each in sections["remaining"]]
+        leaks = [
+            {"corpus": overlap.corpus, **overlap.summary()} for overlap in sections["remaining"]
+        ]
         return {
             "leaks": leaks,
             "tables": self.tables | {"corpora": corpora, "repetition": repetition},
@@ -178,7 +181,7 @@ class Audit:
 
     def _similarity(self, corpus: AuditedCorpus) -> Iterator[Json]:
         found = self._of_similarities(corpus)
-        return ({**own, "min_similarity": found["least"]} for own in found.get("histogram", []))
+        return ({**band, "min_similarity": found["least"]} for band in found.get("histogram", []))
 
     def _borderline(self, corpus: AuditedCorpus) -> list[Json]:
         return list(self._of_similarities(corpus).get("borderline", []))
@@ -213,12 +216,12 @@ class Audit:
     def _repetition(self, corpus: AuditedCorpus) -> Iterator[Json]:
         for measured in corpus.repetitions:
             counts = self._manifests[measured.finding]["sets"]
-            for name, own in zip(measured.sets, counts, strict=True):
-                percents = [round(100 * n / (own["lines"] or 1)) for n in own["matches"]]
+            for name, matched in zip(measured.sets, counts, strict=True):
+                percents = [round(100 * n / (matched["lines"] or 1)) for n in matched["matches"]]
                 yield {
                     "set": name,
                     "language": measured.language,
-                    "lines": own["lines"],
+                    "lines": matched["lines"],
                     **dict(zip(_MATCH_COLUMNS, percents, strict=True)),
                     "priming": next(v for least, v in VERDICTS.items() if percents[0] >= least),
                 }

@@ -9,7 +9,6 @@ import numpy as np
 from stopwordsiso import stopwords
 
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.text import count_words, words_and_numbers
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.languages import bare, is_chinese
 from mtadapt.metrics.numbers import number_faults
@@ -17,6 +16,7 @@ from mtadapt.metrics.statistics_file import read_statistics
 from mtadapt.stages.results import ScoreSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json, stored_lines
+from mtadapt.words import count_words, words_and_numbers
 
 LONGEST_OF_BANDS = (10, 20, 30, 50)
 MOST_WORDS_LISTED = 20
@@ -39,20 +39,24 @@ _SECTION_NAMES = {
 class AnalysedSet:
     def __init__(self, corpus: Corpus, langs: Sequence[str], general: Iterable[Corpus]) -> None:
         segments, self._lang, self._langs = list(corpus.segments(langs)), langs[1], langs
-        self._sources, self._references = ([own.texts[n] for own in segments] for n in (0, 1))
+        self._sources, self._references = (
+            [segment.texts[n] for segment in segments] for n in (0, 1)
+        )
         self._words = [Counter(self._words_of(line)) for line in self._references]
         self._general = self._general_words(general)
         self._of_the_domain = self._domain_words()
         bands, sections = defaultdict(list), defaultdict(list)
-        for number, own in enumerate(segments):
-            bands[bisect_left(LONGEST_OF_BANDS, count_words(own.texts[0], langs[0]))].append(number)
-            sections[own.section].append(number)
+        for number, segment in enumerate(segments):
+            bands[bisect_left(LONGEST_OF_BANDS, count_words(segment.texts[0], langs[0]))].append(
+                number
+            )
+            sections[segment.section].append(number)
         self._groups = {
             "length": {_band_name(band): bands[band] for band in sorted(bands)},
             "section": {
-                f"{_SECTION_NAMES[own]} ({own})": sections[own]
-                for own in SECTIONS
-                if own in sections
+                f"{_SECTION_NAMES[section]} ({section})": sections[section]
+                for section in SECTIONS
+                if section in sections
             },
         }
         self._systems: Json = {}
@@ -63,20 +67,20 @@ class AnalysedSet:
             read_statistics(score.folder, metric, self._lang)
             for metric in ("bleu", "chrf", "numbers_kept", "units_kept")
         )
-        is_faulty = sum(own.statistics[:, 0] != 100 * own.statistics[:, 1] for own in numbers)
+        is_faulty = sum(kept.statistics[:, 0] != 100 * kept.statistics[:, 1] for kept in numbers)
         faults = (
             (n, number_faults(self._sources[n], outputs[n], self._langs))
             for n in np.flatnonzero(is_faulty).tolist()
         )
         self._systems[name] = {
             "lines": outputs,
-            "chrf": [round(own, 1) for own in chrf.each_line()],
+            "chrf": [round(score, 1) for score in chrf.each_line()],
             "groups": {
                 kind: [round(bleu.of(lines), 2) for lines in groups.values()]
                 for kind, groups in self._groups.items()
             },
             "missed": self._missed(outputs),
-            "numbers": {number: "; ".join(own) for number, own in faults if own},
+            "numbers": {number: "; ".join(found) for number, found in faults if found},
         }
 
     def for_a_page(self) -> Json:
@@ -125,7 +129,7 @@ class AnalysedSet:
 
     def _words_of(self, line: str) -> list[str]:
         """In Chinese, most words have two characters."""
-        words = [own for own in words_and_numbers(line) if not own[0].isdigit()]
+        words = [word for word in words_and_numbers(line) if not word[0].isdigit()]
         return [a + b for a, b in pairwise(words)] if is_chinese(self._lang) else words
 
 

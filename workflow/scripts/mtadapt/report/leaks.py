@@ -41,7 +41,9 @@ class Leaked:
         by_item = defaultdict(list)
         for place in places:
             by_item[place.copy.set_line or place.copy.set_text].append(place)
-        items = [sorted(each, key=lambda p: p.copy.kind != "sentence") for each in by_item.values()]
+        items = [
+            sorted(group, key=lambda p: p.copy.kind != "sentence") for group in by_item.values()
+        ]
         return cls(sorted(items, key=lambda item: _order(item[0].copy)))
 
     def count(self, kind: str) -> int:
@@ -191,7 +193,7 @@ def sorted_for_a_page(overlaps: Sequence[Overlap]) -> dict[str, list[Overlap]]:
 
     between_sets: dict[frozenset[str], Overlap] = {}
     # Each pair of sets once, and in the test set's lines where only one is a test set.
-    for overlap in sorted(overlaps, key=lambda each: each.set_role != "test"):
+    for overlap in sorted(overlaps, key=lambda overlap: overlap.set_role != "test"):
         if not overlap.is_cleaned:
             between_sets.setdefault(frozenset([overlap.corpus, overlap.set]), overlap)
     cleaned = [overlap for overlap in overlaps if overlap.is_cleaned]

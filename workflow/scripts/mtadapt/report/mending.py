@@ -34,11 +34,11 @@ def remedy(corpus: AuditedCorpus, runs: Sequence[Range], imported: int, audited:
             "cleaning: {min_similarity: 0.6}",
         )
     widened = ((max(first - MARGIN, 1), min(last + MARGIN, imported)) for first, last in runs)
-    ranges = _merged([*corpus.leave_out, *(as_read(each, corpus.leave_out) for each in widened)])
+    ranges = _merged([*corpus.leave_out, *(as_read(run, corpus.leave_out) for run in widened)])
     earlier = " in place of its present leave_out" if corpus.leave_out else ""
     return Remedy(
         f"Repair its files, or add this to the corpus in the config{earlier}:",
-        f"leave_out: {[list(each) for each in ranges]}",
+        f"leave_out: {[list(run) for run in ranges]}",
     )
 
 
@@ -46,8 +46,10 @@ def as_read(lines: Range, left_out: Sequence[Range]) -> Range:
     """A range of imported lines, numbered as `leave_out` counts them."""
     first, last = lines
     for start, end in _merged(left_out):
-        first += end - start + 1 if start <= first else 0
-        last += end - start + 1 if start <= last else 0
+        if start <= first:
+            first += end - start + 1
+        if start <= last:
+            last += end - start + 1
     return first, last
 
 

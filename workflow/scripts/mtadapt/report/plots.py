@@ -42,15 +42,17 @@ def curves(bundles: Mapping[str, Json]) -> dict[str, Curve]:
     for metric, title in (("bleu", "BLEU"), ("loss", "loss")):
         points = {
             name: [
-                (own["step"], own[metric]) for own in bundle.get("validations", []) if metric in own
+                (check["step"], check[metric])
+                for check in bundle.get("validations", [])
+                if metric in check
             ]
             for name, bundle in bundles.items()
         }
-        every = [point for own in points.values() for point in own]
+        every = [point for curve in points.values() for point in curve]
         x, y = (Scale(0, max([1, *(point[axis] for point in every)])) for axis in (0, 1))
         found |= {
-            name: Curve(title, own, bundles[name].get("selected_update"), x, y)
-            for name, own in points.items()
-            if own
+            name: Curve(title, curve, bundles[name].get("selected_update"), x, y)
+            for name, curve in points.items()
+            if curve
         }
     return found

@@ -31,7 +31,7 @@ class Difference(NamedTuple):
     value: str
     ci: str
 
-    def spelt(self, signs: Signs = PLAIN) -> str:
+    def as_text(self, signs: Signs = PLAIN) -> str:
         signed = f"+{self.value}" if float(self.value) > 0 else self.value
         return f"{signed} {signs.plus_minus}{self.ci}" if self.ci else signed
 
@@ -57,9 +57,9 @@ class Cell:
         parts = [self.text, self.ci and signs.plus_minus + self.ci, self.sd and f"(sd {self.sd})"]
         return " ".join(filter(None, [*parts, ("", signs.better, signs.worse)[self.change]]))
 
-    def spelt(self, signs: Signs = PLAIN) -> str:
+    def as_text(self, signs: Signs = PLAIN) -> str:
         if self.gain_alike:
-            return f"{self.score(signs)} (alike: {self.gain_alike.spelt(signs)})"
+            return f"{self.score(signs)} (alike: {self.gain_alike.as_text(signs)})"
         return self.score(signs)
 
 
@@ -119,7 +119,7 @@ class Presented:
         return any(cell.is_number for cell in self.column(title))
 
     def as_text(self) -> list[list[str]]:
-        return [self.header, *([cell.spelt() for cell in row] for row in self.rows)]
+        return [self.header, *([cell.as_text() for cell in row] for row in self.rows)]
 
     def legend(self, signs: Signs = PLAIN) -> str:
         cells = [cell for row in self.rows for cell in row]

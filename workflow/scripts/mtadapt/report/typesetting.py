@@ -38,12 +38,13 @@ def latex(table: Presented) -> Iterator[str]:
     """A tabular that needs no package."""
     if legend := table.legend(_LATEX_SIGNS):
         yield "% " + legend.replace("%", r"\%")
-    yield rf"\begin{{tabular}}{{{''.join('lr'[table.is_numeric(t)] for t in table.header)}}}"
+    alignment = "".join("r" if table.is_numeric(title) else "l" for title in table.header)
+    yield rf"\begin{{tabular}}{{{alignment}}}"
     yield r"\hline"
     yield " & ".join(title.translate(_LATEX) for title in table.header) + r" \\ \hline"
     for row in table.rows:
         cells = (replace(cell, text=cell.text.translate(_LATEX)) for cell in row)
-        yield " & ".join(cell.spelt(_LATEX_SIGNS) for cell in cells) + r" \\"
+        yield " & ".join(cell.as_text(_LATEX_SIGNS) for cell in cells) + r" \\"
     yield r"\hline"
     yield r"\end{tabular}"
 

@@ -56,7 +56,7 @@ _LANG = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{4}))?(?:[-_]([A-Z]{2}|\d{3}
 _HYPHEN_IN_A_CODE = re.compile(r"-(?=([A-Z][a-z]{3}|[A-Z]{2}|\d{3})\b)")
 
 
-def _spelt(code: str) -> str | None:
+def _canonical(code: str) -> str | None:
     """The one spelling that names files and keys: `ZH-TW` is `zh_TW`. None if it is no code."""
     found = _LANG.fullmatch(code)
     if not found:
@@ -66,7 +66,7 @@ def _spelt(code: str) -> str | None:
 
 
 def _checked_lang(code: str) -> str:
-    lang = _spelt(code)
+    lang = _canonical(code)
     if not lang or (lang != bare(lang) and not has_known_subtags(lang)):
         raise ValueError(f"'{code}' is not a language code such as en, zh_TW or sr_Latn")
     return lang
@@ -74,7 +74,7 @@ def _checked_lang(code: str) -> str:
 
 def _checked_direction(direction: str) -> str:
     joined = _HYPHEN_IN_A_CODE.sub("_", direction) if direction.count("-") > 1 else direction
-    langs = list(map(_spelt, joined.split("-")))
+    langs = list(map(_canonical, joined.split("-")))
     if len(langs) != 2 or None in langs or langs[0] == langs[1]:
         raise ValueError(f"'{direction}' is not a direction such as en-fr or en-zh_TW")
     return "-".join(map(_checked_lang, joined.split("-")))
@@ -87,7 +87,7 @@ Name = Annotated[
 # YAML reads Norwegian's code as false.
 Word = Annotated[str, BeforeValidator(lambda value: "no" if value is False else value)]
 Lang = Annotated[Word, AfterValidator(_checked_lang)]
-LangOrRole = Annotated[Word, AfterValidator(lambda word: _spelt(word) or word)]
+LangOrRole = Annotated[Word, AfterValidator(lambda word: _canonical(word) or word)]
 """A key that is a language, or a word such as `document`."""
 Direction = Annotated[str, AfterValidator(_checked_direction)]
 Sha256 = Annotated[str, _LOWER, _matching(r"[0-9a-f]{64}", "a SHA-256 of 64 hexadecimal digits")]

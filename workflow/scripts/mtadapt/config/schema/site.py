@@ -18,8 +18,9 @@ def _check_sbatch(options: str) -> str:
     words = shlex.split(options)
     if words and not words[0].startswith("-"):
         raise ValueError(f"give options as on sbatch's command line, such as --{words[0]}")
-    for word in filter(_RESERVED.fullmatch, words):
-        raise ValueError(f"Snakemake needs {word.partition('=')[0]} for itself; remove it")
+    reserved = [word.partition("=")[0] for word in words if _RESERVED.fullmatch(word)]
+    if reserved:
+        raise ValueError(f"Snakemake needs {reserved[0]} for itself; remove it")
     return options
 
 

@@ -21,7 +21,7 @@ function folded(text) {
 
 // For each character, whether its word is outside the longest run that both texts share.
 function differences(text, other) {
-  const [ours, theirs] = [text, other].map((own) => own.match(WORDS) ?? []);
+  const [ours, theirs] = [text, other].map((side) => side.match(WORDS) ?? []);
   const [a, b] = [ours, theirs].map((words) => words.filter((word) => word.trim()).slice(0, MOST_WORDS_COMPARED));
   const shared = Array.from({ length: a.length + 1 }, () => new Uint16Array(b.length + 1));
   for (let i = a.length - 1; i >= 0; i--) {

@@ -84,7 +84,7 @@ function drawLines(set, names, [left, right]) {
   );
   if (["gained", "lost"].includes(state.view)) found.sort((a, b) => Math.abs(gain(b)) - Math.abs(gain(a)));
   const titles = ["line", "source", "reference", ...names, "gain"];
-  const output = (own, other, n) => [...marked(own.lines[n], wanted, other.lines[n]), ...(n in own.numbers ? [classed("loss", element("small", own.numbers[n]))] : [])];
+  const output = (system, other, n) => [...marked(system.lines[n], wanted, other.lines[n]), ...(n in system.numbers ? [classed("loss", element("small", system.numbers[n]))] : [])];
   byId("lines").tHead.replaceChildren(element("tr", ...titles.map((title) => element("th", title))));
   byId("lines").tBodies[0].replaceChildren(
     ...found.slice(0, state.shown).map((n) => {

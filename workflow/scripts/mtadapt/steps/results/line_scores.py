@@ -17,7 +17,7 @@ from mtadapt.errors import UserError
 from mtadapt.installation import PACKAGE
 from mtadapt.metrics.resampling import Scored
 from mtadapt.metrics.statistics_file import write_statistics
-from mtadapt.own_code import Loaded, OwnFunction
+from mtadapt.own_code import OwnFunction
 from mtadapt.stages.results import CometSpec, CountTermsSpec, LineScoresSpec, OwnMetricSpec
 from mtadapt.steps.results.scoring import references_of
 from mtadapt.store.artefacts import File
@@ -43,16 +43,17 @@ def count_terms(spec: CountTermsSpec, job: Job) -> Json:
 
 
 def apply_own_metric(spec: OwnMetricSpec, job: Job) -> Json:
-    function = Loaded(OwnFunction(spec.function, spec.code))
+    function = OwnFunction(spec.function, spec.code)
 
     def value(number: int, *texts: str) -> float:
-        result = function(place := f"line {number} of '{spec.corpus.name}'", *texts)
+        place = f"line {number} of '{spec.corpus.name}'"
+        result = function(place, *texts)
         if not isinstance(result, Real | np.bool_) or not math.isfinite(result):
             raise function.refusal(result, "a number", place, *texts)
         return float(result)
 
     means = (
-        np.mean([value(number, source, output, own) for own in references])
+        np.mean([value(number, source, output, reference) for reference in references])
         for number, (source, output, references) in enumerate(_lines(spec, spec.references), 1)
     )
     return _written(job, [(float(mean), 1) for mean in means])
@@ -62,7 +63,9 @@ def score_with_comet(spec: CometSpec, job: Job) -> Json:
     assert spec.model
     lines, fetched = list(_lines(spec, spec.references)), spec.model.folder
     samples, found = job.folder / ".samples.partial", job.folder / ".scores.partial"
-    triples = [{"src": s, "mt": output, "ref": own} for s, output, each in lines for own in each]
+    triples = [
+        {"src": line.source, "mt": line.output, "ref": r} for line in lines for r in line.references
+    ]
     samples.write_text(json.dumps(triples))
     checkpoint = spec.checkpoint.path if spec.checkpoint else fetched / FILES / CHECKPOINT
     gpus = job.usable_gpus(_gpus_seen_by(spec.python)) if job.gpus else 0
@@ -84,7 +87,8 @@ def _gpus_seen_by(python: str) -> int:
 
 
 def _run(python: str, *arguments: str, directory: Path | None = None) -> str:
-    if not (program := shutil.which(Path(python).expanduser())):
+    program = shutil.which(Path(python).expanduser())
+    if not program:
         raise UserError(
             f"There is no {python} on this host. Put COMET's environment on a disk that the "
             "compute nodes share."
@@ -105,13 +109,13 @@ def _run(python: str, *arguments: str, directory: Path | None = None) -> str:
 
 def _lines(spec: LineScoresSpec, further: Sequence[File] = ()) -> Iterator[_Line]:
     corpus, (source, target) = Corpus(spec.corpus.folder), spec.langs
-    sides = (corpus.side(source), stored_lines(spec.translation.path))
-    for own, output, first, *others in zip(
-        *sides, *references_of(corpus, target, further), strict=True
-    ):
-        yield _Line(own, output, [first, *filter(None, others)])
+    references = references_of(corpus, target, further)
+    sides = (corpus.side(source), stored_lines(spec.translation.path), *references)
+    for text, output, first, *others in zip(*sides, strict=True):
+        yield _Line(text, output, [first, *filter(None, others)])
 
 
 def _written(job: Job, statistics: Sequence[tuple[float, float]]) -> Json:
-    write_statistics(job.folder, {"value": (scored := Scored(statistics))})
+    scored = Scored(statistics)
+    write_statistics(job.folder, {"value": scored})
     return dict(scored.summary("value"))

@@ -66,13 +66,14 @@ def _parents(report: WriteReportSpec, bundles: list[Json]) -> list[Json]:
 def _texts(report: WriteReportSpec) -> list[tuple[str, Json]]:
     """By test set and direction."""
     sets: dict[str, AnalysedSet] = {}
-    general = [Corpus(own.folder) for own in report.general]
+    general = [Corpus(corpus.folder) for corpus in report.general]
     for score, name in zip(report.scores, report.corpora, strict=True):
         spec = score.spec
-        if (title := f"{name} ({'-'.join(spec.langs)})") not in sets:
+        title = f"{name} ({'-'.join(spec.langs)})"
+        if title not in sets:
             sets[title] = AnalysedSet(Corpus(spec.corpus.folder), spec.langs, general)
         sets[title].add(".".join(filter(None, [spec.labels.system, spec.labels.section])), score)
-    return [(title, own.for_a_page()) for title, own in sets.items()]
+    return [(title, analysed.for_a_page()) for title, analysed in sets.items()]
 
 
 def _usage(report: WriteReportSpec) -> dict[str, Counter[str]]:
@@ -89,6 +90,6 @@ def _versions(bundles: list[Json]) -> list[tuple[str, str, str]]:
     """Each tool, its version now, and those that the models were trained with."""
     trained = [bundle["versions"] for bundle in bundles if "versions" in bundle]
     return [
-        (tool, version, ", ".join(sorted({own[tool] for own in trained if tool in own})))
+        (tool, version, ", ".join(sorted({used[tool] for used in trained if tool in used})))
         for tool, version in versions().items()
     ]

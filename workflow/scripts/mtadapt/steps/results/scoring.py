@@ -36,11 +36,8 @@ def adopt(spec: AdoptSpec, job: Job) -> Json:
     lines = list(map(one_line, read_lines(path)))
     sources = _digest_of_sources(spec.corpus, spec.source)
     for earlier in Store(job.folder.parent.parent).finished(AdoptSpec):
-        is_this_file = (earlier.spec.outputs.key, earlier.spec.test) == (
-            spec.outputs.key,
-            spec.test,
-        )
-        if is_this_file and _sources_answered(earlier, spec.source) not in (None, sources):
+        is_same = earlier.spec.outputs.key == spec.outputs.key and earlier.spec.test == spec.test
+        if is_same and _sources_answered(earlier, spec.source) not in (None, sources):
             raise UserError(
                 f"{path} was made for other lines than test set '{spec.test}' has now. Translate "
                 f"{spec.corpus.folder / text_file(spec.source or '')}. If the file still fits "
@@ -79,21 +76,24 @@ def score(spec: ScoreSpec, job: Job) -> Json:
     result |= {name: scored.score for name, scored in alike.items()}
     sources = list(corpus.side(source))
     kept = agreement(sources, outputs, spec.langs)
-    metrics |= {f"{kind}_kept": own for kind, own in kept.items()}
-    for name, own in metrics.items():
-        result |= own.summary(name)
-    for kind, own in agreement(sources, references[0], spec.langs).items():
-        result[f"{kind}_kept_by_reference"] = None if np.isnan(own.score) else own.score
+    metrics |= {f"{kind}_kept": scored for kind, scored in kept.items()}
+    for name, scored in metrics.items():
+        result |= scored.summary(name)
+    for kind, scored in agreement(sources, references[0], spec.langs).items():
+        result[f"{kind}_kept_by_reference"] = None if np.isnan(scored.score) else scored.score
     write_statistics(job.folder, metrics | alike)
     result["sections"] = sections = _by_section(corpus, metrics)
-    rows = ([name, *(round(value, 2) for value in own.values())] for name, own in sections.items())
+    rows = (
+        [name, *(round(value, 2) for value in figures.values())]
+        for name, figures in sections.items()
+    )
     write_tsv(job.folder / "sections.tsv", ["section", "lines", "bleu", "chrf"], rows)
     if spec.mixtures:
         result["lines_seen_in_training"] = _count_seen(spec, corpus)
         counted = spec.unprimed_mixtures or spec.mixtures
-        result["training_sentences"] = sum(own.result()["lines"] for own in counted)
-    if pretrained := spec.pretrained:
-        result["unaudited_pretraining"] = pretrained
+        result["training_sentences"] = sum(mixture.result()["lines"] for mixture in counted)
+    if spec.pretrained:
+        result["unaudited_pretraining"] = spec.pretrained
     log.info(f"BLEU {result['bleu']:.2f}, chrF {result['chrf']:.2f}")
     return {**result, **spec.labels.model_dump(exclude_none=True)}
 
@@ -162,8 +162,9 @@ def _by_section(corpus: Corpus, metrics: dict[str, Scored]) -> Json:
     lines = defaultdict(list)
     for number, segment in enumerate(corpus.segments()):
         lines[segment.section].append(number)
-    return {
-        section: {"lines": len(own), **{name: metrics[name].of(own) for name in ("bleu", "chrf")}}
-        for section in SECTIONS
-        if (own := lines.get(section))
-    }
+    figures: Json = {}
+    for section in SECTIONS:
+        if section in lines:
+            scored = {name: metrics[name].of(lines[section]) for name in ("bleu", "chrf")}
+            figures[section] = {"lines": len(lines[section]), **scored}
+    return figures
