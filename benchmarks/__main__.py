@@ -16,7 +16,10 @@ from mtadapt.store.files import read_manifest, write_manifest
 from mtadapt.store.tsv import write_tsv
 
 OF_REAL_MODELS = {
-    **{own: f"real_models.{own}" for own in ("fine_tuning", "translating", "serving", "embedding")},
+    "fine_tuning": "real_models.fine_tuning",
+    "translating": "real_models.translating",
+    "serving": "real_models.serving",
+    "embedding": "real_models.embedding",
     "adapting": "real_models.whole_runs",
     "cold_start": "real_models.whole_runs:cold_rows",
 }
@@ -43,9 +46,9 @@ def main() -> None:
             models = arguments.model, arguments.sentence_model
             setup = Setup(arguments.mirror, rounds, arguments.gpu, Path(scratch), *models)
             measured, _ = apart(rows_of, OF_REAL_MODELS.get(stage, stage), setup)
-        for own in measured:
-            dated = {**own._asdict(), "rounds": setup.rounds, "date": date.today().isoformat()}
-            write_manifest(RECORDS / f"{own.stage}.json", dated)
+        for row in measured:
+            dated = {**row._asdict(), "rounds": setup.rounds, "date": date.today().isoformat()}
+            write_manifest(RECORDS / f"{row.stage}.json", dated)
         _write_table()
         disagreements += [row.stage for row in measured if not row.agrees]
     subprocess.run([sys.executable, "-m", "mtadapt", "show", TABLE], check=True)
@@ -64,7 +67,9 @@ def _arguments() -> argparse.Namespace:
     arguments = parser.parse_intermixed_args()
     known = STAGES["gpu" if arguments.gpu else "cpu"]
     arguments.stages = arguments.stages or known
-    for stage in set(arguments.stages) - set(known):
+    for stage in arguments.stages:
+        if stage in known:
+            continue
         if any(stage in stages for stages in STAGES.values()):
             parser.error(f"{stage} runs only {'without' if arguments.gpu else 'with'} --gpu")
         parser.error(unknown("stage", stage, known))
@@ -81,7 +86,7 @@ def _write_table() -> None:
     """With each row's latest figures, from this run or an earlier one."""
     header = [*Row._fields, "rounds", "date"]
     records = map(read_manifest, sorted(RECORDS.glob("*.json")))
-    write_tsv(TABLE, header, ([own[name] for name in header] for own in records))
+    write_tsv(TABLE, header, ([record[name] for name in header] for record in records))
 
 
 if __name__ == "__main__":

@@ -17,5 +17,5 @@ def rows(setup: Setup) -> Iterator[Row]:
     same = len({(folder / TABLE).read_bytes() for folder in folders}) == 1
     idle = all("Nothing to be done" in again.output for _, again in rounds)
     for stage, runs in zip(STAGES, zip(*rounds, strict=True), strict=True):
-        details = f"{', '.join(f'{each.seconds:.1f}' for each in runs)} seconds"
+        details = f"{', '.join(f'{timed.seconds:.1f}' for timed in runs)} seconds"
         yield row(stage, [], None, runs[-1].megabytes, same and idle, details)

@@ -27,7 +27,9 @@ DEV = "medline19_en2fr"
 
 def public_plan(mirror: str | None, budget: str = "laptop", **more: object) -> Plan:
     """Its store is the checkout's, so models are trained only once."""
-    return Plan.load({"data": "public", "budget": budget, "mirror": mirror, **more}, STUDIES, RESULTS)
+    return Plan.load(
+        {"data": "public", "budget": budget, "mirror": mirror, **more}, STUDIES, RESULTS
+    )
 
 
 def large_plan(size: int, mirror: str | None, folder: Path, method: str = "sentencepiece") -> Plan:
@@ -35,12 +37,12 @@ def large_plan(size: int, mirror: str | None, folder: Path, method: str = "sente
     config: Json = {"data": "public", "budget": "paper", "studies": [], "mirror": mirror}
     _write_pairs(size, Plan.load(config, STUDIES, folder), folder)
     large = {"path": f"{folder}/large.{{lang}}.gz", "langs": LANGS, "language_id": "lid176"}
-    own = {
+    with_large = {
         "corpora": {"large": large},
         "systems": {"large": {"direction": "en-fr", "train": ["large"], "dev": [DEV]}},
         "subwords": {"method": method},
     }
-    return Plan.load(config | own, STUDIES, folder)
+    return Plan.load(config | with_large, STUDIES, folder)
 
 
 def _write_pairs(size: int, plan: Plan, folder: Path) -> None:

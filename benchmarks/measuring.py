@@ -54,9 +54,9 @@ class Run(NamedTuple):
 def rows_of(function: str, setup: Setup) -> list[Row]:
     module, _, name = function.partition(":")
     rows = []
-    for own in getattr(import_module(f"benchmarks.{module}"), name or "rows")(setup):
-        print(f"{own.stage}: ratio {own.ratio}; {own.details}", flush=True)
-        rows.append(own)
+    for measured in getattr(import_module(f"benchmarks.{module}"), name or "rows")(setup):
+        print(f"{measured.stage}: ratio {measured.ratio}; {measured.details}", flush=True)
+        rows.append(measured)
     return rows
 
 

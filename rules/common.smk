@@ -32,7 +32,8 @@ def reads(*roles):
 
 def link_inputs(wildcards):
     """The wiring forces a link that is stale, so times do not count here either."""
-    if batch := wiring.made_elsewhere():
+    batch = wiring.made_elsewhere()
+    if batch:
         checkpoints.await_files.get(batch=batch)
         wiring.plan_again()
     return {role: ancient(files) for role, files in wiring.link_inputs(wildcards.target).items()}

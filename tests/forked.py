@@ -4,6 +4,7 @@ import gc
 import os
 import shlex
 import signal
+import subprocess
 import sys
 import tempfile
 import traceback
@@ -11,10 +12,8 @@ from contextlib import suppress
 from importlib import import_module
 from multiprocessing import Value
 from pathlib import Path
-from subprocess import CalledProcessError
 
 import snakemake.cli
-from snakemake.shell import shell
 
 from mtadapt.cli.main import main
 from mtadapt.stages import SPECS
@@ -81,14 +80,18 @@ def _checked(project, work, fails, may_be_killed=False):
 def _in_a_fork(work):
     # A fork that collected an earlier test's translator would wait for threads that it lacks.
     gc.freeze()
-    if child := os.fork():
+    child = os.fork()
+    if child:
         gc.unfreeze()
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     code = 0
     try:
         work()
     except SystemExit as stop:
-        code = stop.code if isinstance(stop.code, int | None) else print(stop.code) or 1
+        code = stop.code
+        if not isinstance(code, int | None):
+            print(code)
+            code = 1
     except BaseException:
         traceback.print_exc()
         code = 1
@@ -103,7 +106,7 @@ def _main(arguments):
 
 
 def _run_steps_in_forks(files_left):
-    in_a_shell, replace, update = shell.__new__, os.replace, TrainingLoop._update
+    replace, update = os.replace, TrainingLoop._update
 
     def fatal_replace(*paths):
         files_left.value -= 1
@@ -120,14 +123,12 @@ def _run_steps_in_forks(files_left):
         os.replace, TrainingLoop._update = fatal_replace, noted_update
         _main(arguments)
 
-    def run(cls, command, *others, **options):
-        # Snakemake fills a command in from its caller's variables.
-        variables = sys._getframe(1).f_locals
-        if "params.step" not in command:
-            return in_a_shell(cls, command, *others, **(variables | options))
-        words = shlex.split(snakemake.utils.format(command, **variables))
-        if code := _in_a_fork(lambda: step(words[words.index("step") :])):
-            raise CalledProcessError(code, command)
-        return None
+    class ForkingPopen(subprocess.Popen):
+        def __init__(self, command, *others, **options):
+            if isinstance(command, str) and " -m mtadapt step " in command:
+                words = shlex.split(command)
+                has_failed = _in_a_fork(lambda: step(words[words.index("step") :]))
+                command = "false" if has_failed else "true"
+            super().__init__(command, *others, **options)
 
-    shell.__new__ = run
+    subprocess.Popen = ForkingPopen

@@ -32,7 +32,7 @@ def model(tiny, results, monkeypatch):
     monkeypatch.setattr(inputs, "MODELS", {"cpu": [model]})
     monkeypatch.setattr(inputs, "PAIRS_FOR_MEMORY", 12)
     monkeypatch.setattr(
-        inputs, "_spelt", lambda *own: pairs[:40] if own[-1] == inputs.DEV_TEXTS else pairs[40:]
+        inputs, "_spelt", lambda *asked: pairs[:40] if asked[-1] == inputs.DEV_TEXTS else pairs[40:]
     )
     for module in (inputs, whole_runs):
         monkeypatch.setattr(module, "RESULTS", results)
@@ -40,7 +40,7 @@ def model(tiny, results, monkeypatch):
 
 
 def test_fine_tuning(model, setup):
-    assert [(own.stage, own.agrees) for own in fine_tuning.rows(setup)] == [
+    assert [(row.stage, row.agrees) for row in fine_tuning.rows(setup)] == [
         ("full_tiny_cpu", True),
         ("lora_tiny_cpu", True),
     ]
@@ -48,7 +48,7 @@ def test_fine_tuning(model, setup):
 
 def test_translating_and_serving(model, setup):
     found = [*translating.rows(setup), *serving.rows(setup)]
-    assert [own.agrees for own in found] == [True] * 4
+    assert [row.agrees for row in found] == [True] * 4
 
 
 def test_adapting(model, setup):
@@ -74,5 +74,5 @@ def test_embedding(setup, monkeypatch):
     small = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     monkeypatch.setattr(embedding, "PAIRS", {"cpu": 6})
     rows = list(embedding.rows(setup._replace(sentence_model=small)))
-    assert [own.stage for own in rows] == ["embedding_cpu", "embedding_int8_cpu"]
-    assert all(own.agrees and re.match("6 pairs .* 100.0% get", own.details) for own in rows)
+    assert [row.stage for row in rows] == ["embedding_cpu", "embedding_int8_cpu"]
+    assert all(row.agrees and re.match("6 pairs .* 100.0% get", row.details) for row in rows)

@@ -52,7 +52,12 @@ def test_rescoring_leaves_the_shifted_lines_and_the_apostrophes_out():
 def test_report(tmp_path):
     chromium().quit()
     lines = tuple(f"Le pays {n} a deux villes." for n in range(5))
-    assert "seconds to search" in report.measure(lines, lines, 3, tmp_path)
+    figures = report.measure(lines, lines, 3, tmp_path)
+    (page,) = tmp_path.glob("store/report/*/report.html")
+    assert figures["MB"] == page.stat().st_size / 1e6 and "seconds to search" in figures
+    assert all(f"system{number}" in page.read_text() for number in range(3))
+    outputs = {(tmp_path / f"system{number}").read_text() for number in range(3)}
+    assert len(outputs) > 1
 
 
 def test_int8(project, printed, monkeypatch):

@@ -1,6 +1,7 @@
 """The rows of the small models run, at a size that measures nothing, and both sides agree."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -52,8 +53,8 @@ def test_training_and_decoding(setup, project, monkeypatch):
     assert ours == pytest.approx(theirs, rel=0.1)
     decoded = [*decoding.rows(setup), *ensembles.rows(setup)]
     assert len(decoded) == 5
-    for own in decoded:
-        assert own.agrees and own.details.startswith(f"{len(project.lines('tune.en'))} sent")
+    for found in decoded:
+        assert found.agrees and found.details.startswith(f"{len(project.lines('tune.en'))} sent")
 
 
 def test_encoding(setup, project, monkeypatch):
@@ -63,21 +64,24 @@ def test_encoding(setup, project, monkeypatch):
         return project.plan()
 
     monkeypatch.setattr(encoding, "large_plan", large_plan)
-    assert [own.agrees for own in encoding.rows(setup)] == [True, True]
+    assert [found.agrees for found in encoding.rows(setup)] == [True, True]
 
 
 @needs_real_corpora
 @needs(PEER_PYTHON.exists(), "OpusFilter, from `make .peers/installed`")
 def test_cleaning(setup, monkeypatch):
     monkeypatch.setattr(cleaning, "PAIRS", 300)
-    assert [own.agrees for own in cleaning.rows(setup)] == [True, True]
+    assert [found.agrees for found in cleaning.rows(setup)] == [True, True]
 
 
 def test_demo(setup, monkeypatch):
     monkeypatch.setattr(demo, "TABLE", "results/corpora/medline/imported.en")
-    assert [(own.agrees, own.ratio) for own in demo.rows(setup)] == [(True, None)] * 2
+    assert [(found.agrees, found.ratio) for found in demo.rows(setup)] == [(True, None)] * 2
 
 
-def test_architectures():
+def test_architectures_are_rated_by_their_own_updates_after_the_first(monkeypatch):
+    seconds = [100, 100, 1, 2, 4, 8]
+    clock = iter([moment for taken in seconds for moment in (0, taken)])
+    monkeypatch.setattr(architectures, "time", SimpleNamespace(perf_counter=lambda: next(clock)))
     found = architectures.rates(Worker(), ["deep", "hybrid"], "demo", 64, 2)
-    assert {name: len(rates) for name, rates in found.items()} == {"deep": 2, "hybrid": 2}
+    assert found == {"deep": [64, 16], "hybrid": [32, 8]}

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import pytest
 from rich.console import Console
+from snakemake.cli import get_argument_parser
 
+from mtadapt.cli import launching
 from mtadapt.cluster import sizing
 from mtadapt.console import view
 from mtadapt.console.state import RunState, StartedJob
@@ -32,14 +34,19 @@ def ran(tmp_path_factory):
 def test_a_pipe_gets_a_line_for_each_training_and_then_the_table(ran):
     lines = ran[1].splitlines()
     assert (
-        sum(bool(re.match(r"trained mine: 6 updates in .*, dev BLEU", own)) for own in lines) == 1
+        sum(bool(re.match(r"trained mine: 6 updates in .*, dev BLEU", line)) for line in lines) == 1
     )
-    assert any(own.startswith("mine ") and "±" in own for own in lines)
+    assert any(line.startswith("mine ") and "±" in line for line in lines)
     assert len(lines) <= 12 and not re.search("rule |jobid", ran[1])
 
 
 def test_verbose_gives_snakemakes_own_output(ran):
     assert "Nothing to be done" in ran[0].mtadapt("run", TABLE, "--verbose")
+
+
+def test_the_options_that_run_looks_for_are_snakemakes():
+    known = vars(get_argument_parser().parse_args([]))
+    assert {*launching._SAY_WHERE, *launching._WANT_SNAKEMAKES_OUTPUT} <= known.keys()
 
 
 def test_a_dry_run_ends_with_an_estimate_that_learns_from_finished_jobs(ran):
@@ -114,9 +121,8 @@ def test_the_live_view_fits_80_columns(tmp_path):
         {"clean": 3, "train": 2}, running={1: StartedJob("train", Artefact(folder), Path())}
     )
     state.done["clean"] = 3
-    (console := Console(file=io.StringIO(), width=80, height=24)).print(
-        view.live(state, console.size)
-    )
+    console = Console(file=io.StringIO(), width=80, height=24)
+    console.print(view.live(state, console.size))
     shown = console.file.getvalue()
     assert re.search(
         r"3 of 5 jobs.*clean 3/3 +train 0/2.*1,200/2,200 +3.46 +BLEU 21.50 +0:01:15", shown, re.S

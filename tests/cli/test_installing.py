@@ -3,11 +3,14 @@
 import os
 import re
 import zipfile
+from collections import defaultdict
+from importlib import metadata
 
 import pytest
 import yaml
 
 from projects import CHECKOUT, TINY, Project
+from tiny_pretrained import save_tiny
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +25,16 @@ def site_packages(tmp_path_factory):
 @pytest.fixture
 def installed(site_packages):
     return {"env": {**os.environ, "PYTHONPATH": str(site_packages)}}
+
+
+def test_the_extra_all_names_every_extra_that_a_command_may_ask_for(site_packages):
+    (wheel,) = metadata.distributions(path=[str(site_packages)])
+    by_extra = defaultdict(set)
+    for requirement in wheel.requires:
+        name, _, extra = requirement.partition("; extra == ")
+        by_extra[extra.strip("'")].add(name)
+    assert set().union(*by_extra.values()) == by_extra[""] | by_extra["all"]
+    assert wheel.version == yaml.safe_load((CHECKOUT / "CITATION.cff").read_text())["version"]
 
 
 def test_init_a_table_and_translate_from_the_wheel(project, site_packages, installed):
@@ -70,11 +83,24 @@ def test_a_conda_job_sees_the_package_but_not_its_neighbours(project, installed)
     assert [path.name for path in project.folder.glob(".snakemake/mtadapt/*/*")] == ["mtadapt"]
 
 
-def test_without_fairseq_the_message_is_the_readmes_line(project):
-    project.tiny().write("hidden/sitecustomize.py", "import sys; sys.modules['fairseq'] = None")
-    printed = project.mtadapt(
-        "run", fails=True, env={**os.environ, "PYTHONPATH": str(project / "hidden")}
-    )
+@pytest.fixture
+def without_fairseq(project, site_packages):
+    project.write("hidden/sitecustomize.py", "import sys; sys.modules['fairseq'] = None")
+    return {"env": {**os.environ, "PYTHONPATH": f"{project / 'hidden'}:{site_packages}"}}
+
+
+def test_a_pretrained_model_needs_no_fairseq(project, without_fairseq):
+    stock = {"direction": "en-fr", "pretrained": str(save_tiny("t5", project / "t5"))}
+    project.tiny(systems={"stock": stock, "mine": {"from": "stock"}})
+    assert "fairseq is missing" not in project.mtadapt("doctor", **without_fairseq)
+    project.mtadapt("run", "results/tables/mine.tsv", "--cores=2", **without_fairseq)
+    assert project.table("results/tables/mine.tsv")[0]["id"] == "mine"
+
+
+def test_without_fairseq_the_message_is_the_readmes_line(project, without_fairseq):
+    advice = project.tiny().mtadapt("doctor", fails=True, **without_fairseq)
+    assert len(re.findall("FAIL +packages +fairseq is missing", advice)) == 1
+    printed = project.mtadapt("run", fails=True, **without_fairseq)
     line = printed.rpartition("fairseq is missing. Run: ")[2].splitlines()[0]
     assert line.startswith("pip install --no-deps")
     assert line in (CHECKOUT / "README.md").read_text()

@@ -17,6 +17,17 @@ def places(project):
     return [os.readlink(project / link) for link in LINKS]
 
 
+def test_the_links_that_tests_make_without_snakemake_are_snakemakes(stored):
+    def links():
+        return {path: os.readlink(path) for path in stored.folder.rglob("*") if path.is_symlink()}
+
+    made = links()
+    for link in made:
+        link.unlink()
+    run_snakemake(stored, TABLE)
+    assert links() == made and stored / TABLE in made
+
+
 def test_results_copied_from_another_config_are_linked_again(stored, tmp_path):
     first, other = places(stored), Project(shutil.copytree(stored.folder, tmp_path / "b", True))
     run_snakemake(stored, TABLE, "--forceall")

@@ -24,20 +24,23 @@ def node(arguments: Namespace) -> None:
 
 
 def _findings(plan: Plan, submit: bool) -> Iterator[Finding]:
-    site, wanted = load_site(ROOT, plan.layers.user.site), plan.layers.resources
-    gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
-    yield from check_machine(0, bool(gpus))
+    site = load_site(ROOT, plan.layers.user.site)
+    run = Run.of(plan, site, in_conda=False)
+    yield from check_machine(0, bool(run.gpus))
     yield from check_project(plan)
-    if cause := why_slurm_is_silent():
+    cause = why_slurm_is_silent()
+    if cause:
         advice = "Local runs need none. For `--profile slurm`, go to a login node, or try later."
         yield Finding("FAIL" if submit else "note", "SLURM", f"{cause} {advice}")
         return
-    kinds = [Kind("cpu", 0, wanted.threads), *([Kind("gpu", gpus, wanted.threads)] if gpus else [])]
-    yield from (findings := list(check_site(site, kinds)))
+    kinds = [Kind("cpu", 0, run.threads)]
+    if run.gpus:
+        kinds.append(Kind("gpu", run.gpus, run.threads))
+    findings = list(check_site(site, kinds))
+    yield from findings
     if not submit:
         yield Finding("note", "nodes", "Only `--submit` checks the compute nodes and their GPUs.")
     elif all(finding.verdict != "FAIL" for finding in findings):
-        run = Run(str(plan.results), wanted.threads, gpus, wanted.cpu_fallback, site.setup)
         yield from try_jobs(site, kinds, run.command(in_conda=False, on_cluster=True))
 
 

@@ -45,7 +45,7 @@ class _Cost(NamedTuple):
 
 
 def estimate(store: Store, due: Mapping[Job, int], threads: int) -> Estimate:
-    """`due` gives the GPUs of each job."""
+    """Estimate the hours and the disk that jobs will take. `due` gives the GPUs of each."""
     informed, factors = 0, cache(partial(_factors, store))
     gpu_seconds = cpu_seconds = stored = 0.0
     for job, gpus in due.items():
@@ -88,9 +88,9 @@ def in_words(found: Estimate) -> str:
 
 
 def _hours(hours: float) -> str:
-    return (
-        f"{hours:,.0f}" if hours >= 10 or not hours else f"{max(hours, 0.01):.{1 + (hours < 1)}f}"
-    )
+    if hours >= 10 or not hours:
+        return f"{hours:,.0f}"
+    return f"{hours:.1f}" if hours >= 1 else f"{max(hours, 0.01):.2f}"
 
 
 def _factors(store: Store, stage: str, on_gpu: bool) -> _Cost | None:

@@ -67,7 +67,8 @@ def parameters(spec: ModelSpec) -> float:
     if not isinstance(spec, TrainSpec):
         # At most: the file may hold an optimiser's state too.
         return _input_mb(spec) * 1e6 / 4 or USUAL_PRETRAINED_PARAMETERS
-    if not (size := spec.architecture):
+    size = spec.architecture
+    if not size:
         assert spec.parent
         return parameters(spec.parent.artefact.spec)
     width, layers = size.width, size.encoder_layers + size.decoder_layers

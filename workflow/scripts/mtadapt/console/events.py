@@ -22,6 +22,8 @@ _AFTERWORDS = ("WorkflowError", "RuleException", "CalledProcessError", "SpawnedJ
 
 
 class Follower:
+    """Turns Snakemake's log records into the live view, and into the few lines that stay."""
+
     found_jobs = False
     """Whether any were due. Snakemake makes the follower, so the command cannot ask that one."""
 
@@ -65,13 +67,8 @@ class Follower:
         if self._is_dry_run and state.due:
             self._say(view.due_in_words(state))
         elif state.due:
-            done, seconds = (
-                sum(map(state.done.__getitem__, state.due)),
-                time.monotonic() - state.started,
-            )
-            self._say(
-                f"{done:,} of {sum(state.due.values()):,} jobs done in {view.clock(seconds)}."
-            )
+            due, elapsed = sum(state.due.values()), view.clock(time.monotonic() - state.started)
+            self._say(f"{state.jobs_done():,} of {due:,} jobs done in {elapsed}.")
         if self._is_interrupted:
             self._say("Stopped. The same command goes on from here.")
         if len(self._warnings) > MOST_WARNINGS:

@@ -29,3 +29,6 @@ class RunState:
     done: Counter[str] = field(default_factory=Counter)
     running: dict[int, StartedJob] = field(default_factory=dict)
     started: float = field(default_factory=time.monotonic)
+
+    def jobs_done(self) -> int:
+        return sum(self.done[rule] for rule in self.due)

@@ -18,7 +18,7 @@ _TRAINING = "train"
 
 def live(state: RunState, size: ConsoleDimensions) -> RenderableType:
     running = list(state.running.values())
-    done, due = sum(map(state.done.__getitem__, state.due)), sum(state.due.values())
+    done, due = state.jobs_done(), sum(state.due.values())
     top = Table.grid(padding=(0, 1))
     elapsed = clock(time.monotonic() - state.started)
     top.add_row(ProgressBar(due, done, width=size.width // 2), f"{done} of {due} jobs, {elapsed}")
@@ -32,10 +32,12 @@ def live(state: RunState, size: ConsoleDimensions) -> RenderableType:
     ]
     trainings = [job for job in running if job.rule == _TRAINING]
     shown = trainings[: max(size.height // 3, 1)]
-    more = [f"and {len(trainings) - len(shown)} more"] * (len(shown) < len(trainings))
-    return Group(
-        top, Columns(stages, padding=(0, 2)), *([_trainings(shown)] if shown else []), *more
-    )
+    parts: list[RenderableType] = [top, Columns(stages, padding=(0, 2))]
+    if shown:
+        parts.append(_trainings(shown))
+    if len(shown) < len(trainings):
+        parts.append(f"and {len(trainings) - len(shown)} more")
+    return Group(*parts)
 
 
 def due_in_words(state: RunState) -> str:
@@ -45,7 +47,7 @@ def due_in_words(state: RunState) -> str:
 def trained(name: str, bundle: Json) -> str:
     score = _dev_score(bundle["dev_bleu"], bundle.get("dev_loss"))
     summary = f"trained {name}: {bundle['updates']:,} updates in {clock(bundle['seconds'])}"
-    return summary + f", dev {score}" * bool(score)
+    return f"{summary}, dev {score}" if score else summary
 
 
 def clock(seconds: float) -> str:

@@ -1,7 +1,6 @@
 """Whether torch, CTranslate2 and FAISS can use this machine's GPUs."""
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 from typing import Literal
 
 import torch
@@ -9,7 +8,7 @@ import torch
 from mtadapt.cluster.cards import installed_cards
 from mtadapt.decoding import ctranslate2_engine
 from mtadapt.doctor.findings import Finding
-from mtadapt.installation import ADVICE_ON_OLD_GPUS, FAIRSEQ_IS_MISSING, versions
+from mtadapt.installation import ADVICE_ON_OLD_GPUS, versions
 from mtadapt.models.device import gpu_problem, reduced_precision
 from mtadapt.retrieval import search
 
@@ -18,20 +17,19 @@ _SET_UP = "Run `make setup-cuda`, or see docs/gpus.md."
 
 def check_machine(needs_gpus: int, uses_gpus: bool) -> Iterator[Finding]:
     """Where jobs only use what GPUs there are, they fall back to the CPU, and nothing fails."""
-    if find_spec("fairseq"):
-        yield Finding("ok", "packages", _listed("torch", "fairseq", "ctranslate2", "transformers"))
-    else:
-        yield Finding("note", "packages", f"{FAIRSEQ_IS_MISSING} Pretrained models need none.")
+    found = versions(("torch", "fairseq", "ctranslate2", "transformers"))
+    yield Finding("ok", "packages", ", ".join(map(" ".join, found.items())))
     if not uses_gpus:
         yield Finding("ok", "GPU", "None is asked for.")
         return
     verdict: Literal["FAIL", "note"] = "FAIL" if needs_gpus else "note"
     cards, count = installed_cards(), torch.cuda.device_count()
     driver = f" The driver is {cards[0].driver}." if cards else ""
+    problem = gpu_problem()
     if cards and not torch.version.cuda:
         text = f"torch {torch.__version__} is built for the CPU alone, and so cannot use the"
         yield Finding("FAIL", "GPU", f"{text} {cards[0].name}. Install torch again. {_SET_UP}")
-    elif problem := gpu_problem():
+    elif problem:
         yield Finding("FAIL", "GPU", f"{problem}{driver} {ADVICE_ON_OLD_GPUS}")
     elif count < max(needs_gpus, 1):
         wanted = (
@@ -44,10 +42,6 @@ def check_machine(needs_gpus: int, uses_gpus: bool) -> Iterator[Finding]:
     else:
         yield _computation(count, driver)
         yield from _other_libraries()
-
-
-def _listed(*names: str) -> str:
-    return ", ".join(f"{name} {version}" for name, version in versions(names).items())
 
 
 def _computation(count: int, driver: str) -> Finding:

@@ -22,16 +22,11 @@ LEAST_GIGABYTES = 1
 
 
 def check_project(plan: Plan) -> Iterator[Finding]:
-    """For the tables that are made when no target is named, and for the user's own systems."""
-    own = [
-        s
-        for name, s in plan.trained.items()
-        if plan.systems.owners[name] not in plan.layers.studies
-    ]
-    wanted: list[Artefact[Spec]] = [
-        *map(plan.table, plan.usual_tables),
-        *map(plan.models.model, own),
-    ]
+    """Check what is due for the usual tables and for the systems that the user has defined."""
+    wanted: list[Artefact[Spec]] = list(map(plan.table, plan.usual_tables))
+    for name, system in plan.trained.items():
+        if plan.systems.owners[name] not in plan.layers.studies:
+            wanted.append(plan.models.model(system))
     due = [artefact.spec for artefact in with_upstream(wanted) if not artefact.manifest.exists()]
     results = plan.results.resolve()
     yield _disk(next(filter(Path.exists, (results, *results.parents))), due)
@@ -40,8 +35,7 @@ def check_project(plan: Plan) -> Iterator[Finding]:
             yield _model(spec.name, spec)
         if isinstance(spec, FetchCometSpec):
             yield _comets_model(spec)
-    for spec in {spec.python: spec for spec in due if isinstance(spec, CometSpec)}.values():
-        yield _comets_environment(spec)
+    yield from dict.fromkeys(filter(None, map(_packages, due)))
 
 
 def _disk(folder: Path, due: list[Spec]) -> Finding:
@@ -96,9 +90,11 @@ def _comets_model(spec: FetchCometSpec) -> Finding:
     return Finding("ok", "comet", text)
 
 
-def _comets_environment(spec: CometSpec) -> Finding:
+def _packages(spec: Spec) -> Finding | None:
     try:
         require_packages(spec)
     except UserError as error:
-        return Finding("FAIL", "comet", str(error))
-    return Finding("ok", "comet", f"It runs under {spec.python}.")
+        return Finding("FAIL", "comet" if isinstance(spec, CometSpec) else "packages", str(error))
+    if isinstance(spec, CometSpec):
+        return Finding("ok", "comet", f"It runs under {spec.python}.")
+    return None

@@ -22,7 +22,7 @@ _FLAGS = {"slurm_partition": "partition", "slurm_account": "account", "gpu": "",
 
 
 class Kind(NamedTuple):
-    """Of job."""
+    """A kind of job, which has a partition of its own."""
 
     name: str
     gpus: int
@@ -42,6 +42,7 @@ def why_slurm_is_silent() -> str | None:
 
 
 def check_site(site: Site, kinds: list[Kind]) -> Iterator[Finding]:
+    """Ask SLURM whether it would take each kind of job, without submitting any."""
     config = _ask("scontrol", "show", "config")
     settings = dict(re.findall(r"^(\w+) *= (.*)$", config.text, re.MULTILINE))
     has_none = settings.get("AccountingStorageType", "") in ("accounting_storage/none", "(null)")
@@ -63,15 +64,13 @@ def _partition(site: Site, kind: Kind) -> Iterator[Finding]:
         text = f"There is no partition '{stated}'." if stated else "There is no default partition."
         yield Finding("FAIL", subject, f"{text} Set `{key}` to one of: {', '.join(known)}.")
         return
-    own = [row for row in rows if row[0].rstrip("*") in names]
-    faults = list(_exceeded_limits(site, kind, own))
-    # SLURM itself judges the account, the QOS, the constraint and the site's own options.
+    faults = list(_exceeded_limits(site, kind, [r for r in rows if r[0].rstrip("*") in names]))
     options = _options(site, kind, site.max_minutes)
-    if (
-        not faults
-        and not (trial := _ask("sbatch", "--test-only", *options, "--wrap=true")).succeeded
-    ):
-        faults.append(f"SLURM refuses `sbatch {' '.join(options)}`: {trial.text}")
+    if not faults:
+        # SLURM itself judges the account, the QOS, the constraint and the site's own options.
+        trial = _ask("sbatch", "--test-only", *options, "--wrap=true")
+        if not trial.succeeded:
+            faults.append(f"SLURM refuses `sbatch {' '.join(options)}`: {trial.text}")
     yield from (Finding("FAIL", subject, fault) for fault in faults)
     if not faults:
         yield Finding("ok", subject, f"SLURM accepts `sbatch {' '.join(options)}`.")
@@ -79,9 +78,10 @@ def _partition(site: Site, kind: Kind) -> Iterator[Finding]:
 
 def _exceeded_limits(site: Site, kind: Kind, rows: list[list[str]]) -> Iterator[str]:
     _, limits, resources, memories = zip(*rows, strict=True)
-    if site.max_minutes > (minutes := max(map(_minutes, limits))):
+    minutes, most = max(map(_minutes, limits)), max(int(size.rstrip("+")) for size in memories)
+    if site.max_minutes > minutes:
         yield f"The time limit is {minutes:.0f} minutes. Set `max_minutes` to at most that."
-    if (site.max_memory_mb or 0) > (most := max(int(own.rstrip("+")) for own in memories)):
+    if (site.max_memory_mb or 0) > most:
         yield f"No node has over {most:,} MB. Set `max_memory_mb` to at most that."
     cards = re.findall(r"\bgpu:(?:([^:(,]+):)?(\d+)", ",".join(resources))
     fitting = [int(count) for name, count in cards if site.gpu_type in (None, name)]
@@ -112,7 +112,7 @@ def _options(site: Site, kind: Kind, minutes: int) -> list[str]:
 
 
 def try_jobs(site: Site, kinds: list[Kind], mtadapt: str) -> Iterator[Finding]:
-    """`mtadapt` is the shell text that starts it on a node."""
+    """Check a node with a tiny job of each kind. `mtadapt` is the shell text that starts it."""
     folder, jobs = Path(".snakemake", "doctor").resolve(), {}
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -131,7 +131,8 @@ def try_jobs(site: Site, kinds: list[Kind], mtadapt: str) -> Iterator[Finding]:
         while _unfinished(jobs) and time.monotonic() < deadline:
             time.sleep(2)
     finally:
-        if waiting := _unfinished(jobs):
+        waiting = _unfinished(jobs)
+        if waiting:
             _ask("scancel", *waiting)
     for kind, job in jobs.items():
         yield _outcome(kind, job, folder / f"{job}.log", job in waiting)

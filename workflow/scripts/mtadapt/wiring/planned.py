@@ -15,7 +15,7 @@ from typing import IO, Any
 from mtadapt.cluster import estimates, sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
-from mtadapt.installation import QUIET_VARIABLE, versions
+from mtadapt.installation import QUIET_VARIABLE
 from mtadapt.plan import targets
 from mtadapt.plan.models.coverage import unseen_text_notices
 from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
@@ -58,12 +58,7 @@ class PlannedWiring:
         self._due: set[Artefact[Spec]] = set()
         self._store_lock: IO[bytes] | None = None
         self.max_gpus = site.max_gpus
-        wanted = self._plan.layers.resources
-        gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
-        has_gpu_faiss = not self._in_conda and bool(versions(("faiss-gpu",)))
-        self.run = Run(
-            str(results), wanted.threads, gpus, wanted.cpu_fallback, site.setup, has_gpu_faiss
-        )
+        self.run = Run.of(self._plan, site, self._in_conda)
         self.run.export()
         self._is_planned_again = False
         atexit.register(self._print_estimate)

@@ -10,7 +10,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-from mtadapt.installation import PACKAGE
+from mtadapt.config.schema.site import Site
+from mtadapt.installation import PACKAGE, versions
+from mtadapt.plan.plan import Plan
 
 _VARIABLE = "MTADAPT_RUN"
 
@@ -23,6 +25,13 @@ class Run:
     cpu_fallback: bool
     setup: str | None
     has_gpu_faiss: bool = False
+
+    @classmethod
+    def of(cls, plan: Plan, site: Site, in_conda: bool) -> Self:
+        wanted, results = plan.layers.resources, str(plan.results)
+        gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
+        has_gpu_faiss = not in_conda and bool(versions(("faiss-gpu",)))
+        return cls(results, wanted.threads, gpus, wanted.cpu_fallback, site.setup, has_gpu_faiss)
 
     def export(self) -> None:
         """sbatch copies the environment, so a later edit of the config cannot reach the job."""
