@@ -6,11 +6,11 @@ import subprocess
 import sys
 import tempfile
 from datetime import date
-from importlib import import_module
 from pathlib import Path
 
 from benchmarks.measuring import RESULTS, Row, Setup, rows_of
 from benchmarks.processes import apart
+from mtadapt.device import count_gpus
 from mtadapt.errors import UserError, unknown
 from mtadapt.store.files import read_manifest, write_manifest
 from mtadapt.store.tsv import write_tsv
@@ -77,7 +77,7 @@ def _arguments() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if arguments.mirror and not Path(arguments.mirror).expanduser().is_dir():
         parser.error(f"--mirror: {arguments.mirror} is not a folder")
-    if arguments.gpu and not import_module("mtadapt.models.device").visible_gpus():
+    if arguments.gpu and not count_gpus():
         parser.error("--gpu was given, but torch finds no GPU")
     return arguments
 

@@ -9,7 +9,6 @@ dependencies:
       - ahocorasick-rs==1.0.3
       - babel==2.19.0
       - bitarray==3.13.0
-      - bm25s==0.3.17
       - ctranslate2==4.9.4
       - defusedxml==0.7.1
       - faiss-cpu==1.16.1

@@ -50,7 +50,7 @@ use rule cluster_step as clean with:
 
 
 use rule cluster_step as retrieve with:
-    """Find the lines of a general pool that in-domain queries hit, with bm25s."""
+    """Find the lines of a general pool that in-domain queries hit, by BM25."""
     input:
         reads("pool", "queries"),
     output:

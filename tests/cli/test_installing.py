@@ -86,7 +86,11 @@ def test_a_conda_job_sees_the_package_but_not_its_neighbours(project, installed)
 @pytest.fixture
 def without_fairseq(project, site_packages):
     project.write("hidden/sitecustomize.py", "import sys; sys.modules['fairseq'] = None")
-    return {"env": {**os.environ, "PYTHONPATH": f"{project / 'hidden'}:{site_packages}"}}
+    # Nor is the doctor to find this machine's cluster.
+    project.write("hidden/scontrol", "#!/bin/sh\nexit 1\n")
+    (project / "hidden/scontrol").chmod(0o755)
+    paths = {"PYTHONPATH": site_packages, "PATH": os.environ["PATH"]}
+    return {"env": os.environ | {name: f"{project / 'hidden'}:{paths[name]}" for name in paths}}
 
 
 def test_a_pretrained_model_needs_no_fairseq(project, without_fairseq):

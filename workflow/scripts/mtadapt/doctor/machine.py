@@ -7,9 +7,10 @@ import torch
 
 from mtadapt.cluster.cards import installed_cards
 from mtadapt.decoding import ctranslate2_engine
+from mtadapt.device import count_gpus
 from mtadapt.doctor.findings import Finding
 from mtadapt.installation import ADVICE_ON_OLD_GPUS, versions
-from mtadapt.models.device import gpu_problem, reduced_precision
+from mtadapt.models.torch_device import gpu_problem, reduced_precision
 from mtadapt.retrieval import search
 
 _SET_UP = "Run `make setup-cuda`, or see docs/gpus.md."
@@ -55,7 +56,7 @@ def _computation(count: int, driver: str) -> Finding:
 
 
 def _other_libraries() -> Iterator[Finding]:
-    if ctranslate2_engine.visible_gpus() and ctranslate2_engine.runs_on_gpu():
+    if count_gpus() and ctranslate2_engine.runs_on_gpu():
         yield Finding("ok", "CTranslate2", "It finds the GPU and cuBLAS 12.")
     else:
         text = "It lacks cuBLAS 12 or cannot see the GPU, so decoding is slower."

@@ -8,6 +8,7 @@ from pathlib import Path
 from mtadapt.cluster import sizing
 from mtadapt.doctor.findings import Finding
 from mtadapt.errors import UserError
+from mtadapt.models import hub
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.results import CometSpec, FetchCometSpec
@@ -59,9 +60,6 @@ def _disk(folder: Path, due: list[Spec]) -> Finding:
 
 
 def _model(name: str, spec: FetchModelSpec) -> Finding:
-    # Hugging Face's libraries take a second to import.
-    from mtadapt.families.huggingface import hub  # noqa: PLC0415
-
     try:
         place = hub.whereabouts(name, spec.revision, Path(spec.mirror) if spec.mirror else None)
     except UserError as error:
@@ -70,8 +68,6 @@ def _model(name: str, spec: FetchModelSpec) -> Finding:
 
 
 def _comets_model(spec: FetchCometSpec) -> Finding:
-    from mtadapt.families.huggingface import hub  # noqa: PLC0415
-
     mirror, sources = Path(spec.mirror) if spec.mirror else None, []
     try:
         if spec.name:

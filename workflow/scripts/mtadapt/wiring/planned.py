@@ -45,7 +45,7 @@ class PlannedWiring:
             self._make_plan = partial(Plan.load, config, root / "studies", results, in_module)
             self._plan = self._make_plan()
             site = load_site(root, self._plan.layers.user.site)
-            preflight.check_fairseq_flags(self._plan)
+            preflight.check_training(self._plan)
         if not config and self._plan.store.on_disk():
             print(f"warning: {NO_CONFIG.format(Path.cwd())}", file=sys.stderr)
         if self._plan.has_unasked_budget:

@@ -6,16 +6,13 @@ from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
+from mtadapt.config.families import declaration_of
 from mtadapt.errors import UserError
-from mtadapt.installation import (
-    DEFAULT_FAMILY,
-    FAIRSEQ_IS_MISSING,
-    ROOT,
-    SENTENCE_MODELS_ARE_MISSING,
-)
+from mtadapt.installation import ROOT, SENTENCE_MODELS_ARE_MISSING
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.aligning import ComparingSpec
 from mtadapt.stages.kinds import ModelSpec
+from mtadapt.stages.models import MeasureSpec
 from mtadapt.stages.results import CometSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec
 from mtadapt.store.artefacts import RawFile
@@ -23,8 +20,9 @@ from mtadapt.store.specs import Spec
 
 
 def require_packages(spec: Spec) -> None:
-    if isinstance(spec, ModelSpec) and spec.family == DEFAULT_FAMILY and not find_spec("fairseq"):
-        raise UserError(FAIRSEQ_IS_MISSING)
+    """Raise an error that names the install line, if the job needs what is not installed."""
+    if isinstance(spec, ModelSpec | MeasureSpec):
+        declaration_of(spec.family).require_toolkit()
     if isinstance(spec, CometSpec) and not shutil.which(Path(spec.python).expanduser()):
         raise UserError(
             f"COMET needs an environment of its own, but there is no {spec.python}. Run:\n"
@@ -49,15 +47,12 @@ def refuse_replacing_input(plan: Plan, target: Path) -> None:
                 )
 
 
-def check_fairseq_flags(plan: Plan) -> None:
-    """A flag that is false is in no key, so no job would see it."""
+def check_training(plan: Plan) -> None:
+    """Let each family refuse settings now, as one that is off is in no key and reaches no job."""
     for system in plan.trained.values():
-        is_fairseqs = system.family == DEFAULT_FAMILY and system.is_trained_here
-        if is_fairseqs and system.training.fairseq_flags_off and find_spec("fairseq"):
-            # fairseq takes seconds to import.
-            from mtadapt.families.fairseq.arguments import check_flags_off  # noqa: PLC0415
-
+        check = declaration_of(system.family).check_training
+        if check and system.is_trained_here:
             try:
-                check_flags_off(system.architecture, system.training)
+                check(system.architecture, system.training)
             except UserError as error:
                 raise UserError(f"systems.{system.name}.{error}") from None
