@@ -88,7 +88,7 @@ corpora: {held_out: {path: "other.{lang}", langs: [en, fr], role: dev}}
 systems: {X: {direction: en-fr, train: [medline], dev: [held_out]}}
 """)
     monkeypatch.chdir(study.folder)
-    both = keys(Plan(study.config, studies, study / "results"))
+    both = keys(Plan.load(study.config, studies, study / "results"))
     assert "X" in both
     assert retrained(keys(study.plan()), both) == []
 

@@ -2,18 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from mtadapt.config.catalogue import Catalogue
-from mtadapt.config.cycles import check_for_cycles
 from mtadapt.config.layers import USER, Layers
-from mtadapt.config.schema.base import overlay, parse
-from mtadapt.config.schema.tables import Row, Table
-from mtadapt.config.systems.resolving import Systems
 from mtadapt.config.systems.system import Ensemble, OutsideSystem, System
-from mtadapt.config.systems.variants import Variants
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.derived import DerivedPlanner
@@ -25,6 +20,8 @@ from mtadapt.plan.models.mixtures import MixturePlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
+from mtadapt.plan.resolved import ResolvedConfig
+from mtadapt.plan.results.baselines import BaselinePlanner
 from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
 from mtadapt.plan.results.layout import TableLayout
@@ -32,100 +29,98 @@ from mtadapt.plan.results.metrics import MetricPlanner
 from mtadapt.plan.results.priming import PrimingPlanner
 from mtadapt.plan.results.tables import TablePlanner
 from mtadapt.plan.results.winners import WinnerPlanner
-from mtadapt.stages.kinds import CorpusInput, ModelSpec
+from mtadapt.stages.kinds import CorpusInput, ModelInput, ModelSpec
 from mtadapt.stages.results import ListCleaningSpec, ListScoresSpec, TableSpec
+from mtadapt.stages.sweeps import ChooseWinnerSpec
 from mtadapt.store.artefacts import Artefact, with_upstream
 from mtadapt.store.specs import Spec
 from mtadapt.store.store import Store
 
 
 class Plan:
+    """Every artefact that a config defines. Planning runs nothing and writes nothing."""
+
     @classmethod
     def load(
         cls, config: Mapping[str, Any], studies: Path, results: Path, in_module: bool = False
-    ) -> "Plan":
-        return cls(config, studies, results, in_module)
-
-    def __init__(
-        self, config: Mapping[str, Any], studies: Path, results: Path, in_module: bool = False
-    ) -> None:
-        self.in_module = in_module
-        """Whether another workflow's rules may yet make a file that is missing."""
-        self.results = results
-        self.requested: set[str] = set()
-        """The targets of this run, as absolute paths."""
-        self.unplanned: dict[str, UserError] = {}
-        """Tables that are on request and do not fit this config, with the reason."""
-        self.unplanned_systems: set[str] = set()
+    ) -> Self:
+        """Plan a user's config. In a module, another workflow's rules may yet make its files."""
         layers = Layers.load(config, studies)
-        self.has_unasked_budget = keeps_demo_budget(config, layers, results / "store")
-        """Whether the budget is an earlier release's default, which serves only what is stored."""
-        if self.has_unasked_budget:
+        has_unasked_budget = keeps_demo_budget(config, layers, results / "store")
+        if has_unasked_budget:
             layers = Layers.load({**config, "budget": "demo"}, studies)
         try:
-            self._build(layers)
+            return cls(ResolvedConfig.of(layers, has_unasked_budget), results, in_module, {})
         except UserError as error:
-            self._build_without_spare_studies(layers, error)
+            # A study that nobody has asked for must not stop the others.
+            spare = [] if layers.user.studies else layers.studies_on_request
+            kept = {name: study for name, study in layers.studies.items() if name not in spare}
+            unplanned = {table: error for name in spare for table in layers.studies[name].tables}
+            if spare:
+                with suppress(UserError):
+                    resolved = ResolvedConfig.of(replace(layers, studies=kept), has_unasked_budget)
+                    return cls(resolved, results, in_module, unplanned)
+            raise
 
-    def _build_without_spare_studies(self, layers: Layers, error: UserError) -> None:
-        """A study that nobody has asked for must not stop the others."""
-        spare = [] if layers.user.studies else layers.studies_on_request
-        if not spare:
-            raise error
-        kept = {name: study for name, study in layers.studies.items() if name not in spare}
-        try:
-            self._build(replace(layers, studies=kept))
-        except UserError:
-            raise error from None
-        self.unplanned = {table: error for name in spare for table in layers.studies[name].tables}
-        self.unplanned_systems = {own for name in spare for own in layers.studies[name].systems}
-
-    def _build(self, layers: Layers) -> None:
-        self.layers = layers
-        self.store = Store(self.results / "store")
-        self.catalogue = catalogue = Catalogue(layers)
-        self.systems = systems = Systems(layers, catalogue)
-        self.variants = variants = Variants(systems.recipes)
-        tables = self._tables()
-        check_for_cycles(layers, catalogue, systems, {})
-        for name, table in tables.items():
-            if table.sweep:
-                variants.add_sweep(name, table.sweep)
-        if variants.contests:
-            check_for_cycles(layers, catalogue, systems, variants.contests)
-        systems.recipes.add_study_parents(systems.lacks)
-        stated_tables = {name: self._with_rows(name, table) for name, table in tables.items()}
-        self.usual_tables = [name for name, t in stated_tables.items() if not t.on_request]
+    def __init__(
+        self,
+        config: ResolvedConfig,
+        results: Path,
+        in_module: bool,
+        unplanned: Mapping[str, UserError],
+    ) -> None:
+        self.config, self.results, self.in_module = config, results, in_module
+        self.layers, self.catalogue, self.systems = config.layers, config.catalogue, config.systems
+        self.variants, self.trained = config.variants, config.trained
+        self.ensembles = {n: e for n, e in config.named.items() if isinstance(e, Ensemble)}
+        self.has_unasked_budget = config.has_unasked_budget
+        self.unplanned = unplanned
+        """Tables that are on request and do not fit this config, with the reason."""
+        self.usual_tables = [name for name, table in config.tables.items() if not table.on_request]
         """Those that are made when no target is named."""
-        for name in list(systems.owners):
-            variants.runs(name)
-        self.sources = SourcePlanner(self)
-        self.corpora = CorpusPlanner(self)
-        self.derived = DerivedPlanner(self)
-        self.splits = SplitPlanner(self)
-        self.vocabularies = VocabularyPlanner(self)
-        self.pretrained = PretrainedPlanner(self)
-        self.mixtures = MixturePlanner(self)
-        self.retrieval = RetrievalPlanner(self)
-        self.models = ModelPlanner(self)
-        self.evaluations = EvaluationPlanner(self)
-        self.metrics = MetricPlanner(self)
-        self.winners = WinnerPlanner(self)
-        self.priming = PrimingPlanner(self)
-        self.counts = CountPlanner(self)
-        self.trained: dict[str, System] = {}
-        """The user's systems first, then the studies'."""
-        self.ensembles: dict[str, Ensemble] = {}
+        self.requested: set[str] = set()
+        """The targets of this run, as absolute paths."""
+        self.store = Store(results / "store")
+
+        # A planner is given those above it. Three kinds of recipe lead back to a later planner:
+        # a derived corpus, a retriever's encoder and a sweep's winner.
+        def derive(corpus: str) -> CorpusInput:
+            return derived.corpus(corpus)
+
+        def model_of(encoder: System) -> ModelInput:
+            return models.model(encoder)
+
+        def choice_of(winner: str) -> Artefact[ChooseWinnerSpec]:
+            return winners.choice(winner)
+
+        given = config, self.store
+        self.sources = sources = SourcePlanner(*given, in_module)
+        self.pretrained = pretrained = PretrainedPlanner(*given, sources)
+        self.corpora = corpora = CorpusPlanner(*given, sources, pretrained, derive)
+        self.vocabularies = vocabularies = VocabularyPlanner(*given, sources, pretrained, corpora)
+        retrieval = RetrievalPlanner(*given, pretrained, corpora, vocabularies, model_of)
+        mixtures = MixturePlanner(*given, corpora, vocabularies, retrieval)
+        models = ModelPlanner(
+            *given, sources, pretrained, corpora, vocabularies, retrieval, mixtures, choice_of
+        )
+        derived = DerivedPlanner(*given, corpora, SplitPlanner(*given, corpora), models)
+        evaluations = EvaluationPlanner(*given, sources, corpora, retrieval, models, choice_of)
+        metrics = MetricPlanner(*given, sources, pretrained, corpora, evaluations)
+        self.winners = winners = WinnerPlanner(*given, corpora, evaluations, metrics)
+        counts = CountPlanner(*given, sources, corpora, models)
+        baselines = BaselinePlanner(*given, winners)
+        tables = TablePlanner(*given, sources, evaluations, metrics, winners, counts, baselines)
+        self.retrieval, self.models, self.evaluations = retrieval, models, evaluations
+        self.priming = PrimingPlanner(*given, evaluations)
         self._plan_everything_named()
-        self.layouts = {
-            n: TablePlanner(self).lay_out(n, table) for n, table in stated_tables.items()
-        }
+        self.layouts = {name: tables.lay_out(name, table) for name, table in config.tables.items()}
 
     def table(self, name: str) -> Artefact[TableSpec]:
         layout = self.layouts[name]
         spec = TableSpec(
             scores=[
-                own.line_scores or self.evaluations.score(own.evaluation) for own in layout.scores
+                line_scores or self.evaluations.score(evaluation)
+                for evaluation, line_scores in layout.scores
             ],
             score_columns=layout.score_columns,
             counts=layout.counts,
@@ -174,12 +169,7 @@ class Plan:
         return name
 
     def cleaned(self, name: str) -> CorpusInput:
-        """The corpus as the first system to use it sees it, or else as its study does."""
-        scopes = [system.scope for system in self.trained.values() if name in self._read_by(system)]
-        owner = self.catalogue.owners[name]
-        if owner not in (USER, *self.layers.studies):
-            owner = next(iter(self.layers.studies), USER)
-        return self.corpora.cleaned(name, scopes[0] if scopes else self.catalogue.scope(owner))
+        return self.corpora.as_first_used(name)
 
     def cleaning_counts(self) -> Artefact[ListCleaningSpec]:
         """Covers the corpora that need no model, but not those of a study that is on request."""
@@ -193,10 +183,6 @@ class Plan:
         corpora, labels = list(map(self.cleaned, names)), [{"corpus": name} for name in names]
         return self.store.add("cleaning", ListCleaningSpec(corpora=corpora, labels=labels))
 
-    def _read_by(self, system: System) -> list[str]:
-        stored = [name for retriever in system.retrievers.in_use() for name in retriever.datastore]
-        return self.catalogue.expand([*system.train, *stored], system.name)
-
     def _plan_everything_named(self) -> None:
         tags = {
             self.catalogue.origin(n).corpus
@@ -207,52 +193,27 @@ class Plan:
             self.corpora.with_sections(name)
             if corpus.tag and corpus.tag not in tags and self.catalogue.owners[name] == USER:
                 raise UserError(f"corpora.{name}.tag: {unknown('corpus tag', corpus.tag, tags)}")
-        for name in sorted(self.systems.owners, key=lambda n: self.systems.owners[n] != USER):
-            if self.systems.lacks(name):
-                continue
-            if self.winners.is_winner(name):
-                self.winners.choice(name)
-                continue
-            system = self.systems.get(name, "systems")
+        for system in self.config.named.values():
             if isinstance(system, OutsideSystem):
                 self.evaluations.outputs(system)
             elif isinstance(system, Ensemble):
-                self.ensembles[name] = system
                 self.models.members(system)
                 for dev in system.members[0].dev:
                     self.models.input_tagging(system, dev)
             else:
-                self.trained[name] = system
                 self.models.model(system)
                 if system.retrievers.decoding:
                     self.retrieval.index(system, system.retrievers.decoding)
                     self.priming.baseline_of(system)
-
-    def _tables(self) -> dict[str, Table]:
-        stated = overlay(*(layer.tables for _, layer in self.layers.by_owner()))
-        return {name: parse(Table, table, f"tables.{name}") for name, table in stated.items()}
-
-    def _with_rows(self, name: str, table: Table) -> Table:
-        """Spell out a short form, whose first row is its baseline unless it names another."""
-        where = f"tables.{name}"
-        bound = [t for t in table.optional_tests if self.catalogue.expand([t], where)]
-        table = table.model_copy(update={"tests": [*table.tests, *bound]})
-        if table.rows:
-            return table
-        rows = [Row(id=system, system=system) for system in table.systems]
-        if table.sweep:
-            rows = self.variants.rows(name, table.sweep)
-        baseline = table.baseline or rows[0].id
-        if table.with_parent:
-            first = self.systems.translating(rows[0].id, where).lineage()[0]
-            if first.pretrained and first.name not in (row.id for row in rows):
-                rows.insert(0, Row(id=first.name, system=first.name))
-        return table.model_copy(update={"rows": rows, "baseline": baseline})
+        for winner in self.variants.contests:
+            if not self.systems.lacks(winner):
+                self.winners.choice(winner)
 
     def _twins(self, layout: TableLayout) -> list[str]:
         names = defaultdict(set)
         for evaluation in layout.evaluations:
-            if isinstance(system := evaluation.system, System) and system.name in self.trained:
+            system = evaluation.system
+            if isinstance(system, System) and system.name in self.trained:
                 names[self.models.model(system).key, system.decode].add(system.name)
         return [
             f"{' and '.join(sorted(twins))} have the same data and settings, so they are one model"

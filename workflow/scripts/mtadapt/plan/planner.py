@@ -1,15 +1,18 @@
 """What every planner is given."""
 
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-if TYPE_CHECKING:
-    from mtadapt.plan.plan import Plan
+from mtadapt.plan.resolved import ResolvedConfig
+from mtadapt.store.store import Store
 
 
+@dataclass
 class Planner:
-    """Turns one part of the config into specs. It asks the plan's other planners for inputs."""
+    """Turns one part of the config into specs. A subclass's fields are the planners it needs."""
 
-    def __init__(self, plan: "Plan") -> None:
-        self.plan = plan
-        self.layers, self.catalogue, self.systems = plan.layers, plan.catalogue, plan.systems
-        self.add = plan.store.add
+    config: ResolvedConfig
+    store: Store
+
+    def __post_init__(self) -> None:
+        self.layers, self.catalogue = self.config.layers, self.config.catalogue
+        self.systems, self.add = self.config.systems, self.store.add

@@ -32,9 +32,10 @@ class Target:
 
 
 def resolve(plan: Plan, target: str) -> Target:
-    """`target` is relative to the results folder."""
+    """Plan the stored file behind a target, which is relative to the results folder."""
     for pattern, find in _FINDERS.items():
-        if match := re.fullmatch(pattern, target):
+        match = re.fullmatch(pattern, target)
+        if match:
             try:
                 return find(plan, *match.groups())
             except UserError as error:
@@ -106,7 +107,7 @@ def _evaluation(plan: Plan, system_name: str, test: str, section: str | None) ->
 
 def _translation(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
-    if plan.winners.is_winner(system):
+    if plan.config.is_winner(system):
         return Target(plan.evaluations.translation(evaluation))
     members = [] if isinstance(evaluation.system, OutsideSystem) else evaluation.system.members
     model = [f"models/{member.name}/model.pt" for member in members]
@@ -117,14 +118,15 @@ def _translation(plan: Plan, system: str, test: str, section: str | None) -> Tar
 
 
 def _threshold(plan: Plan, name: str) -> Target:
-    if not (system := plan.systems.trained(name, "system")).retrievers.decoding:
+    system = plan.systems.trained(name, "system")
+    if not system.retrievers.decoding:
         raise UserError(f"'{name}' is not primed. Give it `priming:`, or name another system.")
-    return Target(plan.priming.threshold(system).file("table.tsv"))
+    return Target(plan.evaluations.threshold(system).file("table.tsv"))
 
 
 def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
-    if plan.winners.is_winner(system):
+    if plan.config.is_winner(system):
         raise UserError(f"'{system}' stands for a sweep's winner. Name the winning row's system.")
     if not evaluation.is_primed:
         raise UserError(f"'{system}' is not primed. Give it `priming:`, or name another system.")
@@ -136,7 +138,8 @@ def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str
 
 def _retrieving(plan: Plan, name: str) -> System:
     _require("trained system", name, plan.trained)
-    if not (system := plan.trained[name]).priming and not system.adapt:
+    system = plan.trained[name]
+    if not system.priming and not system.adapt:
         raise UserError(f"'{name}' retrieves nothing. Give it `priming:` or `adapt:`.")
     return system
 
@@ -165,7 +168,7 @@ def _neighbours(plan: Plan, name: str, text: str) -> Target:
 def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
     companions = [f"translations/{evaluation.stem}.txt"]
-    if evaluation.is_primed and not plan.winners.is_winner(system):
+    if evaluation.is_primed and not plan.config.is_winner(system):
         companions.append(f"priming/{evaluation.stem}.bands.tsv")
     return Target(plan.evaluations.score(evaluation).file("score.json"), companions)
 
@@ -179,7 +182,8 @@ def _sections(plan: Plan, system: str, test: str) -> Target:
 def _table(plan: Plan, name: str, suffix: str) -> Target:
     if name in plan.unplanned:
         raise plan.unplanned[name]
-    if name not in plan.layouts and (study := plan.layers.unused_study_with(name)):
+    study = name not in plan.layouts and plan.layers.unused_study_with(name)
+    if study:
         raise UserError(
             f"unknown table '{name}'. The study '{study}' has one: add that to `studies`, as in "
             f"--config 'studies=[{study}]'."

@@ -1,9 +1,10 @@
 """Planning corpora: imported or derived, then cleaned."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache, partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from mtadapt.config.layers import USER
 from mtadapt.config.locations import format_of
@@ -12,6 +13,8 @@ from mtadapt.config.schema.corpora import Cleaning, CorpusRecipe, Select
 from mtadapt.config.scope import Scope
 from mtadapt.config.systems.system import System, Translating
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.aligning import AlignSpec, ComparingSpec, JoinAlignedSpec, RateSimilaritySpec
 from mtadapt.stages.audit import SurveySpec
@@ -21,18 +24,20 @@ from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.files import Json
 from mtadapt.store.specs import Input
 
-if TYPE_CHECKING:
-    from mtadapt.plan.plan import Plan
-
 Keyed = TypeVar("Keyed", bound=Input)
 Comparing = TypeVar("Comparing", bound=ComparingSpec)
 LID176, PY3LANGID = "lid176", "py3langid"
 _NO_FILTERS = dict.fromkeys(Cleaning.model_fields)
 
 
+@dataclass
 class CorpusPlanner(Planner):
-    def __init__(self, plan: "Plan") -> None:
-        super().__init__(plan)
+    sources: SourcePlanner
+    pretrained: PretrainedPlanner
+    derive: Callable[[str], CorpusInput]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         self.imported = cache(self._imported)
         """A corpus before any filter, be it read or derived."""
         self.with_sections = cache(self._with_sections)
@@ -43,9 +48,21 @@ class CorpusPlanner(Planner):
         return langs_of(self.imported(name))
 
     def cleaned(self, name: str, scope: Scope, side: str | None = None) -> CorpusInput:
+        """Plan a corpus, or one side of it, filtered and rid of the sets that a scope protects."""
         if (scope, side) not in self._cleanings[name]:
             self._cleanings[name][scope, side] = self.add(name, self._cleaned(name, scope, side))
         return self._cleanings[name][scope, side]
+
+    def as_first_used(self, name: str) -> CorpusInput:
+        """Clean a corpus as the first system to use it does, or else as its study would."""
+        for system in self.config.trained.values():
+            stored = [n for retriever in system.retrievers.in_use() for n in retriever.datastore]
+            if name in self.catalogue.expand([*system.train, *stored], system.name):
+                return self.cleaned(name, system.scope)
+        owner = self.catalogue.owners[name]
+        if owner not in (USER, *self.layers.studies):
+            owner = next(iter(self.layers.studies), USER)
+        return self.cleaned(name, self.catalogue.scope(owner))
 
     def cleanings_of(self, name: str) -> list[CorpusInput]:
         """Every one that has been asked for."""
@@ -60,7 +77,7 @@ class CorpusPlanner(Planner):
     def id_lists(self, sets: list[str]) -> list[File]:
         """The files of further documents that these dev and test sets protect."""
         return [
-            self.plan.sources.file(ids, f"corpora.{name}.protected_ids")
+            self.sources.file(ids, f"corpora.{name}.protected_ids")
             for name in sets
             if (ids := self.catalogue[name].protected_ids)
         ]
@@ -79,7 +96,8 @@ class CorpusPlanner(Planner):
         """
         corpora = self.catalogue.expand(names, where)
         for name in corpora:
-            if (role := self.catalogue[name].role) != "train":
+            role = self.catalogue[name].role
+            if role != "train":
                 raise UserError(
                     f"{where}: '{name}' has `role: {role}`, so it cannot be trained on."
                 )
@@ -128,22 +146,17 @@ class CorpusPlanner(Planner):
     def most_lines(self, name: str) -> int | None:
         """From the declared sizes, as the plan is made before any corpus is read."""
         corpus = self.catalogue[name]
-        if corpus.translate and not corpus.size:
-            named = corpus.translate.corpora
-        elif corpus.rank and not corpus.size:
-            named = corpus.rank.pool
-        elif corpus.select and not corpus.size:
-            named = [corpus.select.corpus]
-        else:
+        if corpus.size or corpus.retrieve or not corpus.pool:
             return corpus.size
-        sizes = [self.most_lines(source) for source in self.catalogue.expand(named, name)]
+        sizes = list(map(self.most_lines, self.catalogue.expand(corpus.pool, name)))
         if None in sizes:
             return None
         total = sum(filter(None, sizes))
         return min(total, (corpus.select and corpus.select.sample) or total)
 
     def require_langs(self, name: str, langs: Sequence[str], where: str) -> None:
-        if missing := [lang for lang in langs if lang not in self.langs(name)]:
+        missing = [lang for lang in langs if lang not in self.langs(name)]
+        if missing:
             monolingual = len(self.langs(name)) == 1 and len(langs) == 2
             advice = "Monolingual text must first be back-translated, with `translate:`."
             raise UserError(
@@ -153,14 +166,15 @@ class CorpusPlanner(Planner):
 
     def selected_from(self, name: str, recipe: Select) -> list[str]:
         where = f"corpora.{name}.select.from"
-        if not (names := self.catalogue.expand([recipe.corpus], where)):
+        names = self.catalogue.expand([recipe.corpus], where)
+        if not names:
             raise UserError(f"{where}: this names no corpus.")
         return names
 
     def _imported(self, name: str) -> CorpusInput:
         if self.catalogue[name].is_derived:
-            return self.plan.derived.corpus(name)
-        read = self.plan.sources.imported(name, self.catalogue[name])
+            return self.derive(name)
+        read = self.sources.imported(name, self.catalogue[name])
         if not self.catalogue[name].align:
             return read
         shards = self._comparing(AlignSpec, name, read)
@@ -170,9 +184,9 @@ class CorpusPlanner(Planner):
         self, kind: type[Comparing], name: str, corpus: CorpusInput
     ) -> list[Artefact[Comparing]]:
         lineage, user = self._lineage(name), self.layers.user
-        own = next(filter(None, (source.sentence_model for source in lineage)), None)
-        where = f"corpora.{name}.sentence_model" if own else "sentence_model"
-        files = self.plan.pretrained.fetched(own or user.sentence_model, where, True)
+        stated = next(filter(None, (source.sentence_model for source in lineage)), None)
+        where = f"corpora.{name}.sentence_model" if stated else "sentence_model"
+        files = self.pretrained.fetched(stated or user.sentence_model, where, True)
         in_int8 = (source.sentence_model_int8 for source in lineage)
         resources = self.layers.resources
         shard = partial(
@@ -187,15 +201,16 @@ class CorpusPlanner(Planner):
 
     def _lineage(self, name: str) -> list[CorpusRecipe]:
         """The corpus, and those that it is selected from, short of a group."""
-        select = (corpus := self.catalogue[name]).select
-        sources = self.selected_from(name, select) if select else []
+        corpus = self.catalogue[name]
+        sources = self.selected_from(name, corpus.select) if corpus.select else []
         return [corpus, *(self._lineage(sources[0]) if len(sources) == 1 else [])]
 
     def _with_sections(self, name: str) -> CorpusInput:
-        marked = self.plan.sources.with_sections(name, self.imported(name))
-        if not (function := self.catalogue[name].transform):
+        marked = self.sources.with_sections(name, self.imported(name))
+        function = self.catalogue[name].transform
+        if not function:
             return marked
-        code = self.plan.sources.code(function, f"corpora.{name}.transform")
+        code = self.sources.code(function, f"corpora.{name}.transform")
         return self.add(name, TransformSpec(corpus=marked, code=code, function=function))
 
     def _cleaned(self, name: str, scope: Scope, side: str | None) -> CleanSpec:
@@ -214,7 +229,7 @@ class CorpusPlanner(Planner):
         if len(langs) == 1:
             filters["min_similarity"] = None
             # A filter of pairs takes two texts, so one language gets only filters of its own.
-            stated = next(filter(None, (own.cleaning.filters for own in lineage)), ())
+            stated = next(filter(None, (corpus.cleaning.filters for corpus in lineage)), ())
             functions = () if side else stated
         is_identified = filters.pop("language")
         model = self._fasttext_model(name) if is_identified else None
@@ -228,7 +243,7 @@ class CorpusPlanner(Planner):
             in_tokens=filters.pop("count") == "tokens",
             similarities=[] if filters["min_similarity"] is None else self.similarities(name),
             filters=tuple(functions),
-            filter_code=[self.plan.sources.code(own, "cleaning.filters") for own in functions],
+            filter_code=[self.sources.code(function, "cleaning.filters") for function in functions],
             **filters,
         )
 
@@ -250,7 +265,7 @@ class CorpusPlanner(Planner):
             raise UserError(f"corpora.{corpus_name}.language_id: {complaint}")
         recipe, where = recipes[name], f"language_ids.{name}"
         if recipe.model:
-            return self.plan.sources.file(recipe.model, f"{where}.model")
+            return self.sources.file(recipe.model, f"{where}.model")
         names = self.catalogue.expand(recipe.learn_from, f"{where}.learn_from")
         if any(self.catalogue[n].is_derived for n in names):
             raise UserError(f"{where}.learn_from: name only corpora that are read from files.")

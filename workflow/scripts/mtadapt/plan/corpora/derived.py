@@ -1,8 +1,13 @@
 """Planning the corpora that are made from others: selected, retrieved, translated or ranked."""
 
+from dataclasses import dataclass
+
 from mtadapt.config.schema.corpora import Rank, Retrieve, Select, Translate
 from mtadapt.config.scope import Scope
 from mtadapt.errors import UserError
+from mtadapt.plan.corpora.corpora import CorpusPlanner
+from mtadapt.plan.corpora.splits import SplitPlanner
+from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec, langs_of
@@ -17,7 +22,12 @@ from mtadapt.stages.ranking import (
 from mtadapt.store.artefacts import Artefact
 
 
+@dataclass
 class DerivedPlanner(Planner):
+    corpora: CorpusPlanner
+    splits: SplitPlanner
+    models: ModelPlanner
+
     def corpus(self, name: str) -> CorpusInput:
         corpus = self.catalogue[name]
         if corpus.select:
@@ -31,7 +41,7 @@ class DerivedPlanner(Planner):
         return self.add(name, self._ranked(name, corpus.rank, scope))
 
     def _selected(self, name: str, recipe: Select) -> CorpusSpec:
-        corpora, corpus = self.plan.corpora, self.catalogue[name]
+        corpora, corpus = self.corpora, self.catalogue[name]
         sources = corpora.selected_from(name, recipe)
         langs = corpus.langs or corpora.langs(sources[0])
         for source in sources:
@@ -45,10 +55,10 @@ class DerivedPlanner(Planner):
             return spec
         if recipe.share != (0, 1) or recipe.first_sentences or recipe.prose:
             whole = self.add(name, spec)
-        return self.plan.splits.held_out(name, whole, list(langs))
+        return self.splits.held_out(name, whole, list(langs))
 
     def _retrieved(self, name: str, recipe: Retrieve, scope: Scope) -> CorpusSpec:
-        corpora, where, lang = self.plan.corpora, f"corpora.{name}.retrieve", recipe.lang
+        corpora, where, lang = self.corpora, f"corpora.{name}.retrieve", recipe.lang
         queries = corpora.training_text(recipe.queries, [lang], scope, f"{where}.queries")
         pool = corpora.training_text(recipe.pool, [lang], scope, f"{where}.from")
         langs = self.catalogue[name].langs or langs_of(pool[0])
@@ -57,7 +67,7 @@ class DerivedPlanner(Planner):
         return RetrieveSpec(pool=pool, queries=queries, langs=langs, lang=lang, hits=recipe.hits)
 
     def _translated(self, name: str, recipe: Translate, scope: Scope) -> CorpusSpec:
-        corpora, where = self.plan.corpora, f"corpora.{name}.translate"
+        corpora, where = self.corpora, f"corpora.{name}.translate"
         system = self.systems.translating(recipe.system, f"{where}.with")
         real, synthetic = system.langs
         scope = scope.within(system.langs)
@@ -73,8 +83,8 @@ class DerivedPlanner(Planner):
         for shard in range(count):
             spec = BacktranslateSpec(
                 corpus=gathered,
-                tagging=self.plan.models.input_tagging(system, name),
-                models=self.plan.models.members(system),
+                tagging=self.models.input_tagging(system, name),
+                models=self.models.members(system),
                 langs=[synthetic, real],
                 decoding=recipe.decode.decoding(recipe.sampling),
                 revision=2 if system.lineage()[0].pretrained else None,
@@ -86,7 +96,7 @@ class DerivedPlanner(Planner):
         return MergeSpec(shards=shards)
 
     def _ranked(self, name: str, recipe: Rank, scope: Scope) -> CorpusSpec:
-        corpora, where = self.plan.corpora, f"corpora.{name}.rank"
+        corpora, where = self.corpora, f"corpora.{name}.rank"
         names = self.catalogue.expand(recipe.pool, f"{where}.from")
         system = self.systems.trained(recipe.system, f"{where}.with") if recipe.system else None
         langs = system.langs if system else self.catalogue[name].langs
@@ -103,8 +113,8 @@ class DerivedPlanner(Planner):
             if not system:
                 models = self._language_models(name, recipe, pool, scope)
                 return RateDomainSpec(corpus=pool, models=models, shard=shard, shards=count)
-            taggings = [system.datastore_tagging(self.catalogue.origin(own)) for own in names]
-            model = self.plan.models.model(system)
+            taggings = [system.datastore_tagging(self.catalogue.origin(n)) for n in names]
+            model = self.models.model(system)
             return RatePairsSpec(
                 corpus=pool, model=model, taggings=taggings, shard=shard, shards=count
             )
@@ -116,7 +126,7 @@ class DerivedPlanner(Planner):
         self, name: str, recipe: Rank, pool: CorpusInput, scope: Scope
     ) -> Artefact[LearnLanguageModelsSpec]:
         where = f"corpora.{name}.rank.seed"
-        seeds = self.plan.corpora.training_text(recipe.seed, [], scope, where)
+        seeds = self.corpora.training_text(recipe.seed, [], scope, where)
         for seed, text in zip(self.catalogue.expand(recipe.seed, where), seeds, strict=True):
             if not set(langs_of(text)) & set(langs_of(pool)):
                 raise UserError(f"{where}: '{seed}' has no language of the pool. Name another.")

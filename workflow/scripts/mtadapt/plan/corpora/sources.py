@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
@@ -24,20 +25,18 @@ from mtadapt.store.artefacts import Artefact, File, RawFile
 from mtadapt.store.files import Json
 
 
+@dataclass
 class SourcePlanner(Planner):
+    in_module: bool
+    """Whether another workflow's rules may yet make a file that is missing."""
+    missing: dict[Path, UserError] = field(default_factory=dict)
+    """The files that such a rule must make, with what to say if none does."""
+    _digest_of: Callable[[str], str] = field(default_factory=lambda: cache(digest_of))
+
     @cached_property
     def _headings(self) -> dict[str, dict[str, list[str]]]:
         """By section and language."""
         return dict(read_yaml(self.layers.folder / "common" / "headings.yaml"))
-
-    @cached_property
-    def missing(self) -> dict[Path, UserError]:
-        """The files that another workflow's rule must make, with what to say if none does."""
-        return {}
-
-    @cached_property
-    def _digest_of(self) -> Callable[[str], str]:
-        return cache(digest_of)
 
     def code(self, function: str, where: str) -> str:
         """The digest of a user's own function."""
@@ -47,15 +46,16 @@ class SourcePlanner(Planner):
             raise UserError(f"{where}: {error}") from None
 
     def file(self, location: Location, where: str) -> File:
+        """Plan a download, or take the digest of a user's file."""
         if isinstance(location, Remote):
-            name, mirror = _file_name(location.url), self.layers.user.mirror
+            name = _file_name(location.url)
             others = [] if location.sha256 else sorted(self.catalogue.addresses - {location.url})
             spec = DownloadSpec(
                 file=name,
                 sha256=location.sha256,
                 unchecked_url=None if location.sha256 else location.url,
                 url=location.url,
-                mirror=mirror and str(Path(mirror).expanduser()),
+                mirror=self.config.mirror,
                 rivals=[other for other in others if _file_name(other) == name],
             )
             return self.add(re.sub(r"[^A-Za-z0-9_]", "_", name)[:80], spec).file(name)
@@ -65,11 +65,11 @@ class SourcePlanner(Planner):
                 f"{where}: there is no file {path}. "
                 f"Correct the path, which starts from {Path.cwd()}."
             )
-            if self.plan.in_module:
+            if self.in_module:
                 return RawFile(path, f"not yet made: {path}")
             raise self.missing[path]
         try:
-            return self.plan.store.raw_file(path)
+            return self.store.raw_file(path)
         except OSError as error:
             raise UserError(f"{where}: {error}") from error
 
@@ -95,10 +95,10 @@ class SourcePlanner(Planner):
 
     def spellings(self, section: str, lang: str) -> list[str]:
         """The headings that open a section. The user's own have no language."""
-        own = [text for text, opened in self.layers.user.headings.items() if opened == section]
+        users = [text for text, opened in self.layers.user.headings.items() if opened == section]
         moved = set(map(heading_key, self.layers.user.headings))
         known = _in_language(self._headings.get(section, {}), lang)
-        return [*(text for text in known if heading_key(text) not in moved), *own]
+        return [*(text for text in known if heading_key(text) not in moved), *users]
 
     def sections_by_heading(self, langs: Sequence[str]) -> dict[str, str]:
         sections: dict[str, str] = {}
@@ -114,7 +114,8 @@ class SourcePlanner(Planner):
     def with_sections(self, name: str, imported: CorpusInput) -> CorpusInput:
         """Only text that can have headings depends on the heading table."""
         read = imported.spec.corpus if isinstance(imported.spec, JoinAlignedSpec) else imported
-        if not isinstance(reading := read.spec, ImportCorpusSpec):
+        reading = read.spec
+        if not isinstance(reading, ImportCorpusSpec):
             return imported
         has_labels = reading.inline_headings or "section" in (reading.columns or {})
         if not (reading.format in OF_ABSTRACTS or reading.split or has_labels):
@@ -192,8 +193,8 @@ def _reading(corpus: CorpusRecipe, file_format: str) -> Json:
     has_labels = file_format in ("bioc", "wmt_biomedical") or corpus.align
     is_running_text = file_format == "docx" or (corpus.align and file_format not in OF_DOCUMENTS)
     is_of_abstracts = file_format in OF_ABSTRACTS or corpus.passages
-    own = {*ReadingOptions.model_fields, "tokenised", "leave_out", "revision"}
-    return corpus.model_dump(include=own) | {
+    options = {*ReadingOptions.model_fields, "tokenised", "leave_out", "revision"}
+    return corpus.model_dump(include=options) | {
         "format": file_format,
         # Stating the default changes no key.
         "encoding": None if corpus.encoding == "utf-8" else corpus.encoding,

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+from dataclasses import dataclass
 from functools import cached_property
 
 from mtadapt.config.schema.corpora import Select
+from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.corpora import HoldOutSpec
 from mtadapt.stages.kinds import CorpusInput, langs_of
@@ -14,11 +16,14 @@ from mtadapt.store.splits import Record, Split
 _ASKS_FOR_ANOTHER_SET = {"hold_out", "share", "first_sentences", "prose"}
 
 
+@dataclass
 class SplitPlanner(Planner):
+    corpora: CorpusPlanner
+
     def held_out(self, name: str, corpus: CorpusInput, langs: list[str]) -> HoldOutSpec:
         recipe, rivals = self._select(name), self._rivals(name, langs)
         earlier = [other for other in rivals if self._turn(other) < self._turn(name)]
-        apart_from = list(map(self.plan.corpora.with_sections, earlier))
+        apart_from = list(map(self.corpora.with_sections, earlier))
         record = self._record(name, langs)
         reserved = []
         if record is None:
@@ -63,15 +68,15 @@ class SplitPlanner(Planner):
 
     def _lineage(self, name: str) -> list[str]:
         recipe = self.catalogue[name].select
-        sources = self.plan.corpora.selected_from(name, recipe) if recipe else []
+        sources = self.corpora.selected_from(name, recipe) if recipe else []
         return [name, *(older for source in sources for older in self._lineage(source))]
 
     def _langs(self, name: str) -> list[str]:
         """Without planning a selected corpus, which may be waiting for this one."""
         corpus = self.catalogue[name]
         if not corpus.select:
-            return langs_of(self.plan.corpora.imported(name))
-        return corpus.langs or self._langs(self.plan.corpora.selected_from(name, corpus.select)[0])
+            return langs_of(self.corpora.imported(name))
+        return corpus.langs or self._langs(self.corpora.selected_from(name, corpus.select)[0])
 
     @cached_property
     def _records(self) -> list[Record]:

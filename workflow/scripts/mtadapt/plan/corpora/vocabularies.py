@@ -1,12 +1,15 @@
 """Planning vocabularies, and the corpora that they encode."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from mtadapt.config.schema.systems import VocabularyRecipe
 from mtadapt.config.systems.system import System
 from mtadapt.encoding.symbols import FILES
 from mtadapt.errors import UserError
+from mtadapt.plan.corpora.corpora import CorpusPlanner
+from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import (
     EncodeSpec,
@@ -18,10 +21,12 @@ from mtadapt.stages.kinds import CorpusInput, VocabularyInput, langs_of
 from mtadapt.store.artefacts import Artefact, File
 
 
+@dataclass
 class VocabularyPlanner(Planner):
-    @cached_property
-    def _by_system(self) -> dict[str, VocabularyInput]:
-        return {}
+    sources: SourcePlanner
+    pretrained: PretrainedPlanner
+    corpora: CorpusPlanner
+    _by_system: dict[str, VocabularyInput] = field(default_factory=dict)
 
     def named(self, name: str, where: str) -> VocabularyInput:
         owner = self.layers.require("vocabularies", "vocabulary", name, where)
@@ -29,10 +34,11 @@ class VocabularyPlanner(Planner):
         if recipe.dictionary or recipe.sentencepiece or recipe.bpe_codes:
             return self._import(name, recipe)
         scope, where = self.catalogue.scope(owner), f"vocabularies.{name}.learn_from"
-        texts = self.plan.corpora.training_text(recipe.learn_from, [], scope, where)
+        texts = self.corpora.training_text(recipe.learn_from, [], scope, where)
         return self._learn(name, recipe, texts)
 
     def of(self, system: System) -> VocabularyInput:
+        """Plan a system's vocabulary, be it learnt, imported or its parent's."""
         if system.name not in self._by_system:
             self._by_system[system.name] = self._of(system)
         return self._by_system[system.name]
@@ -40,12 +46,12 @@ class VocabularyPlanner(Planner):
     def encoded(
         self, texts: Mapping[str, CorpusInput], system: System
     ) -> list[Artefact[EncodeSpec]]:
-        own = self.of(system)
-        return [self.add(name, EncodeSpec(corpus=texts[name], vocabulary=own)) for name in texts]
+        vocabulary = self.of(system)
+        return [self.add(n, EncodeSpec(corpus=texts[n], vocabulary=vocabulary)) for n in texts]
 
     def _of(self, system: System) -> VocabularyInput:
         if system.pretrained:
-            return self.plan.pretrained.tokeniser(system)
+            return self.pretrained.tokeniser(system, system.pretrained)
         if system.parent:
             inherited = self.of(system.parent)
             return self._extend(inherited, system) if system.lineage()[0].pretrained else inherited
@@ -53,16 +59,17 @@ class VocabularyPlanner(Planner):
             vocabulary = self.named(system.vocabulary, f"systems.{system.name}.vocabulary")
         else:
             recipe = VocabularyRecipe(**self.layers.vocabulary(None).plain())
-            vocabulary = self._learn(system.name, recipe, self.plan.corpora.text_of(system))
+            vocabulary = self._learn(system.name, recipe, self.corpora.text_of(system))
         _check_fits(vocabulary, system)
         return vocabulary
 
     def _extend(self, inherited: VocabularyInput, system: System) -> VocabularyInput:
         """By the characters of all that the system trains or validates on. Never a test set's."""
-        corpora = [] if system.adapt else self.plan.corpora.text_of(system)
+        corpora = [] if system.adapt else self.corpora.text_of(system)
         for retriever in filter(None, (system.retrievers.priming, system.retrievers.adapting)):
-            corpora += self.plan.retrieval.texts(system, retriever).values()
-        corpora += map(self.plan.corpora.with_sections, system.dev)
+            names, where = retriever.datastore, retriever.where
+            corpora += self.corpora.training_text(names, system.langs, system.scope, where)
+        corpora += map(self.corpora.with_sections, system.dev)
         distinct = sorted(set(corpora), key=lambda corpus: corpus.key)
         spec = ExtendVocabularySpec(vocabulary=inherited, corpora=distinct, separate=system.langs)
         return self.add(system.name, spec)
@@ -78,8 +85,8 @@ class VocabularyPlanner(Planner):
         for role, paths in stated.items():
             if isinstance(paths, dict) and (len(langs) != 2 or len(paths) != 2):
                 raise UserError(f"{where}.{role}: give one file, or one for each of two languages.")
-            each = [paths[lang] for lang in langs] if isinstance(paths, dict) else [paths] * 2
-            inputs[role] = [self.plan.sources.file(path, f"{where}.{role}") for path in each]
+            by_side = [paths[lang] for lang in langs] if isinstance(paths, dict) else [paths] * 2
+            inputs[role] = [self.sources.file(path, f"{where}.{role}") for path in by_side]
         is_joint = all(first.key == second.key for first, second in inputs.values())
         if is_joint:
             inputs = {role: files[:1] for role, files in inputs.items()}
@@ -108,16 +115,19 @@ class VocabularyPlanner(Planner):
 
 def files_of(vocabulary: VocabularyInput, langs: Sequence[str] = ()) -> list[str]:
     names = FILES[vocabulary.spec.method or "sentencepiece"]
-    if separate := vocabulary.spec.separate:
+    separate = vocabulary.spec.separate
+    if separate:
         return [f"{lang}/{name}" for lang in langs or separate for name in names]
     return names
 
 
 def _check_fits(vocabulary: VocabularyInput, system: System) -> None:
-    if not (separate := vocabulary.spec.separate):
+    separate = vocabulary.spec.separate
+    if not separate:
         return
     where = f"systems.{system.name}"
-    if missing := [lang for lang in system.langs if lang not in separate]:
+    missing = [lang for lang in system.langs if lang not in separate]
+    if missing:
         raise UserError(
             f"{where}.vocabulary: '{system.vocabulary}' has no '{missing[0]}' side. "
             "Add one to its `learn_from`, or to its files."

@@ -1,26 +1,41 @@
 """Planning the training of models."""
 
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
+from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import USUAL_K
-from mtadapt.config.systems.system import System, Translating
+from mtadapt.config.systems.system import OutsideCheckpoint, System, TrainedHere, Translating
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
+from mtadapt.plan.corpora.corpora import CorpusPlanner
+from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
+from mtadapt.plan.models.mixtures import MixturePlanner
+from mtadapt.plan.models.pretrained import PretrainedPlanner
+from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import ImportVocabularySpec, SpellSpec
 from mtadapt.stages.kinds import MixtureInput, ModelInput, ModelSpec
 from mtadapt.stages.models import ImportModelSpec, ImportPretrainedSpec, MeasureSpec, TrainSpec
+from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeModelSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
 
 
+@dataclass
 class ModelPlanner(Planner):
-    @cached_property
-    def _by_system(self) -> dict[str, ModelInput]:
-        return {}
+    sources: SourcePlanner
+    pretrained: PretrainedPlanner
+    corpora: CorpusPlanner
+    vocabularies: VocabularyPlanner
+    retrieval: RetrievalPlanner
+    mixtures: MixturePlanner
+    choice_of: Callable[[str], Artefact[ChooseWinnerSpec]]
+    _by_system: dict[str, ModelInput] = field(default_factory=dict)
 
     def model(self, system: System) -> ModelInput:
+        """Plan a system's model, be it trained, imported or a sweep's winner."""
         if system.name not in self._by_system:
             self._by_system[system.name] = self.add(system.name, self._spec(system))
         return self._by_system[system.name]
@@ -28,7 +43,7 @@ class ModelPlanner(Planner):
     def members(self, system: Translating) -> list[ModelInput]:
         """The models that decode together, which is one unless the system is an ensemble."""
         first, *others = system.members
-        of = self.plan.vocabularies.of
+        of = self.vocabularies.of
         for other in others:
             if of(other.lineage()[0]) is not of(first.lineage()[0]):
                 is_pretrained = first.lineage()[0].pretrained
@@ -43,7 +58,7 @@ class ModelPlanner(Planner):
         if system.architecture is None:
             return self.model(system.lineage()[0])
         spec = MeasureSpec(
-            vocabulary=self.plan.vocabularies.of(system),
+            vocabulary=self.vocabularies.of(system),
             langs=system.langs,
             family=system.family,
             architecture=system.architecture,
@@ -52,16 +67,17 @@ class ModelPlanner(Planner):
         return self.add(system.name, spec)
 
     def mixture(self, system: System) -> MixtureInput:
-        if self.plan.winners.is_winner(system.name):
-            return self.mixture(self.plan.winners.candidates(system.name)[0])
-        if not isinstance(spec := self.model(system).spec, TrainSpec):
+        if self.config.is_winner(system.name):
+            return self.mixture(self.config.candidates(system.name)[0])
+        spec = self.model(system).spec
+        if not isinstance(spec, TrainSpec):
             raise UserError(
                 f"'{system.name}' was trained elsewhere, so its training data is unknown."
             )
         return spec.mixture
 
     def spelt(self, system: System) -> Artefact[SpellSpec]:
-        mixture, vocabulary = self.mixture(system), self.plan.vocabularies.of(system)
+        mixture, vocabulary = self.mixture(system), self.vocabularies.of(system)
         spec = SpellSpec(
             mixture=mixture, vocabulary=vocabulary, langs=system.langs, tags=system.tags.names
         )
@@ -70,60 +86,85 @@ class ModelPlanner(Planner):
     def input_tagging(self, system: Translating, corpus: str) -> Tagging:
         return system.input_tagging(self.catalogue.origin(corpus))
 
-    def _spec(self, system: System) -> ModelSpec:
-        if self.plan.winners.is_winner(system.name):
-            return self.plan.winners.model(system)
-        if system.pretrained:
-            return ImportPretrainedSpec(
-                files=self.plan.pretrained.files(system),
-                vocabulary=self.plan.vocabularies.of(system),
-                langs=system.langs,
-                family=system.family,
-            )
-        if system.checkpoint:
-            return self._import(system, system.checkpoint)
-        return self._train(system)
+    def are_alike(self, winner: str) -> bool:
+        """Tell whether all that can be built on one of a sweep's candidates fits the others."""
+        first, *others = (
+            (self.vocabularies.of(system), system.architecture, system.tags, system.train)
+            for system in self.config.candidates(winner)
+        )
+        return all(other == first for other in others)
 
-    def _import(self, system: System, checkpoint: str) -> ImportModelSpec:
-        where, vocabulary = f"systems.{system.name}", self.plan.vocabularies.of(system)
+    def _spec(self, system: System) -> ModelSpec:
+        if self.config.is_winner(system.name):
+            return self._take_winner(system)
+        match system.origin:
+            case TrainedHere():
+                return self._train(system)
+            case OutsideCheckpoint() as checkpoint:
+                return self._import(system, checkpoint)
+            case PretrainedRecipe():
+                return ImportPretrainedSpec(
+                    files=self.pretrained.files(system),
+                    vocabulary=self.vocabularies.of(system),
+                    langs=system.langs,
+                    family=system.family,
+                )
+
+    def _take_winner(self, winner: System) -> TakeModelSpec:
+        """What builds on it is planned before the choice, and so must fit every candidate."""
+        if not self.are_alike(winner.name):
+            where = self.config.variants.contests[winner.name].where
+            raise UserError(
+                f"{where}: its systems differ in their corpora, vocabulary, architecture or tags, "
+                f"so nothing can be built on '{winner.name}'. Name the winning row's system."
+            )
+        return TakeModelSpec(
+            choice=self.choice_of(winner.name),
+            candidates=list(map(self.model, self.config.candidates(winner.name))),
+            langs=winner.langs,
+            family=winner.family,
+        )
+
+    def _import(self, system: System, checkpoint: OutsideCheckpoint) -> ImportModelSpec:
+        where, vocabulary = f"systems.{system.name}", self.vocabularies.of(system)
         if not isinstance(vocabulary.spec, ImportVocabularySpec):
             raise UserError(
                 f"{where}.vocabulary: '{system.vocabulary}' is learnt here. "
                 "Name one that has the checkpoint's own `dictionary`."
             )
         return ImportModelSpec(
-            checkpoint=self.plan.sources.file(checkpoint, f"{where}.checkpoint"),
+            checkpoint=self.sources.file(checkpoint.path, f"{where}.checkpoint"),
             vocabulary=vocabulary,
             langs=system.langs,
             family=system.family,
-            trusted=system.trusted,
+            trusted=checkpoint.trusted,
         )
 
     def _train(self, system: System) -> TrainSpec:
-        plan, where = self.plan, f"systems.{system.name}.dev"
+        where = f"systems.{system.name}.dev"
         for name in system.dev:
-            plan.corpora.require_langs(name, system.langs, where)
-            if (role := self.catalogue[name].role) != "dev":
+            self.corpora.require_langs(name, system.langs, where)
+            role = self.catalogue[name].role
+            if role != "dev":
                 raise UserError(f"{where}: '{name}' has `role: {role}`. Name one with `role: dev`.")
         resources, retriever = self.layers.resources, system.retrievers.priming
         priming = system.priming
-        if retriever and priming:
+        if retriever:
             # Training reads `m` neighbours, so the config's `k` is no part of its key.
-            retriever = retriever._replace(k=max(priming.m, USUAL_K))
-            system = replace(system, retrievers=replace(system.retrievers, priming=retriever))
+            retriever = replace(retriever, k=max(retriever.settings.m, USUAL_K))
         share = (
             priming.share if priming and priming.batch_by == "pairs" and not system.adapt else None
         )
         # A model that is to see no poor neighbour is validated with none.
         min_sim = priming.train_min_sim if priming and share not in (None, "both") else None
         return TrainSpec(
-            mixture=plan.mixtures.mixture(system),
-            vocabulary=plan.vocabularies.of(system),
-            dev=list(map(plan.corpora.with_sections, system.dev)),
+            mixture=self.mixtures.mixture(system, retriever),
+            vocabulary=self.vocabularies.of(system),
+            dev=list(map(self.corpora.with_sections, system.dev)),
             parent=self.model(system.parent).file("model.pt") if system.parent else None,
-            datastore=plan.retrieval.datastore(system, retriever) if retriever else [],
+            datastore=self.retrieval.datastore(system, retriever) if retriever else [],
             neighbours=[
-                plan.retrieval.of_sources(system, retriever, d) for d in system.dev if retriever
+                self.retrieval.of_sources(system, retriever, d) for d in system.dev if retriever
             ],
             langs=system.langs,
             family=system.family,
@@ -131,13 +172,13 @@ class ModelPlanner(Planner):
             training=system.training,
             tags=system.tags,
             dev_taggings=[self.input_tagging(system, name) for name in system.dev],
-            priming=plan.retrieval.priming(system, retriever, min_sim) if retriever else None,
+            priming=self.retrieval.priming(system, retriever, min_sim) if retriever else None,
             primed_share=share,
-            epoch_parts=plan.mixtures.epoch_parts(system),
+            epoch_parts=self.mixtures.epoch_parts(system),
             must_beat_parent=bool(system.lineage()[0].pretrained and not system.adapt),
             data=self.layers.user.data,
             budget=self.layers.user.budget,
-            has_unasked_budget=plan.has_unasked_budget,
+            has_unasked_budget=self.config.has_unasked_budget,
             mixed_precision=resources.mixed_precision,
             fast_path=resources.fast_path,
             cpu_workers=resources.cpu_workers,

@@ -1,17 +1,21 @@
 """Planning a datastore's index, its search, and what a job needs to prime with."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
 from mtadapt.config.schema.retrieval import PrimeSettings
-from mtadapt.config.systems.retrievers import Retriever
+from mtadapt.config.systems.retrievers import PrimingRetriever, Retriever
 from mtadapt.config.systems.system import System
 from mtadapt.encoding.tags import Origin, Tagging
 from mtadapt.errors import UserError
+from mtadapt.plan.corpora.corpora import CorpusPlanner
+from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
+from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import EncodeSpec
-from mtadapt.stages.kinds import CorpusInput
+from mtadapt.stages.kinds import CorpusInput, ModelInput
 from mtadapt.stages.retrieval import (
     EmbedSentencesSpec,
     EmbedSpec,
@@ -28,19 +32,24 @@ Neighbours = Artefact[MergeNeighboursSpec]
 Texts = Mapping[str, CorpusInput]
 
 
+@dataclass
 class RetrievalPlanner(Planner):
+    pretrained: PretrainedPlanner
+    corpora: CorpusPlanner
+    vocabularies: VocabularyPlanner
+    model_of: Callable[[System], ModelInput]
+
     def datastore(self, system: System, retriever: Retriever) -> list[Artefact[EncodeSpec]]:
-        return self.plan.vocabularies.encoded(self.texts(system, retriever), system)
+        return self.vocabularies.encoded(self.texts(system, retriever), system)
 
     def taggings(self, system: System, retriever: Retriever) -> list[Tagging]:
         origins = map(self.catalogue.origin, self.texts(system, retriever))
         return list(map(system.datastore_tagging, origins))
 
     def priming(
-        self, system: System, retriever: Retriever, min_sim: float | None = None
+        self, system: System, retriever: PrimingRetriever, min_sim: float | None
     ) -> PrimeSettings:
-        assert system.priming
-        taggings, m = self.taggings(system, retriever), system.priming.m
+        taggings, m = self.taggings(system, retriever), retriever.settings.m
         return PrimeSettings(langs=system.langs, taggings=taggings, m=m, min_sim=min_sim)
 
     def index(self, system: System, retriever: Retriever) -> Shards:
@@ -53,13 +62,13 @@ class RetrievalPlanner(Planner):
 
     def of_sources(self, system: System, retriever: Retriever, corpus: str) -> Neighbours:
         """The neighbours of text to translate. Its other side is never opened."""
-        texts = {corpus: self.plan.corpora.with_sections(corpus)}
+        texts = {corpus: self.corpora.with_sections(corpus)}
         queries = self._indexed(system, retriever, texts, system.langs[:1])
         return self._search(f"{system.name}_{corpus}", system, retriever, queries)
 
     def texts(self, system: System, retriever: Retriever) -> Texts:
         names = self.catalogue.expand(retriever.datastore, retriever.where)
-        texts = self.plan.corpora.training_text(names, system.langs, system.scope, retriever.where)
+        texts = self.corpora.training_text(names, system.langs, system.scope, retriever.where)
         return dict(zip(names, texts, strict=True))
 
     def _search(
@@ -81,7 +90,7 @@ class RetrievalPlanner(Planner):
         kind = self._kind_of_shard(system, retriever)
         most_lines, shards = self.layers.resources.shard_keys, []
         for name, text in texts.items():
-            count = ceil((self.plan.corpora.most_lines(name) or 1) / most_lines)
+            count = ceil((self.corpora.most_lines(name) or 1) / most_lines)
             for shard in range(count):
                 spec = kind(
                     corpus=text,
@@ -99,7 +108,7 @@ class RetrievalPlanner(Planner):
             return IndexWordsSpec
         if not retriever.encoder:
             where = f"systems.{system.name}, under `retriever`"
-            files = self.plan.pretrained.fetched(retriever.method, where, embeds_sentences=True)
+            files = self.pretrained.fetched(retriever.method, where, embeds_sentences=True)
             return partial(EmbedSentencesSpec, files=files)
         where = f"systems.{system.name}, under `encoder`"
         encoder = self.systems.trained(retriever.encoder, where)
@@ -110,4 +119,4 @@ class RetrievalPlanner(Planner):
             )
         # Every text gets the same tags, so that only its words tell.
         tags = tuple(encoder.input_tagging(Origin("in", "")).slots("US"))
-        return partial(EmbedSpec, model=self.plan.models.model(encoder), tags=tags)
+        return partial(EmbedSpec, model=self.model_of(encoder), tags=tags)

@@ -91,10 +91,11 @@ class AuditPlanner:
     def _similarity(self, name: str, cleanings: list[CorpusInput]) -> int | None:
         """A dev or test set is never filtered, but the user's own filter has it looked at."""
         plan, whole = self._plan, self._plan.corpora.with_sections(name)
-        stated = [own.spec.min_similarity for own in cleanings if isinstance(own.spec, CleanSpec)]
+        stated = [job.spec.min_similarity for job in cleanings if isinstance(job.spec, CleanSpec)]
         if not cleanings and len(langs_of(whole)) == 2:
             stated.append(plan.layers.user.cleaning.min_similarity)
-        if (least := next((own for own in stated if own is not None), None)) is None:
+        least = next((threshold for threshold in stated if threshold is not None), None)
+        if least is None:
             return None
         similarities = plan.corpora.similarities(name)
         spec = SurveySimilaritySpec(corpus=whole, similarities=similarities, min_similarity=least)
@@ -128,20 +129,20 @@ class AuditPlanner:
         plan = self._plan
         stated = filter(None, [plan.catalogue[name].direction, plan.layers.user.direction])
         directions = [
-            *(own.split("-") for own in stated),
+            *(direction.split("-") for direction in stated),
             *(s.langs for s in plan.trained.values()),
         ]
         langs = plan.corpora.langs(name)
-        return next((own[0] for own in directions if set(own) == set(langs)), langs[0])
+        return next((pair[0] for pair in directions if set(pair) == set(langs)), langs[0])
 
     def _routes(self) -> dict[Input, set[str]]:
         plan = self._plan
         routes = defaultdict(set)
         for artefact in plan.store:
             for role, sources in artefact.spec.inputs().items():
-                if route := _ROUTES.get((artefact.stage.name, role)):
+                if (artefact.stage.name, role) in _ROUTES:
                     for source in sources:
-                        routes[source].add(route)
+                        routes[source].add(_ROUTES[artefact.stage.name, role])
         for system in plan.trained.values():
             for name, text in zip(system.train, plan.corpora.text_of(system), strict=True):
                 routes[text].add("retrieved" if plan.catalogue[name].retrieve else "parallel")

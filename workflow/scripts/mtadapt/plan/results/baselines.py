@@ -1,5 +1,6 @@
 """Setting a table's rows against their baselines."""
 
+from dataclasses import dataclass
 from typing import get_args
 
 from mtadapt.config.schema.tables import Row, Table
@@ -7,10 +8,14 @@ from mtadapt.errors import UserError, unknown
 from mtadapt.metrics import BY_SACREBLEU
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.layout import Cells, TableLayout
+from mtadapt.plan.results.winners import WinnerPlanner
 from mtadapt.stages.results import Alike, Control, ScoreCell, Tested
 
 
+@dataclass
 class BaselinePlanner(Planner):
+    winners: WinnerPlanner
+
     def compare(self, layout: TableLayout, table: Table, where: str) -> None:
         """Give each row the cells that set its scores against its baseline's."""
         self._check_controls(table, f"{where}.controls")
@@ -26,8 +31,9 @@ class BaselinePlanner(Planner):
         """A system may be named that the table leaves out."""
         known = {*self.systems.owners, *(row.id for row in table.rows)}
         for row_id, controls in table.controls.items():
-            for name in {row_id, *controls} - known:
-                raise UserError(f"{where}: {unknown('row', name, known)}")
+            strangers = [name for name in (row_id, *controls) if name not in known]
+            if strangers:
+                raise UserError(f"{where}: {unknown('row', strangers[0], known)}")
 
     def _comparisons(self, layout: TableLayout, cells: Cells, baseline: str, where: str) -> Cells:
         """For each score that the baseline's row has too, on the same lines."""
@@ -40,8 +46,7 @@ class BaselinePlanner(Planner):
             if not is_metric or _measured(layout, ours) != _measured(layout, theirs):
                 continue
             is_biased = any(
-                self.plan.winners.was_chosen_on(layout.evaluation_of(cell))
-                for cell in (ours, theirs)
+                self.winners.was_chosen_on(layout.evaluation_of(cell)) for cell in (ours, theirs)
             )
             if is_biased:
                 layout.chose_winner.add(title)

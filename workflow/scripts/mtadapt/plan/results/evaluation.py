@@ -1,17 +1,25 @@
 """Planning translations of test sets, and their scores."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from mtadapt.config.systems.retrievers import Retriever
+from mtadapt.config.systems.retrievers import PrimingRetriever
 from mtadapt.config.systems.system import OutsideSystem, System, Translating
 from mtadapt.corpora.corpus import text_file
 from mtadapt.errors import UserError
+from mtadapt.plan.corpora.corpora import CorpusPlanner
+from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.models.models import ModelPlanner
+from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.models import DecodeSpec
 from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
 from mtadapt.stages.retrieval import ChooseThresholdSpec, PrimeSpec
+from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeTranslationSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
+
+TRANSLATION = "translation.txt"
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,14 @@ class Evaluation:
         return self.stem.replace("/", "_").replace(".", "_")
 
 
+@dataclass
 class EvaluationPlanner(Planner):
+    sources: SourcePlanner
+    corpora: CorpusPlanner
+    retrieval: RetrievalPlanner
+    models: ModelPlanner
+    choice_of: Callable[[str], Artefact[ChooseWinnerSpec]]
+
     def find(
         self, system: Translating | OutsideSystem, test: str, section: str | None, where: str
     ) -> Evaluation | None:
@@ -57,61 +72,87 @@ class EvaluationPlanner(Planner):
             corpus = self._corpus_for(system, test, where)
             if corpus is None:
                 raise UserError(f"{where}: that is no test set for {'-'.join(system.langs)}.")
-            files[corpus] = self.plan.sources.file(path, where)
+            files[corpus] = self.sources.file(path, where)
         return files
 
     def translation(self, evaluation: Evaluation) -> StoredFile:
+        """Plan the file of a test set's translations, for a system of any kind."""
         system = evaluation.system
-        if self.plan.winners.is_winner(system.name):
-            return self.plan.winners.translation(evaluation).file("translation.txt")
+        if self.config.is_winner(system.name):
+            return self._winning_translation(evaluation).file(TRANSLATION)
         if not isinstance(system, OutsideSystem):
             decoded = self.decode(evaluation, system.retrievers.decoding, system.decode.min_sim)
-            return decoded.file("translation.txt")
-        corpus = self.plan.corpora.with_sections(evaluation.corpus)
+            return decoded.file(TRANSLATION)
+        corpus = self.corpora.with_sections(evaluation.corpus)
         outputs = self.outputs(system)[evaluation.corpus]
         spec = AdoptSpec(
             outputs=outputs, corpus=corpus, test=evaluation.test, source=system.langs[0]
         )
-        return self.add(evaluation.folder_name, spec).file("translation.txt")
+        return self.add(evaluation.folder_name, spec).file(TRANSLATION)
 
     def decode(
         self,
         evaluation: Evaluation,
-        retriever: Retriever | None,
+        retriever: PrimingRetriever | None,
         min_sim: float | Literal["auto"] | None = None,
     ) -> Artefact[DecodeSpec]:
-        plan, system = self.plan, evaluation.system
+        system = evaluation.system
         assert not isinstance(system, OutsideSystem)
-        tagging, primed = plan.models.input_tagging(system, evaluation.corpus), system.members[0]
+        tagging, primed = self.models.input_tagging(system, evaluation.corpus), system.members[0]
         threshold = None
         if min_sim == "auto":
-            threshold, min_sim = retriever and plan.priming.threshold(primed), None
+            threshold, min_sim = retriever and self.threshold(primed), None
         spec = DecodeSpec(
-            models=plan.models.members(system),
-            corpus=plan.corpora.with_sections(evaluation.corpus),
-            datastore=plan.retrieval.datastore(primed, retriever) if retriever else [],
+            models=self.models.members(system),
+            corpus=self.corpora.with_sections(evaluation.corpus),
+            datastore=self.retrieval.datastore(primed, retriever) if retriever else [],
             neighbours=retriever
-            and plan.retrieval.of_sources(primed, retriever, evaluation.corpus),
+            and self.retrieval.of_sources(primed, retriever, evaluation.corpus),
             threshold=threshold,
             source=system.langs[0],
             tagging=tagging,
             section=evaluation.section if tagging.sections else None,
-            headings=plan.sources.sections_by_heading(system.langs),
+            headings=self.sources.sections_by_heading(system.langs),
             decoding=system.decode.decoding(),
-            priming=retriever and plan.retrieval.priming(primed, retriever, min_sim),
+            priming=retriever and self.retrieval.priming(primed, retriever, min_sim),
             glossary=self.glossary(system),
             fast_path=self.layers.resources.fast_path,
         )
         return self.add(evaluation.folder_name, spec)
 
     def threshold(self, system: System) -> Artefact[ChooseThresholdSpec]:
-        return self.plan.priming.threshold(system)
+        """Plan the choice, on the dev sets, of the similarity from which a line is primed."""
+        retriever = system.retrievers.decoding
+        assert retriever
+        sets = [Evaluation(system, name, name) for name in system.dev]
+        spec = ChooseThresholdSpec(
+            primed=[
+                self._primed_with(neighbours, evaluation, retriever)
+                for neighbours in range(1, retriever.settings.m + 1)
+                for evaluation in sets
+            ],
+            unprimed=[self.decode(evaluation, None).file(TRANSLATION) for evaluation in sets],
+            neighbours=[self.retrieval.of_sources(system, retriever, d) for d in system.dev],
+            dev=list(map(self.corpora.with_sections, system.dev)),
+            target=system.langs[1],
+        )
+        return self.add(system.name, spec)
+
+    def _primed_with(
+        self, neighbours: int, evaluation: Evaluation, retriever: PrimingRetriever
+    ) -> StoredFile:
+        """A threshold leaves a line any number of its neighbours, so each number is tried."""
+        spec = self.decode(evaluation, retriever).spec
+        assert spec.priming
+        priming = spec.priming.model_copy(update={"m": neighbours})
+        name = f"{evaluation.folder_name}_m{neighbours}"
+        return self.add(name, spec.model_copy(update={"priming": priming})).file(TRANSLATION)
 
     def glossary(self, system: Translating | OutsideSystem) -> File | None:
         if isinstance(system, OutsideSystem) or not system.decode.glossary:
             return None
         where = f"systems.{system.name}.decode.glossary"
-        return self.plan.sources.file(system.decode.glossary, where)
+        return self.sources.file(system.decode.glossary, where)
 
     def references(self, evaluation: Evaluation) -> list[File]:
         """Those beside the test set's own. Each is a file, or another corpus."""
@@ -119,45 +160,48 @@ class EvaluationPlanner(Planner):
         where, files = f"corpora.{evaluation.corpus}.references", list[File]()
         for name in corpus.references:
             if name in self.catalogue.corpora:
-                if lang in self.plan.corpora.langs(name):
-                    files.append(self.plan.corpora.with_sections(name).file(text_file(lang)))
+                if lang in self.corpora.langs(name):
+                    files.append(self.corpora.with_sections(name).file(text_file(lang)))
             elif (
                 "{lang}" in name
                 or lang == (corpus.direction or "-".join(corpus.langs)).split("-")[-1]
             ):
-                files.append(self.plan.sources.file(name.replace("{lang}", lang), where))
+                files.append(self.sources.file(name.replace("{lang}", lang), where))
         return files
 
     def unprotected(self, evaluation: Evaluation) -> list[System]:
         """List the systems behind a score that were not cleaned against its test set."""
-        if isinstance(system := evaluation.system, OutsideSystem):
+        system = evaluation.system
+        if isinstance(system, OutsideSystem):
             return []
-        names = self.plan.corpora.unprotected(system, evaluation.corpus)
+        names = self.corpora.unprotected(system, evaluation.corpus)
         return [ancestor for ancestor in system.lineage() if ancestor.name in names]
 
     def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
+        """Plan a translation's scores, and the count of its lines that training has seen."""
         system, user = evaluation.system, self.layers.user
         lineage = [] if isinstance(system, OutsideSystem) else system.lineage()
-        trained = (own for own in lineage if own.is_trained_here)
-        mixtures = list(dict.fromkeys(map(self.plan.models.mixture, trained)))
+        trained = (ancestor for ancestor in lineage if ancestor.is_trained_here)
+        mixtures = list(dict.fromkeys(map(self.models.mixture, trained)))
         unprimed = [
-            own.spec.mixture if isinstance(own.spec, PrimeSpec) else own for own in mixtures
+            mixture.spec.mixture if isinstance(mixture.spec, PrimeSpec) else mixture
+            for mixture in mixtures
         ]
         unprotected = (
             text
             for ancestor in self.unprotected(evaluation)
             if ancestor.is_trained_here
-            for text in self.plan.corpora.text_of(ancestor)
+            for text in self.corpora.text_of(ancestor)
         )
         spec = ScoreSpec(
             translation=self.translation(evaluation),
-            corpus=self.plan.corpora.with_sections(evaluation.corpus),
+            corpus=self.corpora.with_sections(evaluation.corpus),
             references=self.references(evaluation),
             mixtures=mixtures,
             unprimed_mixtures=[] if unprimed == mixtures else list(dict.fromkeys(unprimed)),
             unprotected_text=list(dict.fromkeys(unprotected)),
             langs=system.langs,
-            pretrained=next((own.pretrained.name for own in lineage if own.pretrained), None),
+            pretrained=next((root.pretrained.name for root in lineage if root.pretrained), None),
             labels=ScoreLabels(
                 system=system.name,
                 test=evaluation.test,
@@ -168,13 +212,20 @@ class EvaluationPlanner(Planner):
         )
         return self.add(evaluation.folder_name, spec)
 
+    def _winning_translation(self, evaluation: Evaluation) -> Artefact[TakeTranslationSpec]:
+        winner = evaluation.system.name
+        rivals = (replace(evaluation, system=system) for system in self.config.candidates(winner))
+        translations = list(map(self.translation, rivals))
+        spec = TakeTranslationSpec(choice=self.choice_of(winner), candidates=translations)
+        return self.add(evaluation.folder_name, spec)
+
     def _corpus_for(self, system: Translating | OutsideSystem, test: str, where: str) -> str | None:
         fitting = []
         for name in self.catalogue.expand([test], where):
             corpus = self.catalogue[name]
             if corpus.role == "train":
                 raise UserError(f"{where}: '{name}' is training text. Give it `role: test`.")
-            has_langs = set(self.plan.corpora.langs(name)) == set(system.langs)
+            has_langs = set(self.corpora.langs(name)) == set(system.langs)
             if has_langs and corpus.direction in (None, "-".join(system.langs)):
                 fitting.append(name)
         if len(fitting) > 1:

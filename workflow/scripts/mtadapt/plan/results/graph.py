@@ -4,6 +4,7 @@ import html
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from mtadapt.config.schema.references import references
 from mtadapt.config.systems.system import Ensemble, System
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.results.sharing import shareable
@@ -39,10 +40,11 @@ def _ensemble(plan: Plan, ensemble: Ensemble) -> Iterator[str]:
 def _system(plan: Plan, system: System) -> Iterator[str]:
     size, node = system.architecture, f'"{system.name}"'
     shape = "a checkpoint's model"
-    if pretrained := system.lineage()[0].pretrained:
+    pretrained = system.lineage()[0].pretrained
+    if pretrained:
         shape = html.escape(shareable(pretrained.name))
-    if lora := system.training.lora:
-        shape += f", LoRA of rank {lora.rank}"
+    if system.training.lora:
+        shape += f", LoRA of rank {system.training.lora.rank}"
     if size:
         shape = f"{size.encoder_layers}+{size.decoder_layers} layers, width {size.width}"
     facts = [f"{'→'.join(system.langs)}, {shape}"]
@@ -69,26 +71,29 @@ def _system(plan: Plan, system: System) -> Iterator[str]:
 def _derived_corpora(plan: Plan, names: Sequence[str], user: str) -> Iterator[str]:
     for name in names:
         corpus, node = plan.catalogue[name], f'"corpus {name}"'
-        if corpus.translate:
-            facts, named = ["back-translation of"], corpus.translate.corpora
-            if corpus.translate.forward:
-                facts = ["new targets for"]
-            yield f'"{plan.trainer_of(corpus.translate.system)}" -> {node} [{_TRANSLATOR}]'
-        elif corpus.retrieve:
-            queries = plan.catalogue.expand(corpus.retrieve.queries, name)
-            facts, named = [f"BM25 hits of {', '.join(queries)} in"], corpus.retrieve.pool
-        elif rank := corpus.rank:
-            facts, named = [f"ranks {rank.share[0]:.0%} to {rank.share[1]:.0%} of"], rank.pool
-            if rank.system:
-                yield f'"{plan.trainer_of(rank.system)}" -> {node} [{_RANKER}]'
-            else:
-                facts.insert(0, f"by nearness to {', '.join(rank.seed)}:")
-        else:
+        if corpus.select or not corpus.is_derived:
             continue
-        sources = plan.catalogue.expand(named, name)
+        for reference in references(corpus):
+            if reference.kind == "system":
+                edge = _TRANSLATOR if corpus.translate else _RANKER
+                yield f'"{plan.trainer_of(reference.names[0])}" -> {node} [{edge}]'
+        facts, sources = _method(plan, name), plan.catalogue.expand(corpus.pool, name)
         yield f"{node} [label={_label(name, facts, sources)}, {_CORPUS}]"
         yield f"{node} -> {user}"
         yield from _derived_corpora(plan, sources, node)
+
+
+def _method(plan: Plan, name: str) -> list[str]:
+    """Say how a derived corpus is made, in words that lead up to its pool."""
+    corpus = plan.catalogue[name]
+    if corpus.translate:
+        return ["new targets for" if corpus.translate.forward else "back-translation of"]
+    if corpus.retrieve:
+        queries = plan.catalogue.expand(corpus.retrieve.queries, name)
+        return [f"BM25 hits of {', '.join(queries)} in"]
+    assert corpus.rank
+    by_seed = [] if corpus.rank.system else [f"by nearness to {', '.join(corpus.rank.seed)}:"]
+    return [*by_seed, "ranks {:.0%} to {:.0%} of".format(*corpus.rank.share)]
 
 
 def _label(title: str, facts: Sequence[str], corpora: Sequence[str]) -> str:

@@ -34,15 +34,16 @@ class TableLayout:
 
     @property
     def evaluations(self) -> list[Evaluation]:
-        return list({own.evaluation.stem: own.evaluation for own in self.scores}.values())
+        return list({score.evaluation.stem: score.evaluation for score in self.scores}.values())
 
     def evaluation_of(self, cell: ScoreCell) -> Evaluation:
         """That of the cell's first seed."""
         return self.scores[cell.scores[0]].evaluation
 
     def index_of(self, score: TableScore) -> int:
-        known = [(own.evaluation.stem, own.line_scores) for own in self.scores]
-        if (wanted := (score.evaluation.stem, score.line_scores)) in known:
+        known = [(listed.evaluation.stem, listed.line_scores) for listed in self.scores]
+        wanted = score.evaluation.stem, score.line_scores
+        if wanted in known:
             return known.index(wanted)
         self.scores.append(score)
         return len(known)

@@ -1,5 +1,6 @@
 """Planning the metrics that only some tables show: terms, COMET, and a user's own."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import get_args
@@ -7,8 +8,11 @@ from typing import get_args
 from mtadapt.config.schema.base import overlay, parse
 from mtadapt.config.schema.tables import Metric, MetricRecipe, Shown
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.corpora.corpora import CorpusPlanner
+from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.planner import Planner
-from mtadapt.plan.results.evaluation import Evaluation
+from mtadapt.plan.results.evaluation import Evaluation, EvaluationPlanner
 from mtadapt.stages.results import (
     CometSpec,
     CountTermsSpec,
@@ -23,13 +27,20 @@ from mtadapt.store.model_files import matching
 TERMS = "terms"
 
 
+@dataclass
 class MetricPlanner(Planner):
+    sources: SourcePlanner
+    pretrained: PretrainedPlanner
+    corpora: CorpusPlanner
+    evaluations: EvaluationPlanner
+
     @cached_property
     def recipes(self) -> dict[str, MetricRecipe]:
         stated = overlay(*(layer.metrics for _, layer in self.layers.by_owner()))
-        for name in stated.keys() & get_args(Shown):
-            raise UserError(f"metrics.{name}: a column has that name already. Choose another.")
-        return {name: parse(MetricRecipe, own, f"metrics.{name}") for name, own in stated.items()}
+        taken = sorted(stated.keys() & get_args(Shown))
+        if taken:
+            raise UserError(f"metrics.{taken[0]}: a column has that name already. Choose another.")
+        return {name: parse(MetricRecipe, stated[name], f"metrics.{name}") for name in stated}
 
     def is_metric(self, name: str) -> bool:
         return name in self._names()
@@ -45,22 +56,21 @@ class MetricPlanner(Planner):
         self, name: str, evaluation: Evaluation, glossary: File | None, where: str
     ) -> Artefact[LineScoresSpec]:
         """For `terms`, or a metric that the config defines."""
-        plan = self.plan
         common = dict(
             LineScoresSpec(
-                translation=plan.evaluations.translation(evaluation),
-                corpus=plan.corpora.with_sections(evaluation.corpus),
+                translation=self.evaluations.translation(evaluation),
+                corpus=self.corpora.with_sections(evaluation.corpus),
                 langs=evaluation.system.langs,
             )
         )
         spec: LineScoresSpec
-        references, recipe = plan.evaluations.references(evaluation), self.recipes.get(name)
+        references, recipe = self.evaluations.references(evaluation), self.recipes.get(name)
         if not recipe:
             if not glossary:
                 raise UserError(f"{where}: `{TERMS}` needs a `glossary`, here or on a system.")
             spec = CountTermsSpec(glossary=glossary, **common)
         elif recipe.function:
-            code = plan.sources.code(recipe.function, f"metrics.{name}.function")
+            code = self.sources.code(recipe.function, f"metrics.{name}.function")
             spec = OwnMetricSpec(
                 references=references, code=code, function=recipe.function, **common
             )
@@ -78,9 +88,9 @@ class MetricPlanner(Planner):
 
     def _comet(self, stated: str, where: str) -> tuple[File | None, FetchCometSpec]:
         """Any checkpoint of the user's, and what is fetched for the model."""
-        path, file = Path(stated).expanduser(), self.plan.sources.file
+        path, file = Path(stated).expanduser(), self.sources.file
         if not path.is_dir() and path.suffix != ".ckpt":
-            named = self.plan.pretrained.on_the_hub(stated, where)
+            named = self.pretrained.on_the_hub(stated, where)
             return None, FetchCometSpec(
                 name=named.name, revision=named.revision, stated=named.stated, mirror=named.mirror
             )
@@ -92,12 +102,11 @@ class MetricPlanner(Planner):
         # As a module, mtadapt may plan before another rule has made the file.
         encoders = encoders_of(hparams.path) if hparams.path.exists() else []
         in_folder = matching(Path(encoders[0]), OF_THE_ENCODER) if encoders else []
-        mirror = self.layers.user.mirror
         return checkpoint, FetchCometSpec(
             hparams=hparams,
-            encoder_files=[file(str(each), where) for each in in_folder],
+            encoder_files=[file(str(found), where) for found in in_folder],
             stated=stated,
-            mirror=mirror and str(Path(mirror).expanduser()),
+            mirror=self.config.mirror,
         )
 
     def _names(self) -> list[str]:

@@ -1,48 +1,22 @@
-"""Planning what tells whether priming pays: its threshold, and BLEU by similarity."""
+"""Planning what tells whether priming pays: BLEU by similarity."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError
 from mtadapt.plan.planner import Planner
-from mtadapt.plan.results.evaluation import Evaluation
-from mtadapt.stages.models import DecodeSpec
-from mtadapt.stages.retrieval import ChooseThresholdSpec, ScoreBandsSpec
+from mtadapt.plan.results.evaluation import TRANSLATION, Evaluation, EvaluationPlanner
+from mtadapt.stages.retrieval import ScoreBandsSpec
 from mtadapt.store.artefacts import Artefact
 
-TRANSLATION = "translation.txt"
 
-
+@dataclass
 class PrimingPlanner(Planner):
-    def threshold(self, system: System) -> Artefact[ChooseThresholdSpec]:
-        decode, retriever = self.plan.evaluations.decode, system.retrievers.decoding
-        assert retriever and system.priming
-        sets = [Evaluation(system, name, name) for name in system.dev]
-        spec = ChooseThresholdSpec(
-            primed=[
-                self._primed_with(neighbours, evaluation).file(TRANSLATION)
-                for neighbours in range(1, system.priming.m + 1)
-                for evaluation in sets
-            ],
-            unprimed=[decode(own, None).file(TRANSLATION) for own in sets],
-            neighbours=[self.plan.retrieval.of_sources(system, retriever, d) for d in system.dev],
-            dev=list(map(self.plan.corpora.with_sections, system.dev)),
-            target=system.langs[1],
-        )
-        return self.add(system.name, spec)
-
-    def _primed_with(self, neighbours: int, evaluation: Evaluation) -> Artefact[DecodeSpec]:
-        """A threshold leaves a line any number of its neighbours, so each number is tried."""
-        assert isinstance(evaluation.system, System)
-        spec = self.plan.evaluations.decode(evaluation, evaluation.system.retrievers.decoding).spec
-        assert spec.priming
-        priming = spec.priming.model_copy(update={"m": neighbours})
-        name = f"{evaluation.folder_name}_m{neighbours}"
-        return self.add(name, spec.model_copy(update={"priming": priming}))
+    evaluations: EvaluationPlanner
 
     def bands(self, evaluation: Evaluation) -> Artefact[ScoreBandsSpec]:
         """Primes every line, whatever the threshold, so that any threshold can be read off."""
-        system, user, evaluations = evaluation.system, self.layers.user, self.plan.evaluations
+        system, user, evaluations = evaluation.system, self.layers.user, self.evaluations
         assert isinstance(system, System)
         primed = evaluations.decode(evaluation, system.retrievers.decoding)
         assert primed.spec.neighbours
@@ -64,9 +38,9 @@ class PrimingPlanner(Planner):
 
     def baseline_of(self, system: System) -> System | None:
         """What a primed system is compared with, if not with itself unprimed."""
-        assert system.priming and system.retrievers.priming
-        where = f"systems.{system.name}.priming.baseline"
-        if not (name := system.priming.baseline or system.retrievers.priming.encoder):
+        retriever, where = system.retrievers.priming, f"systems.{system.name}.priming.baseline"
+        name = retriever and (retriever.settings.baseline or retriever.encoder)
+        if not name:
             return None
         baseline = self.systems.trained(name, where)
         if baseline.langs != system.langs:

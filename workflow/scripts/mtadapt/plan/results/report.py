@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from mtadapt.config.schema.base import Strict
-from mtadapt.config.systems.system import System
+from mtadapt.config.systems.system import OutsideCheckpoint, System
 from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.results.audit import AuditPlanner
@@ -34,7 +34,7 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
     behind = with_upstream(tables)
     systems, ensembles = plan.systems_among(behind), plan.ensembles_among(behind)
     evaluations = {e.stem: e for name in names for e in plan.layouts[name].evaluations}
-    scored = filter(None, (plan.trained.get(own.system.name) for own in evaluations.values()))
+    scored = filter(None, (plan.trained.get(e.system.name) for e in evaluations.values()))
     resolved = {system.name: _resolved(plan, system) for system in (*systems, *scored)} | {
         e.name: {"members": [m.name for m in e.members], "decode": _dump(e.decode)}
         for e in ensembles
@@ -89,7 +89,7 @@ def _resolved(plan: Plan, system: System) -> Json:
     return {
         "direction": "-".join(system.langs),
         "from": system.parent and system.parent.name,
-        "checkpoint": system.checkpoint,
+        "checkpoint": system.origin.path if isinstance(system.origin, OutsideCheckpoint) else None,
         "pretrained": system.pretrained and system.pretrained.stated(),
         "train": system.train or None,
         "weights": system.weights or None,

@@ -1,5 +1,7 @@
 """Laying a table out: which score, count or size goes in which cell."""
 
+from dataclasses import dataclass
+from itertools import product
 from typing import get_args
 
 from mtadapt.config.schema.tables import (
@@ -13,10 +15,14 @@ from mtadapt.config.schema.tables import (
     Table,
 )
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.baselines import BaselinePlanner
+from mtadapt.plan.results.counts import CountPlanner
+from mtadapt.plan.results.evaluation import EvaluationPlanner
 from mtadapt.plan.results.layout import Cells, TableLayout, TableScore
-from mtadapt.plan.results.metrics import TERMS
+from mtadapt.plan.results.metrics import TERMS, MetricPlanner
+from mtadapt.plan.results.winners import WinnerPlanner
 from mtadapt.stages.results import (
     NOTE,
     UNPROTECTED,
@@ -44,57 +50,69 @@ PRECISION, WINNER = "translated_in", "winner"
 _STATISTICS = ("ci", "sd", *get_args(Tested), *get_args(Alike))
 
 
+@dataclass
 class TablePlanner(Planner):
+    sources: SourcePlanner
+    evaluations: EvaluationPlanner
+    metrics: MetricPlanner
+    winners: WinnerPlanner
+    counts: CountPlanner
+    baselines: BaselinePlanner
+
     def lay_out(self, name: str, table: Table) -> TableLayout:
+        """Check a table, and say which score or count fills each of its cells."""
         where = f"tables.{name}"
         layout = TableLayout([], glossary=self._glossary(table, where), is_sweep=bool(table.sweep))
         columns = table.columns or self._columns_for(name, table, bool(layout.glossary))
-        known = [*get_args(Shown), *self.plan.metrics.recipes]
+        known = [*get_args(Shown), *self.metrics.recipes]
         shown: list[Column | Row] = [*columns.values(), *table.rows]
-        for show in {own.show for own in shown if own.show}.difference(known):
-            raise UserError(f"{where}, under `show`: {unknown('value', show, known, len(known))}")
+        strange = [part.show for part in shown if part.show and part.show not in known]
+        if strange:
+            complaint = unknown("value", strange[0], known, len(known))
+            raise UserError(f"{where}, under `show`: {complaint}")
         last = {"data": self.layers.user.data, "budget": self.layers.user.budget}
-        if without := self.catalogue.left_out_of(name):
+        without = self.catalogue.left_out_of(name)
+        if without:
             last = {"without": ", ".join(without), **last}
         for row in table.rows:
             cells = self._cells(layout, row, columns, table.tests, where)
             published = {f"published_{title}": value for title, value in row.published.items()}
             layout.rows.append({"id": row.id, **row.labels, **cells, **published, **last})
-        if winner := self.plan.variants.winners.get(name):
-            (choice,) = layout.indexes_of([self.plan.winners.choice(winner)])
-            candidates = self.plan.variants.contests[winner].candidates
-            for cells in (own for own in layout.rows if own["id"] in candidates):
+        winner = self.config.variants.winners.get(name)
+        if winner:
+            (choice,) = layout.indexes_of([self.winners.choice(winner)])
+            candidates = self.config.variants.contests[winner].candidates
+            for cells in (laid for laid in layout.rows if laid["id"] in candidates):
                 candidate = candidates.index(str(cells["id"]))
                 cells[WINNER] = WinnerCell(choice=choice, candidate=candidate)
-        BaselinePlanner(self.plan).compare(layout, table, where)
+        self.baselines.compare(layout, table, where)
         layout.score_columns = self._score_columns(layout, table, columns)
         layout.header = _header(table.rows, layout.rows, columns, list(last), where)
         return layout
 
     def _glossary(self, table: Table, where: str) -> File | None:
         if table.glossary:
-            return self.plan.sources.file(table.glossary, f"{where}.glossary")
-        named = (own.system for own in table.rows if own.system)
+            return self.sources.file(table.glossary, f"{where}.glossary")
+        named = (row.system for row in table.rows if row.system)
         systems = (self.systems.get(name, where) for name in named if not self.systems.lacks(name))
-        return next(filter(None, map(self.plan.evaluations.glossary, systems)), None)
+        return next(filter(None, map(self.evaluations.glossary, systems)), None)
 
     def _columns_for(self, name: str, table: Table, has_glossary: bool) -> dict[str, Column]:
         """Of the short form. A sweep first shows what its winner is chosen by."""
         for metric in table.metrics:
-            self.plan.metrics.require(metric, f"tables.{name}.metrics")
-        usual = ["bleu", "chrf", "ter", "numbers", "units", *[TERMS] * has_glossary]
-        wanted = [
-            (test, own) for test in table.tests for own in [*(table.metrics or usual), "seen"]
-        ]
-        if table.sweep and (winner := self.plan.variants.winners.get(name)):
-            dev = self.plan.winners.candidates(winner)[0].dev
-            wanted = [*((own, table.sweep.by) for own in dev), *wanted]
+            self.metrics.require(metric, f"tables.{name}.metrics")
+        usual = ["bleu", "chrf", "ter", "numbers", "units", *([TERMS] if has_glossary else [])]
+        wanted = list(product(table.tests, [*(table.metrics or usual), "seen"]))
+        winner = self.config.variants.winners.get(name)
+        if table.sweep and winner:
+            dev_sets = self.config.candidates(winner)[0].dev
+            wanted = [*((dev, table.sweep.by) for dev in dev_sets), *wanted]
         columns = {
             test if show == "bleu" else f"{test}_{show}": Column(test=test, show=show)
             for test, show in wanted
         }
-        costs = {own: Column(show=own) for own in get_args(OfTraining) if own not in table.tests}
-        return columns | costs
+        costs = [cost for cost in get_args(OfTraining) if cost not in table.tests]
+        return columns | {cost: Column(show=cost) for cost in costs}
 
     def _score_columns(
         self, layout: TableLayout, table: Table, columns: dict[str, Column]
@@ -106,12 +124,12 @@ class TablePlanner(Planner):
                 for number, (row, cells) in enumerate(zip(table.rows, layout.rows, strict=True))
                 if isinstance(cell := cells.get(title), ScoreCell) and not row.show
             }
-            if not scored or not self.plan.metrics.is_metric(column.show):
+            if not scored or not self.metrics.is_metric(column.show):
                 continue
             described[title] = ScoreColumn(
                 metric=column.show,
                 test=column.test or table.tests[0],
-                lower_is_better=self.plan.metrics.lower_is_better(column.show),
+                lower_is_better=self.metrics.lower_is_better(column.show),
                 shows_gain=table.with_gains,
                 directions=[
                     "-".join(scored[number].system.langs) if number in scored else ""
@@ -130,30 +148,33 @@ class TablePlanner(Planner):
         tests: list[str],
         where: str,
     ) -> Cells:
-        if row.system and (lacks := self.systems.lacks(row.system)):
+        lacks = row.system and self.systems.lacks(row.system)
+        if lacks:
             note = f"left out: needs {' and '.join(lacks)}"
             layout.notes.append(f"{row.id} is {note}")
             return {NOTE: note}
         cells: Cells = {}
         for title, column in columns.items():
-            if cell := self._cell(layout, row, column, tests, where):
+            cell = self._cell(layout, row, column, tests, where)
+            if cell:
                 cells[title] = cell
             show = row.show or column.show
-            if isinstance(cell, ScoreCell) and self.plan.metrics.is_metric(show):
+            if isinstance(cell, ScoreCell) and self.metrics.is_metric(show):
                 cells[f"{title}_ci"] = cell.model_copy(update={"statistic": "ci"})
                 if len(cell.scores) > 1:
                     cells[f"{title}_sd"] = cell.model_copy(update={"statistic": "sd"})
-        costs = {title for title, own in columns.items() if own.show in get_args(OfTraining)}
+        costs = {title for title in columns if columns[title].show in get_args(OfTraining)}
         if not row.published and not (cells.keys() - costs or (cells and costs == set(columns))):
             raise UserError(
                 f"{where}: none of the tests fits '{row.id}'. Check its direction, or its outputs."
             )
         names = [name for name in (row.system, *row.systems.values()) if name]
-        if any(isinstance(cell, ScoreCell) for cell in cells.values()) and (
-            shards := self.plan.counts.machine_translations(names, where)
-        ):
+        is_scored = any(isinstance(cell, ScoreCell) for cell in cells.values())
+        shards = self.counts.machine_translations(names, where) if is_scored else []
+        if shards:
             cells[PRECISION] = CountCell(facts=layout.indexes_of(shards), field="int8")
-        if exposed := self._unprotected_sets(layout, cells):
+        exposed = self._unprotected_sets(layout, cells)
+        if exposed:
             warning = f"{UNPROTECTED} against {', '.join(exposed)}"
             cells[NOTE] = "; ".join(filter(None, [row.labels.get(NOTE), warning]))
         return cells
@@ -165,7 +186,7 @@ class TablePlanner(Planner):
             for title, cell in cells.items()
             if isinstance(cell, ScoreCell) and f"{title}_ci" in cells
         )
-        exposed = filter(self.plan.evaluations.unprotected, scored)
+        exposed = filter(self.evaluations.unprotected, scored)
         return list(dict.fromkeys(evaluation.corpus for evaluation in exposed))
 
     def _cell(
@@ -173,7 +194,7 @@ class TablePlanner(Planner):
     ) -> Cell | None:
         show = row.show or column.show
         if show == "headings":
-            return row.section and self.plan.counts.headings(row.section, column)
+            return row.section and self.counts.headings(row.section, column)
         is_count = show in get_args(OfCorpus)
         one, several = (row.corpus, row.corpora) if is_count else (row.system, row.systems)
         name = several.get(column.of) if column.of else one
@@ -181,15 +202,15 @@ class TablePlanner(Planner):
             return None
         shown = f"words_{column.lang}" if show == "words" else _FIELDS.get(show, show)
         if show in get_args(OfTraining):
-            models = self.plan.counts.trainings(name, where)
+            models = self.counts.trainings(name, where)
             if models:
                 return CountCell(facts=layout.indexes_of(models), field=shown)
             return column.otherwise if models is None else "0"
         if is_count or show in get_args(OfModel):
             counts = (
-                self.plan.counts.of_corpora(show, name, column, where)
+                self.counts.of_corpora(show, name, column, where)
                 if is_count
-                else self.plan.counts.of_model(show, name, where)
+                else self.counts.of_model(show, name, where)
             )
             return (
                 CountCell(facts=layout.indexes_of(counts), field=shown)
@@ -199,17 +220,17 @@ class TablePlanner(Planner):
         if not column.test and not tests:
             raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
         self.systems.recipes.require(name, where)
-        test, metrics = column.test or tests[0], self.plan.metrics
+        test, metrics = column.test or tests[0], self.metrics
         found = [
-            self.plan.evaluations.find(self.systems.get(run, where), test, column.section, where)
-            for run in (self.plan.variants.runs(name) if metrics.is_metric(show) else [name])
+            self.evaluations.find(self.systems.get(run, where), test, column.section, where)
+            for run in (self.config.variants.runs(name) if metrics.is_metric(show) else [name])
         ]
         is_apart = show not in get_args(OfScore)
         scores = [
-            TableScore(
-                own, metrics.line_scores(show, own, layout.glossary, where) if is_apart else None
-            )
-            for own in filter(None, found)
+            TableScore(run, metrics.line_scores(show, run, layout.glossary, where))
+            if is_apart
+            else TableScore(run)
+            for run in filter(None, found)
         ]
         cell = ScoreCell(
             scores=list(map(layout.index_of, scores)),
@@ -242,6 +263,7 @@ def _header(
     if (is_compared or has_notes) and NOTE not in labels:
         header.append(NOTE)
     header += last
-    if repeated := [title for title in header if header.count(title) > 1]:
+    repeated = [title for title in header if header.count(title) > 1]
+    if repeated:
         raise UserError(f"{where}: two columns would be named '{repeated[0]}'. Rename one.")
     return header

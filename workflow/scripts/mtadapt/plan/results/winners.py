@@ -1,24 +1,24 @@
-"""Planning the choice of a sweep's winner, and what stands for the winner until it is known."""
+"""Planning the choice of a sweep's winner."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 
-from mtadapt.config.systems.system import OutsideSystem, System
+from mtadapt.config.systems.system import OutsideSystem
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.planner import Planner
-from mtadapt.plan.results.evaluation import Evaluation
-from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeModelSpec, TakeTranslationSpec
+from mtadapt.plan.results.evaluation import Evaluation, EvaluationPlanner
+from mtadapt.plan.results.metrics import MetricPlanner
+from mtadapt.stages.sweeps import ChooseWinnerSpec
 from mtadapt.store.artefacts import Artefact
 
 _FROM_TRANSLATIONS = ("bleu", "chrf", "ter")
 
 
+@dataclass
 class WinnerPlanner(Planner):
-    def is_winner(self, name: str) -> bool:
-        return name in self.plan.variants.contests
-
-    def candidates(self, winner: str) -> list[System]:
-        contest = self.plan.variants.contests[winner]
-        return [self.systems.trained(name, contest.where) for name in contest.candidates]
+    corpora: CorpusPlanner
+    evaluations: EvaluationPlanner
+    metrics: MetricPlanner
 
     def was_chosen_on(self, evaluation: Evaluation) -> bool:
         """Tell whether the system comes from a sweep whose winner was chosen on this set.
@@ -30,72 +30,42 @@ class WinnerPlanner(Planner):
         lineage = evaluation.system.lineage()
         origins = {name for ancestor in lineage for name in (ancestor.name, ancestor.like)}
         return any(
-            evaluation.corpus in self.candidates(winner)[0].dev
-            for winner, contest in self.plan.variants.contests.items()
+            evaluation.corpus in self.config.candidates(winner)[0].dev
+            for winner, contest in self.config.variants.contests.items()
             if origins & {winner, *contest.candidates[1:]}
         )
 
     def choice(self, winner: str) -> Artefact[ChooseWinnerSpec]:
-        """Its key has no score's, so that a corrected score trains no child again."""
-        plan, (_, metric, where) = self.plan, self.plan.variants.contests[winner]
-        first, *_ = candidates = self.candidates(winner)
+        """Plan the choice. No score is in its key, so a corrected score trains no child again."""
+        _, metric, where = self.config.variants.contests[winner]
+        first, *_ = candidates = self.config.candidates(winner)
         if not first.dev:
             raise UserError(f"{where}: '{first.name}' has no `dev` set to choose a winner on.")
-        if metric not in (*_FROM_TRANSLATIONS, *plan.metrics.recipes):
-            known = (*_FROM_TRANSLATIONS, *plan.metrics.recipes)
+        known = (*_FROM_TRANSLATIONS, *self.metrics.recipes)
+        if metric not in known:
             raise UserError(f"{where}.by: {unknown('metric', metric, known)}")
         tried = [
             (number, Evaluation(self.systems.trained(run, where), dev, dev))
             for number, candidate in enumerate(candidates)
-            for run in plan.variants.runs(candidate.name)
+            for run in self.config.variants.runs(candidate.name)
             for dev in first.dev
         ]
-        direct = [own for _, own in tried if metric in _FROM_TRANSLATIONS]
+        evaluations = [evaluation for _, evaluation in tried]
+        direct, by_line = (evaluations, []) if metric in _FROM_TRANSLATIONS else ([], evaluations)
         spec = ChooseWinnerSpec(
-            translations=list(map(plan.evaluations.translation, direct)),
-            corpora=[plan.corpora.with_sections(own.corpus) for own in direct],
-            line_scores=[
-                plan.metrics.line_scores(metric, own, None, where) for _, own in tried if not direct
-            ],
+            translations=list(map(self.evaluations.translation, direct)),
+            corpora=[self.corpora.with_sections(evaluation.corpus) for evaluation in direct],
+            line_scores=[self.metrics.line_scores(metric, run, None, where) for run in by_line],
             owners=[number for number, _ in tried],
             metric=metric if direct else "value",
-            lower_is_better=plan.metrics.lower_is_better(metric),
+            lower_is_better=self.metrics.lower_is_better(metric),
             lang=first.langs[1],
         )
         return self.add(winner, spec)
 
     def chosen(self, winner: str) -> str | None:
         """The candidate that has won, if the sweep has run."""
-        if not (choice := self.choice(winner)).manifest.exists():
+        choice = self.choice(winner)
+        if not choice.manifest.exists():
             return None
-        return self.plan.variants.contests[winner].candidates[int(choice.result()["winner"])]
-
-    def model(self, winner: System) -> TakeModelSpec:
-        """What builds on it is planned before the choice, and so must fit every candidate."""
-        candidates, where = (
-            self.candidates(winner.name),
-            self.plan.variants.contests[winner.name].where,
-        )
-        if not self.are_alike(winner.name):
-            raise UserError(
-                f"{where}: its systems differ in their corpora, vocabulary, architecture or tags, "
-                f"so nothing can be built on '{winner.name}'. Name the winning row's system."
-            )
-        return TakeModelSpec(
-            choice=self.choice(winner.name),
-            candidates=list(map(self.plan.models.model, candidates)),
-            langs=winner.langs,
-            family=winner.family,
-        )
-
-    def are_alike(self, winner: str) -> bool:
-        of = self.plan.vocabularies.of
-        first, *others = ((of(s), s.architecture, s.tags, s.train) for s in self.candidates(winner))
-        return all(own == first for own in others)
-
-    def translation(self, evaluation: Evaluation) -> Artefact[TakeTranslationSpec]:
-        winner = evaluation.system.name
-        each = (replace(evaluation, system=own) for own in self.candidates(winner))
-        translations = list(map(self.plan.evaluations.translation, each))
-        spec = TakeTranslationSpec(choice=self.choice(winner), candidates=translations)
-        return self.add(evaluation.folder_name, spec)
+        return self.config.variants.contests[winner].candidates[int(choice.result()["winner"])]

@@ -58,7 +58,8 @@ def _input_changes(role: str, new: list[Input], old: list[Input]) -> Iterator[st
     as_role = f" as a {role} set" if role in ("dev", "protected") else ""
     gone = [source for source in old if source.key not in new_keys]
     for source in (source for source in new if source.key not in old_keys):
-        if not (artefact := artefact_of(source)):
+        artefact = artefact_of(source)
+        if not artefact:
             gone = list(filter(artefact_of, gone))
             yield f"{_name(source)} has changed"
             continue
@@ -74,7 +75,8 @@ def _input_changes(role: str, new: list[Input], old: list[Input]) -> Iterator[st
 
 def _name(source: Input) -> str:
     """From the folder, as an earlier artefact may have been pruned."""
-    if artefact := artefact_of(source):
+    artefact = artefact_of(source)
+    if artefact:
         return artefact.first_name
     assert isinstance(source, RawFile)
     return str(source.path)

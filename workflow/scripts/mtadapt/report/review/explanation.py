@@ -18,18 +18,20 @@ _OF_OTHER_KINDS = {"members", "outputs", "checkpoint", "trusted", "pretrained", 
 
 
 def explanation(plan: Plan, name: str) -> list[Json]:
+    """List each setting of a system, with its value and the place that it comes from."""
     system = plan.systems.get(name, "explain")
     settings = dict(_settings(plan, system).flat())
     if isinstance(system, System):
         for path, value in _in_effect(plan, system).items():
+            stated = settings.get(path)
             if value is None:
                 settings.pop(path, None)
-            elif (own := settings.get(path)) and _as_yaml(own.value) != _as_yaml(value):
-                as_stated = f", as {_as_yaml(own.value)}" if own.value else ""
-                settings[path] = Setting(value, own.origin + as_stated)
+            elif stated and _as_yaml(stated.value) != _as_yaml(value):
+                as_stated = f", as {_as_yaml(stated.value)}" if stated.value else ""
+                settings[path] = Setting(value, stated.origin + as_stated)
     return [
-        {"setting": path, "value": _as_yaml(own.value), "from": own.origin}
-        for path, own in settings.items()
+        {"setting": path, "value": _as_yaml(setting.value), "from": setting.origin}
+        for path, setting in settings.items()
     ]
 
 
@@ -38,12 +40,12 @@ def _in_effect(plan: Plan, system: System) -> Json:
     found: Json = {"train": None if system.adapt else system.train, "dev": system.dev}
     retrievers = system.retrievers
     by_key = {"priming": retrievers.priming, "adapt": retrievers.adapting}
-    for key, own in (by_key | {"decode": retrievers.decoding}).items():
-        found[f"{key}.retriever"] = own and own.method
-        found[f"{key}.encoder"] = own and own.encoder
-        found[f"{key}.store"] = own and plan.catalogue.expand(own.datastore, own.where)
+    for key, used in (by_key | {"decode": retrievers.decoding}).items():
+        found[f"{key}.retriever"] = used and used.method
+        found[f"{key}.encoder"] = used and used.encoder
+        found[f"{key}.store"] = used and plan.catalogue.expand(used.datastore, used.where)
     found["decode.primed"] = system.priming and bool(retrievers.decoding)
-    baseline = system.priming and plan.priming.baseline_of(system)
+    baseline = plan.priming.baseline_of(system)
     found["priming.baseline"] = baseline and baseline.name
     found["epochs_of"] = system.epochs_of or None
     if not retrievers.decoding:
@@ -60,9 +62,9 @@ def _in_effect(plan: Plan, system: System) -> Json:
 def _settings(plan: Plan, system: System | Ensemble | OutsideSystem) -> Traced:
     recipes, direction = plan.systems.recipes, "-".join(system.langs)
     if isinstance(system, Ensemble):
-        own, first = recipes.copied(system.name), system.members[0]
+        copied, first = recipes.copied(system.name), system.members[0]
         decode = Traced(decode=_settings(plan, first)["decode"])
-        stated = Traced.merged(decode, own.by_studies, own.by_user)
+        stated = Traced.merged(decode, copied.by_studies, copied.by_user)
         values: Json = {
             "members": [member.name for member in system.members],
             "direction": direction,
@@ -76,7 +78,7 @@ def _settings(plan: Plan, system: System | Ensemble | OutsideSystem) -> Traced:
     values = recipes.complete(system.name).model_dump(by_alias=True) | {"direction": direction}
     shown = values.keys() - _OF_OTHER_KINDS
     if not system.is_trained_here:
-        shown = set(CHECKPOINT_KEYS if system.checkpoint else PRETRAINED_KEYS)
+        shown = set(PRETRAINED_KEYS if system.pretrained else CHECKPOINT_KEYS)
     settings = _with_origins({key: values[key] for key in values if key in shown}, stated)
     if system.is_trained_here:
         settings.update(_of_training(plan, system, stated))
@@ -113,7 +115,8 @@ def _of_first_ancestor(plan: Plan, system: System) -> Iterator[tuple[str, Traced
         yield f"architectures.{name}", _with_origins(system.architecture.in_effect(), sizes)
     else:
         yield "architecture", Setting(None, f"the checkpoint of {first.name}")
-    if "dictionary" in (subwords := layers.vocabulary(first.vocabulary)):
+    subwords = layers.vocabulary(first.vocabulary)
+    if "dictionary" in subwords:
         subwords = subwords.without(Traced.of(_dump(SubwordRecipe()), DEFAULT))
     else:
         learnt = VocabularyRecipe(**subwords.plain())
@@ -130,8 +133,8 @@ def _with_origins(values: Json, stated: Traced, otherwise: str = DEFAULT) -> Tra
         if isinstance(value, dict) and value:
             found[name] = _with_origins(value, stated.part(name), otherwise)
         else:
-            own = stated.get(name)
-            found[name] = Setting(value, own.origin if isinstance(own, Setting) else otherwise)
+            given = stated.get(name)
+            found[name] = Setting(value, given.origin if isinstance(given, Setting) else otherwise)
     return found
 
 

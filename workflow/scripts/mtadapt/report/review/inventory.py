@@ -35,12 +35,12 @@ def take_inventory(
 ) -> list[Stored]:
     stored = plan.store.on_disk()
     # A job of another config may be queued or running, and needs its inputs too.
-    active = [each for each in stored if each.key in queued_keys or locks.is_busy(each.folder)]
+    active = [job for job in stored if job.key in queued_keys or locks.is_busy(job.folder)]
     # Until the next run, a folder of an earlier release may stand in for one that is due.
-    due = [each for each in plan.store if each.spec.is_reusable and not each.manifest.exists()]
+    due = [job for job in plan.store if job.spec.is_reusable and not job.manifest.exists()]
     stand_ins = set(map(plan.store.stand_in, due)).difference(due)
     used = {*defined_keys, *_keys_behind([*active, *stand_ins])}
-    return [Stored(each, each.key in used, bool(plan.store.damage(each))) for each in stored]
+    return [Stored(job, job.key in used, bool(plan.store.damage(job))) for job in stored]
 
 
 def unused_models(plan: Plan, inventory: Iterable[Stored]) -> list[Stored]:
@@ -95,7 +95,7 @@ def describe_run(stored: Stored) -> Json:
         return {"run": run.folder.name, "state": "last copy", "used": used, "size": taken}
     if not readable_manifest(run.folder / SPEC):
         return {"run": run.folder.name, "state": f"no {SPEC}", "used": used, "size": taken}
-    spec, size = run.spec, run.spec.architecture
+    spec, size, relative_lr = run.spec, run.spec.architecture, run.spec.training.relative_lr
     state = "paused" if (run.folder / PROGRESS).exists() else "not started"
     if locks.is_busy(run.folder):
         state = "running"
@@ -112,7 +112,7 @@ def describe_run(stored: Stored) -> Json:
         "budget": spec.budget,
         "direction": "-".join(spec.langs),
         "model": size and f"{size.encoder_layers}+{size.decoder_layers}x{size.width}",
-        "lr": f"{rate} (relative)" if (rate := spec.training.relative_lr) else spec.training.lr,
+        "lr": f"{relative_lr} (relative)" if relative_lr else spec.training.lr,
         "max_updates": spec.training.max_updates,
         "seed": spec.training.seed,
         "parent": spec.parent.artefact.folder.name if spec.parent else "",

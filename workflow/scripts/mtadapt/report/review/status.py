@@ -39,10 +39,12 @@ def what_remains(plan: Plan, target: str) -> str:
         files[plan.results / name] = found.file
         pending += [other for other in found.companions if other not in pending]
     behind = with_upstream(file.artefact for file in files.values())
-    if damaged := [path for artefact in behind for path in plan.store.damage(artefact)]:
+    damaged = [path for artefact in behind for path in plan.store.damage(artefact)]
+    if damaged:
         more = f" and {len(damaged) - 1} more" if damaged[1:] else ""
         return f"rests on damaged or missing files: {damaged[0]}{more}. A run makes them again."
-    if due := Counter(artefact.stage.name for artefact in behind if not artefact.manifest.exists()):
+    due = Counter(artefact.stage.name for artefact in behind if not artefact.manifest.exists())
+    if due:
         return f"still needs these jobs: {', '.join(f'{stage} {n}' for stage, n in due.items())}."
     if not all(points_at(link, file.path) for link, file in files.items()):
         return "is out of date, but its results are stored. Run Snakemake to link them."
@@ -50,7 +52,8 @@ def what_remains(plan: Plan, target: str) -> str:
 
 
 def _status(plan: Plan, name: str, model: Artefact[Spec], queued: Mapping[str, str]) -> Json:
-    if (damaged := plan.store.damage(model)) and not locks.is_busy(model.folder):
+    damaged = plan.store.damage(model)
+    if damaged and not locks.is_busy(model.folder):
         return _row("damaged", "", "", None, ", ".join(path.name for path in damaged))
     if not model.manifest.exists():
         model = plan.store.equivalent(model) or model
@@ -63,9 +66,11 @@ def _status(plan: Plan, name: str, model: Artefact[Spec], queued: Mapping[str, s
         reason = "this release cleans text anew; the model is kept if its text stays the same"
     running = locks.is_busy(model.folder)
     state = "running" if running else "queued" if model.key in queued else None
-    if not state and (error := last_error(log_of(model))):
+    error = not state and last_error(log_of(model))
+    if error:
         state, reason = "failed", error.partition("] error: ")[2]
-    if not (progress := readable_manifest(model.folder / PROGRESS)):
+    progress = readable_manifest(model.folder / PROGRESS)
+    if not progress:
         return _row(state or "due", "", "", None, reason)
     updates = f"{progress['step']:,} of {progress['last_step']:,}"
     best = _dev_score(progress, "best")
@@ -73,9 +78,10 @@ def _status(plan: Plan, name: str, model: Artefact[Spec], queued: Mapping[str, s
 
 
 def _dev_score(manifest: Json, prefix: str) -> str:
-    if (loss := manifest.get(f"{prefix}_loss")) is not None:
+    loss, bleu = manifest.get(f"{prefix}_loss"), manifest.get(f"{prefix}_bleu")
+    if loss is not None:
         return f"loss {loss:.2f}"
-    return "" if (bleu := manifest[f"{prefix}_bleu"]) is None else f"{bleu:.2f}"
+    return "" if bleu is None else f"{bleu:.2f}"
 
 
 def _row(state: str, updates: str, score: str, seconds: float | None, why: str) -> Json:
