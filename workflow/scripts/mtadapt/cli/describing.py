@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 def describe(plan: Plan, name: str, like: str | None) -> Description:
     """Text is tagged as the corpus `like` is, by default the system's first dev set."""
-    if plan.winners.is_winner(name):
+    if plan.config.is_winner(name):
         if not (chosen := plan.winners.chosen(name)):
             table = next(table for table, own in plan.variants.winners.items() if own == name)
             raise UserError(

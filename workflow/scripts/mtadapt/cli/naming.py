@@ -22,7 +22,7 @@ def names_a_system(arguments: Namespace) -> bool:
             plan = plan_of(config)
         except UserError:
             return arguments.system in (config.get("systems") or ())
-    return arguments.system in plan.systems.owners or plan.winners.is_winner(arguments.system)
+    return arguments.system in plan.systems.owners or plan.config.is_winner(arguments.system)
 
 
 def describe_named(arguments: Namespace) -> Description:

@@ -113,7 +113,7 @@ class BacktranslateSpec(CorpusSpec, ShardSpec):
 
 
 class DecodeSpec(Spec):
-    stage = Stage("decode", "translation.json", "models.translation.decode", version=3)
+    stage = Stage("decode", "translation.json", "models.translation.decode", version=2)
     cost = Cost("corpus", 6000, 0, 3000)
     is_reusable = True
     models: Sequence[ModelInput] = stored_as("model")
@@ -126,8 +126,10 @@ class DecodeSpec(Spec):
     tagging: Tagging
     section: str | None
     """The section tag to put on every line, instead of its own."""
-    headings: dict[str, str] = {}
+    headings: Context[dict[str, str]] = {}
     """Sections by heading key. A known heading before a colon is translated by itself."""
+    added_headings: OffIfEmpty[dict[str, str]] = {}
+    """Those that the config adds. They stand for `headings` in the key."""
     decoding: Annotated[Decoding, _IN_EFFECT] = stored_as("search")
     priming: PrimeSettings | None
     glossary: File | None = None

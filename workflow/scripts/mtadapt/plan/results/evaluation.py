@@ -113,6 +113,7 @@ class EvaluationPlanner(Planner):
             tagging=tagging,
             section=evaluation.section if tagging.sections else None,
             headings=self.sources.sections_by_heading(system.langs),
+            added_headings=dict(self.layers.user.headings),
             decoding=system.decode.decoding(),
             priming=retriever and self.retrieval.priming(primed, retriever, min_sim),
             glossary=self.glossary(system),
