@@ -58,31 +58,32 @@ def terms(export: Path, mirror: Path, lines: int | None) -> None:
     )
     wanted = [
         [
-            Term(_plain(source, "en"), tuple(_plain(own, "fr") for own in forms.split("|")))
+            Term(_plain(source, "en"), tuple(_plain(form, "fr") for form in forms.split("|")))
             for source, forms in _TERM.findall(line)
         ]
         for line in marked
     ]
     allowed: dict[str, dict[str, None]] = defaultdict(dict)
-    for term in (term for own in wanted for term in own):
+    for term in (term for terms_of_line in wanted for term in terms_of_line):
         allowed[term.source.lower()] |= dict.fromkeys(term.forms)
     text = "\n".join(_plain(line, "en") for line in marked)
     with tempfile.TemporaryDirectory() as scratch:
         rows = (f"{source}\t{'|'.join(forms)}\n" for source, forms in allowed.items())
-        (path := Path(scratch, "terms.tsv")).write_text("".join(["en\tfr\n", *rows]))
+        path = Path(scratch, "terms.tsv")
+        path.write_text("".join(["en\tfr\n", *rows]))
         for glossary in (None, path):
             start = time.monotonic()
             outputs = mtadapt.load(export, glossary=glossary).translate(text, "lines").split("\n")
             used = sum(
-                min(own.count(term), len(list(uses(term, output))))
-                for own, output in zip(wanted, outputs, strict=True)
-                for term in set(own)
+                min(terms_of_line.count(term), len(list(uses(term, output))))
+                for terms_of_line, output in zip(wanted, outputs, strict=True)
+                for term in set(terms_of_line)
             )
             total = sum(map(len, wanted))
             print(
                 f"{'with' if glossary else 'without'} the glossary of {len(allowed)}: {used} of "
                 f"{total} terms ({used / total:.1%}), "
-                f"BLEU {_bleu(outputs, [_plain(own, 'fr') for own in references]):.2f}, "
+                f"BLEU {_bleu(outputs, [_plain(reference, 'fr') for reference in references]):.2f}, "
                 f"{time.monotonic() - start:.0f} s",
                 flush=True,
             )
@@ -98,7 +99,7 @@ def _text(element: Element) -> str:
 
 
 def _ids(element: Element) -> list[str]:
-    return [own.get("id", "") for own in element.iter("g")]
+    return [span.get("id", "") for span in element.iter("g")]
 
 
 def _bleu(outputs: list[str], references: list[str]) -> float:
@@ -112,5 +113,5 @@ if __name__ == "__main__":
     parser.add_argument("--only", choices=["tags", "terms"])
     parser.add_argument("--lines", type=int)
     arguments = parser.parse_args()
-    for measure in (own for own in (tags, terms) if arguments.only in (None, own.__name__)):
+    for measure in (test for test in (tags, terms) if arguments.only in (None, test.__name__)):
         measure(arguments.export, arguments.mirror, arguments.lines)

@@ -32,7 +32,8 @@ def cold_rows(setup: Setup) -> Iterator[Row]:
         files, project = inputs.published_files(model, setup), setup.scratch / model.name
         inputs.bundle_of(model, setup)
         _configure(project, inputs.config_of(model, setup, {"pathvars": {"results": str(RESULTS)}}))
-        (text := setup.scratch / "sentence.txt").write_text(f"{SENTENCE}\n")
+        text = setup.scratch / "sentence.txt"
+        text.write_text(f"{SENTENCE}\n")
         ours, theirs = [], []
         for _ in range(setup.rounds):
             ours.append(run(*MTADAPT, "translate", "parent", text, "--threads=1", cwd=project))
@@ -48,20 +49,25 @@ def _adapting(model: Model, setup: Setup) -> Row:
     pairs = inputs.training_pairs(model, setup, SCALE * model.pairs)
     held = inputs.dev_pairs(model, setup, DEV_PAIRS + SCALE * model.lines)
     texts = {"train": pairs, "dev": held[:DEV_PAIRS], "test": held[DEV_PAIRS:]}
-    train, dev, test = (inputs.written(own, setup.scratch / name) for name, own in texts.items())
-    own = {
+    train, dev, test = (
+        inputs.written(pairs, setup.scratch / name) for name, pairs in texts.items()
+    )
+    scoring = {
         "corpora": {"test": {"path": test, "role": "test"}},
         "systems": {"parent": {"pretrained": str(files)}},
     }
     ours, theirs, scores = [], [], []
     for seed in range(1, setup.rounds + 1):
-        _configure(project, inputs.config_of(model, setup, recipe("full", train, dev, seed), own))
+        _configure(
+            project, inputs.config_of(model, setup, recipe("full", train, dev, seed), scoring)
+        )
         ours.append(
             run(*MTADAPT, "run", "results/scores/child/test.json", "--cores=1", cwd=project)
         )
         updates = read_manifest(project / "results/models/child/bundle.json")["updates"]
         settings = peer_settings("full", len(pairs), updates, setup)._replace(seed=seed)
-        (stated := project / "settings.json").write_text(json.dumps(settings._asdict()))
+        stated = project / "settings.json"
+        stated.write_text(json.dumps(settings._asdict()))
         theirs.append(run(*PEER, "adapt", files, stated, *(setup.scratch / name for name in texts)))
         score = read_manifest(project / "results/scores/child/test.json")["bleu"]
         scores.append((score, float(theirs[-1].output.split()[-1])))
@@ -83,7 +89,7 @@ def _configure(project: Path, config: object) -> None:
 def _row(
     stage: str, ours: Sequence[Run], theirs: Sequence[Run], target: float, agrees: bool, more: str
 ) -> Row:
-    ratios = [peer.seconds / own.seconds for own, peer in zip(ours, theirs, strict=True)]
-    mine, peers = (median(own.seconds for own in side) for side in (ours, theirs))
+    ratios = [peer.seconds / run.seconds for run, peer in zip(ours, theirs, strict=True)]
+    mine, peers = (median(run.seconds for run in side) for side in (ours, theirs))
     details = f"{mine:.1f} s against {peers:.1f} s{more}"
     return row(stage, ratios, target, ours[-1].megabytes, agrees, details, theirs[-1].megabytes)

@@ -1,16 +1,20 @@
 """What an export holds and says, and an export that breaks off."""
 
 import os
+import re
 import resource
 import signal
 
 import openpyxl
 import pytest
+import requests
 
 import mtadapt
+from exported_models import serving
 from forked import run_mtadapt
 from mtadapt.errors import UserError
-from mtadapt.exporting import runnable as export
+from mtadapt.exporting import runnable
+from mtadapt.installation import PACKAGE
 from mtadapt.translator.terms.glossary import Glossary
 from projects import Project
 from tiny_pretrained import save_tiny
@@ -58,6 +62,27 @@ def test_it_holds_only_what_translating_needs_and_says_what(built, tmp_path):
     assert mtadapt.load(tmp_path).translate(source, "lines") == target
 
 
+def test_it_translates_and_serves_with_its_own_code_alone(built, tmp_path):
+    export = Project(tmp_path / "export")
+    built.export("primed", export.folder)
+    for left_out in ("plan", "training/loop.py", "corpora/cleaning", "exporting", "cli/naming.py"):
+        assert (PACKAGE / left_out).exists() and not (export / "mtadapt" / left_out).exists()
+    assert "langcodes[data]==" in (export / "requirements.txt").read_text()
+    # A config that lies about must not make it look for a project.
+    export.write("config.yaml", "data: none\n")
+    export.write("text.md", "The *dose* is %s.\n")
+    export.write("out.md", "An earlier output")
+    command = ("-X", "importtime", "-m", "mtadapt", "translate", ".", "text.md", "-o", "out.md")
+    imported = export.python(*command)
+    assert not re.search(r"\| +(torch|snakemake)$", imported, re.MULTILINE)
+    with serving(export.folder, tmp_path / "log") as address:
+        fields, files = {"source": "en", "target": "fr"}, {"file": ("a.md", "The *dose* is %s.\n")}
+        answer = requests.post(f"{address}/translate_file", fields, files=files, timeout=200)
+        served = requests.get(answer.json()["translatedFileUrl"], timeout=200).content.decode()
+    assert "%s" in served and served == (export / "out.md").read_text()
+    assert "need mtadapt itself installed" in export.mtadapt("status", fails=True)
+
+
 def test_a_system_that_never_primes_gives_no_sentence_away(built, tmp_path):
     threshold = built.build("thresholds/choosy.tsv").with_name("threshold.json")
     assert built.json(threshold)["min_sim"] is None
@@ -77,7 +102,7 @@ def test_it_holds_no_path_of_the_users(project, tmp_path, options):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_killed_export_is_no_obstacle(built, tmp_path, monkeypatch, number):
     with monkeypatch.context() as patch:
-        patch.setattr(export, "write_manifest", lambda *_: os.kill(os.getpid(), number))
+        patch.setattr(runnable, "write_manifest", lambda *_: os.kill(os.getpid(), number))
         run_mtadapt(built, "export", "mine", tmp_path, fails=True)
     assert any(tmp_path.iterdir()) == (number == signal.SIGKILL)
     run_mtadapt(built, "export", "mine", tmp_path)

@@ -63,9 +63,10 @@ def translated(translator, content, name):
 
 def targets(xliff):
     found = (
-        etree.tostring(own, encoding=str) for own in etree.XML(xliff.encode()).iter("{*}target")
+        etree.tostring(target, encoding=str)
+        for target in etree.XML(xliff.encode()).iter("{*}target")
     )
-    return [re.sub(r"^<[^>]*>|</target>\s*$", "", own) for own in found]
+    return [re.sub(r"^<[^>]*>|</target>\s*$", "", target) for target in found]
 
 
 def test_xliff_1_gets_marked_targets_where_it_has_none(t5):
@@ -122,7 +123,7 @@ def test_markdown_keeps_its_structure_code_and_addresses(t5):
 
 def test_subtitles_keep_their_times_styles_and_lines(t5):
     result = translated(t5, SRT, "a.srt")
-    before, after = (list(srt.parse(own)) for own in (SRT, result))
+    before, after = (list(srt.parse(subtitles)) for subtitles in (SRT, result))
     assert [(c.start, c.end) for c in after] == [(c.start, c.end) for c in before]
     assert "<i>rouge</i>" in after[0].content and after[0].content.count("\n") == 1
     assert after[1].content.startswith("{\\an8}- ") and "\n- Bonne nuit" in after[1].content
@@ -136,7 +137,8 @@ def test_a_line_break_does_not_push_a_span_off_its_words(t5):
 
 
 def test_a_memory_match_is_not_marked_as_a_machines(t5_export, tmp_path):
-    (memory := tmp_path / "memory.tsv").write_text("Good night.\tDormez bien.\n")
+    memory = tmp_path / "memory.tsv"
+    memory.write_text("Good night.\tDormez bien.\n")
     translator, texts = (
         mtadapt.load(t5_export, memory=memory),
         ("Good night.", "Good night. Hello."),
@@ -157,7 +159,8 @@ def leaflet():
     paragraph.add_run(" car is ")
     paragraph.add_run("fast.\tGood night.")
     document.add_table(1, 2, "Table Grid").cell(0, 1).text = "Daily dose"
-    document.save(content := io.BytesIO())
+    content = io.BytesIO()
+    document.save(content)
     return content.getvalue()
 
 
@@ -184,9 +187,9 @@ def test_a_catalogue_passes_msgfmt_whatever_the_model_writes(babbler):
         entry.msgstr_plural = dict.fromkeys(entry.msgstr_plural, "")
         entry.flags, entry.msgstr = ["c-format"] * bool(re.search(r"%[sd]", entry.msgid)), ""
     result = polib.pofile(translated(babbler, str(catalogue), "a.po"))
-    assert result[0] == catalogue[0] and all(own.fuzzy for own in result[1:])
+    assert result[0] == catalogue[0] and all(entry.fuzzy for entry in result[1:])
     assert passes_msgfmt(str(result))
-    next(own for own in result if "c-format" in own.flags).msgstr = "sans"
+    next(entry for entry in result if "c-format" in entry.flags).msgstr = "sans"
     assert not passes_msgfmt(str(result))
 
 
@@ -214,7 +217,8 @@ def test_a_template_gets_its_plurals_placeholders_and_line_ends(t5):
     ],
 )
 def test_text_stays_text(babbler_export, tmp_path, name, text, written):
-    (memory := tmp_path / "memory.tsv").write_text("Hello\t<script>*x* & [a](b) -->\n")
+    memory = tmp_path / "memory.tsv"
+    memory.write_text("Hello\t<script>*x* & [a](b) -->\n")
     assert written in translated(mtadapt.load(babbler_export, memory=memory), text, name)
 
 

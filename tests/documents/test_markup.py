@@ -29,7 +29,7 @@ TREES = st.recursive(
 
 
 def parents(element):
-    return {own.get("id"): own.getparent().get("id") for own in element.iterdescendants()}
+    return {code.get("id"): code.getparent().get("id") for code in element.iterdescendants()}
 
 
 @given(TREES)
@@ -42,8 +42,10 @@ def test_xliff_keeps_every_code_under_its_parent(babbler, tree):
     assert parents(target) == parents(source) and len(list(target.iter())) == len(
         list(source.iter())
     )
-    before, after = ("".join(own.itertext()) for own in (source, target))
-    assert [after.count(own) for own in PLACEHOLDERS] == [before.count(own) for own in PLACEHOLDERS]
+    before, after = ("".join(side.itertext()) for side in (source, target))
+    assert [after.count(placeholder) for placeholder in PLACEHOLDERS] == [
+        before.count(placeholder) for placeholder in PLACEHOLDERS
+    ]
     assert re.findall("%[sd]", after) == re.findall("%[sd]", before)
     depths = [0]
     for code in target.iter("bx", "ex"):
@@ -61,7 +63,7 @@ def test_markdown_renders_with_the_same_elements(babbler, parts):
     text = " ".join(parts)
     result = babbler.translate_document(text.encode(), "a.md").content.decode()
     before, after = (
-        Counter(re.findall("<[^>]+>", MarkdownIt().render(own))) for own in (text, result)
+        Counter(re.findall("<[^>]+>", MarkdownIt().render(markdown))) for markdown in (text, result)
     )
     assert after == before
 

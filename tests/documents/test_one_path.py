@@ -27,17 +27,19 @@ WITHOUT_CODES = ["A dog ran. Nobody knows why.", "RESULTS: It rained.", "- A dog
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("one_path")).tiny(
-        training={"max_updates": 30, "validate_every": 30},
+        architectures={"base": {"width": 48, "feed_forward": 48, "decoder_layers": 1}},
+        training={"max_updates": 150, "validate_every": 150, "lr": 0.01},
         systems={
             "mine": {
-                "priming": {"retriever": "fuzzy"},
+                "priming": {"retriever": "fuzzy", "train_min_sim": 0.3},
                 "decode": {"min_sim": 0.6, "glossary": "terms.tsv"},
             }
         },
     )
     project.write("terms.tsv", "dog\tzut\n")
-    longest = sorted(set(project.lines("notes.en")), key=len)[-2:]
-    near_matches = [f"{line[:-1]} {end}." for line, end in zip(longest, ("%s", "dog"), strict=True)]
+    # A weak model's short answer to a long source would be tried again without its prime.
+    first, second = [line for line in project.lines("notes.en") if len(line) < 40][:2]
+    near_matches = [f"{first[:-1]} %s.", f"{second[:-1]} dog."]
     lines = [*near_matches, *WITH_CODES, *WITHOUT_CODES]
     project.write("exam.en", "".join(f"{line}\n" for line in lines))
     project.write("exam.fr", "Une référence.\n" * len(lines))

@@ -61,7 +61,8 @@ def test_a_word_file_keeps_its_exponent(t5):
     paragraph.add_run("10").bold = True
     paragraph.add_run("9").font.superscript = True
     paragraph.add_run(" cells.")
-    document.save(content := io.BytesIO())
+    content = io.BytesIO()
+    document.save(content)
     result = t5.translate_document(content.getvalue(), "a.docx").content
     (paragraph,) = docx.Document(io.BytesIO(result)).paragraphs
     assert "109 cellules" in paragraph.text

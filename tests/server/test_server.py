@@ -32,9 +32,10 @@ def log(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def address(t5_export, log):
-    (memory := log.with_name("memory.tsv")).write_text(f"A picture 1\t{MARKUP}\n")
-    with serving(t5_export, log, "--memory", memory) as own:
-        yield own
+    memory = log.with_name("memory.tsv")
+    memory.write_text(f"A picture 1\t{MARKUP}\n")
+    with serving(t5_export, log, "--memory", memory) as url:
+        yield url
 
 
 def post(address, route="translate", **options):
@@ -44,7 +45,7 @@ def post(address, route="translate", **options):
 def test_a_published_client_works_unchanged(address):
     client = LibreTranslateAPI(address)
     assert client.translate("The red car.", "en", "fr") == "La voiture rouge."
-    assert [own["name"] for own in client.languages()] == ["English", "French"]
+    assert [language["name"] for language in client.languages()] == ["English", "French"]
     assert client.detect("The red car.")[0]["language"] == "en"
 
 
@@ -84,14 +85,14 @@ def test_waiting_requests_share_a_batch_and_a_failure_stays_its_own():
     def translate(sentences):
         gate.wait()
         batches.append(sentences)
-        return [10 // own for own in sentences]
+        return [10 // divisor for divisor in sentences]
 
     batcher = Batcher(translate)
     with ThreadPoolExecutor(4) as clients:
-        results = [clients.submit(batcher.translate, [own]) for own in (1, 2, 0, 5)]
-        wait_until(lambda: all(own.running() for own in results))
+        results = [clients.submit(batcher.translate, [divisor]) for divisor in (1, 2, 0, 5)]
+        wait_until(lambda: all(result.running() for result in results))
         gate.set()
-    assert [own.result() for own in results if not own.exception()] == [[10], [5], [2]]
+    assert [result.result() for result in results if not result.exception()] == [[10], [5], [2]]
     assert max(map(len, batches)) > 1
 
 
@@ -196,7 +197,8 @@ def test_scripts_are_told_apart_also_in_libretranslates_codes(lang, taken, refus
 
 def test_the_page_translates_text_and_files_on_a_phone(address, tmp_path):
     def translated(text):
-        (box := page.find_element(By.ID, "source")).clear()
+        box = page.find_element(By.ID, "source")
+        box.clear()
         box.send_keys(text)
         page.find_element(By.ID, "translate").click()
         return wait_until(lambda: page.find_element(By.ID, "target").get_property("value"), 60)

@@ -36,13 +36,13 @@ REFUSED = {
 
 
 def sources(glossary, text):
-    return [own.term.source for own in glossary.find(text)]
+    return [found.term.source for found in glossary.find(text)]
 
 
 @pytest.mark.parametrize("name", SAVED)
 def test_a_glossary_is_read_as_people_save_it(tmp_path, name):
     (tmp_path / name).write_bytes(SAVED[name].encode())
-    assert [own.term.forms for own in Glossary.read(tmp_path / name, LANGS).find("a car")] == [
+    assert [found.term.forms for found in Glossary.read(tmp_path / name, LANGS).find("a car")] == [
         ("bagnole",)
     ]
 
@@ -72,14 +72,15 @@ def test_a_bad_glossary_is_refused(tmp_path, message):
 
 def test_terms_match_whole_words_in_any_case_with_the_longest_first():
     terms = ("blood", "high blood", "blood pressure cuff", "C++", "血压")
-    glossary = Glossary(Entry(own, "x", 1) for own in terms)
+    glossary = Glossary(Entry(term, "x", 1) for term in terms)
     assert sources(glossary, "High BLOOD  pressure cuff, bloody c++ blood 高血压") == [
         *("blood pressure cuff", "C++", "blood", "血压")
     ]
 
 
 def test_a_translation_takes_the_terms_and_keeps_its_tags(t5_export, tmp_path):
-    (path := tmp_path / "a.tsv").write_text("car\tbagnole|bagnoles\ndoctor\ttoubib\n")
+    path = tmp_path / "a.tsv"
+    path.write_text("car\tbagnole|bagnoles\ndoctor\ttoubib\n")
     result = mtadapt.load(t5_export, glossary=path).translate_document(
         b"The <b>doctor</b> bought a new car in {city}.", "a.html"
     )

@@ -4,6 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mtadapt.device import Device
+
 if TYPE_CHECKING:
     from mtadapt.documents.document_translator import DocumentTranslator
 
@@ -15,9 +17,13 @@ def load(
     glossary: str | PathLike[str] | None = None,
     memory: str | PathLike[str] | None = None,
 ) -> "DocumentTranslator":
-    """Open a folder that `mtadapt export` wrote, with any glossary and translation memory."""
+    """Open a folder that `mtadapt export` wrote, with any glossary and translation memory.
+
+    The caller's process is left as it is: its allocator, its environment and torch's settings.
+    """
+    # Every job imports this package, and few of them translate.
     from mtadapt.documents.document_translator import DocumentTranslator  # noqa: PLC0415
     from mtadapt.translator.description import Description  # noqa: PLC0415
 
-    description = Description.of_export(folder)
-    return DocumentTranslator(description, Path(folder).resolve(), threads, gpus, glossary, memory)
+    description, device = Description.of_export(folder), Device(gpus=gpus, threads=threads)
+    return DocumentTranslator(description, Path(folder).resolve(), device, glossary, memory)

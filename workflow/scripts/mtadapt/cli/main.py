@@ -154,14 +154,14 @@ def _parser() -> argparse.ArgumentParser:
     graph.add_argument("targets", nargs="*", help="default: every table")
     graph.add_argument("--output", "-o", required=True, help=".svg, .pdf, .png or .dot")
 
-    add("runs", "review.runs", "list the stored training runs", True)
+    add("runs", "upkeep.runs", "list the stored training runs", True)
 
-    add("verify", "review.verify", "check every stored file against its checksum", True)
+    add("verify", "upkeep.verify", "check every stored file against its checksum", True)
 
     doctor = add("doctor", "doctor.doctor", "check this machine and the site's profile", True)
     doctor.add_argument("--submit", action="store_true", help="send each partition a tiny job")
 
-    prune = add("prune", "review.prune", "list or delete what the config no longer uses", True)
+    prune = add("prune", "upkeep.prune", "list or delete what the config no longer uses", True)
     prune.add_argument("runs", nargs="*", help="only these runs; no other model is ever deleted")
     prune.add_argument("--delete", action="store_true", help="really delete")
 

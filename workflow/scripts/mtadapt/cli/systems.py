@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtadapt.cli.outputs import InputFile
-from mtadapt.decoding.ctranslate2_engine import visible_gpus
+from mtadapt.device import Device, count_gpus, tune_process
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
 from mtadapt.installation import IS_IN_AN_EXPORT
@@ -47,10 +47,11 @@ class NamedSystem:
 
     def open(self) -> DocumentTranslator:
         arguments = self._arguments
-        gpus = 0 if arguments.cpu else min(visible_gpus(), 1)
+        gpus = 0 if arguments.cpu else min(count_gpus(), 1)
         threads = arguments.threads or len(os.sched_getaffinity(0))
+        device = tune_process(Device(gpus=gpus, threads=threads))
         return DocumentTranslator(
-            self.description, self.base, threads, gpus, arguments.glossary, arguments.memory
+            self.description, self.base, device, arguments.glossary, arguments.memory
         )
 
 

@@ -10,6 +10,7 @@ from textwrap import shorten
 from typing import NamedTuple, Self, get_args
 
 from mtadapt.corpora.corpus import Corpus
+from mtadapt.device import Device
 from mtadapt.documents.formats import names
 from mtadapt.documents.layout import Cutter, Layout, unwrapped, wrapped_like
 from mtadapt.documents.passages import Cut, sentences_among, translate_passages
@@ -50,8 +51,7 @@ class DocumentTranslator:
         self,
         description: Description,
         base: Path,
-        threads: int = 1,
-        gpus: int = 0,
+        device: Device,
         glossary: File | None = None,
         memory: File | None = None,
     ) -> None:
@@ -63,12 +63,12 @@ class DocumentTranslator:
         bundles = [base / folder for folder in description.models]
         decoding = description.decode.decoding()
         translator = open_translator(
-            bundles, decoding, threads, gpus, description.fast_path, tries_again=True
+            bundles, decoding, device.threads, device.gpus, description.fast_path, tries_again=True
         )
         stored = (Corpus(base / folder).segments(self.langs) for folder in description.memory)
         pairs = (segment.texts for segment in chain.from_iterable(stored))
         self._memory = Memory(chain(pairs, (entry[:2] for entry in entries)))
-        primer = Primer(description, base, translator.framing, threads, entries)
+        primer = Primer(description, base, translator.framing, device, entries)
         self.translate_sentences: TranslateSentences = SentenceTranslator(
             translator, description.tagging, terms, self._memory, primer.primed
         ).translate

@@ -32,7 +32,8 @@ def require_empty(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise UserError(f"{folder} is a file. Name a new folder.")
-    if names := sorted(path.name for path in folder.iterdir() if path.name != _SCRATCH):
+    names = sorted(path.name for path in folder.iterdir() if path.name != _SCRATCH)
+    if names:
         raise UserError(
             f"{folder} exists and is not empty: it holds {names[0]}. Name a new folder."
         )

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 from string import Template
+from typing import cast
 
 from mtadapt.encoding.tags import TagScheme
 from mtadapt.errors import UserError
 from mtadapt.exporting.folder import LEARNT_TEXT, contents_in_words, filling, public_name
-from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.models.bundle import MANIFEST, Bundle
+from mtadapt.models.protocols import ExportsToTransformers
 from mtadapt.store.files import read_manifest, write_lines
 from mtadapt.translator.description import Description
 
@@ -40,19 +41,20 @@ $contents""")
 def write_plain_export(description: Description, destination: Path) -> str:
     """Write the folder, and return what it holds, in words."""
     bundle, *others = (Bundle.open(Path(folder)) for folder in description.models)
-    reasons = {
-        "does not descend from a `pretrained` model": bundle.family_name != PRETRAINED_FAMILY,
+    is_supported = bundle.declaration.exports_to_transformers
+    obstacles = {
+        "does not descend from a `pretrained` model": not is_supported,
         "is an ensemble": others,
         "is primed from a memory": description.priming,
         "has a glossary": description.glossary,
     }
-    for reason in filter(reasons.get, reasons):
-        raise UserError(
-            f"'{description.system}' {reason}, so it cannot be a plain transformers folder. "
-            "Export it without --transformers."
-        )
-    from mtadapt.families.huggingface.plain_folder import write_plain_folder  # noqa: PLC0415
-
+    for obstacle, holds in obstacles.items():
+        if holds:
+            raise UserError(
+                f"'{description.system}' {obstacle}, so it cannot be a plain transformers folder. "
+                "Export it without --transformers."
+            )
+    family = cast(ExportsToTransformers, bundle.family)
     manifest = read_manifest(bundle.folder / MANIFEST)
     names = TagScheme(**manifest.get("tags", {})).names
     tags = {slot: name for slot, name in enumerate(names) if slot in (bundle.slots or ())}
@@ -60,7 +62,7 @@ def write_plain_export(description: Description, destination: Path) -> str:
     beams = {"num_beams": decode.beam, "length_penalty": decode.length_penalty}
     contents = contents_in_words([f"The model. {LEARNT_TEXT}"])
     with filling(destination) as folder:
-        prompt = write_plain_folder(bundle, tags, beams if decode.beam > 1 else {}, folder)
+        prompt = family.write_plain_folder(bundle, tags, beams if decode.beam > 1 else {}, folder)
         lead = prompt + "".join(
             tags.get(slot, "") for slot in description.tagging.slots(description.section)
         )

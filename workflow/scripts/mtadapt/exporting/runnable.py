@@ -1,18 +1,18 @@
 """A folder that translates alone: models, any datastore, and the code that runs them."""
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
 
+from mtadapt.config.families import Declaration
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.symbols import BPE_CODES
 from mtadapt.exporting.folder import LEARNT_TEXT, contents_in_words, filling, public_name
-from mtadapt.installation import PACKAGE, PRETRAINED_FAMILY, versions
+from mtadapt.exporting.runtime import copy_code, requirements
 from mtadapt.models.bundle import MANIFEST, Bundle
-from mtadapt.models.conversion import convert
-from mtadapt.models.protocols import Family
+from mtadapt.models.conversion import convert, spec_of
 from mtadapt.store.files import read_manifest, write_lines, write_manifest
 from mtadapt.store.model_files import FILES
 from mtadapt.translator.bilingual_files import write_tmx
@@ -30,26 +30,6 @@ from mtadapt.translator.terms.glossary import Glossary
 _OF_A_DATASTORE = ("encoded.json", "sections", "ids.*", "lengths.*")
 _OF_AN_INDEX = ("keys.json", "*.npy")
 _GLOSSARY = "glossary.tmx"
-_NOT_NEEDED_CODE = shutil.ignore_patterns(
-    "__pycache__",
-    "workflow",
-    "templates",
-    "plan",
-    "report",
-    "steps",
-    "wiring",
-    "demo",
-    "doctor",
-    "console",
-)
-_ALWAYS = (
-    *("babel", "ctranslate2", "langcodes", "numpy", "pydantic", "regex", "sentence-splitter"),
-    *("rapidfuzz", "sentencepiece", "xxhash"),
-    # For documents, glossaries and memories
-    *("defusedxml", "lxml", "markdown-it-py", "openpyxl", "polib", "srt", "webvtt-py", "xopen"),
-    # For the server
-    *("python-multipart", "starlette", "uvicorn"),
-)
 _FOR_BPE = ("jieba", "sacremoses", "subword-nmt")
 _README = Template("""# $system ($direction)
 
@@ -83,7 +63,8 @@ def write_export(description: Description, destination: Path) -> str:
         for bundle, place in zip(bundles, export.models, strict=True):
             _copy_model(bundle, folder / place, needs_family, bool(description.decode.int8))
         contents = [f"The model{'s' if bundles[1:] else ''}. {LEARNT_TEXT}"]
-        if priming := export.priming:
+        priming = export.priming
+        if priming:
             pairs = sum(EncodedCorpus(Path(part)).lines for part in priming.datastore)
             contents.append(
                 f"The datastore that primes the system: {pairs:,} sentence pairs, which whoever "
@@ -110,9 +91,9 @@ def write_export(description: Description, destination: Path) -> str:
             )
         export.sizes = _sizes(folder, export.folders())
         write_manifest(folder / DESCRIPTION, export.model_dump(by_alias=True))
-        _copy_tree(PACKAGE, folder / CODE, _NOT_NEEDED_CODE)
+        copy_code(folder / CODE)
         in_words = contents_in_words([*contents, "mtadapt's code for translating."])
-        family = bundles[0].family if needs_family else None
+        family = bundles[0].declaration if needs_family else None
         _write_instructions(description, folder, family, in_words)
     return in_words
 
@@ -129,17 +110,14 @@ def _copy_all(
     return list(places)
 
 
-def _copy_tree(
-    source: Path, place: Path, ignore: Callable[[str, list[str]], set[str]] | None = None
-) -> None:
+def _copy_tree(source: Path, place: Path) -> None:
     """`shutil.copytree` would go on after a full disk, and then list every file that failed."""
     place.mkdir(parents=True)
-    names = [path.name for path in source.iterdir()]
-    for name in set(names) - (ignore(str(source), names) if ignore else set()):
-        if (source / name).is_dir():
-            _copy_tree(source / name, place / name, ignore)
+    for path in source.iterdir():
+        if path.is_dir():
+            _copy_tree(path, place / path.name)
         else:
-            shutil.copyfile(source / name, place / name)
+            shutil.copyfile(path, place / path.name)
 
 
 def _copy_text(corpus: Corpus, langs: Sequence[str], place: Path) -> None:
@@ -151,8 +129,8 @@ def _copy_text(corpus: Corpus, langs: Sequence[str], place: Path) -> None:
 def _copy_vocabulary(source: Bundle, place: Path) -> Bundle:
     source.vocabulary.copy_to(place, source.langs)
     manifest = read_manifest(source.folder / MANIFEST)
-    if parent := manifest.get("pretrained"):
-        parent["name"] = public_name(parent)
+    if manifest.get("pretrained"):
+        manifest["pretrained"]["name"] = public_name(manifest["pretrained"])
     write_manifest(place / MANIFEST, manifest)
     return Bundle.open(place)
 
@@ -161,9 +139,8 @@ def _copy_model(source: Bundle, place: Path, needs_family: bool, int8: bool) -> 
     copy = _copy_vocabulary(source, place)
     if source.converted.exists():
         _copy_tree(source.converted, copy.converted)
-    # A pretrained model is too large to hold twice for the sake of a GPU without cuBLAS.
-    if needs_family or source.family_name != PRETRAINED_FAMILY:
-        source.family.copy_weights(source.checkpoint, copy.checkpoint)
+    if needs_family or source.declaration.exports_both_forms:
+        source.copy_weights(copy.checkpoint)
     if int8:
         _copy_int8(source, copy)
 
@@ -172,16 +149,15 @@ def _copy_int8(source: Bundle, copy: Bundle) -> None:
     if source.converted_int8.exists():
         _copy_tree(source.converted_int8, copy.converted_int8)
     elif source.converted.exists():
-        convert(source.load().ctranslate2_spec(), copy.converted_int8, int8=True)
+        convert(spec_of(source.load()), copy.converted_int8, int8=True)
 
 
 def _copy_encoder(source: Bundle, place: Path) -> None:
     copy = _copy_vocabulary(source, place)
     if source.converted.exists():
-        spec = source.load().ctranslate2_spec(encoder_only=True)
-        convert(spec, copy.converted_encoder)
+        convert(spec_of(source.load(), encoder_only=True), copy.converted_encoder)
     else:
-        source.family.copy_weights(source.checkpoint, copy.checkpoint)
+        source.copy_weights(copy.checkpoint)
 
 
 def _sizes(folder: Path, places: Iterable[str]) -> dict[str, int]:
@@ -196,17 +172,14 @@ def _for_retrieval(priming: PrimingDescription) -> list[str]:
 
 
 def _write_instructions(
-    description: Description, folder: Path, family: Family | None, contents: str
+    description: Description, folder: Path, family: Declaration | None, contents: str
 ) -> None:
-    needed = (
-        *_ALWAYS,
+    further = (
         *(_FOR_BPE if any(folder.rglob(BPE_CODES)) else ()),
-        *(family.packages if family else ()),
+        *(family.export_packages if family else ()),
         *(_for_retrieval(description.priming) if description.priming else ()),
     )
-    # A local suffix, as in +cpu, is found on no public index.
-    pins = {name: f"=={version.partition('+')[0]}" for name, version in versions(needed).items()}
-    write_lines(folder / REQUIREMENTS, (name + pins.get(name, "") for name in sorted(needed)))
+    write_lines(folder / REQUIREMENTS, requirements(further))
     install = "pip install -r requirements.txt"
     readme = _README.substitute(
         system=description.system,

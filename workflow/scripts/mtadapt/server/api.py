@@ -39,6 +39,7 @@ _LIBRETRANSLATE_CODES = {"zt": "zh-Hant", "pb": "pt-BR"}
 
 
 def application(translator: Reloading, key: str | None) -> Starlette:
+    """Make the web application, which asks for `key` if there is one."""
     api = _Api(translator, Gate(key))
     routes = [
         *(Route(path, _page) for path in _PAGE),
@@ -78,24 +79,30 @@ class _Api:
                 *(self._translated(text.encode(), "q", format_) for text in texts)
             )
         answer: dict[str, list[Any]] = {
-            "translatedText": [own.content.decode() for own in translations]
+            "translatedText": [translation.content.decode() for translation in translations]
         }
         if fields["source"] == "auto":
             answer["detectedLanguage"] = [self._detected] * len(texts)
         if fields.get("alternatives") not in (None, 0, "0", ""):
             answer["alternatives"] = [[]] * len(texts)
-        if any(own.flags for own in translations):
-            answer["flags"] = [[flag._asdict() for flag in own.flags] for own in translations]
+        if any(translation.flags for translation in translations):
+            answer["flags"] = [
+                [flag._asdict() for flag in translation.flags] for translation in translations
+            ]
         is_list = isinstance(fields["q"], list)
-        return JSONResponse({name: own if is_list else own[0] for name, own in answer.items()})
+        return JSONResponse(
+            {name: values if is_list else values[0] for name, values in answer.items()}
+        )
 
     async def translate_file(self, request: Request) -> Response:
         async with self._gate.admitting(request, has_file=True) as fields:
             self._check_languages(fields)
-            if not isinstance(file := fields.get("file"), UploadFile):
+            file = fields.get("file")
+            if not isinstance(file, UploadFile):
                 raise HTTPException(400, "Invalid request: missing file parameter")
             name = PurePosixPath((file.filename or "").replace("\\", "/"))
-            if not (format_ := BY_SUFFIX.get(name.suffix.lower())):
+            format_ = BY_SUFFIX.get(name.suffix.lower())
+            if not format_:
                 raise HTTPException(400, f"The file must be one of {', '.join(BY_SUFFIX)}.")
             translation = await self._translated(await file.read(), name.name, format_)
         new_name = f"{name.stem}.{self._langs[1]}{name.suffix}"
@@ -105,7 +112,8 @@ class _Api:
         return JSONResponse({"translatedFileUrl": str(address), "flags": flags})
 
     async def download_file(self, request: Request) -> Response:
-        if not (file := self._downloads.get(request.path_params["token"])):
+        file = self._downloads.get(request.path_params["token"])
+        if not file:
             raise HTTPException(404, "The file is no longer kept. Translate it again.")
         headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.name)}"}
         return Response(file.content, 200, headers | _SAFE, "application/octet-stream")
@@ -136,7 +144,8 @@ class _Api:
 
     def _check_languages(self, fields: Fields) -> None:
         for side, lang in zip(("source", "target"), self._langs, strict=True):
-            if not isinstance(code := fields.get(side), str) or not code:
+            code = fields.get(side)
+            if not isinstance(code, str) or not code:
                 raise HTTPException(400, f"Invalid request: missing {side} parameter")
             tag = _LIBRETRANSLATE_CODES.get(code.lower(), code[:20])
             if (side, code) != ("source", "auto") and not among(tag, [lang]):
@@ -166,7 +175,8 @@ class _Api:
 
 
 def _texts(fields: Fields) -> list[str]:
-    texts: list[Any] = q if isinstance(q := fields.get("q"), list) else [q]
+    given = fields.get("q")
+    texts: list[Any] = given if isinstance(given, list) else [given]
     if not all(isinstance(text, str) for text in texts):
         raise HTTPException(400, "Invalid request: missing q parameter")
     if len(texts) > limits.MOST_TEXTS or sum(map(len, texts)) > limits.MOST_CHARACTERS:

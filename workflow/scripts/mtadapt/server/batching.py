@@ -32,8 +32,9 @@ class Batcher:
     def translate(self, sentences: Sequence[Sentence]) -> list[Translated]:
         """For any thread. It returns once the sentences are translated."""
         translated = []
-        for own in batched(sentences, SENTENCES_A_TURN):
-            self._waiting.put(turn := _Turn(own, Future()))
+        for batch in batched(sentences, SENTENCES_A_TURN):
+            turn = _Turn(batch, Future())
+            self._waiting.put(turn)
             translated += turn.result.result()
         return translated
 
@@ -47,7 +48,9 @@ class Batcher:
 
     def _answer(self, turns: Sequence[_Turn]) -> None:
         try:
-            answers = iter(self._translate([own for turn in turns for own in turn.sentences]))
+            answers = iter(
+                self._translate([sentence for turn in turns for sentence in turn.sentences])
+            )
         except Exception as error:
             if len(turns) == 1:
                 turns[0].result.set_exception(error)

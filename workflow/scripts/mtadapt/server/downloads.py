@@ -19,7 +19,8 @@ class Downloads:
 
     def add(self, name: str, content: bytes) -> str:
         """Returns a token that nobody can guess."""
-        self._files[token := secrets.token_urlsafe(24)] = Download(name, content, time.monotonic())
+        token = secrets.token_urlsafe(24)
+        self._files[token] = Download(name, content, time.monotonic())
         self._forget()
         return token
 
@@ -28,7 +29,7 @@ class Downloads:
         return self._files.get(token)
 
     def _forget(self) -> None:
-        size = sum(len(own.content) for own in self._files.values())
-        for token, own in list(self._files.items()):
-            if size > MOST_BYTES_KEPT or time.monotonic() - own.made_at > SECONDS_KEPT:
+        size = sum(len(file.content) for file in self._files.values())
+        for token, file in list(self._files.items()):
+            if size > MOST_BYTES_KEPT or time.monotonic() - file.made_at > SECONDS_KEPT:
                 size -= len(self._files.pop(token).content)

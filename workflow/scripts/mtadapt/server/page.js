@@ -27,7 +27,7 @@ function showFlags(flags = []) {
 }
 
 async function ask(route, field, value, show) {
-  const own = ++latest;
+  const request = ++latest;
   const { language } = await settings;
   const body = new FormData();
   body.set(field, value);
@@ -40,14 +40,14 @@ async function ask(route, field, value, show) {
   say("Translating…");
   try {
     const answer = await (await fetch(route, { method: "POST", body })).json();
-    if (own !== latest) return;
+    if (request !== latest) return;
     say(answer.error ?? "Done.", Boolean(answer.error));
     if (!answer.error) {
       show(answer);
       showFlags(answer.flags);
     }
   } catch {
-    if (own === latest) say("The server did not answer. Is it running, and is the file under 10 MB?", true);
+    if (request === latest) say("The server did not answer. Is it running, and is the file under 10 MB?", true);
   }
 }
 

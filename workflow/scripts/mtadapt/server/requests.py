@@ -58,7 +58,7 @@ def _require_local(request: Request) -> None:
     """Without a key, a page of another site must not reach the server through a user's browser."""
     names = [f"//{request.headers.get('host', 'localhost')}", request.headers.get("origin")]
     try:
-        is_local = all(is_loopback(urlsplit(own).hostname or "") for own in names if own)
+        is_local = all(is_loopback(urlsplit(name).hostname or "") for name in names if name)
     except ValueError:
         is_local = False
     if not is_local:

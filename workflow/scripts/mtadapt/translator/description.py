@@ -52,7 +52,9 @@ class Description(BaseModel):
 
     @classmethod
     def of_export(cls, folder: str | PathLike[str]) -> Self:
-        if not (path := Path(folder, DESCRIPTION)).exists():
+        """Read an export's description, and refuse a folder that is not whole."""
+        path = Path(folder, DESCRIPTION)
+        if not path.exists():
             raise UserError(f"There is no {path}. Name a folder that `mtadapt export` wrote.")
         try:
             description = cls(**read_manifest(path))
@@ -66,7 +68,8 @@ class Description(BaseModel):
 
     def folders(self) -> list[str]:
         folders = [*self.models, *self.memory]
-        if priming := self.priming:
+        priming = self.priming
+        if priming:
             encoders = filter(None, (priming.encoder, priming.sentence_model))
             folders += [*priming.datastore, *priming.shards, *encoders]
         return folders

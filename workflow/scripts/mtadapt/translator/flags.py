@@ -35,7 +35,8 @@ def faults_of(source: str, translation: str, langs: Sequence[str]) -> Iterator[t
         yield "empty", ""
         return
     yield from (("number", fault) for fault in number_faults(source, translation, langs))
-    if (loop := _loop_in(translation)) and not _loop_in(source):
+    loop = _loop_in(translation)
+    if loop and not _loop_in(source):
         yield "loop", loop
 
 
@@ -44,11 +45,13 @@ def summary(flags: Sequence[Flag]) -> str:
     lines = [f"{segments:,} segment(s) to check:"]
     for kind, count in Counter(flag.kind for flag in flags).most_common():
         places = list(dict.fromkeys(flag.place for flag in flags if flag.kind == kind))
-        named = ", ".join(places[:_MOST_PLACES_NAMED]) + ", …" * (len(places) > _MOST_PLACES_NAMED)
+        named = ", ".join(places[:_MOST_PLACES_NAMED])
+        if len(places) > _MOST_PLACES_NAMED:
+            named += ", …"
         lines.append(f"  {count:,} × {_MEANINGS[kind]} ({named})")
     return "\n".join(lines)
 
 
 def _loop_in(text: str) -> str:
     repeats = (found[1] or found[2] for found in _LOOP.finditer(text[:_MOST_SEARCHED]))
-    return next((own.strip() for own in repeats if any(map(str.isalpha, own))), "")
+    return next((repeat.strip() for repeat in repeats if any(map(str.isalpha, repeat))), "")

@@ -8,6 +8,7 @@ from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.reading.headings import heading_key
 from mtadapt.corpora.text import one_line
 from mtadapt.decoding.encoder import CTranslate2Encoder
+from mtadapt.device import Device
 from mtadapt.encoding.framing import Framing
 from mtadapt.models.bundle import Bundle
 from mtadapt.retrieval import neighbours
@@ -39,12 +40,12 @@ class Primer:
         description: Description,
         base: Path,
         framing: Framing,
-        threads: int,
+        device: Device,
         entries: Sequence[Entry],
     ) -> None:
         priming = description.priming
         self._description, self._framing = description, framing
-        self._datastore = priming and _SearchedDatastore(priming, base, framing, threads)
+        self._datastore = priming and _SearchedDatastore(priming, base, framing, device)
         is_primed = description.is_primed or priming
         self._pairs = [Segment(entry[:2], entry.line) for entry in entries] if is_primed else []
         self._search = self._pairs and _by_words([WordIndex.of([self._pairs])], "fuzzy")
@@ -76,7 +77,7 @@ class Primer:
 
 class _SearchedDatastore(Datastore):
     def __init__(
-        self, priming: PrimingDescription, base: Path, framing: Framing, threads: int
+        self, priming: PrimingDescription, base: Path, framing: Framing, device: Device
     ) -> None:
         self._m = priming.m
         settings = PrimeSettings(
@@ -88,7 +89,7 @@ class _SearchedDatastore(Datastore):
         if priming.word_method:
             self._search = _by_words(list(map(WordIndex.open, shards)), priming.word_method)
         else:
-            self._search = _by_embeddings(shards, _embedder(priming, base, threads))
+            self._search = _by_embeddings(shards, _embedder(priming, base, device))
 
     def hits(self, segments: Sequence[Segment]) -> neighbours.Hits:
         return neighbours.across_shards(self._search(segments, self._m), self._sizes, self._m)
@@ -117,13 +118,17 @@ def _by_embeddings(shards: Sequence[Path], embedder: Embedder | SentenceEmbedder
     return search
 
 
-def _embedder(priming: PrimingDescription, base: Path, threads: int) -> Embedder | SentenceEmbedder:
+def _embedder(
+    priming: PrimingDescription, base: Path, device: Device
+) -> Embedder | SentenceEmbedder:
     if priming.sentence_model:
         return SentenceEmbedder(base / priming.sentence_model / FILES)
     assert priming.encoder
-    bundle = Bundle.open(base / priming.encoder, threads)
+    bundle = Bundle.open(base / priming.encoder, device.threads)
     converted, symbols = bundle.converted_encoder, bundle.vocabulary.symbols(bundle.langs).source
     encoder = (
-        CTranslate2Encoder(converted, symbols, threads) if converted.exists() else bundle.load()
+        CTranslate2Encoder(converted, symbols, device.threads)
+        if converted.exists()
+        else bundle.load_encoder(device.without_gpus())
     )
     return Embedder(encoder, bundle.framing(), priming.encoder_tags)

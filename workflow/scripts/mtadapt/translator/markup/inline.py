@@ -67,10 +67,10 @@ def partners(codes: Sequence[Code]) -> dict[Code, Code]:
     for code in codes:
         if code.role is Role.OPENS:
             still_open.append(code)
-        elif code.role is Role.CLOSES and any(own.name == code.name for own in still_open):
-            while (opening := still_open.pop()).name != code.name:
-                pass
-            found[opening] = code
+        elif code.role is Role.CLOSES and any(opening.name == code.name for opening in still_open):
+            while still_open[-1].name != code.name:
+                still_open.pop()
+            found[still_open.pop()] = code
     return found
 
 
@@ -78,8 +78,8 @@ def merged(pieces: Iterable[Piece]) -> Pieces:
     """With each run of text as one piece."""
     result: Pieces = []
     for is_text, run in groupby(filter(None, pieces), lambda piece: isinstance(piece, str)):
-        own = list(run)
-        result += ["".join(map(str, own))] if is_text else own
+        group = list(run)
+        result += ["".join(map(str, group))] if is_text else group
     return result
 
 

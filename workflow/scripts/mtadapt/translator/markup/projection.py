@@ -106,13 +106,13 @@ class Projection:
         chosen = {span.opening: gaps for span in spans if span.part == around}
 
         def best(span: _Span) -> tuple[float, Range]:
-            return max((alignment.best_span(span.part, own) for own in free), default=(0, gaps))
+            return max((alignment.best_span(span.part, run) for run in free), default=(0, gaps))
 
         for span in sorted((s for s in spans if s.part != around), key=best, reverse=True):
             chosen[span.opening] = start, end = best(span)[1] if free else (gaps[1], gaps[1])
             rest = (((first, min(last, start)), (max(first, end), last)) for first, last in free)
             free = [(first, last) for both in rest for first, last in both if first < last]
-        for span in sorted(spans, key=lambda own: chosen[own.opening]):
+        for span in sorted(spans, key=lambda span: chosen[span.opening]):
             start, end = chosen[span.opening]
             if start == end:
                 self.empty_spans.append(self._sentence.text[slice(*span.part)])

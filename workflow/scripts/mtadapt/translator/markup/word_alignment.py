@@ -53,7 +53,7 @@ class Alignment:
         """Parts of the source and the target that are known to translate each other."""
         self._starts = np.array([*(start for start, _ in self.words), len(target)])
         self._ends = np.array([0, *(end for _, end in self.words)])
-        self._splits_a_word = np.array([_is_in_a_word(target, own) for own in self._starts])
+        self._splits_a_word = np.array([_is_in_a_word(target, start) for start in self._starts])
         self._ratio = max(len(target), 1) / max(len(source), 1)
 
     def best_span(self, part: Range, free: Range) -> tuple[float, Range]:
@@ -64,6 +64,7 @@ class Alignment:
             return 0.0, (start, self.best_gap(part[1], (start + 1, last)))
         text, gaps = self.source[slice(*part)], slice(first, last + 1)
         totals = self._totals(part)[gaps]
+        # Shape: (starting gaps, ending gaps), as is that of the scores
         lengths = self._ends[None, gaps] - self._starts[gaps, None]
         scores = totals[None, :] - totals[:, None]
         scores -= _FOR_LENGTH * np.log(lengths.clip(1) / (len(text) * self._ratio)) ** 2
@@ -97,27 +98,29 @@ class Alignment:
     def _totals(self, part: Range) -> Scores:
         text, evidence = self.source[slice(*part)], self.evidence[part].copy()
         for number, (start, _) in enumerate(self.words):
-            if MARK.match(word := self.target[start]):
-                evidence[number] = _CERTAIN if word in text else -_CERTAIN
+            if MARK.match(self.target, start):
+                evidence[number] = _CERTAIN if self.target[start] in text else -_CERTAIN
             for (first, last), (low, high) in self.links:
                 is_inside = part[0] <= first and last <= part[1]
                 if low <= start < high and (is_inside or last <= part[0] or part[1] <= first):
                     evidence[number] = _CERTAIN if is_inside else -_CERTAIN
         return np.concatenate([[0.0], evidence.cumsum()])
 
-    def _edge(self, offset: int, own: str, others: Sequence[str]) -> Scores:
+    def _edge(self, offset: int, in_source: str, others: Sequence[str]) -> Scores:
         """A span should end as its source does: on punctuation or not, within a word or not."""
-        differs = np.array([other.isalnum() != own.isalnum() for other in others], float)
+        differs = np.array([other.isalnum() != in_source.isalnum() for other in others], float)
         splits = self._splits_a_word * (not _is_in_a_word(self.source, offset))
         return np.asarray(_FOR_AN_EDGE * (differs + splits))
 
 
 class Aligner:
+    """Asks the translation model which words of a translation answer parts of its source."""
+
     def __init__(self, translator: Translator, tagging: Tagging) -> None:
         self._engine, self._framing, self._tagging = translator.engine, translator.framing, tagging
 
     def align(self, questions: Sequence[Question]) -> list[Alignment]:
-        alignments = [Alignment(own.source, own.target) for own in questions]
+        alignments = [Alignment(question.source, question.target) for question in questions]
         asked = [
             (question, alignment)
             for question, alignment in zip(questions, alignments, strict=True)
@@ -127,8 +130,9 @@ class Aligner:
         pairs = [pair for question, _ in asked for pair in self._pairs(question)]
         scores = iter(self._engine.piece_scores(pairs) if pairs else ())
         for question, alignment in asked:
-            own = np.array(list(islice(scores, 1 + 2 * len(question.parts))), float)
-            whole, *others = self._by_word(own, alignment)
+            # Shape: (1 + 2 * parts, target pieces)
+            piece_scores = np.array(list(islice(scores, 1 + 2 * len(question.parts))), float)
+            whole, *others = self._by_word(piece_scores, alignment)
             for part, without, alone in zip(question.parts, others[::2], others[1::2], strict=True):
                 share = (part[1] - part[0]) / len(question.source)
                 alignment.evidence[part] = _evidence(whole - without, whole - alone, share)
@@ -136,7 +140,9 @@ class Aligner:
 
     def log_probabilities(self, questions: Sequence[Question]) -> list[float]:
         """Of each whole target, or 0 if it is too long to score."""
-        short = [n for n, own in enumerate(questions) if _can_be_scored(own.source, own.target)]
+        short = [
+            n for n, asked in enumerate(questions) if _can_be_scored(asked.source, asked.target)
+        ]
         pairs = [next(self._pairs(questions[n])) for n in short]
         scores = dict(zip(short, self._engine.piece_scores(pairs) if pairs else (), strict=True))
         return [float(np.sum(scores.get(n, 0))) for n in range(len(questions))]
