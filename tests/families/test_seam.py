@@ -1,78 +1,125 @@
-"""A family that shares nothing with fairseq gets every method, with no edit outside its folder."""
+"""A decoder-only family gets every method, with no edit outside its folder."""
 
+import re
 from pathlib import Path
 
 import pytest
 
 import mtadapt.families
+from mtadapt.config.families import family_names
 from mtadapt.errors import UserError
+from mtadapt.installation import PACKAGE
+from mtadapt.models.torch_files import read_tensors
+from projects import Project
 
+TRAINING = {"max_updates": 40, "validate_every": 20, "lr": 0.02, "select": "loss"}
 SYSTEMS = {
-    "toy": {"like": "mine", "family": "word_table", "training": {"max_updates": 30}},
+    "toy": {"like": "mine", "family": "language_model", "training": TRAINING},
+    "child": {"from": "toy", "training": {"max_updates": 4, "lr": 0.002, "average_last": 2}},
+    "wrecked": {"from": "toy", "training": {"max_updates": 2, "lr": 5}},
     "primed": {
         "from": "toy",
         "train": ["notes", "back"],
         "tags": ["bt"],
         "priming": {},
+        "training": {"max_updates": 2, "select": "bleu"},
         "decode": {"min_sim": -1},
     },
     "reverse": {"like": "toy", "direction": "fr-en"},
-    "pair": {"members": ["toy", "toy"]},
+    "pair": {"members": ["toy", "child"]},
 }
 
 
-@pytest.fixture
-def project(project, monkeypatch):
-    paths = [*mtadapt.families.__path__, str(Path(__file__).parent)]
-    monkeypatch.setattr(mtadapt.families, "__path__", paths)
-    project.write_sample("mono", 5, 2)
-    corpora = {
-        "mono": {"path": "mono.fr", "langs": ["fr"]},
-        "back": {"translate": {"from": ["mono"], "with": "reverse"}},
-    }
-    return project.tiny(corpora=corpora, systems=SYSTEMS)
+@pytest.fixture(scope="module")
+def toys(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        paths = [*mtadapt.families.__path__, str(Path(__file__).parent)]
+        patch.setattr(mtadapt.families, "__path__", paths)
+        project = Project(tmp_path_factory.mktemp("toys"))
+        project.write_sample("mono", 5, 2)
+        corpora = {
+            "mono": {"path": "mono.fr", "langs": ["fr"]},
+            "back": {"translate": {"from": ["mono"], "with": "reverse"}},
+        }
+        table = {"systems": ["toy", "child", "pair"], "tests": ["exam"]}
+        yield project.tiny(corpora=corpora, systems=SYSTEMS, tables={"toys": table})
 
 
-def translation(project, system):
-    return project.build(f"translations/{system}/exam.txt")
+def losses(project, system):
+    manifest = project.json(project.build(f"models/{system}/bundle.json"))
+    return {validation["step"]: validation["loss"] for validation in manifest["validations"]}
 
 
-def test_it_trains_back_translates_primes_and_exports(project, tmp_path):
-    for system in ("toy", "primed", "pair"):
-        path = translation(project, system)
-        assert project.json(path.with_suffix(".json"))["engine"] == "word_table"
-        assert all(line.endswith(".") for line in project.lines(path))
-    assert project.json(translation(project, "primed").with_suffix(".json"))["priming"]["primed"]
-    project.export("primed", tmp_path / "out")
-    assert "torch" not in (tmp_path / "out/requirements.txt").read_text()
-    translated = mtadapt.load(tmp_path / "out").translate(
-        (project / "exam.en").read_text(), "lines"
-    )
-    assert translated == translation(project, "primed").read_text()
+def test_it_learns_and_a_child_starts_where_its_parent_ended(toys):
+    parent, child = losses(toys, "toy"), losses(toys, "child")
+    assert parent[40] < parent[20] - 0.1
+    assert child[0] == pytest.approx(parent[40], abs=1e-3)
+    assert child[4] == pytest.approx(child[0], abs=0.3)
+    assert "optimizer" not in read_tensors(toys.build("models/toy/model.pt"))
 
 
-def test_its_checkpoint_translates_and_is_fine_tuned(project):
-    folder = project.build("models/toy/model.pt").parent
-    project.write("copier", str(len(project.lines(folder / "dict.en.txt")) + 4))
-    files = {"dictionary": "dict.en.txt", "sentencepiece": "subwords.model"}
-    stock = {"checkpoint": "copier", "family": "word_table", "vocabulary": "theirs"}
-    project.configure(
-        direction="en-fr",
-        vocabularies={"theirs": {key: str(folder / name) for key, name in files.items()}},
-        systems={"stock": stock, "tuned": {"from": "stock", "train": ["notes"], "dev": ["tune"]}},
-    )
-    assert project.lines(translation(project, "stock")) == project.lines("exam.en")
-    assert project.lines(translation(project, "tuned")) != project.lines("exam.en")
+def test_a_child_that_does_worse_keeps_its_parents_weights(toys):
+    parent, child = (toys.build(f"models/{name}/model.pt") for name in ("toy", "wrecked"))
+    assert child.read_bytes() == parent.read_bytes()
+
+
+def test_it_is_scored_in_a_table_alone_and_as_an_ensemble(toys):
+    rows = toys.table(toys.build("tables/toys.tsv"))
+    assert [row["id"] for row in rows] == ["toy", "child", "pair"]
+    for system in ("toy", "pair"):
+        path = toys.build(f"translations/{system}/exam.txt")
+        assert toys.json(path.with_suffix(".json"))["engine"] == "language_model"
+        assert toys.json(toys.build(f"scores/{system}/exam.json"))["chrf"] > 3
+
+
+@pytest.mark.parametrize("system", ["primed", "pair"])
+def test_its_export_translates_as_its_table_does(toys, tmp_path, system):
+    path = toys.build(f"translations/{system}/exam.txt")
+    if system == "primed":
+        assert toys.json(path.with_suffix(".json"))["priming"]["primed"]
+    toys.export(system, tmp_path / "out")
+    assert "torch" in (tmp_path / "out/requirements.txt").read_text()
+    translated = mtadapt.load(tmp_path / "out").translate((toys / "exam.en").read_text(), "lines")
+    assert translated == path.read_text()
 
 
 @pytest.mark.parametrize(
     ("recipe", "message"),
     [
         ({"members": ["mine", "toy"]}, "'mine' and 'toy' differ in `family`"),
-        ({"from": "mine", "family": "word_table"}, "other.family differs from that of its parent"),
+        ({"from": "mine", "family": "language_model"}, "other.family differs from that of its par"),
         ({"like": "mine", "family": "farseq"}, "did you mean 'fairseq'"),
+        ({"like": "toy", "training": {"fairseq": {"lr": 1}}}, "this is no fairseq model"),
+        ({"from": "toy", "priming": {"retriever": "encoder"}}, "'toy' has no encoder"),
+        (
+            {
+                "direction": "en-fr",
+                "family": "language_model",
+                "checkpoint": "a",
+                "vocabulary": "b",
+            },
+            "other.checkpoint: .*language_model",
+        ),
     ],
 )
-def test_families_that_do_not_fit_are_refused(project, recipe, message):
+def test_what_a_family_cannot_do_is_refused_before_any_job(toys, project, recipe, message):
+    systems = {"toy": SYSTEMS["toy"], "other": recipe}
     with pytest.raises(UserError, match=message):
-        project.configure(systems={"other": recipe}).plan()
+        project.tiny(systems=systems).build("translations/other/exam.txt")
+    assert not list(project.folder.rglob("usage.json"))
+
+
+def test_nothing_outside_a_familys_folder_tests_its_name():
+    quoted = "|".join(f'"{name}"' for name in family_names())
+    name = rf"(?:{quoted}|[A-Z]+_FAMILY\b)"
+    comparison = re.compile(rf"(?:[=!]=|\bin [(\[{{]) ?{name}|{name} [=!]=")
+    assert comparison.search('if bundle.family_name != "fairseq":')
+    found = [
+        f"{path.relative_to(PACKAGE)}: {line.strip()}"
+        for path in PACKAGE.rglob("*.py")
+        if PACKAGE / "families" not in path.parents
+        for line in path.read_text().splitlines()
+        # The default family is left out of keys, which are older than families.
+        if comparison.search(line) and not line.startswith("FamilyName =")
+    ]
+    assert not found

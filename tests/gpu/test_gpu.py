@@ -1,10 +1,11 @@
 """Every GPU path, on one real card and with no network: `make test-gpu`.
 
-With MTADAPT_TEST_DEVICE=cpu the CPU stands in, which checks these tests and nothing of a GPU.
+In `make test` the CPU stands in, which checks these tests and nothing of a GPU.
 """
 
 import os
 from contextlib import chdir
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,9 +13,9 @@ import torch
 
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.decoding import ctranslate2_engine
+from mtadapt.device import Device, count_gpus
 from mtadapt.encoding.tags import Tagging
-from mtadapt.models import device
-from mtadapt.models.device import visible_gpus
+from mtadapt.models import torch_device
 from mtadapt.retrieval import search
 from mtadapt.retrieval.index_shards import IndexShard
 from mtadapt.steps.runner import run_step
@@ -25,11 +26,9 @@ from projects import Project
 from tiny_pretrained import save_tiny
 from training_jobs import TrainingJob
 
-DEVICE = os.environ.get("MTADAPT_TEST_DEVICE")
-GPUS = int(DEVICE == "cuda")
-pytestmark = pytest.mark.skipif(not DEVICE, reason="`make test-gpu` runs these")
+GPUS = int(os.environ.get("MTADAPT_TEST_DEVICE") == "cuda")
 FAMILIES = ("fairseq", "huggingface")
-TRAINING = {"max_updates": 120, "max_epochs": None, "validate_every": 40, "select": "loss"}
+TRAINING = {"max_updates": 60, "max_epochs": None, "validate_every": 20, "select": "loss"}
 TRAINING |= {"dropout": 0, "lr": 0.005}
 
 
@@ -60,13 +59,15 @@ def plain(request, tmp_path_factory):
     return trained(job)
 
 
-def test_torch_can_use_the_card():
-    assert visible_gpus() >= GPUS
+def test_torch_uses_the_cards_that_the_driver_counts():
+    assert count_gpus() == torch.cuda.device_count() or not torch.version.cuda
+    assert torch_device.start_torch(Device(gpus=1)).on_gpu == torch.cuda.is_available()
+    assert torch.cuda.is_available() or not GPUS
 
 
 def test_float32_learns_as_on_the_cpu(plain, tmp_path):
     on_cpu = job_of(tmp_path, plain.family, {"fast_path": False})
-    on_cpu.finish()
+    on_cpu.finish_here()
     assert losses(plain)[-1] < losses(plain)[0] - 0.2
     assert losses(plain) == pytest.approx(losses(on_cpu), rel=0.03)
 
@@ -75,29 +76,39 @@ def test_float32_learns_as_on_the_cpu(plain, tmp_path):
 def test_reduced_precision_learns_as_float32_does(plain, tmp_path, monkeypatch, precision):
     if GPUS and precision is torch.bfloat16 and torch.cuda.get_device_capability() < (8, 0):
         pytest.skip("this card has no bfloat16")
-    monkeypatch.setattr(device, "reduced_precision", lambda *_: precision)
+    if not GPUS:
+        monkeypatch.setattr(torch.cuda.amp, "GradScaler", partial(torch.amp.GradScaler, "cpu"))
+    monkeypatch.setattr(torch_device, "reduced_precision", lambda *_: precision)
     job = trained(job_of(tmp_path, plain.family, {"mixed_precision": True, "fast_path": False}))
     assert losses(job) == pytest.approx(losses(plain), rel=0.05)
 
 
 def test_the_fast_path_learns_as_the_plain_one(plain, tmp_path):
     fast = trained(job_of(tmp_path, plain.family, {"fast_path": True}))
-    assert fast.manifest()["fast_path"] or plain.family == "huggingface"
+    assert fast.manifest()["fast_path"]
+    assert not plain.manifest()["fast_path"]
     assert losses(fast) == pytest.approx(losses(plain), rel=0.03)
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(plain, tmp_path, monkeypatch, caplog):
     job, update = job_of(tmp_path, plain.family, {"fast_path": False}), TrainingLoop._update
+
+    def failing_update(loop):
+        if loop._state.step == 25:
+            raise InterruptedError
+        return update(loop)
+
     with monkeypatch.context() as broken:
-        broken.setattr(TrainingLoop, "_update", lambda loop: update(loop) / (loop._state.step < 50))
-        with pytest.raises(ZeroDivisionError):
+        broken.setattr(TrainingLoop, "_update", failing_update)
+        with pytest.raises(InterruptedError):
             trained(job)
     with caplog.at_level("INFO", "mtadapt"):
         trained(job)
-    assert "resuming at update 40" in caplog.text
+    assert "resuming at update 20" in caplog.text
     assert losses(job) == pytest.approx(losses(plain), rel=0.01)
 
 
+@pytest.mark.skipif(not GPUS, reason="the other training tests are CPU jobs")
 def test_a_cpu_job_works_beside_a_card(tmp_path):
     job = job_of(tmp_path, "fairseq", max_updates=3, clip_norm=1.0)
     job.finish("--gpus", "0")
