@@ -14,7 +14,7 @@ from mtadapt.models.learning import failure_to_learn
 from mtadapt.steps.models import selection
 from mtadapt.store.artefacts import Artefact
 from mtadapt.training.state import State
-from mtadapt.wiring.preflight import check_fairseq_flags
+from mtadapt.wiring.preflight import check_training
 from projects import wait_until
 from training_jobs import TrainingJob
 
@@ -80,7 +80,7 @@ def test_a_damaged_best_checkpoint_never_becomes_the_model(
 def test_a_flag_that_is_false_is_not_ignored(project, flag, complaint):
     project.tiny(training={"fairseq": {flag: False}}, architectures={"base": {"tie": "all"}})
     with pytest.raises(UserError, match=f"systems.mine.training.fairseq: .*{complaint}"):
-        check_fairseq_flags(project.plan())
+        check_training(project.plan())
 
 
 def test_false_takes_back_an_inherited_flag(project):

@@ -7,7 +7,7 @@ from functools import partial
 import pytest
 import torch
 
-from mtadapt.cluster.cards import VISIBLE, own_cards
+from mtadapt.cluster.cards import VISIBLE, reserving_cards
 from mtadapt.device import Device
 from mtadapt.doctor.machine import check_machine
 from mtadapt.errors import UserError
@@ -76,7 +76,7 @@ def test_a_card_with_kernels_is_used_without_cudnns_attention(card, capability, 
 def test_local_jobs_spread_over_the_cards_and_a_cpu_job_sees_none(monkeypatch, tmp_path):
     def taken(stack, wanted):
         monkeypatch.setenv(VISIBLE, "4,5,6")
-        stack.enter_context(own_cards(wanted, tmp_path))
+        stack.enter_context(reserving_cards(wanted, tmp_path))
         return os.environ[VISIBLE]
 
     with ExitStack() as running:

@@ -17,7 +17,7 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS
 def step(arguments: Namespace) -> None:
     # The log comes first, so that it can tell of a package that fails to import.
     _log_to(arguments.log, arguments.manifest.parent.name)
-    from mtadapt.cluster.cards import own_cards  # noqa: PLC0415
+    from mtadapt.cluster.cards import reserving_cards  # noqa: PLC0415
     from mtadapt.steps.runner import run_step  # noqa: PLC0415
     from mtadapt.store.jobs import Job  # noqa: PLC0415
 
@@ -32,7 +32,7 @@ def step(arguments: Namespace) -> None:
     _label_log(f"{job.stage.name} {job.name}")
     # SLURM has chosen a job's cards already.
     is_placed = job.in_slurm and job.gpus
-    with nullcontext() if is_placed else own_cards(job.gpus, Path(".snakemake", "gpus")):
+    with nullcontext() if is_placed else reserving_cards(job.gpus, Path(".snakemake", "gpus")):
         run_step(job)
 
 

@@ -31,7 +31,7 @@ def installed_cards() -> list[Card]:
 
 
 @contextmanager
-def own_cards(wanted: int, seats: Path) -> Iterator[None]:
+def reserving_cards(wanted: int, seats: Path) -> Iterator[None]:
     """Show this process only the cards that the fewest other jobs use. `seats` has their locks."""
     if not wanted:
         cards = []
