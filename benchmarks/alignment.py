@@ -74,7 +74,7 @@ def strict_f1(table: Path, gold: set[Link]) -> float:
 
 def _measured(plan: Plan, gold: set[Link]) -> str:
     aligned = plan.corpora.imported("documents")
-    (shard,) = (own for own in with_upstream([aligned]) if isinstance(own.spec, AlignSpec))
+    (shard,) = (job for job in with_upstream([aligned]) if isinstance(job.spec, AlignSpec))
     for source in shard.upstream():
         built(plan, source)
     cost = run_step(plan, shard)
@@ -93,9 +93,9 @@ def _joined_and_dropped(plan: Plan, size: int, folder: Path) -> tuple[Json, set[
         sides = [[pair[n] for pair in taken] for n in (0, 1)]
         sides[side] = [] if chance > 0.96 else [" ".join(sides[side])]
         both = list(zip(documents, sides, strict=True))
-        gold.add(tuple(tuple(range(len(own), len(own) + len(new))) for own, new in both))
-        for own, new in both:
-            own.extend(new)
+        gold.add(tuple(tuple(range(len(side), len(side) + len(new))) for side, new in both))
+        for side, new in both:
+            side.extend(new)
     for lang, lines in zip(LANGS, documents, strict=True):
         write_lines(folder / f"{size}.{lang}", lines)
     return {"path": f"{folder}/{size}.{{lang}}", "langs": LANGS, "align": True}, gold

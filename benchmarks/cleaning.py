@@ -44,7 +44,7 @@ def rows(setup: Setup) -> Iterator[Row]:
     )
     details = f"{Corpus(usual.folder).lines:,} of {PAIRS:,} pairs kept in {ours[-1].seconds:.1f} s"
     for stage, times, target in [("cleaning", theirs, 1.8), ("cleaning_vs_fasttext", bare, 0.8)]:
-        ratios = [peer / own.seconds for peer, own in zip(times, ours, strict=True)]
+        ratios = [peer / run.seconds for peer, run in zip(times, ours, strict=True)]
         yield row(stage, ratios, target, ours[-1].megabytes, same, details)
 
 

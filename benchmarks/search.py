@@ -27,8 +27,8 @@ def rows(setup: Setup) -> Iterator[Row]:
     copied = np.arange(int(SHARE_WITH_COPIES * QUERIES)).repeat(COPIES)
     lines.vectors[: len(copied)] = queries.vectors[copied]
     lines.fingerprints[: len(copied)] = queries.fingerprints[copied]
-    for name, own in (("shard", lines), ("queries", queries)):
-        manifest = write_index_shard(setup.scratch / name, [own], len(own.vectors), WIDTH)
+    for name, embedded in (("shard", lines), ("queries", queries)):
+        manifest = write_index_shard(setup.scratch / name, [embedded], len(embedded.vectors), WIDTH)
         write_manifest(setup.scratch / name / "keys.json", manifest)
     ratios = []
     for _ in range(setup.rounds):

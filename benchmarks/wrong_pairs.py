@@ -72,7 +72,7 @@ def news(plan: Plan) -> list[Pair]:
     for line in range(0, len(pairs) - FURTHEST, SWAP_EVERY):
         other = line + random.randint(1, FURTHEST)
         order[line], order[other] = other, line
-    return [Pair(pairs[n][0], pairs[own][1], own != n) for n, own in enumerate(order)]
+    return [Pair(pairs[n][0], pairs[other][1], other != n) for n, other in enumerate(order)]
 
 
 def _similarities(pairs: list[Pair], name: str, config: Json, folder: Path) -> np.ndarray:

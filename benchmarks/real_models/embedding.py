@@ -16,7 +16,8 @@ from benchmarks.processes import OwnProcess
 from benchmarks.real_models.inputs import DEV_TEXTS
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.selecting.selection import with_wrong_targets
-from mtadapt.models.device import reduced_precision, tune_cpu
+from mtadapt.device import Device, tune_process
+from mtadapt.models.torch_device import reduced_precision, start_torch
 from mtadapt.retrieval.sentence_models import SentenceEmbedder
 from mtadapt.store.model_files import FILES
 
@@ -35,16 +36,18 @@ def rows(setup: Setup) -> Iterator[Row]:
     plan, count = public_plan(setup.mirror), PAIRS[setup.device]
     model = setup.sentence_model or plan.layers.user.sentence_model
     files = built(plan, plan.pretrained.fetched(model, "--sentence-model", True)) / FILES
-    real = [Segment(tuple(own), 0) for name in DEV_TEXTS for own in whole_pairs(plan, name, LANGS)]
-    pairs = [own.texts for own in with_wrong_targets(real, 0.3)]
+    real = [
+        Segment(tuple(pair), 0) for name in DEV_TEXTS for pair in whole_pairs(plan, name, LANGS)
+    ]
+    pairs = [pair.texts for pair in with_wrong_targets(real, 0.3)]
     sides = {"embedding": _ours} | ({} if setup.on_gpu else {"embedding_int8": _ours_in_int8})
     turns: dict[str, list[Turn]] = {name: [] for name in (*sides, "peer")}
     sizes: Sequence[int] = PEER_BATCH_SIZES[setup.device]
     with ExitStack() as stack:
         processes = {name: stack.enter_context(OwnProcess()) for name in turns}
         for turn in range(setup.rounds):
-            own = [pairs[n % len(pairs)] for n in range(turn * count, (turn + 1) * count)]
-            given = (files, setup.on_gpu, own)
+            taken = [pairs[n % len(pairs)] for n in range(turn * count, (turn + 1) * count)]
+            given = (files, setup.on_gpu, taken)
             for name, opener in sides.items():
                 turns[name].append(processes[name].call(_timed, opener, *given, 0))
             best, size = min((processes["peer"].call(_timed, _peer, *given, n), n) for n in sizes)
@@ -55,7 +58,7 @@ def rows(setup: Setup) -> Iterator[Row]:
         paired = list(zip(turns[name], turns["peer"], strict=True))
         same = np.concatenate([np.equal(ours.kept, peers.kept) for ours, peers in paired])
         details = (
-            f"{len(same):,} pairs at {len(same) / sum(own.seconds for own in turns[name]):,.1f} a "
+            f"{len(same):,} pairs at {len(same) / sum(run.seconds for run in turns[name]):,.1f} a "
             f"second; {same.mean():.1%} get the same decision; the peer in batches of {size}; "
             f"{model}"
         )
@@ -76,15 +79,15 @@ def _timed(
 
 @cache
 def _ours(files: Path, on_gpu: bool) -> Any:
-    tune_cpu(1)
-    embedder = SentenceEmbedder(files, on_gpu, reduced_precision(on_gpu))
+    device = start_torch(tune_process(Device(gpus=int(on_gpu))))
+    embedder = SentenceEmbedder(files, device, reduced_precision(on_gpu))
     return lambda texts, _: embedder.vectors(texts)
 
 
 @cache
 def _ours_in_int8(files: Path, on_gpu: bool) -> Any:
-    tune_cpu(1)
-    embedder = SentenceEmbedder(files, on_gpu)
+    device = start_torch(tune_process(Device(gpus=int(on_gpu))))
+    embedder = SentenceEmbedder(files, device)
     embedder.use_int8(1)
     return lambda texts, _: embedder.vectors(texts)
 

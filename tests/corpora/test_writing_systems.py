@@ -37,7 +37,9 @@ def test_a_sentence_survives_cleaning_and_bpe(project, lang):
 def test_a_stored_vocabulary_of_cut_words_is_given_cut_words(tmp_path, monkeypatch):
     text = SENTENCES["th"]
     with monkeypatch.context() as first_release:
-        first_release.setattr(bpe, "tokenise_all", lambda *own: tokens.tokenise_all(*own, False))
+        first_release.setattr(
+            bpe, "tokenise_all", lambda *given: tokens.tokenise_all(*given, False)
+        )
         bpe.learn([("th", [text])], 100, 1, tmp_path)
     (ids,) = Subwords(tmp_path).encode([text], "th")
     assert len(ids) == len(tokens.tokenise(text, "th", whole_words=False)) > 1

@@ -22,7 +22,7 @@ def tiny(kind):
 
 def embedder_of(network, folder):
     network.save_pretrained(folder)
-    transformers.BertTokenizer({own: n for n, own in enumerate(PIECES)}).save_pretrained(folder)
+    transformers.BertTokenizer({piece: n for n, piece in enumerate(PIECES)}).save_pretrained(folder)
     return SentenceEmbedder(folder)
 
 

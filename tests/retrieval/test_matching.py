@@ -1,14 +1,15 @@
 """Fuzzy and BM25 search against independent references."""
 
+from math import log
 from random import Random
 
-import bm25s
 import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.text import batched, fingerprint, first_fingerprint
+from mtadapt.corpora.selecting import retrieving
+from mtadapt.corpora.text import batched, fingerprint
 from mtadapt.retrieval import matching
 from mtadapt.retrieval.matching import Matcher
 from mtadapt.retrieval.twins import are_twins, fingerprints_of
@@ -55,12 +56,37 @@ def test_fuzzy_looks_rare_words_up_first(monkeypatch):
     assert hits["similarity"][0, 0] == pytest.approx(0.8, abs=1e-4)
 
 
-def test_bm25_ranks_as_the_bm25s_library_does():
+def lucene_scores(lines, query):
+    """By the formula of Kamphuis et al. (2020), with k1 = 1.5 and b = 0.75."""
+    lines = [line.split() for line in lines]
+    mean_length = sum(map(len, lines)) / len(lines)
+    scores = np.zeros(len(lines))
+    for word in query:
+        holders = sum(word in line for line in lines)
+        rarity = log(1 + (len(lines) - holders + 0.5) / (holders + 0.5))
+        for row, line in enumerate(lines):
+            times = line.count(word)
+            scores[row] += rarity * times / (times + 1.5 * (0.25 + 0.75 * len(line) / mean_length))
+    return scores
+
+
+def test_selection_scores_by_bm25_with_repeated_words_and_empty_lines():
+    pool, queries = [*random_lines(1, 300), ""], [f"{line} unseen" for line in random_lines(2, 20)]
+    for query, scores in zip(queries, retrieving.scores_of(pool, queries), strict=True):
+        np.testing.assert_allclose(scores, lucene_scores(pool, query.split()), rtol=1e-5)
+
+
+def test_selection_takes_the_best_lines_of_all_the_parts_of_a_pool(monkeypatch):
+    monkeypatch.setattr(retrieving, "LINES_INDEXED_AT_ONCE", 2)
+    pool = ["the cat", "a kidney", "the tax", "kidney failure", "…"]
+    assert retrieving.best_hits(pool, 5, ["kidney failure"], 1) == {3}
+    assert retrieving.best_hits(pool, 5, ["kidney failure"], 3) == {1, 3}
+
+
+def test_neighbours_are_ranked_by_bm25():
     memory, queries = random_lines(1, 300), [f"{line} unseen" for line in random_lines(2, 40)]
-    theirs = bm25s.BM25()
-    theirs.index([line.split() for line in memory], show_progress=False)
     for query, hits in zip(queries, nearest(memory, queries, "bm25"), strict=True):
-        scores = theirs.get_scores(sorted(set(query.split())))
+        scores = lucene_scores(memory, set(query.split()))
         np.testing.assert_allclose(scores[hits["row"]], -np.sort(-scores)[:3], rtol=1e-5)
         ratios = hits["similarity"] / scores[hits["row"]]
         np.testing.assert_allclose(ratios, ratios[0], rtol=1e-4)
@@ -116,7 +142,7 @@ def test_other_punctuation_and_spacing_do_not(forms):
     assert len(set(map(fingerprint, forms))) == 1
 
 
-def test_an_index_of_the_first_release_still_knows_a_lines_twin():
-    stored = np.array([[first_fingerprint("Take 2,5 mg."), 7], [8, 9]], np.uint64)
+def test_an_index_with_further_columns_of_fingerprints_still_knows_a_lines_twin():
+    stored = np.array([[fingerprint("Take 2,5 mg."), 7, 8, 9], [1, 2, 3, 4]], np.uint64)
     (query,) = fingerprints_of(segments(["take 2,5 mg"]))
     assert are_twins(stored, query).tolist() == [True, False]

@@ -77,7 +77,7 @@ def test_a_sentence_model_finds_what_means_the_same(copied):
         "ask": {"path": "ask.tsv", "role": "test", "protect": False},
     }
     copied.configure(
-        corpora={name: {**own, "langs": ["en", "fr"]} for name, own in files.items()},
+        corpora={name: {**keys, "langs": ["en", "fr"]} for name, keys in files.items()},
         cleaning={"max_ratio": None},
         systems={
             "adapted": {

@@ -63,7 +63,7 @@ def test_files_give_merged_pairs_and_the_audit_says_what_was_left_out(project):
     files |= {"d/odd.en": lines(EN), "d/odd.fr": lines(RECIPE)}
     segments = aligned(project, "files", files, path="d/*.{lang}", id_pattern=r"^\w+")
     assert texts(segments) == PAIRS
-    assert [(own.document, own.line) for own in segments] == [("ferry", n) for n in (1, 2, 4, 6)]
+    assert [(line.document, line.line) for line in segments] == [("ferry", n) for n in (1, 2, 4, 6)]
     links = project.table(project.build("corpora/files/links.tsv"))
     assert [row["link"] for row in links] == ["1-1", "1-2", "1-0", "2-1", "1-1", "unrelated"]
     kinds = {r["link"]: r["count"] for r in project.table(project.build("audit/alignment.tsv"))}
@@ -97,8 +97,8 @@ def test_rows_keep_their_ids_and_sections_in_any_number_of_shards(project):
     rows.append({"id": "alone", "en": EN, "fr": ""})
     columns = {"en": "en", "fr": "fr", "document": "id"}
     segments = aligned(project, "rows", {"r.jsonl": lines(map(json.dumps, rows))}, columns=columns)
-    assert [own.document for own in segments] == [f"n{n // 4}" for n in range(12)]
-    assert [own.section for own in segments] == ["US", "US", "US", "CON"] * 3
+    assert [line.document for line in segments] == [f"n{n // 4}" for n in range(12)]
+    assert [line.section for line in segments] == ["US", "US", "US", "CON"] * 3
     left_out = project.table(project.build("corpora/rows/left_out.tsv"))[0]
     assert left_out["reason"] == "passage_in_one_language" and "alone" in left_out["text"]
     assert project.configure(resources={"shards": 1}).segments("rows") == segments
@@ -136,7 +136,7 @@ def test_word_documents_are_aligned_under_their_headings(project):
     }
     segments = aligned(project, "word", files)
     assert texts(segments) == [("Results", "Résultats"), *PAIRS]
-    assert [own.section for own in segments] == ["RES"] * 4 + ["CON"]
+    assert [line.section for line in segments] == ["RES"] * 4 + ["CON"]
 
 
 def test_blocks_are_aligned_document_by_document(project):
@@ -175,7 +175,9 @@ def test_int8_aligns_and_rates_nearly_as_float32_does(project):
     def similarities():
         project.configure(corpora={"rated": {"cleaning": {"min_similarity": 0.6}}})
         assert texts(project.segments("rated", cleaned=True)) == PAIRS
-        return read_similarities(own.folder for own in project.plan().corpora.similarities("rated"))
+        return read_similarities(
+            shard.folder for shard in project.plan().corpora.similarities("rated")
+        )
 
     exact = similarities()
     try:

@@ -45,13 +45,13 @@ def test_a_long_document_is_searched_in_a_band_that_follows_long_omissions(monke
     monkeypatch.setattr(aligner, "best_links", counting)
     with tempfile.TemporaryFile() as file:
         states, sides = TokenStates(file), []
-        for own in kept:
+        for side_lines in kept:
             start = len(states.starts) - 1
-            vectors = states.add(Embedding(unit(words[n].sum(0)), words[n]) for n in own)
-            lengths, numbers = np.full(len(own), 50.0), range(start, start + len(own))
+            vectors = states.add(Embedding(unit(words[n].sum(0)), words[n]) for n in side_lines)
+            lengths, numbers = np.full(len(side_lines), 50.0), range(start, start + len(side_lines))
             sides.append(Side(vectors, lengths, lengths < 0, states, numbers))
         links = aligner.align(*sides)
     shared = sorted(set(kept[0]) & set(kept[1]))
-    places = [[own.index(n) for own in kept] for n in shared]
+    places = [[side_lines.index(n) for side_lines in kept] for n in shared]
     assert list(filter(all, links)) == [Link(range(a, a + 1), range(b, b + 1)) for a, b in places]
     assert sum(cells) < len(kept[0]) * len(kept[1]) / 5

@@ -1,7 +1,7 @@
 from collections import Counter
 
 from mtadapt.corpora.corpus import Corpus
-from mtadapt.corpora.selecting.bm25 import best_hits
+from mtadapt.corpora.selecting.retrieving import best_hits
 from mtadapt.corpora.selecting.selection import gather
 from projects import OFFLINE
 

@@ -120,7 +120,7 @@ def test_a_quoted_cell_may_hold_line_breaks_and_tabs(project):
     with pytest.raises(UserError, match="line 2: a cell is quoted"):
         project.read({"t.tsv": content}, skip_bad_rows=True)
     segments = project.read({"t.tsv": content}, quoted=True)
-    assert [(own.texts, own.line) for own in segments[1:]] == [(DOOR, 2), (LAMP, 5)]
+    assert [(line.texts, line.line) for line in segments[1:]] == [(DOOR, 2), (LAMP, 5)]
     with pytest.raises(UserError, match="line 1: a quote opens a cell"):
         project.read({"t.tsv": 'a\t"b\nc\td\n'})
 
@@ -144,7 +144,7 @@ def test_parquet_is_read_as_records(project):
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), buffer := io.BytesIO())
     columns = {"en": "en", "fr": "fr", "document": "id"}
     segments = project.read({"t.parquet": buffer.getvalue()}, columns=columns)
-    assert [(own.texts, own.document) for own in segments] == [(DOOR, "7"), (LAMP, "7")]
+    assert [(line.texts, line.document) for line in segments] == [(DOOR, "7"), (LAMP, "7")]
 
 
 PO = r"""msgid ""
@@ -194,11 +194,11 @@ def test_a_term_base_gives_the_term_that_is_to_be_used(project, names):
     entry, section, group = names
 
     def terms(lang, **statuses):
-        own = (
+        groups = (
             f"<{group}><term>{term}</term><termNote>{status}Term-admn-sts</termNote></{group}>"
             for term, status in statuses.items()
         )
-        return f'<{section} xml:lang="{lang}">{"".join(own)}</{section}>'
+        return f'<{section} xml:lang="{lang}">{"".join(groups)}</{section}>'
 
     whole = terms("en-GB", lorry="admitted", truck="preferred")
     whole += terms("fr", char="deprecated", camion="admitted")

@@ -23,6 +23,12 @@ _WORD_OR_NUMBER = re.compile(
 _OF_A_POOL = re.compile(rf"[{_HAN}]|[^\W{_HAN}]+")
 _OF_A_LANGUAGE_MODEL = re.compile(rf"[^\W{_IDEOGRAPHS}]+|\w")
 _OF_PROSE = re.compile(rf"[{_IDEOGRAPHS}]{{2}}|[^\W\d_]{{2,}}")
+# By script, without the symbols that lie among them
+_HAN_OR_KANA = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+HAN_OR_KANA = regex.compile(f"[{_HAN_OR_KANA}]")
+_RUN_OF_LETTERS = regex.compile(
+    rf"[{_HAN_OR_KANA}]+|(?:[^\P{{L}}{_HAN_OR_KANA}]|[\p{{M}}'’](?<=\w.))+"
+)
 
 WORD_OR_MARK = regex.compile(rf"{UNSPACED}\p{{M}}*|(?:(?!{UNSPACED})\w)+|\S")
 """For finding a glossary's terms, in which punctuation counts, and which may be in any script."""
@@ -54,6 +60,11 @@ def words_of_a_language_model(text: str) -> list[str]:
 def words_of_prose(text: str) -> list[str]:
     """For `select.prose`, where numbers and single letters tell of a table or a formula."""
     return _OF_PROSE.findall(text)
+
+
+def runs_of_letters(text: str) -> list[str]:
+    """For `clean`, whose language identifier needs a run of ideographs whole."""
+    return list(_RUN_OF_LETTERS.findall(text))
 
 
 def count_words(text: str, lang: str) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import compress
+from itertools import compress, islice
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -79,6 +79,13 @@ class Corpus:
         sides = zip(*map(self.side, langs or self.langs), strict=True)
         for texts, row in zip(sides, stored_lines(self.folder / SIDECAR), strict=True):
             yield _segment(texts, row)
+
+    def shard(
+        self, langs: Sequence[str], start: int, end: int, size: int
+    ) -> Iterator[list[Segment]]:
+        """Stream a run of lines in batches of `size`, and log how far the job has got."""
+        segments = islice(self.segments(langs), start, end)
+        return batched(Progress("lines", end - start).track(segments), size)
 
     def batches(self, langs: Sequence[str] | None = None) -> Iterator[Batch]:
         names = [*map(text_file, langs or self.langs), SIDECAR]

@@ -23,8 +23,6 @@ _BEFORE_A_DIGIT = re.compile(r"[.,:/<>≤≥±−‐–-]=?(?= *\d)")
 # Capitals, which folded text lacks. A decimal point and a decimal comma are one.
 _BETWEEN_DIGITS = {".": "P", ",": "P", ":": "C", "/": "S", **dict.fromkeys("-−‐–", "D")}
 _COMPARISONS = {"<": "L", ">": "G", "≤": "LE", "<=": "LE", "≥": "GE", ">=": "GE", "±": "M"}
-# Gale and Church (1993): a translation's length varies by this much for each character.
-LENGTH_VARIANCE = 6.8
 
 Item = TypeVar("Item")
 

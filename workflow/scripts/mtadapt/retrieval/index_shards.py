@@ -22,7 +22,7 @@ LINES_AT_ONCE = 4096
 
 
 class Embeddings(NamedTuple):
-    vectors: Floats
+    vectors: Floats  # (lines, width)
     fingerprints: Fingerprints
 
     @property

@@ -29,21 +29,24 @@ _ADVICE = "Remove `sentence_model_int8`, or name another `sentence_model`."
 def use_int8(model: Any, threads: int) -> None:
     """The tokeniser, the pooling and any later layers stay those of sentence-transformers."""
     network = model[0].auto_model.requires_grad_(False)
-    if (kind := network.config.model_type) != "bert":
+    kind = network.config.model_type
+    if kind != "bert":
         raise UserError(f"int8 needs a sentence model built on BERT, not on {kind}. {_ADVICE}")
     exact = model.encode(_PROBES, normalize_embeddings=True, show_progress_bar=False)
     with tempfile.TemporaryDirectory() as scratch:
-        convert(BertLoader()(network, model.tokenizer), folder := Path(scratch, "model"), int8=True)
+        folder = Path(scratch, "model")
+        convert(BertLoader()(network, model.tokenizer), folder, int8=True)
         encoder = ctranslate2.Encoder(str(folder), intra_threads=threads)
 
     def forward(input_ids: torch.Tensor, attention_mask: torch.Tensor, **_: Any) -> dict[str, Any]:
-        rows = zip(input_ids, attention_mask.bool(), strict=True)
+        rows = zip(input_ids, attention_mask.bool(), strict=True)  # Both are (batch, tokens).
         output = encoder.forward_batch([ids[is_text].tolist() for ids, is_text in rows])
         return {"last_hidden_state": torch.from_numpy(np.array(output.last_hidden_state))}
 
     network.forward = forward
     rounded = model.encode(_PROBES, normalize_embeddings=True, show_progress_bar=False)
-    if not (cosine := (exact * rounded).sum(axis=1).min()) >= LEAST_COSINE:
+    cosine = (exact * rounded).sum(axis=1).min()
+    if not cosine >= LEAST_COSINE:
         raise UserError(
             f"int8 changes this sentence model too much: a sentence's embeddings in int8 and in "
             f"float32 have a cosine of {cosine:.3f}, which is below {LEAST_COSINE}. {_ADVICE}"

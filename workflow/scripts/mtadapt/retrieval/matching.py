@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from mtadapt.config.schema.retrieval import WordMethod
+from mtadapt.corpora.bm25 import rarities_of, saturated
 from mtadapt.retrieval.neighbours import HIT, Hits, best_of, no_hits
 from mtadapt.retrieval.twins import are_twins
-from mtadapt.retrieval.word_index import Lines, WordIndex, saturated
+from mtadapt.retrieval.word_index import Lines, WordIndex
 
 # A fuzzy search looks a query's words up from the rarest on, until it has met this many lines.
 MOST_POSTINGS = 100_000
@@ -41,7 +42,7 @@ class Matcher:
         self._lines, self._postings = index
         self._is_fuzzy = method == "fuzzy"
         self._ends = np.cumsum(self._lines.lengths)
-        self._usable = np.count_nonzero(self._lines.lengths)
+        self._usable = int(np.count_nonzero(self._lines.lengths))
         self._mean_length = self._lines.mean_length
         self._totals = np.zeros(len(self._ends), np.float32)
         """Zero between queries."""
@@ -71,18 +72,21 @@ class Matcher:
         words, times = np.unique(query, return_counts=True)
         starts = postings.bounds[postings.words.searchsorted(words)]
         counts = postings.bounds[postings.words.searchsorted(words, "right")] - starts
-        rarities = np.log1p((self._usable - counts + 0.5) / (counts + 0.5))
-        shares = rarities / (rarities @ saturated(times, len(query) / self._mean_length))
+        rarities = rarities_of(counts, self._usable)
+        weights = saturated(times, len(query) / self._mean_length).astype(np.float32)
+        shares = rarities / (rarities @ weights)
         met, looked_up = [np.empty(0, np.int32)], 0
         for word in counts.argsort(kind="stable").tolist():
             if self._is_fuzzy and looked_up and looked_up + counts[word] > MOST_POSTINGS:
                 break
             part = slice(starts[word], starts[word] + counts[word])
-            before = totals[rows := postings.rows[part]]
+            rows = postings.rows[part]
+            before = totals[rows]
             met.append(rows[before == 0])
             totals[rows] = before + float(shares[word]) * postings.weights[part]
             looked_up += counts[word]
-        scores = totals[rows := np.concatenate(met)]
+        rows = np.concatenate(met)
+        scores = totals[rows]
         totals[rows] = 0
         return _Candidates(rows, scores)
 

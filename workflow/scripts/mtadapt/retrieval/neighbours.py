@@ -18,6 +18,7 @@ HIT = np.dtype([("row", "<i8"), ("similarity", "<f4")])
 QUERIES_AT_ONCE = 16_384
 
 Hits = NDArray[Any]
+"""(queries, k), of the type `HIT`."""
 
 
 def no_hits(queries: int, k: int) -> Hits:
@@ -33,9 +34,9 @@ def best_of(hits: Hits, k: int) -> Hits:
 def across_shards(hits: Iterable[Hits], sizes: Sequence[int], k: int) -> Hits:
     """The best of each shard's hits, whose rows then run through all the shards."""
     best: list[Hits] = []
-    for own, offset in zip(hits, accumulate(sizes, initial=0), strict=False):
-        own["row"][own["row"] != NO_ROW] += offset
-        best = [best_of(np.hstack([*best, own]), k)]
+    for found, offset in zip(hits, accumulate(sizes, initial=0), strict=False):
+        found["row"][found["row"] != NO_ROW] += offset
+        best = [best_of(np.hstack([*best, found]), k)]
     return best[0]
 
 

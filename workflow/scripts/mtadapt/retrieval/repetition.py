@@ -18,17 +18,17 @@ LINES_INDEXED_AT_ONCE = 200_000
 
 def repetition(memory: Corpus, sets: Sequence[Corpus], lang: str) -> list[Json]:
     """For each set, its lines, and how many of them have a fuzzy match at each level."""
-    queries = [Lines.of(list(own.segments([lang]))) for own in sets]
-    nearest = [np.zeros(own.lines, np.float32) for own in sets]
+    queries = [Lines.of(list(corpus.segments([lang]))) for corpus in sets]
+    nearest = [np.zeros(corpus.lines, np.float32) for corpus in sets]
     segments: Iterable[Segment] = Progress("lines", memory.lines).track(memory.segments([lang]))
     for part in batched(segments, LINES_INDEXED_AT_ONCE):
         matcher = Matcher(WordIndex.of(batched(part, LINES_AT_ONCE)), "fuzzy")
-        for own, best in zip(queries, nearest, strict=True):
-            np.maximum(best, matcher.nearest(own, 1)["similarity"][:, 0], out=best)
+        for lines, best in zip(queries, nearest, strict=True):
+            np.maximum(best, matcher.nearest(lines, 1)["similarity"][:, 0], out=best)
     return [
         {
-            "lines": int(np.count_nonzero(own.lengths)),
+            "lines": int(np.count_nonzero(lines.lengths)),
             "matches": [int((best >= np.float32(level)).sum()) for level in MATCH_LEVELS],
         }
-        for own, best in zip(queries, nearest, strict=True)
+        for lines, best in zip(queries, nearest, strict=True)
     ]

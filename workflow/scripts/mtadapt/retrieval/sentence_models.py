@@ -1,5 +1,6 @@
 """Embedding sentences with a model of the sentence-transformers library."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.embeddings import Embedding, Floats, unit
 from mtadapt.corpora.text import batched
+from mtadapt.device import CPU, Device
 from mtadapt.errors import UserError
 from mtadapt.installation import SENTENCE_MODELS_ARE_MISSING
 from mtadapt.retrieval.index_shards import Embeddings
@@ -17,19 +19,21 @@ BATCH_SIZES = {"cpu": 8, "cuda": 128}
 
 
 class SentenceEmbedder:
-    def __init__(self, folder: Path, on_gpu: bool = False, precision: object = "float32") -> None:
+    def __init__(self, folder: Path, device: Device = CPU, precision: object = "float32") -> None:
+        # The library would draw a bar into a job's log as it loads the weights.
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         try:
             from sentence_transformers import SentenceTransformer  # noqa: PLC0415
-            from transformers.utils import logging  # noqa: PLC0415
         except ModuleNotFoundError as error:
             raise UserError(SENTENCE_MODELS_ARE_MISSING) from error
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        device = "cuda" if on_gpu else "cpu"
         self._model = SentenceTransformer(
-            str(folder), device=device, local_files_only=True, model_kwargs={"dtype": precision}
+            str(folder),
+            device=device.kind,
+            local_files_only=True,
+            model_kwargs={"dtype": precision},
         )
         # A batch is padded to its longest line, and on a CPU a small one costs no more a token.
-        self._batch_size = BATCH_SIZES[device]
+        self._batch_size = BATCH_SIZES[device.kind]
         self.width: int = self._model.get_embedding_dimension()
 
     def use_int8(self, threads: int) -> None:
@@ -47,11 +51,12 @@ class SentenceEmbedder:
 
     def with_tokens(self, texts: Sequence[str]) -> Iterator[Embedding]:
         for batch in batched(texts, LINES_AT_ONCE):
-            for own in self._encode(batch, output_value=None):
-                tokens = own["token_embeddings"][own["attention_mask"].bool()]
+            for output in self._encode(batch, output_value=None):
+                tokens = output["token_embeddings"][output["attention_mask"].bool()]
                 # The first and last only mark the ends.
-                states = (own["sentence_embedding"], tokens[1:-1] if len(tokens) > 2 else tokens)
-                yield Embedding(*(each.float().cpu().numpy() for each in states))
+                tokens = tokens[1:-1] if len(tokens) > 2 else tokens  # (tokens, width)
+                states = (output["sentence_embedding"], tokens)
+                yield Embedding(*(state.float().cpu().numpy() for state in states))
 
     def _encode(self, texts: Sequence[str], **options: Any) -> Any:
         return self._model.encode(

@@ -8,14 +8,12 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from mtadapt.corpora.bm25 import Postings
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import exact_hash
 from mtadapt.retrieval.twins import Fingerprints, fingerprints_of
 from mtadapt.store.files import Json, atomic_path
 from mtadapt.words import words_and_numbers
-
-# BM25's usual constants
-SATURATION, LENGTH_WEIGHT = 1.5, 0.75
 
 
 class Lines(NamedTuple):
@@ -58,30 +56,6 @@ class Lines(NamedTuple):
         return (self.keys[start:end] for start, end in zip([0, *ends], ends, strict=False))
 
 
-class Postings(NamedTuple):
-    words: NDArray[np.uint32]
-    """Each once, and sorted."""
-    bounds: NDArray[np.int64]
-    """A word's part of `rows` and `weights` runs from its bound to the next."""
-    rows: NDArray[np.int32]
-    weights: NDArray[np.float32]
-
-    @classmethod
-    def of(cls, lines: Lines) -> Self:
-        owners = np.repeat(np.arange(len(lines.lengths), dtype=np.uint64), lines.lengths)
-        pairs, times = np.unique(lines.keys.astype(np.uint64) << 32 | owners, return_counts=True)
-        words, starts = np.unique((pairs >> 32).astype(np.uint32), return_index=True)
-        rows = (pairs & 0xFFFF_FFFF).astype(np.int32)
-        weights = saturated(times, lines.lengths[rows] / lines.mean_length)
-        return cls(words, np.append(starts, len(rows)), rows, weights)
-
-
-def saturated(times: NDArray[Any], relative_length: NDArray[Any] | float) -> NDArray[np.float32]:
-    """BM25's weight for a word that a line has so many times."""
-    damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * relative_length)
-    return np.asarray(times / (times + damping), np.float32)
-
-
 class WordIndex(NamedTuple):
     lines: Lines
     postings: Postings
@@ -89,7 +63,8 @@ class WordIndex(NamedTuple):
     @classmethod
     def of(cls, batches: Iterable[Sequence[Segment]]) -> Self:
         lines = Lines.joined(map(Lines.of, batches))
-        return cls(lines, Postings.of(lines))
+        postings = Postings.of(lines.keys, lines.lengths, lines.mean_length)
+        return cls(lines, postings._replace(weights=postings.weights.astype(np.float32)))
 
     @classmethod
     def open(cls, folder: Path) -> Self:

@@ -1,7 +1,6 @@
 """Reading a glossary or a translation memory, through the readers of corpora."""
 
 import logging
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -21,8 +20,6 @@ _ANY_LANGUAGE = "{lang}"
 # Headers that name no language. The first is that of the lists that TICO-19 publishes.
 _ROLES = (("sourceString", "targetString"), ("source", "target"), ("term", "translation"))
 _LANGUAGE_COLUMNS = ("sourceLang", "targetLang")
-# The readers' advice on config keys does not apply here.
-_ADVICE_ON_KEYS = re.compile(r"(?<=\.) [^.]*`.*|, or set the corpus's.*(?=\.$)", re.DOTALL)
 
 
 class Entry(NamedTuple):
@@ -56,7 +53,7 @@ def write_tmx(path: Path, langs: Sequence[str], pairs: Iterable[tuple[str, str]]
 
 
 def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
-    """`what` is the file's job, for messages. A row with an empty side is passed over."""
+    """Read the pairs that have both sides. `what` is the file's job, for messages."""
     paths, format_ = paths_of(path, langs), format_by_name(path.name)
     is_pair = len(paths) > 1
     if is_pair and format_ != "po":
@@ -84,15 +81,14 @@ def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
     except NothingUsableError:
         segments = []
     except UserError as error:
-        columns = f", in two columns or under the titles {langs[0]} and {langs[1]}"
-        raise UserError(
-            f"{_ADVICE_ON_KEYS.sub('', str(error))} The {what} must hold {'-'.join(langs)} text"
-            f"{columns * (format_ in OF_ROWS)}."
-        ) from error
+        wanted = f"The {what} must hold {'-'.join(langs)} text"
+        if format_ in OF_ROWS:
+            wanted += f", in two columns or under the titles {langs[0]} and {langs[1]}"
+        raise UserError(f"{error.problem} {wanted}.") from error
     if counts := source.left_out.counts:
         reasons = ", ".join(f"{reason.replace('_', ' ')} {n:,}" for reason, n in counts.items())
         log.warning(f"warning: parts of the {what} {path} are left out: {reasons}.")
-    return [Entry(own.texts[0], own.texts[1], own.line) for own in segments if all(own.texts)]
+    return [Entry(row.texts[0], row.texts[1], row.line) for row in segments if all(row.texts)]
 
 
 def _of_a_table(source: Source) -> list[Segment]:

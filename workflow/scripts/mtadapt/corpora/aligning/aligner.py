@@ -11,7 +11,7 @@ from mtadapt.corpora.aligning.search import Band, Link, best_links
 from mtadapt.corpora.aligning.sides import Side
 from mtadapt.corpora.aligning.token_matches import token_matches
 from mtadapt.corpora.embeddings import Floats, unit
-from mtadapt.corpora.text import LENGTH_VARIANCE
+from mtadapt.corpora.formats.by_length import LENGTH_VARIANCE
 
 LONGEST_SPAN = 5
 SHAPES = [
@@ -45,7 +45,8 @@ def similarity(first: Side, second: Side, link: Link) -> float:
 
 
 def are_translations(first: Side, second: Side, links: Sequence[Link]) -> bool:
-    sure = [own for own in links if all(own) and similarity(first, second, own) >= SURE_SIMILARITY]
+    linked = filter(all, links)
+    sure = [link for link in linked if similarity(first, second, link) >= SURE_SIMILARITY]
     shares = (_length(side, sure, n) / side.lengths.sum() for n, side in enumerate((first, second)))
     return bool(max(shares) >= LEAST_SURE_SHARE)
 

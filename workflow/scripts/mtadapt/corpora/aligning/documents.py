@@ -50,11 +50,13 @@ def passages(segments: Iterable[Segment]) -> Iterator[Passage]:
     passage, document = Passage([], [], 0), ""
     for number, segment in enumerate(segments):
         if segment.document != document or (segment.texts[0] and passage.second):
-            yield from [passage] if passage.first or passage.second else []
+            if passage.first or passage.second:
+                yield passage
             passage, document = Passage([], [], number), segment.document
         if any(segment.texts):
             (passage.first if segment.texts[0] else passage.second).append(segment)
-    yield from [passage] if passage.first or passage.second else []
+    if passage.first or passage.second:
+        yield passage
 
 
 def aligned(all_passages: Iterable[Passage], embed: Embed, scratch: Path) -> Iterator[list[Joined]]:
@@ -62,10 +64,12 @@ def aligned(all_passages: Iterable[Passage], embed: Embed, scratch: Path) -> Ite
     batch, sentences = [], 0
     for passage in all_passages:
         batch.append(passage)
-        if (sentences := sentences + len(passage.first) + len(passage.second)) >= SENTENCES_AT_ONCE:
+        sentences += len(passage.first) + len(passage.second)
+        if sentences >= SENTENCES_AT_ONCE:
             yield from _aligned_together(batch, embed, scratch)
             batch, sentences = [], 0
-    yield from _aligned_together(batch, embed, scratch) if batch else []
+    if batch:
+        yield from _aligned_together(batch, embed, scratch)
 
 
 def pairs(links: Iterable[Joined], langs: Sequence[str]) -> Iterator[Segment]:
@@ -74,9 +78,9 @@ def pairs(links: Iterable[Joined], langs: Sequence[str]) -> Iterator[Segment]:
     for link in links:
         sentences, is_pair = [*link.first, *link.second], link.similarity is not None
         is_heading = is_pair and all(sentence.heading for sentence in sentences)
-        own = [s.section for s in sentences if s.section.startswith(LABEL)]
-        own += [LABEL + max(s.texts) for s in sentences if s.heading]
-        labels = [] if is_heading else list(dict.fromkeys(own)) or labels
+        opened = [s.section for s in sentences if s.section.startswith(LABEL)]
+        opened += [LABEL + max(s.texts) for s in sentences if s.heading]
+        labels = [] if is_heading else list(dict.fromkeys(opened)) or labels
         if is_pair:
             section = "".join(labels) or link.first[0].section
             yield link.first[0]._replace(
@@ -98,9 +102,9 @@ def _aligned_together(
         for passage in batch:
             sides = []
             for count in (len(passage.first), len(passage.second)):
-                own, end = slice(end, end + count), end + count
-                numbers = range(own.start, own.stop)
-                sides.append(Side(vectors[own], lengths[own], headings[own], states, numbers))
+                rows, numbers = slice(end, end + count), range(end, end + count)
+                sides.append(Side(vectors[rows], lengths[rows], headings[rows], states, numbers))
+                end += count
             yield _joined(passage, *sides)
 
 
@@ -119,7 +123,8 @@ def _joined(passage: Passage, first: Side, second: Side) -> list[Joined]:
         return [Joined(passage.first, passage.second)]
 
     def joined(link: Link) -> Joined:
-        ours, theirs = ([passage[side][n] for n in link[side]] for side in (0, 1))  # type: ignore[index]
+        ours = [passage.first[n] for n in link.first]
+        theirs = [passage.second[n] for n in link.second]
         return Joined(ours, theirs, aligner.similarity(first, second, link) if all(link) else None)
 
     return list(map(joined, links))

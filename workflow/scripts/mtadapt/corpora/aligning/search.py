@@ -56,10 +56,11 @@ def best_links(band: Band, shapes: Sequence[Shape], gains: Gains) -> list[Link]:
         carried, low = totals[-reach:, columns.start - low :], columns.start
         totals = np.full((reach + len(rows), reach + len(columns)), -np.inf)
         totals[:reach, : carried.shape[1]] = carried
-        own, from_columns = gains(rows, columns), reach + np.arange(len(columns)) - moves[:, 1:]
+        link_gains = gains(rows, columns)  # (shapes, rows, columns)
+        from_columns = reach + np.arange(len(columns)) - moves[:, 1:]  # (moves, columns)
         for row in range(len(rows)):
             candidates = totals[reach + row - moves[:, :1], from_columns]
-            candidates[1:] += own[:, row]
+            candidates[1:] += link_gains[:, row]
             best, choice = candidates.max(0), candidates.argmax(0).astype(np.int8)
             if start + row == 0:
                 best[0] = 0
@@ -74,8 +75,8 @@ def _traced(
 ) -> list[Link]:
     links, row = [], len(choices) - 1
     while row or column:
-        low, own = choices[row]
-        up, left = moves[own[column - low]]
+        low, choice = choices[row]
+        up, left = moves[choice[column - low]]
         links.append(Link(range(row - up, row), range(column - left, column)))
         row, column = row - up, column - left
     return links[::-1]

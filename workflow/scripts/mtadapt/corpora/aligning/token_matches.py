@@ -17,15 +17,16 @@ def token_matches(first: Side, second: Side, links: Sequence[Link]) -> NDArray[n
     back = _nearest(second, first, [Link(link.second, link.first) for link in links])
     mutual = np.flatnonzero(back[forth] == np.arange(len(forth)))
     sides = ((first, mutual), (second, forth[mutual]))
-    return np.column_stack([s.token_starts().searchsorted(own, "right") - 1 for s, own in sides])
+    sentences = [side.token_starts().searchsorted(tokens, "right") - 1 for side, tokens in sides]
+    return np.column_stack(sentences)
 
 
-def _nearest(own: Side, other: Side, links: Sequence[Link]) -> NDArray[np.int64]:
+def _nearest(side: Side, other: Side, links: Sequence[Link]) -> NDArray[np.int64]:
     """For each token, the number of its nearest on the other side."""
     found, starts = [], other.token_starts()
     for ours, theirs in links:
         if ours:
             window = range(max(theirs.start - SENTENCES_AROUND, 0), theirs.stop + SENTENCES_AROUND)
-            similarities = own.tokens(ours) @ other.tokens(window).T
+            similarities = side.tokens(ours) @ other.tokens(window).T
             found.append(starts[window.start] + similarities.argmax(1))
     return np.concatenate(found)

@@ -13,6 +13,7 @@ import regex
 
 from mtadapt.corpora.cleaning.language_id import LEAST_PROBABILITY, Identifier
 from mtadapt.languages import are_alike, is_chinese, language_among, script, standard
+from mtadapt.words import HAN_OR_KANA, runs_of_letters
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +49,6 @@ _SCRIPTS_WITH_HAN = {
     "Kore": ("Hang", "Hani"),
 }
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
-_IDEOGRAPHS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
-_IDEOGRAPH = regex.compile(f"[{_IDEOGRAPHS}]")
-_WORD = regex.compile(rf"[{_IDEOGRAPHS}]+|(?:[^\P{{L}}{_IDEOGRAPHS}]|[\p{{M}}'’](?<=\w.))+")
 _CODE = regex.compile(
     r"""
     https?://[!-~]+ | </?[A-Za-z][^<>]*> | \{\w*\} | %[-+#\d$.*]*[hlzjt]*[A-Za-z]
@@ -146,27 +144,27 @@ def _telling_words(texts: Sequence[str]) -> list[list[str]]:
 
     A side that has no others is an untranslated copy, and so is judged by them all.
     """
-    sides = [_WORD.findall(_CODE.sub(" ", text).lower()) for text in texts]
-    if len(sides) == 1 or _WORD.findall(texts[0]) == _WORD.findall(texts[1]):
+    sides = [runs_of_letters(_CODE.sub(" ", text).lower()) for text in texts]
+    if len(sides) == 1 or runs_of_letters(texts[0]) == runs_of_letters(texts[1]):
         return sides
     shared = set(sides[0]) & set(sides[1])
     return [[word for word in words if word not in shared] for words in sides]
 
 
 def _length(words: list[str]) -> float:
-    return sum(len(word) / 2 if _IDEOGRAPH.match(word) else 1 for word in words)
+    return sum(len(word) / 2 if HAN_OR_KANA.match(word) else 1 for word in words)
 
 
 def _has_stray_ideographs(text: str, lang: str) -> bool:
     """Identifiers take some Chinese for English, or for Finnish."""
     if text.isascii() or script(lang) in _SCRIPTS_WITH_HAN:
         return False
-    return bool(_IDEOGRAPH.search(text))
+    return bool(HAN_OR_KANA.search(text))
 
 
 def _is_told_by_script(words: list[str], lang: str) -> bool:
     """Chinese is Han without kana, and Japanese has kana. Identifiers do far worse on both."""
-    ideographic = [word for word in words if _IDEOGRAPH.match(word)]
+    ideographic = [word for word in words if HAN_OR_KANA.match(word)]
     # Technical text has many Latin names and terms.
     if _length(ideographic) < _length(words) / 4:
         return False

@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 import regex
 
-from mtadapt.corpora.text import LENGTH_VARIANCE
 from mtadapt.words import written_length
 
+# A translation's length varies by this much for each character.
+LENGTH_VARIANCE = 6.8
 MOST_SENTENCES = 100
 MOST_DEVIATIONS, MOST_RATIO, MOST_JOINED_RATIO = 2.5, 2, 1.5
 LEAST_PROBABILITY = 0.95

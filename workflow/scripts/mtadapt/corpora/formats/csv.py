@@ -39,25 +39,26 @@ def _rows(source: Source, delimiter: str) -> Iterator[rows.Row]:
             start = reader.line_num + 1
     except csv.Error as error:
         raise UserError(
-            f"{source.paths[0]}, line {start}: not valid CSV ({error}). "
-            "Check its quotes, or set `delimiter:` and `quote:`."
+            f"{source.paths[0]}, line {start}: not valid CSV ({error}). Check its quotes.",
+            "Or set `delimiter:` and `quote:`.",
         ) from error
 
 
 def _delimiter(source: Source) -> str:
     """The one that gives the header, or else the only one that gives every row the same width."""
-    names, fitting = rows.header_names(source), []
+    fitting = []
     for delimiter in DELIMITERS:
         top: list[list[str]] = []
         with suppress(UserError):
             top += (cells for _, cells in islice(_rows(source, delimiter), ROWS_TRIED))
-        if names and any(names <= set(rows.titles(source, cells)) for cells in top):
+        if rows.has_header(source, top):
             return delimiter
         if len(set(map(len, top))) == 1 and len(top[0]) > 1:
             fitting.append(delimiter)
     if len(fitting) > 1:
         raise UserError(
             f"{source.paths[0]}: both {fitting[0]!r} and {fitting[1]!r} could separate its "
-            "columns. Set `delimiter:`."
+            "columns.",
+            "Set `delimiter:`.",
         )
     return fitting[0] if fitting else DELIMITERS[0]

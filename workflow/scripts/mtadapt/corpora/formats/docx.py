@@ -24,8 +24,8 @@ def read(source: Source) -> Iterator[Segment]:
     except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise UserError(f"{file} is no whole docx document ({error}). Save it again.") from error
     for number, element in enumerate(document.element.body.xpath(_PARAGRAPHS), 1):
-        own = (run for run in element.xpath(_RUNS) if next(run.iterancestors("{*}p")) is element)
-        text = "".join(run.text for run in own)
+        runs = (run for run in element.xpath(_RUNS) if next(run.iterancestors("{*}p")) is element)
+        text = "".join(run.text for run in runs)
         style = Paragraph(element, document).style if element.style else None
         is_heading = bool(style and (style.name or "").lower().startswith("heading"))
         yield Segment((text,), number, f"{UNNAMED}1", heading=is_heading and bool(text.strip()))

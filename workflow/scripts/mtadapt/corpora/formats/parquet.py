@@ -26,9 +26,11 @@ def _records(source: Source) -> Iterator[Record]:
     number, bytes_left = 0, limits.most_bytes_from(path)
     try:
         for batch in pyarrow.parquet.ParquetFile(path).iter_batches(ROWS_AT_ONCE):
-            if (bytes_left := bytes_left - batch.nbytes) < 0:
+            bytes_left -= batch.nbytes
+            if bytes_left < 0:
                 raise limits.expands_too_far(file)
             for row in batch.to_pylist():
-                yield Record(source, number := number + 1, "", row)
+                number += 1
+                yield Record(source, number, "", row)
     except (pyarrow.ArrowException, OSError) as error:
         raise UserError(f"{file} is no whole Parquet file ({error}).") from error

@@ -27,10 +27,10 @@ def read(source: Source) -> Iterator[Segment]:
         if len(set(map(len, parts))) > 1:
             parts = [[_Part("", [s for part in side for s in part.sentences])] for side in parts]
         for same in zip(*parts, strict=True):
-            labels, own = tuple(part.label for part in same), place
+            labels, labelled = tuple(part.label for part in same), place
             if source.align and any(labels):
-                own = place._replace(section="".join(LABEL + label for label in labels))
-            pairs = list(safe_pairs(source, [part.sentences for part in same], own))
+                labelled = place._replace(section="".join(LABEL + label for label in labels))
+            pairs = list(safe_pairs(source, [part.sentences for part in same], labelled))
             if pairs and any(labels) and not source.align:
                 yield place._replace(texts=labels, heading=True)
             yield from pairs
@@ -45,8 +45,9 @@ def _titles(record: Element, source: Source) -> dict[str, str]:
     en = source.language("en")
     titles = {en: "" if english.rstrip(".") == "Not Available" else english}
     langs = [source.language(element.text) for element in record.iterfind(".//Language")]
-    if own := next((lang for lang in langs if lang != en), None):
-        titles[own] = text_of(record.find(".//VernacularTitle")).strip()
+    vernacular = next((lang for lang in langs if lang != en), None)
+    if vernacular:
+        titles[vernacular] = text_of(record.find(".//VernacularTitle")).strip()
     return titles
 
 

@@ -36,7 +36,7 @@ class Record:
             name = next((name for name in spellings(step.lower()) if name in fields), None)
             if name is None:
                 complaint = unknown("field", step, fields)
-                raise UserError(f"{self._where}: {complaint} Name the fields under `columns:`.")
+                raise self.fault(complaint, "Name the fields under `columns:`.")
             value = fields[name]
         return value
 
@@ -47,15 +47,16 @@ class Record:
         value = self.value(path)
         return [self._as_text(v, path) for v in (value if isinstance(value, list) else [value])]
 
-    def fault(self, problem: str) -> UserError:
-        return UserError(f"{self._where}: {problem}")
+    def fault(self, problem: str, advice: str = "") -> UserError:
+        return UserError(f"{self._where}: {problem}", advice)
 
     def _as_text(self, value: object, path: str) -> str:
         if isinstance(value, dict | list):
-            raise self.fault(f"'{path}' holds several values, not a text. Name one, as in `a.b`.")
-        return (
-            "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-        )
+            problem = f"'{path}' holds several values, not a text."
+            raise self.fault(problem, "Name one, as in `a.b`.")
+        if isinstance(value, bool):
+            return str(value).lower()
+        return "" if value is None else str(value)
 
 
 def _by_lower_case(value: object) -> dict[str, Any]:
@@ -148,6 +149,6 @@ def _events(source: Source) -> Iterable[tuple[int, str, Any]]:
     except (ijson.JSONError, UnicodeError) as error:
         cause = str(error).partition("\n")[0]
         raise UserError(
-            f"{source.paths[0]}, line {line or 1}: not valid JSON ({cause}). Repair the file, "
-            "or set `format: jsonl` if it has a record on each line."
+            f"{source.paths[0]}, line {line or 1}: not valid JSON ({cause}). Repair the file.",
+            "Or set `format: jsonl` if it has a record on each line.",
         ) from error

@@ -31,7 +31,8 @@ def segments(source: Source, numbered: Iterator[Row], kind: str, advice: str) ->
     if source.columns and needed > widest and source.format != "xlsx":
         raise UserError(
             f"{source.paths[0]}, line {top[0][0]}: there is no column {needed}, but only "
-            f"{widest} {kind} one(s). Correct `columns:` or `where:`, or the format."
+            f"{widest} {kind} one(s).",
+            "Correct `columns:` or `where:`, or the format.",
         )
     width = max(
         needed, len(top[max(header_rows - 1, 0)][1]) if header_rows or source.columns else 0
@@ -46,8 +47,9 @@ def segments(source: Source, numbered: Iterator[Row], kind: str, advice: str) ->
             if not source.skip_bad_rows:
                 raise UserError(
                     f"{source.paths[0]}, line {number}: {len(cells)} {kind} column(s) where "
-                    f"{width} are expected. {advice}, pick among further columns with `columns:`, "
-                    "or set `skip_bad_rows: true`."
+                    f"{width} are expected.",
+                    f"{advice}, pick among further columns with `columns:`, "
+                    "or set `skip_bad_rows: true`.",
                 )
             source.left_out.add("bad_row", number, cells)
             continue
@@ -106,7 +108,8 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
             if twice := [name for name in names if header.count(name) > 1]:
                 raise UserError(
                     f"{source.paths[0]}, line {top[count - 1][0]}: two columns are named "
-                    f"'{twice[0]}'. Number the `columns:`, and set `header: true`."
+                    f"'{twice[0]}'.",
+                    "Number the `columns:`, and set `header: true`.",
                 )
             return {
                 field: column - 1 if isinstance(column, int) else header.index(column.lower())
@@ -114,7 +117,8 @@ def _layout(source: Source, top: list[Row]) -> tuple[dict[str, int], int]:
             }, count
     if not source.columns:
         _require_varieties(source, top[0][1])
-        for line, cells in top[source.header :][:1]:
+        if len(top) > source.header:
+            line, cells = top[source.header]
             _require_data(source, line, [cell.strip() for cell in cells[: len(source.langs)]])
         columns |= {lang: number for number, lang in enumerate(source.langs, 1)}
     if names := {column.lower() for column in columns.values() if isinstance(column, str)}:
@@ -138,13 +142,14 @@ def _require_data(source: Source, line: int, cells: list[str]) -> None:
     """Refuse to guess whether a first row that looks like a title or header is one."""
     if not all(cells) and not source.header:
         raise UserError(
-            f"{source.paths[0]}, line {line}: a column is empty. If the line is a title, "
-            "delete it, or name the `columns:` by the header under it. If it is data, number them."
+            f"{source.paths[0]}, line {line}: a column is empty.",
+            "If the line is a title, delete it, or name the `columns:` by the header under it. "
+            "If it is data, number them.",
         )
     named = zip((wanted_language(cell, source.langs) for cell in cells), source.langs, strict=False)
     if all(map(is_title, cells)) or any(found not in (None, lang) for found, lang in named):
         raise UserError(
-            f"{source.paths[0]}, line {line}: this looks like a header. If so, say which of "
-            f"{', '.join(cells)} is which language, as in "
-            f"`columns: {{{source.langs[0]}: TITLE, …}}`. If it is data, number the `columns:`."
+            f"{source.paths[0]}, line {line}: this looks like a header.",
+            f"If so, say which of {', '.join(cells)} is which language, as in "
+            f"`columns: {{{source.langs[0]}: TITLE, …}}`. If it is data, number the `columns:`.",
         )

@@ -85,8 +85,8 @@ class Source(ReadingOptions):
                 )
             raise UserError(
                 f"{self.paths[0]} has no text in '{lang}'; its languages are: "
-                f"{', '.join(sorted(filter(None, seen))) or 'none'}. "
-                "Correct the corpus's `langs:` or `format:`."
+                f"{', '.join(sorted(filter(None, seen))) or 'none'}.",
+                "Correct the corpus's `langs:` or `format:`.",
             )
 
     def _varieties(self, lang: str, found: Collection[str]) -> list[str]:

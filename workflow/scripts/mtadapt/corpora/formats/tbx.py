@@ -25,7 +25,7 @@ def read(source: Source) -> Iterator[Segment]:
         if len(chosen) == len(source.langs):
             yield Segment(tuple(chosen[lang].text for lang in source.langs), line)
         else:
-            source.left_out.add("term_in_one_language", line, [each.text for each in versions])
+            source.left_out.add("term_in_one_language", line, [v.text for v in versions])
     source.require_languages(seen)
 
 

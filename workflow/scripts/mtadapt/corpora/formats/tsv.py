@@ -45,7 +45,8 @@ def _row_of_several_lines(
     except csv.Error as error:
         raise UserError(
             f"{source.paths[0]}, line {start}: a quote opens a cell and does not close it "
-            f"({error}). Repair it, or set `quoted: false` if the quotes are text."
+            f"({error}). Repair it.",
+            "Or set `quoted: false` if the quotes are text.",
         ) from error
 
 
@@ -61,6 +62,6 @@ def _unquote(cell: str, line: int, source: Source) -> str:
 
 def _looks_quoted(source: Source, line: int) -> UserError:
     return UserError(
-        f"{source.paths[0]}, line {line}: a cell is quoted as spreadsheets do it. Set "
-        "`quoted: true` to undo such quoting, or `quoted: false` if the quotes are text."
+        f"{source.paths[0]}, line {line}: a cell is quoted as spreadsheets do it.",
+        "Set `quoted: true` to undo such quoting, or `quoted: false` if the quotes are text.",
     )

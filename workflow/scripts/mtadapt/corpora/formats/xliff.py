@@ -8,7 +8,7 @@ from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats.source import Source
 from mtadapt.formats.inline_codes import text_without_codes
 from mtadapt.formats.states import xliff_fault
-from mtadapt.formats.xml import Element, line_of
+from mtadapt.formats.xml import Element, inherited, line_of
 
 _LANGUAGE_ATTRIBUTES = (("source-language", "srcLang"), ("target-language", "trgLang"))
 # What tools call a file of any project. Two of one name are not the same document.
@@ -24,19 +24,18 @@ def read(source: Source) -> Iterator[Segment]:
     seen: set[str] = set()
     has_documents = source.id_pattern or source.is_one_of_several or _has_several_files(source)
     for unit in _units(source):
-        above = _inherited(unit)
         originals = {data.get("id", ""): data.text or "" for data in unit.iter("{*}data")}
-        codes = [above.get(old) or above.get(new, "") for old, new in _LANGUAGE_ATTRIBUTES]
+        codes = [inherited(unit, old) or inherited(unit, new) for old, new in _LANGUAGE_ATTRIBUTES]
         langs = list(map(source.language, codes))
         # A file need not name its target language.
         langs[1] = langs[1] or next((lang for lang in source.langs if lang != langs[0]), "")
         seen.update(langs)
-        document = _document(source, above.get("original", "")) if has_documents else ""
+        document = _document(source, inherited(unit, "original")) if has_documents else ""
         for sides in _segments(unit):
             plain = [text_without_codes(side, originals) for side in sides]
             texts = dict(zip(langs, plain, strict=True))
             wanted = tuple(texts.get(lang, "") for lang in source.langs)
-            fault = "untranslated" if above.get("translate") == "no" else None
+            fault = "untranslated" if inherited(unit, "translate") == "no" else None
             fault = fault or xliff_fault(unit, sides[1])
             if variety := source.other_variety(langs):
                 source.left_out.add(variety, line_of(unit), plain)
@@ -49,12 +48,6 @@ def read(source: Source) -> Iterator[Segment]:
 
 def _units(source: Source) -> Iterator[Element]:
     return source.elements("trans-unit", "unit")
-
-
-def _inherited(unit: Element) -> dict[str, str]:
-    """The nearest element's attribute holds."""
-    lineage = reversed([unit, *unit.iterancestors()])
-    return {str(key): str(value) for element in lineage for key, value in element.items()}
 
 
 def _has_several_files(source: Source) -> bool:

@@ -63,7 +63,8 @@ def _sheet(book: Any, source: Source) -> Any:
     if len(fitting) != 1:
         raise UserError(
             f"{source.paths[0]} has several sheets: {', '.join(filled)}. Save the one with the "
-            "text as a workbook by itself. Or choose it with `sheet:`."
+            "text as a workbook by itself.",
+            "Or choose it with `sheet:`.",
         )
     for name in filled:
         if name not in fitting:

@@ -46,13 +46,14 @@ def _require_text(source: Source, filled_sides: set[int]) -> None:
     but = reasons and f" but what was left out ({reasons})"
     if not filled_sides:
         raise error(
-            f"{source.paths[0]} holds no text{but}. "
-            f"Check the corpus's {'`where`, ' if source.where else ''}path and format."
+            f"{source.paths[0]} holds no text{but}.",
+            f"Check the corpus's {'`where`, ' if source.where else ''}path and format.",
         )
     if empty := [lang for side, lang in enumerate(source.langs) if side not in filled_sides]:
         raise error(
             f"{' and '.join(map(str, source.paths))}: the '{empty[0]}' side has no text at "
-            f"all{but}. Check the corpus's `langs`, and any `columns`."
+            f"all{but}.",
+            "Check the corpus's `langs`, and any `columns`.",
         )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain
 
 import regex
 from sentence_splitter import SentenceSplitter, SentenceSplitterException
@@ -41,8 +42,8 @@ def unwrapped(lines: Iterable[Segment]) -> Iterator[Segment]:
             paragraphs[-1].append(line)
         else:
             paragraphs.append([line])
-    for own in paragraphs:
-        yield own[0]._replace(texts=(" ".join(line.texts[0].strip() for line in own),))
+    for paragraph in paragraphs:
+        yield paragraph[0]._replace(texts=(" ".join(line.texts[0].strip() for line in paragraph),))
 
 
 def _seam(line: Segment, following: Segment) -> str:
@@ -104,5 +105,5 @@ def _splitter(lang: str) -> Callable[[str], list[str]]:
     except SentenceSplitterException:
         # A language without a list of abbreviations takes the English one.
         english = _splitter("en")
-        return lambda text: [own for part in _AFTER_A_STOP.split(text) for own in english(part)]
+        return lambda text: list(chain.from_iterable(map(english, _AFTER_A_STOP.split(text))))
     return split

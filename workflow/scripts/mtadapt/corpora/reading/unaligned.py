@@ -17,7 +17,7 @@ def of_files(source: Source, read: Read) -> Iterator[Segment]:
 
     def documents(side: int) -> Iterator[list[Segment]]:
         alone = source.of([source.paths[side]], langs=[source.langs[side]])
-        return (list(own) for _, own in groupby(read(alone), lambda segment: segment.document))
+        return (list(lines) for _, lines in groupby(read(alone), lambda line: line.document))
 
     for number, sides in enumerate(zip_longest(documents(0), documents(1)), 1):
         if None in sides and source.format == "blocks":

@@ -46,13 +46,11 @@ def sample(items: Iterable[Item], wanted: int, total: int) -> Iterator[Item]:
 
 def with_wrong_targets(segments: Sequence[Segment], share: float) -> list[Segment]:
     """Each of a random share of the pairs gets the last side of another of them."""
-    chosen, spoilt = (
-        Random(0).sample(range(len(segments)), round(share * len(segments))),
-        [*segments],
-    )
-    for own, other in pairwise([*chosen, *chosen[:1]]):
-        texts = (*segments[own].texts[:-1], segments[other].texts[-1])
-        spoilt[own] = segments[own]._replace(texts=texts)
+    chosen = Random(0).sample(range(len(segments)), round(share * len(segments)))
+    spoilt = list(segments)
+    for row, other in pairwise([*chosen, *chosen[:1]]):
+        texts = (*segments[row].texts[:-1], segments[other].texts[-1])
+        spoilt[row] = segments[row]._replace(texts=texts)
     return spoilt
 
 

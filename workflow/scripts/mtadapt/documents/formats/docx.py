@@ -31,11 +31,12 @@ def translate(document: Document, translate: Translate) -> bytes:
     paragraphs, passages = [], []
     for entry, tree in trees.items():
         part = entry.filename.removeprefix("word/").removesuffix(".xml")
+        of_part = "" if part == "document" else f" of {part}"
         for number, element in enumerate(tree.iter(f"{W}p"), 1):
-            if (paragraph := Paragraph(element)).has_words:
+            paragraph = Paragraph(element)
+            if paragraph.has_words:
                 paragraphs.append(paragraph)
-                place = f"paragraph {number}" + f" of {part}" * (part != "document")
-                passages.append(Passage(paragraph.pieces, place))
+                passages.append(Passage(paragraph.pieces, f"paragraph {number}{of_part}"))
     for paragraph, pieces in zip(paragraphs, translate(passages), strict=True):
         paragraph.write(pieces)
     packed = io.BytesIO()
@@ -60,12 +61,12 @@ def _unpacked(document: Document) -> dict[zipfile.ZipInfo, bytes]:
         archive = zipfile.ZipFile(io.BytesIO(document.content))
         entries = archive.infolist()
         most = limits.MOST_EXPANSION * len(document.content) + limits.EXPANSION_ALLOWED_ANYWAY
-        if sum(own.file_size for own in entries) > min(most, 10 * MOST_BYTES):
+        if sum(entry.file_size for entry in entries) > min(most, 10 * MOST_BYTES):
             raise UserError(f"{document.name} unpacks to far more than any real document does.")
-        text = sum(own.file_size for own in entries if own.filename.endswith(".xml"))
+        text = sum(entry.file_size for entry in entries if entry.filename.endswith(".xml"))
         if text > MOST_BYTES or len(entries) > MOST_PARTS:
             raise too_large(document.name)
-        return {own: archive.open(own).read(own.file_size) for own in entries}
+        return {entry: archive.open(entry).read(entry.file_size) for entry in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise UserError(
             f"{document.name} is no whole docx document, or has a password ({error}). "

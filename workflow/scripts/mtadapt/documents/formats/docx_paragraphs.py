@@ -70,13 +70,13 @@ class Paragraph:
         xml.append_text(element, text)
 
     def _items(self, parent: Iterable[Element]) -> Iterator[_Text | Code]:
-        children = iter([own for own in parent if not local_name(own).endswith("Pr")])
+        children = iter([child for child in parent if not local_name(child).endswith("Pr")])
         for child in children:
             name = local_name(child)
             if name in _CONTAINERS:
                 opening = Code(Role.OPENS, name=name)
-                own = (each for each in child if local_name(each).endswith("Pr"))
-                self._containers[opening] = xml.shell_of(child, own)
+                properties = (inner for inner in child if local_name(inner).endswith("Pr"))
+                self._containers[opening] = xml.shell_of(child, properties)
                 yield from (opening, *self._items(child), Code(Role.CLOSES, name=name))
             elif _field_depth(child):
                 yield from self._field(child, children)
@@ -96,8 +96,8 @@ class Paragraph:
         while depth > 0 and (following := next(others, None)) is not None:
             field.append(following)
             depth += _field_depth(following)
-        instruction = "".join(own.text or "" for e in field for own in e.iter(f"{W}instrText"))
-        shown = next((n + 1 for n, own in enumerate(field) if _has(own, "separate")), len(field))
+        instruction = "".join(part.text or "" for e in field for part in e.iter(f"{W}instrText"))
+        shown = next((n + 1 for n, run in enumerate(field) if _has(run, "separate")), len(field))
         if not depth and not instruction.lstrip().startswith("HYPERLINK"):
             yield self._keep(Code(Role.WORD), field)
             return
@@ -114,8 +114,12 @@ class Paragraph:
         if _is_code(run.find(f"{W}rPr/{W}rStyle")):
             yield self._keep(Code(Role.WORD, text="".join(map(str, run.itertext()))), [run])
             return
-        shaping = (own for own in _children(properties) if local_name(own) not in _NO_FORMATTING)
-        look = b"".join(etree.tostring(own, with_tail=False) for own in shaping)
+        shaping = (
+            setting
+            for setting in _children(properties)
+            if local_name(setting) not in _NO_FORMATTING
+        )
+        look = b"".join(etree.tostring(setting, with_tail=False) for setting in shaping)
         self._properties.setdefault(look, properties)
         for child in run:
             name = local_name(child)
@@ -125,7 +129,8 @@ class Paragraph:
                 role = (
                     Role.BREAK if name in _BREAKS else Role.UNTOLD if name == "sym" else Role.POINT
                 )
-                self._kept[code := Code(role)] = [(child, run)]
+                code = Code(role)
+                self._kept[code] = [(child, run)]
                 yield code
 
     def _keep(self, code: Code, elements: Sequence[Element]) -> Code:
@@ -136,7 +141,7 @@ class Paragraph:
         for look, group in groupby(
             items, lambda item: item.look if isinstance(item, _Text) else None
         ):
-            pieces = [own.text if isinstance(own, _Text) else own for own in group]
+            pieces = [item.text if isinstance(item, _Text) else item for item in group]
             if look is None or look == self._usual:
                 yield from pieces
             else:
@@ -172,5 +177,5 @@ def _field_depth(run: Element) -> int:
 
 def _is_code(style: Element | None) -> bool:
     return style is not None and any(
-        own in style.get(f"{W}val", "").lower() for own in _CODE_STYLES
+        name in style.get(f"{W}val", "").lower() for name in _CODE_STYLES
     )

@@ -69,7 +69,7 @@ def _passage(block: _Block, text: str) -> Passage | None:
     before = text[text.rfind("\n", 0, block.start) + 1 : block.start]
     line_break = "\n" + re.sub(r"[^>\s]", " ", before)
     pieces = merged(markdown_inline.pieces_of(block.token.children or [], line_break))
-    has_words = any(isinstance(own, str) and any(map(str.isalpha, own)) for own in pieces)
+    has_words = any(isinstance(piece, str) and any(map(str.isalpha, piece)) for piece in pieces)
     return Passage(pieces, f"line {block.line}") if has_words else None
 
 

@@ -52,19 +52,25 @@ def pieces_of(tokens: Sequence[Token], line_break: str) -> Iterator[Piece]:
         if tag.is_kept:
             kept.append(_spelt(pieces))
             continue
-        yield from [Code(Role.WORD, "".join(kept))] if kept else []
+        if kept:
+            yield Code(Role.WORD, "".join(kept))
         yield from pieces
         kept = []
-    yield from [Code(Role.WORD, "".join(kept))] if kept else []
+    if kept:
+        yield Code(Role.WORD, "".join(kept))
 
 
 def as_markdown(pieces: Pieces, markdown: MarkdownIt, environment: Any) -> str:
     """Emphasis that `*` cannot mark where it now stands, as beside a quote, is written as HTML."""
     text = _OPENS_A_BLOCK.sub(r"\1\\\2", _spelt(pieces))
-    codes = (own for own in pieces if isinstance(own, Code))
-    wanted = Counter(own.name for own in codes if own.role is Role.OPENS and own.name in _MARKED)
+    codes = (piece for piece in pieces if isinstance(piece, Code))
+    wanted = Counter(
+        code.name for code in codes if code.role is Role.OPENS and code.name in _MARKED
+    )
     children = markdown.parseInline(text, environment)[0].children or []
-    found = Counter(f"*{own.tag}" for own in children if own.nesting > 0 and own.tag in _EMPHASES)
+    found = Counter(
+        f"*{token.tag}" for token in children if token.nesting > 0 and token.tag in _EMPHASES
+    )
     if found == wanted:
         return text
     return _OPENS_A_BLOCK.sub(r"\1\\\2", _spelt(list(map(_with_html_tags, pieces))))
@@ -79,17 +85,18 @@ def _parts_labels(before: Token, after: Token | None = None) -> bool:
 def _with_html_tags(piece: Piece) -> Piece:
     if isinstance(piece, str) or piece.name not in _MARKED:
         return piece
-    return Code(piece.role, f"<{'/' * (piece.role is Role.CLOSES)}{_EMPHASES[piece.name[1:]]}>")
+    tag = _EMPHASES[piece.name[1:]]
+    return Code(piece.role, f"</{tag}>" if piece.role is Role.CLOSES else f"<{tag}>")
 
 
 def _spelt(pieces: Pieces) -> str:
     # An address must stay as it is to be made a link of.
     raw = [Code(p.role, p.text) if _is_an_address(p) and isinstance(p, Code) else p for p in pieces]
     text = ""
-    for own in with_placeholders_as_text(raw):
-        if isinstance(own, Code) and own.markup == "[" and text.endswith("!"):
+    for piece in with_placeholders_as_text(raw):
+        if isinstance(piece, Code) and piece.markup == "[" and text.endswith("!"):
             text = f"{text[:-1]}\\!"
-        text += _ACTIVE.sub(r"\\\g<0>", own) if isinstance(own, str) else own.markup
+        text += _ACTIVE.sub(r"\\\g<0>", piece) if isinstance(piece, str) else piece.markup
     return text
 
 
@@ -111,7 +118,8 @@ def _pieces(
         bracket = Code(role, "[", "link", may_be_raised=True)
         yield Code(Role.WORD, token.meta[_SOURCE]) if is_address else bracket
     elif token.type == "link_close":
-        if (opening := links.pop()).markup != "autolink":
+        opening = links.pop()
+        if opening.markup != "autolink":
             yield Code(role, opening.meta[_CLOSING], "link")
     elif token.type == "image":
         yield from (Code(Role.BREAK), Code(Role.OPENS, "![", "image"), Code(Role.BREAK))
@@ -140,7 +148,8 @@ def _recording(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInli
         start, count = state.pos, len(state.tokens)
         if not rule(state, silent):
             return False
-        for token in [own for own in state.tokens[count:] if own.type != "text"][:1]:
+        token = next((new for new in state.tokens[count:] if new.type != "text"), None)
+        if token is not None:
             token.meta[_SOURCE] = state.src[start : state.pos]
             if token.type in ("link_open", "image") and token.markup != "autolink":
                 start = state.src.index("[", start)

@@ -43,7 +43,8 @@ def forms_of(header: str, name: str) -> Forms:
         f"{name} has no valid plural rule: 'Plural-Forms: {header}'. Correct that line, or remove "
         "it to get the language's usual rule."
     )
-    if not (stated := _HEADER.search(header)):
+    stated = _HEADER.search(header)
+    if not stated:
         raise complaint
     try:
         by_count = list(map(gettext.c2py(stated[2].strip()), _COUNTS_TRIED))

@@ -83,11 +83,11 @@ def _tasks(unit: Element) -> Iterator[_Task]:
     assert target is not None
     if not marks and _is_due(source, target):
         yield _Task(source, target, place)
-    targets = {own.get("mid"): own for own in target.iterfind(".//{*}mrk[@mtype='seg']")}
+    targets = {mark.get("mid"): mark for mark in target.iterfind(".//{*}mrk[@mtype='seg']")}
     for mark in marks:
-        own = targets.get(mark.get("mid"))
-        if own is not None and (is_new or _is_due(mark, own)):
-            yield _Task(mark, own, place)
+        counterpart = targets.get(mark.get("mid"))
+        if counterpart is not None and (is_new or _is_due(mark, counterpart)):
+            yield _Task(mark, counterpart, place)
 
 
 def _is_due(source: Element, target: Element) -> bool:
@@ -156,7 +156,8 @@ class _Codes:
             elif piece not in self._elements:
                 parents.pop()
             elif piece.role is Role.OPENS and local_name(self._elements[piece]) in _SPANS:
-                parents[-1].append(span := xml.shell_of(self._elements[piece]))
+                span = xml.shell_of(self._elements[piece])
+                parents[-1].append(span)
                 parents.append(span)
             else:
                 parents[-1].append(xml.copy_of(self._elements[piece]))
@@ -194,11 +195,15 @@ class _Codes:
             opens = isinstance(piece, Code) and piece.role is Role.OPENS and piece
             if opens and self._elements[opens].get("translate") == "no":
                 run: Pieces = [opens]
-                for own in walked:
-                    run.append(own)
-                    if isinstance(own, Code) and (own.role, own.name) == (Role.CLOSES, opens.name):
+                for inner in walked:
+                    run.append(inner)
+                    if isinstance(inner, Code) and (inner.role, inner.name) == (
+                        Role.CLOSES,
+                        opens.name,
+                    ):
                         break
-                self._runs[word := Code(Role.WORD, text=read_aloud(run))] = run
+                word = Code(Role.WORD, text=read_aloud(run))
+                self._runs[word] = run
                 yield word
             else:
                 yield piece

@@ -27,10 +27,10 @@ def align(spec: AlignSpec, job: Job) -> Json:
     corpus, rows = Corpus(spec.corpus.folder), list[LinkRow]()
     embedder, (start, end) = multilingual_embedder(spec, job), spec.span(corpus.lines)
     later = dropwhile(lambda passage: passage.start < start, passages(corpus.segments()))
-    own, progress = takewhile(lambda passage: passage.start < end, later), Progress("passages")
+    taken, progress = takewhile(lambda passage: passage.start < end, later), Progress("passages")
 
     def segments() -> Iterator[Segment]:
-        for links in progress.track(aligned(own, embedder.with_tokens, job.folder)):
+        for links in progress.track(aligned(taken, embedder.with_tokens, job.folder)):
             rows.extend(rows_of(links, corpus.langs))
             yield from pairs(links, corpus.langs)
 

@@ -54,8 +54,8 @@ def clean(spec: CleanSpec, job: Job) -> Json:
     examples = job.folder / "removed.tsv"
     files = _files_of(cleaner.examples, spec.corpus, langs[0])
     rows = (
-        [own.reason, own.segment.line, *own.segment.texts, file, own.why]
-        for own, file in zip(cleaner.examples, files, strict=True)
+        [example.reason, example.segment.line, *example.segment.texts, file, example.why]
+        for example, file in zip(cleaner.examples, files, strict=True)
     )
     write_tsv(examples, ["reason", "line", *langs, "file", "why"], rows)
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in cleaner.removed.items() if n)
@@ -70,7 +70,8 @@ def clean(spec: CleanSpec, job: Job) -> Json:
         # The audit is then needed most, so only the jobs that need text fail.
         return {**counts, UNUSABLE: complaint}
     log.info(f"kept {manifest['lines']:,} of {corpus.lines:,} lines; removed: {reasons or 'none'}")
-    if (foreign := cleaner.removed["language"] / corpus.lines) > 1 / 2:
+    foreign = cleaner.removed["language"] / corpus.lines
+    if foreign > 1 / 2:
         log.warning(f"most of '{job.name}' is not in its `langs`. Are its sides swapped?")
     elif foreign > SUSPICIOUS_SHARE:
         log.warning(
@@ -90,13 +91,14 @@ def _language_filter(spec: CleanSpec, langs: Sequence[str]) -> LanguageFilter | 
 
 def _own_filters(spec: CleanSpec, corpus: str) -> Callable[[Segment], str | None] | None:
     functions = [
-        Loaded(OwnFunction(*own)) for own in zip(spec.filters, spec.filter_code, strict=True)
+        Loaded(OwnFunction(*named)) for named in zip(spec.filters, spec.filter_code, strict=True)
     ]
 
     def refuser_of(segment: Segment) -> str | None:
         place = f"line {segment.line} of '{corpus}'"
         for function in functions:
-            if not isinstance(kept := function(place, *segment.texts), bool | np.bool_):
+            kept = function(place, *segment.texts)
+            if not isinstance(kept, bool | np.bool_):
                 raise function.refusal(kept, "True or False", place, *segment.texts)
             if not kept:
                 return function.name
@@ -107,16 +109,17 @@ def _own_filters(spec: CleanSpec, corpus: str) -> Callable[[Segment], str | None
 
 def _files_of(examples: Sequence[Example], corpus: CorpusInput, lang: str) -> list[str]:
     """Where a corpus was read from many files, the one that holds each example."""
-    imports = [own for own in with_upstream([corpus]) if isinstance(own.spec, ImportCorpusSpec)]
-    if len(imports) != 1 or not examples or not (parts := imports[0].result().get("parts")):
+    imports = [job for job in with_upstream([corpus]) if isinstance(job.spec, ImportCorpusSpec)]
+    parts = imports[0].result().get("parts") if len(imports) == 1 and examples else None
+    if not parts:
         return [""] * len(examples)
-    positions: list[int | None] = [own.position for own in examples]
+    positions: list[int | None] = [example.position for example in examples]
     if imports[0].result()["lines"] != corpus.result()["lines"]:
-        wanted = [(own.segment.line, own.segment.texts[0]) for own in examples]
+        wanted = [(example.segment.line, example.segment.texts[0]) for example in examples]
         found: dict[tuple[int, str], int | None] = dict.fromkeys(wanted)
-        for position, own in enumerate(Corpus(imports[0].folder).segments([lang])):
-            if (own.line, own.texts[0]) in found:
-                found[own.line, own.texts[0]] = position
+        for position, segment in enumerate(Corpus(imports[0].folder).segments([lang])):
+            if (segment.line, segment.texts[0]) in found:
+                found[segment.line, segment.texts[0]] = position
         positions = list(map(found.get, wanted))
     starts = [start for start, _ in parts]
     return ["" if at is None else parts[bisect_right(starts, at) - 1][1] for at in positions]

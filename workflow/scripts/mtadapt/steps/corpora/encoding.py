@@ -33,14 +33,14 @@ MOST_CHARACTERS_LOGGED = 200
 
 def learn_vocabulary(spec: LearnVocabularySpec, job: Job) -> Json:
     corpora = list(map(Corpus, folders_of(spec.corpora)))
-    if not (langs := spec.separate):
+    if not spec.separate:
         return _learn(spec, job, [(c, lang) for c in corpora for lang in c.langs], job.folder)
     return {
         "languages": {
             lang: _learn(
                 spec, job, [(c, lang) for c in corpora if lang in c.langs], job.folder / lang
             )
-            for lang in langs
+            for lang in spec.separate
         }
     }
 
@@ -79,7 +79,8 @@ def import_vocabulary(spec: ImportVocabularySpec, job: Job) -> Json:
 def extend_vocabulary(spec: ExtendVocabularySpec, job: Job) -> Json:
     parent, langs = spec.vocabulary.folder, spec.separate
     pieces, corpora = PretrainedPieces(parent / langs[0]), map(Corpus, folders_of(spec.corpora))
-    usage = pieces.usage_in(line for own in corpora for lang in langs for line in own.side(lang))
+    sides = (corpus.side(lang) for corpus in corpora for lang in langs)
+    usage = pieces.usage_in(chain.from_iterable(sides))
     for lang in langs:
         write_extended(parent / lang, usage, job.folder / lang)
     added = [character for character in usage if character not in pieces.added]
@@ -95,8 +96,8 @@ def encode(spec: EncodeSpec, job: Job) -> Json:
 def tag(spec: TagSpec, job: Job) -> Json:
     parts, langs = folders_of(spec.parts), spec.langs
     rows = distinct_rows(parts, *langs)
-    if weights := spec.weights:
-        rows = weighted(rows, parts, weights)
+    if spec.weights:
+        rows = weighted(rows, parts, spec.weights)
     return write_mixture(job.folder, rows[:, None], parts, spec.taggings, langs)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import chain, compress, islice, pairwise
+from itertools import chain, compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,9 @@ from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.corpora.seen import Seen
 from mtadapt.corpora.selecting import domain
 from mtadapt.corpora.selecting.selection import distinct
-from mtadapt.corpora.text import batched
 from mtadapt.encoding.framing import Framing
 from mtadapt.errors import UserError
-from mtadapt.progress import Progress
+from mtadapt.models.bundle import Bundle
 from mtadapt.stages.ranking import (
     LearnLanguageModelsSpec,
     PoolSpec,
@@ -23,6 +22,7 @@ from mtadapt.stages.ranking import (
     RateDomainSpec,
     RatePairsSpec,
 )
+from mtadapt.steps.devices import take_torch_device
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, atomic_path
 from mtadapt.store.jobs import Job
@@ -66,7 +66,7 @@ def rate_domain(spec: RateDomainSpec, job: Job) -> Json:
     scorers = [domain.DomainScorer(folder, lang, models["order"]) for lang in models["langs"]]
     start, end = spec.span(corpus.lines)
     ratings = []
-    for number, batch in enumerate(_batches(corpus, models["langs"], start, end)):
+    for number, batch in enumerate(corpus.shard(models["langs"], start, end, LINES_AT_ONCE)):
         sides = zip(scorers, zip(*(segment.texts for segment in batch), strict=True), strict=True)
         first_row = start + number * LINES_AT_ONCE
         ratings.append(np.sum([scorer.score(lines, first_row) for scorer, lines in sides], axis=0))
@@ -74,11 +74,8 @@ def rate_domain(spec: RateDomainSpec, job: Job) -> Json:
 
 
 def rate_pairs(spec: RatePairsSpec, job: Job) -> Json:
-    from mtadapt.models.bundle import Bundle  # noqa: PLC0415
-    from mtadapt.models.device import visible_gpus  # noqa: PLC0415
-
     corpus, bundle = Corpus(spec.corpus.folder), Bundle.open(spec.model.folder, job.threads)
-    model = bundle.load(job.usable_gpus(visible_gpus()) > 0)
+    model = bundle.load(take_torch_device(job))
     framing = Framing(bundle.vocabulary, corpus.langs, bundle.slots)
     start, end = spec.span(corpus.lines)
     parts = zip(pairwise(corpus.manifest["starts"]), spec.taggings, strict=True)
@@ -89,7 +86,7 @@ def rate_pairs(spec: RatePairsSpec, job: Job) -> Json:
         )
         for (first, last), tagging in parts
         if first < end and start < last
-        for batch in _batches(corpus, corpus.langs, max(first, start), min(last, end))
+        for batch in corpus.shard(corpus.langs, max(first, start), min(last, end), LINES_AT_ONCE)
     )
     return _write_ratings(job, ratings)
 
@@ -113,11 +110,6 @@ def rank(spec: RankSpec, job: Job) -> Json:
     lowest, highest = scores[kept].min(), scores[kept].max()
     log.info(f"kept {kept.sum():,} of {corpus.lines:,} lines, from {lowest:.2f} to {highest:.2f}")
     return write_corpus(job.folder, corpus.langs, compress(corpus.segments(), kept))
-
-
-def _batches(corpus: Corpus, langs: list[str], start: int, end: int) -> Iterator[list[Segment]]:
-    segments = Progress("lines", end - start).track(islice(corpus.segments(langs), start, end))
-    return batched(segments, LINES_AT_ONCE)
 
 
 def _write_ratings(job: Job, batches: Iterable[NDArray[Any]]) -> Json:

@@ -7,6 +7,7 @@ from itertools import chain
 
 from mtadapt.corpora.corpus import UNNAMED, Corpus, Segment, write_corpus
 from mtadapt.corpora.selecting import selection
+from mtadapt.corpora.selecting.retrieving import best_hits
 from mtadapt.errors import UserError
 from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
 from mtadapt.store.artefacts import folders_of
@@ -27,16 +28,14 @@ def select(spec: SelectSpec, job: Job) -> Json:
         return filter(selection.is_prose, segments) if spec.prose else segments
 
     segments = chosen()
-    if wanted := spec.sample:
-        segments = selection.sample(segments, wanted, sum(1 for _ in chosen()))
+    if spec.sample:
+        segments = selection.sample(segments, spec.sample, sum(1 for _ in chosen()))
     if spec.wrong_targets:
         segments = iter(selection.with_wrong_targets(list(segments), spec.wrong_targets))
     return _not_empty(write_corpus(job.folder, langs, segments), job, "Widen its `share`.")
 
 
 def retrieve(spec: RetrieveSpec, job: Job) -> Json:
-    from mtadapt.corpora.selecting.bm25 import best_hits  # noqa: PLC0415
-
     lang, langs = spec.lang, spec.langs
     pool = list(map(Corpus, folders_of(spec.pool)))
     queries = [
@@ -56,9 +55,8 @@ def retrieve(spec: RetrieveSpec, job: Job) -> Json:
 def gather(spec: GatherSpec, job: Job) -> Json:
     lang = spec.lang
     removed: Counter[str] = Counter()
-    corpora, parallel = (
-        list(map(Corpus, folders_of(own))) for own in (spec.corpora, spec.parallel)
-    )
+    corpora = list(map(Corpus, folders_of(spec.corpora)))
+    parallel = list(map(Corpus, folders_of(spec.parallel)))
     manifest = write_corpus(job.folder, [lang], selection.gather(corpora, lang, parallel, removed))
     reasons = ", ".join(f"{reason} {n:,}" for reason, n in removed.items())
     log.info(f"{manifest['lines']:,} sentences to translate; left out: {reasons or 'none'}")
@@ -71,14 +69,14 @@ def merge(spec: MergeSpec, job: Job) -> Json:
     langs = spec.langs or shards[0].langs
     parts = [shard.segments(langs) for shard in shards]
     # The corpora of a group, unlike shards, each count their unnamed documents from the start.
-    numbered = map(_with_own_documents, parts, range(len(parts))) if spec.langs else parts
+    numbered = map(_with_numbered_documents, parts, range(len(parts))) if spec.langs else parts
     return write_corpus(job.folder, langs, chain(*numbered))
 
 
-def _with_own_documents(segments: Iterator[Segment], number: int) -> Iterator[Segment]:
-    for own in segments:
-        is_unnamed = own.document.startswith(UNNAMED)
-        yield own._replace(document=f"{own.document}/{number}") if is_unnamed else own
+def _with_numbered_documents(segments: Iterator[Segment], number: int) -> Iterator[Segment]:
+    for line in segments:
+        is_unnamed = line.document.startswith(UNNAMED)
+        yield line._replace(document=f"{line.document}/{number}") if is_unnamed else line
 
 
 def _not_empty(manifest: Json, job: Job, advice: str) -> Json:

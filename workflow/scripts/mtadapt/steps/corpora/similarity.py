@@ -1,18 +1,16 @@
 """How alike in meaning the two sides of each pair are."""
 
 import logging
-from itertools import islice
 
 import numpy as np
 
 from mtadapt.corpora.cleaning.similarities import write_similarities
 from mtadapt.corpora.corpus import Batch, Corpus
-from mtadapt.corpora.text import batched
 from mtadapt.errors import UserError
 from mtadapt.languages import language_among
-from mtadapt.progress import Progress
 from mtadapt.retrieval.sentence_models import LINES_AT_ONCE, SentenceEmbedder
 from mtadapt.stages.aligning import ComparingSpec, RateSimilaritySpec
+from mtadapt.steps.devices import take_torch_device
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.model_files import FILES
@@ -23,10 +21,9 @@ log = logging.getLogger(__name__)
 def rate_similarity(spec: RateSimilaritySpec, job: Job) -> Json:
     corpus = Corpus(spec.corpus.folder)
     embedder, (start, end) = multilingual_embedder(spec, job), spec.span(corpus.lines)
-    segments = Progress("pairs", end - start).track(islice(corpus.segments(), start, end))
     cosines = (
         np.einsum("ij,ij->i", *map(embedder.vectors, Batch.of(batch).sides))
-        for batch in batched(segments, LINES_AT_ONCE)
+        for batch in corpus.shard(corpus.langs, start, end, LINES_AT_ONCE)
     )
     write_similarities(job.folder, cosines)
     return {"lines": end - start}
@@ -42,16 +39,14 @@ def multilingual_embedder(spec: ComparingSpec, job: Job) -> SentenceEmbedder:
                 f"'{spec.corpus.name}'. Its card lists: {', '.join(model['languages'])}. "
                 "Name another model with `sentence_model:`."
             )
-    from mtadapt.models import device  # noqa: PLC0415
+    from mtadapt.models.torch_device import reduced_precision  # noqa: PLC0415
 
-    device.tune_cpu(job.threads)
-    on_gpu = job.usable_gpus(device.visible_gpus()) > 0
-    in_int8 = spec.int8 and not on_gpu
-    is_mixed = device.uses_mixed_precision(spec.mixed_precision, on_gpu) and not in_int8
-    precision = device.reduced_precision(on_gpu) if is_mixed else "float32"
+    device = take_torch_device(job, mixed_precision=spec.mixed_precision)
+    in_int8 = spec.int8 and not device.on_gpu
+    precision = reduced_precision(device.on_gpu) if device.is_mixed and not in_int8 else "float32"
     named = "int8" if in_int8 else str(precision).removeprefix("torch.")
     log.info(f"embedding with {model['name']}, in {named}")
-    embedder = SentenceEmbedder(spec.files.folder / FILES, on_gpu, precision)
+    embedder = SentenceEmbedder(spec.files.folder / FILES, device, precision)
     if in_int8:
         embedder.use_int8(job.threads)
     return embedder

@@ -13,7 +13,7 @@ from mtadapt.store.jobs import Job
 
 def transform(spec: TransformSpec, job: Job) -> Json:
     corpus, function = Corpus(spec.corpus.folder), Loaded(OwnFunction(spec.function, spec.code))
-    segments = (new for own in corpus.segments() for new in _transformed(own, function, job.name))
+    segments = (new for old in corpus.segments() for new in _transformed(old, function, job.name))
     manifest = write_corpus(job.folder, corpus.langs, segments)
     if not manifest["lines"]:
         raise UserError(f"{spec.function} returned None for every line of corpus '{job.name}'.")
@@ -24,8 +24,10 @@ def _transformed(segment: Segment, function: Loaded, corpus: str) -> Iterator[Se
     """None drops a line, and a list makes several of it."""
     place, sides = f"line {segment.line} of '{corpus}'", len(segment.texts)
     result = function(place, *segment.texts)
-    for own in [] if result is None else result if isinstance(result, list) else [result]:
-        texts = own if isinstance(own, tuple) else (own,)
+    if result is None:
+        return
+    for line in result if isinstance(result, list) else [result]:
+        texts = line if isinstance(line, tuple) else (line,)
         if len(texts) != sides or not all(_is_text(text) for text in texts):
             one = "a string" if sides == 1 else "a tuple of two strings"
             raise function.refusal(result, f"{one}, a list of such, or None", place, *segment.texts)

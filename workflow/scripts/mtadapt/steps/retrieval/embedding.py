@@ -1,18 +1,16 @@
 """Making one index shard, of embeddings or of words."""
 
 from collections.abc import Iterator
-from itertools import islice
 from math import ceil
 
 from mtadapt.corpora.corpus import Corpus, Segment
-from mtadapt.corpora.text import batched
 from mtadapt.errors import UserError
 from mtadapt.models.bundle import Bundle
-from mtadapt.progress import Progress
 from mtadapt.retrieval.index_shards import LINES_AT_ONCE, Embedder, write_index_shard
 from mtadapt.retrieval.sentence_models import SentenceEmbedder
 from mtadapt.retrieval.word_index import WordIndex
 from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec, IndexShardSpec, IndexWordsSpec
+from mtadapt.steps.devices import take_torch_device
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.model_files import FILES
@@ -21,14 +19,14 @@ from mtadapt.store.model_files import FILES
 def embed(spec: EmbedSpec, job: Job) -> Json:
     lines, batches = _lines_of(spec)
     bundle = Bundle.open(spec.model.folder, job.threads)
-    model = bundle.load(_has_gpu(job))
+    model = bundle.load_encoder(take_torch_device(job))
     embedder = Embedder(model, bundle.framing(), spec.tags)
     return write_index_shard(job.folder, map(embedder.embed, batches), lines, model.width)
 
 
 def embed_sentences(spec: EmbedSentencesSpec, job: Job) -> Json:
     lines, batches = _lines_of(spec)
-    embedder = SentenceEmbedder(spec.files.folder / FILES, _has_gpu(job))
+    embedder = SentenceEmbedder(spec.files.folder / FILES, take_torch_device(job))
     return write_index_shard(job.folder, map(embedder.embed, batches), lines, embedder.width)
 
 
@@ -45,12 +43,4 @@ def _lines_of(spec: IndexShardSpec) -> tuple[int, Iterator[list[Segment]]]:
             f"index shard(s) of {spec.most_lines:,} lines. Give it `size: {corpus.lines}`."
         )
     start, end = spec.span(corpus.lines)
-    segments = Progress("lines", end - start).track(islice(corpus.segments(spec.langs), start, end))
-    return end - start, batched(segments, LINES_AT_ONCE)
-
-
-def _has_gpu(job: Job) -> bool:
-    # Words are indexed without torch.
-    from mtadapt.models.device import visible_gpus  # noqa: PLC0415
-
-    return job.usable_gpus(visible_gpus()) > 0
+    return end - start, corpus.shard(spec.langs, start, end, LINES_AT_ONCE)
