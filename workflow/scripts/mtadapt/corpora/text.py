@@ -8,9 +8,7 @@ from typing import TypeVar
 
 import xxhash
 
-from mtadapt.words import count_words as count_words  # noqa: PLC0414
 from mtadapt.words import folded
-from mtadapt.words import words_and_numbers as words_and_numbers  # noqa: PLC0414
 from mtadapt.words import written_length as written_length  # noqa: PLC0414
 
 # Other tools take these for the end of a line or of a field.

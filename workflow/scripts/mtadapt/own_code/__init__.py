@@ -3,8 +3,4 @@
 from mtadapt.own_code.loading import OwnFunction
 from mtadapt.own_code.source import digest_of
 
-__all__ = ["Loaded", "OwnFunction", "digest_of"]
-
-
-def Loaded(function: OwnFunction) -> OwnFunction:
-    return function
+__all__ = ["OwnFunction", "digest_of"]

@@ -1,9 +1,14 @@
-"""Finding a download's copy in the mirror."""
+"""Searching the mirror, for corpora and for models."""
 
 import glob
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote
+
+
+def search_mirror(mirror: Path | None, name: str) -> list[Path]:
+    """List the files and folders, at any depth, whose paths end in `name`."""
+    return sorted(mirror.rglob(glob.escape(name))) if mirror else []
 
 
 def copies_of(url: str, name: str, mirror: Path, rivals: Sequence[str]) -> list[Path]:
@@ -14,6 +19,6 @@ def copies_of(url: str, name: str, mirror: Path, rivals: Sequence[str]) -> list[
 
     return [
         path
-        for path in sorted(mirror.rglob(glob.escape(name)))
+        for path in search_mirror(mirror, name)
         if path.is_file() and all(likeness(path, url) > likeness(path, other) for other in rivals)
     ]

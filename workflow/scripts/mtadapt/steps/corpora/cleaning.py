@@ -17,7 +17,7 @@ from mtadapt.corpora.cleaning.language_id import (
 from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus, Segment, write_batches
 from mtadapt.corpora.reading.files import read_lines
-from mtadapt.own_code import Loaded, OwnFunction
+from mtadapt.own_code import OwnFunction
 from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.sources import ImportCorpusSpec
@@ -90,9 +90,7 @@ def _language_filter(spec: CleanSpec, langs: Sequence[str]) -> LanguageFilter | 
 
 
 def _own_filters(spec: CleanSpec, corpus: str) -> Callable[[Segment], str | None] | None:
-    functions = [
-        Loaded(OwnFunction(*named)) for named in zip(spec.filters, spec.filter_code, strict=True)
-    ]
+    functions = list(map(OwnFunction, spec.filters, spec.filter_code))
 
     def refuser_of(segment: Segment) -> str | None:
         place = f"line {segment.line} of '{corpus}'"

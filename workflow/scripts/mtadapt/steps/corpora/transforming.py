@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.corpora.text import one_line
 from mtadapt.errors import UserError
-from mtadapt.own_code import Loaded, OwnFunction
+from mtadapt.own_code import OwnFunction
 from mtadapt.stages.corpora import TransformSpec
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 
 
 def transform(spec: TransformSpec, job: Job) -> Json:
-    corpus, function = Corpus(spec.corpus.folder), Loaded(OwnFunction(spec.function, spec.code))
+    corpus, function = Corpus(spec.corpus.folder), OwnFunction(spec.function, spec.code)
     segments = (new for old in corpus.segments() for new in _transformed(old, function, job.name))
     manifest = write_corpus(job.folder, corpus.langs, segments)
     if not manifest["lines"]:
@@ -20,7 +20,7 @@ def transform(spec: TransformSpec, job: Job) -> Json:
     return manifest
 
 
-def _transformed(segment: Segment, function: Loaded, corpus: str) -> Iterator[Segment]:
+def _transformed(segment: Segment, function: OwnFunction, corpus: str) -> Iterator[Segment]:
     """None drops a line, and a list makes several of it."""
     place, sides = f"line {segment.line} of '{corpus}'", len(segment.texts)
     result = function(place, *segment.texts)
