@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mtadapt.families.fairseq.compat import fairseq
-from mtadapt.training.batches import by_length
+from mtadapt.models.batching import by_length
 
 
 @given(st.lists(st.integers(0, 39), min_size=1, max_size=300), st.integers(40, 400))

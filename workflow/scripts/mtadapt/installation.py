@@ -20,8 +20,6 @@ EXTRAS = {
     **dict.fromkeys(("python_multipart", "starlette", "uvicorn"), "server"),
 }
 """The extra that brings each module."""
-INSTALL_FAIRSEQ = "pip install --no-deps fairseq==0.12.2"
-FAIRSEQ_IS_MISSING = f"fairseq is missing. Run: {INSTALL_FAIRSEQ}"
 ADVICE_ON_OLD_GPUS = (
     "For a driver before 580, or a V100 or older card, install torch for CUDA 12.6: "
     "`make setup-cuda TORCH=cu126`, or see docs/gpus.md."

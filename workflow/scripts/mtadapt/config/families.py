@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from pkgutil import iter_modules
 from typing import Literal, cast
 
@@ -20,6 +21,8 @@ class Declaration:
 
     starts_from: tuple[Literal["architecture", "checkpoint", "pretrained"], ...] = ("architecture",)
     """The config keys that may give a first ancestor. With `architecture`, it is trained here."""
+    check_files: Callable[[Path, str], None] | None = None
+    """Refuses a `pretrained` model by its folder's config, before its weights are downloaded."""
     training_keys: tuple[str, ...] = ()
     """Those of `FAMILY_TRAINING_KEYS` that its learner heeds."""
     check_training: Callable[[Architecture | None, Training], None] | None = None

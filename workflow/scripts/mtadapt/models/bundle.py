@@ -12,14 +12,8 @@ from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import DEFAULT_FAMILY
-from mtadapt.models.protocols import (
-    EncodingModel,
-    Family,
-    Model,
-    PassesOnOptimizer,
-    PretrainedReader,
-)
-from mtadapt.store.files import atomic_path, read_manifest
+from mtadapt.models.protocols import EncodingModel, Family, Model, PassesOnOptimizer
+from mtadapt.store.files import read_manifest
 
 MANIFEST, CHECKPOINT = "bundle.json", "model.pt"
 
@@ -28,11 +22,6 @@ def family_named(name: str) -> Family:
     """Import a family on demand, as a toolkit takes seconds to import and may be missing."""
     declaration_of(name).require_toolkit()
     return cast(Family, import_module(f"mtadapt.families.{name}.family").FAMILY)
-
-
-def pretrained_reader(family: str) -> PretrainedReader:
-    """Import the part of a family that reads `pretrained` models."""
-    return cast(PretrainedReader, import_module(f"mtadapt.families.{family}.pretrained").READER)
 
 
 class Bundle:
@@ -85,13 +74,9 @@ class Bundle:
         """Load a model whose family declares `has_encoder`."""
         return cast(EncodingModel, self.load(device))
 
-    def copy_checkpoint(self, destination: Path) -> None:
-        with atomic_path(destination) as scratch:
-            shutil.copyfile(self.checkpoint, scratch)
-
     def copy_weights(self, destination: Path) -> None:
-        """Copy the checkpoint without any optimiser's state."""
+        """Copy the checkpoint for an export, without any optimiser's state."""
         if self.declaration.passes_on_optimizer:
             cast(PassesOnOptimizer, self.family).copy_weights(self.checkpoint, destination)
         else:
-            self.copy_checkpoint(destination)
+            shutil.copyfile(self.checkpoint, destination)

@@ -224,11 +224,8 @@ class TokeniserRequest:
     language_tokens: Mapping[str, str]
 
 
-class PretrainedReader(Protocol):
-    """Reads a `pretrained` model. It is the `READER` of `families/NAME/pretrained.py`."""
-
-    def check_files(self, folder: Path, name: str) -> None:
-        """Refuse an unsupported model by its config, before its weights are downloaded."""
+class ReadsPretrained(Protocol):
+    """Is a family that `starts_from` a `pretrained` model."""
 
     def import_tokeniser(self, request: TokeniserRequest, folder: Path) -> Json:
         """Write a vocabulary and return its manifest, or raise `UnknownDirectionError`."""

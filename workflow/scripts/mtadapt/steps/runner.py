@@ -1,10 +1,12 @@
 """Running the step that a folder's spec names."""
 
 import logging
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +56,7 @@ def _fill(job: Job) -> Receipt:
     for file in (file for files in job.spec.inputs().values() for file in files):
         if isinstance(file, RawFile) and sha256_of(file.path) != file.sha256:
             raise UserError(f"{file.path} has changed since this run started. Start it again.")
-    _record_usage(job, time.monotonic() - started, warnings)
+    _record_usage(job, time.monotonic() - started, [record.getMessage() for record in warnings])
     return Receipt.write(job, content)
 
 
@@ -98,21 +100,13 @@ def _record_usage(job: Job, seconds: float, warnings: list[str]) -> None:
     write_manifest(job.folder / USAGE, usage)
 
 
-class _WarningRecorder(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.messages: list[str] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage())
-
-
 @contextmanager
-def _recording_warnings() -> Iterator[list[str]]:
-    recorder, logger = _WarningRecorder(), logging.getLogger("mtadapt")
+def _recording_warnings() -> Iterator[list[logging.LogRecord]]:
+    recorder, logger = BufferingHandler(capacity=sys.maxsize), logging.getLogger("mtadapt")
+    recorder.setLevel(logging.WARNING)
     logger.addHandler(recorder)
     try:
-        yield recorder.messages
+        yield recorder.buffer
     finally:
         logger.removeHandler(recorder)
 

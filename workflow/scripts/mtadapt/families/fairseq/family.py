@@ -11,14 +11,11 @@ from mtadapt.families.fairseq.engine import FairseqEngine
 from mtadapt.families.fairseq.importing import FairseqCheckpoint
 from mtadapt.families.fairseq.learner import FairseqLearner
 from mtadapt.families.fairseq.model import FairseqModel
-from mtadapt.installation import INSTALL_FAIRSEQ
 from mtadapt.models.protocols import Family
 from mtadapt.store.files import Json
 
 
 class FairseqFamily:
-    packages: Sequence[str] = ("bitarray", "hydra-core", "omegaconf", "sacrebleu", "torch", "tqdm")
-    install = INSTALL_FAIRSEQ
     average = staticmethod(checkpoints.average)
     copy_weights = staticmethod(checkpoints.copy_weights)
     learner = staticmethod(FairseqLearner)

@@ -7,17 +7,19 @@ from mtadapt.device import Device
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.families.huggingface import checkpoints
 from mtadapt.families.huggingface.engine import HuggingFaceEngine
+from mtadapt.families.huggingface.importing import import_weights
 from mtadapt.families.huggingface.learner import HuggingFaceLearner
 from mtadapt.families.huggingface.model import HuggingFaceModel
 from mtadapt.families.huggingface.plain_folder import write_plain_folder
+from mtadapt.families.huggingface.tokenisers import import_tokeniser
 from mtadapt.models.protocols import Family
 
 
 class HuggingFaceFamily:
-    packages: Sequence[str] = ("torch", "transformers")
-    install = ""
     learner = staticmethod(HuggingFaceLearner)
     average = staticmethod(checkpoints.average)
+    import_tokeniser = staticmethod(import_tokeniser)
+    import_weights = staticmethod(import_weights)
     write_plain_folder = staticmethod(write_plain_folder)
 
     def load(self, checkpoint: Path, symbols: Symbols, device: Device) -> HuggingFaceModel:
@@ -28,9 +30,6 @@ class HuggingFaceFamily:
         self, models: Sequence[HuggingFaceModel], fast_path: bool | None
     ) -> HuggingFaceEngine:
         return HuggingFaceEngine(models)
-
-    def copy_weights(self, checkpoint: Path, destination: Path) -> None:
-        destination.write_bytes(checkpoint.read_bytes())
 
 
 FAMILY: Family = HuggingFaceFamily()

@@ -7,8 +7,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
-
 from mtadapt.encoding.subwords.language_tokens import TOKENS_REVISION
 from mtadapt.encoding.subwords.pretrained import (
     SPACE_MARK,
@@ -24,8 +22,6 @@ from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.hub import read_card
 from mtadapt.models.protocols import TokeniserRequest
 from mtadapt.store.files import Json
-
-_PIECE = ModelProto.SentencePiece
 
 
 def import_tokeniser(request: TokeniserRequest, folder: Path) -> Json:
@@ -118,7 +114,10 @@ def _sentencepiece_models(tokeniser: Any, symbols: Container[str], name: str) ->
 
 def _as_sentencepiece(described: Json, symbols: Container[str]) -> Any:
     """Undoes transformers' conversion of a SentencePiece model into a tokenizer.json."""
-    stated, model = described["model"], ModelProto()
+    # An export has no protobuf.
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec  # noqa: PLC0415
+
+    stated, model, kinds = described["model"], ModelProto(), ModelProto.SentencePiece
     is_bpe = stated["type"] == "BPE"
     model.trainer_spec.model_type = TrainerSpec.BPE if is_bpe else TrainerSpec.UNIGRAM
     # BPE's pieces are numbered in the order of their merges.
@@ -128,9 +127,9 @@ def _as_sentencepiece(described: Json, symbols: Container[str]) -> Any:
     scores = {p: score for p, score in scored if p in symbols and p not in SPECIAL_SYMBOLS}
     every_byte = {f"<0x{byte:02X}>" for byte in range(256)}
     model.trainer_spec.byte_fallback = has_bytes = every_byte <= scores.keys()
-    model.pieces.add(piece="<unk>", type=_PIECE.UNKNOWN)
+    model.pieces.add(piece="<unk>", type=kinds.UNKNOWN)
     for piece, score in scores.items():
-        kind = _PIECE.BYTE if has_bytes and piece in every_byte else _PIECE.NORMAL
+        kind = kinds.BYTE if has_bytes and piece in every_byte else kinds.NORMAL
         model.pieces.add(piece=piece, score=score, type=kind)
     normaliser = described["normalizer"] or {}
     for part in normaliser.get("normalizers", [normaliser]):

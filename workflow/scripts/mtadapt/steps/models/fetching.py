@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
+from mtadapt.config.families import declaration_of
 from mtadapt.errors import UserError
 from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.models import hub
-from mtadapt.models.bundle import pretrained_reader
 from mtadapt.stages.results import FetchCometSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.comet_files import ENCODERS, HPARAMS, encoders_to_fetch
@@ -24,8 +24,9 @@ Find = Callable[[str, str | None, Path | None], hub.Snapshot]
 
 
 def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
-    reader = pretrained_reader(PRETRAINED_FAMILY)
-    check = _check_embeds_sentences if spec.embeds_sentences else reader.check_files
+    check_translates = declaration_of(PRETRAINED_FAMILY).check_files
+    assert check_translates
+    check = _check_embeds_sentences if spec.embeds_sentences else check_translates
     commit = None
     paths = dict(zip(spec.file_names or (), (file.path for file in spec.files), strict=True))
     if spec.name:

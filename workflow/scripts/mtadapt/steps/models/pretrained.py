@@ -1,13 +1,16 @@
 """Making a vocabulary and a bundle of a pretrained model's files."""
 
+from typing import cast
+
 from mtadapt.config.systems.study_parents import parent_name
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.installation import PRETRAINED_FAMILY
-from mtadapt.models.bundle import Bundle, pretrained_reader
-from mtadapt.models.protocols import TokeniserRequest, UnknownDirectionError
+from mtadapt.models.bundle import Bundle, family_named
+from mtadapt.models.protocols import ReadsPretrained, TokeniserRequest, UnknownDirectionError
 from mtadapt.stages.encoding import ImportTokeniserSpec
 from mtadapt.stages.models import ImportPretrainedSpec
+from mtadapt.steps.models.bundling import complete_imported
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.model_files import FILES
@@ -21,8 +24,9 @@ def import_tokeniser(spec: ImportTokeniserSpec, job: Job) -> Json:
         prompt=spec.prompt,
         language_tokens=spec.language_tokens or {},
     )
+    family = cast(ReadsPretrained, family_named(PRETRAINED_FAMILY))
     try:
-        return pretrained_reader(PRETRAINED_FAMILY).import_tokeniser(request, job.folder)
+        return family.import_tokeniser(request, job.folder)
     except UnknownDirectionError as error:
         direction = "-".join(spec.separate)
         if job.name != parent_name(direction):
@@ -34,11 +38,8 @@ def import_tokeniser(spec: ImportTokeniserSpec, job: Job) -> Json:
 
 
 def import_pretrained(spec: ImportPretrainedSpec, job: Job) -> Json:
-    # The other step runs on a login node, and can do without this.
-    from mtadapt.steps.models.bundling import complete_imported  # noqa: PLC0415
-
     bundle, origin = Bundle(job.folder, spec.langs, spec.family), spec.files.result()
-    dimensions = pretrained_reader(spec.family).import_weights(
+    dimensions = cast(ReadsPretrained, bundle.family).import_weights(
         origin["name"],
         spec.files.folder / FILES,
         spec.vocabulary.result(),

@@ -23,8 +23,7 @@ def keep_best(bundle: Bundle, folder: CheckpointFolder, state: State) -> Json:
     best = folder.best(state.best_step or 0)
     # It is gone if a crash came after the copy.
     if best.exists():
-        with atomic_path(bundle.checkpoint) as scratch:
-            shutil.copyfile(best, scratch)
+        _copy_into(bundle, best)
     log.info(f"selected update {state.best_step:,} of {state.step:,}")
     scores = {"dev_bleu": state.best_bleu, "dev_loss": state.best_loss}
     return {"selected_update": state.best_step, **scores}
@@ -64,19 +63,23 @@ def keep_parent(spec: TrainSpec, state: State, bundle: Bundle, name: str) -> Jso
         f"No update of '{name}' did as well as its parent on the dev set, so it keeps its "
         "parent's weights. Lower its rate, or check its corpora."
     )
-    parent.copy_checkpoint(bundle.checkpoint)
+    _copy_into(bundle, parent.checkpoint)
     scores = {"dev_bleu": first.get("bleu"), "dev_loss": first.get("loss")}
     return {"selected_update": 0, **scores, "slots": parent.slots}
+
+
+def _copy_into(bundle: Bundle, checkpoint: Path) -> None:
+    with atomic_path(bundle.checkpoint) as scratch:
+        shutil.copyfile(checkpoint, scratch)
 
 
 def parent_of(spec: TrainSpec, threads: int = 1) -> Bundle:
     """As it would stand in for its child."""
     assert spec.parent
     parent = Bundle.open(spec.parent.artefact.folder, threads)
+    symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
     # A datastore is in the child's ids, which cannot prime a parent that has others.
-    if parent.slots and parent.vocabulary.symbols(spec.langs) != Vocabulary(
-        spec.vocabulary.folder
-    ).symbols(spec.langs):
+    if parent.slots and parent.vocabulary.symbols(spec.langs) != symbols:
         parent.slots = [slot for slot in parent.slots if slot not in SEPARATOR_NAMES]
     return parent
 
