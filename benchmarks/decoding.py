@@ -12,6 +12,7 @@ from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
 from benchmarks.translation_turns import bare_ctranslate2, compared, ours, take_turns
 from mtadapt.config.schema.decoding import Decoding
+from mtadapt.device import Device, tune_process
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.metrics.scores import bleu
@@ -29,7 +30,8 @@ MOST_BLEU_LOST = 0.2
 def rows(setup: Setup) -> Iterator[Row]:
     plan = public_plan(setup.mirror, systems={SYSTEM: BRIEFLY})
     bundle, turns = model_of(plan, SYSTEM), [_dev_pairs(plan)] * setup.rounds
-    for stage, int8 in [("decoding", False), *[("backtranslation", True)] * (not setup.on_gpu)]:
+    stages = {"decoding": False} if setup.on_gpu else {"decoding": False, "backtranslation": True}
+    for stage, int8 in stages.items():
         sides = {"ours": ours([bundle], int8, setup), "bare": bare_ctranslate2(bundle, int8, setup)}
         found = take_turns(sides, turns)
         yield compared(f"{stage}_{setup.device}", found["ours"], found["bare"], 0.9)
@@ -62,7 +64,7 @@ def against_fairseq(
             ratios.append(peer_seconds / seconds)
         megabytes = process.peak_megabytes()
     theirs = [vocabulary[lang].decode(each, lang) for each in found]
-    scores = [bleu(own, references, lang) for own in (outputs, theirs)]
+    scores = [bleu(texts, references, lang) for texts in (outputs, theirs)]
     details = (
         f"{len(lines):,} sentences at {len(lines) / statistics.median(times):,.0f} a second; "
         f"BLEU {scores[0]:.2f} against {scores[1]:.2f} at --max-tokens {size}"
@@ -78,7 +80,8 @@ def _dev_pairs(plan: Plan) -> list[Sequence[str]]:
 
 
 def _translate(bundles: list[Path], lines: list[str], on_gpu: bool) -> tuple[float, list[str]]:
-    translator = open_translator(bundles, Decoding(), gpus=int(on_gpu), fast_path=True)
+    device = tune_process(Device(gpus=int(on_gpu), fast_path=True))
+    translator = open_translator(bundles, Decoding(), device)
     translator.translate(lines[:LINES_TO_WARM_UP], Tagging())
     start = time.perf_counter()
     outputs = translator.translate(lines, Tagging())

@@ -9,6 +9,7 @@ import time
 
 from benchmarks.inputs import built, public_plan, whole_pairs
 from mtadapt.config.schema.decoding import Decoding
+from mtadapt.device import CPU, tune_process
 from mtadapt.metrics.scores import bleu
 from mtadapt.translator.opening import open_translator
 
@@ -19,12 +20,14 @@ def main() -> None:
     parser.add_argument("--mirror")
     arguments = parser.parse_args()
     plan, changes = public_plan(arguments.mirror), []
-    seconds = [0.0, 0.0]
+    seconds, device = [0.0, 0.0], tune_process(CPU)
     print("system", "dev", "lines", "unchanged", "float32", "int8", sep="\t")
     for name in arguments.systems:
         system = plan.systems.translating(name, "systems")
         bundles = [built(plan, member) for member in plan.models.members(system)]
-        translators = [open_translator(bundles, Decoding(int8=int8)) for int8 in (False, True)]
+        translators = [
+            open_translator(bundles, Decoding(int8=int8), device) for int8 in (False, True)
+        ]
         for dev in system.members[0].dev:
             lines, references = zip(*whole_pairs(plan, dev, system.langs), strict=True)
             tagging = plan.models.input_tagging(system, dev)

@@ -12,7 +12,8 @@ import sacrebleu
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
-from mtadapt.models.protocols import Engine, Sentences
+from mtadapt.device import CPU, tune_process
+from mtadapt.models.search import Engine, Hypothesis, Request
 from mtadapt.translator.description import Description
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.translator import Answer, Translator
@@ -40,29 +41,30 @@ def falls_short(translation: str, reference: str) -> bool:
 
 def search_once(engine: Engine) -> None:
     """Most lines are translated alike both ways."""
-    search = engine.translate
-    found: dict[str, list[int]] = {}
+    search = engine.search
+    found: dict[str, list[Hypothesis]] = {}
 
-    def translate(sources: Sentences, decoding: Decoding, limits: Sequence[int]) -> list[list[int]]:
-        keys = [f"{source} {decoding.barred}" for source in sources]
-        if new := [n for n, key in enumerate(keys) if key not in found]:
-            outputs = search([sources[n] for n in new], decoding, [limits[n] for n in new])
-            found.update(zip((keys[n] for n in new), outputs, strict=True))
-        return [found[key] for key in keys]
+    def remembering(requests: Sequence[Request], decoding: Decoding) -> list[list[Hypothesis]]:
+        new = [request for request in requests if str(request) not in found]
+        found.update(zip(map(str, new), search(new, decoding), strict=True))
+        return [found[str(request)] for request in requests]
 
-    engine.translate = translate  # type: ignore[method-assign]
+    engine.search = remembering  # type: ignore[method-assign]
 
 
 def measure(export: Path, mirror: Path, with_bleu: bool, shows: bool) -> None:
     description = Description.of_export(export)
     decoding = description.decode.decoding()
-    usual = open_translator([export / m for m in description.models], decoding, tries_again=True)
+    bundles = [export / model for model in description.models]
+    usual = open_translator(bundles, decoding, tune_process(CPU), tries_again=True)
     search_once(usual.engine)
     ways = {"in one try": Translator(usual.engine, usual.framing, decoding), "by default": usual}
 
     def answers(translator: Translator, pairs: list[tuple[str, str]]) -> list[Answer]:
         segments = [Segment((source,), 0) for source, _ in pairs]
-        return [each for _, each in translator.translate_segments(segments, description.tagging)]
+        return [
+            answer for _, answer in translator.translate_segments(segments, description.tagging)
+        ]
 
     every = [pair for year in (18, 19, 20) for pair in medline(mirror, year)]
     long = [pair for pair in every if len(pair[0].split()) >= LEAST_WORDS]

@@ -13,6 +13,7 @@ from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import OwnProcess
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.ctranslate2_engine import control_tokens_of
+from mtadapt.device import Device, tune_process
 from mtadapt.encoding.tags import Tagging
 from mtadapt.metrics.scores import bleu
 from mtadapt.models.bundle import Bundle
@@ -78,14 +79,16 @@ def take_turns(
         }
 
 
-def compared(stage: str, own: Outcome, peer: Outcome, target: float) -> Row:
+def compared(stage: str, found: Outcome, peer: Outcome, target: float) -> Row:
     details = (
-        f"{own.lines:,} sentences at {own.lines / sum(own.seconds):,.1f} a second; "
-        f"BLEU {own.bleu:.2f} against {peer.bleu:.2f}"
-    ) + f" in batches of {peer.batch_size}" * bool(peer.batch_size)
-    ratios = [theirs / mine for mine, theirs in zip(own.seconds, peer.seconds, strict=True)]
-    agrees = own.bleu >= peer.bleu - MOST_BLEU_LOST
-    return row(stage, ratios, target, own.megabytes, agrees, details, peer.megabytes)
+        f"{found.lines:,} sentences at {found.lines / sum(found.seconds):,.1f} a second; "
+        f"BLEU {found.bleu:.2f} against {peer.bleu:.2f}"
+    )
+    if peer.batch_size:
+        details += f" in batches of {peer.batch_size}"
+    ratios = [theirs / mine for mine, theirs in zip(found.seconds, peer.seconds, strict=True)]
+    agrees = found.bleu >= peer.bleu - MOST_BLEU_LOST
+    return row(stage, ratios, target, found.megabytes, agrees, details, peer.megabytes)
 
 
 @cache
@@ -102,7 +105,8 @@ def _timed(side: Side, lines: Sequence[str], size: int) -> tuple[float, list[str
 
 
 def _ours(bundles: Sequence[Path], int8: bool, on_gpu: bool) -> Translate:
-    translator = open_translator(bundles, Decoding(int8=int8), gpus=int(on_gpu), fast_path=True)
+    device = tune_process(Device(gpus=int(on_gpu), fast_path=True))
+    translator = open_translator(bundles, Decoding(int8=int8), device)
     return lambda lines, _: translator.translate(lines, Tagging())
 
 
@@ -111,11 +115,12 @@ def _bare(folder: Path, int8: bool, on_gpu: bool) -> Translate:
     converted = bundle.converted_int8 if int8 else bundle.converted
     model = ctranslate2.Translator(str(converted), device=device, intra_threads=1)
     framing, symbols = bundle.framing(), bundle.vocabulary.symbols(bundle.langs)
-    controls, ids = control_tokens_of(converted), {own: n for n, own in enumerate(symbols.target)}
+    controls = control_tokens_of(converted)
+    ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
 
     def translate(lines: Sequence[str], size: int) -> list[str]:
-        spelt = ([symbols.source[n] for n in own] for own in framing.encode(lines))
-        sources = [[*controls.before_source, *own, *controls.after_source] for own in spelt]
+        spelt = ([symbols.source[n] for n in source] for source in framing.encode(lines))
+        sources = [[*controls.before_source, *pieces, *controls.after_source] for pieces in spelt]
         results = model.translate_batch(
             sources,
             max_batch_size=size,
@@ -123,6 +128,6 @@ def _bare(folder: Path, int8: bool, on_gpu: bool) -> Translate:
             beam_size=Decoding().beam,
             max_decoding_length=min(2 * max(map(len, sources)) + 26, 256),
         )
-        return [framing.decode(map(ids.__getitem__, own.hypotheses[0])) for own in results]
+        return [framing.decode(map(ids.__getitem__, result.hypotheses[0])) for result in results]
 
     return translate

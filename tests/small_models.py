@@ -1,6 +1,8 @@
 """Small fairseq models for the tests that need no project."""
 
 from mtadapt.config.schema.training import Architecture
+from mtadapt.decoding.torch_engine import TorchEngine
+from mtadapt.device import CPU
 from mtadapt.models.bundle import Bundle
 
 _SIZES = ("encoder_layers", "decoder_layers", "width", "feed_forward", "heads")
@@ -12,4 +14,4 @@ def sized(*sizes, **others):
 
 def fairseq_engine(folder):
     bundle = Bundle.open(folder)
-    return bundle.family.engine([bundle.load()], None)
+    return TorchEngine([bundle.family.decoder(bundle.load(), CPU)])

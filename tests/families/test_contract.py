@@ -10,15 +10,21 @@ from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
 from mtadapt.decoding.encoder import CTranslate2Encoder
+from mtadapt.decoding.torch_engine import TorchEngine
+from mtadapt.device import CPU
 from mtadapt.encoding.framing import Pair
+from mtadapt.encoding.symbols import EOS, separator_ids
 from mtadapt.encoding.tags import Tagging
 from mtadapt.families.fairseq.compat import fairseq
+from mtadapt.families.fairseq.samples import collate
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.conversion import convert
+from mtadapt.models.search import Request
 from projects import Project
 from tiny_pretrained import KINDS, Reference, save_tiny
 
 PIECES = 12
+ENGINES = ["torch", "ctranslate2"]
 
 
 class FairseqReference:
@@ -72,13 +78,30 @@ class Case:
             FairseqReference(bundle) if kind == "fairseq" else Reference(kind, folder / "model")
         )
         self.texts = list(zip(project.lines("exam.en"), project.lines("exam.fr"), strict=True))[:5]
-        self.pairs = bundle.framing().pairs([Segment(own, 0) for own in self.texts], Tagging())
+        self.pairs = bundle.framing().pairs([Segment(texts, 0) for texts in self.texts], Tagging())
         self.sources = [pair.source for pair in self.pairs]
+        self.kind = kind
         self.model, self.symbols = bundle.load(), bundle.vocabulary.symbols(bundle.langs)
         self.engines = {
-            "own": bundle.family.engine([self.model], None),
-            "ctranslate2": CTranslate2Engine(bundle.converted, self.symbols, 0, 1),
+            "torch": TorchEngine([bundle.family.decoder(self.model, CPU)]),
+            "ctranslate2": CTranslate2Engine(bundle.converted, self.symbols),
         }
+
+    def greedy(self, engine, requests):
+        return [best.ids for (best,) in self.engines[engine].search(requests, Decoding(beam=1))]
+
+    @torch.no_grad()
+    def piece_scores(self, source, target):
+        """For the target and an end mark, from one pass of the toolkit's own network."""
+        network = self.model.network
+        if self.kind == "fairseq":
+            logits = network(**collate([Pair(source, target)])["net_input"])[0][0]
+        else:
+            start = self.model.controls.before_target
+            inputs = self.model.encoder_input([source])
+            logits = network(**inputs, decoder_input_ids=torch.tensor([[*start, *target]])).logits
+            logits = logits[0, len(start) - 1 :].masked_fill(self.model.unwritten, -1e9)
+        return logits.log_softmax(-1)[range(len(logits)), [*target, EOS]]
 
 
 @pytest.fixture(scope="module", params=["fairseq", *KINDS])
@@ -91,23 +114,61 @@ def test_the_loss_is_the_toolkits_own(case):
     assert case.model.log_probabilities(case.pairs) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("engine", ["own", "ctranslate2"])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_the_greedy_output_is_the_toolkits_own(case, engine):
-    found = case.engines[engine].translate(case.sources, Decoding(beam=1), [PIECES] * 5)
+    found = case.greedy(engine, [Request(source, PIECES) for source in case.sources])
     expected = [case.reference.greedy(source, PIECES) for source, _ in case.texts]
     assert [[case.symbols.target[id_] for id_ in ids] for ids in found] == expected
     assert all(expected)
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("decoding", [Decoding(beam=1), Decoding(beam=3, length_penalty=0.6)])
+def test_each_hypothesis_has_the_toolkits_score_and_keeps_its_limit(case, engine, decoding):
+    requests = [
+        Request(pair.source, 2 + 3 * n, pair.target[: 2 * (n % 3)], barred=())
+        for n, pair in enumerate(case.pairs)
+    ]
+    found = case.engines[engine].search(requests, decoding)
+    for (source, limit, prefix, _), hypotheses in zip(requests, found, strict=True):
+        assert len({tuple(hypothesis.ids) for hypothesis in hypotheses}) == decoding.beam
+        for ids, log_probability, is_finished in hypotheses:
+            assert len(ids) < limit if is_finished else len(ids) == limit
+            scores = case.piece_scores(source, [*prefix, *ids])[len(prefix) :]
+            assert log_probability == pytest.approx(scores[:limit].sum().item(), abs=2e-3)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_search_is_finished_only_if_the_model_writes_the_end_mark(case, engine):
+    """With all else barred, the end mark is the likeliest piece, or one word is."""
+    source, (word, *_) = case.pairs[0]
+    others = tuple(set(range(len(case.symbols.target))) - {word, EOS})
+    ending, endless = case.engines[engine].search(
+        [Request(source, 5, [word], (*others, word)), Request(source, 5, [word], others)],
+        Decoding(beam=1),
+    )
+    assert [(one.ids, one.is_finished) for one in ending] == [([], True)]
+    expected = []
+    while len(expected) < 5:
+        after_word = case.piece_scores(source, [word, *expected, word])[-2]
+        if case.piece_scores(source, [word, *expected])[-1] > after_word:
+            break
+        expected.append(word)
+    assert [(one.ids, one.is_finished) for one in endless] == [(expected, len(expected) < 5)]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_given_targets_get_the_toolkits_scores(case, engine):
+    for pair, scores in zip(case.pairs, case.engines[engine].piece_scores(case.pairs), strict=True):
+        np.testing.assert_allclose(scores, case.piece_scores(*pair), atol=1e-3)
+
+
 def test_both_engines_continue_a_prime_alike(case):
     prime = case.bundle.framing().prime(case.pairs[:1])
-    sources, prefixes = zip(*(Pair(ids, []).after(prime) for ids in case.sources), strict=True)
-    own, converted = (
-        engine.continue_prefixes(sources, prefixes, Decoding(beam=1), PIECES)
-        for engine in case.engines.values()
-    )
-    assert own == converted
-    assert own != case.engines["own"].translate(case.sources, Decoding(beam=1), [PIECES] * 5)
+    primed = [Request(prime.source + source, PIECES, prime.target) for source in case.sources]
+    assert case.greedy("torch", primed) == case.greedy("ctranslate2", primed)
+    plain = [Request(source, PIECES) for source in case.sources]
+    assert case.greedy("torch", primed) != case.greedy("torch", plain)
 
 
 def test_the_converted_encoder_gives_the_same_embeddings(case, tmp_path):
@@ -120,8 +181,8 @@ def test_the_converted_encoder_gives_the_same_embeddings(case, tmp_path):
 
 def test_the_longest_input_and_output_fit(case):
     source, prefix = (case.sources[0] * 520)[:520], (case.pairs[0].target * 384)[:384]
-    (found,) = case.engines["ctranslate2"].continue_prefixes(
-        [source], [prefix], Decoding(beam=1), 554
-    )
-    assert len(found) <= 554
+    # Without an end mark, the search must reach the last position.
+    request = Request(source, 554, prefix, barred=(EOS, *separator_ids(case.symbols.target)))
+    ((found,),) = case.engines["ctranslate2"].search([request], Decoding(beam=1))
+    assert (len(found.ids), found.is_finished) == (554, False)
     assert np.isfinite(case.model.log_probabilities([Pair(source, prefix * 2)])).all()

@@ -124,7 +124,7 @@ def test_decoding_gives_the_cpus_translations(plain, members, fast_path):
 
     def translations(gpus, fast):
         translator = open_translator(
-            [plain.folder] * members, Decode(beam=2).decoding(), 1, gpus, fast
+            [plain.folder] * members, Decode(beam=2).decoding(), Device(gpus=gpus, fast_path=fast)
         )
         return [
             answer.text

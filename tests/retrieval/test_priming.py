@@ -12,13 +12,13 @@ import mtadapt
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.text import fingerprint
-from mtadapt.decoding.continuations import Hypothesis, best_continuation
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.tags import AFTER_NEIGHBOURS, Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.models.bundle import Bundle
+from mtadapt.models.search import Hypothesis, Request
 from mtadapt.retrieval.index_shards import Embedder
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.translator import Translator
@@ -175,10 +175,10 @@ def test_a_model_that_wants_to_write_the_separator_cannot(engine, bundle):
     (target,) = framing.encode(["La femme achète 7 obligations Rotuxo."], 1)
     prime = framing.prime([Pair(source, target)])
     # After a neighbour's whole translation, training has only ever shown the separator.
-    sources = [prime.source + source]
-    found = engine.continue_prefixes(sources, [target], Decoding(), 40)
-    found += engine.translate(sources, Decoding(), [80])
-    assert all(ids and prime.target[-1] not in ids for ids in found)
+    requests = [Request(prime.source + source, 40, target), Request(prime.source + source, 80)]
+    for hypotheses in engine.search(requests, Decoding()):
+        assert hypotheses[0].ids
+        assert not any(prime.target[-1] in hypothesis.ids for hypothesis in hypotheses)
 
 
 def test_selecting_by_loss_validates_primed(copied):
@@ -276,20 +276,17 @@ def test_a_prime_that_is_too_long_is_left_out(engine, bundle):
 
 def test_an_empty_continuation_is_decoded_again_plain(bundle, monkeypatch):
     translator = open_translator([bundle], Decoding())
-    monkeypatch.setattr(
-        translator.engine, "continue_prefixes", lambda sources, *_: [[]] * len(sources)
-    )
+    search = translator.engine.search
+
+    def ending_after_a_prime(requests, decoding):
+        found = zip(requests, search(requests, decoding), strict=True)
+        return [[Hypothesis([], 0, True)] if request.prefix else beam for request, beam in found]
+
+    monkeypatch.setattr(translator.engine, "search", ending_after_a_prime)
     line = "Die Frau kauft 7 Anleihen von Bamuka."
     (answer,) = primed_with(translator, [line], [("Anleihen", "obligations")])
     assert answer[:3] == (translator.translate([line], Tagging())[0], False, "")
     assert translator.empty_continuations == 1
-
-
-def test_the_length_penalty_and_limit_leave_the_prefix_out():
-    prefix = [9] * 50
-    short, long = Hypothesis([*prefix, 4], -2.0), Hypothesis([*prefix, 5, 6, 7], -3.0)
-    assert best_continuation([short, long], prefix, 1, 2) == [5, 6]
-    assert best_continuation([short, long], prefix, 0, 2) == [4]
 
 
 @pytest.mark.parametrize("search", [Decoding(), Decoding(beam=1), Decoding(length_penalty=2)])
@@ -305,10 +302,11 @@ def test_both_engines_agree_with_a_different_prefix_for_each_line(trained, bundl
     )
     translator = open_translator([bundle], search)
     together = primed_with(translator, lines, neighbours)
-    assert sum(a == b for a, b in zip(by_fairseq, together, strict=True)) >= 0.95 * len(lines)
-    assert together[:8] == [
-        primed_with(translator, [lines[n]], [neighbours[n]])[0] for n in range(8)
-    ]
+    same = sum(a.text == b.text for a, b in zip(by_fairseq, together, strict=True))
+    assert same >= 0.95 * len(lines)
+    for line, neighbour, answer in zip(lines[:8], neighbours, together, strict=False):
+        (alone,) = primed_with(translator, [line], [neighbour])
+        assert alone == pytest.approx(answer, abs=1e-3)
 
 
 def test_the_readable_file_shows_what_the_threshold_did(trained):

@@ -17,6 +17,7 @@ from mtadapt.families.fairseq import checkpoints
 from mtadapt.families.fairseq.building import Task, load_network
 from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.samples import collate
+from mtadapt.models.search import Request
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.translator import Translator
 from projects import FLOAT32, OFFLINE, Project, synthetic
@@ -127,17 +128,16 @@ def test_an_ensembles_step_probabilities_are_the_mean_of_its_members(trained):
     members = [load_network(folder / "model.pt", symbols) for folder in folders]
     lines = [segment.texts[0] for segment in trained.segments("unfamiliar")[:6]]
     sources = translator.framing.vocabulary["en"].encode(lines, "en")
-    beams = translator.engine.beams(sources, [[]] * len(sources), Decoding(), 60)
+    found = translator.engine.search([Request(source, 60) for source in sources], Decoding())
     widest_gap = 0
-    for source, (best, *_) in zip(sources, beams, strict=True):
-        sample = collate([Pair(source, best["tokens"][:-1].tolist())])
-        steps = range(len(best["tokens"]))
+    for source, (best, *_) in zip(sources, found, strict=True):
+        sample = collate([Pair(source, best.ids)])
+        steps, pieces = range(best.pieces), sample["target"][0, : best.pieces]
         first, second = (
-            model(**sample["net_input"])[0][0].softmax(-1)[steps, best["tokens"]]
-            for model in members
+            model(**sample["net_input"])[0][0].softmax(-1)[steps, pieces] for model in members
         )
-        mean = (first + second) / 2
-        torch.testing.assert_close(best["positional_scores"].exp(), mean, atol=1e-4, rtol=0)
+        expected = ((first + second) / 2).log().sum().item()
+        assert best.log_probability == pytest.approx(expected, abs=1e-3)
         widest_gap = max(widest_gap, (first - second).abs().max())
     assert widest_gap > 0.2
 

@@ -142,10 +142,13 @@ def test_a_near_match_of_a_memory_primes_a_primed_system(project, monkeypatch):
     project.write("m.tsv", "one two three four five\tle la les\n")
     translator, forced = mtadapt.load(project / "export", memory=project / "m.tsv"), []
     inner = translator.translate_sentences.__self__._translator
-    search = inner.engine.continue_prefixes
-    monkeypatch.setattr(
-        inner.engine, "continue_prefixes", lambda *own: forced.extend(own[1]) or search(*own)
-    )
+    search = inner.engine.search
+
+    def noting_prefixes(requests, decoding):
+        forced.extend(request.prefix for request in requests if request.prefix)
+        return search(requests, decoding)
+
+    monkeypatch.setattr(inner.engine, "search", noting_prefixes)
     translator.translate("one two three four six")
     assert list(map(inner.framing.decode, forced)) == ["le la les"]
 

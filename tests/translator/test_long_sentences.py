@@ -6,6 +6,7 @@ from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.bundle import Bundle
+from mtadapt.models.search import Hypothesis
 from mtadapt.translator.omissions import is_copied, is_cut_short
 from mtadapt.translator.seams import joined_at_seams
 from mtadapt.translator.translator import Translator
@@ -36,13 +37,17 @@ class Tiring:
     def __init__(self, framing, most, loops):
         self.framing, self.most, self.loops = framing, most, loops
 
-    def translate(self, sources, decoding, limits):
-        return list(map(self._translated, sources, limits))
+    def search(self, requests, decoding):
+        return [[self._translated(request.source, request.limit)] for request in requests]
 
     def _translated(self, ids, limit):
-        if len(ids) > self.most:
-            return (ids * limit)[:limit] if self.loops else ids[: self.most // 2]
-        return self.framing.encode([self.framing.decode(ids).title()])[0]
+        if len(ids) <= self.most:
+            ids = self.framing.encode([self.framing.decode(ids).title()])[0]
+        elif self.loops:
+            return Hypothesis((ids * limit)[:limit], -0.5 * limit, is_finished=False)
+        else:
+            ids = ids[: self.most // 2]
+        return Hypothesis(ids, -0.5 * (len(ids) + 1), is_finished=True)
 
 
 def answer_of(framing, line, most, loops, **options):
@@ -68,6 +73,7 @@ def test_only_t5_is_known_to_break_off(t5_export, babbler_export):
 def test_any_model_tries_again_in_parts(framing, line, loops):
     answer = answer_of(framing, line, 38, loops, tries_again=True)
     assert (answer.text.lower(), answer.is_cut_short) == (line.lower(), False)
+    assert answer.mean_log_probability == -0.5 and answer.pieces > 38
 
 
 @pytest.mark.parametrize("loops", [False, True])
@@ -79,9 +85,18 @@ def test_bulk_work_takes_the_first_try(framing):
     assert LEAFLET.startswith(answer_of(framing, LEAFLET, 38, False).text)
 
 
+@pytest.mark.parametrize("loops", [False, True])
+def test_the_first_try_is_cut_short_if_the_search_did_not_finish(framing, loops):
+    assert answer_of(framing, LEAFLET, 38, loops).is_cut_short == loops
+
+
+def test_an_empty_line_has_no_score(framing):
+    assert answer_of(framing, "", 38, False).mean_log_probability is None
+
+
 def test_a_translation_that_stays_short_is_flagged(t5, monkeypatch):
     engine = t5.translate_sentences.__self__._translator.engine
-    monkeypatch.setattr(engine, "translate", lambda sources, *_: [ids[:2] for ids in sources])
+    monkeypatch.setattr(engine, "search", Tiring(None, 4, loops=False).search)
     assert [flag.kind for flag in t5.translate_document(LEAFLET.encode()).flags] == ["omission"]
 
 

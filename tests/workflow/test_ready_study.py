@@ -9,7 +9,6 @@ import pytest
 import mtadapt
 from mtadapt.config.schema.base import overlay
 from mtadapt.errors import UserError
-from mtadapt.families.fairseq.fast.ensemble import FusedEnsemble
 from prerequisites import require
 from projects import FLOAT32, OFFLINE, Project, inner, synthetic
 
@@ -209,8 +208,8 @@ def test_an_export_follows_the_fast_path_setting(trained, tmp_path, fast_path):
     project = Project(trained.folder)
     project.config = overlay(trained.config, {"resources": {"fast_path": fast_path}})
     project.export("ensemble", tmp_path / "out")
-    ensemble = inner(mtadapt.load(tmp_path / "out"))._translator.engine._ensemble
-    assert isinstance(ensemble, FusedEnsemble) == fast_path
+    ensemble = inner(mtadapt.load(tmp_path / "out"))._translator.engine.decoder
+    assert {member.is_fused for member in ensemble._members} == {fast_path}
 
 
 def test_some_of_those_lines_are_primed(trained):

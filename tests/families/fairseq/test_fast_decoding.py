@@ -1,4 +1,4 @@
-"""The fused ensemble finds what fairseq's own finds."""
+"""Our search finds what fairseq's `SequenceGenerator` finds, on the fast path and off it."""
 
 import math
 
@@ -6,13 +6,14 @@ import pytest
 import torch
 
 from mtadapt.config.schema.decoding import Decoding, Sampling
+from mtadapt.decoding.torch_engine import TorchEngine
 from mtadapt.encoding.symbols import EOS, Symbols
 from mtadapt.families.fairseq.arguments import model_arguments, parse
 from mtadapt.families.fairseq.building import Task
 from mtadapt.families.fairseq.compat import fairseq
-from mtadapt.families.fairseq.engine import FairseqEngine
-from mtadapt.families.fairseq.fast.search import highest
+from mtadapt.families.fairseq.decoder import FairseqDecoder
 from mtadapt.families.fairseq.samples import encoder_input
+from mtadapt.models.search import Request
 from small_models import sized
 
 PRE_NORM = sized(2, 2, 16, 32, 2, pre_norm=True, tie="none")
@@ -23,7 +24,7 @@ HYBRID = sized(2, 1, 16, 32, 2, pre_norm=True, tie="none", recurrent_layers=1, c
 @pytest.fixture(autouse=True)
 def _without_separators(monkeypatch):
     """These dictionaries have none, and fairseq's own search would not bar them."""
-    monkeypatch.setattr("mtadapt.families.fairseq.fast.search.separator_ids", lambda symbols: [])
+    monkeypatch.setattr("mtadapt.families.fairseq.decoder.separator_ids", lambda symbols: [])
 
 
 def untrained(architecture):
@@ -34,51 +35,53 @@ def untrained(architecture):
     return model
 
 
+def generator(models, beam, limit, **options):
+    return fairseq.sequence_generator.SequenceGenerator(
+        models, models[0].decoder.dictionary, beam, max_len_b=limit, unk_penalty=math.inf, **options
+    )
+
+
 @pytest.mark.parametrize("members", [[POST_NORM], [HYBRID], [PRE_NORM, POST_NORM, HYBRID]])
-@pytest.mark.parametrize(
-    "search",
-    [Decoding(beam=4), Decoding(beam=3), Decoding(beam=1, sampling=Sampling(temperature=0.8))],
-)
-@pytest.mark.parametrize("longest_prefix", [0, 3])
-def test_hypotheses_and_scores_equal_fairseqs(members, search, longest_prefix):
+@pytest.mark.parametrize(("beam", "penalty"), [(4, 1), (3, 0.6), (1, 1)])
+def test_in_one_batch_each_request_gets_what_fairseq_finds_for_it_alone(members, beam, penalty):
     torch.manual_seed(0)
     models = list(map(untrained, members))
-    sources = [torch.randint(4, 12, (n,)).tolist() for n in range(1, 17)]
-    prefixes = [source[: min(n % 4, longest_prefix)] for n, source in enumerate(sources)]
-    ours, theirs = (
-        [
-            (hypothesis["tokens"], hypothesis["score"])
-            for beam in FairseqEngine(models, fast).beams(sources, prefixes, search, 20)
-            for hypothesis in beam
-        ]
-        for fast in (True, False)
-    )
-    torch.testing.assert_close(ours, theirs)
-    assert len({len(tokens) for tokens, _ in theirs}) > 2
-
-
-@pytest.mark.parametrize("fast", [True, False])
-def test_in_one_batch_each_sentence_ends_as_it_would_alone_at_its_own_limit(fast):
-    torch.manual_seed(0)
-    models = [untrained(PRE_NORM), untrained(HYBRID)]
-    sources = [torch.randint(4, 12, (n,)).tolist() for n in torch.randperm(12) + 1]
-    limits = [2 + n % 5 for n in range(len(sources))]
-    together = FairseqEngine(models, fast).translate(sources, Decoding(), limits)
-    for source, limit, found in zip(sources, limits, together, strict=True):
-        stock = fairseq.sequence_generator.SequenceGenerator(
-            models, models[0].decoder.dictionary, 4, max_len_b=limit, unk_penalty=math.inf
+    sources = [torch.randint(4, 12, (n,)).tolist() for n in torch.randperm(10) + 1]
+    requests = [Request(ids, 2 + 5 * (n % 4), ids[: n % 3]) for n, ids in enumerate(sources)]
+    expected = []
+    for source, limit, prefix, _ in requests:
+        stock = generator(models, beam, len(prefix) + limit, len_penalty=penalty)
+        forced = torch.tensor([prefix]) if prefix else None
+        (entries,) = stock.generate(
+            models, {"net_input": encoder_input([source])}, prefix_tokens=forced
         )
-        ((best, *_),) = stock.generate(models, {"net_input": encoder_input([source])})
-        assert [*found, EOS] == best["tokens"].tolist()
-    assert len({len(ids) for ids, n in zip(together, limits, strict=True) if len(ids) == n}) > 2
+        hypotheses = [
+            (entry["tokens"][len(prefix) : -1].tolist(), entry["positional_scores"][len(prefix) :])
+            for entry in entries
+        ]
+        # fairseq would count the prefix in the length.
+        hypotheses.sort(key=lambda one: -one[1].sum() / len(one[1]) ** penalty)
+        expected += [
+            (ids, pytest.approx(scores[:limit].sum().item(), abs=1e-4), len(ids) < limit)
+            for ids, scores in hypotheses
+        ]
+    for is_fast in (True, False):
+        engine = TorchEngine([FairseqDecoder(model, is_fast) for model in models])
+        found = engine.search(requests, Decoding(beam=beam, length_penalty=penalty))
+        assert [tuple(hypothesis) for beam in found for hypothesis in beam] == expected
+    assert len({len(ids) for ids, _, _ in expected}) > 2
 
 
-@pytest.mark.parametrize("columns", [20, 576, 4001, 16_256])
-def test_the_highest_values_are_those_of_topk(columns):
-    torch.manual_seed(columns)
-    table = torch.randperm(9 * columns).view(9, columns).float()
-    # All in one block; all beyond the last whole block; few that are possible at all.
-    table[0, :12] += table.numel()
-    table[1, -12:] += table.numel()
-    table[2, 8:] = -math.inf
-    torch.testing.assert_close(highest(table, 8), tuple(table.topk(8)))
+@pytest.mark.parametrize("top_k", [None, 5])
+def test_a_seed_draws_what_it_draws_in_fairseq(top_k):
+    torch.manual_seed(0)
+    model = untrained(POST_NORM)
+    sources = [torch.randint(4, 12, (n,)).tolist() for n in range(1, 17)]
+    strategy = fairseq.search.Sampling(model.decoder.dictionary, top_k or -1)
+    stock = generator([model], 1, 20, temperature=0.8, search_strategy=strategy)
+    torch.manual_seed(7)
+    expected = stock.generate([model], {"net_input": encoder_input(sources)})
+    decoding = Decoding(beam=1, sampling=Sampling(top_k=top_k, temperature=0.8, seed=7))
+    engine = TorchEngine([FairseqDecoder(model, is_fast=True)])
+    found = engine.search([Request(source, 20) for source in sources], decoding)
+    assert [[*one.ids, EOS] for (one,) in found] == [one["tokens"].tolist() for (one,) in expected]

@@ -16,6 +16,7 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.families.huggingface.checkpoints import Checkpoint
 from mtadapt.families.huggingface.new_rows import with_new_rows
 from mtadapt.models.bundle import Bundle
+from mtadapt.models.search import Hypothesis
 from mtadapt.translator.spelling import Spelling, losses_in_words
 from mtadapt.translator.translator import Translator
 
@@ -57,9 +58,14 @@ class Copier:
     def __init__(self, dropped=None, invented=None):
         self.dropped, self.invented = dropped, invented
 
-    def translate(self, sources, decoding, limits):
-        more = [] if self.invented in (None, *(decoding.barred or ())) else [self.invented]
-        return [[id_ for id_ in ids if id_ != self.dropped] + more for ids in sources]
+    def search(self, requests, decoding):
+        return [[self._copy(request)] for request in requests]
+
+    def _copy(self, request):
+        ids = [id_ for id_ in request.source if id_ != self.dropped]
+        if self.invented not in (None, *request.barred):
+            ids.append(self.invented)
+        return Hypothesis(ids, 0, is_finished=True)
 
 
 def copied(project, system, line, **symbols):

@@ -12,6 +12,7 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
 from mtadapt.exporting.plain import write_plain_export
 from mtadapt.models.bundle import Bundle
+from mtadapt.models.search import Request
 from mtadapt.translator.opening import open_translator
 from projects import Project, synthetic
 from tiny_pretrained import KINDS
@@ -23,6 +24,11 @@ import mtadapt
 assert mtadapt.__file__.startswith(sys.argv[1])
 print(mtadapt.load(".").translate(sys.stdin.read(), "lines"), end="")
 """
+
+
+def greedy_ids(translator, request):
+    ((best,),) = translator.engine.search([request], Decoding(beam=1))
+    return best.ids
 
 
 @pytest.fixture(scope="module")
@@ -141,9 +147,9 @@ def test_an_ensemble_of_children_with_other_characters_averages_their_probabilit
     symbols = together.framing.vocabulary.symbols(["en", "fr"])
     (source,) = together.framing.encode([project.lines("exam.en")[0] + " ± ×"])
     assert [symbols.source[id_] for id_ in source[-3::2]] == ["±", "×"]
-    (found,) = together.engine.translate([source], Decoding(beam=1, barred=()), [8])
+    found = greedy_ids(together, Request(source, 8, barred=()))
     shares = []
-    for model in together.engine._models:
+    for model in (member._model for member in together.engine.decoder._members):
         written = torch.tensor([[*model.controls.before_target, *found]])
         logits = model.network(**model.encoder_input([source]), decoder_input_ids=written).logits[0]
         shares.append(logits.masked_fill(model.unwritten, -1e9).softmax(-1))
@@ -199,7 +205,7 @@ def test_a_plain_folder_translates_alike_in_transformers(project, adopting, kind
     assert inputs["input_ids"][0].tolist() == controls.source(source)
     pieces = framing.vocabulary["en"]
     rare = tuple(range(pieces.pieces - len(pieces.added), pieces.pieces))
-    (ours,) = translator.engine.translate([source], Decoding(beam=1, barred=rare), [10])
+    ours = greedy_ids(translator, Request(source, 10, barred=rare))
     forced = len(controls.before_target)
     output = model.generate(**inputs, max_new_tokens=9 + forced, min_new_tokens=forced)[0]
     assert [id_ for id_ in output[forced:].tolist() if id_ != EOS] == ours
@@ -212,10 +218,8 @@ def test_a_plain_folder_translates_alike_in_transformers(project, adopting, kind
     )
     again = open_translator([project.build("models/again/model.pt").parent], Decoding(beam=1))
     assert again.framing.encode([line]) == framing.encode([line])
-    plain = framing.encode([line])
-    assert again.engine.translate(plain, Decoding(beam=1), [10]) == translator.engine.translate(
-        plain, Decoding(beam=1), [10]
-    )
+    plain = Request(framing.encode([line])[0], 10)
+    assert greedy_ids(again, plain) == greedy_ids(translator, plain)
 
 
 @pytest.mark.parametrize(

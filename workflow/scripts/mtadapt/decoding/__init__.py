@@ -1,1 +1,1 @@
-"""Translating and embedding with CTranslate2, which needs neither torch nor a family."""
+"""The two engines that search for translations: CTranslate2, and one search in torch."""

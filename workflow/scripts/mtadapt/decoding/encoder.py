@@ -24,8 +24,9 @@ class CTranslate2Encoder:
         after = self._controls.after_source or [EOS]
         for batch in batched(([*before, *ids, *after] for ids in sources), LINES_AT_ONCE):
             states = np.array(self._encoder.forward_batch(batch).last_hidden_state)
+            # `states` is (sentences, length, width).
             sums += [
-                own[len(before) + tags : len(ids)].sum(axis=0)
-                for own, ids in zip(states, batch, strict=True)
+                sentence[len(before) + tags : len(ids)].sum(axis=0)
+                for sentence, ids in zip(states, batch, strict=True)
             ]
         return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True), np.float32)

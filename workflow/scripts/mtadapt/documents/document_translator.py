@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -63,7 +64,7 @@ class DocumentTranslator:
         bundles = [base / folder for folder in description.models]
         decoding = description.decode.decoding()
         translator = open_translator(
-            bundles, decoding, device.threads, device.gpus, description.fast_path, tries_again=True
+            bundles, decoding, replace(device, fast_path=description.fast_path), tries_again=True
         )
         stored = (Corpus(base / folder).segments(self.langs) for folder in description.memory)
         pairs = (segment.texts for segment in chain.from_iterable(stored))

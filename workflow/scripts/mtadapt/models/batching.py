@@ -1,10 +1,18 @@
 """Putting sentences of like length into batches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import numpy as np
 
 from mtadapt.encoding.pairs import Ids
+
+
+def grouped(rows: Iterable[int], key: Callable[[int], Hashable]) -> list[list[int]]:
+    """The rows that share each key, in the order in which the keys first come."""
+    groups: dict[Hashable, list[int]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return list(groups.values())
 
 
 def by_length(lengths: Sequence[int], batch_tokens: int) -> list[Ids]:

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.config.schema.decoding import Decoding
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.errors import UserError
+from mtadapt.models.search import Decoder
 from mtadapt.store.files import Json
 
 Sentences = Sequence[Sequence[int]]
@@ -64,26 +64,6 @@ class Worker:
     @property
     def fast_path(self) -> bool | None:
         return self.device.fast_path
-
-
-class Engine(Protocol):
-    """Searches for translations."""
-
-    name: str
-    is_int8: bool
-
-    def translate(
-        self, sources: Sentences, decoding: Decoding, limits: Sequence[int]
-    ) -> list[list[int]]:
-        """Each translation has at most its own limit of pieces."""
-
-    def continue_prefixes(
-        self, sources: Sentences, prefixes: Sentences, decoding: Decoding, limit: int
-    ) -> list[list[int]]:
-        """What follows each forced prefix."""
-
-    def piece_scores(self, pairs: Sequence[Pair]) -> list[Floats]:
-        """The log probability of each piece of each target, and then of the end mark."""
 
 
 class Model(Protocol):
@@ -157,8 +137,8 @@ class Family(Protocol):
     def load(self, checkpoint: Path, symbols: Symbols, device: Device) -> Model:
         """Read a bundle's checkpoint onto the device."""
 
-    def engine(self, models: Sequence[Any], fast_path: bool | None) -> Engine:
-        """Several of the family's models decode as an ensemble."""
+    def decoder(self, model: Any, device: Device) -> Decoder:
+        """Give what the torch search needs of a model that `load` or a learner gave."""
 
     def average(self, snapshots: Sequence[Path], last: Path, destination: Path) -> None:
         """Write the snapshots' mean, with the optimiser of `last` if the family passes that on."""

@@ -72,7 +72,8 @@ def _pauses(
         marks[place] = _mark_between(before, after, is_spaced)
     outside = [place for place in marks if depths[place - 1] <= 0]
     for candidates, kind in product((outside, marks), kinds):
-        if pauses := [place for place in candidates if marks[place] in kind]:
+        pauses = [place for place in candidates if marks[place] in kind]
+        if pauses:
             return pauses
     return []
 

@@ -2,8 +2,8 @@
 
 import regex
 
-from mtadapt.corpora.text import written_length
 from mtadapt.languages import script
+from mtadapt.words import written_length
 
 _AFTER_A_STOP = r"""[\s"'*\p{Pe}\p{Pi}\p{Pf}]*$"""
 _FINAL_STOP = regex.compile(rf"(?r)\p{{Sentence_Terminal}}{_AFTER_A_STOP}")

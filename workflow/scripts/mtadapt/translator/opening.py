@@ -7,47 +7,55 @@ from pathlib import Path
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine, runs_on_gpu
+from mtadapt.device import CPU, Device
 from mtadapt.encoding.subwords.pretrained import joined
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.models.bundle import Bundle
-from mtadapt.models.protocols import Engine
+from mtadapt.models.search import Engine
 from mtadapt.translator.translator import Translator
 
 log = logging.getLogger(__name__)
 
 
 def open_translator(
-    folders: Sequence[Path],
-    decoding: Decoding,
-    threads: int = 1,
-    gpus: int = 0,
-    fast_path: bool | None = None,
-    *,
-    tries_again: bool = False,
+    folders: Sequence[Path], decoding: Decoding, device: Device = CPU, *, tries_again: bool = False
 ) -> Translator:
-    """Several bundles decode as an ensemble. Decode on the CPU if `gpus` is 0.
+    """Load these bundles into a translator. Several decode as an ensemble.
 
     `tries_again` is for text that people read or score: see `Translator`.
     """
-    first, *others = bundles = [Bundle.open(folder, threads) for folder in folders]
-    is_converted = not others and first.converted.exists()
-    if is_converted and gpus and not runs_on_gpu():
-        # A pretrained model's export has only the converted weights.
-        is_converted = not first.checkpoint.exists()
-        gpus = 0 if is_converted else gpus
-        how = "it decodes on the CPU" if is_converted else f"{first.family_name} decodes on the GPU"
-        log.warning(f"CTranslate2 cannot load libcublas.so.12, so {how}")
-    if is_converted:
-        engine = _ctranslate2(first, gpus, bool(decoding.int8) and not gpus)
-    else:
-        if others:
-            _share_vocabulary(bundles)
-        engine = first.family.engine([bundle.load(gpus > 0) for bundle in bundles], fast_path)
+    bundles = [Bundle.open(folder, device.threads) for folder in folders]
+    engine, first = _engine(bundles, device, bool(decoding.int8)), bundles[0]
     if decoding.int8 and not engine.is_int8:
         log.warning("`decode.int8` has no effect: it needs a single plain Transformer on a CPU")
     return Translator(
         engine, first.framing(), decoding, breaks_off=first.breaks_off, tries_again=tries_again
     )
+
+
+def _engine(bundles: Sequence[Bundle], device: Device, int8: bool) -> Engine:
+    first, *others = bundles
+    if others:
+        _share_vocabulary(bundles)
+    if others or not first.converted.exists():
+        return _in_torch(bundles, device)
+    if device.on_gpu and not runs_on_gpu():
+        problem = "CTranslate2 cannot load libcublas.so.12"
+        # Some exports have only the converted weights.
+        if first.checkpoint.exists():
+            log.warning(f"{problem}, so {first.family_name} decodes on the GPU")
+            return _in_torch(bundles, device)
+        log.warning(f"{problem}, so it decodes on the CPU")
+        device = device.without_gpus()
+    return _ctranslate2(first, device, int8 and not device.on_gpu)
+
+
+def _in_torch(bundles: Sequence[Bundle], device: Device) -> Engine:
+    decoders = [bundle.family.decoder(bundle.load(device), device) for bundle in bundles]
+    # An export that CTranslate2 runs has no torch.
+    from mtadapt.decoding.torch_engine import TorchEngine  # noqa: PLC0415
+
+    return TorchEngine(decoders)
 
 
 def _share_vocabulary(members: Sequence[Bundle]) -> None:
@@ -60,15 +68,14 @@ def _share_vocabulary(members: Sequence[Bundle]) -> None:
             member.vocabulary = shared
 
 
-def _ctranslate2(bundle: Bundle, gpus: int, int8: bool) -> Engine:
+def _ctranslate2(bundle: Bundle, device: Device, int8: bool) -> Engine:
     symbols, copy = bundle.vocabulary.symbols(bundle.langs), bundle.converted_int8
     with tempfile.TemporaryDirectory() as scratch:
         # A bundle of an earlier release has no int8 copy.
         if int8 and not copy.exists():
             # This imports torch, which takes longer than translating a page does.
-            from mtadapt.models.conversion import convert  # noqa: PLC0415
+            from mtadapt.models.conversion import convert, spec_of  # noqa: PLC0415
 
-            convert(bundle.load().ctranslate2_spec(), copy := Path(scratch, copy.name), int8=True)
-        return CTranslate2Engine(
-            bundle.converted, symbols, gpus, bundle.threads, copy if int8 else None
-        )
+            copy = Path(scratch, copy.name)
+            convert(spec_of(bundle.load(device)), copy, int8=True)
+        return CTranslate2Engine(bundle.converted, symbols, device, copy if int8 else None)

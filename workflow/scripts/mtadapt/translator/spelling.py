@@ -44,16 +44,16 @@ class Retry(NamedTuple):
 class Spelling:
     def __init__(self, subwords: Subwords, langs: Sequence[str]) -> None:
         self._subwords, self._lang = subwords, langs[0]
-        self.is_pretrained = subwords.method == "pretrained"
+        self._respells = subwords.may_lack_characters
         self._added = subwords.added
-        self._added_signs = {own for own in self._added if _is_sign(own, langs)}
+        self._added_signs = {added for added in self._added if _is_sign(added, langs)}
         self._spells = cache(self._is_spelt)
         self._at_risk = cache(self._is_at_risk)
         self._plain = cache(self._plain_form)
 
     def respell(self, line: str, doubted: Collection[str] = ()) -> Respelt:
         """`doubted` get stand-ins too, although the model has them."""
-        if not self.is_pretrained or (not doubted and all(map(self._spells, line))):
+        if not self._respells or (not doubted and all(map(self._spells, line))):
             return Respelt(line, {})
         words = unicodedata.normalize("NFC", line).split(" ")
         plain = {
@@ -76,7 +76,7 @@ class Spelling:
 
     def lost(self, line: str, translation: str) -> str:
         """Of the characters that the model lacks, and of the signs that only its child learnt."""
-        if self.is_pretrained:
+        if self._respells:
             line = unicodedata.normalize("NFC", line)
         at_risk = filter(self._at_risk, dict.fromkeys(line))
         return "".join(c * (line.count(c) - translation.count(c)) for c in at_risk)
@@ -86,32 +86,30 @@ class Spelling:
         doubted = frozenset(self._added.keys() & set(lost))
         signs = self._added_signs.difference(line)
         letters = {
-            own
-            for place, own in enumerate(translation)
-            if own not in line
-            if own in self._added and self._is_out_of_place(translation, place)
+            letter
+            for place, letter in enumerate(translation)
+            if letter in self._added and letter not in line
+            if self._is_out_of_place(translation, place)
         }
         lacks_one = bool(letters) or UNWRITABLE in lost
         is_a_must = lacks_one or not signs.isdisjoint(translation)
         if not doubted and not is_a_must:
             return None
-        # Once one added letter is barred, another would take its place.
-        unsure = (
-            {own for own in self._added if _is_cased(own) and own not in line}
-            if lacks_one
-            else set()
-        )
-        kept = set(translation) - letters
-        barred, first = signs | doubted | (unsure - kept), self._subwords.pieces - len(self._added)
-        ids = (first + number for number, own in enumerate(self._added) if own in barred)
-        return Retry((UNK, *ids), doubted, is_a_must, UNWRITABLE * lacks_one)
+        barred = signs | doubted
+        if lacks_one:
+            # Once one added letter is barred, another would take its place.
+            kept = set(line) | (set(translation) - letters)
+            barred |= set(filter(_is_cased, self._added)) - kept
+        numbered = enumerate(self._added, self._subwords.pieces - len(self._added))
+        ids = (id_ for id_, character in numbered if character in barred)
+        return Retry((UNK, *ids), doubted, is_a_must, UNWRITABLE if lacks_one else "")
 
     def _is_out_of_place(self, translation: str, place: int) -> bool:
         """A letter that the corpora have beside neither of its neighbours, as in `thyroœde`."""
         letter = translation[place]
         seen = self._added[letter].contexts
         is_judged = _is_cased(letter) and letter not in self._added_signs
-        return is_judged and not any(own in seen for own in contexts_at(translation, place))
+        return is_judged and not any(context in seen for context in contexts_at(translation, place))
 
     def _is_at_risk(self, character: str) -> bool:
         if unicodedata.category(character) in ("Zs", "Cf", "Cc"):
@@ -120,7 +118,7 @@ class Spelling:
             return character in self._added_signs
         if self._spells(character):
             return False
-        if not self.is_pretrained or self._plain(character) == character:
+        if not self._respells or self._plain(character) == character:
             return True
         return self._plain(character) not in _equivalents(character)
 
@@ -128,7 +126,7 @@ class Spelling:
         return self._spells(character) and character not in self._added
 
     def _is_spelt(self, character: str) -> bool:
-        if not self.is_pretrained:
+        if not self._respells:
             return UNK not in self._subwords.encode([character], self._lang)[0]
         (ids,) = self._subwords.encode([f"0{character}0"], self._lang)
         return character in self._subwords.decode(ids, self._lang)
@@ -197,7 +195,7 @@ def warning_of_losses(losses: Mapping[str, str]) -> str:
 
 def losses_in_words(lost: Mapping[str, str]) -> str:
     """The same warning, from the characters that each place lost."""
-    return warning_of_losses({place: loss_in_words(each) for place, each in lost.items()})
+    return warning_of_losses({place: loss_in_words(signs) for place, signs in lost.items()})
 
 
 def _in_words(character: str) -> str:

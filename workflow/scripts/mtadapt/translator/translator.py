@@ -12,7 +12,7 @@ from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.symbols import UNK
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.limits import MOST_PREFIX_PIECES, MOST_SOURCE_PIECES, MOST_TRAINING_PIECES
-from mtadapt.models.protocols import Engine
+from mtadapt.models.search import Engine, Hypothesis, Request
 from mtadapt.translator.cutting import at_pauses, between_words, in_halves
 from mtadapt.translator.omissions import is_copied, is_cut_short
 from mtadapt.translator.seams import joined_at_seams
@@ -28,12 +28,22 @@ _MOST_RETRIES, _CLEARLY_MORE = 2, 1.1
 
 
 class Answer(NamedTuple):
+    """A line's translation, and what is known about it."""
+
     text: str
     primed: bool
     lost: str = ""
     """The source's characters that the model could not carry over, and `UNWRITABLE`."""
     is_cut_short: bool = False
-    """Whether it seems to lack part of the source. Only a translator that tries again can tell."""
+    """Whether the search did not finish or, if the translator tries again, the text looks short."""
+    log_probability: float = 0.0
+    """In nats: the sum over the `pieces` that the search wrote, with their end marks."""
+    pieces: int = 0
+
+    @property
+    def mean_log_probability(self) -> float | None:
+        """For each piece. None if nothing was searched for, as for an empty line."""
+        return self.log_probability / self.pieces if self.pieces else None
 
 
 class _Line(NamedTuple):
@@ -43,19 +53,25 @@ class _Line(NamedTuple):
     prime: Pair
 
 
-class _Request(NamedTuple):
+class _Part(NamedTuple):
+    """What is searched for at once: a whole line, or a fragment of it."""
+
     line: int
     tags: list[int]
     ids: list[int]
     prime: Pair
     is_fragment: bool
 
-    @property
-    def source(self) -> list[int]:
-        return self.tags + self.ids
+    def request(self, barred: tuple[int, ...]) -> Request:
+        source = self.tags + self.ids
+        # A line's limit depends on no other line. It rises in steps, so that many lines share one.
+        limit = 2 * (len(source) // LENGTH_STEP + 1) * LENGTH_STEP + 10
+        return Request(self.prime.source + source, limit, self.prime.target, barred)
 
 
 class Translator:
+    """Translates lines: it encodes and cuts them, has an engine search, and joins the parts."""
+
     def __init__(
         self,
         engine: Engine,
@@ -100,59 +116,54 @@ class Translator:
         remaining = iter(primes) if primes and self.framing.can_prime else repeat(NO_PRIME)
         for batch in batched(segments, LINES_AT_ONCE):
             lines = [
-                _Line(one_line(own.texts[0]), tagging, section or own.section, next(remaining))
-                for own in batch
+                _Line(one_line(segment.texts[0]), tagging, section or segment.section, prime)
+                for segment, prime in zip(batch, remaining, strict=False)
             ]
             yield from zip(batch, self._well_spelt(lines), strict=True)
 
     def _well_spelt(self, lines: list[_Line]) -> list[Answer]:
-        """A pretrained model tries a line again, with some symbols barred, if it misspells it."""
-        spelling = self._spelling
-        if not spelling.is_pretrained:
-            return self._answers(lines, self._decoding)
-        answers = self._answers(lines, self._barring(()))
+        """A model that lacks characters tries a misspelt line again, with some symbols barred."""
+        if not self._subwords.may_lack_characters:
+            return self._answers(lines, barred=(UNK,))
+        answers = self._answers(lines, barred=())
         retries = defaultdict(list)
         for number, (line, first) in enumerate(zip(lines, answers, strict=True)):
-            if retry := spelling.retry(line.text, first.text, first.lost):
+            retry = self._spelling.retry(line.text, first.text, first.lost)
+            if retry:
                 retries[retry].append(number)
         for retry, numbers in retries.items():
-            again = self._answers(
-                [lines[n] for n in numbers], self._barring(retry.barred), retry.doubted
-            )
+            again = self._answers([lines[n] for n in numbers], retry.barred, retry.doubted)
             for number, second in zip(numbers, again, strict=True):
                 if retry.is_a_must or len(second.lost) < len(answers[number].lost):
-                    answers[number] = second._replace(
-                        lost=second.lost.rstrip(UNWRITABLE) + retry.report
-                    )
+                    lost = second.lost.rstrip(UNWRITABLE) + retry.report
+                    answers[number] = second._replace(lost=lost)
         return answers
 
-    def _barring(self, ids: tuple[int, ...]) -> Decoding:
-        return self._decoding.model_copy(update={"barred": ids})
-
     def _answers(
-        self, lines: list[_Line], decoding: Decoding, doubted: Collection[str] = ()
+        self, lines: list[_Line], barred: tuple[int, ...], doubted: Collection[str] = ()
     ) -> list[Answer]:
         respelt = [self._spelling.respell(line.text, doubted) for line in lines]
-        requests = list(self._requests(lines, [own.text for own in respelt]))
+        parts = list(self._parts(lines, [source.text for source in respelt]))
         answers = []
-        joined = self._joined(requests, len(lines), decoding, self._retries)
-        for line, own, answer in zip(lines, respelt, joined, strict=True):
-            text = own.restore(answer.text)
+        joined = self._joined(parts, len(lines), barred, self._retries)
+        for line, source, answer in zip(lines, respelt, joined, strict=True):
+            text = source.restore(answer.text)
             lost = self._spelling.lost(line.text, text) + answer.lost
             answers.append(answer._replace(text=text, lost=lost))
         return answers
 
-    def _requests(self, lines: list[_Line], texts: list[str]) -> Iterator[_Request]:
+    def _parts(self, lines: list[_Line], texts: list[str]) -> Iterator[_Part]:
         for number, ids in enumerate(self.framing.encode(texts)):
-            self.lines_cut += len(ids) > MOST_SOURCE_PIECES
+            if len(ids) > MOST_SOURCE_PIECES:
+                self.lines_cut += 1
             _, tagging, section, prime = lines[number]
             if prime.source and not _fits(prime, ids):
                 self.primes_too_long += 1
                 prime = NO_PRIME
             tags = self.framing.source([], tagging, section)
-            parts = self._cut(ids, prime)
-            for part in parts:
-                yield _Request(number, tags, part, prime, len(parts) > 1)
+            fragments = self._cut(ids, prime)
+            for fragment in fragments:
+                yield _Part(number, tags, fragment, prime, len(fragments) > 1)
 
     def _cut(self, ids: list[int], prime: Pair) -> list[list[int]]:
         """A neighbour is like the whole of a primed sentence, which so stays whole."""
@@ -161,85 +172,81 @@ class Translator:
         return [part for clause in clauses for part in between_words(clause, subwords)]
 
     def _joined(
-        self, requests: list[_Request], lines: int, decoding: Decoding, retries: int
+        self, parts: list[_Part], lines: int, barred: tuple[int, ...], retries: int
     ) -> list[Answer]:
-        """Each line's answer, made of those to its requests."""
-        parts = self._search_by_length(requests, decoding)
-        empty = [n for n, own in enumerate(requests) if own.prime.source and not parts[n].text]
+        """Each line's answer, made of those to its parts."""
+        found = self._search(parts, barred)
+        empty = [n for n, part in enumerate(parts) if part.prime.source and not found[n].text]
         self.empty_continuations += len(empty)
         for n in empty:
-            requests[n] = requests[n]._replace(prime=NO_PRIME)
-        for n, part in zip(
-            empty, self._search_by_length([requests[n] for n in empty], decoding), strict=True
-        ):
-            parts[n] = part
-        if retries and any(part.is_cut_short for part in parts):
-            parts = self._tried_again(requests, parts, decoding, retries)
+            parts[n] = parts[n]._replace(prime=NO_PRIME)
+        for n, answer in zip(empty, self._search([parts[n] for n in empty], barred), strict=True):
+            found[n] = answer
+        if retries and any(answer.is_cut_short for answer in found):
+            found = self._tried_again(parts, found, barred, retries)
         answers = [Answer("", primed=False)] * lines
-        for line, group in groupby(range(len(requests)), lambda n: requests[n].line):
+        for line, group in groupby(range(len(parts)), lambda n: parts[n].line):
             numbers = list(group)
-            answers[line] = self._whole([requests[n] for n in numbers], [parts[n] for n in numbers])
+            answers[line] = self._whole([parts[n] for n in numbers], [found[n] for n in numbers])
         return answers
 
-    def _whole(self, requests: list[_Request], parts: list[Answer]) -> Answer:
-        if len(parts) == 1:
-            return parts[0]
-        texts = [part.text for part in parts]
+    def _whole(self, parts: list[_Part], answers: list[Answer]) -> Answer:
+        if len(answers) == 1:
+            return answers[0]
+        texts = [answer.text for answer in answers]
         if self._retries:
-            sources = [self.framing.decode(request.ids, 0) for request in requests]
+            sources = [self.framing.decode(part.ids, 0) for part in parts]
             text = joined_at_seams(sources, texts, self.framing.langs[1])
         else:
             text = " ".join(filter(None, texts))
-        lost = next((part.lost for part in parts if part.lost), "")
-        return Answer(text, False, lost, any(part.is_cut_short for part in parts))
+        return Answer(
+            text,
+            primed=False,
+            lost=next((answer.lost for answer in answers if answer.lost), ""),
+            is_cut_short=any(answer.is_cut_short for answer in answers),
+            log_probability=sum(answer.log_probability for answer in answers),
+            pieces=sum(answer.pieces for answer in answers),
+        )
 
     def _tried_again(
-        self, requests: list[_Request], answers: list[Answer], decoding: Decoding, retries: int
+        self, parts: list[_Part], answers: list[Answer], barred: tuple[int, ...], retries: int
     ) -> list[Answer]:
         """A source whose answer was cut short is tried without its prime, or else in two halves."""
-        smaller: list[_Request] = []
-        for number, (request, answer) in enumerate(zip(requests, answers, strict=True)):
+        smaller: list[_Part] = []
+        for number, (part, answer) in enumerate(zip(parts, answers, strict=True)):
             if not answer.is_cut_short:
                 continue
-            if request.prime.source:
-                parts = self._cut(request.ids, NO_PRIME)
+            if part.prime.source:
+                fragments = self._cut(part.ids, NO_PRIME)
             else:
-                parts = in_halves(request.ids, self._subwords)
+                fragments = in_halves(part.ids, self._subwords)
             smaller += [
-                _Request(number, request.tags, part, NO_PRIME, len(parts) > 1) for part in parts
+                _Part(number, part.tags, ids, NO_PRIME, len(fragments) > 1) for ids in fragments
             ]
-        second_tries = self._joined(smaller, len(requests), decoding, retries - 1)
+        second_tries = self._joined(smaller, len(parts), barred, retries - 1)
         return list(map(_fuller, answers, second_tries))
 
-    def _search_by_length(self, requests: list[_Request], decoding: Decoding) -> list[Answer]:
-        limits = [_most_pieces(request.source) for request in requests]
-        groups = defaultdict(list)
-        for position, request in enumerate(requests):
-            groups[limits[position] if request.prime.source else None].append(position)
-        parts = [Answer("", primed=False)] * len(requests)
-        for limit, positions in groups.items():
-            framed = (Pair(requests[p].source, []).after(requests[p].prime) for p in positions)
-            sources, prefixes = zip(*framed, strict=True)
-            if limit:
-                found = self.engine.continue_prefixes(sources, prefixes, decoding, limit)
-            else:
-                each = [limits[p] for p in positions]
-                found = self.engine.translate(sources, decoding, each)
-            for position, ids in zip(positions, found, strict=True):
-                parts[position] = self._answer(requests[position], ids, limits[position])
-        return parts
+    def _search(self, parts: list[_Part], barred: tuple[int, ...]) -> list[Answer]:
+        found = self.engine.search([part.request(barred) for part in parts], self._decoding)
+        return [self._answer(part, best) for part, (best, *_) in zip(parts, found, strict=True)]
 
-    def _answer(self, request: _Request, ids: list[int], limit: int) -> Answer:
+    def _answer(self, part: _Part, best: Hypothesis) -> Answer:
         # Byte pieces can spell a line break.
-        text = one_line(self.framing.decode(ids).replace("\0", ""))
-        answer = Answer(text, bool(request.prime.source), UNWRITABLE if UNK in ids else "")
-        if not self._retries:
-            return answer
-        is_at_limit = len(ids) >= limit or (self._breaks_off and len(ids) in _BREAKS_OFF_AT)
-        source = self.framing.decode(request.ids, 0)
-        is_short = is_cut_short(source, text, self.framing.langs[1])
-        is_left_alone = request.is_fragment and is_copied(source, text)
-        return answer._replace(is_cut_short=is_at_limit or is_short or is_left_alone)
+        text = one_line(self.framing.decode(best.ids).replace("\0", ""))
+        lost = UNWRITABLE if UNK in best.ids else ""
+        is_short = not best.is_finished or (
+            self._retries > 0 and self._looks_short(part, best, text)
+        )
+        primed = bool(part.prime.source)
+        return Answer(text, primed, lost, is_short, best.log_probability, best.pieces)
+
+    def _looks_short(self, part: _Part, best: Hypothesis, text: str) -> bool:
+        """Whether a translation that the model ended by itself seems to lack some of its source."""
+        if self._breaks_off and len(best.ids) in _BREAKS_OFF_AT:
+            return True
+        source = self.framing.decode(part.ids, 0)
+        is_left_alone = part.is_fragment and is_copied(source, text)
+        return is_left_alone or is_cut_short(source, text, self.framing.langs[1])
 
 
 def _fuller(first: Answer, second: Answer) -> Answer:
@@ -248,11 +255,6 @@ def _fuller(first: Answer, second: Answer) -> Answer:
         return first
     says_more = len(second.text) > _CLEARLY_MORE * len(first.text)
     return second if says_more or not second.is_cut_short else first
-
-
-def _most_pieces(source: list[int]) -> int:
-    """A line's limit depends on no other line. It rises in steps, so that many lines share one."""
-    return 2 * (len(source) // LENGTH_STEP + 1) * LENGTH_STEP + 10
 
 
 def _fits(prime: Pair, ids: list[int]) -> bool:

@@ -30,11 +30,9 @@ class Sampling(Strict):
 
 
 class Decoding(Decode):
-    """All that an engine is told."""
+    """How an engine searches, for all of its requests alike."""
 
     sampling: Sampling | None = None
-    barred: tuple[int, ...] | None = None
-    """Ids not to write, for a pretrained model. None bars just the unknown symbol."""
 
     def in_effect(self) -> Json:
         return self.model_dump(exclude={"length_penalty"} if self.sampling else {"sampling"})

@@ -1,13 +1,12 @@
 """fairseq's Transformers, with or without ON-LSTM layers, as a `Family`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from mtadapt.config.schema.training import Architecture
 from mtadapt.device import Device
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.families.fairseq import building, checkpoints
-from mtadapt.families.fairseq.engine import FairseqEngine
+from mtadapt.families.fairseq.decoder import FairseqDecoder
 from mtadapt.families.fairseq.importing import FairseqCheckpoint
 from mtadapt.families.fairseq.learner import FairseqLearner
 from mtadapt.families.fairseq.model import FairseqModel
@@ -24,8 +23,8 @@ class FairseqFamily:
     def load(self, checkpoint: Path, symbols: Symbols, device: Device) -> FairseqModel:
         return FairseqModel(building.load_network(checkpoint, symbols, device.torch_name))
 
-    def engine(self, models: Sequence[FairseqModel], fast_path: bool | None) -> FairseqEngine:
-        return FairseqEngine([model.network for model in models], fast_path)
+    def decoder(self, model: FairseqModel, device: Device) -> FairseqDecoder:
+        return FairseqDecoder(model.network, device.is_fast)
 
     def count_parameters(self, architecture: Architecture, symbols: Symbols, options: Json) -> int:
         network = building.build_without_weights(architecture, symbols, options)

@@ -1,12 +1,11 @@
 """Hugging Face's encoder-decoder models, as a `Family`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from mtadapt.device import Device
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.families.huggingface import checkpoints
-from mtadapt.families.huggingface.engine import HuggingFaceEngine
+from mtadapt.families.huggingface.decoder import HuggingFaceDecoder
 from mtadapt.families.huggingface.importing import import_weights
 from mtadapt.families.huggingface.learner import HuggingFaceLearner
 from mtadapt.families.huggingface.model import HuggingFaceModel
@@ -26,10 +25,8 @@ class HuggingFaceFamily:
         content = checkpoints.Checkpoint.read(checkpoint).for_symbols(symbols.target)
         return HuggingFaceModel(content.network().to(device.torch_name), content)
 
-    def engine(
-        self, models: Sequence[HuggingFaceModel], fast_path: bool | None
-    ) -> HuggingFaceEngine:
-        return HuggingFaceEngine(models)
+    def decoder(self, model: HuggingFaceModel, device: Device) -> HuggingFaceDecoder:
+        return HuggingFaceDecoder(model)
 
 
 FAMILY: Family = HuggingFaceFamily()

@@ -7,7 +7,7 @@ from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
-from mtadapt.decoding.ctranslate2_engine import visible_gpus
+from mtadapt.device import Device, tune_process
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.progress import Progress
@@ -15,6 +15,7 @@ from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec
+from mtadapt.steps.devices import take_device
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
@@ -104,16 +105,12 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
 def _translator(
     spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decoding, on_cpu: bool = False
 ) -> Translator:
-    gpus = job.usable_gpus(visible_gpus()) if job.gpus and not on_cpu else 0
-    models = folders_of(spec.models)
-    translator = open_translator(
-        models,
-        decoding,
-        job.threads,
-        gpus,
-        spec.fast_path,
-        tries_again=isinstance(spec, DecodeSpec),
-    )
+    if on_cpu:
+        device = tune_process(Device(threads=job.threads, fast_path=spec.fast_path))
+    else:
+        device = take_device(job, fast_path=spec.fast_path)
+    models, tries_again = folders_of(spec.models), isinstance(spec, DecodeSpec)
+    translator = open_translator(models, decoding, device, tries_again=tries_again)
     log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")
     return translator
 

@@ -10,6 +10,7 @@ import numpy as np
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
+from mtadapt.decoding.torch_engine import TorchEngine
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.installation import PRETRAINED_FAMILY
@@ -17,7 +18,8 @@ from mtadapt.metrics.scores import bleu
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.conversion import convert
 from mtadapt.models.limits import MOST_TRAINING_PIECES
-from mtadapt.models.protocols import Engine, Learner, Model, Worker
+from mtadapt.models.protocols import Learner, Model, Worker
+from mtadapt.models.search import Engine
 from mtadapt.models.speed import release_freed_memory
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
@@ -91,16 +93,19 @@ class Validation:
         release_freed_memory()
         # On a GPU, a converted copy would compete with training for memory.
         if worker.on_gpu or not (converted := model.ctranslate2_spec()):
-            return family_named(spec.family).engine([model], worker.fast_path)
+            return TorchEngine([family_named(spec.family).decoder(model, worker.device)])
         with tempfile.TemporaryDirectory() as scratch:
             convert(converted, folder := Path(scratch, "model"), self._in_int8)
             del converted
             return self._ctranslate2(folder, framing)
 
     def _ctranslate2(self, folder: Path, framing: Framing) -> Engine:
-        symbols, threads = framing.vocabulary.symbols(self._spec.langs), self._worker.threads
+        symbols, cpu = (
+            framing.vocabulary.symbols(self._spec.langs),
+            self._worker.device.without_gpus(),
+        )
         release_freed_memory()
-        return CTranslate2Engine(folder, symbols, 0, threads, folder if self._in_int8 else None)
+        return CTranslate2Engine(folder, symbols, cpu, folder if self._in_int8 else None)
 
 
 def _can_be_scored(pair: Pair) -> bool:

@@ -17,12 +17,13 @@ class Ancestry:
     def __init__(self, sentences: int, beam: int, device: torch.device) -> None:
         self.beam = beam
         self._places = self._sentence_at = torch.arange(sentences, device=device)
-        self._own = torch.eye(beam, device=device).log()
-        self._visible = self._own.new_empty(sentences * beam, 0)
-        """Hypothesis by entry: 0, or minus infinity."""
+        self._itself = torch.eye(beam, device=device).log()
+        self._visible = self._itself.new_empty(sentences * beam, 0)
+        """(hypotheses, entries): 0, or minus infinity."""
         self._steps = 0
         self._moves: tuple[Tensor, Tensor] | None = None
         self._kept: Tensor | None = None
+        self.follow(torch.arange(sentences * beam, device=device))
 
     def follow(self, parents: Tensor) -> None:
         """Go on with these hypotheses, of which each unfinished sentence has `beam`."""
@@ -32,7 +33,7 @@ class Ancestry:
             self._close_gaps(self._places[parents[:: self.beam] // self.beam])
         if self._steps % STEPS_OF_ROOM == 0:
             self._drop_the_childless()
-        self._visible = torch.cat([self._visible, self._own.repeat(sentences, 1)], 1)
+        self._visible = torch.cat([self._visible, self._itself.repeat(sentences, 1)], 1)
         self._steps += 1
 
     def _close_gaps(self, places: Tensor) -> None:
@@ -44,7 +45,7 @@ class Ancestry:
 
     def _drop_the_childless(self) -> None:
         visible = torch.unflatten(self._visible, 0, (len(self._places), self.beam))
-        is_needed = visible.eq(0).any(1)
+        is_needed = visible.eq(0).any(1)  # (sentences, entries)
         kept = is_needed.argsort(descending=True, stable=True)[:, : int(is_needed.sum(1).max())]
         self._visible = visible.take_along_dim(kept[:, None], 2).flatten(0, 1)
         self._kept = kept[self._sentence_at]
@@ -57,7 +58,7 @@ class Ancestry:
         return cache[: len(self._places)]
 
     def with_room(self, cache: Tensor) -> Tensor:
-        """The same, for a cache that is place by anything by entry by width."""
+        """The same, for a cache of the shape (places, ..., entries, width)."""
         cache = self.without_finished(cache)
         if self._kept is None:
             return cache
@@ -74,7 +75,7 @@ class Ancestry:
         return self.by_place(self._visible)[:, None]
 
     def by_place(self, by_hypothesis: Tensor) -> Tensor:
-        """Place by beam."""
+        """From (hypotheses, ...) to (places, beam, ...)."""
         return torch.unflatten(by_hypothesis, 0, (-1, self.beam))[self._sentence_at]
 
     def by_hypothesis(self, by_place: Tensor) -> Tensor:
