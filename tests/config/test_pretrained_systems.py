@@ -4,6 +4,7 @@ import pytest
 
 from mtadapt.errors import UserError
 from mtadapt.plan import targets
+from mtadapt.report.review.explanation import explanation
 from mtadapt.store.artefacts import with_upstream
 
 STOCK = {
@@ -127,3 +128,23 @@ def test_a_sweep_of_a_stock_model_has_a_winner(project):
     systems = {"stock": {**STOCK["stock"], "dev": ["tune"]}}
     plan = project.tiny(systems=systems, tables=tables).plan()
     assert [row["id"] for row in plan.layouts["mine"].rows] == ["best"]
+
+
+def test_explain_shows_the_priming_defaults_of_each_family(project):
+    priming = {"recipe": "paper", "encoder": "mine"}
+    systems = {
+        "small": {"from": "mine", "priming": priming},
+        "large": {"like": "tuned", "priming": priming},
+        "fuzzy": {"like": "tuned", "priming": {"retriever": "fuzzy"}},
+    }
+    plan = project.tiny(systems=STOCK | systems).plan()
+    keys = ("priming.share", "priming.batch_by", "priming.train_min_sim", "decode.min_sim")
+    shown = {}
+    for name in systems:
+        values = {row["setting"]: row["value"] for row in explanation(plan, name)}
+        shown[name] = [values[key] for key in keys]
+    assert shown == {
+        "small": ["both", "tokens", "null", "null"],
+        "large": ["0.8", "pairs", "null", "auto"],
+        "fuzzy": ["0.8", "pairs", "0.4", "auto"],
+    }

@@ -90,6 +90,12 @@ class Config(Layer):
     # Snakemake reads this one itself.
     pathvars: dict[str, str] = {}
 
+    def direction_of(self, stated: str | None) -> str | None:
+        """Resolve a system's `direction`, which may be missing or `reverse`."""
+        if stated == "reverse":
+            return self.direction and "-".join(reversed(self.direction.split("-")))
+        return stated or self.direction
+
     @model_validator(mode="before")
     @classmethod
     def _choose_budget(cls, data: Any) -> Any:

@@ -1,13 +1,13 @@
 """Refusing a system whose keys do not fit together, or do not fit its parent."""
 
+from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError
-from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.store.files import Json
 
-_OF_ANY_MODEL = ("direction", "dev", "decode", "like")
-CHECKPOINT_KEYS = ("checkpoint", "trusted", "family", "vocabulary", *_OF_ANY_MODEL)
+_OF_ANY_MODEL = ("family", "direction", "dev", "decode", "like")
+CHECKPOINT_KEYS = ("checkpoint", "trusted", "vocabulary", *_OF_ANY_MODEL)
 PRETRAINED_KEYS = ("pretrained", *_OF_ANY_MODEL)
 
 
@@ -34,28 +34,33 @@ def check_kind(stated: Json, where: str) -> None:
         )
 
 
-def check_family(recipe: SystemRecipe, is_pretrained: bool, where: str) -> None:
-    """`is_pretrained` holds for a Hugging Face model and all its descendants."""
-    training = recipe.training
-    if is_pretrained:
-        if "family" in recipe.model_fields_set and recipe.family != PRETRAINED_FAMILY:
-            raise UserError(f"{where}.family: its parent is a pretrained model. Remove the key.")
-        if training.fairseq_options:
-            raise UserError(f"{where}.training.fairseq: this is no fairseq model. Remove the key.")
-        return
-    if recipe.family == PRETRAINED_FAMILY:
-        raise UserError(f"{where}.family: name such a model with `pretrained:` instead.")
+def check_family(recipe: SystemRecipe, start: str, where: str) -> None:
+    """`start` is the key that gives the first ancestor its model."""
+    family = declaration_of(recipe.family)
+    if start not in family.starts_from:
+        advice = f"{recipe.family} takes no `{start}`. Remove the key."
+        if "pretrained" in family.starts_from:
+            advice = "name such a model with `pretrained:` instead."
+        elif recipe.parent and start == "pretrained":
+            advice = "its parent is a pretrained model. Remove the key."
+        raise UserError(f"{where}.family: {advice}")
+    if recipe.training.fairseq_options and "fairseq" not in family.training_keys:
+        raise UserError(f"{where}.training.fairseq: this is no fairseq model. Remove the key.")
     for key in ("lora", "relative_lr"):
-        if getattr(training, key):
-            raise UserError(
-                f"{where}.training.{key}: only the descendants of a `pretrained` model take this. "
+        if getattr(recipe.training, key) and key not in family.training_keys:
+            advice = (
+                "only the descendants of a `pretrained` model take this. "
                 "To give it to all of those, put it under `pretrained_training`."
             )
+            if start == "pretrained":
+                advice = f"{recipe.family} does not take this. Remove the key."
+            raise UserError(f"{where}.training.{key}: {advice}")
 
 
 def check_fits_parent(system: System, parent: System, differs: dict[str, bool]) -> None:
     where = f"systems.{system.name}"
-    for key in filter(differs.get, differs):
+    key = next(filter(differs.get, differs), None)
+    if key:
         raise UserError(
             f"{where}.{key} differs from that of its parent '{parent.name}', whose "
             "weights it starts from. Remove the key, or remove `from`."

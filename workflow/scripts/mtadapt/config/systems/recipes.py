@@ -4,19 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from mtadapt.config.families import FAMILY_TRAINING_KEYS, declaration_of, family_names
 from mtadapt.config.layers import BUDGET, DEFAULTS, USER, Layers
 from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.base import parse
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.systems import study_parents
+from mtadapt.config.systems.retrievers import with_priming_defaults
 from mtadapt.errors import UserError, unknown
+from mtadapt.installation import DEFAULT_FAMILY, PRETRAINED_FAMILY
 from mtadapt.store.files import Json
 
 _NOT_INHERITED = Traced.of(
     dict.fromkeys(["like", "adapt", "weights", "epochs_of", "checkpoint", "trusted", "pretrained"]),
     "",
 )
-_FAIRSEQS = Traced.of({"fairseq": None}, "")
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,10 @@ class Statement:
 
 
 class Recipes:
+    """Merges all that the layers, its ancestors and its original say of each system."""
+
     def __init__(self, layers: Layers) -> None:
-        self._layers = layers
+        self._layers, self._families = layers, family_names()
         self._added: dict[str, Traced] = {}
         self.owners: dict[str, str] = {}
         for owner, layer in layers.by_owner():
@@ -54,6 +58,7 @@ class Recipes:
         self.stated = cache(self._stated)
         """What the layers say of a system itself."""
         self._alike = cache(self._over_its_original)
+        self._inherited = cache(self._over_its_ancestors)
         self.copied = cache(self._copied)
         """The same, over the system that it is `like`, and with any parent of its study."""
 
@@ -95,13 +100,21 @@ class Recipes:
         return self.is_users_model(like) if like else is_users
 
     def complete(self, name: str) -> SystemRecipe:
-        return parse(SystemRecipe, self.traced(name).plain(), f"systems.{name}")
+        """Give every setting, with the defaults that follow from the system's family."""
+        where = f"systems.{name}"
+        values = {**self.traced(name).plain(), "family": self._family(name)}
+        return with_priming_defaults(parse(SystemRecipe, values, where), where)
+
+    def start(self, name: str) -> str:
+        """Name the key that gives the system's first ancestor its model."""
+        stated = self.copied(self._first_ancestor(name)).values
+        return next(filter(stated.get, ("pretrained", "checkpoint")), "architecture")
 
     def traced(self, name: str) -> Traced:
         """Every setting that is not a default, with its origin."""
         inherited = self._inherited(name)
-        if self._is_pretrained(self._first_ancestor(name)):
-            settings = Traced.merged(*map(_with_one_rate, self._for_pretrained(inherited)))
+        if self.start(name) == "pretrained":
+            settings = Traced.merged(*map(_with_one_rate, self._for_pretrained(name, inherited)))
         else:
             settings = Traced.merged(*self._from_scratch(name, inherited))
         seeds = settings.get("seeds")
@@ -121,17 +134,25 @@ class Recipes:
             general.append(Traced(training=training, decode=read([owner], "decode")))
         return [inherited.by_studies, *general, inherited.by_user]
 
-    def _for_pretrained(self, inherited: Statement) -> list[Traced]:
+    def _for_pretrained(self, name: str, inherited: Statement) -> list[Traced]:
         """The budgets' other schedules are for small new models, and would wreck this one."""
-        read = self._layers.read
+        read, heeded = self._layers.read, declaration_of(self._family(name)).training_keys
+        unheeded = Traced.of({key: None for key in FAMILY_TRAINING_KEYS if key not in heeded}, "")
         sections = ("training", "fine_tuning", "pretrained_training")
         return [
-            Traced(training=read([DEFAULTS, BUDGET], "pretrained_training")),
+            Traced(training=read([DEFAULTS, BUDGET], "pretrained_training").without(unheeded)),
             inherited.by_studies,
-            *(Traced(training=read([USER], key).without(_FAIRSEQS)) for key in sections),
+            *(Traced(training=read([USER], key).without(unheeded)) for key in sections),
             Traced(decode=read([BUDGET, USER], "decode")),
             inherited.by_user,
         ]
+
+    def _family(self, name: str) -> str:
+        default = PRETRAINED_FAMILY if self.start(name) == "pretrained" else DEFAULT_FAMILY
+        family: str = self._inherited(name).values.get("family", default)
+        if family not in self._families:
+            raise UserError(f"systems.{name}.family: {unknown('family', family, self._families)}")
+        return family
 
     def _stated(self, name: str) -> Statement:
         others = [owner for owner, _ in self._layers.by_owner() if owner != USER]
@@ -165,17 +186,14 @@ class Recipes:
         parent = self.copied(name).values.get("from")
         return self._first_ancestor(parent) if parent else name
 
-    def _is_pretrained(self, name: str) -> bool:
-        return bool(self.copied(name).values.get("pretrained"))
-
-    def _inherited(self, name: str) -> Statement:
+    def _over_its_ancestors(self, name: str) -> Statement:
         """As `copied`, with what the ancestors pass down."""
         copied = self.copied(name)
         if parent := copied.values.get("from"):
             self.require(parent, f"systems.{name}.from")
             return copied.over(self._inherited(parent).passed_down())
         study = [owner for owner in self._layers.studies if owner == self.owner(name)]
-        training = "pretrained_training" if self._is_pretrained(name) else "training"
+        training = "pretrained_training" if copied.values.get("pretrained") else "training"
         read = self._layers.read
         common = Traced(training=read(study, training), decode=read(study, "decode"))
         return copied.over(Statement(common, Traced()))

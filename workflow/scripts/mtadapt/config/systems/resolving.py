@@ -13,7 +13,7 @@ from mtadapt.config.scope import Scope
 from mtadapt.config.systems import checks
 from mtadapt.config.systems.ensembles import resolve_ensemble
 from mtadapt.config.systems.recipes import Recipes
-from mtadapt.config.systems.retrievers import resolve_retrievers, with_priming_defaults
+from mtadapt.config.systems.retrievers import resolve_retrievers
 from mtadapt.config.systems.system import (
     Ensemble,
     OutsideCheckpoint,
@@ -24,17 +24,17 @@ from mtadapt.config.systems.system import (
 )
 from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
-from mtadapt.installation import PRETRAINED_FAMILY, families
 from mtadapt.store.files import Json
 
 _FOR_AUTO = " `decode.min_sim: auto` chooses the threshold on it."
 
 
 class Systems:
+    """Resolves each system by its name, once, or says what is wrong with it."""
+
     def __init__(self, layers: Layers, catalogue: Catalogue) -> None:
         self._layers = layers
         self._catalogue = catalogue
-        self._families = families()
         self.recipes = Recipes(layers)
         self.owners = self.recipes.owners
         self._resolve = cache(self._resolve_once)
@@ -87,21 +87,18 @@ class Systems:
         users_training = self.recipes.stated(name).by_user.plain().get("training", {})
         if users_training.get("average_every") and not recipe.training.average_last:
             raise UserError(f"{where}.training: `average_every` needs `average_last`. Add it.")
-        if recipe.family not in self._families:
-            raise UserError(f"{where}.family: {unknown('family', recipe.family, self._families)}")
         if recipe.outputs:
             return OutsideSystem(name, langs, recipe.outputs)
         train, dev = self._corpora(recipe, "-".join(langs), where)
         origins = [self._catalogue.origin(corpus) for corpus in train]
-        is_trained_here = not recipe.checkpoint and not recipe.pretrained
-        architecture = self._architecture(recipe.architecture, where) if is_trained_here else None
-        is_pretrained = bool(parent.lineage()[0].pretrained if parent else recipe.pretrained)
-        checks.check_family(recipe, is_pretrained, where)
-        recipe = with_priming_defaults(recipe, is_pretrained, where)
+        origin, architecture = _origin(recipe), None
+        if isinstance(origin, TrainedHere):
+            architecture = self._architecture(recipe.architecture, where)
+        checks.check_family(recipe, self.recipes.start(name), where)
         system = System(
             name=name,
             langs=langs,
-            origin=_origin(recipe),
+            origin=origin,
             parent=parent,
             train=train,
             dev=dev,
@@ -111,9 +108,9 @@ class Systems:
             weights=self._weights(name, recipe, train),
             epochs_of=self._epochs_of(recipe, train, f"{where}.epochs_of"),
             vocabulary=parent.vocabulary if parent else recipe.vocabulary,
-            family=PRETRAINED_FAMILY if is_pretrained else recipe.family,
+            family=recipe.family,
             architecture=parent.architecture if parent else architecture,
-            training=_training(recipe, parent, is_pretrained),
+            training=_training(recipe, parent),
             decode=recipe.decode,
             like=recipe.like,
             priming=recipe.priming,
@@ -133,7 +130,7 @@ class Systems:
         return system
 
     def _langs(self, name: str, stated: str | None) -> tuple[str, str]:
-        direction = self._layers.user.direction if stated in (None, "reverse") else stated
+        direction = self._layers.user.direction_of(stated)
         if direction is None:
             if self.owners[name] != USER:
                 raise UserError(f"The study '{self.owners[name]}' needs a `direction`, as en-fr.")
@@ -145,7 +142,7 @@ class Systems:
                 f"systems.{name}: `direction` is missing, as in `direction: en-fr`.{hint}"
             )
         source, target = direction.split("-")
-        return (target, source) if stated == "reverse" else (source, target)
+        return source, target
 
     def _corpora(
         self, recipe: SystemRecipe, direction: str, where: str
@@ -209,10 +206,10 @@ def _origin(recipe: SystemRecipe) -> TrainedHere | OutsideCheckpoint | Pretraine
     return recipe.pretrained or TrainedHere()
 
 
-def _training(recipe: SystemRecipe, parent: System | None, is_pretrained: bool) -> Training:
+def _training(recipe: SystemRecipe, parent: System | None) -> Training:
     """With the settings that follow from others."""
     changes: Json = {}
-    if not parent or parent.checkpoint or is_pretrained:
+    if not (parent and parent.is_trained_here and parent.declaration.passes_on_optimizer):
         # Without a parent it has no effect, so it must not change the key.
         changes["optimizer"] = "reset" if parent else "continue"
     if recipe.adapt:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self, get_args
 
+from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.retrieval import ENCODER, Adapt, Priming, Retrieval, WordMethod
 from mtadapt.config.schema.systems import SystemDecode, SystemRecipe
 from mtadapt.errors import UserError
@@ -57,13 +58,18 @@ class Retrievers:
         ]
 
 
-def with_priming_defaults(recipe: SystemRecipe, is_pretrained: bool, where: str) -> SystemRecipe:
+def with_priming_defaults(recipe: SystemRecipe, where: str) -> SystemRecipe:
     """By default, a primed system has the updates and epochs of the same system unprimed."""
+    family = declaration_of(recipe.family)
+    retrieval = recipe.priming or recipe.adapt
+    if retrieval and not (family.has_encoder or retrieval.retriever or retrieval.encoder):
+        fuzzy = retrieval.model_copy(update={"retriever": "fuzzy"})
+        recipe = recipe.model_copy(update={"priming" if recipe.priming else "adapt": fuzzy})
     priming = recipe.priming
     if not priming:
         return recipe
     # A study's system leaves the paper's recipe when a user gives it another retriever or parent.
-    has_the_papers_parts = (priming.retriever or ENCODER) == ENCODER and not is_pretrained
+    has_the_papers_parts = (priming.retriever or ENCODER) == ENCODER and family.primes_as_in_paper
     is_the_papers = priming.recipe == "paper" and has_the_papers_parts
     share = priming.share or ("both" if is_the_papers else PRIMED_SHARE)
     batch_by = priming.batch_by or ("tokens" if is_the_papers and share == "both" else "pairs")
@@ -89,16 +95,17 @@ def resolve_retrievers(recipe: SystemRecipe, where: str) -> Retrievers:
             encoder=priming.encoder or recipe.parent,
             store=priming.datastore,
         )
-        _check_enough_neighbours(recipe.priming, where)
+        if recipe.priming.m > found.k:
+            raise UserError(
+                f"{where}.priming: m ({recipe.priming.m}) neighbours cannot prime a sentence when "
+                f"only k ({found.k}) are retrieved. Lower `m`, or raise `k`."
+            )
         if recipe.decode.datastore:
             decoding = replace(
                 priming, datastore=recipe.decode.datastore, where=f"{where}.decode.store"
             )
-    elif asked := _priming_asked(recipe.decode):
-        raise UserError(
-            f"{where}.decode.{asked}: this system is not trained for priming. "
-            "Give it `priming:`, or remove the key."
-        )
+    else:
+        _check_unprimed(recipe.decode, where)
     if recipe.adapt:
         if not recipe.parent or not recipe.adapt.to:
             raise UserError(
@@ -122,18 +129,11 @@ def _retriever(stated: Retrieval, defaults: Retrieval, where: str) -> Retriever:
     return Retriever(method, encoder, datastore, stated.k, f"{where}.store")
 
 
-def _check_enough_neighbours(priming: Priming, where: str) -> None:
-    if priming.m > priming.k:
-        raise UserError(
-            f"{where}.priming: m ({priming.m}) neighbours cannot prime a sentence when "
-            f"only k ({priming.k}) are retrieved. Lower `m`, or raise `k`."
-        )
-
-
-def _priming_asked(decode: SystemDecode) -> str | None:
-    asked = {
-        "primed": decode.primed,
-        "store": decode.datastore,
-        "min_sim": decode.min_sim is not None,
-    }
-    return next((key for key, is_asked in asked.items() if is_asked), None)
+def _check_unprimed(decode: SystemDecode, where: str) -> None:
+    stated = decode.model_dump(by_alias=True, exclude_none=True)
+    for key in ("primed", "store", "min_sim"):
+        if stated.get(key, False) is not False:
+            raise UserError(
+                f"{where}.decode.{key}: this system is not trained for priming. "
+                "Give it `priming:`, or remove the key."
+            )

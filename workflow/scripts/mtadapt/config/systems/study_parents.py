@@ -14,16 +14,10 @@ def parent_name(direction: str) -> str:
     return f"parent_{direction.replace('-', '_')}"
 
 
-def _direction_of(stated: str | None, config: Config) -> str | None:
-    if stated == "reverse":
-        return config.direction and "-".join(reversed(config.direction.split("-")))
-    return stated or config.direction
-
-
 def parent_recipe(stated: Json, config: Config) -> Json | None:
     """None if the setting leaves a system with these keys as it is."""
     has_own_start = ("from", "members", "outputs", "checkpoint", "pretrained", "from_scratch")
-    direction = _direction_of(stated.get("direction"), config)
+    direction = config.direction_of(stated.get("direction"))
     if not direction or any(map(stated.get, has_own_start)):
         return None
     if isinstance(config.pretrained, str):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from mtadapt.config.families import Declaration, declaration_of
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import Adapt, Priming
 from mtadapt.config.schema.systems import SystemDecode
@@ -49,6 +50,10 @@ class System:
     priming: Priming | None
     adapt: Adapt | None
     retrievers: Retrievers
+
+    @property
+    def declaration(self) -> Declaration:
+        return declaration_of(self.family)
 
     @property
     def is_trained_here(self) -> bool:

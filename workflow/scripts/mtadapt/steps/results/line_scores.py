@@ -83,6 +83,7 @@ def score_with_comet(spec: CometSpec, job: Job) -> Json:
 
 
 def _gpus_seen_by(python: str) -> int:
+    """COMET's environment has another torch, which may be built for the CPU only."""
     return int(_run(python, "-c", "import torch; print(torch.cuda.device_count())").split()[-1])
 
 
