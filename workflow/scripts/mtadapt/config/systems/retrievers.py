@@ -1,7 +1,7 @@
 """Filling in and checking what a system retrieves, and how."""
 
 from dataclasses import dataclass, replace
-from typing import Self, get_args
+from typing import get_args
 
 from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.retrieval import ENCODER, Adapt, Priming, Retrieval, WordMethod
@@ -29,9 +29,6 @@ class Retriever:
     @property
     def word_method(self) -> WordMethod | None:
         return next((method for method in get_args(WordMethod) if method == self.method), None)
-
-    def _replace(self, k: int) -> Self:
-        return replace(self, k=k)
 
 
 @dataclass(frozen=True)

@@ -60,14 +60,6 @@ class System:
         return isinstance(self.origin, TrainedHere)
 
     @property
-    def checkpoint(self) -> str | None:
-        return self.origin.path if isinstance(self.origin, OutsideCheckpoint) else None
-
-    @property
-    def trusted(self) -> bool:
-        return isinstance(self.origin, OutsideCheckpoint) and self.origin.trusted
-
-    @property
     def pretrained(self) -> PretrainedRecipe | None:
         return self.origin if isinstance(self.origin, PretrainedRecipe) else None
 
