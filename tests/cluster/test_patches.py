@@ -44,7 +44,7 @@ def test_a_users_own_profile_gets_the_sites_options_and_loses_no_job(
     hurry = ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
     target = "results/models/mine/bundle.json"
     # The stock executor would wait for ever.
-    printed = project.snakemake(target, "--profile", "mine", *hurry, fails=True, timeout=240)
+    printed = project.snakemake(target, "--profile", "mine", *hurry, fails=True, timeout=180)
     assert "SLURM-job '7' left no result" in printed
     assert set(project.lines("listed.txt")) == {"every partition"}
     words = project.lines("submitted.txt")
