@@ -1,5 +1,7 @@
 use rule gpu_step as align with:
-    """Pair the sentences of one shard's documents, with sentence-transformers."""
+    """Pair the sentences of one shard's documents, with sentence-transformers.
+    Step: steps/corpora/aligning.py
+    """
     input:
         reads("corpus", "files"),
     output:
@@ -9,7 +11,9 @@ use rule gpu_step as align with:
 
 
 use rule cluster_step as join_aligned with:
-    """Join aligned shards into one corpus, and count what was merged or left out."""
+    """Join aligned shards into one corpus, and count what was merged or left out.
+    Step: steps/corpora/aligning.py
+    """
     input:
         reads("corpus", "shards"),
     output:
@@ -19,7 +23,9 @@ use rule cluster_step as join_aligned with:
 
 
 use rule gpu_step as rate_similarity with:
-    """Rate how alike the sides of one shard's pairs are, with sentence-transformers."""
+    """Rate how alike the sides of one shard's pairs are, with sentence-transformers.
+    Step: steps/corpora/similarity.py
+    """
     input:
         reads("corpus", "files"),
     output:

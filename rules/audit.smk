@@ -1,5 +1,7 @@
 use rule cluster_step as survey with:
-    """Count a corpus's words and lengths, and find lines that look misaligned."""
+    """Count a corpus's words and lengths, and find lines that look misaligned.
+    Step: steps/results/audit.py
+    """
     input:
         reads("corpus"),
     output:
@@ -10,7 +12,9 @@ use rule cluster_step as survey with:
 
 
 use rule cluster_step as survey_similarity with:
-    """Count a corpus's pairs by their similarity, and find ranges of wrong ones."""
+    """Count a corpus's pairs by their similarity, and find ranges of wrong ones.
+    Step: steps/results/audit.py
+    """
     input:
         reads("corpus", "similarities"),
     output:
@@ -20,7 +24,9 @@ use rule cluster_step as survey_similarity with:
 
 
 use rule cluster_step as find_overlap with:
-    """Find the lines and documents that a corpus shares with dev and test sets."""
+    """Find the lines and documents that a corpus shares with dev and test sets.
+    Step: steps/results/audit.py
+    """
     input:
         reads("corpus", "sets", "id_lists"),
     output:
@@ -31,7 +37,9 @@ use rule cluster_step as find_overlap with:
 
 
 use rule cluster_step as measure_repetition with:
-    """Count the dev and test lines that have a fuzzy match in a corpus, with RapidFuzz."""
+    """Count the dev and test lines that have a fuzzy match in a corpus, with RapidFuzz.
+    Step: steps/results/audit.py
+    """
     input:
         reads("corpus", "sets"),
     output:
@@ -41,7 +49,9 @@ use rule cluster_step as measure_repetition with:
 
 
 use rule step as audit with:
-    """Write the findings on all corpora as TSVs, and as a web page with Jinja."""
+    """Write the findings on all corpora as TSVs, and as a web page with Jinja.
+    Step: steps/results/audit.py
+    """
     input:
         reads("findings"),
     output:

@@ -1,5 +1,7 @@
 use rule cluster_step as select with:
-    """Take a share or a sample of a corpus."""
+    """Take a share or a sample of a corpus.
+    Step: steps/corpora/selection.py
+    """
     input:
         reads("corpus"),
     output:
@@ -9,7 +11,9 @@ use rule cluster_step as select with:
 
 
 use rule cluster_step as hold_out with:
-    """Split a dev or test set off from a corpus, and record its lines in splits/."""
+    """Split a dev or test set off from a corpus, and record its lines in splits/.
+    Step: steps/corpora/holding_out.py
+    """
     input:
         reads("corpus", "apart_from"),
     output:
@@ -19,7 +23,9 @@ use rule cluster_step as hold_out with:
 
 
 use rule cluster_step as transform with:
-    """Pass each line of a corpus through a user's own function."""
+    """Pass each line of a corpus through a user's own function.
+    Step: steps/corpora/transforming.py
+    """
     input:
         reads("corpus"),
     output:
@@ -29,7 +35,9 @@ use rule cluster_step as transform with:
 
 
 use rule cluster_step as learn_language_id with:
-    """Train a language identifier with fastText, for use offline."""
+    """Train a language identifier with fastText, for use offline.
+    Step: steps/corpora/cleaning.py
+    """
     input:
         reads("corpora"),
     output:
@@ -39,7 +47,9 @@ use rule cluster_step as learn_language_id with:
 
 
 use rule cluster_step as clean with:
-    """Filter a corpus by length, duplicates and fastText's language, and drop dev and test text."""
+    """Filter a corpus by length, duplicates and fastText's language, and drop dev and test text.
+    Step: steps/corpora/cleaning.py
+    """
     input:
         reads("corpus", "protected", "protected_ids", "language_id", "similarities"),
     output:
@@ -50,7 +60,9 @@ use rule cluster_step as clean with:
 
 
 use rule cluster_step as retrieve with:
-    """Find the lines of a general pool that in-domain queries hit, by BM25."""
+    """Find the lines of a general pool that in-domain queries hit, by BM25.
+    Step: steps/corpora/selection.py
+    """
     input:
         reads("pool", "queries"),
     output:
@@ -60,7 +72,9 @@ use rule cluster_step as retrieve with:
 
 
 use rule cluster_step as gather with:
-    """Collect the distinct monolingual sentences that no parallel corpus has, to translate."""
+    """Collect the distinct monolingual sentences that no parallel corpus has, to translate.
+    Step: steps/corpora/selection.py
+    """
     input:
         reads("corpora", "parallel"),
     output:
@@ -70,7 +84,9 @@ use rule cluster_step as gather with:
 
 
 use rule cluster_step as merge with:
-    """Join translated shards into one corpus."""
+    """Join translated shards into one corpus.
+    Step: steps/corpora/selection.py
+    """
     input:
         reads("shards"),
     output:

@@ -1,5 +1,7 @@
 use rule cluster_step as learn_vocabulary with:
-    """Learn subwords with SentencePiece, or with sacremoses and subword-nmt."""
+    """Learn subwords with SentencePiece, or with sacremoses and subword-nmt.
+    Step: steps/corpora/encoding.py
+    """
     input:
         reads("corpora"),
     output:
@@ -10,7 +12,9 @@ use rule cluster_step as learn_vocabulary with:
 
 
 use rule step as import_vocabulary with:
-    """Make a vocabulary of a fairseq dictionary and its subword model."""
+    """Make a vocabulary of a fairseq dictionary and its subword model.
+    Step: steps/corpora/encoding.py
+    """
     input:
         reads("dictionary", "sentencepiece", "bpe_codes"),
     output:
@@ -21,7 +25,9 @@ use rule step as import_vocabulary with:
 
 
 use rule step as import_tokeniser with:
-    """Make a vocabulary of a pretrained model's tokeniser, and find its tokens for a direction."""
+    """Make a vocabulary of a pretrained model's tokeniser, and find its tokens for a direction.
+    Step: steps/models/pretrained.py
+    """
     input:
         reads("files"),
     output:
@@ -32,7 +38,9 @@ use rule step as import_tokeniser with:
 
 
 use rule cluster_step as extend_vocabulary with:
-    """Add to a pretrained vocabulary each character of a system's corpora that it lacks."""
+    """Add to a pretrained vocabulary each character of a system's corpora that it lacks.
+    Step: steps/corpora/encoding.py
+    """
     input:
         reads("vocabulary", "corpora"),
     output:
@@ -42,7 +50,9 @@ use rule cluster_step as extend_vocabulary with:
 
 
 use rule cluster_step as encode with:
-    """Turn a corpus into NumPy arrays of subword ids, once for all systems."""
+    """Turn a corpus into NumPy arrays of subword ids, once for all systems.
+    Step: steps/corpora/encoding.py
+    """
     input:
         reads("corpus", "vocabulary"),
     output:
@@ -53,7 +63,9 @@ use rule cluster_step as encode with:
 
 
 use rule cluster_step as tag with:
-    """List the pairs that a system trains on, each once, and note each corpus's tags."""
+    """List the pairs that a system trains on, each once, and note each corpus's tags.
+    Step: steps/corpora/encoding.py
+    """
     input:
         reads("parts"),
     output:
@@ -63,7 +75,9 @@ use rule cluster_step as tag with:
 
 
 use rule cluster_step as spell with:
-    """Write a system's training data as pieces and tags, for people to read."""
+    """Write a system's training data as pieces and tags, for people to read.
+    Step: steps/corpora/encoding.py
+    """
     input:
         reads("mixture", "vocabulary"),
     output:

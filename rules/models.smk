@@ -1,5 +1,7 @@
 use rule gpu_step as train with:
-    """Train or fine-tune a model of any family. Checkpoints lie beside the output, undeclared."""
+    """Train or fine-tune a model of any family. Checkpoints lie beside the output, undeclared.
+    Step: steps/models/training.py
+    """
     input:
         reads("mixture", "vocabulary", "dev", "parent", "store", "neighbours"),
     output:
@@ -14,7 +16,9 @@ use rule gpu_step as train with:
 
 
 use rule cluster_step as import_model with:
-    """Make a bundle of a fairseq checkpoint from elsewhere, with room for tags."""
+    """Make a bundle of a fairseq checkpoint from elsewhere, with room for tags.
+    Step: steps/models/importing.py
+    """
     input:
         reads("checkpoint", "vocabulary"),
     output:
@@ -24,7 +28,9 @@ use rule cluster_step as import_model with:
 
 
 use rule cluster_step as import_pretrained with:
-    """Make a bundle of a Hugging Face model, with room for tags."""
+    """Make a bundle of a Hugging Face model, with room for tags.
+    Step: steps/models/pretrained.py
+    """
     input:
         reads("files", "vocabulary"),
     output:
@@ -34,7 +40,9 @@ use rule cluster_step as import_pretrained with:
 
 
 use rule cluster_step as measure with:
-    """Build a model with fairseq, without weights, and count its parameters."""
+    """Build a model with fairseq, without weights, and count its parameters.
+    Step: steps/models/training.py
+    """
     input:
         reads("vocabulary"),
     output:
@@ -44,7 +52,9 @@ use rule cluster_step as measure with:
 
 
 use rule gpu_step as backtranslate with:
-    """Translate one shard of monolingual text into pairs, with CTranslate2 or the model's toolkit."""
+    """Translate one shard of monolingual text into pairs, with CTranslate2 or the model's toolkit.
+    Step: steps/models/translation.py
+    """
     input:
         reads("corpus", "model"),
     output:
@@ -55,7 +65,9 @@ use rule gpu_step as backtranslate with:
 
 
 use rule gpu_step as decode with:
-    """Translate a test set with CTranslate2, or with the toolkit for an ensemble or a hybrid."""
+    """Translate a test set with CTranslate2, or with the toolkit for an ensemble or a hybrid.
+    Step: steps/models/translation.py
+    """
     input:
         reads("model", "corpus", "store", "neighbours", "threshold", "glossary"),
     output:

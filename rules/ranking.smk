@@ -1,5 +1,7 @@
 use rule cluster_step as pool with:
-    """Put the corpora to be ranked end to end, each line once."""
+    """Put the corpora to be ranked end to end, each line once.
+    Step: steps/corpora/ranking.py
+    """
     input:
         reads("corpora"),
     output:
@@ -9,7 +11,9 @@ use rule cluster_step as pool with:
 
 
 use rule cluster_step as learn_language_models with:
-    """Count the n-grams of in-domain seeds, and of samples of the pool, with NumPy."""
+    """Count the n-grams of in-domain seeds, and of samples of the pool, with NumPy.
+    Step: steps/corpora/ranking.py
+    """
     input:
         reads("corpus", "seeds"),
     output:
@@ -19,7 +23,9 @@ use rule cluster_step as learn_language_models with:
 
 
 use rule cluster_step as rate_domain with:
-    """Score one shard of a pool by the cross-entropy difference of its n-gram models."""
+    """Score one shard of a pool by the cross-entropy difference of its n-gram models.
+    Step: steps/corpora/ranking.py
+    """
     input:
         reads("corpus", "models"),
     output:
@@ -29,7 +35,9 @@ use rule cluster_step as rate_domain with:
 
 
 use rule gpu_step as rate_pairs with:
-    """Score one shard of a pool by a translation model's log-probability, with torch."""
+    """Score one shard of a pool by a translation model's log-probability, with torch.
+    Step: steps/corpora/ranking.py
+    """
     input:
         reads("corpus", "model"),
     output:
@@ -39,7 +47,9 @@ use rule gpu_step as rate_pairs with:
 
 
 use rule cluster_step as rank with:
-    """Sort a pool by the scores of its shards, and keep a range as a corpus."""
+    """Sort a pool by the scores of its shards, and keep a range as a corpus.
+    Step: steps/corpora/ranking.py
+    """
     input:
         reads("corpus", "shards"),
     output:

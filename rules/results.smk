@@ -1,5 +1,7 @@
 use rule step as adopt with:
-    """Take in someone else's translations of a test set."""
+    """Take in someone else's translations of a test set.
+    Step: steps/results/scoring.py
+    """
     input:
         reads("outputs", "corpus"),
     output:
@@ -10,7 +12,9 @@ use rule step as adopt with:
 
 
 use rule step as score with:
-    """Score a translation with sacreBLEU, and count the test lines seen in training."""
+    """Score a translation with sacreBLEU, and count the test lines seen in training.
+    Step: steps/results/scoring.py
+    """
     input:
         reads(
             "translation",
@@ -28,7 +32,9 @@ use rule step as score with:
 
 
 use rule step as count_terms with:
-    """Count how many of a glossary's terms a translation uses."""
+    """Count how many of a glossary's terms a translation uses.
+    Step: steps/results/line_scores.py
+    """
     input:
         reads("translation", "corpus", "glossary"),
     output:
@@ -39,7 +45,9 @@ use rule step as count_terms with:
 
 
 use rule step as apply_own_metric with:
-    """Score each line with a user's own function."""
+    """Score each line with a user's own function.
+    Step: steps/results/line_scores.py
+    """
     input:
         reads("translation", "corpus", "references"),
     output:
@@ -50,7 +58,9 @@ use rule step as apply_own_metric with:
 
 
 use rule step as fetch_comet with:
-    """Take COMET's model and its encoder's tokeniser from the mirror or the Hugging Face Hub."""
+    """Take COMET's model and its encoder's tokeniser from the mirror or the Hugging Face Hub.
+    Step: steps/models/fetching.py
+    """
     input:
         reads("hparams", "encoder_files"),
     output:
@@ -61,7 +71,9 @@ use rule step as fetch_comet with:
 
 
 use rule gpu_step as score_with_comet with:
-    """Score each line with COMET, in its own environment."""
+    """Score each line with COMET, in its own environment.
+    Step: steps/results/line_scores.py
+    """
     input:
         reads("translation", "corpus", "references", "checkpoint", "model"),
     output:
@@ -71,7 +83,9 @@ use rule gpu_step as score_with_comet with:
 
 
 use rule step as table with:
-    """Lay scores and counts out with pandas, and test each row against its baseline."""
+    """Lay scores and counts out with pandas, and test each row against its baseline.
+    Step: steps/results/tables.py
+    """
     input:
         reads("scores", "facts"),
     output:
@@ -82,7 +96,9 @@ use rule step as table with:
 
 
 use rule step as list_scores with:
-    """List every score of every table, with pandas."""
+    """List every score of every table, with pandas.
+    Step: steps/results/tables.py
+    """
     input:
         reads("scores"),
     output:
@@ -93,7 +109,9 @@ use rule step as list_scores with:
 
 
 use rule step as list_cleaning with:
-    """Count what cleaning removed, by corpus and reason, with pandas."""
+    """Count what cleaning removed, by corpus and reason, with pandas.
+    Step: steps/results/tables.py
+    """
     input:
         reads("corpora"),
     output:
@@ -104,7 +122,9 @@ use rule step as list_cleaning with:
 
 
 use rule step as write_report with:
-    """Put the built tables, and all behind them, on one page with Jinja and Graphviz."""
+    """Put the built tables, and all behind them, on one page with Jinja and Graphviz.
+    Step: steps/results/report.py
+    """
     input:
         reads("tables", "scores", "models", "audit", "general", "jobs"),
     output:

@@ -1,5 +1,7 @@
 use rule gpu_step as embed with:
-    """Make one index shard: each sentence's embedding by a model's encoder, with torch."""
+    """Make one index shard: each sentence's embedding by a model's encoder, with torch.
+    Step: steps/retrieval/embedding.py
+    """
     input:
         reads("corpus", "model"),
     output:
@@ -9,7 +11,9 @@ use rule gpu_step as embed with:
 
 
 use rule gpu_step as embed_sentences with:
-    """Make one index shard: each sentence's embedding, with sentence-transformers."""
+    """Make one index shard: each sentence's embedding, with sentence-transformers.
+    Step: steps/retrieval/embedding.py
+    """
     input:
         reads("corpus", "files"),
     output:
@@ -19,7 +23,9 @@ use rule gpu_step as embed_sentences with:
 
 
 use rule cluster_step as index_words with:
-    """Make one index shard: for each word, the lines that have it."""
+    """Make one index shard: for each word, the lines that have it.
+    Step: steps/retrieval/embedding.py
+    """
     input:
         reads("corpus"),
     output:
@@ -29,7 +35,9 @@ use rule cluster_step as index_words with:
 
 
 use rule cluster_step as search with:
-    """Find each query's nearest lines in one index shard, with FAISS."""
+    """Find each query's nearest lines in one index shard, with FAISS.
+    Step: steps/retrieval/searching.py
+    """
     input:
         reads("shard", "queries"),
     output:
@@ -44,7 +52,9 @@ use rule cluster_step as search with:
 
 
 use rule cluster_step as match_words with:
-    """Find each query's nearest lines in one index shard, by BM25 or with RapidFuzz."""
+    """Find each query's nearest lines in one index shard, by BM25 or with RapidFuzz.
+    Step: steps/retrieval/searching.py
+    """
     input:
         reads("shard", "queries"),
     output:
@@ -54,7 +64,9 @@ use rule cluster_step as match_words with:
 
 
 use rule cluster_step as merge_neighbours with:
-    """Keep each query's best hits over all index shards."""
+    """Keep each query's best hits over all index shards.
+    Step: steps/retrieval/searching.py
+    """
     input:
         reads("searches"),
     output:
@@ -64,7 +76,9 @@ use rule cluster_step as merge_neighbours with:
 
 
 use rule cluster_step as prime with:
-    """Add each training pair again, after its neighbours. `store` is their datastore."""
+    """Add each training pair again, after its neighbours. `store` is their datastore.
+    Step: steps/retrieval/priming.py
+    """
     input:
         reads("mixture", "store", "neighbours"),
     output:
@@ -74,7 +88,9 @@ use rule cluster_step as prime with:
 
 
 use rule cluster_step as adapt with:
-    """Make fine-tuning data of the neighbours of a text to translate."""
+    """Make fine-tuning data of the neighbours of a text to translate.
+    Step: steps/retrieval/priming.py
+    """
     input:
         reads("store", "neighbours"),
     output:
@@ -84,7 +100,9 @@ use rule cluster_step as adapt with:
 
 
 use rule step as choose_threshold with:
-    """Choose on the dev sets from which similarity to prime, if at all, with sacreBLEU."""
+    """Choose on the dev sets from which similarity to prime, if at all, with sacreBLEU.
+    Step: steps/retrieval/threshold.py
+    """
     input:
         reads("primed", "unprimed", "neighbours", "dev"),
     output:
@@ -95,7 +113,9 @@ use rule step as choose_threshold with:
 
 
 use rule step as score_bands with:
-    """Compare primed and unprimed translations by similarity, with sacreBLEU."""
+    """Compare primed and unprimed translations by similarity, with sacreBLEU.
+    Step: steps/retrieval/bands.py
+    """
     input:
         reads("primed", "unprimed", "baseline", "neighbours", "corpus"),
     output:

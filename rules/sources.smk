@@ -1,5 +1,7 @@
 use rule step as download with:
-    """Fetch a file with requests, or from the mirror, and check it. Compute nodes may be offline."""
+    """Fetch a file with requests, or from the mirror, and check it. Compute nodes may be offline.
+    Step: steps/corpora/download.py
+    """
     input:
         reads(),
     output:
@@ -10,7 +12,9 @@ use rule step as download with:
 
 
 use rule step as fetch_model with:
-    """Take a pretrained model's files from a folder, the mirror or the Hugging Face Hub."""
+    """Take a pretrained model's files from a folder, the mirror or the Hugging Face Hub.
+    Step: steps/models/fetching.py
+    """
     input:
         reads("files"),
     output:
@@ -21,7 +25,9 @@ use rule step as fetch_model with:
 
 
 use rule step as synthesise with:
-    """Write a synthetic corpus from the demo's grammar, as ordinary files."""
+    """Write a synthetic corpus from the demo's grammar, as ordinary files.
+    Step: steps/corpora/synthetic.py
+    """
     input:
         reads(),
     output:
@@ -32,7 +38,9 @@ use rule step as synthesise with:
 
 
 use rule cluster_step as import_corpus with:
-    """Read files of any format into a corpus: a text file for each language, and a sidecar."""
+    """Read files of any format into a corpus: a text file for each language, and a sidecar.
+    Step: steps/corpora/importing.py
+    """
     input:
         reads("text", "ids", "alignment"),
     output:
@@ -42,7 +50,9 @@ use rule cluster_step as import_corpus with:
 
 
 use rule cluster_step as mark_sections with:
-    """Give each line of a corpus the section of the heading above it."""
+    """Give each line of a corpus the section of the heading above it.
+    Step: steps/corpora/importing.py
+    """
     input:
         reads("corpus"),
     output:

@@ -1,5 +1,7 @@
 use rule step as choose_winner with:
-    """Choose a sweep's best system on the dev set."""
+    """Choose a sweep's best system on the dev set.
+    Step: steps/results/winners.py
+    """
     input:
         reads("translations", "line_scores", "corpora"),
     output:
@@ -10,7 +12,9 @@ use rule step as choose_winner with:
 
 
 use rule step as take_model with:
-    """Copy the winner's model, for what is built on it."""
+    """Copy the winner's model, for what is built on it.
+    Step: steps/results/winners.py
+    """
     input:
         reads("choice", "candidates"),
     output:
@@ -21,7 +25,9 @@ use rule step as take_model with:
 
 
 use rule step as take_translation with:
-    """Copy the winner's translation of a test set."""
+    """Copy the winner's translation of a test set.
+    Step: steps/results/winners.py
+    """
     input:
         reads("choice", "candidates"),
     output:

@@ -1,5 +1,7 @@
 rule step:
-    """What each stage's rule builds on. It runs the function of the rule's name in `steps/`."""
+    """What each stage's rule builds on. It runs the function of that rule's name,
+    in the file under workflow/scripts/mtadapt/ that the rule gives as its step.
+    """
     log:
         "<results>/logs/step.log",
     conda:
