@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 PROGRAM = """
-import ctypes, os, sys
+import ctypes, logging, os, sys
 import torch
 import mtadapt
 from mtadapt.device import Device, tune_process
@@ -28,6 +28,8 @@ def state():
         "denormals": torch.tensor(1e-40).mul(2).item() > 0,
         "allocator": maps_large_blocks(),
         "environment": dict(os.environ),
+        "logging": (logging.root.level, list(logging.root.handlers)),
+        "random": torch.get_rng_state().tolist(),
         "cuda": (torch.cuda.is_available, torch.backends.cuda.cudnn_sdp_enabled()),
     }
 

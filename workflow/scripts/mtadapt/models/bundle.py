@@ -65,10 +65,14 @@ class Bundle:
         if isinstance(device, bool):
             device = Device(gpus=int(device))
         family = self.family
+        import torch  # noqa: PLC0415
+
         from mtadapt.models.torch_device import start_torch  # noqa: PLC0415
 
         symbols = self.vocabulary.symbols(self.langs)
-        return family.load(self.checkpoint, symbols, start_torch(device))
+        # Building a network draws random weights, which must not disturb a host's own draws.
+        with torch.random.fork_rng(devices=[]):
+            return family.load(self.checkpoint, symbols, start_torch(device))
 
     def load_encoder(self, device: Device = CPU) -> EncodingModel:
         """Load a model whose family declares `has_encoder`."""

@@ -12,6 +12,7 @@ import yaml
 from huggingface_hub import errors
 from huggingface_hub.utils.tqdm import disable_progress_bars
 
+from mtadapt.corpora.reading.mirror import search_mirror
 from mtadapt.errors import UserError
 from mtadapt.store.comet_files import CHECKPOINT, HPARAMS, OF_THE_ENCODER, OF_THE_MODEL
 from mtadapt.store.model_files import (
@@ -146,14 +147,12 @@ def _require_of_comet(folder: Path, file: str, name: str) -> None:
 
 def _in_mirror(mirror: Path | None, name: str, revision: str | None, file: str) -> _Copy | None:
     """At any depth, as `hf download` leaves it with `--local-dir NAME` or with `--cache-dir`."""
-    if not mirror:
-        return None
-    for found in sorted(mirror.rglob(f"{name}/{file}")):
+    for found in search_mirror(mirror, f"{name}/{file}"):
         record = found.parent / ".cache" / "huggingface" / "download" / f"{file}.metadata"
         commit = record.read_text().partition("\n")[0] if record.exists() else None
         if not revision or is_commit(revision, commit):
             return _Copy(found.parent, commit)
-    for cache in sorted(mirror.rglob(f"models--{name.replace('/', '--')}")):
+    for cache in search_mirror(mirror, f"models--{name.replace('/', '--')}"):
         # The library takes a commit only in full.
         commits = (snapshot.name for snapshot in cache.glob("snapshots/*"))
         in_full = next(

@@ -36,7 +36,12 @@ warnings.filterwarnings("ignore", module=r"fairseq(\.|$)")
 warnings.filterwarnings("ignore", message="Support for mismatched key_padding_mask")
 warnings.filterwarnings("ignore", message="Using a non-full backward hook")
 DECLARATION.require_toolkit()
-with mock.patch("dataclasses.dataclass", _hashable_dataclass), warnings.catch_warnings():
+with (
+    mock.patch("dataclasses.dataclass", _hashable_dataclass),
+    # One of its modules would set up the whole program's logging.
+    mock.patch("logging.basicConfig"),
+    warnings.catch_warnings(),
+):
     warnings.simplefilter("ignore")
     import fairseq
     import fairseq.dataclass.utils
