@@ -1,9 +1,8 @@
 """Where the workflow's own files are, in a checkout or an installed wheel, and what runs them."""
 
 from contextlib import suppress
-from importlib import import_module, metadata
+from importlib import metadata
 from pathlib import Path
-from pkgutil import iter_modules
 
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent.parent
@@ -32,10 +31,6 @@ _TOOLS = (
     *("mtadapt", "snakemake", "fairseq", "torch", "ctranslate2", "sentencepiece", "subword-nmt"),
     *("sacremoses", "sacrebleu", "faiss-cpu", "faiss-gpu", "fasttext", "transformers", "peft"),
 )
-
-
-def families() -> list[str]:
-    return [module.name for module in iter_modules(import_module("mtadapt.families").__path__)]
 
 
 def versions(names: tuple[str, ...] = _TOOLS) -> dict[str, str]:

@@ -60,10 +60,8 @@ class Bundle:
     def declaration(self) -> Declaration:
         return declaration_of(self.family_name)
 
-    def load(self, device: Device | bool = CPU) -> Model:
+    def load(self, device: Device = CPU) -> Model:
         """Read the checkpoint onto the device, or onto the CPU if torch cannot use its cards."""
-        if isinstance(device, bool):
-            device = Device(gpus=int(device))
         family = self.family
         import torch  # noqa: PLC0415
 

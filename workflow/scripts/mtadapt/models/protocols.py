@@ -53,18 +53,6 @@ class Worker:
     count: int = 1
     rank: int = 0
 
-    @property
-    def on_gpu(self) -> bool:
-        return self.device.on_gpu
-
-    @property
-    def threads(self) -> int:
-        return self.device.threads
-
-    @property
-    def fast_path(self) -> bool | None:
-        return self.device.fast_path
-
 
 class Model(Protocol):
     """Holds a network that is ready to score and translate."""

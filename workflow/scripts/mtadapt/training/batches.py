@@ -12,7 +12,6 @@ from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.pairs import NO_ROW, Ids
 from mtadapt.errors import UserError
-from mtadapt.models.batching import by_length as by_length
 from mtadapt.models.batching import filled
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 

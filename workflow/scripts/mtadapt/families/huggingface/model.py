@@ -41,14 +41,7 @@ class HuggingFaceModel:
     def losses(
         self, pairs: Sequence[Pair], smoothing: float = 0.0
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """In nats for each pair, and how many pieces that is for. A prime is given, not learnt."""
-        losses, counted = self.piece_losses(pairs, smoothing)
-        return losses.sum(1), counted.sum(1)
-
-    def piece_losses(
-        self, pairs: Sequence[Pair], smoothing: float = 0.0
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """At each of the decoder's positions, and whether that position counts."""
+        """Give each pair's loss in nats, and its number of pieces. A prime is not scored."""
         start = self.controls.before_target
         inputs = self.padded([[*start, *pair.target] for pair in pairs])  # (batch, time)
         labels = self.padded([[*start[1:], *pair.target, EOS] for pair in pairs], NO_LOSS)
@@ -56,28 +49,26 @@ class HuggingFaceModel:
         labels[is_separator.flip(1).cumsum(1).flip(1) > 0] = NO_LOSS
         labels[:, : len(start) - 1] = NO_LOSS
         sources = self.encoder_input([pair.source for pair in pairs])
+        counted = labels != NO_LOSS
         if self.fast_path:
-            return self.fast_path.piece_losses(
-                sources, inputs, labels, smoothing
-            ), labels != NO_LOSS
+            losses = self.fast_path.piece_losses(sources, inputs, labels, smoothing)
+            return losses.sum(1), counted.sum(1)
         # (batch, time, symbols)
         logits = self.network(**sources, decoder_input_ids=inputs, use_cache=False).logits
         scores = logits.float().masked_fill_(self._untrainable, IMPOSSIBLE).log_softmax(-1)
-        losses = nll_loss(scores.flatten(0, 1), labels.flatten(), reduction="none")
-        losses, counted = losses.view_as(labels), labels != NO_LOSS
+        losses = nll_loss(scores.flatten(0, 1), labels.flatten(), reduction="none").view_as(labels)
         if smoothing:
             uniform = ~self._untrainable / (~self._untrainable).sum()
             losses = (1 - smoothing) * losses - smoothing * (scores * uniform).sum(-1) * counted
-        return losses, counted
+        return losses.sum(1), counted.sum(1)
 
     @torch.no_grad()
     def scored(self, pairs: Sequence[Pair]) -> Iterator[tuple[Ids, torch.Tensor, torch.Tensor]]:
         """`losses`, batch by batch. A side that is too long to train on is cut."""
         self.network.eval()
         cut = [Pair(*(ids[: MOST_TRAINING_PIECES - 1] for ids in pair)) for pair in pairs]
-        for rows in by_length(
-            [max(map(len, pair)) for pair in cut], BATCH_TOKENS[self.device.type]
-        ):
+        lengths = [max(map(len, pair)) for pair in cut]
+        for rows in by_length(lengths, BATCH_TOKENS[self.device.type]):
             yield rows, *self.losses([cut[row] for row in rows])
 
     def log_probabilities(self, pairs: Sequence[Pair]) -> Floats:

@@ -147,7 +147,7 @@ def _learner(spec: TrainSpec, batches: Batches, worker: Worker) -> Learner:
 def _inherited(spec: TrainSpec) -> Json:
     """What a bundle passes on from a first ancestor that was trained elsewhere."""
     parent = spec.parent.artefact.result() if spec.parent else {}
-    inherited = {key: parent[key] for key in ("shape", "pretrained") if key in parent}
+    inherited: Json = {key: parent[key] for key in ("shape", "pretrained") if key in parent}
     if parent.get("slots") is not None:
         inherited["slots"] = selection.trained_slots(spec)
     return inherited

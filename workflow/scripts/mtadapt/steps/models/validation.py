@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
+from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
 from mtadapt.decoding.torch_engine import TorchEngine
+from mtadapt.device import release_freed_memory
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.encoding.framing import Framing, Pair
-from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.metrics.scores import bleu
 from mtadapt.models.bundle import Bundle, family_named
-from mtadapt.models.conversion import convert
+from mtadapt.models.conversion import convert, spec_of
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Learner, Model, Worker
 from mtadapt.models.search import Engine
-from mtadapt.models.speed import release_freed_memory
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import TrainSpec
@@ -34,8 +34,7 @@ class Validation:
         self._spec, self._framing, self._worker = spec, framing, worker
         self._sets = list(zip(map(Corpus, folders_of(spec.dev)), spec.dev_taggings, strict=True))
         self._by_loss = spec.training.select == "loss"
-        # A pretrained model is large, and in float32 would validate for as long as it trains.
-        self._in_int8 = spec.family == PRETRAINED_FAMILY
+        self._in_int8 = declaration_of(spec.family).validates_in_int8
 
     def of_learner(self, learner: Learner) -> float:
         if self._by_loss:
@@ -47,9 +46,9 @@ class Validation:
         framing, worker = bundle.framing(), self._worker
         converted = bundle.converted_int8 if self._in_int8 else bundle.converted
         # Loading it again would double the memory of a training.
-        if converted.exists() and not worker.on_gpu and not self._by_loss:
+        if converted.exists() and not worker.device.on_gpu and not self._by_loss:
             return self._bleu(self._ctranslate2(converted, framing), framing)
-        model = bundle.load(worker.on_gpu)
+        model = bundle.load(worker.device)
         if not self._by_loss:
             return self._bleu(self._engine(model, framing), framing)
         pairs = self._pairs(framing)
@@ -92,7 +91,7 @@ class Validation:
         spec, worker = self._spec, self._worker
         release_freed_memory()
         # On a GPU, a converted copy would compete with training for memory.
-        if worker.on_gpu or not (converted := model.ctranslate2_spec()):
+        if worker.device.on_gpu or not (converted := spec_of(model)):
             return TorchEngine([family_named(spec.family).decoder(model, worker.device)])
         with tempfile.TemporaryDirectory() as scratch:
             convert(converted, folder := Path(scratch, "model"), self._in_int8)

@@ -1,1 +1,0 @@
-"""The name under which users import the hybrid architecture."""
