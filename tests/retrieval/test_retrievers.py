@@ -53,7 +53,7 @@ def test_all_write_the_same_files_and_export_what_the_workflow_does(shared, tmp_
 
     # Unlike a test line, text to translate is primed by its own pair.
     source, target = shared.segments("notes", cleaned=True)[-1].texts
-    (sentence,) = inner(translator)._prime([Sentence(source, "US", "")])
+    (sentence,) = inner(translator)._primer.primed([Sentence(source, "US", "")])
     assert inner(translator)._translator.framing.decode(sentence.prime.target) == target
 
 

@@ -87,7 +87,8 @@ def test_waiting_requests_share_a_batch_and_a_failure_stays_its_own():
         batches.append(sentences)
         return [10 // divisor for divisor in sentences]
 
-    batcher = Batcher(translate)
+    batcher = Batcher()
+    batcher.model = translate
     with ThreadPoolExecutor(4) as clients:
         results = [clients.submit(batcher.translate, [divisor]) for divisor in (1, 2, 0, 5)]
         wait_until(lambda: all(result.running() for result in results))

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.systems.retrievers import PrimingRetriever
 from mtadapt.config.systems.system import System, Translating
 from mtadapt.encoding.tags import Origin, Tagging
 from mtadapt.errors import DamagedFileError, UserError, unknown
@@ -17,17 +18,17 @@ from mtadapt.stages.sources import ImportCorpusSpec
 from mtadapt.store.artefacts import Artefact, with_upstream
 from mtadapt.store.jobs import log_of
 from mtadapt.store.specs import Spec
-from mtadapt.store.store import Store
 from mtadapt.translator.description import Description, PrimingDescription
 
 log = logging.getLogger(__name__)
 
 
 def describe(plan: Plan, name: str, like: str | None) -> Description:
-    """Text is tagged as the corpus `like` is, by default the system's first dev set."""
+    """Describe a built system. It tags text as the corpus `like`, by default its first dev set."""
     if plan.config.is_winner(name):
-        if not (chosen := plan.winners.chosen(name)):
-            table = next(table for table, own in plan.variants.winners.items() if own == name)
+        chosen = plan.winners.chosen(name)
+        if not chosen:
+            table = next(table for table, winner in plan.variants.winners.items() if winner == name)
             raise UserError(
                 f"'{name}' has not been chosen, or not with this config. Run its sweep first: "
                 f"mtadapt run {plan.results / 'tables' / table}.tsv"
@@ -38,39 +39,37 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
     if like and like not in plan.catalogue.corpora:
         raise UserError(f"--like: {unknown('corpus', like, plan.catalogue.corpora)}")
     models = _folders(plan, system, plan.models.members(system))
-    priming = _priming(plan, system) if isinstance(system, System) else None
+    priming, memory = None, []
+    if isinstance(system, System) and system.retrievers.decoding:
+        priming = _priming(plan, system, system.retrievers.decoding)
+        memory = _memory(plan, system, system.retrievers.decoding) if priming else []
     return Description(
         system=name,
         langs=system.langs,
         tagging=system.input_tagging(plan.catalogue.origin(like) if like else Origin("in", "")),
         models=models,
-        search=Decode(**system.decode.model_dump(include=set(Decode.model_fields))),
+        search=_search_of(system),
         fast_path=plan.layers.resources.fast_path,
         section=_usual_section(plan.corpora.imported(like)) if like else "US",
         headings=plan.sources.sections_by_heading(system.langs),
         priming=priming,
         is_primed=bool(system.retrievers.decoding),
-        memory=_memory(plan, system) if priming else [],
+        memory=memory,
         glossary=system.decode.glossary
         and str(Path(system.decode.glossary).expanduser().resolve()),
     )
 
 
-def stored_run(store: Store, run_id: str) -> Artefact[TrainSpec] | None:
-    """By the name that `mtadapt runs` shows."""
-    runs = store.on_disk(TrainSpec.stage.name)
-    return next((run for run in runs if run.folder.name == run_id), None)
-
-
 def describe_run(plan: Plan, run: Artefact[TrainSpec]) -> Description:
-    """Of any config. It takes the search of the system that has its name, if there is one."""
+    """Describe a stored run of any config, with the search of the system that has its name."""
     for name, system in plan.trained.items():
         if plan.models.model(system).key == run.key:
             with suppress(UserError):
                 return describe(plan, name, None)
-    for path in plan.store.damage(run):
+    damaged = plan.store.damage(run)
+    if damaged:
         raise UserError(
-            f"{path} is damaged or missing. Restore it from a copy, or have it made again: "
+            f"{damaged[0]} is damaged or missing. Restore it from a copy, or have it made again: "
             f"mtadapt step {run.manifest} --log {log_of(run)}"
         )
     if not run.manifest.exists():
@@ -82,30 +81,20 @@ def describe_run(plan: Plan, run: Artefact[TrainSpec]) -> Description:
     # Its dev set may have been pruned.
     with suppress(UserError, FileNotFoundError):
         section = _usual_section(spec.dev[0]) if spec.dev else section
-    search = namesake.decode.model_dump(include=set(Decode.model_fields)) if namesake else {}
     return Description(
         system=run.folder.name,
         langs=(spec.langs[0], spec.langs[1]),
         tagging=next(iter(spec.dev_taggings), Tagging()),
         models=[str(run.folder.resolve())],
-        search=Decode(**search),
+        search=_search_of(namesake) if namesake else Decode(),
         section=section,
         headings=plan.sources.sections_by_heading(spec.langs),
         priming=None,
     )
 
 
-def _require_whole(store: Store, artefacts: Sequence[Artefact[Spec]]) -> None:
-    for artefact in artefacts:
-        for path in store.damage(artefact):
-            raise DamagedFileError(path)
-
-
-def _offer_of_runs(store: Store, name: str) -> str:
-    runs = [run.folder.name for run in store.finished(TrainSpec, name)]
-    return (
-        f"\nOr name a stored run in its place, the latest first: {', '.join(runs)}" if runs else ""
-    )
+def _search_of(system: Translating) -> Decode:
+    return Decode(**system.decode.model_dump(include=set(Decode.model_fields)))
 
 
 def _usual_section(corpus: CorpusInput) -> str:
@@ -114,12 +103,12 @@ def _usual_section(corpus: CorpusInput) -> str:
     return _usual_section(next(corpus.upstream()))
 
 
-def _priming(plan: Plan, system: System) -> PrimingDescription | None:
-    if not (retriever := system.retrievers.decoding) or not system.priming:
-        return None
-    if (min_sim := system.decode.min_sim) == "auto":
+def _priming(plan: Plan, system: System, retriever: PrimingRetriever) -> PrimingDescription | None:
+    min_sim = system.decode.min_sim
+    if min_sim == "auto":
         (threshold,) = _finished(plan, system, [plan.evaluations.threshold(system)])
-        if (min_sim := threshold.result()["min_sim"]) is None:
+        min_sim = threshold.result()["min_sim"]
+        if min_sim is None:
             log.warning(
                 f"{never_primes(system.name)} So its datastore is not used. "
                 "For exact matches, translate with --memory."
@@ -127,28 +116,27 @@ def _priming(plan: Plan, system: System) -> PrimingDescription | None:
             return None
     shards = plan.retrieval.index(system, retriever)
     priming = PrimingDescription(
-        m=system.priming.m,
+        m=retriever.settings.m,
         min_sim=min_sim,
         taggings=plan.retrieval.taggings(system, retriever),
         store=_folders(plan, system, plan.retrieval.datastore(system, retriever)),
         shards=_folders(plan, system, shards),
         word_method=retriever.word_method,
     )
-    if isinstance(first := shards[0].spec, EmbedSpec):
+    first = shards[0].spec
+    if isinstance(first, EmbedSpec):
         (priming.encoder,), priming.encoder_tags = _folders(plan, system, [first.model]), first.tags
     elif isinstance(first, EmbedSentencesSpec):
         (priming.sentence_model,) = _folders(plan, system, [first.files])
     return priming
 
 
-def _memory(plan: Plan, system: Translating) -> list[str]:
-    if not isinstance(system, System) or not (retriever := system.retrievers.decoding):
-        return []
+def _memory(plan: Plan, system: System, retriever: PrimingRetriever) -> list[str]:
     by_people = [
         text
         for name, text in plan.retrieval.texts(system, retriever).items()
         if not plan.catalogue.origin(name).back_translated
-        if not any(isinstance(own.spec, BacktranslateSpec) for own in with_upstream([text]))
+        if not any(isinstance(step.spec, BacktranslateSpec) for step in with_upstream([text]))
     ]
     return _folders(plan, system, by_people)
 
@@ -161,15 +149,18 @@ def _finished(
     plan: Plan, system: Translating, planned: Sequence[Artefact[Spec]]
 ) -> list[Artefact[Spec]]:
     """These artefacts, or the stored ones that stand in for them until the next run."""
-    _require_whole(plan.store, planned)
+    damaged = [path for artefact in planned for path in plan.store.damage(artefact)]
+    if damaged:
+        raise DamagedFileError(damaged[0])
     artefacts = list(map(plan.store.stand_in, planned))
     if not all(artefact.manifest.exists() for artefact in artefacts):
         targets = [f"models/{member.name}/model.pt" for member in system.members]
         if system.retrievers.decoding:
             targets = [f"translations/{system.name}/{system.members[0].dev[0]}.txt"]
+        runs = ", ".join(run.folder.name for run in plan.store.finished(TrainSpec, system.name))
         raise UserError(
             f"'{system.name}' has not been trained, or not with this config. Make it first: "
             f"mtadapt run {' '.join(str(plan.results / target) for target in targets)}"
-            + _offer_of_runs(plan.store, system.name)
+            + (f"\nOr name a stored run in its place, the latest first: {runs}" if runs else "")
         )
     return artefacts

@@ -5,9 +5,10 @@ from argparse import Namespace
 from contextlib import chdir, suppress
 from pathlib import Path
 
-from mtadapt.cli.describing import describe, describe_run, stored_run
+from mtadapt.cli.describing import describe, describe_run
 from mtadapt.cli.project import load_config, plan_of, results_of
 from mtadapt.errors import UserError
+from mtadapt.stages.models import TrainSpec
 from mtadapt.store.files import Json
 from mtadapt.store.store import Store
 from mtadapt.translator.description import Description
@@ -26,13 +27,16 @@ def names_a_system(arguments: Namespace) -> bool:
 
 
 def describe_named(arguments: Namespace) -> Description:
+    """Describe the system or the run that the command names, from within its project."""
     config: Json = {}
     fault = None
     try:
         config = load_config(arguments)
     except UserError as error:
         fault = error
-    if run := stored_run(Store(results_of(config) / "store"), arguments.system):
+    runs = Store(results_of(config) / "store").on_disk(TrainSpec.stage.name)
+    run = next((run for run in runs if run.folder.name == arguments.system), None)
+    if run:
         if arguments.like:
             raise UserError("A run is tagged as its dev set was. Name a system to use --like.")
         # A run needs no config, so one that is broken or gone must not stand in its way.

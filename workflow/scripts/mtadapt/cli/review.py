@@ -40,8 +40,9 @@ def show(arguments: Namespace) -> None:
         )
     stored = Artefact[Spec](table.resolve().parent)
     if stored.receipt.exists() and stored.folder.parent.name in SPECS:
-        for path in damaged_files(stored):
-            raise DamagedFileError(path)
+        damaged = damaged_files(stored)
+        if damaged:
+            raise DamagedFileError(damaged[0])
         doubt = _why_not_current(table, arguments)
         if doubt:
             print(f"{doubt}\n")

@@ -10,6 +10,7 @@ from mtadapt.cli.outputs import InputFile, OutputFile
 from mtadapt.cli.systems import NamedSystem, has_config
 from mtadapt.documents.document_translator import Translation, warn_of_lost_characters
 from mtadapt.documents.formats.names import MOST_BYTES, format_of
+from mtadapt.documents.layout import Layout
 from mtadapt.errors import UserError
 from mtadapt.formats import limits
 from mtadapt.installation import PACKAGE
@@ -36,7 +37,8 @@ def translate(arguments: Namespace) -> None:
     system = NamedSystem(arguments)
     for file in filter(None, (output, flags)):
         file.refuse_replacing(_inputs(arguments, path, system))
-    content, layout = _read(path, name, format_ == "text"), arguments.layout or "lines"
+    content = _read(path, name, format_ == "text")
+    layout: Layout = arguments.layout or "lines"
     translation = system.open().translate_document(
         content, name, format_, layout, arguments.section, arguments.placeholders
     )

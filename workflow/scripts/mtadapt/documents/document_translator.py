@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from textwrap import shorten
-from typing import NamedTuple, Self, get_args
+from typing import NamedTuple, get_args
 
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.device import Device
@@ -70,15 +69,9 @@ class DocumentTranslator:
         pairs = (segment.texts for segment in chain.from_iterable(stored))
         self._memory = Memory(chain(pairs, (entry[:2] for entry in entries)))
         primer = Primer(description, base, translator.framing, device, entries)
-        self.translate_sentences: TranslateSentences = SentenceTranslator(
-            translator, description.tagging, terms, self._memory, primer.primed
-        ).translate
-
-    def through(self, translate_sentences: TranslateSentences) -> Self:
-        """A copy that hands its sentences on, for a server to batch them with others'."""
-        other = copy(self)
-        other.translate_sentences = translate_sentences
-        return other
+        model = SentenceTranslator(translator, description.tagging, terms, self._memory, primer)
+        self.translate_sentences: TranslateSentences = model.translate
+        """A server puts its own function here, to batch the sentences of many requests."""
 
     def translate(self, text: str, layout: Layout = "lines", section: str | None = None) -> str:
         """Translate plain text. `section` is that of all the text, whatever its headings say."""

@@ -25,8 +25,11 @@ class _Turn(NamedTuple):
 
 
 class Batcher:
-    def __init__(self, translate: TranslateSentences) -> None:
-        self._translate, self._waiting = translate, SimpleQueue[_Turn]()
+    model: TranslateSentences
+    """What translates a batch. It may be replaced at any time."""
+
+    def __init__(self) -> None:
+        self._waiting = SimpleQueue[_Turn]()
         Thread(target=self._work, daemon=True).start()
 
     def translate(self, sentences: Sequence[Sentence]) -> list[Translated]:
@@ -48,9 +51,7 @@ class Batcher:
 
     def _answer(self, turns: Sequence[_Turn]) -> None:
         try:
-            answers = iter(
-                self._translate([sentence for turn in turns for sentence in turn.sentences])
-            )
+            answers = iter(self.model([sentence for turn in turns for sentence in turn.sentences]))
         except Exception as error:
             if len(turns) == 1:
                 turns[0].result.set_exception(error)

@@ -8,8 +8,6 @@ from threading import Lock
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
 from mtadapt.server.batching import Batcher
-from mtadapt.translator.markup.sentences import Sentence
-from mtadapt.translator.sentence_translator import Translated
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +22,8 @@ class Reloading:
     ) -> None:
         self._open, self._watched, self._lock = open_translator, watched, Lock()
         self._versions = list(map(_version, watched))
-        self._translator = open_translator()
-        self._is_readable = True
-        self._batcher = Batcher(self._translate_sentences)
+        self._batcher = Batcher()
+        self._translator: DocumentTranslator | None = self._opened()
         self.langs = self._translator.langs
 
     def current(self) -> DocumentTranslator:
@@ -34,26 +31,23 @@ class Reloading:
         with self._lock:
             versions = list(map(_version, self._watched))
             if versions != self._versions:
-                self._versions = versions
-                self._reload()
-            if not self._is_readable:
+                self._versions, self._translator = versions, None
+                try:
+                    self._translator = self._opened()
+                except (UserError, OSError) as error:
+                    log.error(f"error: {error} Nothing is translated until that is corrected.")
+            if not self._translator:
                 raise UnreadableError(
                     "The glossary or the memory was edited, and cannot be read. "
                     "The server's log says why."
                 )
-            return self._translator.through(self._batcher.translate)
+            return self._translator
 
-    def _reload(self) -> None:
-        self._is_readable = False
-        try:
-            self._translator = self._open()
-        except (UserError, OSError) as error:
-            log.error(f"error: {error} Nothing is translated until that is corrected.")
-        else:
-            self._is_readable = True
-
-    def _translate_sentences(self, sentences: Sequence[Sentence]) -> list[Translated]:
-        return self._translator.translate_sentences(sentences)
+    def _opened(self) -> DocumentTranslator:
+        translator = self._open()
+        self._batcher.model = translator.translate_sentences
+        translator.translate_sentences = self._batcher.translate
+        return translator
 
 
 def _version(path: Path) -> tuple[int, ...] | None:

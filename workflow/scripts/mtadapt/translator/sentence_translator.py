@@ -13,13 +13,11 @@ from mtadapt.translator.markup.projection import Projection
 from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Aligner, Question
 from mtadapt.translator.memory import Memory
+from mtadapt.translator.priming import Primer
 from mtadapt.translator.spelling import loss_in_words
 from mtadapt.translator.terms.glossary import Glossary
 from mtadapt.translator.terms.placing import Draft, with_terms
 from mtadapt.translator.translator import Answer, Translator
-
-Prime = Callable[[Sequence[Sentence]], list[Sentence]]
-"""Gives each sentence the prime that a search finds for it."""
 
 
 class Translated(NamedTuple):
@@ -38,13 +36,6 @@ class _Attempt(NamedTuple):
     answer: Answer | None = None
 
 
-class _Marked(NamedTuple):
-    """A translation with its sentence's codes in place."""
-
-    pieces: Pieces
-    empty_spans: Sequence[str] = ()
-
-
 class SentenceTranslator:
     """Translates sentences for every caller, from validation to the server."""
 
@@ -54,11 +45,11 @@ class SentenceTranslator:
         tagging: Tagging,
         glossary: Glossary | None = None,
         memory: Memory | None = None,
-        prime: Prime | None = None,
+        primer: Primer | None = None,
     ) -> None:
-        """Without `prime`, each sentence keeps the prime that it comes with."""
+        """Without a `primer`, each sentence keeps the prime that it comes with."""
         self._translator, self._tagging = translator, tagging
-        self._glossary, self._memory, self._prime = glossary, memory, prime
+        self._glossary, self._memory, self._primer = glossary, memory, primer
         self._aligner, self.langs = Aligner(translator, tagging), translator.framing.langs
 
     def translate(self, sentences: Sequence[Sentence]) -> list[Translated]:
@@ -66,21 +57,21 @@ class SentenceTranslator:
         recalled = list(map(self._recalled, sentences))
         numbers = [number for number, attempt in enumerate(recalled) if not attempt]
         new = [sentences[number] for number in numbers]
-        if self._prime:
-            new = self._prime(new)
+        if self._primer:
+            new = self._primer.primed(new)
         searched = iter(self._attempts(new))
         attempts = [attempt or next(searched) for attempt in recalled]
         texts = self._completed(sentences, attempts)
         termed = self._with_terms(new, [texts[number] for number in numbers])
         for number, text in zip(numbers, termed, strict=True):
             texts[number] = text
-        rows = zip(sentences, texts, attempts, self._with_codes(sentences, texts), strict=True)
-        return [
-            Translated(
-                marked.pieces, attempt.answer, partial(self._flags, sentence, text, attempt, marked)
-            )
-            for sentence, text, attempt, marked in rows
-        ]
+        projections = {n: Projection(s) for n, s in enumerate(sentences) if s.codes or s.words}
+        pieces = self._with_codes(sentences, texts, projections)
+        translated = []
+        for n, attempt in enumerate(attempts):
+            check = partial(self._flags, sentences[n], texts[n], attempt, projections.get(n))
+            translated.append(Translated(pieces[n], attempt.answer, check))
+        return translated
 
     def _recalled(self, sentence: Sentence) -> _Attempt | None:
         match = self._memory.get(sentence.spelt(sentence.text)) if self._memory else None
@@ -138,10 +129,11 @@ class SentenceTranslator:
         drafts = [Draft(s.text, text, s.section) for s, text in zip(sentences, texts, strict=True)]
         return with_terms(drafts, self._glossary, self._aligner, retranslate)
 
-    def _with_codes(self, sentences: Sequence[Sentence], texts: Sequence[str]) -> list[_Marked]:
-        """Only a sentence that has codes costs an alignment."""
-        marked = [_Marked([text]) for text in texts]
-        projections = {n: Projection(s) for n, s in enumerate(sentences) if s.codes or s.words}
+    def _with_codes(
+        self, sentences: Sequence[Sentence], texts: list[str], projections: dict[int, Projection]
+    ) -> list[Pieces]:
+        """Only a sentence that has codes has a projection, and so costs an alignment."""
+        pieces: list[Pieces] = [[text] for text in texts]
         questions = [
             Question(sentences[n].text, texts[n], sentences[n].section, projection.parts())
             for n, projection in projections.items()
@@ -150,12 +142,11 @@ class SentenceTranslator:
             # A model may see no link to a term that it was made to use.
             if self._glossary and alignment.evidence:
                 alignment.links = self._glossary.links(alignment.source, alignment.target)
-            pieces = merged(projections[number].pieces(alignment))
-            marked[number] = _Marked(pieces, projections[number].empty_spans)
-        return marked
+            pieces[number] = merged(projections[number].pieces(alignment))
+        return pieces
 
     def _flags(
-        self, sentence: Sentence, text: str, attempt: _Attempt, marked: _Marked
+        self, sentence: Sentence, text: str, attempt: _Attempt, projection: Projection | None
     ) -> list[Flag]:
         source, translation = sentence.spelt(sentence.text), sentence.spelt(text)
         faults: list[tuple[Kind, str]] = list(faults_of(source, translation, self.langs))
@@ -170,7 +161,7 @@ class SentenceTranslator:
             faults.append(("markup", f"{sentence.spelt(mark) or 'a tag'} was put back by position"))
         if attempt.restored.is_reordered:
             faults.append(("markup", "the placeholders were put back in the source's order"))
-        for span in marked.empty_spans:
+        for span in projection.empty_spans if projection else ():
             faults.append(("markup", f"the tags around '{sentence.spelt(span)}' hold nothing"))
         return [Flag(sentence.place, kind, detail, source, translation) for kind, detail in faults]
 

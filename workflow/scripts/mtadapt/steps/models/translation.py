@@ -33,7 +33,9 @@ log = logging.getLogger(__name__)
 def decode(spec: DecodeSpec, job: Job) -> Json:
     """Translate a dev or test set, as `mtadapt translate` does without a memory."""
     corpus, translator = Corpus(spec.corpus.folder), _translator(spec, job, spec.decoding)
-    glossary = spec.glossary and Glossary.read(spec.glossary.path, translator.framing.langs)
+    glossary = (
+        Glossary.read(spec.glossary.path, translator.framing.langs) if spec.glossary else None
+    )
     datastore, primes = None, None
     if spec.priming and spec.neighbours:
         priming, hits = spec.priming, neighbours.load(spec.neighbours.folder)
