@@ -50,7 +50,7 @@ def parent_wins(spec: TrainSpec, state: State, bundle: Bundle, worker: Worker) -
     if state.snapshots:
         bundle = Bundle(bundle.folder, spec.langs, spec.family, worker.device.threads)
         bundle.vocabulary = Vocabulary(spec.vocabulary.folder)
-        score = Validation(spec, bundle.framing(), worker).of_bundle(bundle)
+        score = Validation(spec, bundle.framing(), worker.device).of_bundle(bundle)
         log.info(f"the average: dev {spec.training.select.replace('bleu', 'BLEU')} {score:.2f}")
         state = replace(state, best_step=0, validations=state.validations[:1])
         state.record(spec.training.select, score)

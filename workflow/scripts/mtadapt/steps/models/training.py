@@ -107,7 +107,7 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
         log.warning(f"'{job.name}' {notice}")
     learner = _learner(spec, batches, worker)
     log.info(f"fast path: {', '.join(learner.fast_parts) or 'off'}")
-    validation = Validation(spec, framing, worker)
+    validation = Validation(spec, framing, worker.device)
     supervision = Supervision(
         save_every_seconds=60 * spec.save_every_minutes,
         progress_file=job.folder / PROGRESS,

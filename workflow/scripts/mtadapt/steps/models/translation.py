@@ -3,11 +3,11 @@
 import logging
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
-from mtadapt.device import Device, tune_process
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.progress import Progress
@@ -87,8 +87,8 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
         sampling = decoding.sampling.model_copy(update={"seed": seed})
         decoding = decoding.model_copy(update={"sampling": sampling})
     # Only a CPU decodes in int8, and every shard of a corpus must have the same precision.
-    needs_cpu = bool(decoding.int8) and len(spec.models) == 1
-    translator = _translator(spec, job, decoding, on_cpu=needs_cpu)
+    needs_cpu = decoding.int8 and len(spec.models) == 1
+    translator = _translator(spec, replace(job, gpus=0) if needs_cpu else job, decoding)
     start, end = spec.span(corpus.lines)
     sentences = SentenceTranslator(translator, spec.tagging)
     lines = translate_lines(islice(corpus.segments(), start, end), sentences, as_trained=True)
@@ -104,13 +104,8 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
     return {**write_corpus(job.folder, spec.langs, tracked), **_summary(translator, lost)}
 
 
-def _translator(
-    spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decoding, on_cpu: bool = False
-) -> Translator:
-    if on_cpu:
-        device = tune_process(Device(threads=job.threads, fast_path=spec.fast_path))
-    else:
-        device = take_device(job, fast_path=spec.fast_path)
+def _translator(spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decoding) -> Translator:
+    device = take_device(job, fast_path=spec.fast_path)
     models, tries_again = folders_of(spec.models), isinstance(spec, DecodeSpec)
     translator = open_translator(models, decoding, device, tries_again=tries_again)
     log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")

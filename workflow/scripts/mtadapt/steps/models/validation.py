@@ -12,14 +12,14 @@ from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
 from mtadapt.decoding.torch_engine import TorchEngine
-from mtadapt.device import release_freed_memory
+from mtadapt.device import Device, release_freed_memory
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.metrics.scores import bleu
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.conversion import convert, spec_of
 from mtadapt.models.limits import MOST_TRAINING_PIECES
-from mtadapt.models.protocols import Learner, Model, Worker
+from mtadapt.models.protocols import Learner, Model
 from mtadapt.models.search import Engine
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
@@ -30,8 +30,10 @@ from mtadapt.translator.translator import NO_PRIME, Translator
 
 
 class Validation:
-    def __init__(self, spec: TrainSpec, framing: Framing, worker: Worker) -> None:
-        self._spec, self._framing, self._worker = spec, framing, worker
+    """Scores a model on its dev sets, by BLEU or by loss as the training asks."""
+
+    def __init__(self, spec: TrainSpec, framing: Framing, device: Device) -> None:
+        self._spec, self._framing, self._device = spec, framing, device
         self._sets = list(zip(map(Corpus, folders_of(spec.dev)), spec.dev_taggings, strict=True))
         self._by_loss = spec.training.select == "loss"
         self._in_int8 = declaration_of(spec.family).validates_in_int8
@@ -42,43 +44,42 @@ class Validation:
         return self._bleu(self._engine(learner.model, self._framing), self._framing)
 
     def of_bundle(self, bundle: Bundle) -> float:
-        """In the bundle's own vocabulary, and with only the tags that it knows."""
-        framing, worker = bundle.framing(), self._worker
+        """Score a bundle in its own vocabulary, and with only the tags that it knows."""
+        framing = bundle.framing()
+        if self._by_loss:
+            scores = bundle.load(self._device).log_probabilities(self._pairs(framing))
+            pieces = [len(pair.target) + 1 for pair in self._pairs(framing, primed=False)]
+            return -float(np.average(scores, weights=pieces) / np.log(2))
         converted = bundle.converted_int8 if self._in_int8 else bundle.converted
         # Loading it again would double the memory of a training.
-        if converted.exists() and not worker.device.on_gpu and not self._by_loss:
+        if converted.exists() and not self._device.on_gpu:
             return self._bleu(self._ctranslate2(converted, framing), framing)
-        model = bundle.load(worker.device)
-        if not self._by_loss:
-            return self._bleu(self._engine(model, framing), framing)
-        pairs = self._pairs(framing)
-        pieces = [len(pair.target) + 1 for pair in self._pairs(framing, primed=False)]
-        return -float(np.average(model.log_probabilities(pairs), weights=pieces) / np.log(2))
+        return self._bleu(self._engine(bundle.load(self._device), framing), framing)
 
     def _pairs(self, framing: Framing, primed: bool = True) -> list[Pair]:
         pairs = []
         for number, (corpus, tagging) in enumerate(self._sets):
             plain = framing.pairs(list(corpus.segments(self._spec.langs)), tagging)
-            primes = (primed and self._primes(number, framing)) or repeat(NO_PRIME)
+            primes = self._primes(number, framing) if primed else repeat(NO_PRIME)
             pairs += [
                 pair.after(prime) if _can_be_scored(pair.after(prime)) else pair
                 for pair, prime in zip(plain, primes, strict=False)
             ]
         return pairs
 
-    def _primes(self, number: int, framing: Framing) -> Iterator[Pair] | None:
+    def _primes(self, number: int, framing: Framing) -> Iterator[Pair]:
         """For the lines of one dev set."""
-        if not (spec := self._spec).priming or not framing.can_prime:
-            return None
+        spec = self._spec
+        if not spec.priming or not framing.can_prime:
+            return repeat(NO_PRIME)
         datastore = Datastore(folders_of(spec.datastore), spec.priming, framing)
         return datastore.primes(neighbours.load(spec.neighbours[number].folder))
 
     def _bleu(self, engine: Engine, framing: Framing) -> float:
-        spec, (source, target) = self._spec, self._spec.langs
+        source, target = self._spec.langs
         outputs: list[str] = []
         references: list[str] = []
-        decoding = Decoding(beam=spec.training.dev_beam)
-        translator = Translator(engine, framing, decoding)
+        translator = Translator(engine, framing, Decoding(beam=self._spec.training.dev_beam))
         for number, (corpus, tagging) in enumerate(self._sets):
             primes = self._primes(number, framing)
             sentences = SentenceTranslator(translator, tagging)
@@ -88,23 +89,20 @@ class Validation:
         return bleu(outputs, references, target)
 
     def _engine(self, model: Model, framing: Framing) -> Engine:
-        spec, worker = self._spec, self._worker
         release_freed_memory()
         # On a GPU, a converted copy would compete with training for memory.
-        if worker.device.on_gpu or not (converted := spec_of(model)):
-            return TorchEngine([family_named(spec.family).decoder(model, worker.device)])
+        converted = None if self._device.on_gpu else spec_of(model)
+        if not converted:
+            return TorchEngine([family_named(self._spec.family).decoder(model, self._device)])
         with tempfile.TemporaryDirectory() as scratch:
-            convert(converted, folder := Path(scratch, "model"), self._in_int8)
+            convert(converted, Path(scratch, "model"), self._in_int8)
             del converted
-            return self._ctranslate2(folder, framing)
+            return self._ctranslate2(Path(scratch, "model"), framing)
 
     def _ctranslate2(self, folder: Path, framing: Framing) -> Engine:
-        symbols, cpu = (
-            framing.vocabulary.symbols(self._spec.langs),
-            self._worker.device.without_gpus(),
-        )
+        symbols = framing.vocabulary.symbols(self._spec.langs)
         release_freed_memory()
-        return CTranslate2Engine(folder, symbols, cpu, folder if self._in_int8 else None)
+        return CTranslate2Engine(folder, symbols, self._device, folder if self._in_int8 else None)
 
 
 def _can_be_scored(pair: Pair) -> bool:
