@@ -13,7 +13,7 @@ from mtadapt.store.specs import Context, OffIfEmpty
 from mtadapt.store.store import Store
 from projects import CHECKOUT
 
-OWN = {"path": "own.{lang}", "langs": ["en", "fr"]}
+MEMORY = {"path": "own.{lang}", "langs": ["en", "fr"]}
 
 
 def keys(plan):
@@ -28,10 +28,10 @@ def retrained(before, after):
 def study(project):
     project.write_sample("own", 1, 3)
     project.write_sample("other", 2, 3)
-    return project.configure(budget="demo", corpora={"mlia": OWN})
+    return project.configure(budget="demo", corpora={"mlia": MEMORY})
 
 
-OTHER = {**OWN, "path": "other.{lang}"}
+OTHER = {**MEMORY, "path": "other.{lang}"}
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ systems: {X: {direction: en-fr, train: [medline], dev: [held_out]}}
 
 def test_a_corpus_counts_by_its_content_and_not_its_time(project):
     project.write_sample("own", 1, 3)
-    project.configure(corpora={"general_en_fr": {**OWN, "domain": "out"}})
+    project.configure(corpora={"general_en_fr": {**MEMORY, "domain": "out"}})
     before = keys(project.plan())
     (project / "own.fr").touch()
     assert retrained(before, keys(project.plan())) == []

@@ -107,7 +107,7 @@ def planned(folder, config):
     for name, system in plan.trained.items():
         names += [f"models/{name}/train.{system.langs[0]}"] if system.is_trained_here else []
     for layout in plan.layouts.values():
-        names += [f"priming/{each.stem}.bands.tsv" for each in layout.evaluations if each.is_primed]
+        names += [f"priming/{e.stem}.bands.tsv" for e in layout.evaluations if e.is_primed]
     # The report's key says whether Graphviz is installed.
     with chdir(folder), mock.patch("shutil.which", return_value="dot"):
         for name in names:
@@ -119,7 +119,7 @@ def by_stage(artefacts):
     keys = defaultdict(list)
     for artefact in artefacts:
         keys[artefact.folder.parent.name].append(artefact.key)
-    return {stage: " ".join(sorted(own)) for stage, own in sorted(keys.items())}
+    return {stage: " ".join(sorted(keys[stage])) for stage in sorted(keys)}
 
 
 if __name__ == "__main__":

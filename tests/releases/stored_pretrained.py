@@ -4,13 +4,8 @@
 commit.
 """
 
-import shutil
-import sys
-import tarfile
-import tempfile
-from pathlib import Path
-
-from projects import OFFLINE, Project
+from projects import OFFLINE
+from releases import archiving
 from tiny_pretrained import save_tiny
 
 CONFIG = {
@@ -47,27 +42,12 @@ CONFIG = {
     },
     "tables": {"mine": {"systems": ["tuned", "light", "primed", "pair"], "tests": ["exam"]}},
 }
-EXPORTED = ("tuned", "primed")
 
 
-def store(archive, scratch):
-    project = Project(scratch / "project").configure(CONFIG)
+def build(project):
     save_tiny("t5", project / "model")
-    for name, seed, documents in (("notes", 1, 100), ("tune", 2, 2), ("exam", 3, 3)):
-        project.write_sample(name, seed, documents)
-    project.snakemake("results/tables/mine.tsv")
-    for system in EXPORTED:
-        project.mtadapt("export", system, scratch / f"export_{system}")
-        # What is opened is the export's data, with the code of the later release.
-        shutil.rmtree(scratch / f"export_{system}" / "mtadapt")
-    for pattern in (".snakemake", "results/logs", "results/store/train/*/tensorboard"):
-        for folder in project.folder.glob(pattern):
-            shutil.rmtree(folder)
-    with tarfile.open(archive, "w:xz") as tar:
-        for folder in sorted(scratch.iterdir()):
-            tar.add(folder, folder.name)
+    archiving.build_table(project, training_documents=100)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        store(Path(sys.argv[1]), Path(folder))
+    archiving.store(CONFIG, build, exported=("tuned", "primed"))

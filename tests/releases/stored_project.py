@@ -3,13 +3,8 @@
 `python -m releases.stored_project releases/format_N.tar.xz`, in tests/, at the release's commit.
 """
 
-import shutil
-import sys
-import tarfile
-import tempfile
-from pathlib import Path
-
-from projects import OFFLINE, Project, synthetic
+from projects import OFFLINE, synthetic
+from releases import archiving
 
 CONFIG = {
     **OFFLINE,
@@ -40,26 +35,11 @@ CONFIG = {
         "mine": {"systems": ["base", "int8", "hybrid", "pair", "primed"], "tests": ["exam"]}
     },
 }
-EXPORTED = ("int8", "primed")
 
 
-def store(archive, scratch):
-    project = Project(scratch / "project").configure(CONFIG)
-    for name, seed, documents in (("notes", 1, 150), ("tune", 2, 2), ("exam", 3, 3)):
-        project.write_sample(name, seed, documents)
-    project.snakemake("results/tables/mine.tsv")
-    for system in EXPORTED:
-        project.mtadapt("export", system, scratch / f"export_{system}")
-        # What is opened is the export's data, with the code of the later release.
-        shutil.rmtree(scratch / f"export_{system}" / "mtadapt")
-    for pattern in (".snakemake", "results/logs", "results/store/train/*/tensorboard"):
-        for folder in project.folder.glob(pattern):
-            shutil.rmtree(folder)
-    with tarfile.open(archive, "w:xz") as tar:
-        for folder in sorted(scratch.iterdir()):
-            tar.add(folder, folder.name)
+def build(project):
+    archiving.build_table(project, training_documents=150)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        store(Path(sys.argv[1]), Path(folder))
+    archiving.store(CONFIG, build, exported=("int8", "primed"))

@@ -3,13 +3,8 @@
 `python -m releases.stored_splits releases/held_out.tar.xz`, in tests/, at the release's commit.
 """
 
-import shutil
-import sys
-import tarfile
-import tempfile
-from pathlib import Path
-
-from projects import TINY, Project
+from projects import TINY
+from releases import archiving
 
 
 def held_out(corpus, role):
@@ -30,17 +25,11 @@ CONFIG = {
 }
 
 
-def store(archive, folder):
-    project = Project(folder).configure(CONFIG)
+def build(project):
     project.write("notes.tsv", "".join(f"Line {n}.\tLigne {n}.\n" for n in range(200)))
     project.write("repetitive.tsv", "".join(f"Row {n}.\tRang {n}.\n" * 7 for n in range(100)))
     project.make("results/tables/mine.tsv", "results/corpora/repeats/imported.en")
-    for curves in folder.glob("results/store/train/*/tensorboard"):
-        shutil.rmtree(curves)
-    with tarfile.open(archive, "w:xz") as tar:
-        tar.add(folder, folder.name)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        store(Path(sys.argv[1]), Path(scratch, "project"))
+    archiving.store(CONFIG, build)

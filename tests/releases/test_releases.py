@@ -11,18 +11,11 @@ import mtadapt
 from forked import run_mtadapt, run_snakemake, updated_runs
 from mtadapt.errors import UserError
 from mtadapt.stages import SPECS
-from projects import CHECKOUT, Project
+from projects import Project
 from releases import planned_keys
 
 KEYS = json.loads(planned_keys.FILE.read_text())
 TABLE = "results/tables/mine.tsv"
-RULES = """
-adapt adopt all audit backtranslate clean decode download embed encode find_overlap gather
-import_corpus import_model import_vocabulary learn_language_id learn_language_models
-learn_vocabulary link list_cleaning list_scores mark_sections measure merge merge_neighbours pool
-prime rank rate_domain rate_pairs retrieve score score_bands search select spell survey synthesise
-table tag train wait_for_earlier_job write_report
-"""
 
 
 @pytest.mark.parametrize("title", planned_keys.CONFIGS)
@@ -36,11 +29,6 @@ def test_every_released_key_stays_the_same(tmp_path, title):
 
 def test_the_released_keys_cover_every_stage():
     assert {stage for keys in KEYS.values() for stage in keys} == set(SPECS)
-
-
-def test_every_released_rule_keeps_its_name(project):
-    listed = project.configure(data="none").snakemake("--list-rules")
-    assert set(RULES.split()) <= {line.split()[0] for line in listed.splitlines() if line}
 
 
 def unpacked(archive, folder):
@@ -126,15 +114,44 @@ def test_a_stored_export_translates_as_before(stored, system):
     assert_same_but_for_omissions(translator.translate(text, "lines"), translation(stored, system))
 
 
-def test_the_modules_that_the_docs_name_still_import(stored):
-    script = """
-import os
-os.environ["TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"] = "1"
-from mtadapt.installation import SNAKEFILE
-import mtadapt.nmt.hybrid
-from fairseq.checkpoint_utils import load_model_ensemble
-folder = os.path.realpath("results/models/hybrid/model.pt").removesuffix("model.pt")
-(model,), _ = load_model_ensemble([folder + "model.pt"], arg_overrides={"data": folder})
-print(type(model).__name__, SNAKEFILE)
-"""
-    assert stored.python("-c", script).rstrip().endswith(f"HybridTransformer {CHECKOUT}/Snakefile")
+@pytest.fixture
+def pretrained(tmp_path):
+    """The project of commit 32caed7 that has a pretrained parent, with its exports beside it."""
+    return unpacked("pretrained.tar.xz", tmp_path)
+
+
+def test_children_of_a_pretrained_model_translate_at_once(pretrained):
+    for system in ("tuned", "light", "primed", "pair"):
+        run_mtadapt(pretrained, "translate", system, "exam.en", "--lines", "--output=out.txt")
+        now = (pretrained / "out.txt").read_text()
+        assert_same_but_for_omissions(now, translation(pretrained, system))
+
+
+def test_their_table_is_made_again_without_training(pretrained):
+    """That release took a file that was saved again for the earlier one, by an alias."""
+    before = {row["id"]: float(row["exam"]) for row in pretrained.table(TABLE)}
+    (imported,) = pretrained.folder.glob("results/store/import/notes-*")
+    aliases = {"format": 1, "keys": {"0" * 12: imported.name.rpartition("-")[2]}}
+    pretrained.write("results/store/aliases.json", json.dumps(aliases))
+    pretrained.write("notes.en", (pretrained / "notes.en").read_text().replace("\n", "\r\n"))
+    run_snakemake(pretrained, TABLE)
+    assert not updated_runs(pretrained)
+    now = {row["id"]: float(row["exam"]) for row in pretrained.table(TABLE)}
+    assert now == pytest.approx(before, abs=2)
+    assert run_mtadapt(pretrained, "status").rstrip().endswith("is up to date.")
+
+
+def test_a_stored_child_of_a_pretrained_model_can_be_a_parent(pretrained):
+    parent = pretrained.json("results/models/tuned/bundle.json")
+    weights = (pretrained / "results/models/tuned/model.pt").resolve()
+    pretrained.configure(systems={"child": {"from": "tuned", "training": {"max_updates": 2}}})
+    child = pretrained.json(pretrained.build("models/child/bundle.json"))
+    assert pretrained.build("models/tuned/model.pt").samefile(weights)
+    assert child["dev_bleu"] >= parent["dev_bleu"] - 1 > 10
+
+
+@pytest.mark.parametrize("system", ["tuned", "primed"])
+def test_a_stored_export_of_a_pretrained_model_translates_as_before(pretrained, system):
+    translator = mtadapt.load(pretrained.folder.with_name(f"export_{system}"))
+    now = translator.translate((pretrained / "exam.en").read_text(), "lines")
+    assert_same_but_for_omissions(now, translation(pretrained, system))

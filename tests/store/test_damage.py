@@ -45,7 +45,8 @@ def test_no_model_is_trained_on_damaged_data(stored, pattern, is_old):
 def test_a_deleted_model_is_named_everywhere_and_comes_back(stored, is_old):
     if is_old:
         as_the_first_release_stored_it(stored)
-    (model := only(stored, "train/*/model.pt")).unlink()
+    model = only(stored, "train/*/model.pt")
+    model.unlink()
     name = str(model.relative_to(stored.folder))
     assert f"damaged or missing files: {name}" in run_mtadapt(stored, "status")
     assert name in run_mtadapt(stored, "translate", "mine", "exam.en", fails=True)
@@ -73,7 +74,8 @@ def test_an_intact_checkpoint_mends_its_bundle(stored, name):
 
 
 def test_a_run_of_an_earlier_config_is_mended_as_the_message_says(stored):
-    (converted := only(stored, "train/*/ctranslate2/model.bin")).unlink()
+    converted = only(stored, "train/*/ctranslate2/model.bin")
+    converted.unlink()
     stored.configure(training={"max_updates": 7})
     assert " damaged " in run_mtadapt(stored, "runs")
     advice = run_mtadapt(stored, "export", converted.parent.parent.name, "out", fails=True)

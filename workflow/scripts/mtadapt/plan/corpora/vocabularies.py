@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.systems import VocabularyRecipe
 from mtadapt.config.systems.system import System
 from mtadapt.encoding.symbols import FILES
@@ -54,7 +55,8 @@ class VocabularyPlanner(Planner):
             return self.pretrained.tokeniser(system, system.pretrained)
         if system.parent:
             inherited = self.of(system.parent)
-            return self._extend(inherited, system) if system.lineage()[0].pretrained else inherited
+            is_extended = declaration_of(system.family).extends_vocabulary
+            return self._extend(inherited, system) if is_extended else inherited
         if system.vocabulary:
             vocabulary = self.named(system.vocabulary, f"systems.{system.name}.vocabulary")
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import USUAL_K
 from mtadapt.config.systems.system import OutsideCheckpoint, System, TrainedHere, Translating
@@ -157,6 +158,7 @@ class ModelPlanner(Planner):
         )
         # A model that is to see no poor neighbour is validated with none.
         min_sim = priming.train_min_sim if priming and share not in (None, "both") else None
+        is_tuned = system.parent is not None and not system.adapt
         return TrainSpec(
             mixture=self.mixtures.mixture(system, retriever),
             vocabulary=self.vocabularies.of(system),
@@ -175,7 +177,7 @@ class ModelPlanner(Planner):
             priming=self.retrieval.priming(system, retriever, min_sim) if retriever else None,
             primed_share=share,
             epoch_parts=self.mixtures.epoch_parts(system),
-            must_beat_parent=bool(system.lineage()[0].pretrained and not system.adapt),
+            must_beat_parent=is_tuned and declaration_of(system.family).must_beat_parent,
             data=self.layers.user.data,
             budget=self.layers.user.budget,
             has_unasked_budget=self.config.has_unasked_budget,

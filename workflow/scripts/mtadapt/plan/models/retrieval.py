@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
+from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.retrieval import PrimeSettings
 from mtadapt.config.systems.retrievers import PrimingRetriever, Retriever
 from mtadapt.config.systems.system import System
@@ -112,6 +113,11 @@ class RetrievalPlanner(Planner):
             return partial(EmbedSentencesSpec, files=files)
         where = f"systems.{system.name}, under `encoder`"
         encoder = self.systems.trained(retriever.encoder, where)
+        if not declaration_of(encoder.family).has_encoder:
+            raise UserError(
+                f"{where}: '{encoder.name}' has no encoder to compare sentences with. "
+                "Name another system, or give `retriever: fuzzy`."
+            )
         if encoder.langs[0] != system.langs[0]:
             raise UserError(
                 f"{where}: '{encoder.name}' reads {encoder.langs[0]}, not {system.langs[0]}. "

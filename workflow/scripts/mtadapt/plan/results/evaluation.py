@@ -99,15 +99,18 @@ class EvaluationPlanner(Planner):
         system = evaluation.system
         assert not isinstance(system, OutsideSystem)
         tagging, primed = self.models.input_tagging(system, evaluation.corpus), system.members[0]
-        threshold = None
-        if min_sim == "auto":
-            threshold, min_sim = retriever and self.threshold(primed), None
+        datastore, neighbours, priming, threshold = [], None, None, None
+        if retriever:
+            if min_sim == "auto":
+                threshold, min_sim = self.threshold(primed), None
+            datastore = self.retrieval.datastore(primed, retriever)
+            neighbours = self.retrieval.of_sources(primed, retriever, evaluation.corpus)
+            priming = self.retrieval.priming(primed, retriever, min_sim)
         spec = DecodeSpec(
             models=self.models.members(system),
             corpus=self.corpora.with_sections(evaluation.corpus),
-            datastore=self.retrieval.datastore(primed, retriever) if retriever else [],
-            neighbours=retriever
-            and self.retrieval.of_sources(primed, retriever, evaluation.corpus),
+            datastore=datastore,
+            neighbours=neighbours,
             threshold=threshold,
             source=system.langs[0],
             tagging=tagging,
@@ -115,7 +118,7 @@ class EvaluationPlanner(Planner):
             headings=self.sources.sections_by_heading(system.langs),
             added_headings=dict(self.layers.user.headings),
             decoding=system.decode.decoding(),
-            priming=retriever and self.retrieval.priming(primed, retriever, min_sim),
+            priming=priming,
             glossary=self.glossary(system),
             fast_path=self.layers.resources.fast_path,
         )

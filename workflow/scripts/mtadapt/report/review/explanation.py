@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
+from mtadapt.config.families import declaration_of
 from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.systems import SubwordRecipe, VocabularyRecipe
@@ -52,8 +53,8 @@ def _in_effect(plan: Plan, system: System) -> Json:
         found["decode.min_sim"] = None
     if system.training.relative_lr:
         found["training.lr"] = None
-    if not system.lineage()[0].pretrained:
-        found["training.relative_lr"] = found["training.lora"] = None
+    for key in {"lora", "relative_lr"}.difference(declaration_of(system.family).training_keys):
+        found[f"training.{key}"] = None
     if not system.training.average_last:
         found["training.average_every"] = None
     return found
