@@ -76,11 +76,6 @@ def exact_hash(texts: Iterable[str]) -> int:
     return xxhash.xxh3_64_intdigest("\t".join(texts).encode())
 
 
-def line_mark(texts: Iterable[str], document: str) -> str:
-    """What a held-out line is known by."""
-    return f"{exact_hash([document, *texts]):016x}"
-
-
 def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):

@@ -1,4 +1,4 @@
-"""Whose work a unit of an XLIFF or TMX file is, for those who read such files and write them."""
+"""Whose work a unit of an XLIFF or TMX file is, so that no machine's is taken for a person's."""
 
 import re
 from collections.abc import Sequence

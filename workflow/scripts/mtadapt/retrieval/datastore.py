@@ -15,7 +15,7 @@ class Datastore:
         self._settings, self._framing = settings, framing
 
     def primes(self, hits: Hits) -> Iterator[Pair]:
-        """One for each line of `hits`."""
+        """Join the neighbours that reach the threshold into one prime for each line of `hits`."""
         rows = rows_from(hits[:, : self._settings.m], self._settings.min_sim)
         return map(self._pairs.prime, rows.tolist())
 

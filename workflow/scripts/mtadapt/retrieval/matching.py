@@ -48,7 +48,7 @@ class Matcher:
         """Zero between queries."""
 
     def nearest(self, queries: Lines, k: int, with_twins: bool = False) -> Hits:
-        """A line that shares no word with the query is no neighbour."""
+        """Find each query's `k` nearest lines, among those that share a word with it."""
         best = no_hits(len(queries.lengths), k)
         for number, words in enumerate(queries.each()):
             if not len(words) or not self._usable:

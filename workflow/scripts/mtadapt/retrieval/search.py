@@ -38,6 +38,7 @@ class Index:
             self._on_gpu.add(self._stored.vectors)
 
     def nearest(self, queries: Embeddings, k: int, with_twins: bool = False) -> Hits:
+        """Find each query's `k` nearest lines, other than headings."""
         best, lines = no_hits(len(queries.fingerprints), k), len(self._stored.vectors)
         pending, depth = queries.usable, k + SPARE_HITS
         while len(pending) and lines:

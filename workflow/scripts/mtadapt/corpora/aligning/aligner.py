@@ -32,6 +32,7 @@ _FIRSTS, _SECONDS = np.array(SHAPES).T - 1
 
 
 def align(first: Side, second: Side) -> list[Link]:
+    """Link the sentences of two documents roughly, and then again with their tokens' matches."""
     size = (len(first), len(second))
     rough = best_links(_band(first.vectors, second.vectors), SHAPES, _Gains(first, second))
     linked = [link for link in rough if all(link)]

@@ -60,7 +60,7 @@ def passages(segments: Iterable[Segment]) -> Iterator[Passage]:
 
 
 def aligned(all_passages: Iterable[Passage], embed: Embed, scratch: Path) -> Iterator[list[Joined]]:
-    """Passages that do not translate each other are left out whole, as one `Joined`."""
+    """Link each passage's sentences. One that is no translation is left out, as one `Joined`."""
     batch, sentences = [], 0
     for passage in all_passages:
         batch.append(passage)

@@ -53,7 +53,7 @@ class _SetLine(NamedTuple):
 def copies_in(
     corpus: Corpus, sets: Sequence[Corpus], id_lists: Sequence[set[str]], processes: int
 ) -> list[Copy]:
-    """A line counts if any side of it is in the corpus, as cleaning would find it."""
+    """Find where the corpus holds any side of a set's line, as cleaning would, or a document."""
     indexes = {lang: LeakIndex(lang, _lines_of(sets, lang)) for lang in corpus.langs}
     holders = _holders_by_document(sets, id_lists)
 

@@ -96,6 +96,7 @@ class Cleaner:
         self.examples: list[Example] = []
 
     def clean(self, batches: Iterable[Batch], processes: int = 1) -> Iterator[Batch]:
+        """Yield the lines that pass every filter, and count the others in `removed`."""
         begun = ((batch, self._faults_in_context(batch)) for batch in batches)
         for (batch, _), faults in each_with_result(self._add_faults_of_text, begun, processes):
             self._count(batch, faults)

@@ -24,10 +24,10 @@ class Identifier(Protocol):
     langs: list[str]
 
     def likeliest(self, texts: list[str]) -> list[str]:
-        """One language for each text, or nothing. This is the quick call, made for every line."""
+        """Name each text's language, if any. This is the quick call, made for every line."""
 
     def probabilities(self, text: str) -> dict[str, float]:
-        """By language. Those under `LEAST_PROBABILITY` are left out."""
+        """Give the probability of each language that reaches `LEAST_PROBABILITY`."""
 
 
 class FastTextIdentifier:

@@ -26,7 +26,7 @@ class NothingUsableError(UserError):
 
 
 def import_segments(parts: Iterable[Source]) -> Iterator[Segment]:
-    """A part is one file, or one file for each language."""
+    """Stream the segments of a corpus, each part of which is one file, or one for each language."""
     filled: set[int] = set()
     for number, source in enumerate(parts):
         for segment in _read(source):

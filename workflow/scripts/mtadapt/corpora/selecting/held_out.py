@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from mtadapt.corpora.corpus import Segment
-from mtadapt.corpora.marks import mark_of, side_marks
 from mtadapt.corpora.seen import Seen
 from mtadapt.corpora.text import batched, exact_hash, fingerprint
 from mtadapt.store.splits import Draw, Mark
@@ -12,6 +11,16 @@ from mtadapt.store.splits import Draw, Mark
 # Repeated sentences make some candidates useless, so more are kept than are needed.
 _CANDIDATES_PER_LINE = 20
 _LINES_AT_ONCE = 10_000
+
+
+def mark_of(segment: Segment) -> Mark:
+    """What a held-out line is known by, also after one of its sides is edited."""
+    line = exact_hash([segment.named_document, *segment.texts])
+    return " ".join([f"{line:016x}", *side_marks(segment)])
+
+
+def side_marks(segment: Segment) -> list[str]:
+    return [f"{fingerprint(text):016x}" for text in segment.texts]
 
 
 def can_be_tested(segment: Segment) -> bool:

@@ -64,6 +64,7 @@ class Document(NamedTuple):
 
 
 def format_of(name: str, stated: str | None = None) -> DocumentFormat:
+    """Tell a file's format from its name, or refuse the file with the way to convert it."""
     if stated in get_args(DocumentFormat):
         return cast(DocumentFormat, stated)
     if stated:
