@@ -28,7 +28,7 @@ Search = Callable[[Sequence[Segment], int], Iterator[neighbours.Hits]]
 """The hits of each shard. Nothing here is scored, so a line's own pair is its best neighbour."""
 
 
-LEAST_FUZZY_MATCH = 0.6
+LEAST_MATCH_OF_A_MEMORY = 0.6
 """From a memory that comes with the text, unless the system has its own threshold for that."""
 
 
@@ -50,7 +50,7 @@ class Primer:
         self._pairs = [Segment(entry[:2], entry.line) for entry in entries] if is_primed else []
         self._search = self._pairs and _by_words([WordIndex.of([self._pairs])], "fuzzy")
         self._is_fuzzy = bool(priming and priming.word_method == "fuzzy")
-        self._least = (priming and self._is_fuzzy and priming.min_sim) or LEAST_FUZZY_MATCH
+        self._least = (priming and self._is_fuzzy and priming.min_sim) or LEAST_MATCH_OF_A_MEMORY
 
     def primed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Give each sentence its prime, which then serves for every try at translating it."""
