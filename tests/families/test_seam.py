@@ -13,9 +13,10 @@ from mtadapt.models.torch_files import read_tensors
 from projects import Project
 
 TRAINING = {"max_updates": 40, "validate_every": 20, "lr": 0.02, "select": "loss"}
+AVERAGING = {"average_last": 2, "average_every": 2}
 SYSTEMS = {
     "toy": {"like": "mine", "family": "language_model", "training": TRAINING},
-    "child": {"from": "toy", "training": {"max_updates": 4, "lr": 0.002, "average_last": 2}},
+    "child": {"from": "toy", "training": {"max_updates": 4, "lr": 0.002, **AVERAGING}},
     "wrecked": {"from": "toy", "training": {"max_updates": 2, "lr": 5}},
     "primed": {
         "from": "toy",
@@ -98,7 +99,7 @@ def test_its_export_translates_as_its_table_does(toys, tmp_path, system):
                 "checkpoint": "a",
                 "vocabulary": "b",
             },
-            "other.checkpoint: .*language_model",
+            "language_model takes no `checkpoint`",
         ),
     ],
 )
