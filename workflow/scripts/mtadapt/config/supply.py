@@ -1,7 +1,7 @@
 """Corpora that the user must obtain: which are missing, and going on without some."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -23,40 +23,34 @@ class Demand:
         self, layers: Layers, corpora: Mapping[str, CorpusRecipe], groups: Mapping[str, list[str]]
     ) -> None:
         self._needs: dict[_Node, set[_Node]] = defaultdict(set)
-        self._roots: set[_Node] = set()
         for name, corpus in corpora.items():
-            self._note(("corpus", name), [corpus])
+            self._needs["corpus", name] = _needed_by(corpus)
         for name, members in groups.items():
-            self._needs["corpus", name].update(("corpus", member) for member in members)
+            self._needs["corpus", name] = {("corpus", member) for member in members}
         for owner, layer in layers.by_owner():
             for name, system in layer.systems.items():
-                self._note(("system", name), [system])
+                self._needs["system", name] |= _needed_by(system)
             for name, vocabulary in layer.vocabularies.items():
-                self._note(("vocabulary", name), [vocabulary])
+                self._needs["vocabulary", name] |= _needed_by(vocabulary)
             if owner != DATA:
-                self._roots.update(("corpus", name) for name in layer.corpora)
+                self._needs["layer", owner] = {("corpus", name) for name in layer.corpora}
+        for name, study in layers.studies.items():
+            self._needs["layer", name] |= {("corpus", corpus) for corpus in study.protect}
         for name, table in layers.tables.items():
             points = table.sweep.points(f"tables.{name}.sweep") if table.sweep else []
-            self._note(("table", name), [table, *points])
-        for study in layers.studies.values():
-            self._roots.update(("corpus", name) for name in study.protect)
-        self._roots.update(node for node in self._needs if node[0] != "corpus")
+            self._needs["table", name] = _needed_by(table, *points)
 
     def corpora(self, table: str | None = None) -> set[str]:
         """Those behind one table, or else behind anything."""
-        reached = [("table", table)] if table else list(self._roots)
+        reached = [("table", table)] if table else [n for n in self._needs if n[0] != "corpus"]
         for node in reached:
             reached += self._needs[node].difference(reached)
         return {name for kind, name in reached if kind == "corpus"}
 
-    def _note(self, node: _Node, recipes: Iterable[BaseModel]) -> None:
-        self._needs[node].update(
-            (reference.kind, name)
-            for recipe in recipes
-            for reference in references(recipe)
-            if reference.needed != "never"
-            for name in reference.names
-        )
+
+def _needed_by(*recipes: BaseModel) -> set[_Node]:
+    found = (reference for recipe in recipes for reference in references(recipe))
+    return {(kind, name) for _, names, kind, needed in found if needed != "never" for name in names}
 
 
 def is_missing(name: str, corpus: CorpusRecipe) -> bool:

@@ -21,7 +21,6 @@ def write_statistics(folder: Path, metrics: Mapping[str, Scored]) -> None:
 
 
 def read_statistics(folder: Path, name: str, lang: str) -> Scored:
+    from_totals = formula(_METRIC_OF[name], lang) if name in _METRIC_OF else ratio
     with np.load(folder / FILE) as arrays:
-        return Scored(
-            arrays[name], formula(_METRIC_OF[name], lang) if name in _METRIC_OF else ratio
-        )
+        return Scored(arrays[name], from_totals)

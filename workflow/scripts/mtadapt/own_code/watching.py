@@ -118,9 +118,9 @@ def _use_of(event: str, arguments: tuple[Any, ...], caller: FrameType) -> tuple[
     module = _module_of(caller)
     # A glob's own event has told its pattern.
     is_for_a_glob = module == "glob" or (module == "pathlib" and event == "os.scandir")
-    return (
-        None if is_for_a_glob or module.startswith(_FINDERS) else ("search", _escaped(path) / "*")
-    )
+    if is_for_a_glob or module.startswith(_FINDERS):
+        return None
+    return "search", _escaped(path) / "*"
 
 
 def _use_by_flags(flags: int) -> Use:

@@ -26,8 +26,6 @@ from mtadapt.encoding.tags import MOST_CORPUS_TAGS, Origin, TagScheme
 from mtadapt.errors import UserError, unknown
 from mtadapt.store.files import Json
 
-_FOR_AUTO = " `decode.min_sim: auto` chooses the threshold on it."
-
 
 class Systems:
     """Resolves each system by its name, once, or says what is wrong with it."""
@@ -135,12 +133,10 @@ class Systems:
             if self.owners[name] != USER:
                 raise UserError(f"The study '{self.owners[name]}' needs a `direction`, as en-fr.")
             studied = [other for other, owner in self.owners.items() if owner != USER]
-            hint = (
-                f" If it overrides a study's: {unknown('system', name, studied)}" if studied else ""
-            )
-            raise UserError(
-                f"systems.{name}: `direction` is missing, as in `direction: en-fr`.{hint}"
-            )
+            message = f"systems.{name}: `direction` is missing, as in `direction: en-fr`."
+            if studied:
+                message += f" If it overrides a study's: {unknown('system', name, studied)}"
+            raise UserError(message)
         source, target = direction.split("-")
         return source, target
 
@@ -153,15 +149,16 @@ class Systems:
             for corpus in self._catalogue.expand(recipe.dev, f"{where}.dev")
             if self._catalogue[corpus].direction in (None, direction)
         ]
-        for key, names in (("train", train), ("dev", dev)):
-            is_needed = not (recipe.checkpoint or recipe.pretrained)
-            if not names and is_needed and not (key == "train" and recipe.adapt):
-                named = " or ".join(getattr(recipe, key))
-                raise UserError(
-                    f"{where}: `{key}` must name a corpus for {direction}."
-                    + (named and f" There is none in {named}.")
-                    + (_FOR_AUTO if key == "dev" and recipe.decode.min_sim == "auto" else "")
-                )
+        if recipe.checkpoint or recipe.pretrained:
+            return train, dev
+        if not dev or not (train or recipe.adapt):
+            key, named = ("dev", recipe.dev) if train or recipe.adapt else ("train", recipe.train)
+            message = f"{where}: `{key}` must name a corpus for {direction}."
+            if named:
+                message += f" There is none in {' or '.join(named)}."
+            if key == "dev" and recipe.decode.min_sim == "auto":
+                message += " `decode.min_sim: auto` chooses the threshold on it."
+            raise UserError(message)
         return train, dev
 
     def _weights(self, name: str, recipe: SystemRecipe, train: list[str]) -> dict[str, float]:
@@ -192,10 +189,8 @@ class Systems:
 
     def _architecture(self, name: str, where: str) -> Architecture:
         self._layers.require("architectures", "architecture", name, f"{where}.architecture")
-        complete = (
-            Architecture().model_dump() | self._layers.read(None, "architectures", name).plain()
-        )
-        return parse(Architecture, complete, f"architectures.{name}")
+        stated = self._layers.read(None, "architectures", name).plain()
+        return parse(Architecture, Architecture().model_dump() | stated, f"architectures.{name}")
 
 
 def _origin(recipe: SystemRecipe) -> TrainedHere | OutsideCheckpoint | PretrainedRecipe:

@@ -50,9 +50,7 @@ class Retrievers:
     decoding: PrimingRetriever | None = None
 
     def in_use(self) -> list[Retriever]:
-        return [
-            retriever for retriever in (self.priming, self.adapting, self.decoding) if retriever
-        ]
+        return list(filter(None, (self.priming, self.adapting, self.decoding)))
 
 
 def with_priming_defaults(recipe: SystemRecipe, where: str) -> SystemRecipe:

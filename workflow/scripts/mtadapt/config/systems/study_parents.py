@@ -16,9 +16,9 @@ def parent_name(direction: str) -> str:
 
 def parent_recipe(stated: Json, config: Config) -> Json | None:
     """None if the setting leaves a system with these keys as it is."""
-    has_own_start = ("from", "members", "outputs", "checkpoint", "pretrained", "from_scratch")
+    other_starts = ("from", "members", "outputs", "checkpoint", "pretrained", "from_scratch")
     direction = config.direction_of(stated.get("direction"))
-    if not direction or any(map(stated.get, has_own_start)):
+    if not direction or any(map(stated.get, other_starts)):
         return None
     if isinstance(config.pretrained, str):
         name = config.pretrained.replace("{direction}", direction)
@@ -31,12 +31,11 @@ def parent_recipe(stated: Json, config: Config) -> Json | None:
 def check_used(config: Config, offered: Collection[str], taken: Collection[str]) -> None:
     """`offered` are the parents that it has added, and `taken` those with a child not left out."""
     stated = config.pretrained
-    unused = (
-        [d for d in stated if parent_name(d) not in offered] if isinstance(stated, dict) else []
-    )
+    directions = stated if isinstance(stated, dict) else ()
+    unused = [f" for {d}" for d in directions if parent_name(d) not in offered]
     if unused or (stated and not taken):
         raise UserError(
-            f"pretrained: no study has a system{''.join(f' for {d}' for d in unused[:1])} that "
+            f"pretrained: no study has a system{unused[0] if unused else ''} that "
             "can take a parent. Check `studies` and `direction`. A system of your own is "
             "fine-tuned `from` one that has `pretrained:` itself."
         )
