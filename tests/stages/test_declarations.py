@@ -21,6 +21,7 @@ def test_a_stage_has_its_step_and_a_rule_that_says_what_it_reads_and_makes(name)
     assert get_type_hints(step)["spec"] is kind
     rules = (CHECKOUT / "rules" / f"{kind.__module__.rpartition('.')[2]}.smk").read_text()
     ((template, body),) = re.findall(rf"use rule (\w+) as {rule_name} with:((?:\n .*)+)", rules)
+    assert f"Step: steps/{module.replace('.', '/')}.py" in body
     roles = re.findall(r'"(\w+)"', re.search(r"reads\((.*?)\)", body, re.DOTALL)[1])
     assert roles == list(kind.fields("inputs"))
     assert f'"<results>/store/{name}/{{artefact}}/{kind.stage.manifest}"' in body

@@ -21,7 +21,6 @@ from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.resolved import ResolvedConfig
-from mtadapt.plan.results.baselines import BaselinePlanner
 from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
 from mtadapt.plan.results.layout import TableLayout
@@ -108,14 +107,14 @@ class Plan:
         metrics = MetricPlanner(*given, sources, pretrained, corpora, evaluations)
         self.winners = winners = WinnerPlanner(*given, corpora, evaluations, metrics)
         counts = CountPlanner(*given, sources, corpora, models)
-        baselines = BaselinePlanner(*given, winners)
-        tables = TablePlanner(*given, sources, evaluations, metrics, winners, counts, baselines)
+        tables = TablePlanner(*given, sources, evaluations, metrics, winners, counts)
         self.retrieval, self.models, self.evaluations = retrieval, models, evaluations
         self.priming = PrimingPlanner(*given, evaluations)
         self._plan_everything_named()
         self.layouts = {name: tables.lay_out(name, table) for name, table in config.tables.items()}
 
     def table(self, name: str) -> Artefact[TableSpec]:
+        """Plan a table, and every score in it."""
         layout = self.layouts[name]
         spec = TableSpec(
             scores=[
@@ -144,7 +143,7 @@ class Plan:
         return self.store.add("scores", ListScoresSpec(scores=scores))
 
     def systems_among(self, artefacts: Iterable[Artefact[Spec]]) -> list[System]:
-        """The systems whose models are among these artefacts, in the same order.
+        """List the systems whose models are among these artefacts, in the same order.
 
         One that only decodes another's model in its own way is left out.
         """
@@ -155,12 +154,12 @@ class Plan:
         return [system for artefact in artefacts for system in by_model.get(artefact, [])]
 
     def ensembles_among(self, artefacts: Iterable[Artefact[Spec]]) -> list[Ensemble]:
-        """Those that decode in one of these artefacts."""
+        """List the ensembles that decode in one of these artefacts."""
         used = [artefact.spec.inputs().get("model") for artefact in artefacts]
         return [e for e in self.ensembles.values() if self.models.members(e) in used]
 
     def trainer_of(self, name: str) -> str:
-        """The system itself, or the one that it is `like` and shares a model with."""
+        """Name the system itself, or the one that it is `like` and shares a model with."""
         system = self.systems.translating(name, "systems")
         if isinstance(system, Ensemble) or system.like not in self.trained:
             return name
@@ -172,7 +171,7 @@ class Plan:
         return self.corpora.as_first_used(name)
 
     def cleaning_counts(self) -> Artefact[ListCleaningSpec]:
-        """Covers the corpora that need no model, but not those of a study that is on request."""
+        """List the cleaning of the corpora that need no model, but for a study's on request."""
         on_request = self.layers.studies_on_request
         names = [
             name
@@ -212,8 +211,8 @@ class Plan:
     def _twins(self, layout: TableLayout) -> list[str]:
         names = defaultdict(set)
         for evaluation in layout.evaluations:
-            system = evaluation.system
-            if isinstance(system, System) and system.name in self.trained:
+            system = self.trained.get(evaluation.system.name)
+            if system:
                 names[self.models.model(system).key, system.decode].add(system.name)
         return [
             f"{' and '.join(sorted(twins))} have the same data and settings, so they are one model"

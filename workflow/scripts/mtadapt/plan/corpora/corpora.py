@@ -84,7 +84,7 @@ class CorpusPlanner(Planner):
 
     def training_text(
         self,
-        names: list[str],
+        names: Sequence[str],
         langs: Sequence[str],
         scope: Scope,
         where: str,

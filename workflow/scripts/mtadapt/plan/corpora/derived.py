@@ -29,6 +29,7 @@ class DerivedPlanner(Planner):
     models: ModelPlanner
 
     def corpus(self, name: str) -> CorpusInput:
+        """Plan a corpus that is selected, retrieved, translated or ranked."""
         corpus = self.catalogue[name]
         if corpus.select:
             return self.add(name, self._selected(name, corpus.select))

@@ -21,6 +21,7 @@ class SplitPlanner(Planner):
     corpora: CorpusPlanner
 
     def held_out(self, name: str, corpus: CorpusInput, langs: list[str]) -> HoldOutSpec:
+        """Plan a set by its record in `splits/`, or else by the text that it is drawn from."""
         recipe, rivals = self._select(name), self._rivals(name, langs)
         earlier = [other for other in rivals if self._turn(other) < self._turn(name)]
         apart_from = list(map(self.corpora.with_sections, earlier))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.systems import VocabularyRecipe
 from mtadapt.config.systems.system import System
 from mtadapt.encoding.symbols import FILES
@@ -55,8 +54,9 @@ class VocabularyPlanner(Planner):
             return self.pretrained.tokeniser(system, system.pretrained)
         if system.parent:
             inherited = self.of(system.parent)
-            is_extended = declaration_of(system.family).extends_vocabulary
-            return self._extend(inherited, system) if is_extended else inherited
+            if system.declaration.extends_vocabulary:
+                return self._extend(inherited, system)
+            return inherited
         if system.vocabulary:
             vocabulary = self.named(system.vocabulary, f"systems.{system.name}.vocabulary")
         else:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import USUAL_K
 from mtadapt.config.systems.system import OutsideCheckpoint, System, TrainedHere, Translating
@@ -177,7 +176,7 @@ class ModelPlanner(Planner):
             priming=self.retrieval.priming(system, retriever, min_sim) if retriever else None,
             primed_share=share,
             epoch_parts=self.mixtures.epoch_parts(system),
-            must_beat_parent=is_tuned and declaration_of(system.family).must_beat_parent,
+            must_beat_parent=is_tuned and system.declaration.must_beat_parent,
             data=self.layers.user.data,
             budget=self.layers.user.budget,
             has_unasked_budget=self.config.has_unasked_budget,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
-from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.retrieval import PrimeSettings
 from mtadapt.config.systems.retrievers import PrimingRetriever, Retriever
 from mtadapt.config.systems.system import System
@@ -113,7 +112,7 @@ class RetrievalPlanner(Planner):
             return partial(EmbedSentencesSpec, files=files)
         where = f"systems.{system.name}, under `encoder`"
         encoder = self.systems.trained(retriever.encoder, where)
-        if not declaration_of(encoder.family).has_encoder:
+        if not encoder.declaration.has_encoder:
             raise UserError(
                 f"{where}: '{encoder.name}' has no encoder to compare sentences with. "
                 "Name another system, or give `retriever: fuzzy`."

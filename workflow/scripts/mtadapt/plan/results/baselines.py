@@ -1,21 +1,18 @@
 """Setting a table's rows against their baselines."""
 
-from dataclasses import dataclass
 from typing import get_args
 
 from mtadapt.config.schema.tables import Row, Table
+from mtadapt.config.systems.system import OutsideSystem
 from mtadapt.errors import UserError, unknown
 from mtadapt.metrics import BY_SACREBLEU
 from mtadapt.plan.planner import Planner
+from mtadapt.plan.results.evaluation import Evaluation
 from mtadapt.plan.results.layout import Cells, TableLayout
-from mtadapt.plan.results.winners import WinnerPlanner
 from mtadapt.stages.results import Alike, Control, ScoreCell, Tested
 
 
-@dataclass
 class BaselinePlanner(Planner):
-    winners: WinnerPlanner
-
     def compare(self, layout: TableLayout, table: Table, where: str) -> None:
         """Give each row the cells that set its scores against its baseline's."""
         self._check_controls(table, f"{where}.controls")
@@ -46,7 +43,7 @@ class BaselinePlanner(Planner):
             if not is_metric or _measured(layout, ours) != _measured(layout, theirs):
                 continue
             is_biased = any(
-                self.winners.was_chosen_on(layout.evaluation_of(cell)) for cell in (ours, theirs)
+                self._was_chosen_on(layout.evaluation_of(cell)) for cell in (ours, theirs)
             )
             if is_biased:
                 layout.chose_winner.add(title)
@@ -56,6 +53,21 @@ class BaselinePlanner(Planner):
                 is_withheld = is_biased and statistic != "gain"
                 comparisons[f"{title}_{statistic}"] = "" if is_withheld else cell
         return comparisons and {**comparisons, "baseline": baseline}
+
+    def _was_chosen_on(self, evaluation: Evaluation) -> bool:
+        """Tell whether the system comes from a sweep whose winner was chosen on this set.
+
+        The swept system itself is left out: it stood there before the sweep.
+        """
+        if isinstance(evaluation.system, OutsideSystem):
+            return False
+        lineage = evaluation.system.lineage()
+        origins = {name for ancestor in lineage for name in (ancestor.name, ancestor.like)}
+        return any(
+            evaluation.corpus in self.config.candidates(winner)[0].dev
+            for winner, contest in self.config.variants.contests.items()
+            if origins & {winner, *contest.candidates[1:]}
+        )
 
 
 def _baselines(layout: TableLayout, table: Table, row: Row) -> list[str]:

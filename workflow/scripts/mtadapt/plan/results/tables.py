@@ -57,7 +57,6 @@ class TablePlanner(Planner):
     metrics: MetricPlanner
     winners: WinnerPlanner
     counts: CountPlanner
-    baselines: BaselinePlanner
 
     def lay_out(self, name: str, table: Table) -> TableLayout:
         """Check a table, and say which score or count fills each of its cells."""
@@ -85,7 +84,7 @@ class TablePlanner(Planner):
             for cells in (laid for laid in layout.rows if laid["id"] in candidates):
                 candidate = candidates.index(str(cells["id"]))
                 cells[WINNER] = WinnerCell(choice=choice, candidate=candidate)
-        self.baselines.compare(layout, table, where)
+        BaselinePlanner(self.config, self.store).compare(layout, table, where)
         layout.score_columns = self._score_columns(layout, table, columns)
         layout.header = _header(table.rows, layout.rows, columns, list(last), where)
         return layout

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from mtadapt.config.systems.system import OutsideSystem
 from mtadapt.errors import UserError, unknown
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.planner import Planner
@@ -19,21 +18,6 @@ class WinnerPlanner(Planner):
     corpora: CorpusPlanner
     evaluations: EvaluationPlanner
     metrics: MetricPlanner
-
-    def was_chosen_on(self, evaluation: Evaluation) -> bool:
-        """Tell whether the system comes from a sweep whose winner was chosen on this set.
-
-        The swept system itself is left out: it stood there before the sweep.
-        """
-        if isinstance(evaluation.system, OutsideSystem):
-            return False
-        lineage = evaluation.system.lineage()
-        origins = {name for ancestor in lineage for name in (ancestor.name, ancestor.like)}
-        return any(
-            evaluation.corpus in self.config.candidates(winner)[0].dev
-            for winner, contest in self.config.variants.contests.items()
-            if origins & {winner, *contest.candidates[1:]}
-        )
 
     def choice(self, winner: str) -> Artefact[ChooseWinnerSpec]:
         """Plan the choice. No score is in its key, so a corrected score trains no child again."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from mtadapt.config.families import declaration_of
 from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.systems import SubwordRecipe, VocabularyRecipe
@@ -53,7 +52,7 @@ def _in_effect(plan: Plan, system: System) -> Json:
         found["decode.min_sim"] = None
     if system.training.relative_lr:
         found["training.lr"] = None
-    for key in {"lora", "relative_lr"}.difference(declaration_of(system.family).training_keys):
+    for key in {"lora", "relative_lr"}.difference(system.declaration.training_keys):
         found[f"training.{key}"] = None
     if not system.training.average_last:
         found["training.average_every"] = None
