@@ -10,7 +10,7 @@ from mtadapt.errors import UserError
 
 PRIMED_SHARE = 0.8
 # A poorer match is noise, which costs text that seldom repeats all that fine-tuning gains.
-LEAST_FUZZY_MATCH = 0.4
+LEAST_MATCH_TO_TRAIN_WITH = 0.4
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def with_priming_defaults(recipe: SystemRecipe, where: str) -> SystemRecipe:
     if not is_the_papers and decode.min_sim is None:
         decode = decode.model_copy(update={"min_sim": "auto"})
     if priming.retriever == "fuzzy" and priming.train_min_sim is None:
-        priming = priming.model_copy(update={"train_min_sim": LEAST_FUZZY_MATCH})
+        priming = priming.model_copy(update={"train_min_sim": LEAST_MATCH_TO_TRAIN_WITH})
     priming = priming.model_copy(update={"share": share, "batch_by": batch_by})
     return recipe.model_copy(update={"priming": priming, "decode": decode})
 
