@@ -39,7 +39,8 @@ def test_a_users_own_profile_gets_the_sites_options_and_loses_no_job(
     site = {"gpu_option": "gres", "gpu_type": "a100-80gb", "memory_option": "none"}
     project.tiny(site=site | {"gpu_sbatch": "--time=9"})
     project.build("models/mine/model.pt", last_step=False)
-    project.write("mine/config.yaml", "executor: slurm\njobs: 1\nslurm-reservation: course\n")
+    profile = "executor: slurm\njobs: 1\nslurm-reservation: course\nslurm-status-command: squeue\n"
+    project.write("mine/config.yaml", profile)
     monkeypatch.setenv("SQUEUE_PARTITION", "other")
     hurry = ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
     target = "results/models/mine/bundle.json"
