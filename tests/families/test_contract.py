@@ -82,6 +82,7 @@ class Case:
         self.sources = [pair.source for pair in self.pairs]
         self.kind = kind
         self.model, self.symbols = bundle.load(), bundle.vocabulary.symbols(bundle.langs)
+        self.has_forced_start = kind != "fairseq" and len(self.model.controls.before_target) > 1
         self.engines = {
             "torch": TorchEngine([bundle.family.decoder(self.model, CPU)]),
             "ctranslate2": CTranslate2Engine(bundle.converted, self.symbols),
@@ -91,7 +92,7 @@ class Case:
         return [best.ids for (best,) in self.engines[engine].search(requests, Decoding(beam=1))]
 
     @torch.no_grad()
-    def piece_scores(self, source, target):
+    def piece_scores(self, source, target, may_be_empty=True):
         """For the target and an end mark, from one pass of the toolkit's own network."""
         network = self.model.network
         if self.kind == "fairseq":
@@ -101,6 +102,8 @@ class Case:
             inputs = self.model.encoder_input([source])
             logits = network(**inputs, decoder_input_ids=torch.tensor([[*start, *target]])).logits
             logits = logits[0, len(start) - 1 :].masked_fill(self.model.unwritten, -1e9)
+        if not may_be_empty:
+            logits[0, EOS] = -1e9
         return logits.log_softmax(-1)[range(len(logits)), [*target, EOS]]
 
 
@@ -134,7 +137,9 @@ def test_each_hypothesis_has_the_toolkits_score_and_keeps_its_limit(case, engine
         assert len({tuple(hypothesis.ids) for hypothesis in hypotheses}) == decoding.beam
         for ids, log_probability, is_finished in hypotheses:
             assert len(ids) < limit if is_finished else len(ids) == limit
-            scores = case.piece_scores(source, [*prefix, *ids])[len(prefix) :]
+            # At its first step, CTranslate2 gives the end mark's share to the other pieces.
+            may_be_empty = engine == "torch" or case.has_forced_start
+            scores = case.piece_scores(source, [*prefix, *ids], may_be_empty)[len(prefix) :]
             assert log_probability == pytest.approx(scores[:limit].sum().item(), abs=2e-3)
 
 

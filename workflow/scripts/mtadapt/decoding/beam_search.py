@@ -6,12 +6,14 @@ nor the length. A step treats all sentences at once, and reads no value back fro
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
 
 from mtadapt.config.schema.decoding import Decoding, Sampling
 from mtadapt.encoding.symbols import EOS
+from mtadapt.models.batching import padded
 from mtadapt.models.search import Decoder, Hypothesis, Request
 
 # Finding the sentences that are done makes the host wait, so a GPU takes a few idle steps instead.
@@ -35,14 +37,14 @@ class BeamSearch:
         self._requests, self._decoding, self._random = requests, decoding, random
         self._stepper = decoder.start([request.source for request in requests], decoding.beam)
         beam, device = decoding.beam, decoder.device
-        as_ids = torch.zeros(0, dtype=torch.long, device=device).new_tensor
+        as_ids = partial(torch.as_tensor, dtype=torch.long, device=device)
         self._unwritten = as_ids(list(decoder.unwritten))
         self._barred = as_ids(list(set(requests[0].barred).difference(decoder.unwritten)))
         last_steps = [len(request.prefix) + request.limit for request in requests]
         self._steps_with_a_limit = set(last_steps)
         # These have a row for each request.
         self._last_steps = as_ids(last_steps)
-        self._prefixes = padded([request.prefix for request in requests], device)
+        self._prefixes = as_ids(padded([request.prefix for request in requests]))
         self._prefix_lengths = as_ids([len(request.prefix) for request in requests])
         self._ended = _Ended(len(requests), beam, max(last_steps) + 1, device)
         # These have a row for each sentence that is still searched.
@@ -82,19 +84,19 @@ class BeamSearch:
             unchanged = torch.nn.functional.pad(self._totals, (0, beam), value=-math.inf)
             totals = unchanged[:, : totals.shape[1]].where(is_forced, totals)
             pieces = self._prefixes[self._sentences, step, None].where(is_forced, pieces)
-        each = torch.arange(sentences, device=totals.device)[:, None]
+        sentence = torch.arange(sentences, device=totals.device)[:, None]
         is_end = (pieces == EOS) | is_at_limit
         self._ended.add(
             self._sentences,
             (is_end & (totals != -math.inf))[:, :beam],
-            self._written[each, origins[:, :beam]],
+            self._written[sentence, origins[:, :beam]],
             totals[:, :beam],
             self._totals.gather(1, origins[:, :beam]),
         )
         self._totals, ranks = totals.masked_fill(is_end, -math.inf).topk(beam)
         pieces, origins = pieces.gather(1, ranks), origins.gather(1, ranks)
-        self._written = torch.cat([self._written[each, origins], pieces[..., None]], 2)
-        return beam * each + origins
+        self._written = torch.cat([self._written[sentence, origins], pieces[..., None]], 2)
+        return beam * sentence + origins
 
     def _next_scores(self, step: int, is_at_limit: Tensor) -> Tensor:
         """Return the log probabilities (sentences, beam, symbols) of the pieces that may follow."""
@@ -162,13 +164,6 @@ class _Ended:
             scored.sort(key=lambda entry: entry[0], reverse=True)
             found.append([hypothesis for _, hypothesis in scored])
         return found
-
-
-def padded(sentences: Sequence[Sequence[int]], device: torch.device) -> Tensor:
-    """Return a table (sentences, longest) in which end marks follow the shorter ones."""
-    longest = max(map(len, sentences))
-    rows = [[*ids, *[EOS] * (longest - len(ids))] for ids in sentences]
-    return torch.tensor(rows, dtype=torch.long, device=device)
 
 
 def highest(table: Tensor, count: int) -> tuple[Tensor, Tensor]:

@@ -111,7 +111,7 @@ class CTranslate2Engine:
         }
         if again:
             found |= self._within_limits(again, decoding)
-        return {row: [one for one in beam if is_clean(one.ids)] for row, beam in found.items()}
+        return {row: [h for h in beam if is_clean(h.ids)] for row, beam in found.items()}
 
     def _within_limits(
         self, requests: dict[int, Request], decoding: Decoding
@@ -173,7 +173,7 @@ class CTranslate2Engine:
             total = score * len(symbols) ** penalty
             found.append(Hypothesis(ids[start : -1 if is_finished else None], total, is_finished))
         if request.prefix:
-            found.sort(key=lambda one: -one.log_probability / (len(one.ids) + 1) ** penalty)
+            found.sort(key=lambda h: -h.log_probability / (len(h.ids) + 1) ** penalty)
         return found
 
     def _framed(self, sources: Sentences) -> list[list[str]]:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import torch
 
 from mtadapt.config.schema.decoding import Decoding
-from mtadapt.decoding.beam_search import BeamSearch, padded
+from mtadapt.decoding.beam_search import BeamSearch
 from mtadapt.decoding.ensemble import Ensemble
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import EOS
-from mtadapt.models.batching import by_length, grouped
+from mtadapt.models.batching import by_length, grouped, padded
 from mtadapt.models.protocols import Floats
 from mtadapt.models.search import Decoder, Hypothesis, Request
 
@@ -49,7 +49,8 @@ class TorchEngine:
         return [found[row] for row in range(len(pairs))]
 
     def _forced_scores(self, pairs: Sequence[Pair]) -> torch.Tensor:
-        targets = padded([[*pair.target, EOS] for pair in pairs], self.decoder.device)
+        table = padded([[*pair.target, EOS] for pair in pairs])
+        targets = torch.as_tensor(table, device=self.decoder.device)  # (pairs, length)
         stepper = self.decoder.start([pair.source for pair in pairs], beam=1)
         rows, columns = torch.arange(len(pairs), device=targets.device), []
         for step in range(targets.shape[1]):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 import numpy as np
 
 from mtadapt.encoding.pairs import Ids
+from mtadapt.encoding.symbols import PAD
 
 
 def grouped(rows: Iterable[int], key: Callable[[int], Hashable]) -> list[list[int]]:
@@ -31,3 +32,11 @@ def filled(rows: Ids, rising_sizes: Ids, batch_tokens: int) -> list[Ids]:
         batches.append(rows[start : start + count])
         start += count
     return batches
+
+
+def padded(sentences: Sequence[Sequence[int]], filler: int = PAD) -> Ids:
+    """Return a table (sentences, longest), in which `filler` follows the shorter ones."""
+    table = np.full((len(sentences), max(map(len, sentences))), filler, np.int64)
+    for row, sentence in zip(table, sentences, strict=True):
+        row[: len(sentence)] = sentence
+    return table

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import groupby, repeat
+from itertools import islice, repeat
 from typing import NamedTuple
 
 from mtadapt.config.schema.decoding import Decoding
@@ -25,6 +25,7 @@ NO_PRIME = Pair([], [])
 _BREAKS_OFF_AT = range(110, 129)
 CUT_ABOVE_IF_IT_BREAKS_OFF = 64
 _MOST_RETRIES, _CLEARLY_MORE = 2, 1.1
+_Ids = tuple[int, ...]
 
 
 class Answer(NamedTuple):
@@ -48,21 +49,19 @@ class Answer(NamedTuple):
 
 class _Line(NamedTuple):
     text: str
-    tagging: Tagging
-    section: str
+    tags: list[int]
     prime: Pair
 
 
 class _Part(NamedTuple):
     """What is searched for at once: a whole line, or a fragment of it."""
 
-    line: int
     tags: list[int]
     ids: list[int]
     prime: Pair
     is_fragment: bool
 
-    def request(self, barred: tuple[int, ...]) -> Request:
+    def request(self, barred: _Ids) -> Request:
         source = self.tags + self.ids
         # A line's limit depends on no other line. It rises in steps, so that many lines share one.
         limit = 2 * (len(source) // LENGTH_STEP + 1) * LENGTH_STEP + 10
@@ -90,9 +89,7 @@ class Translator:
         self._spelling = Spelling(self._subwords, framing.langs)
         self._breaks_off = breaks_off
         self._retries = _MOST_RETRIES if tries_again or breaks_off else 0
-        self._cut_above = decoding.cut_above
-        if breaks_off and not decoding.cut_above:
-            self._cut_above = CUT_ABOVE_IF_IT_BREAKS_OFF
+        self._cut_above = decoding.cut_above or (CUT_ABOVE_IF_IT_BREAKS_OFF if breaks_off else None)
         self.lines_cut = 0
         """How many lines were too long, and were translated in parts."""
         self.primes_too_long = 0
@@ -115,10 +112,10 @@ class Translator:
         """Stream each segment with its translation. `section` overrides the segments' own."""
         remaining = iter(primes) if primes and self.framing.can_prime else repeat(NO_PRIME)
         for batch in batched(segments, LINES_AT_ONCE):
-            lines = [
-                _Line(one_line(segment.texts[0]), tagging, section or segment.section, prime)
-                for segment, prime in zip(batch, remaining, strict=False)
-            ]
+            lines = []
+            for segment in batch:
+                tags = self.framing.source([], tagging, section or segment.section)
+                lines.append(_Line(one_line(segment.texts[0]), tags, next(remaining)))
             yield from zip(batch, self._well_spelt(lines), strict=True)
 
     def _well_spelt(self, lines: list[_Line]) -> list[Answer]:
@@ -140,41 +137,35 @@ class Translator:
         return answers
 
     def _answers(
-        self, lines: list[_Line], barred: tuple[int, ...], doubted: Collection[str] = ()
+        self, lines: list[_Line], barred: _Ids, doubted: Collection[str] = ()
     ) -> list[Answer]:
         respelt = [self._spelling.respell(line.text, doubted) for line in lines]
-        parts = list(self._parts(lines, [source.text for source in respelt]))
+        sources = self.framing.encode([source.text for source in respelt])
+        joined = self._joined(list(map(self._parts, lines, sources)), barred, self._retries)
         answers = []
-        joined = self._joined(parts, len(lines), barred, self._retries)
         for line, source, answer in zip(lines, respelt, joined, strict=True):
             text = source.restore(answer.text)
             lost = self._spelling.lost(line.text, text) + answer.lost
             answers.append(answer._replace(text=text, lost=lost))
         return answers
 
-    def _parts(self, lines: list[_Line], texts: list[str]) -> Iterator[_Part]:
-        for number, ids in enumerate(self.framing.encode(texts)):
-            if len(ids) > MOST_SOURCE_PIECES:
-                self.lines_cut += 1
-            _, tagging, section, prime = lines[number]
-            if prime.source and not _fits(prime, ids):
-                self.primes_too_long += 1
-                prime = NO_PRIME
-            tags = self.framing.source([], tagging, section)
-            fragments = self._cut(ids, prime)
-            for fragment in fragments:
-                yield _Part(number, tags, fragment, prime, len(fragments) > 1)
+    def _parts(self, line: _Line, ids: list[int]) -> list[_Part]:
+        if len(ids) > MOST_SOURCE_PIECES:
+            self.lines_cut += 1
+        if line.prime.source:
+            # A neighbour is like the whole of a sentence, which so stays whole.
+            if _fits(line.prime, ids):
+                return [_Part(line.tags, ids, line.prime, is_fragment=False)] if ids else []
+            self.primes_too_long += 1
+        return _unprimed(line.tags, self._cut(ids))
 
-    def _cut(self, ids: list[int], prime: Pair) -> list[list[int]]:
-        """A neighbour is like the whole of a primed sentence, which so stays whole."""
-        subwords, longest = self._subwords, self._cut_above
-        clauses = at_pauses(ids, longest, subwords) if longest and not prime.source else [ids]
-        return [part for clause in clauses for part in between_words(clause, subwords)]
+    def _cut(self, ids: list[int]) -> list[list[int]]:
+        clauses = at_pauses(ids, self._cut_above, self._subwords) if self._cut_above else [ids]
+        return [part for clause in clauses for part in between_words(clause, self._subwords)]
 
-    def _joined(
-        self, parts: list[_Part], lines: int, barred: tuple[int, ...], retries: int
-    ) -> list[Answer]:
+    def _joined(self, lines: list[list[_Part]], barred: _Ids, retries: int) -> list[Answer]:
         """Each line's answer, made of those to its parts."""
+        parts = [part for line in lines for part in line]
         found = self._search(parts, barred)
         empty = [n for n, part in enumerate(parts) if part.prime.source and not found[n].text]
         self.empty_continuations += len(empty)
@@ -183,18 +174,26 @@ class Translator:
         for n, answer in zip(empty, self._search([parts[n] for n in empty], barred), strict=True):
             found[n] = answer
         if retries and any(answer.is_cut_short for answer in found):
-            found = self._tried_again(parts, found, barred, retries)
-        answers = [Answer("", primed=False)] * lines
-        for line, group in groupby(range(len(parts)), lambda n: parts[n].line):
-            numbers = list(group)
-            answers[line] = self._whole([parts[n] for n in numbers], [found[n] for n in numbers])
-        return answers
+            second_tries = self._joined(
+                list(map(self._to_retry, parts, found)), barred, retries - 1
+            )
+            found = list(map(_fuller, found, second_tries))
+        remaining = iter(found)
+        return [self._whole(line, list(islice(remaining, len(line)))) for line in lines]
+
+    def _to_retry(self, part: _Part, answer: Answer) -> list[_Part]:
+        """A source whose answer was cut short is tried without its prime, or else in two halves."""
+        if not answer.is_cut_short:
+            return []
+        if part.prime.source:
+            return _unprimed(part.tags, self._cut(part.ids))
+        return _unprimed(part.tags, in_halves(part.ids, self._subwords))
 
     def _whole(self, parts: list[_Part], answers: list[Answer]) -> Answer:
         if len(answers) == 1:
             return answers[0]
         texts = [answer.text for answer in answers]
-        if self._retries:
+        if self._retries and parts:
             sources = [self.framing.decode(part.ids, 0) for part in parts]
             text = joined_at_seams(sources, texts, self.framing.langs[1])
         else:
@@ -208,45 +207,27 @@ class Translator:
             pieces=sum(answer.pieces for answer in answers),
         )
 
-    def _tried_again(
-        self, parts: list[_Part], answers: list[Answer], barred: tuple[int, ...], retries: int
-    ) -> list[Answer]:
-        """A source whose answer was cut short is tried without its prime, or else in two halves."""
-        smaller: list[_Part] = []
-        for number, (part, answer) in enumerate(zip(parts, answers, strict=True)):
-            if not answer.is_cut_short:
-                continue
-            if part.prime.source:
-                fragments = self._cut(part.ids, NO_PRIME)
-            else:
-                fragments = in_halves(part.ids, self._subwords)
-            smaller += [
-                _Part(number, part.tags, ids, NO_PRIME, len(fragments) > 1) for ids in fragments
-            ]
-        second_tries = self._joined(smaller, len(parts), barred, retries - 1)
-        return list(map(_fuller, answers, second_tries))
-
-    def _search(self, parts: list[_Part], barred: tuple[int, ...]) -> list[Answer]:
+    def _search(self, parts: list[_Part], barred: _Ids) -> list[Answer]:
         found = self.engine.search([part.request(barred) for part in parts], self._decoding)
         return [self._answer(part, best) for part, (best, *_) in zip(parts, found, strict=True)]
 
     def _answer(self, part: _Part, best: Hypothesis) -> Answer:
         # Byte pieces can spell a line break.
         text = one_line(self.framing.decode(best.ids).replace("\0", ""))
-        lost = UNWRITABLE if UNK in best.ids else ""
-        is_short = not best.is_finished or (
-            self._retries > 0 and self._looks_short(part, best, text)
-        )
-        primed = bool(part.prime.source)
+        is_short = not best.is_finished
+        if self._retries and not is_short:
+            source = self.framing.decode(part.ids, 0)
+            is_short = (
+                (self._breaks_off and len(best.ids) in _BREAKS_OFF_AT)
+                or (part.is_fragment and is_copied(source, text))
+                or is_cut_short(source, text, self.framing.langs[1])
+            )
+        primed, lost = bool(part.prime.source), UNWRITABLE if UNK in best.ids else ""
         return Answer(text, primed, lost, is_short, best.log_probability, best.pieces)
 
-    def _looks_short(self, part: _Part, best: Hypothesis, text: str) -> bool:
-        """Whether a translation that the model ended by itself seems to lack some of its source."""
-        if self._breaks_off and len(best.ids) in _BREAKS_OFF_AT:
-            return True
-        source = self.framing.decode(part.ids, 0)
-        is_left_alone = part.is_fragment and is_copied(source, text)
-        return is_left_alone or is_cut_short(source, text, self.framing.langs[1])
+
+def _unprimed(tags: list[int], fragments: list[list[int]]) -> list[_Part]:
+    return [_Part(tags, ids, NO_PRIME, is_fragment=len(fragments) > 1) for ids in fragments]
 
 
 def _fuller(first: Answer, second: Answer) -> Answer:

@@ -7,17 +7,18 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from mtadapt.encoding.symbols import EOS
 from mtadapt.families.fairseq.fast import layers as fused
 from mtadapt.families.fairseq.fast.beam_cache import Ancestry
+from mtadapt.models.limits import POSITIONS
 
 
 class FusedStepper:
     def __init__(self, network: Any, source: Tensor, beam: int) -> None:
         self._decoder, self._ancestry = network.decoder, Ancestry(len(source), beam, source.device)
         memory, self._is_real = fused.encode(network.encoder, source)
+        self._positions = self._decoder.embed_positions(source.new_full((1, POSITIONS), EOS))[0]
         # Both caches are (sentences, layers, keys and values, heads, entries, head width).
         self._memory = torch.stack(
             [
@@ -33,14 +34,17 @@ class FusedStepper:
 
     def step(self, written: Tensor) -> Tensor:
         decoder, ancestry = self._decoder, self._ancestry
-        tokens = functional.pad(written, (1, 0), value=EOS)  # (rows, length)
+        rows, length = written.shape
+        pieces = written[:, -1] if length else written.new_full((rows,), EOS)
         is_ancestor = ancestry.mask()  # (sentences, 1, beam, entries)
         self._is_real, self._memory = map(ancestry.without_finished, (self._is_real, self._memory))
         self._past = ancestry.with_room(self._past)
         pasts = self._past[..., : is_ancestor.shape[-1], :].movedim(0, 2)
-        position = decoder.embed_positions(tokens[:1], incremental_state={})
-        last = decoder.embed_tokens(ancestry.by_place(tokens[:, -1]))  # (sentences, beam, width)
-        states, newest = position.add(last, alpha=decoder.embed_scale), -ancestry.beam
+        last = decoder.embed_tokens(ancestry.by_place(pieces))  # (sentences, beam, width)
+        states, newest = (
+            self._positions[length].add(last, alpha=decoder.embed_scale),
+            -ancestry.beam,
+        )
         for layer, (keys, values), memory in zip(
             decoder.layers, pasts, self._memory.movedim(0, 2), strict=True
         ):
