@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
-from mtadapt.corpora.marks import mark_of, side_marks
 from mtadapt.corpora.selecting import held_out
-from mtadapt.corpora.selecting.held_out import Sentences
+from mtadapt.corpora.selecting.held_out import Sentences, mark_of, side_marks
 from mtadapt.errors import UserError
 from mtadapt.stages.corpora import HoldOutSpec
 from mtadapt.store.files import Json
