@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 
 from mtadapt.encoding.framing import Pair
-from mtadapt.encoding.symbols import EOS, PAD
+from mtadapt.encoding.symbols import EOS
+from mtadapt.models import batching
 from mtadapt.models.protocols import Sentences
 
 Sample = dict[str, Any]
@@ -34,7 +34,4 @@ def encoder_input(sources: Sentences, device: torch.device | None = None) -> Sam
 
 
 def padded(sentences: Sentences) -> torch.Tensor:
-    table = np.full((len(sentences), max(map(len, sentences))), PAD, np.int64)
-    for row, sentence in zip(table, sentences, strict=True):
-        row[: len(sentence)] = sentence
-    return torch.from_numpy(table)
+    return torch.from_numpy(batching.padded(sentences))

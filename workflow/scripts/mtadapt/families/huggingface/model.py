@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn.functional import nll_loss, normalize
-from torch.nn.utils.rnn import pad_sequence
 
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.pairs import Ids
@@ -14,7 +13,7 @@ from mtadapt.encoding.symbols import EOS, PAD
 from mtadapt.families.huggingface.checkpoints import Checkpoint
 from mtadapt.families.huggingface.conversion import converted_spec
 from mtadapt.families.huggingface.fast.path import FastPath
-from mtadapt.models.batching import by_length
+from mtadapt.models.batching import by_length, padded
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Floats, Sentences
 
@@ -96,5 +95,4 @@ class HuggingFaceModel:
         return {"input_ids": ids, "attention_mask": (ids != PAD).long()}
 
     def padded(self, sentences: Sentences, filler: int = PAD) -> torch.Tensor:
-        rows = [torch.tensor(ids, dtype=torch.long) for ids in sentences]
-        return pad_sequence(rows, batch_first=True, padding_value=filler).to(self.device)
+        return torch.as_tensor(padded(sentences, filler), device=self.device)

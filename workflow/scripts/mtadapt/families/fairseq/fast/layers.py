@@ -112,4 +112,4 @@ def _normalise(norm: Any, states: Tensor) -> Tensor:
 
 
 def _drop(module: Any, states: Tensor) -> Tensor:
-    return functional.dropout(states, module.p, module.training)
+    return functional.dropout(states, module.p) if module.training else states
