@@ -93,9 +93,9 @@ def _joined_and_dropped(plan: Plan, size: int, folder: Path) -> tuple[Json, set[
         sides = [[pair[n] for pair in taken] for n in (0, 1)]
         sides[side] = [] if chance > 0.96 else [" ".join(sides[side])]
         both = list(zip(documents, sides, strict=True))
-        gold.add(tuple(tuple(range(len(side), len(side) + len(new))) for side, new in both))
-        for side, new in both:
-            side.extend(new)
+        gold.add(tuple(tuple(range(len(lines), len(lines) + len(new))) for lines, new in both))
+        for lines, new in both:
+            lines.extend(new)
     for lang, lines in zip(LANGS, documents, strict=True):
         write_lines(folder / f"{size}.{lang}", lines)
     return {"path": f"{folder}/{size}.{{lang}}", "langs": LANGS, "align": True}, gold

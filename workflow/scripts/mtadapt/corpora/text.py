@@ -9,7 +9,6 @@ from typing import TypeVar
 import xxhash
 
 from mtadapt.words import folded
-from mtadapt.words import written_length as written_length  # noqa: PLC0414
 
 # Other tools take these for the end of a line or of a field.
 _SEPARATORS = re.compile(r"[\0\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")

@@ -195,12 +195,10 @@ class _Codes:
             opens = isinstance(piece, Code) and piece.role is Role.OPENS and piece
             if opens and self._elements[opens].get("translate") == "no":
                 run: Pieces = [opens]
+                end = (Role.CLOSES, opens.name)
                 for inner in walked:
                     run.append(inner)
-                    if isinstance(inner, Code) and (inner.role, inner.name) == (
-                        Role.CLOSES,
-                        opens.name,
-                    ):
+                    if isinstance(inner, Code) and (inner.role, inner.name) == end:
                         break
                 word = Code(Role.WORD, text=read_aloud(run))
                 self._runs[word] = run
