@@ -4,6 +4,7 @@ import ctypes
 import json
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,12 @@ def control_tokens_of(folder: Path) -> ControlTokens:
     return ControlTokens(**stated) if stated else ControlTokens(after_source=())
 
 
+def open_model(kind: Any, folder: Path, **options: Any) -> Any:
+    """Construct it in another thread, as that sets the caller's OpenMP threads, and so torch's."""
+    with ThreadPoolExecutor(1) as apart:
+        return apart.submit(kind, str(folder), **options).result()
+
+
 class CTranslate2Engine:
     """An `Engine` over a converted model. `int8_copy` is run in its place, if given."""
 
@@ -64,8 +71,9 @@ class CTranslate2Engine:
         # A large model reads all its weights at each step, however few lines share that step.
         self._fills_batches = not is_small
         try:
-            self._translator = ctranslate2.Translator(
-                str(int8_copy or folder),
+            self._translator = open_model(
+                ctranslate2.Translator,
+                int8_copy or folder,
                 device=device.kind,
                 device_index=list(range(max(device.gpus, 1))),
                 inter_threads=1 if device.on_gpu else device.threads,

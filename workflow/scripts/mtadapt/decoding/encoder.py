@@ -7,7 +7,7 @@ import ctranslate2
 import numpy as np
 
 from mtadapt.corpora.text import batched
-from mtadapt.decoding.ctranslate2_engine import control_tokens_of
+from mtadapt.decoding.ctranslate2_engine import control_tokens_of, open_model
 from mtadapt.encoding.symbols import EOS
 from mtadapt.models.protocols import Floats, Sentences
 
@@ -17,7 +17,7 @@ LINES_AT_ONCE = 32
 class CTranslate2Encoder:
     def __init__(self, folder: Path, symbols: Sequence[str], threads: int) -> None:
         self._controls = control_tokens_of(folder).as_ids({s: n for n, s in enumerate(symbols)})
-        self._encoder = ctranslate2.Encoder(str(folder), intra_threads=threads)
+        self._encoder = open_model(ctranslate2.Encoder, folder, intra_threads=threads)
 
     def embed(self, sources: Sentences, tags: int) -> Floats:
         sums, before = [], self._controls.before_source
