@@ -27,7 +27,7 @@ else:
 
         configfile: checked("config.yaml")
 
-    wiring = PlannedWiring(config, ROOT, Path(workflow.pathvars.apply("<results>")), workflow)
+    wiring = PlannedWiring(config, Path(workflow.pathvars.apply("<results>")), workflow)
 
     onerror:
         wiring.list_errors()

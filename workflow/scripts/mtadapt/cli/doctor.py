@@ -9,7 +9,6 @@ from mtadapt.doctor.machine import check_machine
 from mtadapt.doctor.project import check_project
 from mtadapt.doctor.site import Kind, check_site, try_jobs, why_slurm_is_silent
 from mtadapt.errors import UserError
-from mtadapt.installation import ROOT
 from mtadapt.plan.plan import Plan
 from mtadapt.wiring.requests import load_site
 from mtadapt.wiring.run import Run
@@ -24,7 +23,7 @@ def node(arguments: Namespace) -> None:
 
 
 def _findings(plan: Plan, submit: bool) -> Iterator[Finding]:
-    site = load_site(ROOT, plan.layers.user.site)
+    site = load_site(plan.layers.user.site)
     run = Run.of(plan, site, in_conda=False)
     yield from check_machine(0, bool(run.gpus))
     yield from check_project(plan)

@@ -3,9 +3,10 @@
 import logging
 import os
 import re
-import subprocess
 import time
 from pathlib import Path
+from subprocess import PIPE, CalledProcessError, TimeoutExpired, check_output
+from typing import NamedTuple
 
 from mtadapt.errors import UserError
 
@@ -20,19 +21,33 @@ def squeue_defaults() -> list[str]:
     return [name for name in os.environ if name.startswith("SQUEUE_")]
 
 
+class Answer(NamedTuple):
+    succeeded: bool
+    text: str
+
+
+def ask(*command: str, script: str = "", timeout: int | None = None) -> Answer:
+    """Run one of SLURM's commands, and return what it lists, or else why it failed."""
+    env = {name: os.environ[name] for name in os.environ.keys() - squeue_defaults()}
+    try:
+        text = check_output(command, input=script, env=env, stderr=PIPE, text=True, timeout=timeout)
+    except CalledProcessError as error:
+        return Answer(False, " ".join(error.stderr.split()))
+    except (OSError, TimeoutExpired) as error:
+        return Answer(False, str(error))
+    return Answer(True, text)
+
+
 def _squeue(*options: str) -> str | None:
     """Without `--all`, even one's own jobs in a hidden partition are left out."""
-    return _ask("squeue", "--all", "--noheader", *options)
+    return _ask_or_warn("squeue", "--all", "--noheader", *options)
 
 
-def _ask(*command: str) -> str | None:
-    """None if SLURM refuses or does not answer."""
-    environment = {name: os.environ[name] for name in os.environ.keys() - squeue_defaults()}
-    result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    if result.returncode:
-        log.warning(f"{command[0]}: {result.stderr.strip()}")
-        return None
-    return result.stdout
+def _ask_or_warn(*command: str) -> str | None:
+    answer = ask(*command)
+    if not answer.succeeded:
+        log.warning(f"{command[0]}: {answer.text}")
+    return answer.text if answer.succeeded else None
 
 
 def _jobs_by_key(workdir: Path) -> dict[str, str] | None:
@@ -82,7 +97,7 @@ class TimeLimit:
         """SLURM then sends SIGTERM and starts the job again, which costs Snakemake no retry."""
         self._near_at = None
         log.info("the time limit is near, so this job goes back into the queue")
-        _ask("scontrol", "requeue", self._job_id)
+        _ask_or_warn("scontrol", "requeue", self._job_id)
 
 
 def seconds_of(duration: str) -> int | None:

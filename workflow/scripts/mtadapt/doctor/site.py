@@ -2,14 +2,14 @@
 
 import re
 import shutil
-import subprocess
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
 
-from mtadapt.cluster.slurm import live_ids, seconds_of
+from mtadapt.cluster.slurm import ask, live_ids, seconds_of
 from mtadapt.config.schema.site import Site
 from mtadapt.doctor.findings import Finding
 from mtadapt.wiring.requests import Requests
@@ -19,6 +19,7 @@ SECONDS_FOR_A_JOB = 15 * 60
 TRIAL_MEGABYTES = 3000
 _NAME, _DONE = "mtadapt-doctor", "finished"
 _FLAGS = {"slurm_partition": "partition", "slurm_account": "account", "gpu": "", "gpu_model": ""}
+_ask = partial(ask, timeout=SECONDS_FOR_AN_ANSWER)
 
 
 class Kind(NamedTuple):
@@ -27,11 +28,6 @@ class Kind(NamedTuple):
     name: str
     gpus: int
     threads: int
-
-
-class Answer(NamedTuple):
-    succeeded: bool
-    text: str
 
 
 def why_slurm_is_silent() -> str | None:
@@ -157,20 +153,3 @@ def _outcome(kind: Kind, job: str, log: Path, is_cancelled: bool) -> Finding:
     if _DONE in lines:
         return Finding("ok", subject, f"Job {job} ran.{said}")
     return Finding("FAIL", subject, f"Job {job} failed. Its output is in {log}.{said}")
-
-
-def _ask(*command: str, script: str = "") -> Answer:
-    try:
-        done = subprocess.run(
-            command,
-            input=script,
-            capture_output=True,
-            text=True,
-            timeout=SECONDS_FOR_AN_ANSWER,
-            check=False,
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return Answer(False, str(error))
-    return Answer(
-        not done.returncode, " ".join(done.stderr.split()) if done.returncode else done.stdout
-    )

@@ -15,7 +15,7 @@ from typing import IO, Any
 from mtadapt.cluster import estimates, sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
-from mtadapt.installation import QUIET_VARIABLE
+from mtadapt.installation import QUIET_VARIABLE, ROOT
 from mtadapt.plan import targets
 from mtadapt.plan.models.coverage import unseen_text_notices
 from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
@@ -37,14 +37,14 @@ class PlannedWiring:
 
     step_options = ""
 
-    def __init__(self, config: Mapping[str, Any], root: Path, results: Path, workflow: Any) -> None:
+    def __init__(self, config: Mapping[str, Any], results: Path, workflow: Any) -> None:
         with _exit_plainly():
             for path in workflow.overwrite_configfiles or ():
                 read_yaml(Path(path))
             in_module = enclosing.in_module(workflow)
-            self._make_plan = partial(Plan.load, config, root / "studies", results, in_module)
+            self._make_plan = partial(Plan.load, config, ROOT / "studies", results, in_module)
             self._plan = self._make_plan()
-            site = load_site(root, self._plan.layers.user.site)
+            site = load_site(self._plan.layers.user.site)
             preflight.check_training(self._plan)
         if not config and self._plan.store.on_disk():
             print(f"warning: {NO_CONFIG.format(Path.cwd())}", file=sys.stderr)
@@ -155,7 +155,7 @@ class PlannedWiring:
                 preflight.require_packages(due.spec)
 
     def _print_estimate(self) -> None:
-        """At the end of a dry run. A cluster is taken to have GPUs."""
+        """End a dry run with what its jobs would cost. A cluster is taken to have GPUs."""
         workflow = self._workflow
         if workflow.execution_settings is None or not workflow.dryrun or workflow.dag is None:
             return

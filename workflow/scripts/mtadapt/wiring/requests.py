@@ -8,14 +8,15 @@ from mtadapt.cluster import sizing
 from mtadapt.config.layers import read_model
 from mtadapt.config.schema.base import overlay
 from mtadapt.config.schema.site import Site
+from mtadapt.installation import ROOT
 from mtadapt.store.specs import Spec
 
 
-def load_site(root: Path, overrides: Site) -> Site:
-    """The working directory's own profile comes before the workflow's."""
+def load_site(overrides: Site) -> Site:
+    """Lay the config's `site` over the working directory's site.yaml, or else the workflow's."""
     path = Path("slurm", "site.yaml")
     if not path.exists():
-        path = root / "profiles" / path
+        path = ROOT / "profiles" / path
     return Site(**overlay(read_model(Site, path).stated(), overrides.stated()))
 
 
