@@ -20,8 +20,9 @@ BATCH_SIZES = {"cpu": 8, "cuda": 128}
 
 class SentenceEmbedder:
     def __init__(self, folder: Path, device: Device = CPU, precision: object = "float32") -> None:
-        # The library would draw a bar into a job's log as it loads the weights.
-        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+        if device.owns_process:
+            # The library would draw a bar into a job's log as it loads the weights.
+            os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         try:
             from sentence_transformers import SentenceTransformer  # noqa: PLC0415
         except ModuleNotFoundError as error:

@@ -122,7 +122,7 @@ def _embedder(
     priming: PrimingDescription, base: Path, device: Device
 ) -> Embedder | SentenceEmbedder:
     if priming.sentence_model:
-        return SentenceEmbedder(base / priming.sentence_model / FILES)
+        return SentenceEmbedder(base / priming.sentence_model / FILES, device.without_gpus())
     assert priming.encoder
     bundle = Bundle.open(base / priming.encoder, device.threads)
     converted, symbols = bundle.converted_encoder, bundle.vocabulary.symbols(bundle.langs).source
