@@ -15,6 +15,7 @@ from benchmarks.measuring import Row, Setup
 from benchmarks.real_models import inputs
 from benchmarks.translation_turns import Side, Translate, compared, take_turns
 from mtadapt.cli.describing import describe
+from mtadapt.device import CPU, tune_process
 from mtadapt.exporting.runnable import write_export
 
 CLIENTS = 16
@@ -63,6 +64,8 @@ def _asking(address: str) -> Translate:
 
 
 def _as_a_file(export: Path, on_gpu: bool) -> Translate:
+    # As the commands do, and `mtadapt.load` does not.
+    tune_process(CPU)
     translator = mtadapt.load(export, gpus=int(on_gpu))
 
     def translate(lines: Sequence[str], _: int) -> list[str]:

@@ -39,7 +39,8 @@ def runs(arguments: Namespace) -> None:
 
 def verify(arguments: Namespace) -> None:
     root = results_of(load_config(arguments)) / "store"
-    if not (stored := Store(root).on_disk()):
+    stored = Store(root).on_disk()
+    if not stored:
         raise UserError(
             f"Nothing is stored in {root.resolve()}. Give the project's folder with -d."
         )
