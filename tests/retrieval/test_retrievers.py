@@ -59,6 +59,8 @@ def test_all_write_the_same_files_and_export_what_the_workflow_does(shared, tmp_
 
 @pytest.mark.parametrize("system", RETRIEVERS)
 def test_a_reference_never_reaches_retrieval(copied, system):
+    # Cleaning reads the references, to keep them out of training.
+    copied.build(f"models/{system}/bundle.json")
     exam = Corpus(copied.build("corpora/exam/lines.tsv").parent)
     (exam.folder / "text.fr").unlink()
     for folder in copied.folder.glob("results/store/*/*exam*"):
