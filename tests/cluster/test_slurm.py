@@ -39,10 +39,11 @@ def test_a_chain_gets_its_partitions_and_gpus_whatever_is_edited_meanwhile(clust
 def test_a_job_leaves_the_finished_jobs_of_its_own_rule_alone(cluster, project):
     found = {"retrieve": {"from": ["notes"], "queries": ["notes"], "lang": "en"}}
     project.tiny(corpora={"found": found}).snakemake("results/corpora/found/imported.en")
-    target = "results/corpora/found/cleaned.en"
+    (finished,) = project.folder.glob("results/store/clean/*/corpus.json")
+    written, target = finished.stat().st_mtime_ns, "results/corpora/found/cleaned.en"
     cluster.finish(project, cluster.start(project, target, "--retries=0", "--latency-wait=5"))
     assert [job["rule"] for job in cluster.jobs(project)] == ["clean"]
-    assert project.lines(target)
+    assert project.lines(target) and finished.stat().st_mtime_ns == written
 
 
 def test_training_outlives_snakemake_its_time_limit_and_scancel(cluster, project):

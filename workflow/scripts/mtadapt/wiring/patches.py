@@ -78,7 +78,7 @@ def _trust_keys(persistence: Any) -> None:
 
     A manifest is written last and at once, and its key covers all that made it. Snakemake's
     options for this would also exempt an enclosing workflow's rules. A job on a node needs it
-    too, or it would first redo the finished jobs behind it, and then end without its own.
+    too, or it would first redo the finished jobs behind it, under those who read them.
     """
     stock_incomplete = persistence.incomplete
 
