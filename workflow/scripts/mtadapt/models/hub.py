@@ -1,7 +1,7 @@
 """Finding a model's files by its name: in the mirror, in Hugging Face's cache, or on its Hub."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -39,13 +39,8 @@ Check = Callable[[Path, str], None]
 class Snapshot(NamedTuple):
     folder: Path
     commit: str | None
-    files: list[Path]
+    files: Sequence[Path] = ()
     """Those that are read."""
-
-
-class _Copy(NamedTuple):
-    folder: Path
-    commit: str | None
 
 
 class Card(NamedTuple):
@@ -57,7 +52,7 @@ def find(name: str, revision: str | None, mirror: Path | None, check: Check) -> 
     """`check` may refuse the model before its weights are downloaded."""
     if copy := _in_mirror(mirror, name, revision, CONFIG):
         log.info(f"copying {copy.folder}")
-        return Snapshot(*copy, model_files(copy.folder, name))
+        return copy._replace(files=model_files(copy.folder, name))
     log.info(f"downloading {name}")
     folder = _download(name, revision, (CONFIG, MODULES))
     check(folder, name)
@@ -131,7 +126,7 @@ def _find_files(
     """The first pattern is a file that every copy has."""
     if copy := _in_mirror(mirror, name, revision, patterns[0]):
         log.info(f"copying {copy.folder}")
-        return Snapshot(*copy, matching(copy.folder, patterns))
+        return copy._replace(files=matching(copy.folder, patterns))
     log.info(f"downloading {name}")
     folder = _download(name, revision, patterns)
     return Snapshot(folder, folder.name, matching(folder, patterns))
@@ -145,13 +140,13 @@ def _require_of_comet(folder: Path, file: str, name: str) -> None:
         )
 
 
-def _in_mirror(mirror: Path | None, name: str, revision: str | None, file: str) -> _Copy | None:
+def _in_mirror(mirror: Path | None, name: str, revision: str | None, file: str) -> Snapshot | None:
     """At any depth, as `hf download` leaves it with `--local-dir NAME` or with `--cache-dir`."""
     for found in search_mirror(mirror, f"{name}/{file}"):
         record = found.parent / ".cache" / "huggingface" / "download" / f"{file}.metadata"
         commit = record.read_text().partition("\n")[0] if record.exists() else None
         if not revision or is_commit(revision, commit):
-            return _Copy(found.parent, commit)
+            return Snapshot(found.parent, commit)
     for cache in search_mirror(mirror, f"models--{name.replace('/', '--')}"):
         # The library takes a commit only in full.
         commits = (snapshot.name for snapshot in cache.glob("snapshots/*"))
@@ -160,7 +155,7 @@ def _in_mirror(mirror: Path | None, name: str, revision: str | None, file: str) 
         )
         cached = huggingface_hub.try_to_load_from_cache(name, file, cache.parent, in_full)
         if isinstance(cached, str):
-            return _Copy(Path(cached).parent, Path(cached).parent.name)
+            return Snapshot(Path(cached).parent, Path(cached).parent.name)
     return None
 
 

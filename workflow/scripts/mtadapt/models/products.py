@@ -11,11 +11,6 @@ import torch
 FAST_PART = "NumPy's matrix products"
 
 
-def suit_numpy(on_gpu: bool, precision: object, threads: int) -> bool:
-    """With more threads, the two libraries' thread pools would fight."""
-    return not on_gpu and precision in (torch.float32, "float32") and threads == 1
-
-
 def use_numpy_products(network: torch.nn.Module) -> None:
     for layer in network.modules():
         if type(layer) is torch.nn.Linear:

@@ -5,7 +5,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
+from mtadapt.config.families import declaration_of
 from mtadapt.models.protocols import DamagedCheckpointError, Learner
+from mtadapt.store.jobs import Job
 from mtadapt.store.structure import is_whole_checkpoint
 from mtadapt.training.state import State
 
@@ -15,13 +17,13 @@ log = logging.getLogger(__name__)
 class CheckpointFolder:
     """Holds the last checkpoint, the one before it, and the others that either refers to."""
 
-    def __init__(self, folder: Path, keeps_best: bool, best_has_optimizer: bool) -> None:
-        """A training that is averaged keeps snapshots in place of its best."""
-        folder.mkdir(exist_ok=True)
-        self.folder, self._keeps_best = folder, keeps_best
-        self._best_has_optimizer = best_has_optimizer
-        self.last = folder / "last.pt"
-        self.previous = folder / "previous.pt"
+    def __init__(self, job: Job) -> None:
+        self.folder = job.folder / "checkpoints"
+        self.folder.mkdir(exist_ok=True)
+        self.last, self.previous = self.folder / "last.pt", self.folder / "previous.pt"
+        # A training that is averaged keeps snapshots in place of its best.
+        self._keeps_best = not job.spec.training.average_last
+        self._best_has_optimizer = declaration_of(job.spec.family).passes_on_optimizer
         self._needed_by_last: set[Path] = set()
 
     def best(self, step: int) -> Path:

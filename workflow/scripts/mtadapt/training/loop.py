@@ -5,9 +5,6 @@ import math
 import signal
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 
 import torch.distributed
 
@@ -17,6 +14,7 @@ from mtadapt.errors import UserError
 from mtadapt.models.protocols import Learner, Worker
 from mtadapt.progress import Progress
 from mtadapt.store.files import write_manifest
+from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.training.batches import Batches
 from mtadapt.training.checkpoints import CheckpointFolder
 from mtadapt.training.curves import Curves
@@ -28,36 +26,17 @@ log = logging.getLogger(__name__)
 SECONDS_BETWEEN_PROGRESS_FILES = 2
 UPDATES_BETWEEN_POINTS = 10
 
-
-@dataclass(frozen=True)
-class Supervision:
-    """How a run is looked after. None of this changes its result."""
-
-    save_every_seconds: float
-    progress_file: Path
-    curves: Path
-    time_limit: TimeLimit | None = None
+Score = Callable[[], float]
 
 
 class TrainingLoop:
     """Runs on every worker. Only the first validates and writes."""
 
-    def __init__(
-        self,
-        learner: Learner,
-        worker: Worker,
-        batches: Batches,
-        training: Training,
-        folder: CheckpointFolder,
-        dev_score: Callable[[Learner], float],
-        supervision: Supervision,
-    ) -> None:
-        self._learner = learner
-        self._batches = batches
-        self._training = training
-        self._folder = folder
-        self._dev_score = dev_score
-        self._supervision = supervision
+    def __init__(self, job: Job, learner: Learner, worker: Worker, batches: Batches) -> None:
+        self._job, self._learner, self._batches = job, learner, batches
+        self._training: Training = job.spec.training
+        self._folder = CheckpointFolder(job)
+        self._time_limit = TimeLimit() if job.in_slurm else None
         self._rank, self._workers = worker.rank, worker.count
         self._saved_at = self._published_at = time.monotonic()
         self._told_to_stop = False
@@ -65,7 +44,7 @@ class TrainingLoop:
         self._curves: Curves | None = None
         self._last_step = batches.updates
 
-    def run(self, parent_score: Callable[[], float] | None = None) -> State:
+    def run(self, dev_score: Score, parent_score: Score | None = None) -> State:
         """Train to the end, from the last checkpoint if there is one.
 
         With a `parent_score`, the parent counts as update 0.
@@ -75,7 +54,7 @@ class TrainingLoop:
             log.info(f"resuming at update {resumed.step:,}")
         if self._rank == 0:
             signal.signal(signal.SIGTERM, self._note_signal)
-            self._curves = Curves(self._supervision.curves, self._state.step)
+            self._curves = Curves(self._job.folder / "tensorboard", self._state.step)
         state = self._state
         if parent_score and not state.validations:
             self._validate(parent_score)
@@ -83,7 +62,7 @@ class TrainingLoop:
         while True:
             self._save_if_due()
             if self._validation_is_due():
-                self._validate(partial(self._dev_score, self._learner))
+                self._validate(dev_score)
             if self._snapshot_is_due():
                 self._take_snapshot()
             if self._is_finished():
@@ -122,7 +101,7 @@ class TrainingLoop:
         stalled = patience is not None and self._state.stalled_for() >= patience
         return stalled or self._state.step >= self._last_step
 
-    def _validate(self, dev_score: Callable[[], float]) -> None:
+    def _validate(self, dev_score: Score) -> None:
         state = self._state
         metric = self._training.select
         score = [dev_score() if self._rank == 0 else 0.0]
@@ -167,14 +146,13 @@ class TrainingLoop:
                 "best_loss": self._state.best_loss,
                 "seconds_left": progress.seconds_left(),
             }
-            write_manifest(self._supervision.progress_file, content)
+            write_manifest(self._job.folder / PROGRESS, content)
 
     def _requeue_if_out_of_time(self) -> None:
         """Called only after an update, so a job that gets nowhere is never requeued."""
-        time_limit = self._supervision.time_limit
-        if time_limit and time_limit.is_near():
+        if self._time_limit and self._time_limit.is_near():
             self._save()
-            time_limit.requeue()
+            self._time_limit.requeue()
 
     def _note_signal(self, *_: object) -> None:
         self._told_to_stop = True
@@ -184,7 +162,7 @@ class TrainingLoop:
             self._save()
             log.info(f"stopped and saved at update {self._state.step:,}")
             raise SystemExit(128 + signal.SIGTERM)
-        if time.monotonic() - self._saved_at >= self._supervision.save_every_seconds:
+        if time.monotonic() - self._saved_at >= 60 * self._job.spec.save_every_minutes:
             self._save()
 
     def _save(self) -> None:

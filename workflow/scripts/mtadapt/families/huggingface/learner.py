@@ -15,7 +15,6 @@ from mtadapt.families.huggingface.fast.path import FastPath
 from mtadapt.families.huggingface.model import HuggingFaceModel
 from mtadapt.families.huggingface.new_rows import with_new_rows
 from mtadapt.families.huggingface.trained_weights import TrainedWeights
-from mtadapt.models.products import suit_numpy
 from mtadapt.models.protocols import Start, Worker
 from mtadapt.models.torch_device import computing_in, precision_of
 from mtadapt.models.torch_files import read_tensors, write_tensors
@@ -42,14 +41,9 @@ class HuggingFaceLearner:
         self.model = HuggingFaceModel(network, parent, weights.merged)
         self.fast_parts = []
         if device.is_fast:
-            with_numpy = suit_numpy(device.on_gpu, self._precision, device.threads)
-            self.model.fast_path = FastPath(
-                network,
-                weights.linear_layers,
-                parent.untrainable(),
-                weights.first_trained_row,
-                with_numpy,
-            )
+            # With more threads, NumPy's and torch's thread pools would fight.
+            with_numpy = not device.on_gpu and not has_bf16 and device.threads == 1
+            self.model.fast_path = FastPath(weights, parent.untrainable(), with_numpy)
             self.fast_parts = self.model.fast_path.parts
         groups = [{"params": [weight]} for weight in weights.parameters.values()]
         self._optimizer = torch.optim.AdamW(

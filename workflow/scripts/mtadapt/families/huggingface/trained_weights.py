@@ -19,7 +19,7 @@ _ADAPTER = "default"
 
 class TrainedWeights:
     def __init__(self, network: Any, start: Checkpoint, training: Training) -> None:
-        self._start, self._training = start, training
+        self.network, self._start, self._training = network, start, training
         self._whole = {n: weight for n, weight in network.named_parameters() if n in start.weights}
         self.linear_layers = [
             name

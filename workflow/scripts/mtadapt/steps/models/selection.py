@@ -5,11 +5,11 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from mtadapt.device import Device
 from mtadapt.encoding.mixture import parts_of
 from mtadapt.encoding.tags import SECTIONS, SEPARATOR_NAMES
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.models.bundle import Bundle
-from mtadapt.models.protocols import Worker
 from mtadapt.stages.models import TrainSpec
 from mtadapt.steps.models.validation import Validation
 from mtadapt.store.files import Json, atomic_path
@@ -43,14 +43,14 @@ def average(bundle: Bundle, folder: CheckpointFolder, state: State, name: str, w
     return {"averaged_updates": state.snapshots, "dev_bleu": None}
 
 
-def parent_wins(spec: TrainSpec, state: State, bundle: Bundle, worker: Worker) -> bool:
+def parent_wins(spec: TrainSpec, state: State, bundle: Bundle, device: Device) -> bool:
     """An average was never validated, and so is now."""
     if not spec.must_beat_parent:
         return False
     if state.snapshots:
-        bundle = Bundle(bundle.folder, spec.langs, spec.family, worker.device.threads)
+        bundle = Bundle(bundle.folder, spec.langs, spec.family, device.threads)
         bundle.vocabulary = Vocabulary(spec.vocabulary.folder)
-        score = Validation(spec, bundle.framing(), worker.device).of_bundle(bundle)
+        score = Validation(spec, bundle.framing(), device).of_bundle(bundle)
         log.info(f"the average: dev {spec.training.select.replace('bleu', 'BLEU')} {score:.2f}")
         state = replace(state, best_step=0, validations=state.validations[:1])
         state.record(spec.training.select, score)

@@ -4,8 +4,6 @@ import logging
 from functools import partial
 from typing import cast
 
-from mtadapt.cluster.slurm import TimeLimit
-from mtadapt.config.families import declaration_of
 from mtadapt.device import release_freed_memory
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.mixture import Mixture
@@ -27,7 +25,7 @@ from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.store.structure import is_whole_checkpoint
 from mtadapt.training.batches import Batches
 from mtadapt.training.checkpoints import CheckpointFolder
-from mtadapt.training.loop import Supervision, TrainingLoop
+from mtadapt.training.loop import TrainingLoop
 from mtadapt.training.state import State
 from mtadapt.training.workers import run_workers
 
@@ -39,7 +37,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
         raise UserError(f"'{job.name}' is due for training. {STATE_A_BUDGET}")
     device = take_torch_device(job, fast_path=spec.fast_path, mixed_precision=spec.mixed_precision)
     first = Worker(device, count=device.gpus or spec.cpu_workers)
-    bundle, folder = Bundle(job.folder, spec.langs, spec.family), _checkpoints(job)
+    bundle, folder = Bundle(job.folder, spec.langs, spec.family), CheckpointFolder(job)
     if folder.can_resume():
         reader = _learner(spec, _batches(spec), Worker())
         is_selected = is_whole_checkpoint(bundle.checkpoint) and not folder.previous.exists()
@@ -52,7 +50,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
     else:
         chosen = selection.keep_best(bundle, folder, state)
     vocabulary = spec.vocabulary.folder
-    if selection.parent_wins(spec, state, bundle, first):
+    if selection.parent_wins(spec, state, bundle, device):
         chosen = selection.keep_parent(spec, state, bundle, job.name)
         vocabulary = selection.parent_of(spec).folder
     folder.keep_only_last()
@@ -97,7 +95,7 @@ def measure(spec: MeasureSpec, job: Job) -> Json:
 
 def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     spec: TrainSpec = job.spec
-    folder, batches = _checkpoints(job), _batches(spec)
+    batches = _batches(spec)
     framing = Framing(Vocabulary(spec.vocabulary.folder), spec.langs)
     log.info(
         f"{batches.examples:,} pairs, {batches.updates_per_epoch:,} updates an epoch, "
@@ -108,28 +106,13 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     learner = _learner(spec, batches, worker)
     log.info(f"fast path: {', '.join(learner.fast_parts) or 'off'}")
     validation = Validation(spec, framing, worker.device)
-    supervision = Supervision(
-        save_every_seconds=60 * spec.save_every_minutes,
-        progress_file=job.folder / PROGRESS,
-        curves=job.folder / "tensorboard",
-        time_limit=TimeLimit() if job.in_slurm else None,
-    )
-    loop = TrainingLoop(
-        learner, worker, batches, spec.training, folder, validation.of_learner, supervision
-    )
 
     def parent_score() -> float:
         return validation.of_bundle(selection.parent_of(spec, worker.device.threads))
 
-    return loop.run(parent_score if spec.must_beat_parent else None), learner.fast_parts
-
-
-def _checkpoints(job: Job) -> CheckpointFolder:
-    return CheckpointFolder(
-        job.folder / "checkpoints",
-        keeps_best=not job.spec.training.average_last,
-        best_has_optimizer=declaration_of(job.spec.family).passes_on_optimizer,
-    )
+    loop = TrainingLoop(job, learner, worker, batches)
+    dev_score = partial(validation.of_learner, learner)
+    return loop.run(dev_score, parent_score if spec.must_beat_parent else None), learner.fast_parts
 
 
 def _batches(spec: TrainSpec) -> Batches:

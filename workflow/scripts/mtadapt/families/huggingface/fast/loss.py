@@ -9,35 +9,22 @@ from typing import Any, NamedTuple
 
 import torch
 
-Product = Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
-
 
 class OutputLayer(NamedTuple):
     bias: torch.Tensor | None
     untrainable: torch.Tensor
     """The ids that are outside the softmax."""
     first_trained_row: int
-    product: Product
+    product: Callable[[torch.Tensor, torch.Tensor], torch.Tensor]
 
 
-def piece_losses(
-    states: torch.Tensor,  # (pieces, width)
-    weight: torch.Tensor,  # (symbols, width)
-    labels: torch.Tensor,  # (pieces)
-    smoothing: float,
-    layer: OutputLayer,
-) -> torch.Tensor:
-    losses: torch.Tensor = _Losses.apply(states, weight, labels[:, None], smoothing, layer)  # type: ignore[no-untyped-call]
-    return losses
-
-
-class _Losses(torch.autograd.Function):
+class PieceLosses(torch.autograd.Function):
     @staticmethod
     def forward(
         context: Any,
-        states: torch.Tensor,
-        weight: torch.Tensor,
-        labels: torch.Tensor,
+        states: torch.Tensor,  # (pieces, width)
+        weight: torch.Tensor,  # (symbols, width)
+        labels: torch.Tensor,  # (pieces, 1)
         smoothing: float,
         layer: OutputLayer,
     ) -> torch.Tensor:

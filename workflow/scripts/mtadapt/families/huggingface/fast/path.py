@@ -1,27 +1,22 @@
 """A network's losses by the fast path."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from mtadapt.encoding.symbols import PAD
 from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS
-from mtadapt.families.huggingface.fast.loss import OutputLayer, piece_losses
+from mtadapt.families.huggingface.fast.loss import OutputLayer, PieceLosses
 from mtadapt.families.huggingface.fast.unpadded import Unpadded
+from mtadapt.families.huggingface.trained_weights import TrainedWeights
 from mtadapt.models import products
 
 
 class FastPath:
-    def __init__(
-        self,
-        network: Any,
-        linear_layers: Sequence[str],
-        untrainable: torch.Tensor,
-        first_trained_row: int,
-        with_numpy: bool,
-    ) -> None:
-        self._network, self._unpadded = network, Unpadded(network, linear_layers)
+    def __init__(self, weights: TrainedWeights, untrainable: Tensor, with_numpy: bool) -> None:
+        self._network = network = weights.network
+        self._unpadded = Unpadded(network, weights.linear_layers)
         self.parts = ["no padding", "fused loss"]
         if with_numpy:
             self.parts.append(products.FAST_PART)
@@ -29,7 +24,7 @@ class FastPath:
         self._layer = OutputLayer(
             getattr(network, OUTPUT_BIAS, None),
             untrainable.nonzero()[:, 0].to(network.device),
-            first_trained_row,
+            weights.first_trained_row,
             products.numpy_product if with_numpy else torch.matmul,
         )
         # Or each lookup's gradient would be a whole table, nearly all of it zeros.
@@ -38,16 +33,12 @@ class FastPath:
                 layer.sparse = True
 
     def piece_losses(
-        self,
-        sources: dict[str, torch.Tensor],
-        inputs: torch.Tensor,
-        labels: torch.Tensor,
-        smoothing: float,
-    ) -> torch.Tensor:
+        self, sources: dict[str, Tensor], inputs: Tensor, labels: Tensor, smoothing: float
+    ) -> Tensor:
         """Give the loss of each of `labels` (batch, time). One under zero does not count."""
         head, seen, counted = self._network.get_output_embeddings(), [], labels >= 0
 
-        def intercept(_: Any, states: tuple[torch.Tensor]) -> torch.Tensor:
+        def intercept(_: Any, states: tuple[Tensor]) -> Tensor:
             seen.append(states[0][counted])
             return states[0][:, :0].detach()
 
@@ -57,5 +48,6 @@ class FastPath:
         batch = self._unpadded.batch(sources["attention_mask"].bool(), is_real)
         with head.register_forward_pre_hook(intercept), batch:
             self._network(**sources, decoder_input_ids=inputs, use_cache=False)
-        losses = piece_losses(seen[0], head.weight, labels[counted], smoothing, self._layer)
+        wanted = labels[counted][:, None]
+        losses: Tensor = PieceLosses.apply(seen[0], head.weight, wanted, smoothing, self._layer)  # type: ignore[no-untyped-call]
         return losses.new_zeros(labels.shape).masked_scatter(counted, losses)
