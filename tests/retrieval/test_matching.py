@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.selecting import retrieving
-from mtadapt.corpora.text import batched, fingerprint
+from mtadapt.corpora.text import batched, fingerprint, first_fingerprint
 from mtadapt.retrieval import matching
 from mtadapt.retrieval.matching import Matcher
 from mtadapt.retrieval.twins import are_twins, fingerprints_of
@@ -142,7 +142,12 @@ def test_other_punctuation_and_spacing_do_not(forms):
     assert len(set(map(fingerprint, forms))) == 1
 
 
-def test_an_index_with_further_columns_of_fingerprints_still_knows_a_lines_twin():
-    stored = np.array([[fingerprint("Take 2,5 mg."), 7, 8, 9], [1, 2, 3, 4]], np.uint64)
+def test_an_index_of_the_first_release_still_knows_a_lines_twin():
+    stored = np.array([[first_fingerprint("Take 2,5 mg."), 7], [8, 9]], np.uint64)
     (query,) = fingerprints_of(segments(["take 2,5 mg"]))
     assert are_twins(stored, query).tolist() == [True, False]
+
+
+def test_an_index_has_the_fingerprints_of_the_last_release_so_its_searches_are_reused():
+    (row,) = fingerprints_of(segments(["Take 2,5 mg."])).tolist()
+    assert row == [3262980083939029669, 0, 72738958714676223, 0]
