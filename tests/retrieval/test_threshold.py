@@ -24,7 +24,7 @@ def hits_of(*similarities):
 def chosen(*primed, hits=None):
     statistics = [scored("bleu", lines, [REFERENCES], "fr").statistics for lines in (POOR, *primed)]
     hits = hits_of(SIMILARITIES) if hits is None else hits
-    return choose(hits, np.stack(statistics), formula("bleu", "fr")).chosen
+    return choose(hits, np.stack(statistics), formula("bleu", "fr"))[0]
 
 
 def test_it_primes_from_where_priming_starts_to_gain():
@@ -54,7 +54,7 @@ def test_priming_that_changes_lines_only_at_random_is_seldom_chosen():
     def primes(gain):
         scores = random.normal([[30], [30 + gain]], 10, (2, 100))
         statistics = np.stack([scores, np.ones_like(scores)], axis=-1)
-        return choose(hits, statistics, ratio).chosen.min_sim is not None
+        return choose(hits, statistics, ratio)[0].min_sim is not None
 
     # A gain is one tail of a test at 5%.
     assert np.mean([primes(gain=0) for _ in range(200)]) <= 0.025

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.corpora.arrays import save_array
 from mtadapt.corpora.seen import Seen
 from mtadapt.corpora.text import fingerprint, first_fingerprint
 from mtadapt.encoding.binary import EncodedCorpus
@@ -20,7 +21,7 @@ from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.pairs import NO_ROW, Ids, Pairs
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
-from mtadapt.store.files import Json, atomic_path, read_manifest
+from mtadapt.store.files import Json, read_manifest
 
 EXAMPLES = "examples.npy"
 _SOURCES = "sources.npy"
@@ -70,8 +71,8 @@ def write_mixture(
     langs: Sequence[str],
 ) -> Json:
     """Return the manifest's content."""
-    _save(folder / EXAMPLES, examples)
-    _save(folder / _SOURCES, _source_fingerprints(examples, parts, langs[0]))
+    save_array(folder / EXAMPLES, examples)
+    save_array(folder / _SOURCES, _source_fingerprints(examples, parts, langs[0]))
     described = [
         {"encoded": os.path.relpath(part, folder), "tagging": asdict(tagging)}
         for part, tagging in zip(parts, taggings, strict=True)
@@ -94,11 +95,6 @@ def parts_of(folder: Path) -> tuple[list[Path], list[Tagging]]:
     parts = read_manifest(folder / "mixture.json")["parts"]
     taggings = [Tagging(tuple(p["tagging"]["lead"]), p["tagging"]["sections"]) for p in parts]
     return [folder / part["encoded"] for part in parts], taggings
-
-
-def _save(path: Path, array: NDArray[np.generic]) -> None:
-    with atomic_path(path) as scratch, scratch.open("wb") as file:
-        np.save(file, array)
 
 
 def among_sources(folder: Path, sentences: Sequence[str]) -> NDArray[np.bool_]:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.corpora.arrays import appending_to, mapped, read_rows
 from mtadapt.corpora.corpus import Segment
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.models.protocols import Encoder, Floats
-from mtadapt.retrieval.arrays import appending_to, read_rows
 from mtadapt.retrieval.twins import COLUMNS, Fingerprints, fingerprints_of
 from mtadapt.store.files import Json, read_manifest
 
@@ -65,7 +65,7 @@ class IndexShard:
 
     def mapped(self) -> Embeddings:
         """Nothing is read until it is needed."""
-        return Embeddings(*(np.asarray(np.load(self._folder / f, mmap_mode="r")) for f in _FILES))
+        return Embeddings(*(mapped(self._folder / f) for f in _FILES))
 
     def batches(self) -> Iterator[Embeddings]:
         for start in range(0, self.lines, LINES_AT_ONCE):

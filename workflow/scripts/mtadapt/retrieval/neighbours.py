@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.corpora.arrays import appending_to, mapped, read_rows
 from mtadapt.encoding.pairs import NO_ROW, Ids
 from mtadapt.progress import Progress
-from mtadapt.retrieval.arrays import appending_to, read_rows
 from mtadapt.store.files import Json, read_manifest
 
 FILE = "neighbours.npy"
@@ -61,7 +61,7 @@ def merge(searches: Sequence[Path], folder: Path) -> Json:
 
 
 def load(folder: Path) -> Hits:
-    return np.asarray(np.load(folder / FILE, mmap_mode="r"))
+    return mapped(folder / FILE)
 
 
 def rows_from(hits: Hits, min_sim: float | None) -> Ids:

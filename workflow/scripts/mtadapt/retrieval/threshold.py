@@ -24,13 +24,10 @@ class Trial(NamedTuple):
     """Against priming no line, allowing for the number of thresholds."""
 
 
-class Choice(NamedTuple):
-    chosen: Trial
-    trials: list[Trial]
-
-
-def choose(hits: Hits, statistics: NDArray[np.float64], formula: Formula) -> Choice:
-    """Take the best threshold whose gain is more than chance, or else none.
+def choose(
+    hits: Hits, statistics: NDArray[np.float64], formula: Formula
+) -> tuple[Trial, list[Trial]]:
+    """Take the best threshold whose gain is more than chance, or else none. Give all tried too.
 
     `statistics[n]` scores each line as translated with its `n` nearest neighbours, from 0 to `m`.
     """
@@ -44,7 +41,7 @@ def choose(hits: Hits, statistics: NDArray[np.float64], formula: Formula) -> Cho
     trials = [trial._replace(p=p) for trial, p in zip(trials, adjusted(p_values), strict=True)]
     never = Trial(None, 0, unprimed.score)
     significant = [trial for trial in trials if trial.p is not None and trial.p < SIGNIFICANT]
-    return Choice(max([never, *significant], key=lambda trial: trial.bleu), [never, *trials])
+    return max([never, *significant], key=lambda trial: trial.bleu), [never, *trials]
 
 
 def _thresholds(hits: Hits) -> list[float]:

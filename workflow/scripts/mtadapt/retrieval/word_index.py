@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from mtadapt.corpora.arrays import mapped, save_array
 from mtadapt.corpora.bm25 import Postings
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import exact_hash
 from mtadapt.retrieval.twins import Fingerprints, fingerprints_of
-from mtadapt.store.files import Json, atomic_path
+from mtadapt.store.files import Json
 from mtadapt.words import words_and_numbers
 
 
@@ -34,10 +35,6 @@ class Lines(NamedTuple):
             np.fromiter((exact_hash(segment.texts[:1]) for segment in segments), np.uint64),
             fingerprints_of(segments),
         )
-
-    @classmethod
-    def joined(cls, batches: Iterable[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(cls.of([]), *batches, strict=True)))
 
     @property
     def mean_length(self) -> float:
@@ -62,21 +59,18 @@ class WordIndex(NamedTuple):
 
     @classmethod
     def of(cls, batches: Iterable[Sequence[Segment]]) -> Self:
-        lines = Lines.joined(map(Lines.of, batches))
+        parts = [Lines.of([]), *map(Lines.of, batches)]
+        lines = Lines(*map(np.concatenate, zip(*parts, strict=True)))
         postings = Postings.of(lines.keys, lines.lengths, lines.mean_length)
         return cls(lines, postings._replace(weights=postings.weights.astype(np.float32)))
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Nothing is read until it is needed."""
-
-        def arrays(names: Sequence[str]) -> Iterator[NDArray[Any]]:
-            return (np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in names)
-
-        return cls(Lines(*arrays(Lines._fields)), Postings(*arrays(Postings._fields)))
+        lines = Lines(*(mapped(folder / f"{name}.npy") for name in Lines._fields))
+        return cls(lines, Postings(*(mapped(folder / f"{name}.npy") for name in Postings._fields)))
 
     def write(self, folder: Path) -> Json:
         for name, array in (self.lines._asdict() | self.postings._asdict()).items():
-            with atomic_path(folder / f"{name}.npy") as scratch, scratch.open("wb") as file:
-                np.save(file, array)
+            save_array(folder / f"{name}.npy", array)
         return {"lines": len(self.lines.lengths), "words": len(self.postings.words)}

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from mtadapt.corpora.aligning.search import Band, Link, best_links
 from mtadapt.corpora.aligning.sides import Side
-from mtadapt.corpora.aligning.token_matches import token_matches
 from mtadapt.corpora.embeddings import Floats, unit
 from mtadapt.corpora.formats.by_length import LENGTH_VARIANCE
 
@@ -25,6 +24,7 @@ LEAST_SIMILARITY = 0.3
 # sides have beyond the first, and for lengths that do not fit.
 PER_MATCH, PER_CROSSING, PER_MISFIT = 0.2, 0.05, -0.1
 SEARCHED_WHOLE, RADIUS = 100, 10
+SENTENCES_AROUND = 4
 # Documents translate each other if so much of the shorter one is in links that are so similar.
 SURE_SIMILARITY, LEAST_SURE_SHARE = 0.65, 0.25
 
@@ -37,7 +37,7 @@ def align(first: Side, second: Side) -> list[Link]:
     rough = best_links(_band(first.vectors, second.vectors), SHAPES, _Gains(first, second))
     linked = [link for link in rough if all(link)]
     ratio = (_length(second, linked, 1) + 100) / (_length(first, linked, 0) + 100)
-    gains = _Gains(first, second, ratio, token_matches(first, second, rough))
+    gains = _Gains(first, second, ratio, _token_matches(first, second, rough))
     return best_links(Band.around(rough, size, LONGEST_SPAN), SHAPES, gains)
 
 
@@ -121,3 +121,27 @@ def _counts(matches: NDArray[np.int64], rows: range, columns: range) -> Floats:
         return sums[LONGEST_SPAN - up :, LONGEST_SPAN - left :][: len(rows), : len(columns)]
 
     return np.stack([before(0, 0) - before(m, 0) - before(0, n) + before(m, n) for m, n in SHAPES])
+
+
+def _token_matches(first: Side, second: Side, links: Sequence[Link]) -> NDArray[np.int64]:
+    """Match tokens that are each other's nearest, which shows where a sentence's words went.
+
+    Gives the two sentences of each match near these links, in the first side's order.
+    """
+    forth = _nearest(first, second, links)
+    back = _nearest(second, first, [Link(link.second, link.first) for link in links])
+    mutual = np.flatnonzero(back[forth] == np.arange(len(forth)))
+    sides = ((first, mutual), (second, forth[mutual]))
+    sentences = [side.token_starts().searchsorted(tokens, "right") - 1 for side, tokens in sides]
+    return np.column_stack(sentences)
+
+
+def _nearest(side: Side, other: Side, links: Sequence[Link]) -> NDArray[np.int64]:
+    """For each token, the number of its nearest on the other side."""
+    found, starts = [], other.token_starts()
+    for ours, theirs in links:
+        if ours:
+            window = range(max(theirs.start - SENTENCES_AROUND, 0), theirs.stop + SENTENCES_AROUND)
+            similarities = side.tokens(ours) @ other.tokens(window).T
+            found.append(starts[window.start] + similarities.argmax(1))
+    return np.concatenate(found)

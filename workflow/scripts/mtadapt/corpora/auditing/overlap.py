@@ -110,6 +110,7 @@ def _copies_of_lines(
     if segment.heading:
         return []
     found: dict[tuple[int, int], Copy] = {}
+    place = position, segment.line, segment.named_document
     for (lang, index), text in zip(indexes.items(), segment.texts, strict=True):
         for (holder, number, set_text), is_whole_line in index.leaks_in(text):
             earlier = found.get((holder, number))
@@ -118,15 +119,5 @@ def _copies_of_lines(
             is_short = words_without_numbers(set_text, lang) < FEWEST_WORDS_AS_A_SENTENCE
             kind: Kind = "short" if is_short else "sentence"
             shown = "" if is_whole_line else text
-            found[holder, number] = Copy(
-                holder,
-                number,
-                set_text,
-                kind,
-                lang,
-                position,
-                segment.line,
-                segment.named_document,
-                shown,
-            )
+            found[holder, number] = Copy(holder, number, set_text, kind, lang, *place, shown)
     return list(found.values())

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,13 +17,8 @@ LINES_AT_ONCE = 20_000
 MOST_RUNS_LISTED = 200
 
 
-class _Findings(NamedTuple):
-    lengths: list[Counter[int]]
-    runs: list[Json]
-
-
 def survey(corpus: Corpus, processes: int) -> Json:
-    def examine(numbered: tuple[int, list[Segment]]) -> _Findings:
+    def examine(numbered: tuple[int, list[Segment]]) -> tuple[list[Counter[int]], list[Json]]:
         number, batch = numbered
         sides = list(zip(*(segment.texts for segment in batch), strict=True))
         lengths = [
@@ -43,18 +37,18 @@ def survey(corpus: Corpus, processes: int) -> Json:
             }
             for run in (shifted_runs(*sides) if len(sides) == 2 else [])
         ]
-        return _Findings(lengths, runs)
+        return lengths, runs
 
     lengths: list[Counter[int]] = [Counter() for _ in corpus.langs]
     runs: list[Json] = []
     documents = misaligned = 0
     document = ""
     batches = batched(Progress("lines", corpus.lines).track(corpus.segments()), LINES_AT_ONCE)
-    for (_, batch), found in each_with_result(examine, enumerate(batches), processes):
-        for total, more in zip(lengths, found.lengths, strict=True):
+    for (_, batch), (counts, found) in each_with_result(examine, enumerate(batches), processes):
+        for total, more in zip(lengths, counts, strict=True):
             total.update(more)
-        runs = [*runs, *found.runs][:MOST_RUNS_LISTED]
-        misaligned += sum(run["last"] - run["first"] + 1 for run in found.runs)
+        runs = [*runs, *found][:MOST_RUNS_LISTED]
+        misaligned += sum(run["last"] - run["first"] + 1 for run in found)
         for name, _ in groupby(segment.document for segment in batch):
             documents += name not in ("", document)
             document = name

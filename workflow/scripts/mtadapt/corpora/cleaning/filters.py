@@ -34,16 +34,6 @@ Faults = NDArray[np.int8]
 """For each line, the first of `REASONS` that holds, by its number."""
 
 
-@dataclass(frozen=True)
-class Filters:
-    duplicates: bool | None
-    min_words: int | None
-    max_words: int | None
-    max_ratio: float | None
-    length_of: Callable[[str, str], int]
-    """Takes a text and its language."""
-
-
 class Example(NamedTuple):
     reason: str
     segment: Segment
@@ -69,28 +59,25 @@ class Protected:
         self.sentences = {lang: LeakIndex(lang, lines[lang]) for lang in langs if lines[lang]}
 
 
+@dataclass
 class Cleaner:
-    def __init__(
-        self,
-        langs: Sequence[str],
-        filters: Filters,
-        protected: Protected,
-        language_filter: LanguageFilter | None = None,
-        unlike: NDArray[np.bool_] | None = None,
-        refuser_of: Callable[[Segment], str | None] | None = None,
-    ) -> None:
-        """`unlike` tells for each line whether its sides differ in meaning.
+    langs: Sequence[str]
+    protected: Protected
+    duplicates: bool | None
+    min_words: int | None
+    max_words: int | None
+    max_ratio: float | None
+    length_of: Callable[[str, str], int]
+    """Takes a text and its language."""
+    language_filter: LanguageFilter | None
+    unlike: NDArray[np.bool_] | None
+    """For each line still to come, whether its sides differ in meaning."""
+    refuser_of: Callable[[Segment], str | None] | None
+    """Names the first of the user's own filters that refuses a line."""
 
-        `refuser_of` names the first of the user's own filters that refuses a line.
-        """
-        self._refuser_of, self._position = refuser_of, 0
-        self._langs = langs
-        self._filters = filters
-        self._protected = protected
-        self._language_filter = language_filter
-        self._seen = Seen()
-        self._unlike = unlike
-        unused = {"similarity": unlike is None, "own_filter": not refuser_of}
+    def __post_init__(self) -> None:
+        self._seen, self._position = Seen(), 0
+        unused = {"similarity": self.unlike is None, "own_filter": not self.refuser_of}
         in_use = [reason for reason in REASONS if not unused.get(reason)]
         self.removed: Counter[str] = Counter(dict.fromkeys(in_use, 0))
         self.examples: list[Example] = []
@@ -105,16 +92,16 @@ class Cleaner:
     def _faults_in_context(self, batch: Batch) -> Faults:
         """Duplicates are found first, which spares them the language filter."""
         faults = np.full(len(batch.sidecar), _KEPT, np.int8)
-        if protected := self._protected.documents:
+        if protected := self.protected.documents:
             found = [d in protected and not d.startswith(UNNAMED) for d in batch.documents()]
             _mark(faults, "protected_document", np.array(found))
-        if self._filters.duplicates:
+        if self.duplicates:
             judged = (faults == _KEPT) & ~np.array(batch.headings())
             pairs = compress(zip(*batch.sides, strict=True), judged.tolist())
             judged[judged] = ~self._seen.add(list(map(exact_hash, pairs)))
             _mark(faults, "duplicate", judged)
-        if self._unlike is not None:
-            unlike, self._unlike = np.split(self._unlike, [len(faults)])
+        if self.unlike is not None:
+            unlike, self.unlike = np.split(self.unlike, [len(faults)])
             _mark(faults, "similarity", unlike & ~np.array(batch.headings()))
         return faults
 
@@ -122,18 +109,18 @@ class Cleaner:
         batch, faults = begun
         # Every document has the same headings, and so do the test sets.
         is_sentence = ~np.array(batch.headings())
-        sides = list(zip(batch.sides, self._langs, strict=True))
+        sides = list(zip(batch.sides, self.langs, strict=True))
         for reason, holds in self._cheap_faults(sides):
             _mark(faults, reason, holds & is_sentence)
-        if self._language_filter:
+        if self.language_filter:
             judged = (faults == _KEPT) & is_sentence
-            wrong = self._language_filter.wrong_languages(batch.where(judged.tolist()).sides)
+            wrong = self.language_filter.wrong_languages(batch.where(judged.tolist()).sides)
             judged[judged] = list(map(bool, wrong))
             _mark(faults, "language", judged)
-        if self._refuser_of:
+        if self.refuser_of:
             judged = (faults == _KEPT) & is_sentence
             rows = np.flatnonzero(judged).tolist()
-            judged[judged] = [bool(self._refuser_of(batch.segment(row))) for row in rows]
+            judged[judged] = [bool(self.refuser_of(batch.segment(row))) for row in rows]
             _mark(faults, "own_filter", judged)
         return faults
 
@@ -142,15 +129,14 @@ class Cleaner:
     ) -> Iterator[tuple[str, NDArray[np.bool_]]]:
         for texts, lang in sides:
             yield "empty", np.array([not text for text in texts])
-            if index := self._protected.sentences.get(lang):
+            if index := self.protected.sentences.get(lang):
                 yield "protected_sentence", np.array([bool(index.leaks_in(t)) for t in texts])
-        filters = self._filters
-        lengths = np.array([[*map(filters.length_of, side, repeat(lang))] for side, lang in sides])
+        lengths = np.array([[*map(self.length_of, side, repeat(lang))] for side, lang in sides])
         shortest, longest = lengths.min(0), lengths.max(0)
-        yield "length", shortest < (filters.min_words or 1)
-        yield "length", longest > (filters.max_words or longest)
-        if filters.max_ratio:
-            yield "ratio", longest > filters.max_ratio * shortest
+        yield "length", shortest < (self.min_words or 1)
+        yield "length", longest > (self.max_words or longest)
+        if self.max_ratio:
+            yield "ratio", longest > self.max_ratio * shortest
 
     def _count(self, batch: Batch, faults: Faults) -> None:
         for position in np.flatnonzero(faults != _KEPT).tolist():
@@ -163,18 +149,18 @@ class Cleaner:
         self._position += len(faults)
 
     def _why(self, reason: str, segment: Segment) -> str:
-        filters, sides = self._filters, list(zip(segment.texts, self._langs, strict=True))
-        lengths = ", ".join(f"{filters.length_of(text, lang)} in {lang}" for text, lang in sides)
+        sides = zip(segment.texts, self.langs, strict=True)
+        lengths = ", ".join(f"{self.length_of(text, lang)} in {lang}" for text, lang in sides)
         if reason == "length":
-            most = filters.max_words or "any number"
-            return f"words: {lengths}; allowed: {filters.min_words or 1} to {most}"
+            most = self.max_words or "any number"
+            return f"words: {lengths}; allowed: {self.min_words or 1} to {most}"
         if reason == "ratio":
-            return f"words: {lengths}; allowed: {filters.max_ratio:g} times the other side's"
-        if reason == "language" and self._language_filter:
-            (wrong,) = self._language_filter.wrong_languages([[text] for text in segment.texts])
+            return f"words: {lengths}; allowed: {self.max_ratio:g} times the other side's"
+        if reason == "language" and self.language_filter:
+            (wrong,) = self.language_filter.wrong_languages([[text] for text in segment.texts])
             return f"not {' or '.join(wrong)}"
-        if reason == "own_filter" and self._refuser_of:
-            return self._refuser_of(segment) or ""
+        if reason == "own_filter" and self.refuser_of:
+            return self.refuser_of(segment) or ""
         return ""
 
 

@@ -1,4 +1,4 @@
-"""JSON and JSON Lines. A JSON file is a list of records, or maps document ids to them."""
+"""Records in JSON, JSON Lines and Parquet. A JSON file lists them, or maps document ids to them."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -10,12 +10,13 @@ import ijson
 from mtadapt.corpora.corpus import UNNAMED, Segment
 from mtadapt.corpora.formats import rows
 from mtadapt.corpora.formats.source import Source
-from mtadapt.corpora.reading.files import read_pieces
+from mtadapt.corpora.reading.files import Member, read_pieces
 from mtadapt.errors import UserError, unknown
 from mtadapt.formats import limits
 from mtadapt.languages import spellings
 
 _DEPTH_CHANGES = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+ROWS_AT_ONCE = 256
 
 
 class Record:
@@ -66,10 +67,7 @@ def _by_lower_case(value: object) -> dict[str, Any]:
 def read(source: Source) -> Iterator[Segment]:
     if source.format == "json" and _has_a_record_a_line(source):
         source = source.of(source.paths, format="jsonl")
-    return segments(source, _records(source))
-
-
-def segments(source: Source, records: Iterable[Record]) -> Iterator[Segment]:
+    records = _parquet_records(source) if source.format == "parquet" else _json_records(source)
     columns = {field: str(path) for field, path in rows.wanted_columns(source).items()}
     if source.passages:
         columns.pop(source.langs[0], None)
@@ -113,7 +111,7 @@ def _has_a_record_a_line(source: Source) -> bool:
         return False
 
 
-def _records(source: Source) -> Iterator[Record]:
+def _json_records(source: Source) -> Iterator[Record]:
     level = 0 if source.format == "jsonl" else 1
     depth, key, start, builder = 0, "", 1, ijson.ObjectBuilder()
     for line, event, value in _events(source):
@@ -152,3 +150,24 @@ def _events(source: Source) -> Iterable[tuple[int, str, Any]]:
             f"{source.paths[0]}, line {line or 1}: not valid JSON ({cause}). Repair the file.",
             "Or set `format: jsonl` if it has a record on each line.",
         ) from error
+
+
+def _parquet_records(source: Source) -> Iterator[Record]:
+    """A line number is a row's."""
+    file = source.paths[0]
+    try:
+        import pyarrow.parquet  # noqa: PLC0415
+    except ModuleNotFoundError as error:
+        raise UserError(f"{file}: Parquet needs a package. Run: pip install pyarrow") from error
+    path = file.path if isinstance(file, Member) else file
+    number, bytes_left = 0, limits.most_bytes_from(path)
+    try:
+        for batch in pyarrow.parquet.ParquetFile(path).iter_batches(ROWS_AT_ONCE):
+            bytes_left -= batch.nbytes
+            if bytes_left < 0:
+                raise limits.expands_too_far(file)
+            for row in batch.to_pylist():
+                number += 1
+                yield Record(source, number, "", row)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise UserError(f"{file} is no whole Parquet file ({error}).") from error

@@ -42,10 +42,19 @@ def fetch(
             shutil.copyfile(copies[wanted], scratch)
             return wanted
         try:
-            _download_with_retries(url, scratch, is_checked=sha256 is not None)
+            _Download(url, scratch, is_checked=sha256 is not None).with_retries()
         except _FAILURES as error:
+            failure = f"{url} could not be downloaded ({_cause(error)})."
+            if copies:
+                found, path = next(iter(copies.items()))
+                raise UserError(
+                    f"{path} has the checksum {found}, but `sha256:` says {sha256}, and {failure} "
+                    "Replace the mirror's copy, or correct `sha256:`."
+                ) from error
             name = unquote(urlsplit(url).path[1:]) if rivals else destination.name
-            raise UserError(_failure(url, error, name, copies, sha256)) from error
+            raise UserError(
+                f"{failure} Without a network, put {name} in a folder and set `mirror:` to it."
+            ) from error
         found = sha256_of(scratch)
         if sha256 not in (None, found):
             raise UserError(
@@ -55,24 +64,6 @@ def fetch(
         return found
 
 
-def _download_with_retries(url: str, destination: Path, is_checked: bool) -> None:
-    log.info(f"downloading {url}")
-    download = _Download(url, destination, is_checked)
-    pauses = list(SECONDS_BEFORE_RETRIES)
-    furthest = 0
-    while True:
-        try:
-            return download.attempt()
-        except _FAILURES as error:
-            # A large file may break often, and still get there.
-            if download.version and download.size > furthest:
-                furthest, pauses = download.size, list(SECONDS_BEFORE_RETRIES)
-            if not pauses or _status(error) not in (None, *_PASSING_STATUSES):
-                raise
-            log.warning(f"{_cause(error)} after {download.size:,} bytes; trying again")
-            time.sleep(pauses.pop(0))
-
-
 class _Download:
     def __init__(self, url: str, destination: Path, is_checked: bool) -> None:
         self._url, self._destination, self._is_checked = url, destination, is_checked
@@ -80,7 +71,22 @@ class _Download:
         self.version: str | None = None
         """With it, the server sends only the rest of a file that has not changed."""
 
-    def attempt(self) -> None:
+    def with_retries(self) -> None:
+        log.info(f"downloading {self._url}")
+        furthest, pauses = 0, list(SECONDS_BEFORE_RETRIES)
+        while True:
+            try:
+                return self._attempt()
+            except _FAILURES as error:
+                # A large file may break often, and still get there.
+                if self.version and self.size > furthest:
+                    furthest, pauses = self.size, list(SECONDS_BEFORE_RETRIES)
+                if not pauses or _status(error) not in (None, *_PASSING_STATUSES):
+                    raise
+                log.warning(f"{_cause(error)} after {self.size:,} bytes; trying again")
+                time.sleep(pauses.pop(0))
+
+    def _attempt(self) -> None:
         headers = {"Accept-Encoding": "identity"}
         if self.version and self.size:
             headers |= {"Range": f"bytes={self.size}-", "If-Range": self.version}
@@ -113,20 +119,3 @@ def _status(error: Exception) -> int | None:
 
 def _cause(error: Exception) -> str:
     return f"HTTP {status}" if (status := _status(error)) else type(error).__name__
-
-
-def _failure(
-    url: str,
-    error: Exception,
-    name: str,
-    copies: dict[str, Path],
-    sha256: str | None,
-) -> str:
-    failure = f"{url} could not be downloaded ({_cause(error)})."
-    if not copies:
-        return f"{failure} Without a network, put {name} in a folder and set `mirror:` to it."
-    found, path = next(iter(copies.items()))
-    return (
-        f"{path} has the checksum {found}, but `sha256:` says {sha256}, and {failure} "
-        "Replace the mirror's copy, or correct `sha256:`."
-    )

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from mtadapt.corpora.corpus import LABEL, Segment
 
@@ -26,24 +27,21 @@ def looks_like_heading(text: str) -> bool:
     )
 
 
+@dataclass
 class SectionMarker:
     """Gives each line the section of the heading above it, and counts the headings."""
 
-    def __init__(
-        self,
-        langs: Sequence[str],
-        sections: Mapping[str, str],
-        spellings: Mapping[str, Mapping[str, str]],
-        default: str | None,
-    ) -> None:
-        """`sections` is by heading key. `spellings` has a heading per section and language."""
-        self._langs = langs
-        self._sections = sections
-        self._spellings = spellings
+    langs: Sequence[str]
+    sections: Mapping[str, str]
+    """By heading key."""
+    spellings: Mapping[str, Mapping[str, str]]
+    """A heading for each section and language."""
+    default: str | None
+
+    def __post_init__(self) -> None:
         self.counts: Counter[tuple[str, str, str | None]] = Counter()
         """By language, heading and section, which is None for an unknown heading."""
         self.restored = 0
-        self._default = default or "ABS"
 
     def mark(self, segments: Iterable[Segment]) -> Iterator[Segment]:
         document, section, label = None, None, None
@@ -54,10 +52,10 @@ class SectionMarker:
             if segment.section.startswith(LABEL):
                 if segment.section != label:
                     label, section = segment.section, self._labelled(segment.section)
-                segment = segment._replace(section=self._default)
+                segment = segment._replace(section=self.default or "ABS")
             texts, is_heading = segment.texts, False
             if segment.heading:
-                known = [self._sections.get(heading_key(text)) for text in texts]
+                known = [self.sections.get(heading_key(text)) for text in texts]
                 is_heading = all(
                     found or looks_like_heading(text)
                     for found, text in zip(known, texts, strict=True)
@@ -74,18 +72,16 @@ class SectionMarker:
     def _labelled(self, label: str) -> str | None:
         """A label may also be a section's own name, such as RES."""
         headings = list(filter(None, label.split(LABEL)))
-        known = (
-            h if h in self._spellings else self._sections.get(heading_key(h)) for h in headings
-        )
+        known = (h if h in self.spellings else self.sections.get(heading_key(h)) for h in headings)
         section = next(filter(None, known), None)
         self.counts.update(("", heading, section) for heading in headings)
         return section
 
     def _complete(self, texts: tuple[str, ...], section: str | None) -> tuple[str, ...]:
         """Count a heading, and put it back on the side that lacks it."""
-        spellings = self._spellings.get(section or "", {})
+        spellings = self.spellings.get(section or "", {})
         completed = []
-        for lang, text in zip(self._langs, texts, strict=True):
+        for lang, text in zip(self.langs, texts, strict=True):
             if text:
                 self.counts[lang, text, section] += 1
             else:

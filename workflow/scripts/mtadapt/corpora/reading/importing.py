@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 
 from mtadapt.corpora.corpus import UNNAMED, Segment
-from mtadapt.corpora.formats.names import OF_ABSTRACTS, OF_DOCUMENTS
+from mtadapt.corpora.formats.names import OF_ABSTRACTS, OF_DOCUMENTS, OF_RECORDS
 from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading import unaligned
 from mtadapt.corpora.reading.running_text import label_inline_headings, split_documents
@@ -16,7 +16,7 @@ from mtadapt.formats import limits
 # Any other format has a module of its name.
 _MODULES = {
     "moses": "plain",
-    **dict.fromkeys(("json", "jsonl"), "records"),
+    **dict.fromkeys(OF_RECORDS, "records"),
     **dict.fromkeys(("srt", "vtt"), "subtitles"),
 }
 

@@ -22,7 +22,9 @@ class _Segmenter(Protocol):
     def is_word_boundary(self, before: int, after: int) -> bool: ...
 
 
-def _open(method: str, folder: Path, threads: int) -> _Segmenter:
+def _open(method: str, folder: Path, threads: int, more: Additions | None) -> _Segmenter:
+    if method == "pretrained":
+        return PretrainedPieces(folder, threads, more)
     if method == "sentencepiece":
         return SentencePieces(folder, threads)
     if method == "imported_sentencepiece":
@@ -40,16 +42,11 @@ class Subwords:
             method for method, names in FILES.items() if all((folder / n).exists() for n in names)
         )
         self.files = [folder / name for name in FILES[self.method]]
-        self.added: Additions = {}
+        self._segmenter = segmenter = _open(self.method, folder, threads, more)
+        self.added: Additions = segmenter.added if isinstance(segmenter, PretrainedPieces) else {}
         """The characters that its children have added to a pretrained model's."""
-        self._segmenter: _Segmenter
         self.may_lack_characters = self.method == "pretrained"
         """Whether its pieces may be unable to spell a line, which the translator then mends."""
-        if self.method == "pretrained":
-            self._segmenter = pieces = PretrainedPieces(folder, threads, more)
-            self.added = pieces.added
-        else:
-            self._segmenter = _open(self.method, folder, threads)
         self.encode = self._segmenter.encode
         self.is_word_boundary = self._segmenter.is_word_boundary
         self.pieces = len(self._segmenter.symbols)

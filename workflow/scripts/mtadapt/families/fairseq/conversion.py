@@ -7,13 +7,6 @@ from ctranslate2.converters.fairseq import set_transformer_decoder, set_transfor
 from ctranslate2.specs import TransformerEncoderModelSpec, TransformerEncoderSpec, TransformerSpec
 
 from mtadapt.encoding.symbols import EOS
-from mtadapt.families.fairseq.hybrid.transformer import HybridTransformer
-from mtadapt.families.fairseq.shapes import is_plain
-
-
-def is_convertible(model: Any) -> bool:
-    """fairseq decodes any other."""
-    return is_plain(model) and not isinstance(model, HybridTransformer)
 
 
 def translator_spec(model: Any) -> Any:

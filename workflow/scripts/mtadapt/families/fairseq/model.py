@@ -10,8 +10,10 @@ from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.pairs import Ids
 from mtadapt.encoding.symbols import PAD, separator_ids
 from mtadapt.families.fairseq.compat import fairseq
-from mtadapt.families.fairseq.conversion import encoder_spec, is_convertible, translator_spec
+from mtadapt.families.fairseq.conversion import encoder_spec, translator_spec
+from mtadapt.families.fairseq.hybrid.transformer import HybridTransformer
 from mtadapt.families.fairseq.samples import Sample, collate, encoder_input
+from mtadapt.families.fairseq.shapes import is_plain
 from mtadapt.models.batching import by_length
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Floats, Sentences
@@ -49,8 +51,9 @@ class FairseqModel:
         return vectors
 
     def ctranslate2_spec(self, encoder_only: bool = False) -> Any | None:
-        spec_of = encoder_spec if encoder_only else translator_spec
-        return spec_of(self.network) if is_convertible(self.network) else None
+        if not is_plain(self.network) or isinstance(self.network, HybridTransformer):
+            return None
+        return encoder_spec(self.network) if encoder_only else translator_spec(self.network)
 
     def samples(self, pairs: Sequence[Pair]) -> Iterator[tuple[Ids, Sample]]:
         """For scoring. A side that is too long to train on is cut, and a prime is not scored."""

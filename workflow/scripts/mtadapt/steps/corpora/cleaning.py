@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpora.cleaning.filters import Cleaner, Example, Filters, Protected
+from mtadapt.corpora.cleaning.filters import Cleaner, Example, Protected
 from mtadapt.corpora.cleaning.language_filter import LanguageFilter
 from mtadapt.corpora.cleaning.language_id import (
     FastTextIdentifier,
@@ -40,15 +40,17 @@ def learn_language_id(spec: LearnLanguageIdSpec, job: Job) -> Json:
 def clean(spec: CleanSpec, job: Job) -> Json:
     corpus = Corpus(spec.corpus.folder)
     langs = spec.langs or corpus.langs
-    length_of = _count_tokens if spec.in_tokens else count_words
-    filters = Filters(spec.duplicates, spec.min_words, spec.max_words, spec.max_ratio, length_of)
     cleaner = Cleaner(
         langs,
-        filters,
         _protected(spec, langs),
-        _language_filter(spec, langs),
-        _unlike(spec),
-        _own_filters(spec, job.name),
+        duplicates=spec.duplicates,
+        min_words=spec.min_words,
+        max_words=spec.max_words,
+        max_ratio=spec.max_ratio,
+        length_of=_count_tokens if spec.in_tokens else count_words,
+        language_filter=_language_filter(spec, langs),
+        unlike=_unlike(spec),
+        refuser_of=_own_filters(spec, job.name),
     )
     manifest = write_batches(job.folder, langs, cleaner.clean(corpus.batches(langs), job.threads))
     examples = job.folder / "removed.tsv"

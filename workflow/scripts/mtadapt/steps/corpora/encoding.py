@@ -2,7 +2,6 @@
 
 import logging
 from itertools import chain
-from pathlib import Path
 from random import Random
 
 from mtadapt.corpora.corpus import Corpus
@@ -32,22 +31,15 @@ MOST_CHARACTERS_LOGGED = 200
 
 
 def learn_vocabulary(spec: LearnVocabularySpec, job: Job) -> Json:
-    corpora = list(map(Corpus, folders_of(spec.corpora)))
     if not spec.separate:
-        return _learn(spec, job, [(c, lang) for c in corpora for lang in c.langs], job.folder)
-    return {
-        "languages": {
-            lang: _learn(
-                spec, job, [(c, lang) for c in corpora if lang in c.langs], job.folder / lang
-            )
-            for lang in spec.separate
-        }
-    }
+        return _learn(spec, job)
+    return {"languages": {lang: _learn(spec, job, lang) for lang in spec.separate}}
 
 
-def _learn(
-    spec: LearnVocabularySpec, job: Job, texts: list[tuple[Corpus, str]], folder: Path
-) -> Json:
+def _learn(spec: LearnVocabularySpec, job: Job, only: str = "") -> Json:
+    """From all the languages, or `only` from one, which then has a folder of its own."""
+    corpora, folder = map(Corpus, folders_of(spec.corpora)), job.folder / only
+    texts = [(corpus, lang) for corpus in corpora for lang in corpus.langs if only in ("", lang)]
     share = spec.sample / sum(corpus.lines for corpus, _ in texts)
     random = Random(0)
     sides = [

@@ -10,9 +10,9 @@ from pathlib import Path
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.corpora.formats.options import ReadingOptions
 from mtadapt.corpora.formats.source import LeftOut, Source
+from mtadapt.corpora.reading.archives import unpacked
 from mtadapt.corpora.reading.headings import SectionMarker
 from mtadapt.corpora.reading.importing import import_segments
-from mtadapt.corpora.reading.parts import unpacked
 from mtadapt.corpora.text import batched
 from mtadapt.errors import UserError
 from mtadapt.stages.sources import ImportCorpusSpec, MarkSectionsSpec

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.corpora.arrays import save_array
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.corpora.seen import Seen
 from mtadapt.corpora.selecting import domain
@@ -24,7 +25,7 @@ from mtadapt.stages.ranking import (
 )
 from mtadapt.steps.devices import take_torch_device
 from mtadapt.store.artefacts import folders_of
-from mtadapt.store.files import Json, atomic_path
+from mtadapt.store.files import Json
 from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
 
@@ -114,6 +115,5 @@ def rank(spec: RankSpec, job: Job) -> Json:
 
 def _write_ratings(job: Job, batches: Iterable[NDArray[Any]]) -> Json:
     ratings = np.concatenate([[], *batches], dtype=np.float32)
-    with atomic_path(job.folder / RATINGS) as scratch, scratch.open("wb") as file:
-        np.save(file, ratings)
+    save_array(job.folder / RATINGS, ratings)
     return {"lines": len(ratings)}

@@ -1,4 +1,4 @@
-"""NumPy files that are written a batch at a time, so that memory does not grow with them."""
+"""NumPy files, written whole or a batch at a time, and read only where they are needed."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,5 +23,15 @@ def appending_to(
         yield lambda rows: file.write(rows.astype(dtype, copy=False).tobytes())
 
 
+def save_array(path: Path, array: NDArray[Any]) -> None:
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        np.save(file, array)
+
+
+def mapped(path: Path) -> NDArray[Any]:
+    """A plain view is sliced several times faster than a memmap."""
+    return np.asarray(np.load(path, mmap_mode="r"))
+
+
 def read_rows(path: Path, start: int, count: int) -> NDArray[Any]:
-    return np.array(np.load(path, mmap_mode="r")[start : start + count])
+    return np.array(mapped(path)[start : start + count])
