@@ -1,11 +1,12 @@
-"""Counting a corpus's words, lengths and documents, and finding lines that look misaligned."""
+"""Describing a corpus: its words, lengths and documents, and the lines that look misaligned."""
 
 from collections import Counter
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mtadapt.corpora.auditing.misalignment import shifted_runs
+from mtadapt.corpora.auditing.misalignment import runs_of_gain, shifted_runs
 from mtadapt.corpora.corpus import Corpus, Segment
 from mtadapt.corpora.parallel import each_with_result
 from mtadapt.corpora.text import batched
@@ -15,6 +16,9 @@ from mtadapt.words import count_words
 
 LINES_AT_ONCE = 20_000
 MOST_RUNS_LISTED = 200
+BINS, EXAMPLES_EACH_SIDE = 20, 10
+# A pair below this similarity is likelier wrong than right. No single pair is proof.
+DOUBTFUL, EVIDENCE_PER_SIMILARITY, MOST_EVIDENCE = 0.6, 20, 3
 
 
 def survey(corpus: Corpus, processes: int) -> Json:
@@ -73,4 +77,42 @@ def _summary(lengths: Counter[int]) -> Json:
         "median": median,
         "95th_percentile": high,
         "longest": int(sizes[-1]),
+    }
+
+
+def survey_similarities(corpus: Corpus, similarities: NDArray[np.float32], least: float) -> Json:
+    """Show their spread, the pairs around `least`, and whole ranges of wrong pairs."""
+    gains = (EVIDENCE_PER_SIMILARITY * (DOUBTFUL - similarities)).astype(np.float64)
+    runs = list(runs_of_gain(gains.clip(-MOST_EVIDENCE, MOST_EVIDENCE)))[:MOST_RUNS_LISTED]
+    order = similarities.argsort(kind="stable")
+    middle = int(similarities[order].searchsorted(least))
+    around = order[max(middle - EXAMPLES_EACH_SIDE, 0) : middle + EXAMPLES_EACH_SIDE].tolist()
+    wanted = {*around, *(n for run in runs for n in (run.first, (run.first + run.last) // 2))}
+    found = {n: segment for n, segment in enumerate(corpus.segments()) if n in wanted}
+    counts, edges = np.histogram(similarities, BINS, (0, 1))
+    return {
+        "least": least,
+        "histogram": [
+            {"from": round(float(edge), 2), "pairs": int(count)}
+            for edge, count in zip(edges, counts, strict=False)
+        ],
+        "borderline": [
+            {
+                "similarity": round(float(similarities[n]), 3),
+                "filter": "drops" if similarities[n] < least else "keeps",
+                "line_in_file": found[n].line,
+                "example": " | ".join(found[n].texts),
+            }
+            for n in around
+        ],
+        "ranges": [
+            {
+                "first": run.first + 1,
+                "last": run.last + 1,
+                "line_in_file": found[run.first].line,
+                "evidence": round(run.evidence),
+                "example": " | ".join(found[(run.first + run.last) // 2].texts),
+            }
+            for run in runs
+        ],
     }

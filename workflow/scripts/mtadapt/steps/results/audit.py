@@ -2,7 +2,6 @@
 
 from mtadapt.corpora.auditing import overlap
 from mtadapt.corpora.auditing import survey as surveying
-from mtadapt.corpora.auditing.similarity import survey_similarities
 from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.reading.files import read_lines
@@ -25,7 +24,8 @@ def survey(spec: SurveySpec, job: Job) -> Json:
 
 def survey_similarity(spec: SurveySimilaritySpec, job: Job) -> Json:
     similarities = read_similarities(folders_of(spec.similarities))
-    return survey_similarities(Corpus(spec.corpus.folder), similarities, spec.min_similarity)
+    corpus = Corpus(spec.corpus.folder)
+    return surveying.survey_similarities(corpus, similarities, spec.min_similarity)
 
 
 def find_overlap(spec: FindOverlapSpec, job: Job) -> Json:
