@@ -9,7 +9,8 @@ GERMAN = synthetic("general", 1, 9, ("en", "de"), role="test")
 
 
 def unprotected(plan, system, test):
-    return plan.corpora.unprotected(plan.systems.translating(system, "systems"), test)
+    exposed = plan.corpora.unprotected(plan.systems.translating(system, "systems"), test)
+    return list(dict.fromkeys(ancestor.name for ancestor in exposed))
 
 
 def model_key(project, system):

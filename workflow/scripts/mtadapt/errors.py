@@ -1,6 +1,6 @@
 """Errors that a user can fix, which are shown without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 MOST_CHOICES_LISTED = 12
@@ -39,3 +39,10 @@ def unknown(kind: str, name: object, known: Iterable[str], most: int = MOST_CHOI
         return f"{complaint}; none is defined."
     more = ", …" if len(choices) > most else "."
     return f"{complaint}; choose from {', '.join(choices[:most])}{more}"
+
+
+def require_known(kind: str, name: str, known: Collection[str], where: str = "") -> None:
+    """Refuse a name that is not among the known ones. `where` is the key or file that has it."""
+    if name not in known:
+        complaint = unknown(kind, name, known)
+        raise UserError(f"{where}: {complaint}" if where else complaint)

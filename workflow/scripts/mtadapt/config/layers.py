@@ -11,7 +11,7 @@ from mtadapt.config.schema.base import Schema, overlay, parse
 from mtadapt.config.schema.files import Budget, Config, Data, Layer, Resources, Study
 from mtadapt.config.schema.tables import Table
 from mtadapt.config.yaml_files import read_yaml
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError, require_known
 from mtadapt.store.files import Json
 
 DEFAULTS, DATA, BUDGET, USER = "defaults", "data", "budget", "config"
@@ -75,8 +75,7 @@ class Layers:
             for owner, stated in reversed(self._stated.items())
             for entry in stated.get(section, {})
         }
-        if name not in owners:
-            raise UserError(f"{where}: {unknown(kind, name, owners)}")
+        require_known(kind, name, owners, where)
         return owners[name]
 
     def cleaning(self, owner: str) -> Traced:
@@ -133,8 +132,7 @@ def _available(folder: Path) -> list[str]:
 
 
 def _read(model: type[Schema], folder: Path, name: str, key: str) -> Schema:
-    if name not in _available(folder):
-        raise UserError(f"{key}: {unknown('name', name, _available(folder))}")
+    require_known("name", name, _available(folder), key)
     return read_model(model, folder / f"{name}.yaml")
 
 

@@ -9,14 +9,13 @@ from typing import Any, Self
 
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.systems.system import Ensemble, OutsideSystem, System
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError, require_known
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.derived import DerivedPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.corpora.splits import SplitPlanner
 from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
 from mtadapt.plan.models.earlier_budget import keeps_demo_budget
-from mtadapt.plan.models.mixtures import MixturePlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
@@ -25,7 +24,6 @@ from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
 from mtadapt.plan.results.layout import TableLayout
 from mtadapt.plan.results.metrics import MetricPlanner
-from mtadapt.plan.results.priming import PrimingPlanner
 from mtadapt.plan.results.tables import TablePlanner
 from mtadapt.plan.results.winners import WinnerPlanner
 from mtadapt.stages.kinds import CorpusInput, ModelInput, ModelSpec
@@ -98,18 +96,16 @@ class Plan:
         self.corpora = corpora = CorpusPlanner(*given, sources, pretrained, derive)
         self.vocabularies = vocabularies = VocabularyPlanner(*given, sources, pretrained, corpora)
         retrieval = RetrievalPlanner(*given, pretrained, corpora, vocabularies, model_of)
-        mixtures = MixturePlanner(*given, corpora, vocabularies, retrieval)
         models = ModelPlanner(
-            *given, sources, pretrained, corpora, vocabularies, retrieval, mixtures, choice_of
+            *given, sources, pretrained, corpora, vocabularies, retrieval, choice_of
         )
         derived = DerivedPlanner(*given, corpora, SplitPlanner(*given, corpora), models)
         evaluations = EvaluationPlanner(*given, sources, corpora, retrieval, models, choice_of)
         metrics = MetricPlanner(*given, sources, pretrained, corpora, evaluations)
         self.winners = winners = WinnerPlanner(*given, corpora, evaluations, metrics)
-        counts = CountPlanner(*given, sources, corpora, models)
-        tables = TablePlanner(*given, sources, evaluations, metrics, winners, counts)
+        counts = CountPlanner(*given, corpora, models)
+        tables = TablePlanner(*given, sources, corpora, evaluations, metrics, winners, counts)
         self.retrieval, self.models, self.evaluations = retrieval, models, evaluations
-        self.priming = PrimingPlanner(*given, evaluations)
         self._plan_everything_named()
         self.layouts = {name: tables.lay_out(name, table) for name, table in config.tables.items()}
 
@@ -132,14 +128,14 @@ class Plan:
 
     def all_scores(self) -> Artefact[ListScoresSpec]:
         evaluations = {
-            evaluation.stem: evaluation
+            evaluation
             for name, layout in self.layouts.items()
             if name in self.usual_tables or self.table(name).manifest.exists()
             for evaluation in layout.evaluations
         }
         if not evaluations:
             raise UserError("There is no score to list. Define a table under `tables:`.")
-        scores = [self.evaluations.score(evaluations[stem]) for stem in sorted(evaluations)]
+        scores = list(map(self.evaluations.score, sorted(evaluations, key=lambda e: e.stem)))
         return self.store.add("scores", ListScoresSpec(scores=scores))
 
     def systems_among(self, artefacts: Iterable[Artefact[Spec]]) -> list[System]:
@@ -190,8 +186,8 @@ class Plan:
         }
         for name, corpus in self.catalogue.corpora.items():
             self.corpora.with_sections(name)
-            if corpus.tag and corpus.tag not in tags and self.catalogue.owners[name] == USER:
-                raise UserError(f"corpora.{name}.tag: {unknown('corpus tag', corpus.tag, tags)}")
+            if corpus.tag and self.catalogue.owners[name] == USER:
+                require_known("corpus tag", corpus.tag, tags, f"corpora.{name}.tag")
         for system in self.config.named.values():
             if isinstance(system, OutsideSystem):
                 self.evaluations.outputs(system)
@@ -203,7 +199,7 @@ class Plan:
                 self.models.model(system)
                 if system.retrievers.decoding:
                     self.retrieval.index(system, system.retrievers.decoding)
-                    self.priming.baseline_of(system)
+                    self.evaluations.baseline_of(system)
         for winner in self.variants.contests:
             if not self.systems.lacks(winner):
                 self.winners.choice(winner)
@@ -218,23 +214,22 @@ class Plan:
             f"{' and '.join(sorted(twins))} have the same data and settings, so they are one model"
             for twins in names.values()
             # A sweep's grid often holds its system's own values.
-            if len(twins) > 1 and not layout.is_sweep
+            if len(twins) > 1 and not layout.table.sweep
         ]
 
     def _machine_targets(self, layout: TableLayout) -> list[str]:
         """Where `forward` and the direction of training disagree. A study may mean that."""
-        systems = {
-            ancestor.name: ancestor
+        systems = dict.fromkeys(
+            ancestor
             for evaluation in layout.evaluations
-            if not isinstance(evaluation.system, OutsideSystem)
             for ancestor in evaluation.system.lineage()
             if self.systems.owners[ancestor.name] == USER
-        }
+        )
         return [
             f"{system.name} has the machine's side of '{name}' as its "
             f"{'source, so remove' if recipe.forward else 'target. If that is meant, add'} "
             f"`forward: true`"
-            for system in systems.values()
+            for system in systems
             for name in system.train
             if (recipe := self.catalogue[name].translate)
             and recipe.forward != (self.systems.get(recipe.system, name).langs == system.langs)

@@ -11,7 +11,7 @@ from mtadapt.config.cycles import check_for_cycles
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.schema.tables import Row, Table
 from mtadapt.config.systems.resolving import Systems
-from mtadapt.config.systems.system import OutsideSystem, System, Translating
+from mtadapt.config.systems.system import AnySystem, System
 from mtadapt.config.systems.variants import Variants
 
 
@@ -23,7 +23,7 @@ class ResolvedConfig:
     variants: Variants
     tables: Mapping[str, Table]
     """With their rows spelt out."""
-    named: Mapping[str, Translating | OutsideSystem]
+    named: Mapping[str, AnySystem]
     """The systems but for sweeps' winners and those left out: the user's, then the studies'."""
     has_unasked_budget: bool
     """Whether the budget is an earlier release's default, which serves only what is stored."""

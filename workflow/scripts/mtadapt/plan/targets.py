@@ -1,13 +1,13 @@
 """The readable targets under `results/`, and the stored file behind each."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from mtadapt.config.systems.system import OutsideSystem, System
 from mtadapt.corpora.corpus import SIDECAR, text_file
 from mtadapt.encoding.tags import SECTIONS
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError, require_known
 from mtadapt.plan.corpora.vocabularies import files_of
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.results.audit import AuditPlanner
@@ -46,13 +46,8 @@ def resolve(plan: Plan, target: str) -> Target:
     )
 
 
-def _require(kind: str, name: str, known: Iterable[str]) -> None:
-    if name not in known:
-        raise UserError(unknown(kind, name, known))
-
-
 def _corpus_file(plan: Plan, name: str, file: str) -> Target:
-    _require("corpus", name, plan.catalogue.corpora)
+    require_known("corpus", name, plan.catalogue.corpora)
     imported, whole = plan.corpora.imported(name), plan.corpora.with_sections(name)
     langs = plan.corpora.langs(name)
     files = {f"imported.{lang}": imported.file(text_file(lang)) for lang in langs}
@@ -74,13 +69,13 @@ def _corpus_file(plan: Plan, name: str, file: str) -> Target:
         files["cleaned_lines.tsv"] = cleaned.file(SIDECAR)
         files["cleaning.json"] = cleaned.file("corpus.json")
         files["removed.tsv"] = cleaned.file("removed.tsv")
-    _require("file", file, files)
+    require_known("file", file, files)
     return Target(files[file])
 
 
 def _vocabulary(plan: Plan, name: str, file: str) -> Target:
     vocabulary = plan.vocabularies.named(name, "vocabularies")
-    _require("file", file, files_of(vocabulary))
+    require_known("file", file, files_of(vocabulary))
     return Target(vocabulary.file(file))
 
 
@@ -89,7 +84,7 @@ def _model_file(plan: Plan, name: str, file: str) -> Target:
     subwords = files_of(plan.vocabularies.of(system), system.langs)
     beside = ["bundle.json", *subwords, *(f"dict.{lang}.txt" for lang in system.langs)]
     spelt = [f"train.{lang}" for lang in system.langs]
-    _require("file", file, ["model.pt", *beside, *spelt])
+    require_known("file", file, ["model.pt", *beside, *spelt])
     artefact = plan.models.spelt(system) if file in spelt else plan.models.model(system)
     companions = [f"models/{name}/{other}" for other in beside] if file == "model.pt" else []
     return Target(artefact.file(file), companions)
@@ -98,7 +93,7 @@ def _model_file(plan: Plan, name: str, file: str) -> Target:
 def _evaluation(plan: Plan, system_name: str, test: str, section: str | None) -> Evaluation:
     system = plan.systems.get(system_name, "system")
     if section:
-        _require("section", section, SECTIONS)
+        require_known("section", section, SECTIONS)
     evaluation = plan.evaluations.find(system, test, section, "test")
     if evaluation is None:
         raise UserError(f"'{test}' is no test set for {system_name} ({'-'.join(system.langs)}).")
@@ -132,12 +127,12 @@ def _priming(plan: Plan, system: str, test: str, section: str | None, bands: str
         raise UserError(f"'{system}' is not primed. Give it `priming:`, or name another system.")
     if bands:
         lines = f"priming/{evaluation.stem}.tsv"
-        return Target(plan.priming.bands(evaluation).file("table.tsv"), [lines])
+        return Target(plan.evaluations.bands(evaluation).file("table.tsv"), [lines])
     return Target(plan.evaluations.translation(evaluation).artefact.file("priming.tsv"))
 
 
 def _retrieving(plan: Plan, name: str) -> System:
-    _require("trained system", name, plan.trained)
+    require_known("trained system", name, plan.trained)
     system = plan.trained[name]
     if not system.priming and not system.adapt:
         raise UserError(f"'{name}' retrieves nothing. Give it `priming:` or `adapt:`.")
@@ -151,7 +146,7 @@ def _index_shard(plan: Plan, name: str, file: str) -> Target:
         for retriever in system.retrievers.in_use()
         for shard in plan.retrieval.index(system, retriever)
     }
-    _require("shard", file, shards)
+    require_known("shard", file, shards)
     return Target(shards[file].file("keys.npy"))
 
 
@@ -174,9 +169,7 @@ def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
 
 
 def _sections(plan: Plan, system: str, test: str) -> Target:
-    return Target(
-        plan.evaluations.score(_evaluation(plan, system, test, None)).file("sections.tsv")
-    )
+    return Target(_score(plan, system, test, None).file.artefact.file("sections.tsv"))
 
 
 def _table(plan: Plan, name: str, suffix: str) -> Target:
@@ -188,7 +181,7 @@ def _table(plan: Plan, name: str, suffix: str) -> Target:
             f"unknown table '{name}'. The study '{study}' has one: add that to `studies`, as in "
             f"--config 'studies=[{study}]'."
         )
-    _require("table", name, plan.layouts)
+    require_known("table", name, plan.layouts)
     if suffix != "tsv":
         return Target(plan.table(name).file(f"table.{suffix}"))
     scores = [f"scores/{evaluation.stem}.json" for evaluation in plan.layouts[name].evaluations]
@@ -207,7 +200,7 @@ def _report(plan: Plan) -> Target:
 
 def _audit(plan: Plan, tsv: str | None = None) -> Target:
     if tsv:
-        _require("audit table", tsv, AUDIT_TABLES)
+        require_known("audit table", tsv, AUDIT_TABLES)
         return Target(AuditPlanner(plan).audit().file(f"{tsv}.tsv"))
     return Target(
         AuditPlanner(plan).audit().file("audit.html"), [f"audit/{n}.tsv" for n in AUDIT_TABLES]

@@ -31,8 +31,8 @@ class LearnVocabularySpec(VocabularySpec):
 class ImportVocabularySpec(VocabularySpec):
     stage = Stage("import_vocabulary", "vocabulary.json", "corpora.encoding.import_vocabulary")
     dictionary: Sequence[File]
-    sentencepiece: Sequence[File]
-    bpe_codes: Sequence[File]
+    sentencepiece: Sequence[File] = ()
+    bpe_codes: Sequence[File] = ()
 
 
 class ImportTokeniserSpec(VocabularySpec):

@@ -44,7 +44,7 @@ class ShardSpec(Spec):
     """A job that takes one run of a corpus's lines."""
 
     is_reusable = True
-    shard: int
+    shard: int = 0
     shards: int
 
     def span(self, lines: int) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from mtadapt.config.schema.base import parse
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.systems import study_parents
 from mtadapt.config.systems.retrievers import with_priming_defaults
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError, require_known
 from mtadapt.installation import DEFAULT_FAMILY, PRETRAINED_FAMILY
 from mtadapt.store.files import Json
 
@@ -71,8 +71,7 @@ class Recipes:
         study_parents.check_used(self._layers.user, self._added, taken)
 
     def require(self, name: str, where: str) -> None:
-        if name not in self.owners:
-            raise UserError(f"{where}: {unknown('system', name, self.owners)}")
+        require_known("system", name, self.owners, where)
 
     def add(self, name: str, values: Json, where: str, origin: str = "") -> None:
         """Define a system that no layer lists, such as one that a seed or a sweep stands for."""
@@ -150,8 +149,7 @@ class Recipes:
     def _family(self, name: str) -> str:
         default = PRETRAINED_FAMILY if self.start(name) == "pretrained" else DEFAULT_FAMILY
         family: str = self._inherited(name).values.get("family", default)
-        if family not in self._families:
-            raise UserError(f"systems.{name}.family: {unknown('family', family, self._families)}")
+        require_known("family", family, self._families, f"systems.{name}.family")
         return family
 
     def _stated(self, name: str) -> Statement:

@@ -15,6 +15,7 @@ from mtadapt.config.systems.ensembles import resolve_ensemble
 from mtadapt.config.systems.recipes import Recipes
 from mtadapt.config.systems.retrievers import resolve_retrievers
 from mtadapt.config.systems.system import (
+    AnySystem,
     Ensemble,
     OutsideCheckpoint,
     OutsideSystem,
@@ -38,7 +39,7 @@ class Systems:
         self._resolve = cache(self._resolve_once)
         self.lacks = cache(self._lacks)
 
-    def get(self, name: str, where: str) -> Translating | OutsideSystem:
+    def get(self, name: str, where: str) -> AnySystem:
         self.recipes.require(name, where)
         if lacks := self.lacks(name):
             raise UserError(f"{where}: '{name}' is left out, as it needs {' and '.join(lacks)}.")
@@ -71,7 +72,7 @@ class Systems:
         ]
         return list(dict.fromkeys([*self.lacks(stated.get("from")), *empty]))
 
-    def _resolve_once(self, name: str) -> Translating | OutsideSystem:
+    def _resolve_once(self, name: str) -> AnySystem:
         where = f"systems.{name}"
         stated = self.recipes.copied(name).values
         if named := stated.get("members"):

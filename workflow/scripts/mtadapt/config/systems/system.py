@@ -1,4 +1,4 @@
-"""A system, with every setting resolved."""
+"""A system, with every setting resolved. Each name is resolved once, into one object."""
 
 from dataclasses import dataclass, replace
 
@@ -24,7 +24,7 @@ class OutsideCheckpoint:
     trusted: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class System:
     """A system with one model, which we train unless it comes from elsewhere."""
 
@@ -92,7 +92,7 @@ class System:
         return self.tags.tagging(nearest)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ensemble:
     """Systems that decode together. It is never primed."""
 
@@ -122,10 +122,16 @@ Translating = System | Ensemble
 """What can translate new text."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class OutsideSystem:
     """Someone else's translations, which are only scored."""
 
     name: str
     langs: tuple[str, str]
     outputs: dict[str, str]
+
+    def lineage(self) -> list[System]:
+        return []
+
+
+AnySystem = Translating | OutsideSystem

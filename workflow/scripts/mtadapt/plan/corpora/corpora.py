@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import TypeVar
 
 from mtadapt.config.layers import USER
 from mtadapt.config.locations import format_of
 from mtadapt.config.schema.base import overlay
-from mtadapt.config.schema.corpora import Cleaning, CorpusRecipe, Select
+from mtadapt.config.schema.corpora import Cleaning, CorpusRecipe
 from mtadapt.config.scope import Scope
-from mtadapt.config.systems.system import System, Translating
-from mtadapt.errors import UserError, unknown
+from mtadapt.config.systems.system import AnySystem, System
+from mtadapt.errors import UserError, require_known
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.planner import Planner
@@ -120,27 +120,22 @@ class CorpusPlanner(Planner):
         where = f"systems.{system.name}.train"
         return self.training_text(system.train, system.langs, system.scope, where)
 
-    def unprotected(self, system: Translating, test: str) -> list[str]:
+    def unprotected(self, system: AnySystem, test: str) -> list[System]:
         """The systems behind this one whose training text or datastore may hold lines of a set.
 
         Nothing is known of the text of a model from elsewhere, so only its datastore counts.
         """
         holders = self._holders(test)
-        return list(
-            dict.fromkeys(
-                ancestor.name
-                for ancestor in system.lineage()
-                if ancestor.is_trained_here or ancestor.retrievers.in_use()
-                if ancestor.scope.protected.isdisjoint(holders)
-            )
-        )
+        return [
+            ancestor
+            for ancestor in system.lineage()
+            if ancestor.is_trained_here or ancestor.retrievers.in_use()
+            if ancestor.scope.protected.isdisjoint(holders)
+        ]
 
     def _holders(self, name: str) -> list[str]:
         """The corpus, and those that hold all its lines."""
-        corpus = self.catalogue[name]
-        if not corpus.select or corpus.transform:
-            return [name]
-        sources = self.selected_from(name, corpus.select)
+        sources = [] if self.catalogue[name].transform else self.selected_from(name)
         return [name, *(self._holders(sources[0]) if len(sources) == 1 else [])]
 
     def most_lines(self, name: str) -> int | None:
@@ -164,10 +159,11 @@ class CorpusPlanner(Planner):
                 f"{advice if monolingual else 'Check its `langs`.'}"
             )
 
-    def selected_from(self, name: str, recipe: Select) -> list[str]:
-        where = f"corpora.{name}.select.from"
-        names = self.catalogue.expand([recipe.corpus], where)
-        if not names:
+    def selected_from(self, name: str) -> list[str]:
+        """The corpora behind its `select.from`, if it has one."""
+        recipe, where = self.catalogue[name].select, f"corpora.{name}.select.from"
+        names = self.catalogue.expand([recipe.corpus], where) if recipe else []
+        if recipe and not names:
             raise UserError(f"{where}: this names no corpus.")
         return names
 
@@ -188,22 +184,19 @@ class CorpusPlanner(Planner):
         where = f"corpora.{name}.sentence_model" if stated else "sentence_model"
         files = self.pretrained.fetched(stated or user.sentence_model, where, True)
         in_int8 = (source.sentence_model_int8 for source in lineage)
-        resources = self.layers.resources
-        shard = partial(
-            kind,
+        spec = kind(
             corpus=corpus,
             files=files,
             int8=next((given for given in in_int8 if given is not None), user.sentence_model_int8),
-            mixed_precision=resources.mixed_precision,
-            shards=resources.shards,
+            mixed_precision=self.layers.resources.mixed_precision,
+            shards=self.layers.resources.shards,
         )
-        return [self.add(f"{name}_{n}", shard(shard=n)) for n in range(resources.shards)]
+        return self.add_shards(name, spec)
 
     def _lineage(self, name: str) -> list[CorpusRecipe]:
         """The corpus, and those that it is selected from, short of a group."""
-        corpus = self.catalogue[name]
-        sources = self.selected_from(name, corpus.select) if corpus.select else []
-        return [corpus, *(self._lineage(sources[0]) if len(sources) == 1 else [])]
+        sources = self.selected_from(name)
+        return [self.catalogue[name], *(self._lineage(sources[0]) if len(sources) == 1 else [])]
 
     def _with_sections(self, name: str) -> CorpusInput:
         marked = self.sources.with_sections(name, self.imported(name))
@@ -251,18 +244,17 @@ class CorpusPlanner(Planner):
         """The one that identifies the corpus's languages. None if py3langid does."""
         corpus = self.catalogue[corpus_name]
         if corpus.select and not corpus.language_id:
-            return self._fasttext_model(self.selected_from(corpus_name, corpus.select)[0])
+            return self._fasttext_model(self.selected_from(corpus_name)[0])
         name, layers = corpus.language_id, self.layers.by_owner()
         if name is None:
             # A user's text needs no download, unless their config says where lid.176 is.
             is_users = self.catalogue.owners[corpus_name] == USER
             name = PY3LANGID if is_users and LID176 not in self.layers.user.language_ids else LID176
         recipes = {n: recipe for _, layer in layers for n, recipe in layer.language_ids.items()}
+        where = f"corpora.{corpus_name}.language_id"
+        require_known("language identifier", name, [*recipes, PY3LANGID], where)
         if name not in recipes:
-            if name == PY3LANGID:
-                return None
-            complaint = unknown("language identifier", name, [*recipes, PY3LANGID])
-            raise UserError(f"corpora.{corpus_name}.language_id: {complaint}")
+            return None
         recipe, where = recipes[name], f"language_ids.{name}"
         if recipe.model:
             return self.sources.file(recipe.model, f"{where}.model")

@@ -43,7 +43,7 @@ class DerivedPlanner(Planner):
 
     def _selected(self, name: str, recipe: Select) -> CorpusSpec:
         corpora, corpus = self.corpora, self.catalogue[name]
-        sources = corpora.selected_from(name, recipe)
+        sources = corpora.selected_from(name)
         langs = corpus.langs or corpora.langs(sources[0])
         for source in sources:
             corpora.require_langs(source, langs, f"corpora.{name}.select.from")
@@ -80,21 +80,17 @@ class DerivedPlanner(Planner):
             if not origin.back_translated
         }
         gathered = self.add(name, GatherSpec(corpora=texts, parallel=list(known), lang=real))
-        count, shards = recipe.shards or self.layers.resources.shards, []
-        for shard in range(count):
-            spec = BacktranslateSpec(
-                corpus=gathered,
-                tagging=self.models.input_tagging(system, name),
-                models=self.models.members(system),
-                langs=[synthetic, real],
-                decoding=recipe.decode.decoding(recipe.sampling),
-                revision=2 if system.lineage()[0].pretrained else None,
-                fast_path=self.layers.resources.fast_path,
-                shard=shard,
-                shards=count,
-            )
-            shards.append(self.add(f"{name}_{shard}", spec))
-        return MergeSpec(shards=shards)
+        spec = BacktranslateSpec(
+            corpus=gathered,
+            tagging=self.models.input_tagging(system, name),
+            models=self.models.members(system),
+            langs=[synthetic, real],
+            decoding=recipe.decode.decoding(recipe.sampling),
+            revision=2 if system.lineage()[0].pretrained else None,
+            fast_path=self.layers.resources.fast_path,
+            shards=recipe.shards or self.layers.resources.shards,
+        )
+        return MergeSpec(shards=self.add_shards(name, spec))
 
     def _ranked(self, name: str, recipe: Rank, scope: Scope) -> CorpusSpec:
         corpora, where = self.corpora, f"corpora.{name}.rank"
@@ -109,18 +105,15 @@ class DerivedPlanner(Planner):
         )
         pool = self.add(name, PoolSpec(corpora=texts, langs=langs))
         count = recipe.shards or self.layers.resources.shards
-
-        def rating(shard: int) -> RatePairsSpec | RateDomainSpec:
-            if not system:
-                models = self._language_models(name, recipe, pool, scope)
-                return RateDomainSpec(corpus=pool, models=models, shard=shard, shards=count)
+        rating: RatePairsSpec | RateDomainSpec
+        if system:
             taggings = [system.datastore_tagging(self.catalogue.origin(n)) for n in names]
             model = self.models.model(system)
-            return RatePairsSpec(
-                corpus=pool, model=model, taggings=taggings, shard=shard, shards=count
-            )
-
-        shards = [self.add(f"{name}_{shard}", rating(shard)) for shard in range(count)]
+            rating = RatePairsSpec(corpus=pool, model=model, taggings=taggings, shards=count)
+        else:
+            models = self._language_models(name, recipe, pool, scope)
+            rating = RateDomainSpec(corpus=pool, models=models, shards=count)
+        shards = self.add_shards(name, rating)
         return RankSpec(corpus=pool, shards=shards, share=recipe.share, limit=recipe.limit)
 
     def _language_models(

@@ -32,7 +32,9 @@ class SplitPlanner(Planner):
             later = (self._record(other, langs) for other in rivals if other not in earlier)
             draws = (draw for other in later if other for draw in other.split.draws)
             reserved = [mark for draw in draws for mark in draw.marks]
-            record = self._first_record(name, langs, [corpus, *apart_from], reserved)
+            split = self._undrawn(name, langs)
+            split.draw = _digest([[text.key for text in (corpus, *apart_from)], reserved, []])
+            record = Record(splits.FOLDER / f"{name}-{_digest(split.recipe)[:6]}.split.json", split)
         return HoldOutSpec.model_validate(
             {
                 "corpus": corpus,
@@ -68,8 +70,7 @@ class SplitPlanner(Planner):
         ]
 
     def _lineage(self, name: str) -> list[str]:
-        recipe = self.catalogue[name].select
-        sources = self.corpora.selected_from(name, recipe) if recipe else []
+        sources = self.corpora.selected_from(name)
         return [name, *(older for source in sources for older in self._lineage(source))]
 
     def _langs(self, name: str) -> list[str]:
@@ -77,7 +78,7 @@ class SplitPlanner(Planner):
         corpus = self.catalogue[name]
         if not corpus.select:
             return langs_of(self.corpora.imported(name))
-        return corpus.langs or self._langs(self.corpora.selected_from(name, corpus.select)[0])
+        return corpus.langs or self._langs(self.corpora.selected_from(name)[0])
 
     @cached_property
     def _records(self) -> list[Record]:
@@ -93,13 +94,6 @@ class SplitPlanner(Planner):
         wanted, names = self._undrawn(name, langs), self.catalogue.corpora
         namesakes_first = sorted(self._records, key=lambda record: record.split.name != name)
         return next((r for r in namesakes_first if wanted.continues(r.split, names)), None)
-
-    def _first_record(
-        self, name: str, langs: list[str], inputs: list[CorpusInput], reserved: list[str]
-    ) -> Record:
-        split = self._undrawn(name, langs)
-        split.draw = _digest([[source.key for source in inputs], reserved, split.draws])
-        return Record(splits.FOLDER / f"{name}-{_digest(split.recipe)[:6]}.split.json", split)
 
 
 def _digest(value: object) -> str:

@@ -92,13 +92,8 @@ class VocabularyPlanner(Planner):
         is_joint = all(first.key == second.key for first, second in inputs.values())
         if is_joint:
             inputs = {role: files[:1] for role, files in inputs.items()}
-        spec = ImportVocabularySpec(
-            dictionary=inputs["dictionary"],
-            sentencepiece=inputs.get("sentencepiece", []),
-            bpe_codes=inputs.get("bpe_codes", []),
-            method=f"imported_{key}",
-            separate=None if is_joint else langs,
-        )
+        separate = None if is_joint else langs
+        spec = ImportVocabularySpec(method=f"imported_{key}", separate=separate, **inputs)
         return self.add(name, spec)
 
     def _learn(

@@ -1,23 +1,24 @@
-"""Planning the training of models."""
+"""Planning models, and the examples that each is trained on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import USUAL_K
+from mtadapt.config.systems.retrievers import AdaptingRetriever, PrimingRetriever
 from mtadapt.config.systems.system import OutsideCheckpoint, System, TrainedHere, Translating
-from mtadapt.encoding.tags import Tagging
+from mtadapt.encoding.tags import Origin, Tagging
 from mtadapt.errors import UserError
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
-from mtadapt.plan.models.mixtures import MixturePlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
-from mtadapt.stages.encoding import ImportVocabularySpec, SpellSpec
-from mtadapt.stages.kinds import MixtureInput, ModelInput, ModelSpec
+from mtadapt.stages.encoding import ImportVocabularySpec, SpellSpec, TagSpec
+from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput, ModelSpec
 from mtadapt.stages.models import ImportModelSpec, ImportPretrainedSpec, MeasureSpec, TrainSpec
+from mtadapt.stages.retrieval import AdaptSpec, PrimeSpec
 from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeModelSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.specs import Spec
@@ -30,7 +31,6 @@ class ModelPlanner(Planner):
     corpora: CorpusPlanner
     vocabularies: VocabularyPlanner
     retrieval: RetrievalPlanner
-    mixtures: MixturePlanner
     choice_of: Callable[[str], Artefact[ChooseWinnerSpec]]
     _by_system: dict[str, ModelInput] = field(default_factory=dict)
 
@@ -159,7 +159,7 @@ class ModelPlanner(Planner):
         min_sim = priming.train_min_sim if priming and share not in (None, "both") else None
         is_tuned = system.parent is not None and not system.adapt
         return TrainSpec(
-            mixture=self.mixtures.mixture(system, retriever),
+            mixture=self._examples(system, retriever),
             vocabulary=self.vocabularies.of(system),
             dev=list(map(self.corpora.with_sections, system.dev)),
             parent=self.model(system.parent).file("model.pt") if system.parent else None,
@@ -175,7 +175,7 @@ class ModelPlanner(Planner):
             dev_taggings=[self.input_tagging(system, name) for name in system.dev],
             priming=self.retrieval.priming(system, retriever, min_sim) if retriever else None,
             primed_share=share,
-            epoch_parts=self.mixtures.epoch_parts(system),
+            epoch_parts=self._epoch_parts(system),
             must_beat_parent=is_tuned and system.declaration.must_beat_parent,
             data=self.layers.user.data,
             budget=self.layers.user.budget,
@@ -184,4 +184,59 @@ class ModelPlanner(Planner):
             fast_path=resources.fast_path,
             cpu_workers=resources.cpu_workers,
             save_every_minutes=resources.save_every_minutes,
+        )
+
+    def _examples(self, system: System, priming: PrimingRetriever | None) -> MixtureInput:
+        """Plan a system's training examples, primed with this retriever's neighbours."""
+        if system.retrievers.adapting:
+            return self.add(system.name, self._adapted(system, system.retrievers.adapting))
+        parts = self._parts(system)
+        texts = {name: text for name, _, text in parts}
+        weights = [system.weights.get(name, 1.0) for name in texts]
+        spec = TagSpec(
+            parts=self.vocabularies.encoded(texts, system),
+            langs=system.langs,
+            taggings=[system.tags.tagging(origin) for _, origin, _ in parts],
+            weights=None if set(weights) == {1} else weights,
+        )
+        plain = self.add(system.name, spec)
+        if not priming:
+            return plain
+        primed = PrimeSpec(
+            mixture=plain,
+            datastore=self.retrieval.datastore(system, priming),
+            neighbours=self.retrieval.of_pairs(system, priming, texts),
+            may_never_prime=system.decode.min_sim == "auto",
+            **dict(self.retrieval.priming(system, priming, priming.settings.train_min_sim)),
+        )
+        return self.add(system.name, primed)
+
+    def _epoch_parts(self, system: System) -> list[int] | None:
+        """None where `epochs_of` changes nothing, so that it changes no key either."""
+        if not system.training.max_epochs or system.adapt or system.epochs_of in ([], system.train):
+            return None
+        return [n for n, (name, _, _) in enumerate(self._parts(system)) if name in system.epochs_of]
+
+    def _parts(self, system: System) -> list[tuple[str, Origin, CorpusInput]]:
+        """A pair that two corpora share stays with the first, so real in-domain text leads."""
+        return sorted(
+            zip(system.train, system.origins, self.corpora.text_of(system), strict=True),
+            key=lambda part: (part[1].back_translated, part[1].domain != "in"),
+        )
+
+    def _adapted(self, system: System, retriever: AdaptingRetriever) -> AdaptSpec:
+        datastore = self.retrieval.datastore(system, retriever)
+        where, direction = f"systems.{system.name}.adapt.to", "-".join(system.langs)
+        named = self.catalogue.expand([retriever.to], where)
+        names = [name for name in named if self.catalogue[name].direction in (None, direction)]
+        if len(names) != 1:
+            raise UserError(f"{where}: name one corpus for {direction}.")
+        self.corpora.require_langs(names[0], system.langs[:1], where)
+        return AdaptSpec(
+            datastore=datastore,
+            neighbours=self.retrieval.of_sources(system, retriever, names[0]),
+            langs=system.langs,
+            taggings=self.retrieval.taggings(system, retriever),
+            min_sim=retriever.settings.min_sim,
+            ring=system.priming is not None,
         )

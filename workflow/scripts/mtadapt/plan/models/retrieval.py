@@ -88,19 +88,11 @@ class RetrievalPlanner(Planner):
         self, system: System, retriever: Retriever, texts: Texts, langs: Sequence[str]
     ) -> Shards:
         kind = self._kind_of_shard(system, retriever)
-        most_lines, shards = self.layers.resources.shard_keys, []
+        most, shards = self.layers.resources.shard_keys, []
         for name, text in texts.items():
-            count = ceil((self.corpora.most_lines(name) or 1) / most_lines)
-            for shard in range(count):
-                spec = kind(
-                    corpus=text,
-                    langs=langs,
-                    shard=shard,
-                    shards=count,
-                    corpus_name=name,
-                    most_lines=most_lines,
-                )
-                shards.append(self.add(f"{name}_{shard}", spec))
+            count = ceil((self.corpora.most_lines(name) or 1) / most)
+            spec = kind(corpus=text, langs=langs, shards=count, corpus_name=name, most_lines=most)
+            shards += self.add_shards(name, spec)
         return shards
 
     def _kind_of_shard(self, system: System, retriever: Retriever) -> Callable[..., IndexShardSpec]:

@@ -84,7 +84,7 @@ class AuditPlanner:
             similarity=self._similarity(name, cleanings),
             leave_out=sorted(recipe.leave_out),
             takes_leave_out=not (recipe.is_derived or recipe.align),
-            selected_from=plan.corpora.selected_from(name, recipe.select) if recipe.select else [],
+            selected_from=plan.corpora.selected_from(name),
             id_lists=[names for _, names in self._id_lists(sets)],
         )
 

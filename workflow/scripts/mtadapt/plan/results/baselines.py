@@ -3,8 +3,7 @@
 from typing import get_args
 
 from mtadapt.config.schema.tables import Row, Table
-from mtadapt.config.systems.system import OutsideSystem
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError, require_known, unknown
 from mtadapt.metrics import BY_SACREBLEU
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.evaluation import Evaluation
@@ -13,12 +12,12 @@ from mtadapt.stages.results import Alike, Control, ScoreCell, Tested
 
 
 class BaselinePlanner(Planner):
-    def compare(self, layout: TableLayout, table: Table, where: str) -> None:
+    def compare(self, layout: TableLayout) -> None:
         """Give each row the cells that set its scores against its baseline's."""
-        self._check_controls(table, f"{where}.controls")
-        for number, row in enumerate(table.rows):
-            cells, names = layout.rows[number], _baselines(layout, table, row)
-            comparisons = [self._comparisons(layout, cells, name, where) for name in names]
+        self._check_controls(layout.table, f"{layout.where}.controls")
+        for number, row in enumerate(layout.table.rows):
+            cells, names = layout.rows[number], _baselines(layout, row)
+            comparisons = [self._comparisons(layout, cells, name) for name in names]
             options = list(filter(None, comparisons))
             cells.update({title: cell for option in options for title, cell in option.items()})
             if len(options) > 1:
@@ -28,13 +27,12 @@ class BaselinePlanner(Planner):
         """A system may be named that the table leaves out."""
         known = {*self.systems.owners, *(row.id for row in table.rows)}
         for row_id, controls in table.controls.items():
-            strangers = [name for name in (row_id, *controls) if name not in known]
-            if strangers:
-                raise UserError(f"{where}: {unknown('row', strangers[0], known)}")
+            for name in (row_id, *controls):
+                require_known("row", name, known, where)
 
-    def _comparisons(self, layout: TableLayout, cells: Cells, baseline: str, where: str) -> Cells:
+    def _comparisons(self, layout: TableLayout, cells: Cells, baseline: str) -> Cells:
         """For each score that the baseline's row has too, on the same lines."""
-        baseline_cells, comparisons = _row(layout, baseline, where), Cells()
+        baseline_cells, comparisons = _row(layout, baseline), Cells()
         for title, ours in cells.items():
             theirs = baseline_cells.get(title)
             if not isinstance(ours, ScoreCell) or not isinstance(theirs, ScoreCell):
@@ -42,9 +40,7 @@ class BaselinePlanner(Planner):
             is_metric = not ours.statistic and f"{title}_ci" in cells
             if not is_metric or _measured(layout, ours) != _measured(layout, theirs):
                 continue
-            is_biased = any(
-                self._was_chosen_on(layout.evaluation_of(cell)) for cell in (ours, theirs)
-            )
+            is_biased = any(map(self._was_chosen_on, map(layout.evaluation_of, (ours, theirs))))
             if is_biased:
                 layout.chose_winner.add(title)
             alike = get_args(Alike) if ours.field in BY_SACREBLEU and not is_biased else ()
@@ -59,8 +55,6 @@ class BaselinePlanner(Planner):
 
         The swept system itself is left out: it stood there before the sweep.
         """
-        if isinstance(evaluation.system, OutsideSystem):
-            return False
         lineage = evaluation.system.lineage()
         origins = {name for ancestor in lineage for name in (ancestor.name, ancestor.like)}
         return any(
@@ -70,7 +64,8 @@ class BaselinePlanner(Planner):
         )
 
 
-def _baselines(layout: TableLayout, table: Table, row: Row) -> list[str]:
+def _baselines(layout: TableLayout, row: Row) -> list[str]:
+    table = layout.table
     scored = [cells["id"] for cells in layout.rows if ScoreCell in map(type, cells.values())]
     controls = [name for name in table.controls.get(row.id, []) if name in scored]
     named: list[str | None] = [row.baseline] if row.baseline else [*controls] or [table.baseline]
@@ -91,12 +86,12 @@ def _controls(row: int, options: list[Cells]) -> list[Control]:
     return controls
 
 
-def _row(layout: TableLayout, baseline: str, where: str) -> Cells:
+def _row(layout: TableLayout, baseline: str) -> Cells:
     rows = [row for row in layout.rows if row["id"] == baseline]
     if len(rows) != 1:
         ids = [str(row["id"]) for row in layout.rows]
         problem = f"two rows are '{baseline}'." if rows else unknown("row", baseline, ids)
-        raise UserError(f"{where}, under `baseline`: {problem}")
+        raise UserError(f"{layout.where}, under `baseline`: {problem}")
     return rows[0]
 
 

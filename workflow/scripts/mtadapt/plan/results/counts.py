@@ -1,4 +1,4 @@
-"""The cells of a table that need no translation: counts, sizes and the heading map."""
+"""The cells of a table that need no translation: counts and sizes."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ from mtadapt.config.schema.tables import Column
 from mtadapt.config.systems.system import OutsideSystem
 from mtadapt.errors import UserError
 from mtadapt.plan.corpora.corpora import CorpusPlanner
-from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.models import BacktranslateSpec
@@ -16,7 +15,6 @@ from mtadapt.store.specs import Spec
 
 @dataclass
 class CountPlanner(Planner):
-    sources: SourcePlanner
     corpora: CorpusPlanner
     models: ModelPlanner
 
@@ -54,6 +52,3 @@ class CountPlanner(Planner):
             if column.lang in (None, *self.corpora.langs(corpus))
             if not column.direction or self.catalogue[corpus].direction in (None, column.direction)
         ]
-
-    def headings(self, section: str, column: Column) -> str:
-        return "; ".join(self.sources.spellings(section, column.lang or "en"))

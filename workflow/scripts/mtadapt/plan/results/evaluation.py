@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mtadapt.config.systems.retrievers import PrimingRetriever
-from mtadapt.config.systems.system import OutsideSystem, System, Translating
+from mtadapt.config.systems.system import AnySystem, OutsideSystem, System
 from mtadapt.corpora.corpus import text_file
 from mtadapt.errors import UserError
 from mtadapt.plan.corpora.corpora import CorpusPlanner
@@ -15,7 +15,7 @@ from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.models import DecodeSpec
 from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
-from mtadapt.stages.retrieval import ChooseThresholdSpec, PrimeSpec
+from mtadapt.stages.retrieval import ChooseThresholdSpec, PrimeSpec, ScoreBandsSpec
 from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeTranslationSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 
@@ -24,7 +24,7 @@ TRANSLATION = "translation.txt"
 
 @dataclass(frozen=True)
 class Evaluation:
-    system: Translating | OutsideSystem
+    system: AnySystem
     test: str
     """As the user names it: a corpus, or a group with one corpus per direction."""
     corpus: str
@@ -54,7 +54,7 @@ class EvaluationPlanner(Planner):
     choice_of: Callable[[str], Artefact[ChooseWinnerSpec]]
 
     def find(
-        self, system: Translating | OutsideSystem, test: str, section: str | None, where: str
+        self, system: AnySystem, test: str, section: str | None, where: str
     ) -> Evaluation | None:
         """None if the test set is for another direction, or an outside system lacks it."""
         corpus = self._corpus_for(system, test, where)
@@ -152,7 +152,40 @@ class EvaluationPlanner(Planner):
         name = f"{evaluation.folder_name}_m{neighbours}"
         return self.add(name, spec.model_copy(update={"priming": priming})).file(TRANSLATION)
 
-    def glossary(self, system: Translating | OutsideSystem) -> File | None:
+    def bands(self, evaluation: Evaluation) -> Artefact[ScoreBandsSpec]:
+        """Primes every line, whatever the threshold, so that any threshold can be read off."""
+        system, user = evaluation.system, self.layers.user
+        assert isinstance(system, System)
+        primed = self.decode(evaluation, system.retrievers.decoding)
+        assert primed.spec.neighbours
+        unprimed = self.decode(evaluation, None).file(TRANSLATION)
+        baseline = self.baseline_of(system)
+        name = baseline.name if baseline else f"{system.name}, unprimed"
+        spec = ScoreBandsSpec(
+            primed=primed.file(TRANSLATION),
+            unprimed=unprimed,
+            baseline=self.translation(replace(evaluation, system=baseline))
+            if baseline
+            else unprimed,
+            neighbours=primed.spec.neighbours,
+            corpus=primed.spec.corpus,
+            target=system.langs[1],
+            labels={"baseline_system": name, "data": user.data, "budget": user.budget},
+        )
+        return self.add(evaluation.folder_name, spec)
+
+    def baseline_of(self, system: System) -> System | None:
+        """What a primed system is compared with, if not with itself unprimed."""
+        retriever, where = system.retrievers.priming, f"systems.{system.name}.priming.baseline"
+        name = retriever and (retriever.settings.baseline or retriever.encoder)
+        if not name:
+            return None
+        baseline = self.systems.trained(name, where)
+        if baseline.langs != system.langs:
+            raise UserError(f"{where}: '{name}' has another direction. Name a system to compare.")
+        return baseline
+
+    def glossary(self, system: AnySystem) -> File | None:
         if isinstance(system, OutsideSystem) or not system.decode.glossary:
             return None
         where = f"systems.{system.name}.decode.glossary"
@@ -173,18 +206,10 @@ class EvaluationPlanner(Planner):
                 files.append(self.sources.file(name.replace("{lang}", lang), where))
         return files
 
-    def unprotected(self, evaluation: Evaluation) -> list[System]:
-        """List the systems behind a score that were not cleaned against its test set."""
-        system = evaluation.system
-        if isinstance(system, OutsideSystem):
-            return []
-        names = self.corpora.unprotected(system, evaluation.corpus)
-        return [ancestor for ancestor in system.lineage() if ancestor.name in names]
-
     def score(self, evaluation: Evaluation) -> Artefact[ScoreSpec]:
         """Plan a translation's scores, and the count of its lines that training has seen."""
         system, user = evaluation.system, self.layers.user
-        lineage = [] if isinstance(system, OutsideSystem) else system.lineage()
+        lineage = system.lineage()
         trained = (ancestor for ancestor in lineage if ancestor.is_trained_here)
         mixtures = list(dict.fromkeys(map(self.models.mixture, trained)))
         unprimed = [
@@ -193,7 +218,7 @@ class EvaluationPlanner(Planner):
         ]
         unprotected = (
             text
-            for ancestor in self.unprotected(evaluation)
+            for ancestor in self.corpora.unprotected(system, evaluation.corpus)
             if ancestor.is_trained_here
             for text in self.corpora.text_of(ancestor)
         )
@@ -223,7 +248,7 @@ class EvaluationPlanner(Planner):
         spec = TakeTranslationSpec(choice=self.choice_of(winner), candidates=translations)
         return self.add(evaluation.folder_name, spec)
 
-    def _corpus_for(self, system: Translating | OutsideSystem, test: str, where: str) -> str | None:
+    def _corpus_for(self, system: AnySystem, test: str, where: str) -> str | None:
         fitting = []
         for name in self.catalogue.expand([test], where):
             corpus = self.catalogue[name]

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from mtadapt.config.schema.tables import Column, Table
 from mtadapt.plan.results.evaluation import Evaluation
-from mtadapt.stages.results import Cell, Control, LineScoresSpec, ScoreCell, ScoreColumn
+from mtadapt.stages.results import Cell, Control, CountCell, LineScoresSpec, ScoreCell, ScoreColumn
 from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Spec
 
@@ -19,13 +20,15 @@ class TableScore(NamedTuple):
 
 @dataclass
 class TableLayout:
-    header: list[str]
+    table: Table
+    where: str
+    columns: dict[str, Column]
+    glossary: File | None
+    header: list[str] = field(default_factory=list)
     rows: list[Cells] = field(default_factory=list)
     """A cell names its scores or counts by their places in the lists below."""
     scores: list[TableScore] = field(default_factory=list)
     score_columns: dict[str, ScoreColumn] = field(default_factory=dict)
-    glossary: File | None = None
-    is_sweep: bool = False
     counts: list[Artefact[Spec]] = field(default_factory=list)
     controls: list[Control] = field(default_factory=list)
     chose_winner: set[str] = field(default_factory=set)
@@ -34,19 +37,19 @@ class TableLayout:
 
     @property
     def evaluations(self) -> list[Evaluation]:
-        return list({score.evaluation.stem: score.evaluation for score in self.scores}.values())
+        return list(dict.fromkeys(score.evaluation for score in self.scores))
 
     def evaluation_of(self, cell: ScoreCell) -> Evaluation:
         """That of the cell's first seed."""
         return self.scores[cell.scores[0]].evaluation
 
     def index_of(self, score: TableScore) -> int:
-        known = [(listed.evaluation.stem, listed.line_scores) for listed in self.scores]
-        wanted = score.evaluation.stem, score.line_scores
-        if wanted in known:
-            return known.index(wanted)
-        self.scores.append(score)
-        return len(known)
+        if score not in self.scores:
+            self.scores.append(score)
+        return self.scores.index(score)
+
+    def count_cell(self, counts: list[Artefact[Spec]], field: str) -> CountCell | None:
+        return CountCell(facts=self.indexes_of(counts), field=field) if counts else None
 
     def indexes_of(self, counts: list[Artefact[Spec]]) -> list[int]:
         self.counts = list(dict.fromkeys([*self.counts, *counts]))

@@ -7,7 +7,7 @@ from typing import get_args
 
 from mtadapt.config.schema.base import overlay, parse
 from mtadapt.config.schema.tables import Metric, MetricRecipe, Shown
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
@@ -42,12 +42,9 @@ class MetricPlanner(Planner):
             raise UserError(f"metrics.{taken[0]}: a column has that name already. Choose another.")
         return {name: parse(MetricRecipe, stated[name], f"metrics.{name}") for name in stated}
 
-    def is_metric(self, name: str) -> bool:
-        return name in self._names()
-
-    def require(self, name: str, where: str) -> None:
-        if not self.is_metric(name):
-            raise UserError(f"{where}: {unknown('metric', name, self._names())}")
+    @cached_property
+    def names(self) -> list[str]:
+        return [*get_args(Metric), TERMS, *self.recipes]
 
     def lower_is_better(self, name: str) -> bool:
         return name == "ter" or (name in self.recipes and self.recipes[name].lower_is_better)
@@ -56,13 +53,9 @@ class MetricPlanner(Planner):
         self, name: str, evaluation: Evaluation, glossary: File | None, where: str
     ) -> Artefact[LineScoresSpec]:
         """For `terms`, or a metric that the config defines."""
-        common = dict(
-            LineScoresSpec(
-                translation=self.evaluations.translation(evaluation),
-                corpus=self.corpora.with_sections(evaluation.corpus),
-                langs=evaluation.system.langs,
-            )
-        )
+        output = self.evaluations.translation(evaluation)
+        corpus, langs = self.corpora.with_sections(evaluation.corpus), evaluation.system.langs
+        common = dict(LineScoresSpec(translation=output, corpus=corpus, langs=langs))
         spec: LineScoresSpec
         references, recipe = self.evaluations.references(evaluation), self.recipes.get(name)
         if not recipe:
@@ -108,6 +101,3 @@ class MetricPlanner(Planner):
             stated=stated,
             mirror=self.config.mirror,
         )
-
-    def _names(self) -> list[str]:
-        return [*get_args(Metric), TERMS, *self.recipes]

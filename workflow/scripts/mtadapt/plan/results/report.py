@@ -33,15 +33,15 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
     tables = list(map(plan.table, names))
     behind = with_upstream(tables)
     systems, ensembles = plan.systems_among(behind), plan.ensembles_among(behind)
-    evaluations = {e.stem: e for name in names for e in plan.layouts[name].evaluations}
-    scored = filter(None, (plan.trained.get(e.system.name) for e in evaluations.values()))
+    evaluations = dict.fromkeys(e for name in names for e in plan.layouts[name].evaluations)
+    scored = filter(None, (plan.trained.get(e.system.name) for e in evaluations))
     resolved = {system.name: _resolved(plan, system) for system in (*systems, *scored)} | {
         e.name: {"members": [m.name for m in e.members], "decode": _dump(e.decode)}
         for e in ensembles
     }
     spec = WriteReportSpec(
         tables=tables,
-        scores=list(map(plan.evaluations.score, evaluations.values())),
+        scores=list(map(plan.evaluations.score, evaluations)),
         models=list(map(plan.models.model, systems)),
         audit=AuditPlanner(plan, set(behind)).audit(),
         general=[
@@ -57,7 +57,7 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
         budget=user.budget,
         synthetic=any(isinstance(artefact.spec, SynthesiseSpec) for artefact in behind),
         without=sorted(plan.catalogue.left_out),
-        corpora=[evaluation.corpus for evaluation in evaluations.values()],
+        corpora=[evaluation.corpus for evaluation in evaluations],
         systems=[system.name for system in systems],
         graph=systems_dot(plan, systems, ensembles),
         can_draw=shutil.which("dot") is not None,

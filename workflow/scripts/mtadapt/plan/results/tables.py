@@ -14,7 +14,8 @@ from mtadapt.config.schema.tables import (
     Shown,
     Table,
 )
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError, require_known, unknown
+from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.baselines import BaselinePlanner
@@ -28,7 +29,6 @@ from mtadapt.stages.results import (
     UNPROTECTED,
     Alike,
     Cell,
-    CountCell,
     ScoreCell,
     ScoreColumn,
     Tested,
@@ -53,6 +53,7 @@ _STATISTICS = ("ci", "sd", *get_args(Tested), *get_args(Alike))
 @dataclass
 class TablePlanner(Planner):
     sources: SourcePlanner
+    corpora: CorpusPlanner
     evaluations: EvaluationPlanner
     metrics: MetricPlanner
     winners: WinnerPlanner
@@ -61,8 +62,9 @@ class TablePlanner(Planner):
     def lay_out(self, name: str, table: Table) -> TableLayout:
         """Check a table, and say which score or count fills each of its cells."""
         where = f"tables.{name}"
-        layout = TableLayout([], glossary=self._glossary(table, where), is_sweep=bool(table.sweep))
-        columns = table.columns or self._columns_for(name, table, bool(layout.glossary))
+        glossary = self._glossary(table, where)
+        columns = table.columns or self._columns_for(name, table, bool(glossary))
+        layout = TableLayout(table, where, columns, glossary)
         known = [*get_args(Shown), *self.metrics.recipes]
         shown: list[Column | Row] = [*columns.values(), *table.rows]
         strange = [part.show for part in shown if part.show and part.show not in known]
@@ -74,7 +76,7 @@ class TablePlanner(Planner):
         if without:
             last = {"without": ", ".join(without), **last}
         for row in table.rows:
-            cells = self._cells(layout, row, columns, table.tests, where)
+            cells = self._cells(layout, row)
             published = {f"published_{title}": value for title, value in row.published.items()}
             layout.rows.append({"id": row.id, **row.labels, **cells, **published, **last})
         winner = self.config.variants.winners.get(name)
@@ -84,9 +86,9 @@ class TablePlanner(Planner):
             for cells in (laid for laid in layout.rows if laid["id"] in candidates):
                 candidate = candidates.index(str(cells["id"]))
                 cells[WINNER] = WinnerCell(choice=choice, candidate=candidate)
-        BaselinePlanner(self.config, self.store).compare(layout, table, where)
-        layout.score_columns = self._score_columns(layout, table, columns)
-        layout.header = _header(table.rows, layout.rows, columns, list(last), where)
+        BaselinePlanner(self.config, self.store).compare(layout)
+        layout.score_columns = self._score_columns(layout)
+        layout.header = _header(layout, list(last))
         return layout
 
     def _glossary(self, table: Table, where: str) -> File | None:
@@ -99,7 +101,7 @@ class TablePlanner(Planner):
     def _columns_for(self, name: str, table: Table, has_glossary: bool) -> dict[str, Column]:
         """Of the short form. A sweep first shows what its winner is chosen by."""
         for metric in table.metrics:
-            self.metrics.require(metric, f"tables.{name}.metrics")
+            require_known("metric", metric, self.metrics.names, f"tables.{name}.metrics")
         usual = ["bleu", "chrf", "ter", "numbers", "units", *([TERMS] if has_glossary else [])]
         wanted = list(product(table.tests, [*(table.metrics or usual), "seen"]))
         winner = self.config.variants.winners.get(name)
@@ -113,17 +115,15 @@ class TablePlanner(Planner):
         costs = [cost for cost in get_args(OfTraining) if cost not in table.tests]
         return columns | {cost: Column(show=cost) for cost in costs}
 
-    def _score_columns(
-        self, layout: TableLayout, table: Table, columns: dict[str, Column]
-    ) -> dict[str, ScoreColumn]:
-        described = {}
-        for title, column in columns.items():
+    def _score_columns(self, layout: TableLayout) -> dict[str, ScoreColumn]:
+        table, described = layout.table, {}
+        for title, column in layout.columns.items():
             scored = {
                 number: layout.evaluation_of(cell)
                 for number, (row, cells) in enumerate(zip(table.rows, layout.rows, strict=True))
                 if isinstance(cell := cells.get(title), ScoreCell) and not row.show
             }
-            if not scored or not self.metrics.is_metric(column.show):
+            if not scored or column.show not in self.metrics.names:
                 continue
             described[title] = ScoreColumn(
                 metric=column.show,
@@ -139,14 +139,8 @@ class TablePlanner(Planner):
             )
         return described
 
-    def _cells(
-        self,
-        layout: TableLayout,
-        row: Row,
-        columns: dict[str, Column],
-        tests: list[str],
-        where: str,
-    ) -> Cells:
+    def _cells(self, layout: TableLayout, row: Row) -> Cells:
+        columns, where = layout.columns, layout.where
         lacks = row.system and self.systems.lacks(row.system)
         if lacks:
             note = f"left out: needs {' and '.join(lacks)}"
@@ -154,11 +148,11 @@ class TablePlanner(Planner):
             return {NOTE: note}
         cells: Cells = {}
         for title, column in columns.items():
-            cell = self._cell(layout, row, column, tests, where)
+            cell = self._cell(layout, row, column)
             if cell:
                 cells[title] = cell
             show = row.show or column.show
-            if isinstance(cell, ScoreCell) and self.metrics.is_metric(show):
+            if isinstance(cell, ScoreCell) and show in self.metrics.names:
                 cells[f"{title}_ci"] = cell.model_copy(update={"statistic": "ci"})
                 if len(cell.scores) > 1:
                     cells[f"{title}_sd"] = cell.model_copy(update={"statistic": "sd"})
@@ -170,8 +164,9 @@ class TablePlanner(Planner):
         names = [name for name in (row.system, *row.systems.values()) if name]
         is_scored = any(isinstance(cell, ScoreCell) for cell in cells.values())
         shards = self.counts.machine_translations(names, where) if is_scored else []
-        if shards:
-            cells[PRECISION] = CountCell(facts=layout.indexes_of(shards), field="int8")
+        precision = layout.count_cell(shards, "int8")
+        if precision:
+            cells[PRECISION] = precision
         exposed = self._unprotected_sets(layout, cells)
         if exposed:
             warning = f"{UNPROTECTED} against {', '.join(exposed)}"
@@ -185,15 +180,14 @@ class TablePlanner(Planner):
             for title, cell in cells.items()
             if isinstance(cell, ScoreCell) and f"{title}_ci" in cells
         )
-        exposed = filter(self.evaluations.unprotected, scored)
+        exposed = (e for e in scored if self.corpora.unprotected(e.system, e.corpus))
         return list(dict.fromkeys(evaluation.corpus for evaluation in exposed))
 
-    def _cell(
-        self, layout: TableLayout, row: Row, column: Column, tests: list[str], where: str
-    ) -> Cell | None:
-        show = row.show or column.show
+    def _cell(self, layout: TableLayout, row: Row, column: Column) -> Cell | None:
+        show, tests, where = row.show or column.show, layout.table.tests, layout.where
         if show == "headings":
-            return row.section and self.counts.headings(row.section, column)
+            lang = column.lang or "en"
+            return row.section and "; ".join(self.sources.spellings(row.section, lang))
         is_count = show in get_args(OfCorpus)
         one, several = (row.corpus, row.corpora) if is_count else (row.system, row.systems)
         name = several.get(column.of) if column.of else one
@@ -202,27 +196,20 @@ class TablePlanner(Planner):
         shown = f"words_{column.lang}" if show == "words" else _FIELDS.get(show, show)
         if show in get_args(OfTraining):
             models = self.counts.trainings(name, where)
-            if models:
-                return CountCell(facts=layout.indexes_of(models), field=shown)
-            return column.otherwise if models is None else "0"
-        if is_count or show in get_args(OfModel):
-            counts = (
-                self.counts.of_corpora(show, name, column, where)
-                if is_count
-                else self.counts.of_model(show, name, where)
-            )
-            return (
-                CountCell(facts=layout.indexes_of(counts), field=shown)
-                if counts
-                else column.otherwise
-            )
+            return column.otherwise if models is None else layout.count_cell(models, shown) or "0"
+        if is_count:
+            counts = self.counts.of_corpora(show, name, column, where)
+            return layout.count_cell(counts, shown) or column.otherwise
+        if show in get_args(OfModel):
+            sizes = self.counts.of_model(show, name, where)
+            return layout.count_cell(sizes, shown) or column.otherwise
         if not column.test and not tests:
             raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
         self.systems.recipes.require(name, where)
         test, metrics = column.test or tests[0], self.metrics
         found = [
             self.evaluations.find(self.systems.get(run, where), test, column.section, where)
-            for run in (self.config.variants.runs(name) if metrics.is_metric(show) else [name])
+            for run in (self.config.variants.runs(name) if show in metrics.names else [name])
         ]
         is_apart = show not in get_args(OfScore)
         scores = [
@@ -239,14 +226,12 @@ class TablePlanner(Planner):
         return cell if scores else column.otherwise
 
 
-def _header(
-    rows: list[Row], cells: list[Cells], columns: dict[str, Column], last: list[str], where: str
-) -> list[str]:
+def _header(layout: TableLayout, last: list[str]) -> list[str]:
+    rows, columns, where = layout.table.rows, layout.columns, layout.where
     for title in (title for row in rows for title in row.published):
-        if title not in columns:
-            raise UserError(f"{where}, under `published`: {unknown('column', title, columns)}")
+        require_known("column", title, columns, f"{where}, under `published`")
     labels = dict.fromkeys(label for row in rows for label in row.labels)
-    filled = {title for row in cells for title in row}
+    filled = {title for row in layout.rows for title in row}
     header = ["id", *labels, *filled.difference(columns, labels) & {WINNER}]
     for title in columns:
         beside = [f"published_{title}", *(f"{title}_{statistic}" for statistic in _STATISTICS)]
@@ -258,7 +243,7 @@ def _header(
     if PRECISION in added:
         header.append(PRECISION)
     # A comparison may turn out to need a note. A label of that name takes the notes in.
-    has_notes = any(isinstance(row.get(NOTE), str) for row in cells)
+    has_notes = any(isinstance(row.get(NOTE), str) for row in layout.rows)
     if (is_compared or has_notes) and NOTE not in labels:
         header.append(NOTE)
     header += last

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mtadapt.errors import UserError, unknown
+from mtadapt.errors import UserError, require_known
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.evaluation import Evaluation, EvaluationPlanner
@@ -25,9 +25,7 @@ class WinnerPlanner(Planner):
         first, *_ = candidates = self.config.candidates(winner)
         if not first.dev:
             raise UserError(f"{where}: '{first.name}' has no `dev` set to choose a winner on.")
-        known = (*_FROM_TRANSLATIONS, *self.metrics.recipes)
-        if metric not in known:
-            raise UserError(f"{where}.by: {unknown('metric', metric, known)}")
+        require_known("metric", metric, (*_FROM_TRANSLATIONS, *self.metrics.recipes), f"{where}.by")
         tried = [
             (number, Evaluation(self.systems.trained(run, where), dev, dev))
             for number, candidate in enumerate(candidates)

@@ -9,7 +9,7 @@ from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.systems import SubwordRecipe, VocabularyRecipe
 from mtadapt.config.systems.checks import CHECKPOINT_KEYS, PRETRAINED_KEYS
-from mtadapt.config.systems.system import Ensemble, OutsideSystem, System
+from mtadapt.config.systems.system import AnySystem, Ensemble, OutsideSystem, System
 from mtadapt.plan.plan import Plan
 from mtadapt.store.files import Json
 
@@ -45,7 +45,7 @@ def _in_effect(plan: Plan, system: System) -> Json:
         found[f"{key}.encoder"] = used and used.encoder
         found[f"{key}.store"] = used and plan.catalogue.expand(used.datastore, used.where)
     found["decode.primed"] = system.priming and bool(retrievers.decoding)
-    baseline = plan.priming.baseline_of(system)
+    baseline = plan.evaluations.baseline_of(system)
     found["priming.baseline"] = baseline and baseline.name
     found["epochs_of"] = system.epochs_of or None
     if not retrievers.decoding:
@@ -59,7 +59,7 @@ def _in_effect(plan: Plan, system: System) -> Json:
     return found
 
 
-def _settings(plan: Plan, system: System | Ensemble | OutsideSystem) -> Traced:
+def _settings(plan: Plan, system: AnySystem) -> Traced:
     recipes, direction = plan.systems.recipes, "-".join(system.langs)
     if isinstance(system, Ensemble):
         copied, first = recipes.copied(system.name), system.members[0]
