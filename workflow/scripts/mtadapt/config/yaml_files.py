@@ -1,7 +1,7 @@
 """Reading YAML, with errors that name the file and the line."""
 
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import yaml
 
@@ -13,30 +13,22 @@ NO_CONFIG = "There is no config.yaml with any setting in {}, so the built-in dem
 class _Loader(yaml.CSafeLoader):
     """Refuses a repeated key, where YAML libraries silently keep the last."""
 
-    def construct_document(self, node: yaml.Node) -> Any:
-        pending, visited = [node], set()
-        while pending:
-            current = pending.pop()
-            if current in visited:
-                continue
-            visited.add(current)
-            if isinstance(current, yaml.MappingNode):
-                _refuse_repeats([key for key, _ in current.value])
-                pending += [value for _, value in current.value]
-            elif isinstance(current, yaml.SequenceNode):
-                pending += current.value
-        return super().construct_document(node)
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file)
+        self._checked: set[yaml.Node] = set()
 
-
-def _refuse_repeats(keys: list[yaml.Node]) -> None:
-    first: dict[str, yaml.Node] = {}
-    for key in keys:
-        earlier = first.setdefault(str(key.value), key)
-        if earlier is not key:
-            raise yaml.YAMLError(
-                f"line {key.start_mark.line + 1} repeats the key '{key.value}' "
-                f"of line {earlier.start_mark.line + 1}. Merge the two."
-            )
+    def flatten_mapping(self, node: yaml.MappingNode) -> None:
+        # Once `<<` has merged others into a mapping, it may rightly hold a key twice.
+        first: dict[str, yaml.Node] = {}
+        for key, _ in () if node in self._checked else node.value:
+            earlier = first.setdefault(str(key.value), key)
+            if earlier is not key:
+                raise yaml.YAMLError(
+                    f"line {key.start_mark.line + 1} repeats the key '{key.value}' "
+                    f"of line {earlier.start_mark.line + 1}. Merge the two."
+                )
+        self._checked.add(node)
+        super().flatten_mapping(node)
 
 
 def read_yaml(path: Path) -> Any:

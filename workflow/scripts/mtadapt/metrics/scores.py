@@ -1,7 +1,10 @@
 """Scores through sacreBLEU. Validation and testing share this one path."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.base import Metric
 from sacrebleu.metrics.bleu import BLEU
@@ -10,10 +13,15 @@ from sacrebleu.metrics.lib_ter import translation_edit_rate
 from sacrebleu.metrics.ter import TER
 
 from mtadapt.languages import characters_per_word, is_chinese, script
-from mtadapt.metrics.resampling import RESAMPLES, SACREBLEU_SEED, Formula, Scored
+from mtadapt.metrics import BY_SACREBLEU
+from mtadapt.metrics.resampling import RESAMPLES, SACREBLEU_SEED, Formula, Scored, ratio
+from mtadapt.metrics.typography import alike_name
 
 _SIGNATURES = {"bleu": "signature", "tokenised_bleu": "tokenised_signature"}
 MOST_WORDS_TO_SHIFT = 250
+_STATISTICS = "lines.npz"
+_METRIC_OF = {name: metric for metric in BY_SACREBLEU for name in (metric, alike_name(metric))}
+
 Lines = Sequence[str]
 
 
@@ -89,3 +97,15 @@ def score(name: str, outputs: Lines, references: Lines, lang: str) -> float:
 
 def bleu(outputs: Lines, references: Lines, lang: str) -> float:
     return score("bleu", outputs, references, lang)
+
+
+def write_statistics(folder: Path, metrics: Mapping[str, Scored]) -> None:
+    """Keep each line's statistics in a score's folder, for tables and the report."""
+    arrays: dict[str, Any] = {name: metric.statistics for name, metric in metrics.items()}
+    np.savez(folder / _STATISTICS, **arrays)
+
+
+def read_statistics(folder: Path, name: str, lang: str) -> Scored:
+    from_totals = formula(_METRIC_OF[name], lang) if name in _METRIC_OF else ratio
+    with np.load(folder / _STATISTICS) as arrays:
+        return Scored(arrays[name], from_totals)

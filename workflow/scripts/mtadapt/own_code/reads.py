@@ -29,7 +29,7 @@ class Reads:
     """Paths start from the working folder if they lie in it, so that a project can be moved."""
 
     files: dict[str, str | None]
-    """The signature of each file when it was first used."""
+    """Each file's signature at first use, or in a stored trace its digest. None if missing."""
     searches: dict[str, str]
     """The digest of each glob pattern's matches."""
 

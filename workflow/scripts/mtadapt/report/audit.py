@@ -1,6 +1,7 @@
 """The audit's findings, as tables."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from mtadapt.corpora.auditing.overlap import read_copies
@@ -8,7 +9,7 @@ from mtadapt.report.leaks import Overlap, Text, overlaps_of, sorted_for_a_page
 from mtadapt.report.mending import Remedy, as_read, remedy
 from mtadapt.stages.audit import (
     AUDIT_TABLES,
-    MATCH_LEVELS,
+    MATCH_COLUMNS,
     AuditedCleaning,
     AuditedCorpus,
     AuditSpec,
@@ -17,32 +18,6 @@ from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json
 from mtadapt.store.tsv import read_header, read_tsv, write_tsv
 
-_MATCH_COLUMNS = [f"percent_from_{level}" for level in MATCH_LEVELS]
-COLUMNS = {
-    "corpora": [
-        *("corpus", "role", "routes", "lines", "documents", "kept", "removed", "not_imported"),
-        *("lost", "percent_lost"),
-    ],
-    "overlap": [
-        *("corpus", "routes", "set", "lines", "documents"),
-        *("lines_after_cleaning", "documents_after_cleaning", "example"),
-        *("short_lines", "short_lines_after_cleaning"),
-    ],
-    "leaks": [
-        *("corpus", "routes", "set", "cleaning", "kind", "set_line", "file", "line", "document"),
-        *("copies", "language", "set_text", "text"),
-    ],
-    "misaligned": [
-        *("corpus", "first", "last", "line_in_file", "shift", "evidence", "example", "remedy"),
-    ],
-    "removed": ["corpus", "routes", "reason", "count", "line", "text", "file", "why"],
-    "lengths": ["corpus", "language", "words", "empty", "median", "95th_percentile", "longest"],
-    "headings": ["corpus", "language", "heading", "count"],
-    "repetition": ["corpus", "set", "language", "lines", *_MATCH_COLUMNS, "priming"],
-    "alignment": ["corpus", "link", "count", "example"],
-    "similarity": ["corpus", "from", "pairs", "min_similarity"],
-    "borderline": ["corpus", "similarity", "filter", "line_in_file", "example"],
-}
 _WHY = {
     "protected_document": "its document is in a dev or test set",
     "protected_sentence": "a dev or test set has this sentence",
@@ -91,13 +66,13 @@ class Audit:
 
     def write_tsvs(self, folder: Path) -> None:
         for name, rows in self.tables.items():
-            cells = ([row.get(column) for column in COLUMNS[name]] for row in rows)
-            write_tsv(folder / f"{name}.tsv", COLUMNS[name], cells)
+            cells = ([row.get(column) for column in AUDIT_TABLES[name]] for row in rows)
+            write_tsv(folder / f"{name}.tsv", AUDIT_TABLES[name], cells)
 
     def for_a_page(self) -> Json:
         overlaps = [overlap for found in self._overlaps.values() for overlap in found]
         corpora = sorted(self.tables["corpora"], key=lambda row: -row["percent_lost"])
-        repetition = sorted(self.tables["repetition"], key=lambda row: -row[_MATCH_COLUMNS[0]])
+        repetition = sorted(self.tables["repetition"], key=lambda row: -row[MATCH_COLUMNS[0]])
         sections = sorted_for_a_page(overlaps)
         leaks = [
             {"corpus": overlap.corpus, **overlap.summary()} for overlap in sections["remaining"]
@@ -105,7 +80,7 @@ class Audit:
         return {
             "leaks": leaks,
             "tables": self.tables | {"corpora": corpora, "repetition": repetition},
-            "columns": COLUMNS,
+            "columns": AUDIT_TABLES,
             "remedies": self._remedies,
             **sections,
         }
@@ -197,7 +172,7 @@ class Audit:
     def _examples(self, index: int, kind: str, routes: str) -> Iterator[Json]:
         """A manifest counts what its step took out, and a TSV of the same name has examples."""
         path = self._folders[index] / f"{kind}.tsv"
-        for row in sorted(read_tsv(path), key=_reason) if path.exists() else []:
+        for row in sorted(read_tsv(path), key=itemgetter(0)) if path.exists() else []:
             cells = dict(zip(read_header(path), row, strict=False))
             found = {name: cells.pop(name, "") for name in ("reason", "line", "file", "why")}
             yield {
@@ -222,7 +197,7 @@ class Audit:
                     "set": name,
                     "language": measured.language,
                     "lines": matched["lines"],
-                    **dict(zip(_MATCH_COLUMNS, percents, strict=True)),
+                    **dict(zip(MATCH_COLUMNS, percents, strict=True)),
                     "priming": next(v for least, v in VERDICTS.items() if percents[0] >= least),
                 }
 
@@ -232,10 +207,6 @@ class Audit:
             for lang, heading, section, count in read_tsv(path):
                 if section == "unknown":
                     yield {"language": lang, "heading": heading, "count": int(count)}
-
-
-def _reason(row: list[str]) -> str:
-    return row[0]
 
 
 def _routes(cleaning: AuditedCleaning) -> str:

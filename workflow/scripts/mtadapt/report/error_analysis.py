@@ -12,7 +12,7 @@ from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.languages import bare, is_chinese
 from mtadapt.metrics.numbers import number_faults
-from mtadapt.metrics.statistics_file import read_statistics
+from mtadapt.metrics.scores import read_statistics
 from mtadapt.stages.results import ScoreSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json, stored_lines

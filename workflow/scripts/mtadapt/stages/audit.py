@@ -9,11 +9,34 @@ from mtadapt.stages.kinds import CorpusInput
 from mtadapt.store.artefacts import Artefact, File
 from mtadapt.store.specs import Cost, Spec, Stage
 
-AUDIT_TABLES = (
-    *("corpora", "overlap", "leaks", "misaligned", "removed", "lengths", "headings"),
-    *("repetition", "alignment", "similarity", "borderline"),
-)
 MATCH_LEVELS = (0.5, 0.7, 0.9)
+MATCH_COLUMNS = [f"percent_from_{level}" for level in MATCH_LEVELS]
+AUDIT_TABLES = {
+    "corpora": [
+        *("corpus", "role", "routes", "lines", "documents", "kept", "removed", "not_imported"),
+        *("lost", "percent_lost"),
+    ],
+    "overlap": [
+        *("corpus", "routes", "set", "lines", "documents"),
+        *("lines_after_cleaning", "documents_after_cleaning", "example"),
+        *("short_lines", "short_lines_after_cleaning"),
+    ],
+    "leaks": [
+        *("corpus", "routes", "set", "cleaning", "kind", "set_line", "file", "line", "document"),
+        *("copies", "language", "set_text", "text"),
+    ],
+    "misaligned": [
+        *("corpus", "first", "last", "line_in_file", "shift", "evidence", "example", "remedy"),
+    ],
+    "removed": ["corpus", "routes", "reason", "count", "line", "text", "file", "why"],
+    "lengths": ["corpus", "language", "words", "empty", "median", "95th_percentile", "longest"],
+    "headings": ["corpus", "language", "heading", "count"],
+    "repetition": ["corpus", "set", "language", "lines", *MATCH_COLUMNS, "priming"],
+    "alignment": ["corpus", "link", "count", "example"],
+    "similarity": ["corpus", "from", "pairs", "min_similarity"],
+    "borderline": ["corpus", "similarity", "filter", "line_in_file", "example"],
+}
+"""With their columns."""
 
 
 class SurveySpec(Spec):

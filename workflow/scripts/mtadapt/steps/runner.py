@@ -13,7 +13,7 @@ from typing import Any
 from mtadapt import stages  # noqa: F401
 from mtadapt.errors import UserError
 from mtadapt.store import locks
-from mtadapt.store.artefacts import SPEC, RawFile
+from mtadapt.store.artefacts import SPEC
 from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import readable_manifest, remove, write_manifest
 from mtadapt.store.integrity import Receipt, damaged_files
@@ -53,8 +53,8 @@ def _fill(job: Job) -> Receipt:
     with _recording_warnings() as warnings, tracing(job):
         content = _function(job.stage.step)(job.spec, job)
     # Or one content's key would name the result of another content.
-    for file in (file for files in job.spec.inputs().values() for file in files):
-        if isinstance(file, RawFile) and sha256_of(file.path) != file.sha256:
+    for file in job.raw_files():
+        if sha256_of(file.path) != file.sha256:
             raise UserError(f"{file.path} has changed since this run started. Start it again.")
     _record_usage(job, time.monotonic() - started, [record.getMessage() for record in warnings])
     return Receipt.write(job, content)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast, get_origin
 
@@ -79,6 +80,10 @@ class Artefact(Input, Generic[Kind_co]):
     def upstream(self) -> Iterator["Artefact[Any]"]:
         for sources in self.spec.inputs().values():
             yield from filter(None, map(artefact_of, sources))
+
+    def raw_files(self) -> list["RawFile"]:
+        sources = chain.from_iterable(self.spec.inputs().values())
+        return [source for source in sources if isinstance(source, RawFile)]
 
     def input_files(self) -> dict[str, list[str]]:
         """List the job's input files by role. An artefact's manifest stands for all of it."""

@@ -9,26 +9,18 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from mtadapt.errors import UserError
-from mtadapt.own_code.reads import digest_of_matches, signature
+from mtadapt.own_code.reads import Reads, digest_of_matches, signature
 from mtadapt.own_code.source import digest_of_module
 from mtadapt.own_code.watching import watching
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.digests import sha256_of
 from mtadapt.store.files import readable_manifest, write_manifest
-
-
-@dataclass(frozen=True)
-class Trace:
-    files: dict[str, str | None]
-    """The digest of each file, or None for one that was looked for in vain."""
-    searches: dict[str, str]
-    """The digest of each glob pattern's matches."""
 
 
 class Traces:
@@ -66,7 +58,7 @@ class Traces:
         traces = filter(None, map(self._read, self._traced))
         return {Path(name) for trace in traces for name in trace.files}
 
-    def record(self, key: str, trace: Trace) -> None:
+    def record(self, key: str, trace: Reads) -> None:
         write_manifest(self._folder / f"{key}.json", asdict(trace))
 
     def digest(self, name: str) -> str | None:
@@ -78,12 +70,12 @@ class Traces:
                 return digest_of_module(Path(name))
         return self._digest(Path(name))
 
-    def _read(self, key: str) -> Trace | None:
+    def _read(self, key: str) -> Reads | None:
         content = readable_manifest(self._folder / f"{key}.json")
-        return Trace(**content) if content else None
+        return Reads(**content) if content else None
 
-    def _as_now(self, trace: Trace) -> Trace:
-        return Trace(
+    def _as_now(self, trace: Reads) -> Reads:
+        return Reads(
             {name: self._digest_once(name) for name in trace.files},
             {pattern: digest_of_matches(pattern, Path()) for pattern in trace.searches},
         )
@@ -108,7 +100,7 @@ def tracing(job: Artefact[Any]) -> Iterator[None]:
         reads = journal.reads()
     digests = {name: traces.digest(name) for name in sorted(reads.files)}
     _refuse([name for name, first in reads.files.items() if signature(Path(name)) != first])
-    traces.record(job.key, Trace(digests, reads.searches))
+    traces.record(job.key, Reads(digests, reads.searches))
 
 
 def _refuse(changed: list[str]) -> None:

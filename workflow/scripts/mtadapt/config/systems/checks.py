@@ -1,6 +1,7 @@
-"""Refusing a system whose keys do not fit together, or do not fit its parent."""
+"""Refusing a system whose keys do not fit together, or do not fit its parent or its members."""
 
 from mtadapt.config.families import declaration_of
+from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.systems.system import System
 from mtadapt.errors import UserError
@@ -9,6 +10,8 @@ from mtadapt.store.files import Json
 _OF_ANY_MODEL = ("family", "direction", "dev", "decode", "like")
 CHECKPOINT_KEYS = ("checkpoint", "trusted", "vocabulary", *_OF_ANY_MODEL)
 PRETRAINED_KEYS = ("pretrained", *_OF_ANY_MODEL)
+_ENSEMBLE_KEYS = ("members", "like", "direction", "decode")
+DECODE_KEYS = {*Decode.model_fields, "glossary"}
 
 
 def check_kind(stated: Json, where: str) -> None:
@@ -32,6 +35,26 @@ def check_kind(stated: Json, where: str) -> None:
             f"{where}: `vocabulary` is missing. Name an entry of `vocabularies` that has the "
             "checkpoint's `dictionary`, and its `sentencepiece` model or `bpe_codes`."
         )
+
+
+def check_ensemble(name: str, stated: Json, members: list[System]) -> None:
+    where, first = f"systems.{name}", members[0]
+    misplaced = [key for key in stated if key not in _ENSEMBLE_KEYS]
+    misplaced += [f"decode.{key}" for key in stated.get("decode", {}) if key not in DECODE_KEYS]
+    if misplaced:
+        raise UserError(
+            f"{where}.{misplaced[0]}: an ensemble only decodes with its members, unprimed. "
+            "Remove the key, or give it to a member."
+        )
+    directions = {f"'{member.name}'": "-".join(member.langs) for member in members}
+    if stated.get("direction"):
+        directions["`direction`"] = stated["direction"]
+    if len(set(directions.values())) > 1:
+        listed = ", ".join(f"{who} is {direction}" for who, direction in directions.items())
+        raise UserError(f"{where}.members: the directions differ: {listed}. Name members of one.")
+    other = next((member for member in members if member.family != first.family), None)
+    if other:
+        raise UserError(f"{where}.members: '{first.name}' and '{other.name}' differ in `family`.")
 
 
 def check_family(recipe: SystemRecipe, start: str, where: str) -> None:

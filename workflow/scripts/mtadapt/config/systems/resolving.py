@@ -7,11 +7,10 @@ from mtadapt.config.catalogue import Catalogue
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.schema.base import parse
 from mtadapt.config.schema.pretrained import PretrainedRecipe
-from mtadapt.config.schema.systems import SystemRecipe
+from mtadapt.config.schema.systems import SystemDecode, SystemRecipe
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.config.scope import Scope
 from mtadapt.config.systems import checks
-from mtadapt.config.systems.ensembles import resolve_ensemble
 from mtadapt.config.systems.recipes import Recipes
 from mtadapt.config.systems.retrievers import resolve_retrievers
 from mtadapt.config.systems.system import (
@@ -77,7 +76,11 @@ class Systems:
         stated = self.recipes.copied(name).values
         if named := stated.get("members"):
             members = [self.trained(m, f"{where}.members") for m in named if not self.lacks(m)]
-            return resolve_ensemble(name, stated, members)
+            checks.check_ensemble(name, stated, members)
+            # It decodes as its first member does, unless it says otherwise.
+            inherited = members[0].decode.model_dump(include=checks.DECODE_KEYS)
+            decode = SystemDecode(**inherited | stated.get("decode", {}))
+            return Ensemble(name, members[0].langs, members, decode)
         checks.check_kind(stated, where)
         parent_name = stated.get("from")
         parent = self.trained(parent_name, f"{where}.from") if parent_name else None

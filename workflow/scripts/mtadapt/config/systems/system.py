@@ -100,7 +100,7 @@ class Ensemble:
     langs: tuple[str, str]
     members: list[System]
     decode: SystemDecode
-    retrievers: Retrievers
+    retrievers = Retrievers()
 
     def lineage(self) -> list[System]:
         return [ancestor for member in self.members for ancestor in member.lineage()]

@@ -74,7 +74,6 @@ def _possible_targets(plan: Plan) -> Iterator[str]:
     yield from (f"corpora/{name}/lines.tsv" for name in corpora)
     vocabularies = (name for _, layer in plan.layers.by_owner() for name in layer.vocabularies)
     yield from (f"vocabularies/{name}/subwords.model" for name in vocabularies)
-    tests = [name for name, corpus in corpora.items() if corpus.role != "train"]
-    for system, test in product(systems, tests):
+    for system, test in product(systems, plan.catalogue.evaluation_sets()):
         yield from (f"scores/{system}/{test}.json", f"priming/{system}/{test}.bands.tsv")
     yield from (f"thresholds/{system}.tsv" for system in systems)

@@ -14,7 +14,7 @@ from mtadapt.report.review.defined import links
 from mtadapt.stages.models import ImportModelSpec, TrainSpec
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store import locks
-from mtadapt.store.artefacts import SPEC, Artefact, RawFile
+from mtadapt.store.artefacts import SPEC, Artefact
 from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.jobs import PROGRESS, last_error, log_of
 
@@ -69,8 +69,7 @@ def _is_last_copy(plan: Plan, stored: Stored) -> bool:
     if not stored.artefact.receipt.exists():
         return False
     try:
-        sources = [file for files in stored.artefact.spec.inputs().values() for file in files]
-        originals = [file for file in sources if isinstance(file, RawFile)]
+        originals = stored.artefact.raw_files()
         return any(plan.store.raw_file(file.path).key != file.key for file in originals)
     except (UserError, OSError):
         return True
@@ -91,10 +90,11 @@ def _keys_behind(artefacts: Iterable[Artefact[Any]]) -> set[str]:
 def describe_run(stored: Stored) -> Json:
     run: Artefact[TrainSpec] = stored.artefact
     used, taken = "yes" if stored.used else "no", megabytes(bytes_taken([stored]))
+    row = {"run": run.folder.name, "state": "last copy", "used": used, "size": taken}
     if stored.stage != TrainSpec.stage.name:
-        return {"run": run.folder.name, "state": "last copy", "used": used, "size": taken}
+        return row
     if not readable_manifest(run.folder / SPEC):
-        return {"run": run.folder.name, "state": f"no {SPEC}", "used": used, "size": taken}
+        return row | {"state": f"no {SPEC}"}
     spec, size, relative_lr = run.spec, run.spec.architecture, run.spec.training.relative_lr
     state = "paused" if (run.folder / PROGRESS).exists() else "not started"
     if locks.is_busy(run.folder):
@@ -104,10 +104,8 @@ def describe_run(stored: Stored) -> Json:
     elif last_error(log_of(run)):
         state = "failed"
     return {
-        "run": run.folder.name,
+        **row,
         "state": state,
-        "used": used,
-        "size": taken,
         "data": spec.data,
         "budget": spec.budget,
         "direction": "-".join(spec.langs),

@@ -16,7 +16,7 @@ from mtadapt.corpora.corpus import Corpus
 from mtadapt.errors import UserError
 from mtadapt.installation import PACKAGE
 from mtadapt.metrics.resampling import Scored
-from mtadapt.metrics.statistics_file import write_statistics
+from mtadapt.metrics.scores import write_statistics
 from mtadapt.own_code import OwnFunction
 from mtadapt.stages.results import CometSpec, CountTermsSpec, LineScoresSpec, OwnMetricSpec
 from mtadapt.steps.results.scoring import references_of

@@ -17,7 +17,7 @@ from mtadapt.languages import characters_per_word
 from mtadapt.metrics import scores
 from mtadapt.metrics.numbers import agreement
 from mtadapt.metrics.resampling import Scored
-from mtadapt.metrics.statistics_file import write_statistics
+from mtadapt.metrics.scores import write_statistics
 from mtadapt.metrics.typography import alike_name, made_alike
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.results import AdoptSpec, ScoreSpec
