@@ -18,8 +18,7 @@ from numpy.typing import NDArray
 from mtadapt.metrics import SIGNIFICANT, scores
 from mtadapt.metrics.numbers import agreement
 from mtadapt.metrics.resampling import Formula, Scored, ratio
-from mtadapt.metrics.significance import sacrebleu_p
-from mtadapt.metrics.verdicts import Comparison, Verdict, verdicts
+from mtadapt.metrics.significance import Comparison, Verdict, sacrebleu_p, verdicts
 from mtadapt.store.files import stored_lines
 
 VARIANTS, SHARE_DROPPED, ROWS = 6, 0.08, 10

@@ -15,7 +15,7 @@ from snakemake.cli import get_argument_parser
 from mtadapt.cli import launching
 from mtadapt.cluster import sizing
 from mtadapt.console import view
-from mtadapt.console.state import RunState, StartedJob
+from mtadapt.console.view import RunState, StartedJob
 from mtadapt.report.typesetting import in_blocks
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import write_manifest

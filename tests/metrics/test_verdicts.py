@@ -7,8 +7,8 @@ import pytest
 
 from benchmarks.verdicts import Simulation
 from mtadapt.metrics.resampling import Scored
+from mtadapt.metrics.significance import Comparison, verdicts
 from mtadapt.metrics.typography import made_alike, role_of_typography
-from mtadapt.metrics.verdicts import Comparison, verdicts
 from mtadapt.report.presentation import Presented
 from projects import OFFLINE
 

@@ -5,13 +5,7 @@ from argparse import Namespace
 from collections import Counter
 from contextlib import suppress
 
-from mtadapt.cli.project import (
-    load_config,
-    load_plan,
-    plan_of,
-    queued_jobs,
-    results_of,
-)
+from mtadapt.cli.project import load_config, load_plan, plan_of, queued_jobs, results_of
 from mtadapt.cli.review import print_rows
 from mtadapt.errors import UserError, unknown
 from mtadapt.report.review import inventory

@@ -1,6 +1,6 @@
 """What the jobs that are due will cost: a guess from sizes, corrected by finished jobs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
@@ -27,25 +27,13 @@ _CPU_OPERATIONS, _GPU_OPERATIONS = 40e9, sizing.GPU_OPERATIONS / 60
 _FOR_VALIDATION = 1.3
 
 
-class Estimate(NamedTuple):
-    gpu_hours: float
-    cpu_hours: float
-    stored_bytes: float
-    jobs: int
-    informed: int
-    """How many of the jobs have finished ones like them."""
-    awaits_a_model: bool
-    reusable_trainings: int
-    """How many of the trainings an earlier run may have done."""
-
-
 class _Cost(NamedTuple):
     seconds: float
     stored_bytes: float
 
 
-def estimate(store: Store, due: Mapping[Job, int], threads: int) -> Estimate:
-    """Estimate the hours and the disk that jobs will take. `due` gives the GPUs of each."""
+def estimate(store: Store, due: Mapping[Job, int], threads: int) -> str:
+    """Say what hours and disk the jobs will take. `due` gives the GPUs of each."""
     informed, factors = 0, cache(partial(_factors, store))
     gpu_seconds = cpu_seconds = stored = 0.0
     for job, gpus in due.items():
@@ -58,33 +46,31 @@ def estimate(store: Store, due: Mapping[Job, int], threads: int) -> Estimate:
         cpu_seconds += seconds * (threads if isinstance(job.spec, _HEAVY) else 1)
         stored += guess.stored_bytes * (learnt.stored_bytes if learnt else 1)
         informed += bool(learnt)
-    awaits = any(isinstance(job.spec, FetchModelSpec) for job in due)
-    reusable = sum(isinstance(job.spec, TrainSpec) and store.may_be_reused(job) for job in due)
-    return Estimate(
-        gpu_seconds / 3600, cpu_seconds / 3600, stored, len(due), informed, awaits, reusable
+    disk = f"{stored / 1e9:,.1f} GB" if stored >= 1e9 else f"{max(stored / 1e6, 1):,.0f} MB"
+    return (
+        f"Estimate for {len(due):,} job(s): {_hours(gpu_seconds / 3600)} GPU-hours, "
+        f"{_hours(cpu_seconds / 3600)} CPU-hours and {disk} of disk.\n"
+        f"{_basis(store, due, informed)}."
     )
 
 
-def in_words(found: Estimate) -> str:
-    size = found.stored_bytes
-    disk = f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{max(size / 1e6, 1):,.0f} MB"
-    basis = f"{found.informed:,} of these are judged by this project's finished jobs"
-    if found.informed < found.jobs:
+def _basis(store: Store, due: Collection[Job], informed: int) -> str:
+    """`informed` counts the jobs that have finished ones like them."""
+    basis = f"{informed:,} of these are judged by this project's finished jobs"
+    if informed < len(due):
         basis += ", and the others by their sizes, which may be off severalfold"
-    if not found.informed:
+    if not informed:
         basis = "No such job has finished here, so this may be off severalfold"
-    if found.awaits_a_model:
+    if any(isinstance(job.spec, FetchModelSpec) for job in due):
         millions = sizing.USUAL_PRETRAINED_PARAMETERS / 1e6
         basis += f".\nUntil it is downloaded, a model is taken to have {millions:.0f}M weights"
-    if found.reusable_trainings:
+    reusable = sum(isinstance(job.spec, TrainSpec) and store.may_be_reused(job) for job in due)
+    if reusable:
         basis += (
-            f".\n{found.reusable_trainings:,} of the trainings are stored already, and are taken "
-            "over in seconds if their text proves unchanged"
+            f".\n{reusable:,} of the trainings are stored already, and are taken over in seconds "
+            "if their text proves unchanged"
         )
-    return (
-        f"Estimate for {found.jobs:,} job(s): {_hours(found.gpu_hours)} GPU-hours, "
-        f"{_hours(found.cpu_hours)} CPU-hours and {disk} of disk.\n{basis}."
-    )
+    return basis
 
 
 def _hours(hours: float) -> str:

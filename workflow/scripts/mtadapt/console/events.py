@@ -11,7 +11,7 @@ from rich.live import Live
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from mtadapt.console import view
-from mtadapt.console.state import LINK, RunState, StartedJob
+from mtadapt.console.view import RunState, StartedJob
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.jobs import last_error, warnings_in, was_reused
@@ -52,7 +52,8 @@ class Follower:
             self._fail(started or _started(record), record)
         elif event == LogEvent.ERROR:
             # While jobs run, each failure comes again as an event of its job.
-            if not (self._has_dag and record.exception in _AFTERWORDS and self._is_of_a_job):
+            is_of_a_job = self._has_dag and (state.running or self._failures)
+            if not (is_of_a_job and record.exception in _AFTERWORDS):
                 self._failures += 1
                 self._say(record.getMessage(), "red")
         elif not event and record.levelno >= logging.WARNING and not self._failures:
@@ -65,7 +66,7 @@ class Follower:
         if self._live:
             self._live.stop()
         if self._is_dry_run and state.due:
-            self._say(view.due_in_words(state))
+            self._say("Due: " + ", ".join(f"{rule} {count}" for rule, count in state.due.items()))
         elif state.due:
             due, elapsed = sum(state.due.values()), view.clock(time.monotonic() - state.started)
             self._say(f"{state.jobs_done():,} of {due:,} jobs done in {elapsed}.")
@@ -78,14 +79,10 @@ class Follower:
         self._is_interrupted = True
         raise KeyboardInterrupt
 
-    @property
-    def _is_of_a_job(self) -> bool:
-        return bool(self._state.running or self._failures)
-
     def _begin(self, counts: dict[str, int]) -> None:
         self._has_dag = True
         self._state.due = {
-            rule: n for rule, n in counts.items() if rule not in ("total", "all", LINK)
+            rule: n for rule, n in counts.items() if rule not in ("total", "all", "link")
         }
         Follower.found_jobs = bool(self._state.due)
         if self._console.is_terminal and not self._is_dry_run and not self._live:

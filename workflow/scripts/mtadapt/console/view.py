@@ -1,7 +1,10 @@
-"""The live view, and the lines that stay."""
+"""How far a run has come, as the live view and the lines that stay show it."""
 
 import time
+from collections import Counter
+from dataclasses import dataclass, field
 from datetime import timedelta
+from pathlib import Path
 
 from rich.columns import Columns
 from rich.console import ConsoleDimensions, Group, RenderableType
@@ -9,11 +12,34 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from mtadapt.console.state import RunState, StartedJob
+from mtadapt.stages.models import TrainSpec
+from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json, readable_manifest
 from mtadapt.store.jobs import PROGRESS
+from mtadapt.store.specs import Spec
 
-_TRAINING = "train"
+
+@dataclass(frozen=True)
+class StartedJob:
+    rule: str
+    artefact: Artefact[Spec] | None
+    log: Path | None
+
+    @property
+    def name(self) -> str:
+        return self.artefact.first_name if self.artefact else ""
+
+
+@dataclass
+class RunState:
+    due: dict[str, int] = field(default_factory=dict)
+    """By rule. Links are not worth a word."""
+    done: Counter[str] = field(default_factory=Counter)
+    running: dict[int, StartedJob] = field(default_factory=dict)
+    started: float = field(default_factory=time.monotonic)
+
+    def jobs_done(self) -> int:
+        return sum(self.done[rule] for rule in self.due)
 
 
 def live(state: RunState, size: ConsoleDimensions) -> RenderableType:
@@ -30,7 +56,7 @@ def live(state: RunState, size: ConsoleDimensions) -> RenderableType:
         )
         for rule, count in state.due.items()
     ]
-    trainings = [job for job in running if job.rule == _TRAINING]
+    trainings = [job for job in running if job.rule == TrainSpec.stage.name]
     shown = trainings[: max(size.height // 3, 1)]
     parts: list[RenderableType] = [top, Columns(stages, padding=(0, 2))]
     if shown:
@@ -38,10 +64,6 @@ def live(state: RunState, size: ConsoleDimensions) -> RenderableType:
     if len(shown) < len(trainings):
         parts.append(f"and {len(trainings) - len(shown)} more")
     return Group(*parts)
-
-
-def due_in_words(state: RunState) -> str:
-    return "Due: " + ", ".join(f"{rule} {count}" for rule, count in state.due.items())
 
 
 def trained(name: str, bundle: Json) -> str:

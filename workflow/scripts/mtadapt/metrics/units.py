@@ -67,9 +67,7 @@ class Units:
         return self._by_spelling.get(found[1].lower()), found.end()
 
 
-@cache
-def units_of(lang: str) -> Units:
-    return Units(lang)
+units_of = cache(Units)
 
 
 @cache

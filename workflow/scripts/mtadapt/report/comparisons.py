@@ -10,9 +10,8 @@ from typing import NamedTuple
 from mtadapt.metrics import BY_SACREBLEU
 from mtadapt.metrics.resampling import Scored
 from mtadapt.metrics.scores import read_statistics
-from mtadapt.metrics.significance import Gain, mean_gain, sacrebleu_p
+from mtadapt.metrics.significance import Comparison, Gain, mean_gain, sacrebleu_p, shown_p, verdicts
 from mtadapt.metrics.typography import Role, alike_name, role_of_typography
-from mtadapt.metrics.verdicts import Comparison, shown_p, verdicts
 from mtadapt.stages.results import Cell, ScoreCell, TableSpec
 from mtadapt.store.files import Json
 

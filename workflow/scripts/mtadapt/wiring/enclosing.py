@@ -1,12 +1,10 @@
 """Telling our jobs and files from those of an enclosing workflow, which uses ours as a module."""
 
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from mtadapt.installation import ROOT
 from mtadapt.plan.plan import Plan
-from mtadapt.store.artefacts import RawFile
 
 
 def in_module(workflow: Any) -> bool:
@@ -23,8 +21,7 @@ def is_ours(job: Any) -> bool:
 
 def files_made_by_rules(workflow: Any, plan: Plan) -> list[str]:
     """List the files that the plan reads and a rule makes, once Snakemake has read every rule."""
-    inputs = (files for artefact in plan.store for files in artefact.spec.inputs().values())
-    read = {file.path for file in chain.from_iterable(inputs) if isinstance(file, RawFile)}
+    read = {file.path for artefact in plan.store for file in artefact.raw_files()}
     paths = map(str, sorted(read | set(plan.sources.missing)))
     made = [path for path in paths if any(rule.is_producer(path) for rule in workflow.rules)]
     for path, complaint in plan.sources.missing.items():

@@ -16,17 +16,19 @@ from mtadapt.cluster import estimates, sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
 from mtadapt.installation import QUIET_VARIABLE, ROOT
+from mtadapt.models.learning import failure_to_learn
 from mtadapt.plan import targets
 from mtadapt.plan.models.coverage import unseen_text_notices
 from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.retrieval import ChooseThresholdSpec, never_primes
 from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact
+from mtadapt.store.jobs import UNUSABLE, last_error
 from mtadapt.store.links import link_text
 from mtadapt.store.specs import Spec
 from mtadapt.wiring import enclosing, preflight
-from mtadapt.wiring.failures import errors_since, warning_about
 from mtadapt.wiring.freshness import Freshness
 from mtadapt.wiring.requests import Requests, load_site
 from mtadapt.wiring.run import Run
@@ -98,14 +100,17 @@ class PlannedWiring:
         return self._urgencies[self._artefact(folder_name)]
 
     def list_errors(self) -> None:
-        errors = errors_since(self._started, self._plan.results / "logs")
+        """Repeat the plain last lines of this run's logs, which Snakemake's messages bury."""
+        logs = sorted(self._plan.results.glob("logs/*/*.log"))
+        fresh = (log for log in logs if log.stat().st_mtime >= self._started)
+        errors = list(filter(None, map(last_error, fresh)))
         if len(errors) > 1 and not os.environ.get(QUIET_VARIABLE):
             print("What went wrong:", *errors, sep="\n  ", file=sys.stderr)
 
     def list_warnings(self) -> None:
         """Repeat the finished jobs' warnings, which on a cluster never reach this console."""
         finished = (artefact for artefact in self._due if artefact.manifest.exists())
-        for warning in sorted(filter(None, map(warning_about, finished))):
+        for warning in sorted(filter(None, map(_warning_about, finished))):
             print(f"warning: {warning}", file=sys.stderr)
 
     def made_elsewhere(self) -> str | None:
@@ -167,7 +172,7 @@ class PlannedWiring:
                 gpus = int(job.resources.get("gpu") or 0)
                 due[self._artefact(job.wildcards.artefact)] = gpus if has_gpus else 0
         if due:
-            print(estimates.in_words(estimates.estimate(self._plan.store, due, self.run.threads)))
+            print(estimates.estimate(self._plan.store, due, self.run.threads))
 
     @cached_property
     def _is_real_run(self) -> bool:
@@ -209,6 +214,14 @@ class PlannedWiring:
                 chains[source] = max(chains[source], chains[artefact])
         costliest_first = sorted(chains, key=chains.__getitem__, reverse=True)
         return {artefact: -rank for rank, artefact in enumerate(costliest_first, 1)}
+
+
+def _warning_about(finished: Artefact[Spec]) -> str | None:
+    if isinstance(finished.spec, ChooseThresholdSpec) and finished.result()["min_sim"] is None:
+        return never_primes(finished.name)
+    if isinstance(finished.spec, TrainSpec):
+        return failure_to_learn(finished)
+    return finished.result().get(UNUSABLE)
 
 
 def checked(config_file: str) -> str:

@@ -3,7 +3,6 @@
 import shutil
 import sys
 from importlib.util import find_spec
-from itertools import chain
 from pathlib import Path
 
 from mtadapt.config.families import declaration_of
@@ -15,7 +14,6 @@ from mtadapt.stages.kinds import ModelSpec
 from mtadapt.stages.models import MeasureSpec
 from mtadapt.stages.results import CometSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec
-from mtadapt.store.artefacts import RawFile
 from mtadapt.store.specs import Spec
 
 
@@ -38,13 +36,12 @@ def refuse_replacing_input(plan: Plan, target: Path) -> None:
     """A target's link takes the place of any file that lies at its path."""
     if target.is_symlink() or not target.is_file():
         return
-    for artefact in plan.store:
-        for file in chain.from_iterable(artefact.spec.inputs().values()):
-            if isinstance(file, RawFile) and file.path.resolve() == target.resolve():
-                raise UserError(
-                    f"{target} is a file that the config reads, and also a target, which would "
-                    f"replace it. Move it out of {plan.results}, and correct the config."
-                )
+    read = (file.path.resolve() for artefact in plan.store for file in artefact.raw_files())
+    if target.resolve() in read:
+        raise UserError(
+            f"{target} is a file that the config reads, and also a target, which would "
+            f"replace it. Move it out of {plan.results}, and correct the config."
+        )
 
 
 def check_training(plan: Plan) -> None:
