@@ -8,6 +8,7 @@ from typing import Any
 
 from rich.console import Console
 from rich.live import Live
+from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from mtadapt.console import view
@@ -21,14 +22,16 @@ MOST_WARNINGS = 10
 _AFTERWORDS = ("WorkflowError", "RuleException", "CalledProcessError", "SpawnedJobError")
 
 
-class Follower:
+class Follower(LogHandlerBase):  # type: ignore[misc]
     """Turns Snakemake's log records into the live view, and into the few lines that stay."""
 
+    writes_to_stream = has_filter = has_formatter = True
+    writes_to_file = needs_rulegraph = False
     found_jobs = False
     """Whether any were due. Snakemake makes the follower, so the command cannot ask that one."""
 
-    def __init__(self, is_dry_run: bool) -> None:
-        self._state, self._is_dry_run = RunState(), is_dry_run
+    def __post_init__(self) -> None:
+        self._state, self._is_dry_run = RunState(), self.common_settings.dryrun
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self._live: Live | None = None
         self._warnings: set[str] = set()
@@ -36,7 +39,7 @@ class Follower:
         self._is_interrupted = False
         signal.signal(signal.SIGINT, self._interrupt)
 
-    def take(self, record: Any) -> None:
+    def emit(self, record: Any) -> None:
         event, state = getattr(record, "event", None), self._state
         if self._is_interrupted:
             # The jobs get the signal too, and that is no failure.
@@ -59,7 +62,8 @@ class Follower:
         elif not event and record.levelno >= logging.WARNING and not self._failures:
             self._say(record.getMessage(), "yellow")
 
-    def end(self) -> None:
+    def close(self) -> None:
+        super().close()
         if self._has_ended:
             return
         self._has_ended, state = True, self._state

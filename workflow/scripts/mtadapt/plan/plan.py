@@ -20,7 +20,6 @@ from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.resolved import ResolvedConfig
-from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
 from mtadapt.plan.results.layout import TableLayout
 from mtadapt.plan.results.metrics import MetricPlanner
@@ -47,7 +46,7 @@ class Plan:
         if has_unasked_budget:
             layers = Layers.load({**config, "budget": "demo"}, studies)
         try:
-            return cls(ResolvedConfig.of(layers, has_unasked_budget), results, in_module, {})
+            return cls(ResolvedConfig(layers, has_unasked_budget), results, in_module, {})
         except UserError as error:
             # A study that nobody has asked for must not stop the others.
             spare = [] if layers.user.studies else layers.studies_on_request
@@ -55,7 +54,7 @@ class Plan:
             unplanned = {table: error for name in spare for table in layers.studies[name].tables}
             if spare:
                 with suppress(UserError):
-                    resolved = ResolvedConfig.of(replace(layers, studies=kept), has_unasked_budget)
+                    resolved = ResolvedConfig(replace(layers, studies=kept), has_unasked_budget)
                     return cls(resolved, results, in_module, unplanned)
             raise
 
@@ -103,8 +102,7 @@ class Plan:
         evaluations = EvaluationPlanner(*given, sources, corpora, retrieval, models, choice_of)
         metrics = MetricPlanner(*given, sources, pretrained, corpora, evaluations)
         self.winners = winners = WinnerPlanner(*given, corpora, evaluations, metrics)
-        counts = CountPlanner(*given, corpora, models)
-        tables = TablePlanner(*given, sources, corpora, evaluations, metrics, winners, counts)
+        tables = TablePlanner(*given, sources, corpora, models, evaluations, metrics, winners)
         self.retrieval, self.models, self.evaluations = retrieval, models, evaluations
         self._plan_everything_named()
         self.layouts = {name: tables.lay_out(name, table) for name, table in config.tables.items()}

@@ -14,27 +14,21 @@ from mtadapt.config.schema.tables import (
     Shown,
     Table,
 )
+from mtadapt.config.systems.system import OutsideSystem
 from mtadapt.errors import UserError, require_known, unknown
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.baselines import BaselinePlanner
-from mtadapt.plan.results.counts import CountPlanner
 from mtadapt.plan.results.evaluation import EvaluationPlanner
-from mtadapt.plan.results.layout import Cells, TableLayout, TableScore
+from mtadapt.plan.results.layout import PRECISION, WINNER, Cells, TableLayout, TableScore
 from mtadapt.plan.results.metrics import TERMS, MetricPlanner
 from mtadapt.plan.results.winners import WinnerPlanner
-from mtadapt.stages.results import (
-    NOTE,
-    UNPROTECTED,
-    Alike,
-    Cell,
-    ScoreCell,
-    ScoreColumn,
-    Tested,
-    WinnerCell,
-)
-from mtadapt.store.artefacts import File
+from mtadapt.stages.models import BacktranslateSpec
+from mtadapt.stages.results import NOTE, UNPROTECTED, Cell, ScoreCell, ScoreColumn, WinnerCell
+from mtadapt.store.artefacts import Artefact, File, with_upstream
+from mtadapt.store.specs import Spec
 
 # The field of a manifest behind a kind of column, where it has another name.
 _FIELDS = {
@@ -45,19 +39,16 @@ _FIELDS = {
     "units": "units_kept",
     "hours": "seconds",
 }
-PRECISION, WINNER = "translated_in", "winner"
-# The columns that may follow a score's own.
-_STATISTICS = ("ci", "sd", *get_args(Tested), *get_args(Alike))
 
 
 @dataclass
 class TablePlanner(Planner):
     sources: SourcePlanner
     corpora: CorpusPlanner
+    models: ModelPlanner
     evaluations: EvaluationPlanner
     metrics: MetricPlanner
     winners: WinnerPlanner
-    counts: CountPlanner
 
     def lay_out(self, name: str, table: Table) -> TableLayout:
         """Check a table, and say which score or count fills each of its cells."""
@@ -88,7 +79,7 @@ class TablePlanner(Planner):
                 cells[WINNER] = WinnerCell(choice=choice, candidate=candidate)
         BaselinePlanner(self.config, self.store).compare(layout)
         layout.score_columns = self._score_columns(layout)
-        layout.header = _header(layout, list(last))
+        layout.make_header(list(last))
         return layout
 
     def _glossary(self, table: Table, where: str) -> File | None:
@@ -163,7 +154,7 @@ class TablePlanner(Planner):
             )
         names = [name for name in (row.system, *row.systems.values()) if name]
         is_scored = any(isinstance(cell, ScoreCell) for cell in cells.values())
-        shards = self.counts.machine_translations(names, where) if is_scored else []
+        shards = self._machine_translations(names, where) if is_scored else []
         precision = layout.count_cell(shards, "int8")
         if precision:
             cells[PRECISION] = precision
@@ -195,13 +186,13 @@ class TablePlanner(Planner):
             return None
         shown = f"words_{column.lang}" if show == "words" else _FIELDS.get(show, show)
         if show in get_args(OfTraining):
-            models = self.counts.trainings(name, where)
+            models = self._trainings(name, where)
             return column.otherwise if models is None else layout.count_cell(models, shown) or "0"
         if is_count:
-            counts = self.counts.of_corpora(show, name, column, where)
+            counts = self._counts(show, name, column, where)
             return layout.count_cell(counts, shown) or column.otherwise
         if show in get_args(OfModel):
-            sizes = self.counts.of_model(show, name, where)
+            sizes = self._sizes(show, name, where)
             return layout.count_cell(sizes, shown) or column.otherwise
         if not column.test and not tests:
             raise UserError(f"{where}: `tests` is missing: name the test sets to score on.")
@@ -225,29 +216,37 @@ class TablePlanner(Planner):
         )
         return cell if scores else column.otherwise
 
+    def _sizes(self, show: str, name: str, where: str) -> list[Artefact[Spec]]:
+        """Of an ensemble's sizes, only the parameters add up."""
+        members = self.systems.translating(name, where).members
+        adds_up = show == "parameters" or len(members) == 1
+        return list(map(self.models.measured, members)) if adds_up else []
 
-def _header(layout: TableLayout, last: list[str]) -> list[str]:
-    rows, columns, where = layout.table.rows, layout.columns, layout.where
-    for title in (title for row in rows for title in row.published):
-        require_known("column", title, columns, f"{where}, under `published`")
-    labels = dict.fromkeys(label for row in rows for label in row.labels)
-    filled = {title for row in layout.rows for title in row}
-    header = ["id", *labels, *filled.difference(columns, labels) & {WINNER}]
-    for title in columns:
-        beside = [f"published_{title}", *(f"{title}_{statistic}" for statistic in _STATISTICS)]
-        header += [title, *filter(filled.__contains__, beside)]
-    added = filled.difference(columns, labels)
-    is_compared = any(title.endswith("_mark") for title in added)
-    if is_compared:
-        header.append("baseline")
-    if PRECISION in added:
-        header.append(PRECISION)
-    # A comparison may turn out to need a note. A label of that name takes the notes in.
-    has_notes = any(isinstance(row.get(NOTE), str) for row in layout.rows)
-    if (is_compared or has_notes) and NOTE not in labels:
-        header.append(NOTE)
-    header += last
-    repeated = [title for title in header if header.count(title) > 1]
-    if repeated:
-        raise UserError(f"{where}: two columns would be named '{repeated[0]}'. Rename one.")
-    return header
+    def _trainings(self, name: str, where: str) -> list[Artefact[Spec]] | None:
+        """Those of a system, its ancestors and its members. None for someone else's outputs."""
+        system = self.systems.get(name, where)
+        if isinstance(system, OutsideSystem):
+            return None
+        if self.config.is_winner(name) and not self.models.are_alike(name):
+            return None
+        trained = (ancestor for ancestor in system.lineage() if ancestor.is_trained_here)
+        return list(dict.fromkeys(map(self.models.model, trained)))
+
+    def _machine_translations(self, names: list[str], where: str) -> list[Artefact[Spec]]:
+        """The shards of translated text behind these systems."""
+        present = (name for name in names if not self.systems.lacks(name))
+        models = [model for name in present for model in self._trainings(name, where) or ()]
+        return [job for job in with_upstream(models) if isinstance(job.spec, BacktranslateSpec)]
+
+    def _counts(self, show: str, name: str, column: Column, where: str) -> list[Artefact[Spec]]:
+        """One for each corpus behind `name` that has the column's language and direction."""
+        if show == "words" and not column.lang:
+            raise UserError(f"{where}: a column of `words` needs `lang`.")
+        return [
+            self.corpora.as_first_used(corpus)
+            if show == "kept" and self.catalogue[corpus].role == "train"
+            else self.corpora.surveyed(corpus)
+            for corpus in self.catalogue.expand([name], where)
+            if column.lang in (None, *self.corpora.langs(corpus))
+            if not column.direction or self.catalogue[corpus].direction in (None, column.direction)
+        ]
