@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer
+from pydantic import Field, PlainSerializer
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.config.schema.retrieval import PrimedShare, PrimeSettings
@@ -126,9 +126,9 @@ class DecodeSpec(Spec):
     tagging: Tagging
     section: str | None
     """The section tag to put on every line, instead of its own."""
-    headings: Context[dict[str, str]] = {}
+    headings: Context[dict[str, str]] = Field(default_factory=dict)
     """Sections by heading key. A known heading before a colon is translated by itself."""
-    added_headings: OffIfEmpty[dict[str, str]] = {}
+    added_headings: OffIfEmpty[dict[str, str]] = Field(default_factory=dict)
     """Those that the config adds. They stand for `headings` in the key."""
     decoding: Annotated[Decoding, _IN_EFFECT] = stored_as("search")
     priming: PrimeSettings | None
