@@ -1,12 +1,13 @@
 """A decoder-only family gets every method, with no edit outside its folder."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import mtadapt.families
-from mtadapt.config.families import family_names
+from mtadapt.config.families import declaration_of, family_names
 from mtadapt.errors import UserError
 from mtadapt.installation import PACKAGE
 from mtadapt.models.torch_files import read_tensors
@@ -57,6 +58,18 @@ def test_it_learns_and_a_child_starts_where_its_parent_ended(toys):
     assert child[0] == pytest.approx(parent[40], abs=1e-3)
     assert child[4] == pytest.approx(child[0], abs=0.3)
     assert "optimizer" not in read_tensors(toys.build("models/toy/model.pt"))
+
+
+def test_a_new_version_trains_only_its_familys_models_again(toys, monkeypatch):
+    def trained():
+        models = (toys.build(f"models/{name}/model.pt").resolve() for name in ("toy", "mine"))
+        return [model.stat().st_ino for model in models]
+
+    toy, other = trained()
+    edited = replace(declaration_of("language_model"), version=2)
+    monkeypatch.setattr("mtadapt.families.language_model.DECLARATION", edited)
+    toy_now, other_now = trained()
+    assert toy_now != toy and other_now == other
 
 
 def test_a_child_that_does_worse_keeps_its_parents_weights(toys):

@@ -17,6 +17,7 @@ class Network(torch.nn.Module):
         self.target_embeddings = torch.nn.Embedding(len(symbols.target), width)
         self.recurrence = torch.nn.GRU(width, width, batch_first=True)
         self.output = torch.nn.Linear(width, len(symbols.target))
+        self.separators = separator_ids(symbols.target)
 
     def tensor(self, ids):
         return torch.tensor(ids, device=self.output.weight.device)
@@ -32,11 +33,14 @@ class Network(torch.nn.Module):
         return self.output(outputs), state
 
     def losses(self, pairs):
-        """Give each pair's loss in nats, and its number of target pieces."""
+        """Give each pair's loss in nats, and its number of target pieces after any prime."""
         rows = [self.tensor([BOS, *pair.target, EOS]) for pair in pairs]
         targets = pad_sequence(rows, batch_first=True, padding_value=PAD)  # (batch, time)
         logits, _ = self(targets[:, :-1], self.read([pair.source for pair in pairs]))
         labels = targets[:, 1:]
+        # A prime ends with the last separator.
+        is_separator = torch.isin(labels, self.tensor(self.separators))
+        labels = labels.masked_fill(is_separator.flip(1).cumsum(1).flip(1) > 0, PAD)
         losses = cross_entropy(logits.mT, labels, ignore_index=PAD, reduction="none")
         return losses.sum(1), labels.ne(PAD).sum(1)
 
@@ -50,7 +54,7 @@ class LanguageModel:
         self.device = torch.device(device.torch_name)
         self.network = Network(symbols, width).to(self.device)
         self.parameters = sum(weight.numel() for weight in self.network.parameters())
-        self.unwritten = [BOS, PAD, *separator_ids(symbols.target)]
+        self.unwritten = [BOS, PAD, *self.network.separators]
 
     @torch.no_grad()
     def log_probabilities(self, pairs):

@@ -21,6 +21,8 @@ class Declaration:
 
     starts_from: tuple[Literal["architecture", "checkpoint", "pretrained"], ...] = ("architecture",)
     """The config keys that may give a first ancestor. With `architecture`, it is trained here."""
+    version: int | None = None
+    """Raise it after an edit that changes the family's models, so that they are trained again."""
     check_files: Callable[[Path, str], None] | None = None
     """Refuses a `pretrained` model by its folder's config, before its weights are downloaded."""
     training_keys: tuple[str, ...] = ()

@@ -94,7 +94,7 @@ class Learner(Protocol):
     def model(self) -> Model: ...
 
     def update(self, batches: Sequence[Sequence[Pair]]) -> float:
-        """Take one step and return its loss. A worker with no batch still takes part."""
+        """Take one step and return its loss, as `loss` does. A worker with no batch takes part."""
 
     def learning_rate(self) -> float:
         """Give the current rate, for the training curves."""
@@ -103,7 +103,7 @@ class Learner(Protocol):
         """Score these pairs without learning, in bits for each target piece."""
 
     def save(self, state: Json, path: Path, with_optimizer: bool = True) -> None:
-        """Write a checkpoint through `atomic_path`, as a job may be killed at any moment.
+        """Write a checkpoint with `write_tensors`, as a job may be killed at any moment.
 
         `restore` reads one with the optimiser, and `Family.load` one without. If the family
         declares `passes_on_optimizer`, `Family.load` must read both.
@@ -123,10 +123,13 @@ class Family(Protocol):
         """Build a model to train, which has the weights of `start.parent` if there is one."""
 
     def load(self, checkpoint: Path, symbols: Symbols, device: Device) -> Model:
-        """Read a bundle's checkpoint onto the device."""
+        """Read a bundle's checkpoint, which must record the model's shape, onto the device."""
 
     def decoder(self, model: Any, device: Device) -> Decoder:
-        """Give what the torch search needs of a model that `load` or a learner gave."""
+        """Give what the torch search needs of a model that `load` or a learner gave.
+
+        The search turns gradients off. Dropout is the family's to turn off, and on in `update`.
+        """
 
     def average(self, snapshots: Sequence[Path], last: Path, destination: Path) -> None:
         """Write the snapshots' mean, with the optimiser of `last` if the family passes that on."""
@@ -136,7 +139,7 @@ class BuildsArchitectures(Protocol):
     """Is a family that `starts_from` an `architecture`."""
 
     def count_parameters(self, architecture: Architecture, symbols: Symbols, options: Json) -> int:
-        """Count the weights of such a model without training it, for a table of sizes."""
+        """Count such a model's weights without training it. `options` is `training.fairseq`."""
 
 
 class PassesOnOptimizer(Protocol):

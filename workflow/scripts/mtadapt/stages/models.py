@@ -53,6 +53,7 @@ class TrainSpec(ModelSpec):
     """The parts of the mixture over which epochs are counted, if not all."""
     must_beat_parent: OffIfEmpty[bool] = False
     """Whether the parent is validated first, and kept if no update does better."""
+    family_version: int | None = None
     mixed_precision: bool | None = None
     """None leaves the choice to the device."""
     fast_path: Context[bool | None]

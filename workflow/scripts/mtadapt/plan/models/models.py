@@ -169,6 +169,7 @@ class ModelPlanner(Planner):
             ],
             langs=system.langs,
             family=system.family,
+            family_version=system.declaration.version,
             architecture=system.architecture,
             training=system.training,
             tags=system.tags,
