@@ -78,7 +78,7 @@ def texts(segments):
 
 def inner(translator):
     """The sentence translator behind what `mtadapt.load` gives."""
-    return translator.translate_sentences.__self__
+    return translator.model
 
 
 def zipped(files):

@@ -5,15 +5,16 @@ import pytest
 
 from mtadapt.documents.formats import po
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.outcomes import Outcome
 from mtadapt.errors import UserError
-from mtadapt.translator.markup.inline import Recalled
 
 
 def filled(text, lang="fr", answers=None):
     """By a translator that copies each source, or looks it up in `answers`."""
 
     def translate(passages):
-        return [(answers or {}).get(passage.pieces[0], passage.pieces) for passage in passages]
+        found = [(answers or {}).get(passage.pieces[0], passage.pieces) for passage in passages]
+        return [each if isinstance(each, Outcome) else Outcome(each) for each in found]
 
     document = Document(text.encode(), "a.po", ("en", lang))
     return polib.pofile(po.translate(document, translate).decode())
@@ -87,7 +88,7 @@ def test_each_form_gets_the_source_for_its_counts(lang, singular, forms):
 
 def test_a_catalogue_keeps_its_rule_and_its_memorys_singular():
     rule = "nplurals=2; plural=n < 2 ? 1 : 0;"
-    answers = {"One new file": Recalled(["%d nouveau fichier"])}
+    answers = {"One new file": Outcome(["%d nouveau fichier"], "memory")}
     catalogue = filled(header(Language="fr", Plural_Forms=rule) + plural(), "fr", answers)
     assert catalogue.metadata["Plural-Forms"] == rule
     assert catalogue[0].msgstr_plural == {0: "%d new files", 1: "%d nouveau fichier"}

@@ -13,7 +13,7 @@ HEADINGS = {"results": "RES", "methods": "MaM", "研究结果": "RES"}
 
 def bracketed(text, langs=("en", "fr"), form="[{0.section} {1}]"):
     def translate(sentences):
-        return [Translated([form.format(s, s.spelt(s.text))], None, list) for s in sentences]
+        return [Translated([form.format(s, s.spelt(s.text))], None) for s in sentences]
 
     return _Job("The text", Cutter(langs, HEADINGS, "US"), translate, None).plain(
         text, "lines", True

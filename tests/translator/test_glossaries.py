@@ -141,7 +141,7 @@ def test_a_near_match_of_a_memory_primes_a_primed_system(project, monkeypatch):
     project.export("mine", project / "export")
     project.write("m.tsv", "one two three four five\tle la les\n")
     translator, forced = mtadapt.load(project / "export", memory=project / "m.tsv"), []
-    inner = translator.translate_sentences.__self__._translator
+    inner = translator.model._translator
     search = inner.engine.search
 
     def noting_prefixes(requests, decoding):

@@ -95,7 +95,7 @@ def test_an_empty_line_has_no_score(framing):
 
 
 def test_a_translation_that_stays_short_is_flagged(t5, monkeypatch):
-    engine = t5.translate_sentences.__self__._translator.engine
+    engine = t5.model._translator.engine
     monkeypatch.setattr(engine, "search", Tiring(None, 4, loops=False).search)
     assert [flag.kind for flag in t5.translate_document(LEAFLET.encode()).flags] == ["omission"]
 

@@ -5,9 +5,9 @@ import pytest
 from mtadapt.corpora.reading.importing import NothingUsableError
 from mtadapt.documents.formats import xliff
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.outcomes import Outcome
 from mtadapt.formats.states import BY_MACHINE
 from mtadapt.translator.bilingual_files import read_entries
-from mtadapt.translator.markup.inline import Recalled
 
 DOOR, LAMP = ("Shut the door.", "Fermez la porte."), ("Dim the lamp.", "Baissez la lampe.")
 NAMESPACES = (
@@ -43,10 +43,12 @@ CONFIRMING = {
 
 
 @pytest.mark.parametrize("version", UNTRANSLATED)
-@pytest.mark.parametrize(("kind", "fault"), [(list, BY_MACHINE), (Recalled, "needs_review")])
+@pytest.mark.parametrize(("kind", "fault"), [("model", BY_MACHINE), ("memory", "needs_review")])
 def test_mtadapts_output_is_left_out_until_it_is_confirmed(read, version, kind, fault):
     document = Document(UNTRANSLATED[version].encode(), "in.xlf", ("en", "fr"))
-    output = xliff.translate(document, lambda passages: [kind([LAMP[1]]) for _ in passages])
+    output = xliff.translate(
+        document, lambda passages: [Outcome([LAMP[1]], kind) for _ in passages]
+    )
     assert read({"out.xlf": output}) == outcome(fault)
     assert read({"out.xlf": output.replace(*CONFIRMING[version])}) == outcome(None)
     assert read({"out.xlf": output}, ["en"]) == ([DOOR[:1], LAMP[:1]], {})
@@ -135,5 +137,7 @@ def test_a_file_with_no_other_translation_says_so(read, beside):
 def test_a_memory_passes_over_mtadapts_output(tmp_path):
     document = Document(UNTRANSLATED["1.2"].encode(), "in.xlf", ("en", "fr"))
     path = tmp_path / "out.xlf"
-    path.write_bytes(xliff.translate(document, lambda passages: [[LAMP[1]] for _ in passages]))
+    path.write_bytes(
+        xliff.translate(document, lambda passages: [Outcome([LAMP[1]]) for _ in passages])
+    )
     assert [entry[:2] for entry in read_entries(path, ["en", "fr"], "memory")] == [DOOR]

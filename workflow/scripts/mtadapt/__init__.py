@@ -26,4 +26,5 @@ def load(
     from mtadapt.translator.description import Description  # noqa: PLC0415
 
     description, device = Description.of_export(folder), Device(gpus=gpus, threads=threads)
-    return DocumentTranslator(description, Path(folder).resolve(), device, glossary, memory)
+    glossaries, memories = [glossary] if glossary else [], [memory] if memory else []
+    return DocumentTranslator(description, Path(folder).resolve(), device, glossaries, memories)

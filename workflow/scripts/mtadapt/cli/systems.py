@@ -50,9 +50,9 @@ class NamedSystem:
         gpus = 0 if arguments.cpu else min(count_gpus(), 1)
         threads = arguments.threads or len(os.sched_getaffinity(0))
         device = tune_process(Device(gpus=gpus, threads=threads))
-        return DocumentTranslator(
-            self.description, self.base, device, arguments.glossary, arguments.memory
-        )
+        glossaries = [arguments.glossary] if arguments.glossary else []
+        memories = [arguments.memory] if arguments.memory else []
+        return DocumentTranslator(self.description, self.base, device, glossaries, memories)
 
 
 def has_config(arguments: Namespace) -> bool:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from mtadapt.cli.outputs import InputFile, OutputFile
 from mtadapt.cli.systems import NamedSystem, has_config
-from mtadapt.documents.document_translator import Translation, warn_of_lost_characters
+from mtadapt.documents.document_translator import warn_of_lost_characters
 from mtadapt.documents.formats.names import MOST_BYTES, format_of
 from mtadapt.documents.layout import Layout
+from mtadapt.documents.outcomes import Translation
 from mtadapt.errors import UserError
 from mtadapt.formats import limits
 from mtadapt.installation import PACKAGE

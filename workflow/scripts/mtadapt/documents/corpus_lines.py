@@ -6,8 +6,8 @@ from itertools import repeat
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched
 from mtadapt.documents.layout import Cutter
-from mtadapt.documents.passages import Cut, TranslatedPassage, sentences_among, translate_passages
-from mtadapt.documents.sentences import sentences_in
+from mtadapt.documents.passages import Cut, TranslatedPassage, translate_passages
+from mtadapt.documents.sentences import cut_up
 from mtadapt.encoding.framing import Pair
 from mtadapt.translator.markup.inline import Passage
 from mtadapt.translator.markup.placeholders import has_codes
@@ -33,12 +33,12 @@ def translate_lines(
     def cut(segment: Segment, prime: Pair) -> Cut:
         text, section, place = segment.texts[0], segment.section, f"line {segment.line}"
         if as_trained and not has_codes(text):
-            return [Sentence(text, section, place, prime=prime)]
+            return Cut([Sentence(text, section, place, prime=prime)])
         cutter = Cutter(translator.langs, headings or {}, section, is_section_fixed=True)
-        parts = list(sentences_in(Passage([text], place), cutter))
-        if len(sentences_among([parts])) > 1:
-            return parts
-        return [p._replace(prime=prime) if isinstance(p, Sentence) else p for p in parts]
+        line = cut_up(Passage([text], place), cutter)
+        if len(line.sentences) > 1:
+            return line
+        return line.with_each(lambda sentence: sentence._replace(prime=prime))
 
     remaining = iter(primes or repeat(NO_PRIME))
     for batch in batched(segments, LINES_AT_ONCE):

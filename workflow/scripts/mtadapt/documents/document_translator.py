@@ -3,29 +3,35 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple, get_args
 
-from mtadapt.corpora.corpus import Corpus
 from mtadapt.device import Device
 from mtadapt.documents.formats import names
 from mtadapt.documents.layout import Cutter, Layout, unwrapped, wrapped_like
-from mtadapt.documents.passages import Cut, sentences_among, translate_passages
-from mtadapt.documents.sentences import sentences_in
+from mtadapt.documents.outcomes import Outcome, Row, Translation, doubtful_first
+from mtadapt.documents.passages import Cut, translate_passages
+from mtadapt.documents.sentences import cut_up
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
 from mtadapt.formats.text import require_lines
-from mtadapt.translator.bilingual_files import read_entries
+from mtadapt.translator.assessing import confidence_of_passage
 from mtadapt.translator.description import Description
 from mtadapt.translator.flags import Flag
-from mtadapt.translator.markup.inline import Passage, Pieces, written
+from mtadapt.translator.markup.inline import Passage, Pieces, read_aloud
+from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.memory import Memory
 from mtadapt.translator.opening import open_translator
+from mtadapt.translator.origins import Match
 from mtadapt.translator.priming import Primer
-from mtadapt.translator.sentence_translator import SentenceTranslator, TranslateSentences
+from mtadapt.translator.sentence_translator import (
+    SentenceTranslator,
+    Translated,
+    TranslateSentences,
+)
 from mtadapt.translator.spelling import warning_of_losses
 from mtadapt.translator.terms.glossary import Glossary
 
@@ -34,44 +40,45 @@ log = logging.getLogger(__name__)
 File = str | PathLike[str]
 
 
-class Translation(NamedTuple):
-    content: bytes
-    """The document, in the format that it came in."""
-    flags: list[Flag]
-    """What a reviewer must check."""
-    sentences: int
-    from_memory: int
-    """How many of them were exact matches."""
-
-
 class DocumentTranslator:
-    """Translates text and files with one system, and any glossary and translation memory."""
+    """Translates any number of texts and files with one system, its glossaries and memories."""
 
     def __init__(
         self,
         description: Description,
         base: Path,
         device: Device,
-        glossary: File | None = None,
-        memory: File | None = None,
+        glossaries: Sequence[File] = (),
+        memories: Sequence[File] = (),
     ) -> None:
         """The folders that `description` names start from `base`."""
-        self._description, self.langs = description, description.langs
-        glossary = glossary or (description.glossary and base / description.glossary)
-        terms = Glossary.read(Path(glossary), self.langs) if glossary else None
-        entries = read_entries(Path(memory), self.langs, "memory") if memory else []
-        bundles = [base / folder for folder in description.models]
-        decoding = description.decode.decoding()
+        self._description, self._base, self._device = description, base, device
+        self.langs = description.langs
+        if not glossaries and description.glossary:
+            glossaries = [base / description.glossary]
+        paths = list(map(Path, glossaries))
+        self._glossary = Glossary.read_all(paths, self.langs) if paths else None
+        self._memory = Memory.read(description, base, list(map(Path, memories)))
+        self.translate_sentences: TranslateSentences = self._by_the_model
+        """A server puts its function here, to batch the sentences of many requests."""
+
+    @cached_property
+    def model(self) -> SentenceTranslator:
+        """It is loaded for the first passage that no memory has."""
+        description, base, device = self._description, self._base, self._device
         translator = open_translator(
-            bundles, decoding, replace(device, fast_path=description.fast_path), tries_again=True
+            [base / folder for folder in description.models],
+            description.decode.decoding(),
+            replace(device, fast_path=description.fast_path),
+            tries_again=True,
         )
-        stored = (Corpus(base / folder).segments(self.langs) for folder in description.memory)
-        pairs = (segment.texts for segment in chain.from_iterable(stored))
-        self._memory = Memory(chain(pairs, (entry[:2] for entry in entries)))
-        primer = Primer(description, base, translator.framing, device, entries)
-        model = SentenceTranslator(translator, description.tagging, terms, self._memory, primer)
-        self.translate_sentences: TranslateSentences = model.translate
-        """A server puts its own function here, to batch the sentences of many requests."""
+        primer = Primer(description, base, translator.framing, device, self._memory.entries)
+        return SentenceTranslator(
+            translator, description.tagging, self._glossary, self._memory, primer, for_people=True
+        )
+
+    def _by_the_model(self, sentences: Sequence[Sentence]) -> list[Translated]:
+        return self.model.translate(sentences)
 
     def translate(self, text: str, layout: Layout = "lines", section: str | None = None) -> str:
         """Translate plain text. `section` is that of all the text, whatever its headings say."""
@@ -91,17 +98,20 @@ class DocumentTranslator:
         section: str | None = None,
         placeholders: bool = True,
         most_sentences: int | None = None,
+        fuzzy: bool = False,
     ) -> Translation:
         """Translate a file's content into a file of its kind, which `name` or `format` tells.
 
-        `layout` and `placeholders` are for plain text.
+        `layout` and `placeholders` are for plain text. With `fuzzy`, the messages whose source has
+        changed are translated too.
         """
         if section and section not in SECTIONS:
             raise UserError(unknown("section", section, SECTIONS))
         headings, usual = self._description.headings, section or self._description.section
         cutter = Cutter(self.langs, headings, usual, bool(section), self._memory)
-        job = _Job(name, cutter, self.translate_sentences, most_sentences)
-        document, format_ = names.Document(content, name, self.langs), names.format_of(name, format)
+        job = _Job(name, cutter, self.translate_sentences, most_sentences, self._memory)
+        document = names.Document(content, name, self.langs, names.Options(fuzzy))
+        format_ = names.format_of(name, format)
         if format_ == "text":
             text = document.text().removeprefix("\ufeff")
             translation = job.plain(text, layout, placeholders).encode()
@@ -109,7 +119,9 @@ class DocumentTranslator:
             raise names.too_large(name)
         else:
             translation = names.translator_of(format_)(document, job.passages)
-        return Translation(translation, job.flags, job.sentences, job.from_memory)
+        flags = [flag for row in job.rows for flag in row.outcome.flags]
+        rows, skipped = doubtful_first(job.rows), dict(document.skipped)
+        return Translation(translation, flags, job.sentences, job.from_memory, rows, skipped)
 
 
 def warn_of_lost_characters(flags: Sequence[Flag]) -> None:
@@ -122,15 +134,27 @@ def warn_of_lost_characters(flags: Sequence[Flag]) -> None:
         log.warning(warning_of_losses(lost))
 
 
+class _Prepared(NamedTuple):
+    passage: Passage
+    cut: Cut
+    recalled: Pieces | None = None
+
+
 class _Job:
     """The translation of one document."""
 
     def __init__(
-        self, name: str, cutter: Cutter, translate: TranslateSentences, most_sentences: int | None
+        self,
+        name: str,
+        cutter: Cutter,
+        translate: TranslateSentences,
+        most_sentences: int | None,
+        memory: Memory | None = None,
     ) -> None:
         self._name, self._cutter, self._translate = name, cutter, translate
         self._most_sentences = most_sentences
-        self.flags: list[Flag] = []
+        self._memory = memory or Memory([])
+        self.rows: list[Row] = []
         self.sentences = self.from_memory = 0
 
     def plain(self, text: str, layout: Layout, placeholders: bool) -> str:
@@ -139,30 +163,52 @@ class _Job:
             raise UserError(unknown("layout", layout, get_args(Layout)))
         running = unwrapped(text) if layout == "wrapped" else text
         require_lines(running, self._name)
-        cut, blank_lines = [], 0
+        prepared, blank_lines = [], 0
         for number, line in enumerate(running.split("\n"), 1):
             blank_lines = 0 if line.strip() else blank_lines + 1
             if blank_lines > 1:
                 self._cutter.section = self._cutter.usual_section
-            cut.append(self._cut(Passage([line], f"line {number}"), placeholders))
-        joined = "\n".join(map(written, self._translated(cut)))
+            prepared.append(self._prepared(Passage([line], f"line {number}"), placeholders))
+        joined = "\n".join(outcome.text for outcome in self._outcomes(prepared))
         return wrapped_like(text, joined) if layout == "wrapped" else joined
 
-    def passages(self, passages: Sequence[Passage]) -> list[Pieces]:
-        return self._translated(list(map(self._cut, passages)))
+    def passages(self, passages: Sequence[Passage]) -> list[Outcome]:
+        return self._outcomes(list(map(self._prepared, passages)))
 
-    def _cut(self, passage: Passage, placeholders: bool = True) -> Cut:
+    def _prepared(self, passage: Passage, placeholders: bool = True) -> _Prepared:
+        recalled = self._memory.recall(passage)
+        if recalled is not None:
+            self._cutter.note_heading(read_aloud(passage.pieces).strip())
+            return _Prepared(passage, Cut([]), recalled)
         try:
-            return list(sentences_in(passage, self._cutter, placeholders))
+            cut = cut_up(passage, self._cutter, placeholders)
         except UserError as error:
             raise UserError(f"{self._name}, {error}") from None
+        return _Prepared(passage, cut.with_each(lambda s: s._replace(earlier=passage.earlier)))
 
-    def _translated(self, cut: Sequence[Cut]) -> list[Pieces]:
-        self.sentences += len(sentences_among(cut))
+    def _outcomes(self, prepared: Sequence[_Prepared]) -> list[Outcome]:
+        self.sentences += sum(len(p.cut.sentences) + (p.recalled is not None) for p in prepared)
         if self._most_sentences and self.sentences > self._most_sentences:
             raise UserError(f"The document has over {self._most_sentences:,} sentences. Split it.")
-        passages = translate_passages(cut, self._translate)
-        for passage in passages:
-            self.flags += passage.flags()
-            self.from_memory += len(passage.sentences) - len(passage.answers)
-        return [passage.pieces() for passage in passages]
+        translated = translate_passages([p.cut for p in prepared], self._translate)
+        nearest = iter(self._memory.nearest([p.passage for p in prepared if p.cut.sentences]))
+        outcomes = []
+        for (passage, _, recalled), result in zip(prepared, translated, strict=True):
+            source = read_aloud(passage.pieces)
+            if recalled is not None:
+                outcome = Outcome(
+                    recalled, "memory", True, Match(source, read_aloud(recalled), 100)
+                )
+                self.from_memory += 1
+            elif result.sentences:
+                flags = result.flags(passage.place, source)
+                confidence = confidence_of_passage([s.confidence for s in result.sentences], flags)
+                match = next(nearest) or result.sentences[0].match
+                outcome = Outcome(result.pieces, result.origin, False, match, confidence, flags)
+                self.from_memory += len(result.sentences) - len(result.answers)
+            else:
+                outcomes.append(Outcome(result.pieces))
+                continue
+            outcomes.append(outcome)
+            self.rows.append(Row(passage.place, source, outcome))
+        return outcomes

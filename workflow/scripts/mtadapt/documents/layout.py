@@ -49,7 +49,7 @@ class Cutter:
         before, body, _ = margins.groups()
         for whole in (text.strip(), body):
             if whole and spelt(whole) in self.memory:
-                self._note_heading(whole)
+                self.note_heading(whole)
                 yield from (text.rpartition(whole)[0], Span(whole, self.section))
                 return
         yield before
@@ -58,7 +58,7 @@ class Cutter:
                 self._open_section(passage, self.usual_section)
                 yield Span(passage, self.section)
                 continue
-            self._note_heading(passage)
+            self.note_heading(passage)
             for sentence in sentences_of(passage, self.langs[0]):
                 yield Span(sentence, self.section) if _LETTER.search(sentence) else sentence
 
@@ -69,7 +69,7 @@ class Cutter:
             opening, text = [(label[1], True)], text[label.end() :]
         return [passage for passage in (*opening, *at_headings(text)) if passage[0].strip()]
 
-    def _note_heading(self, text: str) -> None:
+    def note_heading(self, text: str) -> None:
         if looks_like_heading(text):
             self._open_section(text, self.section)
 

@@ -1,27 +1,52 @@
 """Translating passages that have been cut into sentences, and putting them together again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from mtadapt.corpora.text import batched
-from mtadapt.translator.flags import Flag
-from mtadapt.translator.markup.inline import Piece, Pieces, Recalled, merged, written
+from mtadapt.translator.flags import Fault, Flag
+from mtadapt.translator.markup.inline import Piece, Pieces, merged, read_aloud, written
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.markup.superscripts import expanded
+from mtadapt.translator.origins import Origin
 from mtadapt.translator.sentence_translator import Translated, TranslateSentences
 from mtadapt.translator.translator import LINES_AT_ONCE, Answer
 
-Cut = list[Piece | Sentence]
-"""A passage's sentences, and what stays as it is between them."""
+
+class Assembled(NamedTuple):
+    """A passage's whole translation, and what went wrong in putting it together."""
+
+    pieces: Pieces
+    faults: Sequence[Fault] = ()
+
+
+def joined(parts: Sequence[Pieces]) -> Assembled:
+    return Assembled(merged(expanded(chain.from_iterable(parts))))
+
+
+class Cut(NamedTuple):
+    """A passage's sentences with what stays between them, and how to put it together again."""
+
+    parts: Sequence[Piece | Sentence]
+    assemble: Callable[[Sequence[Pieces]], Assembled] = joined
+    """It is given the pieces of each part in turn, and may be called more than once."""
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [part for part in self.parts if isinstance(part, Sentence)]
+
+    def with_each(self, change: Callable[[Sentence], Sentence]) -> "Cut":
+        return self._replace(
+            parts=[change(part) if isinstance(part, Sentence) else part for part in self.parts]
+        )
 
 
 class TranslatedPassage(NamedTuple):
-    parts: Sequence[Piece | Translated]
-
-    @property
-    def sentences(self) -> list[Translated]:
-        return [part for part in self.parts if isinstance(part, Translated)]
+    pieces: Pieces
+    sentences: Sequence[Translated]
+    faults: Sequence[Fault] = ()
+    """Those that belong to no one sentence."""
 
     @property
     def answers(self) -> list[Answer]:
@@ -37,31 +62,32 @@ class TranslatedPassage(NamedTuple):
     def is_primed(self) -> bool:
         return any(answer.primed for answer in self.answers)
 
-    def pieces(self) -> Pieces:
-        runs = (part.pieces if isinstance(part, Translated) else [part] for part in self.parts)
-        pieces = merged(expanded(chain.from_iterable(runs)))
-        return Recalled(pieces) if self.sentences and not self.answers else pieces
+    @property
+    def origin(self) -> Origin:
+        if len(self.answers) < len(self.sentences):
+            return "mixed" if self.answers else "memory"
+        return "primed model" if self.is_primed else "model"
 
     def text(self) -> str:
-        return written(self.pieces())
+        return written(self.pieces)
 
-    def flags(self) -> list[Flag]:
-        return [flag for sentence in self.sentences for flag in sentence.check()]
-
-
-def sentences_among(passages: Sequence[Cut]) -> list[Sentence]:
-    return [part for parts in passages for part in parts if isinstance(part, Sentence)]
+    def flags(self, place: str, source: str) -> list[Flag]:
+        of_sentences = [flag for sentence in self.sentences for flag in sentence.flags]
+        translation = read_aloud(self.pieces)
+        return of_sentences + [Flag(place, *fault, source, translation) for fault in self.faults]
 
 
 def translate_passages(
-    passages: Sequence[Cut], translate: TranslateSentences
+    cuts: Sequence[Cut], translate: TranslateSentences
 ) -> list[TranslatedPassage]:
     """Translate the sentences of all the passages together, and give each passage its part."""
-    batches = batched(sentences_among(passages), LINES_AT_ONCE)
+    batches = batched((sentence for cut in cuts for sentence in cut.sentences), LINES_AT_ONCE)
     translated = chain.from_iterable(map(translate, batches))
-    return [
-        TranslatedPassage(
-            [next(translated) if isinstance(part, Sentence) else part for part in parts]
-        )
-        for parts in passages
-    ]
+    return [_assembled(cut, [next(translated) for _ in cut.sentences]) for cut in cuts]
+
+
+def _assembled(cut: Cut, sentences: Sequence[Translated]) -> TranslatedPassage:
+    remaining = iter(sentences)
+    parts = [next(remaining).pieces if isinstance(p, Sentence) else [p] for p in cut.parts]
+    pieces, faults = cut.assemble(parts)
+    return TranslatedPassage(pieces, sentences, faults)

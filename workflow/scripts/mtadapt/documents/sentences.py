@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from mtadapt.documents.layout import Cutter, Span
+from mtadapt.documents.passages import Cut
 from mtadapt.errors import UserError
 from mtadapt.formats.limits import MOST_CHARACTERS
 from mtadapt.languages import space_between_sentences
@@ -15,6 +16,11 @@ from mtadapt.translator.markup.superscripts import set_apart
 
 MOST_CODES = 2000
 """In one passage."""
+
+
+def cut_up(passage: Passage, cutter: Cutter, placeholders: bool = True) -> Cut:
+    """Cut a passage into sentences by its syntax, and say how to put it together again."""
+    return Cut(list(sentences_in(passage, cutter, placeholders)))
 
 
 def sentences_in(

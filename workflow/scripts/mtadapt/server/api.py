@@ -18,8 +18,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from mtadapt.documents.document_translator import Translation
 from mtadapt.documents.formats.names import BY_SUFFIX
+from mtadapt.documents.outcomes import Translation
 from mtadapt.errors import UserError
 from mtadapt.languages import among, as_tag
 from mtadapt.server import limits

@@ -45,7 +45,7 @@ class Reloading:
 
     def _opened(self) -> DocumentTranslator:
         translator = self._open()
-        self._batcher.model = translator.translate_sentences
+        self._batcher.model = translator.model.translate
         translator.translate_sentences = self._batcher.translate
         return translator
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from mtadapt.metrics.numbers import number_faults
 
-Kind = Literal["number", "term", "omission", "empty", "loop", "character", "markup"]
+Kind = Literal["number", "term", "omission", "empty", "loop", "character", "markup", "untranslated"]
 _MEANINGS: dict[Kind, str] = {
     "number": "a number or dose was changed, dropped or invented",
     "term": "a term of the glossary is missing",
@@ -16,10 +16,16 @@ _MEANINGS: dict[Kind, str] = {
     "loop": "the translation repeats itself",
     "character": "a character was lost",
     "markup": "a tag or placeholder may be in the wrong place",
+    "untranslated": "the text is still in the source language",
 }
 # Up to 60 characters four times in a row, or a longer phrase three times.
 _LOOP = re.compile(r"(\S.{1,59}?)(?:\W{0,2}\1){3}|(\S.{11,119}?)(?:\W{0,2}\2){2}")
 _MOST_SEARCHED, _MOST_PLACES_NAMED = 3000, 5
+
+
+class Fault(NamedTuple):
+    kind: Kind
+    detail: str
 
 
 class Flag(NamedTuple):
@@ -29,15 +35,21 @@ class Flag(NamedTuple):
     source: str
     translation: str
 
+    @property
+    def reason(self) -> str:
+        """What to check, as one line of words that a format can write into its file."""
+        meaning = _MEANINGS[self.kind]
+        return " ".join((f"{meaning}: {self.detail}" if self.detail else meaning).split())
 
-def faults_of(source: str, translation: str, langs: Sequence[str]) -> Iterator[tuple[Kind, str]]:
+
+def faults_of(source: str, translation: str, langs: Sequence[str]) -> Iterator[Fault]:
     if source.strip() and not translation.strip():
-        yield "empty", ""
+        yield Fault("empty", "")
         return
-    yield from (("number", fault) for fault in number_faults(source, translation, langs))
+    yield from (Fault("number", fault) for fault in number_faults(source, translation, langs))
     loop = _loop_in(translation)
     if loop and not _loop_in(source):
-        yield "loop", loop
+        yield Fault("loop", loop)
 
 
 def summary(flags: Sequence[Flag]) -> str:

@@ -1,31 +1,34 @@
 """From sentences to their translations: memory, priming, placeholders, glossary, tags and flags."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.encoding.tags import Tagging
-from mtadapt.translator.flags import Flag, Kind, faults_of
+from mtadapt.translator.assessing import Assessment, Candidate, assess
+from mtadapt.translator.flags import Fault, Flag, faults_of
 from mtadapt.translator.markup import stand_ins
 from mtadapt.translator.markup.inline import Pieces, merged
 from mtadapt.translator.markup.projection import Projection
 from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Aligner, Question
 from mtadapt.translator.memory import Memory
+from mtadapt.translator.origins import Match
 from mtadapt.translator.priming import Primer
 from mtadapt.translator.spelling import loss_in_words
 from mtadapt.translator.terms.glossary import Glossary
 from mtadapt.translator.terms.placing import Draft, with_terms
 from mtadapt.translator.translator import Answer, Translator
+from mtadapt.translator.typesetting import Typesetter
 
 
 class Translated(NamedTuple):
     pieces: Pieces
     answer: Answer | None
     """What the model made of the sentence. None if its translation came from the memory."""
-    check: Callable[[], list[Flag]]
-    """Lists what a reviewer must check, which only some callers want to pay for."""
+    flags: Sequence[Flag] = ()
+    confidence: float = 1.0
+    match: Match | None = None
 
 
 TranslateSentences = Callable[[Sequence[Sentence]], list[Translated]]
@@ -46,8 +49,14 @@ class SentenceTranslator:
         glossary: Glossary | None = None,
         memory: Memory | None = None,
         primer: Primer | None = None,
+        *,
+        for_people: bool = False,
     ) -> None:
-        """Without a `primer`, each sentence keeps the prime that it comes with."""
+        """Without a `primer`, each sentence keeps the prime that it comes with.
+
+        Only text `for_people` to read or score is typeset, flagged and given a confidence.
+        """
+        self._typesetter = Typesetter(translator, memory) if for_people else None
         self._translator, self._tagging = translator, tagging
         self._glossary, self._memory, self._primer = glossary, memory, primer
         self._aligner, self.langs = Aligner(translator, tagging), translator.framing.langs
@@ -63,14 +72,27 @@ class SentenceTranslator:
         attempts = [attempt or next(searched) for attempt in recalled]
         texts = self._completed(sentences, attempts)
         termed = self._with_terms(new, [texts[number] for number in numbers])
-        for number, text in zip(numbers, termed, strict=True):
-            texts[number] = text
+        for number, sentence, text in zip(numbers, new, termed, strict=True):
+            texts[number] = self._typesetter.typeset(sentence, text) if self._typesetter else text
         projections = {n: Projection(s) for n, s in enumerate(sentences) if s.codes or s.words}
         pieces = self._with_codes(sentences, texts, projections)
+        if not self._typesetter:
+            return [Translated(pieces[n], attempt.answer) for n, attempt in enumerate(attempts)]
+        primed = dict(zip(numbers, new, strict=True))
+        candidates = {
+            n: Candidate(primed[n], texts[n], attempt.answer)
+            for n, attempt in enumerate(attempts)
+            if attempt.answer
+        }
+        assessed = assess(list(candidates.values()), self._aligner, self.langs)
+        assessments = dict(zip(candidates, assessed, strict=True))
         translated = []
         for n, attempt in enumerate(attempts):
-            check = partial(self._flags, sentences[n], texts[n], attempt, projections.get(n))
-            translated.append(Translated(pieces[n], attempt.answer, check))
+            sentence, assessment = primed.get(n, sentences[n]), assessments.get(n, Assessment())
+            flags = self._flags(sentence, texts[n], attempt, projections.get(n), assessment)
+            translated.append(
+                Translated(pieces[n], attempt.answer, flags, assessment.confidence, sentence.match)
+            )
         return translated
 
     def _recalled(self, sentence: Sentence) -> _Attempt | None:
@@ -146,23 +168,28 @@ class SentenceTranslator:
         return pieces
 
     def _flags(
-        self, sentence: Sentence, text: str, attempt: _Attempt, projection: Projection | None
+        self,
+        sentence: Sentence,
+        text: str,
+        attempt: _Attempt,
+        projection: Projection | None,
+        assessment: Assessment,
     ) -> list[Flag]:
         source, translation = sentence.spelt(sentence.text), sentence.spelt(text)
-        faults: list[tuple[Kind, str]] = list(faults_of(source, translation, self.langs))
+        faults = [*faults_of(source, translation, self.langs), *assessment.faults]
         if self._glossary:
             for term in self._glossary.unused(sentence.text, text):
-                faults.append(("term", f"{term.source} should be {' or '.join(term.forms)}"))
-        if attempt.answer and attempt.answer.is_cut_short and translation.strip():
-            faults.append(("omission", "part of the source seems not to be translated"))
+                faults.append(Fault("term", f"{term.source} should be {' or '.join(term.forms)}"))
         if attempt.answer and attempt.answer.lost:
-            faults.append(("character", loss_in_words(attempt.answer.lost)))
+            faults.append(Fault("character", loss_in_words(attempt.answer.lost)))
         for mark in attempt.restored.missing:
-            faults.append(("markup", f"{sentence.spelt(mark) or 'a tag'} was put back by position"))
+            faults.append(
+                Fault("markup", f"{sentence.spelt(mark) or 'a tag'} was put back by position")
+            )
         if attempt.restored.is_reordered:
-            faults.append(("markup", "the placeholders were put back in the source's order"))
+            faults.append(Fault("markup", "the placeholders were put back in the source's order"))
         for span in projection.empty_spans if projection else ():
-            faults.append(("markup", f"the tags around '{sentence.spelt(span)}' hold nothing"))
+            faults.append(Fault("markup", f"the tags around '{sentence.spelt(span)}' hold nothing"))
         return [Flag(sentence.place, kind, detail, source, translation) for kind, detail in faults]
 
 

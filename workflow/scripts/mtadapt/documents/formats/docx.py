@@ -8,11 +8,12 @@ import zlib
 from mtadapt.documents.formats import xml_trees as xml
 from mtadapt.documents.formats.docx_paragraphs import Paragraph, W
 from mtadapt.documents.formats.names import MOST_BYTES, Document, too_large
+from mtadapt.documents.outcomes import Translate
 from mtadapt.errors import UserError
 from mtadapt.formats import limits
 from mtadapt.formats.xml import Element, parsed
 from mtadapt.languages import as_tag, language_among
-from mtadapt.translator.markup.inline import Passage, Translate
+from mtadapt.translator.markup.inline import Passage
 
 _TEXT_PART = re.compile(r"word/(document|header|footer|footnotes|endnotes)\d*\.xml")
 _STYLES = "word/styles.xml"
@@ -37,8 +38,8 @@ def translate(document: Document, translate: Translate) -> bytes:
             if paragraph.has_words:
                 paragraphs.append(paragraph)
                 passages.append(Passage(paragraph.pieces, f"paragraph {number}{of_part}"))
-    for paragraph, pieces in zip(paragraphs, translate(passages), strict=True):
-        paragraph.write(pieces)
+    for paragraph, outcome in zip(paragraphs, translate(passages), strict=True):
+        paragraph.write(outcome.pieces)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for entry, content in parts.items():

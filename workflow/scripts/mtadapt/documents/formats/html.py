@@ -14,6 +14,7 @@ from mtadapt.documents.formats.html_tokens import (
     with_scopes,
 )
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.outcomes import Translate
 from mtadapt.errors import UserError
 from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import (
@@ -22,7 +23,6 @@ from mtadapt.translator.markup.inline import (
     Passage,
     Piece,
     Role,
-    Translate,
     written,
 )
 
@@ -62,7 +62,7 @@ def translated(fragments: Sequence[Sequence[Token]], translate: Translate) -> li
     answers = iter(translate([p for parts in cut for p in parts if isinstance(p, Passage)]))
     as_text = partial(escape, quote=False)
     return [
-        "".join(p if isinstance(p, str) else written(next(answers), as_text) for p in parts)
+        "".join(p if isinstance(p, str) else written(next(answers).pieces, as_text) for p in parts)
         for parts in cut
     ]
 
@@ -77,8 +77,8 @@ def describe(fragments: Sequence[list[Token]], translate: Translate) -> None:
         if value and not token.is_kept and _is_read(token, name)
     ]
     answers = translate([passage for *_, passage in found])
-    for (tokens, number, name, _), pieces in zip(found, answers, strict=True):
-        markup = with_attribute(tokens[number].markup, name, written(pieces))
+    for (tokens, number, name, _), outcome in zip(found, answers, strict=True):
+        markup = with_attribute(tokens[number].markup, name, outcome.text)
         tokens[number] = tokens[number]._replace(markup=markup)
 
 

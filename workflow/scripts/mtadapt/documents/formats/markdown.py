@@ -10,8 +10,9 @@ from markdown_it.token import Token
 
 from mtadapt.documents.formats import html, html_tokens, markdown_inline
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.outcomes import Translate
 from mtadapt.errors import UserError
-from mtadapt.translator.markup.inline import Passage, Translate, merged
+from mtadapt.translator.markup.inline import Passage, merged
 
 _FRONT_MATTER = re.compile(r"\ufeff?(?:(---|\+\+\+) *\r?\n\S.*?\n(?:\1|\.\.\.) *\r?\n)?", re.DOTALL)
 
@@ -40,8 +41,8 @@ def translate(document: Document, translate: Translate) -> bytes:
         if block.token.type == "inline" and (passage := _passage(block, text))
     }
     new = {}
-    for block, pieces in zip(passages, translate(list(passages.values())), strict=True):
-        written = markdown_inline.as_markdown(pieces, markdown, environment)
+    for block, outcome in zip(passages, translate(list(passages.values())), strict=True):
+        written = markdown_inline.as_markdown(outcome.pieces, markdown, environment)
         new[block] = re.sub(r"(?<!\\)\|", r"\\|", written) if block.is_cell else written
     raw = [block for block in blocks if block.token.type == "html_block"]
     fragments = [html_tokens.tokens_of(text[block.start : block.end]) for block in raw]

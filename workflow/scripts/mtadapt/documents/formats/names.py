@@ -1,15 +1,17 @@
 """The formats of documents, and what they all are given."""
 
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import PurePath
 from typing import Literal, NamedTuple, cast, get_args
 
+from mtadapt.documents.outcomes import Translate
 from mtadapt.errors import UserError, unknown
 from mtadapt.formats.suffixes import SUFFIXES
 from mtadapt.formats.text import decoded
 from mtadapt.languages import difference, in_full, is_code
-from mtadapt.translator.markup.inline import Translate
 
 DocumentFormat = Literal["text", "xliff", "html", "markdown", "docx", "po", "srt"]
 BY_SUFFIX: dict[str, DocumentFormat] = {
@@ -40,10 +42,27 @@ MOST_BYTES = 50_000_000
 """Of a document, and of the text parts of a Word file once unpacked."""
 
 
-class Document(NamedTuple):
+class Options(NamedTuple):
+    """What the user asks of the formats."""
+
+    fuzzy: bool = False
+    """Whether to translate the messages whose source has changed too."""
+
+
+@dataclass(frozen=True)
+class Document:
+    """A file to translate, as its format is given it."""
+
     content: bytes
     name: str
     langs: tuple[str, str]
+    options: Options = field(default_factory=Options)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+    def skip(self, reason: str, count: int = 1) -> None:
+        """Count segments that are left as they are. `reason` follows a number: `12 locked`."""
+        if count:
+            self.skipped[reason] += count
 
     def text(self) -> str:
         """With any byte-order mark, so that it is written back."""

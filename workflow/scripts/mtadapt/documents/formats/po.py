@@ -6,8 +6,9 @@ from typing import Any
 from mtadapt.corpora.text import one_line
 from mtadapt.documents.formats import po_plurals
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.outcomes import Outcome, Translate
 from mtadapt.formats.po import catalogue_of
-from mtadapt.translator.markup.inline import Passage, Pieces, Recalled, Translate, written
+from mtadapt.translator.markup.inline import MESSAGE, Passage
 from mtadapt.translator.markup.placeholders import PRINTF
 
 _WITH_PERCENT = {"c-format", "python-format", "php-format", "perl-format", "objc-format"}
@@ -29,7 +30,12 @@ def translate(document: Document, translate: Translate) -> bytes:
     forms = po_plurals.forms_of(header["Plural-Forms"], document.name) if has_plurals else None
     sources = [_sources(entry, forms) for entry in due]
     passages = [
-        Passage([text], f"line {entry.linenum}")
+        Passage(
+            [text],
+            f"line {entry.linenum}",
+            entry.msgctxt or "",
+            syntax=frozenset({MESSAGE, *entry.flags}),
+        )
         for entry, texts in zip(due, sources, strict=True)
         for text in texts
     ]
@@ -56,7 +62,7 @@ def _sources(entry: Any, forms: po_plurals.Forms | None) -> list[str]:
     return list(dict.fromkeys([entry.msgid, for_one, entry.msgid_plural]))
 
 
-def _fill(entry: Any, answers: dict[str, Pieces], forms: po_plurals.Forms | None) -> None:
+def _fill(entry: Any, answers: dict[str, Outcome], forms: po_plurals.Forms | None) -> None:
     """`answers` has the translation of each of the entry's `_sources`."""
     if not entry.msgid_plural or not forms:
         chosen = [answers[entry.msgid]]
@@ -65,12 +71,12 @@ def _fill(entry: Any, answers: dict[str, Pieces], forms: po_plurals.Forms | None
         chosen = [answers[entry.msgid_plural]] * forms.total
         if forms.of_one is not None:
             # A memory has this form under the singular as it stands.
-            is_recalled = isinstance(answers[entry.msgid], Recalled)
+            is_recalled = answers[entry.msgid].origin == "memory"
             for_one = po_plurals.source_for_one(entry.msgid, entry.msgid_plural, forms)
             chosen[forms.of_one] = answers[entry.msgid if is_recalled else for_one]
-        entry.msgstr_plural = {n: _written(pieces, entry) for n, pieces in enumerate(chosen)}
+        entry.msgstr_plural = {n: _written(outcome, entry) for n, outcome in enumerate(chosen)}
     entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
-    note = _NOTE_OF_A_MATCH if all(isinstance(pieces, Recalled) for pieces in chosen) else _NOTE
+    note = _NOTE_OF_A_MATCH if all(outcome.origin == "memory" for outcome in chosen) else _NOTE
     entry.tcomment = "\n".join(filter(None, [entry.tcomment, note]))
 
 
@@ -82,10 +88,10 @@ def _has_translation(entry: Any) -> bool:
     return bool(entry.msgstr or any(entry.msgstr_plural.values()))
 
 
-def _written(pieces: Pieces, entry: Any) -> str:
+def _written(outcome: Outcome, entry: Any) -> str:
     """In a format string, a percent sign that is text must be doubled."""
-    text, sources = written(pieces), f"{entry.msgid}\n{entry.msgid_plural}"
-    if _WITH_PERCENT.isdisjoint(entry.flags):
+    text, sources = outcome.text, f"{entry.msgid}\n{entry.msgid_plural}"
+    if outcome.is_verbatim or _WITH_PERCENT.isdisjoint(entry.flags):
         return text
     if "%" not in sources:
         return text.replace("%", "%%")

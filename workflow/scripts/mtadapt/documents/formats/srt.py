@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.outcomes import Translate
 from mtadapt.formats.subtitles import cues_of
-from mtadapt.translator.markup.inline import Code, Passage, Piece, Role, Translate, written
+from mtadapt.translator.markup.inline import Code, Passage, Piece, Role, written
 
 # From under the times to a blank line, or to the next cue if that line was left out.
 _CUE_TEXT = re.compile(
@@ -22,9 +23,12 @@ def translate(document: Document, translate: Translate) -> bytes:
         line, done = line + text.count("\n", done, cue.start(1)), cue.start(1)
         passages.append(Passage(list(_pieces(cue[1].rstrip())), f"line {line}"))
     parts, done = [], 0
-    for cue, pieces in zip(cues, translate(passages), strict=True):
+    for cue, outcome in zip(cues, translate(passages), strict=True):
         # A blank line would end the cue, and an arrow start another.
-        new = re.sub(r"(\r?\n)\s*\n", r"\1", written(pieces, _as_text)).strip() or cue[1].rstrip()
+        new = (
+            re.sub(r"(\r?\n)\s*\n", r"\1", written(outcome.pieces, _as_text)).strip()
+            or cue[1].rstrip()
+        )
         parts += [text[done : cue.start(1)], new]
         done = cue.start(1) + len(cue[1].rstrip())
     return "".join([*parts, text[done:]]).encode()

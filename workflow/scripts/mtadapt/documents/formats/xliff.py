@@ -9,19 +9,19 @@ from lxml import etree
 
 from mtadapt.documents.formats import xml_trees as xml
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.outcomes import Translate
 from mtadapt.errors import UserError
 from mtadapt.formats import states
 from mtadapt.formats.inline_codes import BREAK_KINDS
 from mtadapt.formats.xml import Element, inherited, local_name, parsed
 from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import (
+    MESSAGE,
     Code,
     Passage,
     Piece,
     Pieces,
-    Recalled,
     Role,
-    Translate,
     read_aloud,
     with_placeholders_as_text,
 )
@@ -58,10 +58,13 @@ def translate(document: Document, translate: Translate) -> bytes:
     units = list(root.iter("{*}trans-unit", "{*}segment"))
     tasks = [task for unit in units if _is_to_be_translated(unit) for task in _tasks(unit)]
     codes = _Codes()
-    passages = [Passage(codes.pieces_of(task.source), task.place) for task in tasks]
-    for task, pieces in zip(tasks, translate(passages), strict=True):
-        codes.fill(task.target, pieces)
-        states.mark_origin(task.target, isinstance(pieces, Recalled))
+    passages = [
+        Passage(codes.pieces_of(task.source), task.place, syntax=frozenset({MESSAGE}))
+        for task in tasks
+    ]
+    for task, outcome in zip(tasks, translate(passages), strict=True):
+        codes.fill(task.target, outcome.pieces)
+        states.mark_origin(task.target, outcome.origin == "memory")
     return xml.serialised(root)
 
 

@@ -48,13 +48,13 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
         segment._replace(line=number, section=spec.section or segment.section)
         for number, segment in enumerate(corpus.segments([spec.source]), 1)
     )
-    sentences = SentenceTranslator(translator, spec.tagging, glossary)
+    sentences = SentenceTranslator(translator, spec.tagging, glossary, for_people=True)
     stream = translate_lines(segments, sentences, primes, headings=spec.headings)
     lines = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
     write_lines(job.folder / "translation.txt", (line.text() for _, line in lines))
     lost = {segment.line: line.lost for segment, line in lines if line.lost}
     summary = {"lines": corpus.lines, **_summary(translator, lost)}
-    _warn([flag for _, line in lines for flag in line.flags()])
+    _warn([flag for _, line in lines for sentence in line.sentences for flag in sentence.flags])
     if datastore:
         write_tsv(job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(lines, datastore, hits))
         summary["priming"] = counts = {

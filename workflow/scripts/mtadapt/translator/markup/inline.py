@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 RAISING_TAGS = ("sup", "sub", "a", "span", "small", "font")
 """The HTML elements that raise or lower their text, or that a style sheet often makes do so."""
+MESSAGE = "message"
+"""In a passage's syntax: it is a program's message, so it may have access keys and columns."""
 
 
 class Role(Enum):
@@ -46,18 +48,34 @@ Piece = str | Code
 Pieces = list[Piece]
 
 
-class Recalled(Pieces):
-    """A translation that came whole from a translation memory."""
+class Plural(NamedTuple):
+    """Which form of a message with plurals a passage is for."""
+
+    singular: str
+    plural: str
+    """The message's two sources, as the file has them."""
+    form: int
+
+
+class Earlier(NamedTuple):
+    """What a message was before its source changed."""
+
+    source: str
+    translation: str
 
 
 class Passage(NamedTuple):
+    """What a format hands over to be translated: a message, a unit, a paragraph or a cue."""
+
     pieces: Pieces
     place: str
     """How a person finds it, as in `line 12`."""
-
-
-Translate = Callable[[Sequence[Passage]], list[Pieces]]
-"""Each translation has every code of its passage once, and nests them properly."""
+    context: str = ""
+    """What tells it from others with the same text, as PO's `msgctxt`."""
+    plural: Plural | None = None
+    syntax: frozenset[str] = frozenset()
+    """What its flags or its file say that its text is written in, as `c-format`."""
+    earlier: Earlier | None = None
 
 
 def partners(codes: Sequence[Code]) -> dict[Code, Code]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from mtadapt.encoding.framing import Pair
-from mtadapt.translator.markup.inline import Code
+from mtadapt.translator.markup.inline import Code, Earlier
+from mtadapt.translator.origins import Match
 from mtadapt.translator.translator import NO_PRIME
 
 FIRST_MARK = 0xF0000
@@ -26,6 +27,10 @@ class Sentence(NamedTuple):
     words: Mapping[str, Code] = {}
     """By their marks, in the order of the text."""
     prime: Pair = NO_PRIME
+    match: Match | None = None
+    """The pair that its prime was made of."""
+    earlier: Earlier | None = None
+    """That of its passage."""
 
     def spelt(self, text: str) -> str:
         """With each mark as a reader sees it."""

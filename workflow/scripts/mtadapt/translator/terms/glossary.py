@@ -55,6 +55,12 @@ class Glossary:
     def read(cls, path: Path, langs: Sequence[str]) -> Self:
         return cls(read_entries(path, langs, "glossary"), path)
 
+    @classmethod
+    def read_all(cls, paths: Sequence[Path], langs: Sequence[str]) -> Self:
+        """Read several files into one glossary."""
+        entries = (entry for path in paths for entry in read_entries(path, langs, "glossary"))
+        return cls(entries, " and ".join(map(str, paths)))
+
     def pairs(self) -> list[tuple[str, str]]:
         """Each term with its translations, as a glossary's file gives them."""
         return [(term.source, BETWEEN_FORMS.join(term.forms)) for term in self._terms.values()]

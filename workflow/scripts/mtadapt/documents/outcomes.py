@@ -1,0 +1,62 @@
+"""What a format gets back for each passage, and what a reviewer gets for each document."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from mtadapt.translator.flags import Flag
+from mtadapt.translator.markup.inline import Passage, Pieces, written
+from mtadapt.translator.origins import Match, Origin
+
+
+class Outcome(NamedTuple):
+    """A passage's translation, with all that is known about it."""
+
+    pieces: Pieces
+    """They have every code of the passage once, properly nested. If the origin is
+    `untranslated`, they are the passage's."""
+    origin: Origin = "model"
+    is_verbatim: bool = False
+    """Whether a memory had the whole passage. A format then changes nothing in the text."""
+    match: Match | None = None
+    confidence: float = 1.0
+    """From 0 to 1."""
+    flags: Sequence[Flag] = ()
+
+    @property
+    def text(self) -> str:
+        return written(self.pieces)
+
+    @property
+    def reasons(self) -> list[str]:
+        """What to check, in words, with one line for each flag."""
+        return list(dict.fromkeys(flag.reason for flag in self.flags))
+
+
+Translate = Callable[[Sequence[Passage]], list[Outcome]]
+"""What a format calls to have its passages translated, as many at once as it can."""
+
+
+class Row(NamedTuple):
+    """One segment in the table for a reviewer."""
+
+    place: str
+    source: str
+    outcome: Outcome
+
+
+class Translation(NamedTuple):
+    content: bytes
+    """The document, in the format that it came in."""
+    flags: list[Flag]
+    """What a reviewer must check, in the document's order."""
+    sentences: int
+    from_memory: int
+    """How many of them were exact matches."""
+    rows: list[Row]
+    """Every segment: first the flagged ones, and then from the least confident to the most."""
+    skipped: Mapping[str, int]
+    """How many segments were left as they were, by reason."""
+
+
+def doubtful_first(rows: Sequence[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: (not row.outcome.flags, row.outcome.confidence))
