@@ -34,6 +34,7 @@ from mtadapt.translator.sentence_translator import (
 )
 from mtadapt.translator.spelling import warning_of_losses
 from mtadapt.translator.terms.glossary import Glossary
+from mtadapt.translator.translator import Translator
 
 log = logging.getLogger(__name__)
 
@@ -66,15 +67,19 @@ class DocumentTranslator:
     def model(self) -> SentenceTranslator:
         """It is loaded for the first passage that no memory has."""
         description, base, device = self._description, self._base, self._device
-        translator = open_translator(
-            [base / folder for folder in description.models],
-            description.decode.decoding(),
-            replace(device, fast_path=description.fast_path),
-            tries_again=True,
-        )
+        translator = self._open_translator()
         primer = Primer(description, base, translator.framing, device, self._memory.entries)
         return SentenceTranslator(
             translator, description.tagging, self._glossary, self._memory, primer, for_people=True
+        )
+
+    def _open_translator(self) -> Translator:
+        description = self._description
+        return open_translator(
+            [self._base / folder for folder in description.models],
+            description.decode.decoding(),
+            replace(self._device, fast_path=description.fast_path),
+            tries_again=True,
         )
 
     def _by_the_model(self, sentences: Sequence[Sentence]) -> list[Translated]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from mtadapt.translator.flags import Flag
-from mtadapt.translator.markup.inline import Passage, Pieces, written
+from mtadapt.translator.markup.inline import Passage, Pieces, read_aloud, written
 from mtadapt.translator.origins import Match, Origin
 
 
@@ -36,12 +36,32 @@ Translate = Callable[[Sequence[Passage]], list[Outcome]]
 """What a format calls to have its passages translated, as many at once as it can."""
 
 
+REVIEW_COLUMNS = (
+    *("place", "origin", "confidence", "kinds", "reasons", "source", "translation"),
+    *("match_percent", "match_source", "match_translation"),
+)
+
+
 class Row(NamedTuple):
     """One segment in the table for a reviewer."""
 
     place: str
     source: str
     outcome: Outcome
+
+    def cells(self) -> list[object]:
+        """One for each of `REVIEW_COLUMNS`."""
+        outcome, match = self.outcome, self.outcome.match
+        return [
+            self.place,
+            outcome.origin,
+            f"{outcome.confidence:.2f}",
+            ",".join(dict.fromkeys(flag.kind for flag in outcome.flags)),
+            "; ".join(outcome.reasons),
+            self.source,
+            "" if outcome.origin == "untranslated" else read_aloud(outcome.pieces),
+            *((match.percent, match.source, match.translation) if match else ("", "", "")),
+        ]
 
 
 class Translation(NamedTuple):

@@ -55,6 +55,8 @@ class Plural(NamedTuple):
     plural: str
     """The message's two sources, as the file has them."""
     form: int
+    count: int | None = None
+    """A number that takes this form."""
 
 
 class Earlier(NamedTuple):
