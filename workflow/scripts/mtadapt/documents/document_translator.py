@@ -59,7 +59,7 @@ class DocumentTranslator:
             glossaries = [base / description.glossary]
         paths = list(map(Path, glossaries))
         self._glossary = Glossary.read_all(paths, self.langs) if paths else None
-        self._memory = Memory.read(description, base, list(map(Path, memories)))
+        self.memory = Memory.read(description, base, list(map(Path, memories)))
         self.translate_sentences: TranslateSentences = self._by_the_model
         """A server puts its function here, to batch the sentences of many requests."""
 
@@ -68,9 +68,9 @@ class DocumentTranslator:
         """It is loaded for the first passage that no memory has."""
         description, base, device = self._description, self._base, self._device
         translator = self._open_translator()
-        primer = Primer(description, base, translator.framing, device, self._memory.entries)
+        primer = Primer(description, base, translator.framing, device, self.memory.entries)
         return SentenceTranslator(
-            translator, description.tagging, self._glossary, self._memory, primer, for_people=True
+            translator, description.tagging, self._glossary, self.memory, primer, for_people=True
         )
 
     def _open_translator(self) -> Translator:
@@ -114,7 +114,7 @@ class DocumentTranslator:
             raise UserError(unknown("section", section, SECTIONS))
         headings, usual = self._description.headings, section or self._description.section
         cutter = Cutter(self.langs, headings, usual, bool(section), self._memory)
-        job = _Job(name, cutter, self.translate_sentences, most_sentences, self._memory)
+        job = _Job(name, cutter, self.translate_sentences, most_sentences, self.memory)
         document = names.Document(content, name, self.langs, names.Options(fuzzy))
         format_ = names.format_of(name, format)
         if format_ == "text":
@@ -189,7 +189,8 @@ class _Job:
             cut = cut_up(passage, self._cutter, placeholders)
         except UserError as error:
             raise UserError(f"{self._name}, {error}") from None
-        return _Prepared(passage, cut.with_each(lambda s: s._replace(earlier=passage.earlier)))
+        cut = cut.with_each(lambda s: s._replace(earlier=passage.earlier, context=passage.context))
+        return _Prepared(passage, cut)
 
     def _outcomes(self, prepared: Sequence[_Prepared]) -> list[Outcome]:
         self.sentences += sum(len(p.cut.sentences) + (p.recalled is not None) for p in prepared)

@@ -56,7 +56,7 @@ class Memory:
     def __contains__(self, source: object) -> bool:
         return isinstance(source, str) and self.get(source) is not None
 
-    def get(self, source: str) -> str | None:
+    def get(self, source: str, context: str | None = None) -> str | None:
         """Case and punctuation count. The amount of white space does not."""
         if not len(self._hashes):
             return None

@@ -96,7 +96,8 @@ class SentenceTranslator:
         return translated
 
     def _recalled(self, sentence: Sentence) -> _Attempt | None:
-        match = self._memory.get(sentence.spelt(sentence.text)) if self._memory else None
+        source = sentence.spelt(sentence.text)
+        match = self._memory.get(source, sentence.context) if self._memory else None
         if match is None:
             return None
         spellings = {mark: code.text for mark, code in sentence.words.items()}

@@ -8,7 +8,7 @@ from mtadapt.documents.formats import po_plurals
 from mtadapt.documents.formats.names import Document
 from mtadapt.documents.outcomes import Outcome, Translate
 from mtadapt.formats.po import catalogue_of
-from mtadapt.translator.markup.inline import MESSAGE, Passage
+from mtadapt.translator.markup.inline import Passage
 from mtadapt.translator.markup.placeholders import PRINTF
 
 _WITH_PERCENT = {"c-format", "python-format", "php-format", "perl-format", "objc-format"}
@@ -34,7 +34,7 @@ def translate(document: Document, translate: Translate) -> bytes:
             [text],
             f"line {entry.linenum}",
             entry.msgctxt or "",
-            syntax=frozenset({MESSAGE, *entry.flags}),
+            syntax=frozenset(entry.flags),
         )
         for entry, texts in zip(due, sources, strict=True)
         for text in texts

@@ -16,7 +16,6 @@ from mtadapt.formats.inline_codes import BREAK_KINDS
 from mtadapt.formats.xml import Element, inherited, local_name, parsed
 from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import (
-    MESSAGE,
     Code,
     Passage,
     Piece,
@@ -58,10 +57,7 @@ def translate(document: Document, translate: Translate) -> bytes:
     units = list(root.iter("{*}trans-unit", "{*}segment"))
     tasks = [task for unit in units if _is_to_be_translated(unit) for task in _tasks(unit)]
     codes = _Codes()
-    passages = [
-        Passage(codes.pieces_of(task.source), task.place, syntax=frozenset({MESSAGE}))
-        for task in tasks
-    ]
+    passages = [Passage(codes.pieces_of(task.source), task.place, "") for task in tasks]
     for task, outcome in zip(tasks, translate(passages), strict=True):
         codes.fill(task.target, outcome.pieces)
         states.mark_origin(task.target, outcome.origin == "memory")

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 RAISING_TAGS = ("sup", "sub", "a", "span", "small", "font")
 """The HTML elements that raise or lower their text, or that a style sheet often makes do so."""
-MESSAGE = "message"
-"""In a passage's syntax: it is a program's message, so it may have access keys and columns."""
 
 
 class Role(Enum):
@@ -54,9 +52,8 @@ class Plural(NamedTuple):
     singular: str
     plural: str
     """The message's two sources, as the file has them."""
-    form: int
-    count: int | None = None
-    """A number that takes this form."""
+    number: int
+    """The smallest count above 0 that the form is for, or else 0."""
 
 
 class Earlier(NamedTuple):
@@ -72,8 +69,8 @@ class Passage(NamedTuple):
     pieces: Pieces
     place: str
     """How a person finds it, as in `line 12`."""
-    context: str = ""
-    """What tells it from others with the same text, as PO's `msgctxt`."""
+    context: str | None = None
+    """What tells it from others with the same text, as `msgctxt`. None if its format has none."""
     plural: Plural | None = None
     syntax: frozenset[str] = frozenset()
     """What its flags or its file say that its text is written in, as `c-format`."""

@@ -30,7 +30,8 @@ class Sentence(NamedTuple):
     match: Match | None = None
     """The pair that its prime was made of."""
     earlier: Earlier | None = None
-    """That of its passage."""
+    context: str | None = None
+    """Both are its passage's."""
 
     def spelt(self, text: str) -> str:
         """With each mark as a reader sees it."""
