@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -54,6 +54,16 @@ def write_tmx(path: Path, langs: Sequence[str], pairs: Iterable[tuple[str, str]]
 
 def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
     """Read the pairs that have both sides. `what` is the file's job, for messages."""
+    segments: list[Segment] = []
+    with opened(path, langs, what) as source:
+        is_table = source.format in OF_ROWS
+        segments = _of_a_table(source) if is_table else list(import_segments([source]))
+    return [Entry(row.texts[0], row.texts[1], row.line) for row in segments if all(row.texts)]
+
+
+@contextmanager
+def opened(path: Path, langs: Sequence[str], what: str) -> Iterator[Source]:
+    """Give the file to a reader, reword its refusal, and warn of what it left out."""
     paths, format_ = paths_of(path, langs), format_by_name(path.name)
     is_pair = len(paths) > 1
     if is_pair and format_ != "po":
@@ -77,18 +87,20 @@ def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
         left_out=LeftOut(),
     )
     try:
-        segments = _of_a_table(source) if format_ in OF_ROWS else list(import_segments([source]))
+        yield source
     except NothingUsableError:
-        segments = []
+        pass
     except UserError as error:
         wanted = f"The {what} must hold {'-'.join(langs)} text"
         if format_ in OF_ROWS:
             wanted += f", in two columns or under the titles {langs[0]} and {langs[1]}"
         raise UserError(f"{error.problem} {wanted}.") from error
-    if counts := source.left_out.counts:
+    counts = source.left_out.counts
+    # Any catalogue in use has such messages.
+    del counts["untranslated"]
+    if counts:
         reasons = ", ".join(f"{reason.replace('_', ' ')} {n:,}" for reason, n in counts.items())
         log.warning(f"warning: parts of the {what} {path} are left out: {reasons}.")
-    return [Entry(row.texts[0], row.texts[1], row.line) for row in segments if all(row.texts)]
 
 
 def _of_a_table(source: Source) -> list[Segment]:
