@@ -113,7 +113,7 @@ class DocumentTranslator:
         if section and section not in SECTIONS:
             raise UserError(unknown("section", section, SECTIONS))
         headings, usual = self._description.headings, section or self._description.section
-        cutter = Cutter(self.langs, headings, usual, bool(section), self._memory)
+        cutter = Cutter(self.langs, headings, usual, bool(section), self.memory)
         job = _Job(name, cutter, self.translate_sentences, most_sentences, self.memory)
         document = names.Document(content, name, self.langs, names.Options(fuzzy))
         format_ = names.format_of(name, format)
