@@ -7,9 +7,9 @@ import pytest
 
 import mtadapt
 from mtadapt.errors import UserError
-from mtadapt.translator.bilingual_files import Entry
+from mtadapt.translator.bilingual_files import expanded, read_entries
 from mtadapt.translator.flags import faults_of
-from mtadapt.translator.terms.glossary import Glossary
+from mtadapt.translator.terms.glossary import Glossary, Term
 from projects import SHARED_DATA, needs_real_corpora
 
 LANGS = ("en", "fr")
@@ -22,6 +22,18 @@ SAVED = {
     "a.csv": "\ufeffFrench;note;English\r\nbagnole;slang;car\r\n",
     "b.csv": "Source,Target\ncar,bagnole\nCar,Bagnole\nbus,\n",
     "a.tbx": TBX.format("fr-FR"),
+    "titled.csv": "SourceTerm,TargetTerm\ncar,bagnole\n",
+    "turned.csv": "Term (FR),Term (EN)\nbagnole,car\n",
+    "worded.csv": "Our terms\nid,French term,English term\n1,bagnole,car\n",
+    "mixed.tsv": "#\tterm_fr\tSource (en-GB)\n1\tbagnole\tcar\n",
+    "deepl.csv": '"car","Karre","EN","DE"\n"car","bagnole","EN","FR"\n"car","for","FR","EN"\n',
+    "deepl_one.csv": "car,bagnole,en,fr\n",
+    "deepl_titled.csv": "Source,Target,Source language,Target language\ncar,bagnole,EN,FR\n",
+    "deepl_rated.csv": "car,bagnole,en,fr,0.9\nbus,bus,en,fr,0.4\n",
+    "omegat.txt": "# Glossary in tab-separated format\nbus\t\ncar\tbagnole\tslang, dated\n",
+    "omegat.utf8": "#car\tvoiture\ncar\tbagnole\n",
+    "omegat.csv": "# Ours\nbus,bus\ncar,bagnole,slang\n",
+    "of_words.csv": "source,source\nFrench,français\ncar,bagnole\n",
 }
 REFUSED = {
     "lines 1 and 2: 'Car' is both 'bagnole' and 'auto'": ("a.tsv", "car\tbagnole\nCar\tauto\n"),
@@ -31,6 +43,13 @@ REFUSED = {
         "a.csv",
         "sourceLang,targetLang,sourceString,targetString\nen,de,a,b\n",
     ),
+    "line 1: this row is EN-DE": ("a.csv", "car,Karre,EN,DE\n"),
+    "line 1: this looks like a header": ("a.csv", "Term (DE),Term (ES)\nAuto,coche\n"),
+    "line 2: this looks like a header": ("a.tsv", "# Ours\nSource (EN)\tTarget (DE)\na\tb\n"),
+    "line 2: 3 ','-separated": ("a.csv", "en,fr\nwell, then,alors\n"),
+    "holds only numbers": ("a.csv", "1,car,bagnole\n2,bus,bus\n"),
+    "are for one language": ("a.csv", "en,fr,French\ncar,auto,bagnole\n"),
+    "is a Wordfast memory": ("a.txt", "%20240101~120000\t%User ID\t%Wordfast TM v.5\n"),
     "a glossary is a .csv": ("a.docx", ""),
 }
 
@@ -55,6 +74,106 @@ def test_a_workbook_is_a_glossary(tmp_path):
     assert sources(Glossary.read(tmp_path / "a.xlsx", LANGS), "A CAR") == ["car"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("header", ["", "Source\tTarget\tComment\tF1", "%Wordfast\t%EN\t%FR"])
+def test_wordfasts_unicode_is_read(tmp_path, encoding, header):
+    (tmp_path / "a.txt").write_bytes(f"\ufeff{header}\r\nheart\tcœur\t\tx\r\n".encode(encoding))
+    assert Glossary.read(tmp_path / "a.txt", LANGS).pairs() == [("heart", "cœur")]
+
+
+def test_a_translators_list_gives_each_alternative_a_row(tmp_path):
+    (tmp_path / "a.txt").write_text("car\tauto\nCar\tbagnole\n")
+    assert Glossary.read(tmp_path / "a.txt", LANGS).pairs() == [("car", "auto|bagnole")]
+
+
+def test_a_workbooks_sheet_is_found_or_named(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(("Owner", "Claire"))
+    for row in (("Term (EN)", "Term (FR)"), ("car", "auto"), ("bus", "#N/A")):
+        (book["Road"] if "Road" in book else book.create_sheet("Road")).append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert Glossary.read(tmp_path / "a.xlsx", LANGS).pairs() == [("car", "auto")]
+    book.copy_worksheet(book["Road"]).title = "Slang"
+    book["Slang"]["B2"] = "bagnole"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match=r"several sheets.*a\.xlsx#SHEET"):
+        Glossary.read(tmp_path / "a.xlsx", LANGS)
+    assert Glossary.read(tmp_path / "a.xlsx#Slang", LANGS).pairs() == [("car", "bagnole")]
+
+
+def test_every_usable_source_term_of_a_concept_leads_to_its_target(tmp_path):
+    (tmp_path / "a.tbx").write_text("""<martif><termEntry>
+        <langSet xml:lang="en-US"><tig><term>truck</term></tig><tig><term>rig</term></tig>
+          <tig><term>wagon</term><termNote>deprecatedTerm-admn-sts</termNote></tig></langSet>
+        <langSet xml:lang="en-GB"><tig><term>lorry</term></tig></langSet>
+        <langSet xml:lang="fr"><tig><term>bahut</term></tig>
+          <tig><term>camion</term><termNote>preferredTerm-admn-sts</termNote></tig></langSet>
+        </termEntry></martif>""")
+    terms = Glossary.read(tmp_path / "a.tbx", LANGS).pairs()
+    assert dict(terms) == dict.fromkeys(("truck", "rig", "lorry"), "camion")
+    as_a_corpus = read_entries(tmp_path / "a.tbx", LANGS, "memory")
+    assert [entry[:2] for entry in as_a_corpus] == [("truck", "camion")]
+
+
+def test_patterns_go_by_name_and_the_later_file_wins(project):
+    for name, target in (("b", "bagnole"), ("a", "auto"), ("first", "voiture")):
+        project.write(f"{name}.tsv", f"car\t{target}\n{name}\t{name}\n")
+        project.write(f"texts/{name}.fr", "")
+    paths = expanded([project / "first.tsv", project / "?.tsv"], LANGS, "glossary")
+    assert dict(Glossary.read_all(paths, LANGS).pairs()) == {
+        "car": "bagnole",
+        "first": "first",
+        "a": "a",
+        "b": "b",
+    }
+    pairs = expanded(project / "**/?.{lang}", LANGS, "memory")
+    assert pairs == [project / "texts/a.{lang}", project / "texts/b.{lang}"]
+    with pytest.raises(UserError, match="no memory that fits"):
+        expanded(project / "*.tmx", LANGS, "memory")
+
+
+def test_a_glossary_that_matches_nothing_or_is_turned_round_is_named(project):
+    files = {"right": "wheel\troue", "idle": "bus\tbus", "turned": "frein\tbrake"}
+    paths = [project / f"{name}.tsv" for name in files]
+    for path, row in zip(paths, files.values(), strict=True):
+        path.write_text(row)
+    idle, turned = Glossary.read_all(paths, LANGS).warnings(["Wheels have a brake."], paths)
+    assert "idle.tsv matched nothing" in idle and "turned.tsv seems to be the wrong way" in turned
+
+
+def test_a_term_in_capitals_matches_by_case():
+    terms = {"WHO": "OMS", "IT": "TI", "it": "il", "US law": "droit des USA", "EU": "UE"}
+    glossary = Glossary((Term(source, (form,)) for source, form in terms.items()), LANGS)
+    assert sources(glossary, "Who told the WHO? It is IT, under US Law. Give us law.") == [
+        *("WHO", "it", "IT", "US law")
+    ]
+    assert glossary.unused("EU", "ue") and not glossary.unused("EU", "l’UE")
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "details"),
+    [
+        ("Open the boxes.", "Ouvrez les boîtes.", ["boxes should be a form of caisse"]),
+        ("Open the boxes.", "Ouvrez les caisses.", []),
+        ("Two log entries", "Deux lignes de journaux", []),
+        ("Two log entries", "Deux notes", ["log entries should be a form of ligne de journal"]),
+        ("The URLs", "Les adresses", ["URLs should be a form of lien"]),
+        ("A boxer, urls", "Un boxeur", []),
+        ("The keys", "Les clés", ["keys should be touches"]),
+    ],
+)
+def test_a_plural_is_flagged_and_never_given_the_singular(source, translation, details):
+    terms = {
+        "box": "caisse",
+        "log entry": "ligne de journal",
+        "URL": "lien",
+        "key": "touche|touches",
+    }
+    glossary = Glossary((Term(s, tuple(forms.split("|"))) for s, forms in terms.items()), LANGS)
+    assert [fault.detail for fault in glossary.faults(source, translation)] == details
+    assert [found.term.forms for found in glossary.find(source)] in ([], [("touches",)])
+
+
 @needs_real_corpora
 def test_a_published_list_is_read_as_it_is():
     path = SHARED_DATA / "tico19/data/terminologies/f_en-fr_XX.csv"
@@ -72,7 +191,7 @@ def test_a_bad_glossary_is_refused(tmp_path, message):
 
 def test_terms_match_whole_words_in_any_case_with_the_longest_first():
     terms = ("blood", "high blood", "blood pressure cuff", "C++", "血压")
-    glossary = Glossary(Entry(term, "x", 1) for term in terms)
+    glossary = Glossary((Term(term, ("x",)) for term in terms), LANGS)
     assert sources(glossary, "High BLOOD  pressure cuff, bloody c++ blood 高血压") == [
         *("blood pressure cuff", "C++", "blood", "血压")
     ]

@@ -1,37 +1,66 @@
 """Reading a glossary or a translation memory, through the readers of corpora."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from mtadapt.corpora.corpus import LABEL, Segment
+from mtadapt.config.locations import files_at
+from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.formats import tbx
 from mtadapt.corpora.formats.names import A_FILE_PER_LANGUAGE, OF_ROWS, format_by_name
 from mtadapt.corpora.formats.source import LeftOut, Source
 from mtadapt.corpora.reading.importing import NothingUsableError, import_segments
+from mtadapt.corpora.reading.patterns import has_wildcard
 from mtadapt.errors import UserError
-from mtadapt.languages import among, as_tag, spellings
+from mtadapt.languages import as_tag, spellings
+from mtadapt.translator.bilingual_tables import Entry as Entry  # noqa: PLC0414
+from mtadapt.translator.bilingual_tables import read_table
 
 log = logging.getLogger(__name__)
 
+Name = str | PathLike[str]
+
 _ANY_LANGUAGE = "{lang}"
-# Headers that name no language. The first is that of the lists that TICO-19 publishes.
-_ROLES = (("sourceString", "targetString"), ("source", "target"), ("term", "translation"))
-_LANGUAGE_COLUMNS = ("sourceLang", "targetLang")
+_WITH_A_SHEET = re.compile(r"(.*\.xls[xm])#(.+)", re.IGNORECASE)
+# OmegaT's and Wordfast's tab-separated lists
+_OF_LISTS = (".txt", ".tab", ".utf8")
 
 
-class Entry(NamedTuple):
-    source: str
-    target: str
-    line: int
+class Terms(NamedTuple):
+    entries: list[Entry]
+    lists_alternatives: bool
+    """Whether the tool that wrote them gives a term an entry for each of its translations."""
+
+
+def expanded(names: Name | Iterable[Name] | None, langs: Sequence[str], what: str) -> list[Path]:
+    """Replace each pattern by the files that fit it, in the order of their names."""
+    if not names:
+        return []
+    paths = []
+    for path in map(Path, [names] if isinstance(names, str | PathLike) else names):
+        if path.exists() or not has_wildcard(str(path)):
+            paths.append(path)
+            continue
+        spelt = (str(path).replace(_ANY_LANGUAGE, code) for code in spellings(langs[1]))
+        found = next(filter(None, map(files_at, spelt)), None)
+        if not found:
+            raise UserError(f"There is no {what} that fits {path}.")
+        parts = re.split(r"\*\*/|\*|\?", str(path.expanduser()))
+        for fillings in found:
+            paths.append(Path("".join(map(str.__add__, parts, (*fillings, "")))))
+    # A file that is named twice takes its later place.
+    return list(dict.fromkeys(reversed(paths)))[::-1]
 
 
 def paths_of(path: Path, langs: Sequence[str]) -> list[Path]:
     """The one file of a glossary or a memory, or its file for each language."""
     if _ANY_LANGUAGE not in str(path):
-        return [path]
+        return [_file_and_sheet(path)[0]]
     paths = []
     for lang in langs:
         candidates = [Path(str(path).replace(_ANY_LANGUAGE, code)) for code in spellings(lang)]
@@ -54,33 +83,54 @@ def write_tmx(path: Path, langs: Sequence[str], pairs: Iterable[tuple[str, str]]
 
 def read_entries(path: Path, langs: Sequence[str], what: str) -> list[Entry]:
     """Read the pairs that have both sides. `what` is the file's job, for messages."""
-    segments: list[Segment] = []
+    entries: list[Entry] = []
     with opened(path, langs, what) as source:
-        is_table = source.format in OF_ROWS
-        segments = _of_a_table(source) if is_table else list(import_segments([source]))
-    return [Entry(row.texts[0], row.texts[1], row.line) for row in segments if all(row.texts)]
+        if source.format in OF_ROWS:
+            entries = read_table(source, may_have_comments=False).entries
+        else:
+            entries = _entries(import_segments([source]))
+    return entries
+
+
+def read_terms(path: Path, langs: Sequence[str]) -> Terms:
+    """Read a glossary, which unlike a memory may have comments and synonyms."""
+    terms = Terms([], False)
+    with opened(path, langs, "glossary") as source:
+        if source.format in OF_ROWS:
+            entries, has_comments = read_table(source, may_have_comments=True)
+            terms = Terms(entries, has_comments or path.suffix.lower() in _OF_LISTS)
+        elif source.format == "tbx":
+            terms = Terms(_entries(tbx.read_with_synonyms(source)), True)
+        else:
+            terms = Terms(_entries(import_segments([source])), False)
+    return terms
 
 
 @contextmanager
 def opened(path: Path, langs: Sequence[str], what: str) -> Iterator[Source]:
     """Give the file to a reader, reword its refusal, and warn of what it left out."""
-    paths, format_ = paths_of(path, langs), format_by_name(path.name)
-    is_pair = len(paths) > 1
+    paths, sheet = paths_of(path, langs), _file_and_sheet(path)[1]
+    format_, is_pair = format_by_name(paths[0].name), len(paths) > 1
     if is_pair and format_ != "po":
         format_ = "plain"
+    elif path.suffix.lower() in _OF_LISTS:
+        format_ = "tsv"
     for file in paths:
+        if file.is_dir():
+            raise UserError(f'The {what} {file} is a folder. Give a pattern, as in "{file}/*.po".')
         if not file.is_file():
             raise UserError(f"There is no {what} {file}.")
     if not format_ or (format_ in A_FILE_PER_LANGUAGE and not is_pair):
         raise UserError(
-            f"{path}: a {what} is a .csv, .tsv, .xlsx, .tbx, .tmx, .xliff or .po file, or a pair "
-            f"of text files named as in {what}.{_ANY_LANGUAGE}."
+            f"{path}: a {what} is a .csv, .tsv, .txt, .xlsx, .tbx, .tmx, .xliff or .po file, or a "
+            f"pair of text files named as in {what}.{_ANY_LANGUAGE}."
         )
     source = Source(
         format=format_,
         langs=list(langs),
         section="US",
         quoted=True,
+        sheet=sheet,
         paths=paths,
         ids=None,
         alignment=None,
@@ -94,6 +144,8 @@ def opened(path: Path, langs: Sequence[str], what: str) -> Iterator[Source]:
         wanted = f"The {what} must hold {'-'.join(langs)} text"
         if format_ in OF_ROWS:
             wanted += f", in two columns or under the titles {langs[0]} and {langs[1]}"
+        if format_ == "xlsx" and not sheet:
+            wanted += f'. To choose a sheet, write "{path.name}#SHEET"'
         raise UserError(f"{error.problem} {wanted}.") from error
     counts = source.left_out.counts
     # Any catalogue in use has such messages.
@@ -103,26 +155,11 @@ def opened(path: Path, langs: Sequence[str], what: str) -> Iterator[Source]:
         log.warning(f"warning: parts of the {what} {path} are left out: {reasons}.")
 
 
-def _of_a_table(source: Source) -> list[Segment]:
-    for _, line, first, second, _ in _under(source, _ROLES[0], _LANGUAGE_COLUMNS):
-        codes = [first, second.removeprefix(LABEL)]
-        if [among(code, source.langs) for code in codes] != source.langs:
-            raise UserError(f"{source.paths[0]}, line {line}: this row is {'-'.join(codes)}.")
-    titled = (list(_under(source, titles)) for titles in _ROLES)
-    return next(filter(None, titled), None) or list(_attempt(source))
+def _file_and_sheet(path: Path) -> tuple[Path, str | None]:
+    """A workbook's sheet is named as in `terms.xlsx#Medical`."""
+    found = _WITH_A_SHEET.fullmatch(path.name)
+    return (path.with_name(found[1]), found[2]) if found else (path, None)
 
 
-def _attempt(source: Source) -> Iterator[Segment]:
-    """A table is read under one header after another, and only the last reading counts."""
-    source.left_out.counts.clear()
-    return import_segments([source])
-
-
-def _under(source: Source, titles: Sequence[str], further: Sequence[str] = ()) -> Iterator[Segment]:
-    """Nothing, if the table has no such header. A row has room for two `further` cells."""
-    columns = dict(zip([*source.langs, "document", "section"], [*titles, *further], strict=False))
-    segments, top = _attempt(source.of(source.paths, columns=columns)), []
-    with suppress(UserError):
-        top = [next(segments)]
-    yield from top
-    yield from segments
+def _entries(segments: Iterable[Segment]) -> list[Entry]:
+    return [Entry(row.texts[0], row.texts[1], row.line) for row in segments if all(row.texts)]

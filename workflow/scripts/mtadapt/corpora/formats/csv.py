@@ -19,10 +19,12 @@ def read(source: Source) -> Iterator[Segment]:
     csv.field_size_limit(limits.MOST_CHARACTERS)
     delimiter = source.delimiter or _delimiter(source)
     advice = "Quote cells that hold it, set `delimiter:`"
-    return rows.segments(source, _rows(source, delimiter), f"{delimiter!r}-separated", advice)
+    return rows.segments(
+        source, numbered_rows(source, delimiter), f"{delimiter!r}-separated", advice
+    )
 
 
-def _rows(source: Source, delimiter: str) -> Iterator[rows.Row]:
+def numbered_rows(source: Source, delimiter: str) -> Iterator[rows.Row]:
     lines = (line.replace("\r", " ") + "\n" for line in source.lines(source.paths[0]))
     reader = csv.reader(
         lines,
@@ -50,11 +52,16 @@ def _delimiter(source: Source) -> str:
     for delimiter in DELIMITERS:
         top: list[list[str]] = []
         with suppress(UserError):
-            top += (cells for _, cells in islice(_rows(source, delimiter), ROWS_TRIED))
+            top += (cells for _, cells in islice(numbered_rows(source, delimiter), ROWS_TRIED))
         if rows.has_header(source, top):
             return delimiter
         if len(set(map(len, top))) == 1 and len(top[0]) > 1:
             fitting.append(delimiter)
+    return only_delimiter(source, fitting)
+
+
+def only_delimiter(source: Source, fitting: list[str]) -> str:
+    """Refuse to choose between two delimiters that both fit."""
     if len(fitting) > 1:
         raise UserError(
             f"{source.paths[0]}: both {fitting[0]!r} and {fitting[1]!r} could separate its "

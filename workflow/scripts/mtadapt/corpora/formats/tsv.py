@@ -17,10 +17,10 @@ _UNCLOSED = re.compile(r'"(?:[^"]|"")*')
 
 def read(source: Source) -> Iterator[Segment]:
     advice = "Separate the columns with tabs and keep tabs out of the text (or set `quoted: true`)"
-    return rows.segments(source, _rows(source), "tab-separated", advice)
+    return rows.segments(source, numbered_rows(source), "tab-separated", advice)
 
 
-def _rows(source: Source) -> Iterator[rows.Row]:
+def numbered_rows(source: Source) -> Iterator[rows.Row]:
     lines = enumerate(source.lines(source.paths[0]), 1)
     unclosed, width = False, 0
     for number, line in lines:

@@ -2,8 +2,9 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, time
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -16,27 +17,31 @@ from mtadapt.corpora.formats.source import Source
 from mtadapt.corpora.reading.files import whole_zip
 from mtadapt.errors import UserError, unknown
 
-_ERROR = re.compile(r"#(N/A|(NAME|NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC)[!?])")
+ERROR = re.compile(r"#(N/A|(NAME|NULL|DIV/0|VALUE|REF|NUM|SPILL|CALC)[!?])")
 _ABOUT_THE_WORKBOOK = re.compile(
     r"read.?me|lisez.?moi|about|info(rmation)?|notes|instructions|legend|licen[cs]e|change.?log",
     re.IGNORECASE,
 )
+HasHeader = Callable[[list[list[str]]], bool]
+"""Tells whether one of a sheet's first rows names the wanted columns."""
 
 
 def read(source: Source) -> Iterator[Segment]:
-    for segment in rows.segments(source, _rows(source), "filled", "Clear the other cells"):
-        if any(map(_ERROR.fullmatch, segment.texts)):
+    numbered = numbered_rows(source, partial(rows.has_header, source))
+    for segment in rows.segments(source, numbered, "filled", "Clear the other cells"):
+        if any(map(ERROR.fullmatch, segment.texts)):
             source.left_out.add("error_cell", segment.line, segment.texts)
         else:
             yield segment
 
 
-def _rows(source: Source) -> Iterator[rows.Row]:
+def numbered_rows(source: Source, has_header: HasHeader) -> Iterator[rows.Row]:
+    """Read the sheet that is named, or else the only one that may hold the text."""
     file = source.paths[0]
     try:
         content = whole_zip(file)
         book = openpyxl.load_workbook(content, read_only=True, data_only=True)
-        sheet = _sheet(book, source)
+        sheet = _sheet(book, source, has_header)
         as_written = openpyxl.load_workbook(content, read_only=True)[sheet.title]
         both = zip(_values(sheet), _values(as_written), strict=True)
         for number, (values, written) in enumerate(both, 1):
@@ -47,7 +52,7 @@ def _rows(source: Source) -> Iterator[rows.Row]:
         raise UserError(f"{file} is no whole xlsx workbook ({error}). Save it again.") from error
 
 
-def _sheet(book: Any, source: Source) -> Any:
+def _sheet(book: Any, source: Source, has_header: HasHeader) -> Any:
     sheets = {sheet.title: sheet for sheet in book.worksheets}
     if source.sheet:
         if source.sheet not in sheets:
@@ -57,9 +62,9 @@ def _sheet(book: Any, source: Source) -> Any:
     filled = [name for name, top in tops.items() if top]
     if len(filled) <= 1:
         return sheets[filled[0]] if filled else book.active
-    fitting = [name for name in filled if _may_hold_the_text(source, name, tops[name])]
-    if len(fitting) > 1:
-        fitting = [name for name in fitting if rows.has_header(source, tops[name])]
+    fitting = [name for name in filled if has_header(tops[name])]
+    if not fitting:
+        fitting = [name for name in filled if _may_hold_the_text(source, name, tops[name])]
     if len(fitting) != 1:
         raise UserError(
             f"{source.paths[0]} has several sheets: {', '.join(filled)}. Save the one with the "
@@ -79,8 +84,6 @@ def _top(sheet: Any) -> list[list[str]]:
 
 
 def _may_hold_the_text(source: Source, name: str, top: list[list[str]]) -> bool:
-    if rows.has_header(source, top):
-        return True
     widest = max(sum(map(bool, cells)) for cells in top)
     return widest >= len(source.langs) and not _ABOUT_THE_WORKBOOK.fullmatch(name.strip())
 
