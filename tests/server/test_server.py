@@ -33,7 +33,7 @@ def log(tmp_path_factory):
 @pytest.fixture(scope="module")
 def address(t5_export, log):
     memory = log.with_name("memory.tsv")
-    memory.write_text(f"A picture 1\t{MARKUP}\n")
+    memory.write_text(f"A picture 1\t{MARKUP}\nTake 5.\tPrenez 6.\n")
     with serving(t5_export, log, "--memory", memory) as url:
         yield url
 
@@ -57,7 +57,7 @@ def test_lists_html_and_files(address):
         "target": "fr-CA",
     }
     assert post(address, json=asked).json()["translatedText"] == ["La voiture <b>rouge</b>.", ""]
-    files = {"file": ("../é #1.md", "# The *red* car\n")}
+    files = {"file": ("../é #1.en.md", "# The *red* car\n")}
     link = post(address, "translate_file", data=EN_FR, files=files).json()["translatedFileUrl"]
     download = requests.get(link, timeout=20)
     assert download.content.decode() == "# La voiture *rouge*\n"
@@ -66,6 +66,21 @@ def test_lists_html_and_files(address):
         requests.get(link.replace("download_file/", "download_file/x"), timeout=20).status_code
         == 404
     )
+
+
+def test_wrapped_text_is_translated_as_whole_sentences(address, t5):
+    wrapped = (
+        "The doctor told the patient to take the new\nmedicine every morning before breakfast."
+    )
+    answer = post(address, json={"q": wrapped, **EN_FR}).json()["translatedText"]
+    assert answer.split() == t5.translate(wrapped.replace("\n", " ")).split()
+
+
+def test_a_template_comes_back_as_a_catalogue_with_its_counts(address):
+    files = {"file": ("app.pot", 'msgid "The red car."\nmsgstr ""\n')}
+    answer = post(address, "translate_file", data=EN_FR, files=files).json()
+    assert answer["translatedFileUrl"].endswith("/app.fr.po")
+    assert "1 came from the model" in answer["summary"]
 
 
 def test_fifty_clients_get_their_own_answers_and_no_text_is_logged(address, log, t5):
@@ -125,7 +140,7 @@ REFUSED = [
     ),
     (
         400,
-        "must be one of",
+        "Save it as .docx",
         {"route": "translate_file", "data": EN_FR, "files": {"file": ("a.pdf", "")}},
     ),
 ]
@@ -168,11 +183,14 @@ def test_an_edited_glossary_is_read_again_and_a_broken_one_stops_translation(
         return post(address, json={"q": "The dose.", **EN_FR})
 
     project.write("terms.csv", "en,fr\ndose,posologie\n")
-    with serving(babbler_export, project / "log", "--glossary", project / "terms.csv") as address:
+    with serving(babbler_export, project / "log", "--glossary", project / "*.csv") as address:
         assert "ration" in answer("dose,ration\n").json()["translatedText"].lower()
         assert answer("dose,ration\ndose,prise\n").status_code == 503
         assert "terms.csv, lines 2 and 3" in (project / "log").read_text()
         assert "prise" in answer("dose,prise\n").json()["translatedText"].lower()
+        project.write("week.csv", "dose,mesure\n")
+        asked = post(address, json={"q": "The dose.", **EN_FR})
+        assert "mesure" in asked.json()["translatedText"].lower()
 
 
 @pytest.mark.parametrize(
@@ -212,6 +230,8 @@ def test_the_page_translates_text_and_files_on_a_phone(address, tmp_path):
         assert translated("A picture 1. Take ⁂ 2.5 mg.") and not page.find_elements(
             By.TAG_NAME, "img"
         )
+        assert translated("Take 5.") == "Prenez 6."
+        assert "line 1: a number or dose was changed" in page.find_element(By.ID, "flags").text
         page.execute_script("""
             const dataTransfer = new DataTransfer();
             dataTransfer.items.add(new File(["<p>The red car."], "a.html"));

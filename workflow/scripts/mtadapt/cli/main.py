@@ -4,6 +4,7 @@ import argparse
 import atexit
 import gc
 import logging
+import os
 import signal
 import sys
 from importlib import import_module
@@ -20,9 +21,14 @@ _ADVICE_ON_MODULES = (
     if IS_IN_AN_EXPORT
     else f"mtadapt's dependencies are not all installed for {sys.executable}."
 )
+_AIDS = {
+    "glossary": "terms to use, as a table or TBX",
+    "memory": "translations to reuse, as PO, TMX, XLIFF or a table",
+}
 _LAYOUTS = {
     "lines": "each line is translated by itself, as in a test set (the default)",
-    "wrapped": "paragraphs run on over line ends, up to a blank line",
+    "paragraphs": "wrapped sentences are joined, while lists and menus keep their lines",
+    "wrapped": "all lines run on, up to a blank line or a list mark",
 }
 
 
@@ -61,11 +67,13 @@ def _parse(words: list[str]) -> argparse.Namespace:
         return argparse.Namespace(command="launching.run", passed=words[1:])
     parser = _parser()
     arguments, others = parser.parse_known_args(words)
-    # Before Python 3.12, argparse misses an optional file that follows an option.
-    if len(others) == 1 and getattr(arguments, "file", "") is None and others[0][:1] != "-":
-        arguments.file = Path(others[0])
+    are_files = hasattr(arguments, "files") and not any(word[:1] == "-" for word in others)
+    # Before Python 3.12, argparse misses the files that follow an option.
+    if are_files and not arguments.files:
+        arguments.files = list(map(Path, others))
     elif others:
-        parser.error(f"unrecognized arguments: {' '.join(others)}")
+        advice = ". Name the documents together, and put a pattern in quotes." if are_files else ""
+        parser.error(f"unrecognized arguments: {' '.join(others)}{advice}")
     return arguments
 
 
@@ -95,26 +103,36 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("-n", action="store_true", help="only list the jobs, and estimate their cost")
     run.add_argument("passed", nargs="*", metavar="TARGET", help="default: every table")
 
-    translate = add("translate", "translating.translate", "translate a document", True)
+    translate = add("translate", "translating.translate", "translate documents", True)
     serve = add("serve", "serving.serve", "translate over HTTP, as LibreTranslate does", True)
     for sub in (translate, serve):
         sub.add_argument("system", help="a system of the config, a run's id, or an exported folder")
-        sub.add_argument(
-            "--glossary", type=_absolute, metavar="FILE", help="terms to use: CSV, TSV, xlsx or TBX"
-        )
-        sub.add_argument(
-            "--memory",
-            type=_absolute,
-            metavar="FILE",
-            help="translations to reuse, as in a TMX file",
-        )
+        for option, meaning in _AIDS.items():
+            sub.add_argument(
+                f"--{option}",
+                action="append",
+                type=_absolute,
+                metavar="FILE",
+                help=f"{meaning}; may be a quoted pattern, and be repeated: the later wins",
+            )
         sub.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
         sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
     serve.add_argument("--host", default="127.0.0.1", help="any other needs an API key")
     serve.add_argument("--port", type=int, default=5000, help="default: 5000; 0 takes a free one")
     serve.add_argument("--api-key", metavar="KEY", help=f"default: ${KEY_VARIABLE}")
-    translate.add_argument("file", nargs="?", type=Path, help="default: standard input")
-    translate.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
+    translate.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="IN",
+        help="files or folders; default: standard input",
+    )
+    translate.add_argument(
+        "--output", "-o", metavar="OUT", help="a file, or a folder for several; default: stdout"
+    )
+    translate.add_argument(
+        "--fuzzy", action="store_true", help="also translate the messages whose source has changed"
+    )
     layouts = translate.add_mutually_exclusive_group()
     for layout, meaning in _LAYOUTS.items():
         layouts.add_argument(
@@ -131,6 +149,16 @@ def _parser() -> argparse.ArgumentParser:
         help="whether %%s, {name}, tags and addresses in plain text are kept; default: they are",
     )
     translate.add_argument("--flags", metavar="FILE", help="write what to check as a TSV")
+    translate.add_argument(
+        "--review", metavar="FILE", help="write every segment as a TSV, the doubtful first"
+    )
+    translate.add_argument(
+        "--fail-on",
+        action="append",
+        default=[],
+        metavar="KIND,…",
+        help="exit with 3 if a flag of these kinds is raised; the output is still written",
+    )
 
     export = add("export", "exporting.export", "write a folder that translates alone", True)
     export.add_argument("system", help="a system of the config, or a run's id")
@@ -184,7 +212,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _absolute(word: str) -> Path:
     """From where the command was typed, as --directory moves it."""
-    return Path(word).absolute()
+    return Path(os.path.expanduser(word)).absolute()
 
 
 def _positive(word: str) -> int:

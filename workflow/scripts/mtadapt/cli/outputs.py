@@ -3,7 +3,10 @@
 import os
 import re
 import shutil
-from collections.abc import Iterable
+import signal
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,36 +28,92 @@ class OutputFile:
     """It is checked at once, so that a refusal comes before the work."""
 
     def __init__(self, name: str) -> None:
-        self._name = name
+        self.name = name
         self.path = path = Path(name).absolute()
         if path.is_dir() or os.path.basename(name) in ("", ".", ".."):
             raise UserError(f"{name or '.'} is a folder. Name a file, which may be inside it.")
         self.is_stream = path.is_fifo() or path.is_char_device()
         self.is_stream |= bool(_DESCRIPTOR.fullmatch(str(path)))
-        if path.exists() and not (path.is_file() or self.is_stream):
+        if self.is_stream and not path.is_file():
+            return
+        if path.exists() and not path.is_file():
             raise UserError(f"{name} is a disk or a socket. Name a file.")
-        outside_the_store(name)
+        holder = next(filter(Path.exists, outside_the_store(name).parents))
+        if not self.is_stream and not (holder.is_dir() and os.access(holder, os.W_OK)):
+            raise UserError(f"{name} cannot be written, as {holder} is no folder to write in.")
 
     def refuse_replacing(self, inputs: Iterable[InputFile]) -> None:
-        """Refuse to be one of these files, by any name or link. A new file is none of them."""
-        if not self.path.is_file():
-            return
-        for path, role in inputs:
-            is_inside = path.is_dir() and self.path.resolve().is_relative_to(path.resolve())
-            if is_inside or (path.is_file() and path.samefile(self.path)):
-                raise UserError(
-                    f"That would overwrite {self._name}, which is {role}. Name another file."
-                )
+        refuse_replacing([self], inputs)
 
     def write(self, content: bytes) -> None:
-        if self.is_stream:
-            with self.path.open("ab") as stream:
-                stream.write(content)
-            return
-        with atomic_path(self.path.resolve()) as scratch:
+        write_all({self: content})
+
+    def refuse_replacing_content(self, content: bytes) -> None:
+        """A pipe does not tell which file it reads, as in `cat f | mtadapt translate -o f`."""
+        is_as_long = self.path.is_file() and self.path.stat().st_size == len(content)
+        if content and is_as_long and self.path.read_bytes() == content:
+            raise _overwriting(self, "the text to translate")
+
+
+def refuse_replacing(outputs: Sequence[OutputFile], inputs: Iterable[InputFile]) -> None:
+    """Refuse an output that is one of the inputs, by any name or link."""
+    existing = {_identity(file.path): file for file in outputs if file.path.is_file()}
+    if not existing:
+        return
+    for path, role in inputs:
+        if path.is_file() and _identity(path) in existing:
+            raise _overwriting(existing[_identity(path)], role)
+        if path.is_dir():
+            for file in existing.values():
+                if file.path.resolve().is_relative_to(path.resolve()):
+                    raise _overwriting(file, role)
+
+
+def write_all(contents: Mapping[OutputFile, bytes]) -> None:
+    """Replace no file until all are written, so that a full disk or a signal leaves no mixture."""
+    files = {
+        file.path.resolve(): content for file, content in contents.items() if not file.is_stream
+    }
+    with exiting_at_signals(), ExitStack() as written:
+        for folder in sorted({f for path in files for f in path.parents if not f.exists()}):
+            written.callback(_remove_if_empty, folder)
+        for path, content in files.items():
+            scratch = written.enter_context(atomic_path(path))
             scratch.write_bytes(content)
-            if self.path.exists():
-                shutil.copymode(self.path, scratch)
+            if path.exists():
+                shutil.copymode(path, scratch)
+    for file, content in contents.items():
+        if file.is_stream:
+            with file.path.open("ab") as stream:
+                stream.write(content)
+
+
+@contextmanager
+def exiting_at_signals() -> Iterator[None]:
+    """Unwind as at Ctrl-C, so that what is half written is removed."""
+    before = {number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP)}
+    for number, handler in before.items():
+        if handler != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    stat = path.stat()
+    return stat.st_dev, stat.st_ino
+
+
+def _overwriting(file: OutputFile, role: str) -> UserError:
+    return UserError(f"That would overwrite {file.name}, which is {role}. Name another file.")
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def outside_the_store(name: str | Path) -> Path:

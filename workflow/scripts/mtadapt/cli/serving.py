@@ -12,4 +12,4 @@ def serve(arguments: Namespace) -> None:
     key = arguments.api_key or os.environ.get(KEY_VARIABLE)
     with listening(arguments.host, arguments.port, key) as socket:
         system = NamedSystem(arguments)
-        run(system.open, [file.path for file in system.aids()], socket, key)
+        run(system.open, lambda: [file.path for file in system.aids()], socket, key)

@@ -11,7 +11,7 @@ from mtadapt.device import Device, count_gpus, tune_process
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
 from mtadapt.installation import IS_IN_AN_EXPORT
-from mtadapt.translator.bilingual_files import paths_of
+from mtadapt.translator.bilingual_files import expanded, paths_of
 from mtadapt.translator.description import DESCRIPTION, Description
 
 log = logging.getLogger(__name__)
@@ -33,25 +33,30 @@ class NamedSystem:
         self.description = Description.of_export(arguments.system)
         self.base = Path(arguments.system).resolve()
 
+    def glossaries(self) -> list[Path]:
+        """Those that the command gives, as its patterns find them now."""
+        return expanded(self._arguments.glossary, self.description.langs, "glossary")
+
+    def memories(self) -> list[Path]:
+        return expanded(self._arguments.memory, self.description.langs, "memory")
+
     def aids(self) -> Iterator[InputFile]:
-        """The files of its glossaries and its memory."""
-        arguments, description = self._arguments, self.description
-        stated = [
-            (arguments.glossary, "the glossary"),
-            (description.glossary and self.base / description.glossary, "the system's glossary"),
-            (arguments.memory, "the memory"),
-        ]
-        for name, role in stated:
-            if name:
-                yield from (InputFile(path, role) for path in paths_of(name, description.langs))
+        """The files of its glossaries and its memories."""
+        glossary, langs = self.description.glossary, self.description.langs
+        by_role = {
+            "the system's glossary": [self.base / glossary] if glossary else [],
+            "the glossary": self.glossaries(),
+            "the memory": self.memories(),
+        }
+        for role, names in by_role.items():
+            yield from (InputFile(path, role) for name in names for path in paths_of(name, langs))
 
     def open(self) -> DocumentTranslator:
         arguments = self._arguments
         gpus = 0 if arguments.cpu else min(count_gpus(), 1)
         threads = arguments.threads or len(os.sched_getaffinity(0))
         device = tune_process(Device(gpus=gpus, threads=threads))
-        glossaries = [arguments.glossary] if arguments.glossary else []
-        memories = [arguments.memory] if arguments.memory else []
+        glossaries, memories = self.glossaries(), self.memories()
         return DocumentTranslator(self.description, self.base, device, glossaries, memories)
 
 

@@ -18,6 +18,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
+from mtadapt.documents.deliveries import tally, translated_suffix
 from mtadapt.documents.formats.names import BY_SUFFIX
 from mtadapt.documents.outcomes import Translation
 from mtadapt.errors import UserError
@@ -86,9 +87,7 @@ class _Api:
         if fields.get("alternatives") not in (None, 0, "0", ""):
             answer["alternatives"] = [[]] * len(texts)
         if any(translation.flags for translation in translations):
-            answer["flags"] = [
-                [flag._asdict() for flag in translation.flags] for translation in translations
-            ]
+            answer["flags"] = list(map(_flags, translations))
         is_list = isinstance(fields["q"], list)
         return JSONResponse(
             {name: values if is_list else values[0] for name, values in answer.items()}
@@ -101,15 +100,13 @@ class _Api:
             if not isinstance(file, UploadFile):
                 raise HTTPException(400, "Invalid request: missing file parameter")
             name = PurePosixPath((file.filename or "").replace("\\", "/"))
-            format_ = BY_SUFFIX.get(name.suffix.lower())
-            if not format_:
-                raise HTTPException(400, f"The file must be one of {', '.join(BY_SUFFIX)}.")
-            translation = await self._translated(await file.read(), name.name, format_)
-        new_name = f"{name.stem}.{self._langs[1]}{name.suffix}"
+            translation = await self._translated(await file.read(), name.name)
+        source, target = self._langs
+        new_name = f"{name.stem.removesuffix(f'.{source}')}.{target}{translated_suffix(name)}"
         token = self._downloads.add(new_name, translation.content)
         address = request.url_for("download", token=token, name=quote(new_name, safe=""))
-        flags = [flag._asdict() for flag in translation.flags]
-        return JSONResponse({"translatedFileUrl": str(address), "flags": flags})
+        told = {"summary": tally([translation]), "flags": _flags(translation)}
+        return JSONResponse({"translatedFileUrl": str(address), **told})
 
     async def download_file(self, request: Request) -> Response:
         file = self._downloads.get(request.path_params["token"])
@@ -154,10 +151,12 @@ class _Api:
                     400, f"{code[:20]} is not supported as the {side}. This translates {direction}."
                 )
 
-    async def _translated(self, content: bytes, name: str, format_: str) -> Translation:
+    async def _translated(
+        self, content: bytes, name: str, format_: str | None = None
+    ) -> Translation:
         def work() -> Translation:
             return self._translator.current().translate_document(
-                content, name, format_, most_sentences=limits.MOST_SENTENCES
+                content, name, format_, "paragraphs", most_sentences=limits.MOST_SENTENCES
             )
 
         try:
@@ -186,6 +185,10 @@ def _texts(fields: Fields) -> list[str]:
             f"in up to {limits.MOST_TEXTS} texts. Send a file instead.",
         )
     return texts
+
+
+def _flags(translation: Translation) -> list[dict[str, str]]:
+    return [{**flag._asdict(), "reason": flag.reason} for flag in translation.flags]
 
 
 def _named(lang: str) -> dict[str, str]:

@@ -17,11 +17,19 @@ function say(message, failed = false) {
   element("status").className = failed ? "failed" : "";
 }
 
+function withText(tag, text, lang = "en") {
+  return Object.assign(document.createElement(tag), { textContent: text, lang, dir: "auto" });
+}
+
 function showFlags(flags = []) {
   element("check").hidden = !flags.length;
-  element("flags").replaceChildren(...flags.map(({ place, kind, detail, translation }) => {
+  element("flags").replaceChildren(...flags.map(({ place, reason, source, translation }) => {
     const item = document.createElement("li");
-    item.textContent = `${place}, ${kind}: ${detail} — ${translation}`;
+    item.append(
+      withText("strong", `${place}: ${reason}`),
+      withText("p", source, element("source").lang),
+      withText("p", translation, element("target").lang),
+    );
     return item;
   }));
 }
@@ -41,7 +49,7 @@ async function ask(route, field, value, show) {
   try {
     const answer = await (await fetch(route, { method: "POST", body })).json();
     if (request !== latest) return;
-    say(answer.error ?? "Done.", Boolean(answer.error));
+    say(answer.error ?? answer.summary ?? "Done.", Boolean(answer.error));
     if (!answer.error) {
       show(answer);
       showFlags(answer.flags);

@@ -1,4 +1,4 @@
-"""Opening the server's translator again when its glossary or its memory is edited."""
+"""Opening the server's translator again when a glossary or a memory is edited, added or removed."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -11,17 +11,18 @@ from mtadapt.server.batching import Batcher
 
 log = logging.getLogger(__name__)
 
+Watched = Callable[[], Sequence[Path]]
+"""Lists the files to watch, which change as files come to fit a pattern."""
+
 
 class UnreadableError(Exception):
     """An edit has left a watched file unusable. Its old content is not served in its place."""
 
 
 class Reloading:
-    def __init__(
-        self, open_translator: Callable[[], DocumentTranslator], watched: Sequence[Path]
-    ) -> None:
+    def __init__(self, open_translator: Callable[[], DocumentTranslator], watched: Watched) -> None:
         self._open, self._watched, self._lock = open_translator, watched, Lock()
-        self._versions = list(map(_version, watched))
+        self._versions = _versions(watched)
         self._batcher = Batcher()
         self._translator: DocumentTranslator | None = self._opened()
         self.langs = self._translator.langs
@@ -29,7 +30,7 @@ class Reloading:
     def current(self) -> DocumentTranslator:
         """A translator with the files as they are now, for any thread to use."""
         with self._lock:
-            versions = list(map(_version, self._watched))
+            versions = _versions(self._watched)
             if versions != self._versions:
                 self._versions, self._translator = versions, None
                 try:
@@ -50,10 +51,10 @@ class Reloading:
         return translator
 
 
-def _version(path: Path) -> tuple[int, ...] | None:
-    """None while the file is away, as when an editor replaces it."""
+def _versions(watched: Watched) -> list[tuple[object, ...]] | None:
+    """None while a file is away, as when an editor replaces it."""
     try:
-        stat = path.stat()
-    except OSError:
+        stats = {path: path.stat() for path in watched()}
+    except (UserError, OSError):
         return None
-    return stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+    return [(path, s.st_ino, s.st_size, s.st_mtime_ns, s.st_ctime_ns) for path, s in stats.items()]

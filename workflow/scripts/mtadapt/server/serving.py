@@ -1,8 +1,7 @@
 """Listening on an address."""
 
 import socket
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 
 import python_multipart  # noqa: F401 (Starlette would miss it only at the first form.)
 import uvicorn
@@ -11,7 +10,7 @@ from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
 from mtadapt.installation import KEY_VARIABLE
 from mtadapt.server.api import application
-from mtadapt.server.reloading import Reloading
+from mtadapt.server.reloading import Reloading, Watched
 from mtadapt.server.requests import is_loopback
 
 
@@ -30,7 +29,7 @@ def listening(host: str, port: int, key: str | None) -> socket.socket:
 
 def run(
     open_translator: Callable[[], DocumentTranslator],
-    watched: Sequence[Path],
+    watched: Watched,
     listener: socket.socket,
     key: str | None,
 ) -> None:
