@@ -8,9 +8,9 @@ from mtadapt.corpora.text import batched
 from mtadapt.documents.layout import Cutter
 from mtadapt.documents.passages import Cut, TranslatedPassage, translate_passages
 from mtadapt.documents.sentences import cut_up
+from mtadapt.documents.syntax.parsing import has_codes
 from mtadapt.encoding.framing import Pair
 from mtadapt.translator.markup.inline import Passage
-from mtadapt.translator.markup.placeholders import has_codes
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.sentence_translator import SentenceTranslator
 from mtadapt.translator.translator import LINES_AT_ONCE, NO_PRIME

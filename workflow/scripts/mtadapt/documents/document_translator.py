@@ -11,7 +11,7 @@ from typing import NamedTuple, get_args
 
 from mtadapt.device import Device
 from mtadapt.documents.formats import names
-from mtadapt.documents.layout import Cutter, Layout, unwrapped, wrapped_like
+from mtadapt.documents.layout import Cutter, Layout, passages_of
 from mtadapt.documents.outcomes import Outcome, Row, Translation, doubtful_first
 from mtadapt.documents.passages import Cut, translate_passages
 from mtadapt.documents.sentences import cut_up
@@ -166,27 +166,25 @@ class _Job:
         """A heading's section runs to the next heading, or to two blank lines."""
         if layout not in get_args(Layout):
             raise UserError(unknown("layout", layout, get_args(Layout)))
-        running = unwrapped(text) if layout == "wrapped" else text
-        require_lines(running, self._name)
+        require_lines(text, self._name)
         prepared, blank_lines = [], 0
-        for number, line in enumerate(running.split("\n"), 1):
-            blank_lines = 0 if line.strip() else blank_lines + 1
+        for passage in passages_of(text, layout, placeholders):
+            blank_lines = 0 if read_aloud(passage.pieces).strip() else blank_lines + 1
             if blank_lines > 1:
                 self._cutter.section = self._cutter.usual_section
-            prepared.append(self._prepared(Passage([line], f"line {number}"), placeholders))
-        joined = "\n".join(outcome.text for outcome in self._outcomes(prepared))
-        return wrapped_like(text, joined) if layout == "wrapped" else joined
+            prepared.append(self._prepared(passage))
+        return "\n".join(outcome.text for outcome in self._outcomes(prepared))
 
     def passages(self, passages: Sequence[Passage]) -> list[Outcome]:
         return self._outcomes(list(map(self._prepared, passages)))
 
-    def _prepared(self, passage: Passage, placeholders: bool = True) -> _Prepared:
+    def _prepared(self, passage: Passage) -> _Prepared:
         recalled = self._memory.recall(passage)
         if recalled is not None:
             self._cutter.note_heading(read_aloud(passage.pieces).strip())
             return _Prepared(passage, Cut([]), recalled)
         try:
-            cut = cut_up(passage, self._cutter, placeholders)
+            cut = cut_up(passage, self._cutter)
         except UserError as error:
             raise UserError(f"{self._name}, {error}") from None
         cut = cut.with_each(lambda s: s._replace(earlier=passage.earlier, context=passage.context))

@@ -1,23 +1,24 @@
 """Cutting a document into the segments to translate, and what stays as it is around them."""
 
 import re
-import textwrap
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mtadapt.corpora.reading.headings import heading_key, looks_like_heading
 from mtadapt.corpora.reading.running_text import at_headings, opening_label, sentences_of
+from mtadapt.documents.syntax import names
+from mtadapt.documents.syntax.lines import MARKER, ends_a_sentence
+from mtadapt.translator.markup.inline import Passage
 
 Layout = Literal["paragraphs", "lines", "wrapped"]
-"""In plain text, a line stands by itself, as a paragraph or a segment, unless it is wrapped."""
+"""Of plain text. With `lines` each stands by itself, and with `wrapped` each goes on in the next.
+`paragraphs` tells wrapped prose from lists and menus, as in a program's message."""
 
-_NUMBERING = r"\(?(?:\d{1,2}(?:\.\d+)*|[a-z])\)|\d{1,2}(?:\.\d+)*\."
-_MARKER = rf"(?:[-*+•–>]|\[[ xX]\]|#{{1,6}}|{_NUMBERING})[^\S\n]"
-_MARGINS = re.compile(rf"(\s*(?:{_MARKER}\s*)*)(.*\S|)(\s*)", re.DOTALL)
-_SOFT_BREAK = re.compile(rf"(?<=\S)[ \r]*\n *(?=\S)(?!{_MARKER})")
+_MARGINS = re.compile(rf"(\s*(?:{MARKER}\s*)*)(.*\S|)(\s*)", re.DOTALL)
 _LETTER = re.compile(r"[^\W\d_]")
 LEAST_WRAPPED_WIDTH = 40
+_MANY_LINES, _MOST_LINES = 50, 100
 
 
 class Span(NamedTuple):
@@ -78,26 +79,19 @@ class Cutter:
             self.section = self.headings.get(heading_key(heading), otherwise)
 
 
-def unwrapped(text: str) -> str:
-    return _SOFT_BREAK.sub(" ", text)
-
-
-def wrapped_like(original: str, text: str) -> str:
-    width = max(LEAST_WRAPPED_WIDTH, *map(len, original.splitlines() or [""]))
-    line_end = "\r\n" if "\r\n" in original else "\n"
-
-    def wrap(line: re.Match[str]) -> str:
-        margins = _MARGINS.fullmatch(line[0])
-        assert margins
-        indent = " " * len(margins[1])
-        lines = textwrap.wrap(
-            line[0],
-            width,
-            subsequent_indent=indent,
-            expand_tabs=False,
-            replace_whitespace=False,
-            break_on_hyphens=False,
-        )
-        return line_end.join(lines)
-
-    return re.sub(r"[^\r\n]+", wrap, text)
+def passages_of(text: str, layout: Layout, placeholders: bool = True) -> Iterator[Passage]:
+    """Cut plain text at the ends of lines that no sentence runs across."""
+    lines = text.split("\n")
+    syntax = set() if placeholders else {names.LITERAL}
+    if layout == "wrapped":
+        width = max(LEAST_WRAPPED_WIDTH, *(len(line.rstrip()) for line in lines))
+        syntax.add(f"{names.WRAPPED_AT}{width}")
+    first = 0
+    for end, line in enumerate(lines, 1):
+        may_go_on = layout != "lines" and line.strip() and end < len(lines) and lines[end].strip()
+        if may_go_on and (layout == "paragraphs" or end - first >= _MANY_LINES):
+            may_go_on = not ends_a_sentence(line) and end - first < _MOST_LINES
+        if not may_go_on:
+            passage = "\n".join(lines[first:end])
+            yield Passage([passage], f"line {first + 1}", syntax=frozenset(syntax))
+            first = end

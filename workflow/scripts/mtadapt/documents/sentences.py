@@ -1,16 +1,30 @@
 """Cutting a passage into sentences, each with the codes that lie in it."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import groupby, islice
+from typing import NamedTuple
 
 from mtadapt.documents.layout import Cutter, Span
-from mtadapt.documents.passages import Cut
+from mtadapt.documents.passages import Assembled, Cut, joined
+from mtadapt.documents.syntax import icu, names
+from mtadapt.documents.syntax.parsing import parsed
+from mtadapt.documents.syntax.scanning import Message
 from mtadapt.errors import UserError
 from mtadapt.formats.limits import MOST_CHARACTERS
 from mtadapt.languages import space_between_sentences
-from mtadapt.translator.markup.inline import Code, Passage, Piece, Pieces, Role, read_aloud
-from mtadapt.translator.markup.placeholders import protected, role_at
+from mtadapt.translator.flags import Fault
+from mtadapt.translator.markup.inline import (
+    Code,
+    Passage,
+    Piece,
+    Pieces,
+    Role,
+    merged,
+    read_aloud,
+    with_placeholders_as_text,
+)
 from mtadapt.translator.markup.sentences import FIRST_MARK, MARK, Placed, Sentence
 from mtadapt.translator.markup.superscripts import set_apart
 
@@ -18,30 +32,82 @@ MOST_CODES = 2000
 """In one passage."""
 
 
-def cut_up(passage: Passage, cutter: Cutter, placeholders: bool = True) -> Cut:
-    """Cut a passage into sentences by its syntax, and say how to put it together again."""
-    return Cut(list(sentences_in(passage, cutter, placeholders)))
+class _Share(NamedTuple):
+    """A message of a passage, which has several if it has ICU's plurals or selects."""
+
+    message: Message
+    parts: list[Piece | Sentence]
 
 
-def sentences_in(
-    passage: Passage, cutter: Cutter, placeholders: bool = True
-) -> Iterator[Piece | Sentence]:
-    """Yield a passage's sentences and what lies between them. A memory's match stays whole."""
+def cut_up(passage: Passage, cutter: Cutter) -> Cut:
+    """Cut a passage into sentences by its syntax, and say how to join their translations."""
     if len(read_aloud(passage.pieces)) > MOST_CHARACTERS:
         raise UserError(f"{passage.place} has over {MOST_CHARACTERS:,} characters. Break it up.")
-    pieces = protected(passage.pieces, placeholders)
-    if sum(isinstance(piece, Code) for piece in pieces) > MOST_CODES:
+    messages, faults = _messages(passage, cutter.langs[1])
+    if sum(isinstance(p, Code) for message in messages for p in message.pieces) > MOST_CODES:
         raise UserError(
             f"{passage.place}: one paragraph has over {MOST_CODES:,} tags and placeholders. "
             "Break it up."
         )
-    pieces = set_apart(pieces)
-    if read_aloud(pieces) in cutter.memory:
-        yield from _Stretch(pieces, passage.place).cut(cutter)
-        return
-    for is_break, run in groupby(pieces, lambda p: isinstance(p, Code) and p.role is Role.BREAK):
-        stretch = list(run)
-        yield from stretch if is_break else _Stretch(stretch, passage.place).cut(cutter)
+    shares = [_Share(m, list(_parts(m.pieces, passage.place, cutter))) for m in messages]
+    parts = [part for share in shares for part in share.parts]
+    if len(messages) == 1 and not messages[0].finishes and not faults:
+        return Cut(parts)
+    return Cut(parts, partial(_assembled, passage, shares, faults))
+
+
+def _messages(passage: Passage, lang: str) -> tuple[list[Message], list[Fault]]:
+    pieces, syntax = merged(passage.pieces), passage.syntax
+    count = passage.plural.number if passage.plural else None
+    branches, faults = None, []
+    if syntax.isdisjoint((names.PROSE, names.LITERAL)):
+        try:
+            branches = icu.branches_of(pieces, lang)
+        except icu.MalformedError:
+            faults.append(Fault("markup", "the source's plural or select is malformed"))
+    if not branches:
+        return [parsed(pieces, syntax, count)], faults
+    if not branches.are_sentences:
+        faults.append(Fault("markup", "the branches were translated apart from their sentence"))
+    messages = [
+        parsed(part.pieces, syntax | {names.ICU}, part.count)
+        if isinstance(part, icu.Branch)
+        else Message([Code(Role.BREAK, text=part, is_text=True)])
+        for part in branches.parts
+    ]
+    return messages, faults
+
+
+def _parts(pieces: Pieces, place: str, cutter: Cutter) -> Iterator[Piece | Sentence]:
+    runs = groupby(set_apart(pieces), lambda p: isinstance(p, Code) and p.role is Role.BREAK)
+    for is_break, run in runs:
+        yield from run if is_break else _Stretch(list(run), place).cut(cutter)
+
+
+def _assembled(
+    passage: Passage, shares: Sequence[_Share], faults: Sequence[Fault], parts: Sequence[Pieces]
+) -> Assembled:
+    """A passage whose words have not changed keeps its wrapping, access key and branches."""
+    remaining = iter(parts)
+    texts = [(s.message, joined(list(islice(remaining, len(s.parts)))).pieces) for s in shares]
+    if all(_words(text) == _words(joined([message.pieces]).pieces) for message, text in texts):
+        return Assembled(passage.pieces, faults)
+    return Assembled(merged(p for message, text in texts for p in message.finished(text)), faults)
+
+
+def _words(pieces: Pieces) -> list[list[str] | Code]:
+    return [p.split() if isinstance(p, str) else p for p in with_placeholders_as_text(pieces)]
+
+
+def _role_at(pieces: Pieces, position: int) -> Role:
+    code = pieces[position]
+    assert isinstance(code, Code)
+    if code.role is not Role.UNTOLD:
+        return code.role
+    before = read_aloud(pieces[max(position - 3, 0) : position])[-1:]
+    after = read_aloud(pieces[position + 1 : position + 4])[:1]
+    is_glued = before.isalnum() or after.isalnum() or before in (".", "!", "?")
+    return Role.POINT if is_glued else Role.WORD
 
 
 class _Stretch:
@@ -55,7 +121,7 @@ class _Stretch:
         for position, piece in enumerate(pieces):
             if isinstance(piece, str):
                 self._text += piece
-            elif role_at(pieces, position) is Role.WORD:
+            elif _role_at(pieces, position) is Role.WORD:
                 mark = chr(FIRST_MARK + len(self._words))
                 self._words[mark] = piece
                 self._text += mark

@@ -118,9 +118,8 @@ class SentenceTranslator:
             answers = self._translator.translate_segments(segments, self._tagging, None, primes)
             for number, (_, answer) in zip(due, answers, strict=True):
                 restored = stand_ins.restored(sentences[number], answer.text, due[number])
-                escaped = stand_ins.with_percent_escaped(sentences[number], restored.text)
                 if number not in best or restored.faults < best[number].restored.faults:
-                    best[number] = _Attempt(restored._replace(text=escaped), answer)
+                    best[number] = _Attempt(restored, answer)
                 if not restored.faults or not untried[number]:
                     del untried[number]
         return [best[number] for number in range(len(sentences))]

@@ -1,11 +1,13 @@
 """Putting a sentence's tags around the words that translate what they held."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mtadapt.translator.markup.inline import Code, Piece, Role, partners
 from mtadapt.translator.markup.sentences import Placed, Sentence
+from mtadapt.translator.markup.superscripts import is_an_ending, place_of_raised
 from mtadapt.translator.markup.word_alignment import Alignment, Range
 
 _FOR_A_SPACE = (Role.WRAP, Role.BREAK)
@@ -105,16 +107,25 @@ class Projection:
         free = [gaps] if gaps[0] < gaps[1] else []
         chosen = {span.opening: gaps for span in spans if span.part == around}
 
+        def known(span: _Span) -> Range | None:
+            return (
+                place_of_raised(span.part, alignment, free) if span.opening.may_be_raised else None
+            )
+
         def best(span: _Span) -> tuple[float, Range]:
-            return max((alignment.best_span(span.part, run) for run in free), default=(0, gaps))
+            if place := known(span):
+                return math.inf, place
+            scored = (alignment.best_span(span.part, run) for run in free)
+            return max(scored, default=(0, (gaps[1], gaps[1])))
 
         for span in sorted((s for s in spans if s.part != around), key=best, reverse=True):
-            chosen[span.opening] = start, end = best(span)[1] if free else (gaps[1], gaps[1])
+            chosen[span.opening] = start, end = best(span)[1]
             rest = (((first, min(last, start)), (max(first, end), last)) for first, last in free)
             free = [(first, last) for both in rest for first, last in both if first < last]
         for span in sorted(spans, key=lambda span: chosen[span.opening]):
             start, end = chosen[span.opening]
-            if start == end:
+            # Not every language has an ending to raise.
+            if start == end and not is_an_ending(self._sentence.text, span.part):
                 self.empty_spans.append(self._sentence.text[slice(*span.part)])
             self._sides |= {span.opening: start < end, span.closing: False}
             self._at_gap[start].append(span.opening)

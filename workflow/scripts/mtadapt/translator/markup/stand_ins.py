@@ -1,8 +1,8 @@
 """Getting a sentence's placeholders through a model, each exactly once.
 
-The model first sees a short placeholder as it is, which suits one that was trained on such text.
-If one is lost, it sees names in their places, and then numbers. What is still missing is put where
-the word alignment says.
+The model first sees a short placeholder as it is, which suits one that was trained on such text,
+and a count as a number, so that its noun agrees. If one is lost, it sees names in their places, and
+then numbers. What is still missing is put where the word alignment says.
 """
 
 import re
@@ -10,11 +10,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mtadapt.translator.markup.placeholders import IN_ORDER, PLACEHOLDER, PRINTF
+from mtadapt.translator.markup.placeholders import Placeholder
 from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Alignment
 
 LONGEST_SHOWN = 24
+_SOME_COUNTS = range(17, 100)
+"""A model spells out smaller ones."""
+_BEFORE_A_WORD = re.compile(rf"({MARK.pattern}) [^\W\d_]")
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _NO_PERCENTAGE = re.compile(rf"(?P<percentage>(?:\d|{MARK.pattern})\s?%)|%")
 Spellings = dict[str, str]
@@ -35,7 +38,8 @@ def spellings_to_try(sentence: Sentence) -> list[Spellings]:
     keys = _keys(sentence)
     names, numbers = _unused(keys, sentence, "X{}", 1), _unused(keys, sentence, "{}", 7301)
     as_they_are = {key: _as_it_is(key, sentence) or names[key] for key in keys}
-    return [names, numbers] if as_they_are == names else [as_they_are, names, numbers]
+    tries = [as_they_are | _counts(sentence, keys), as_they_are, names, numbers]
+    return [spellings for n, spellings in enumerate(tries) if spellings not in tries[:n]]
 
 
 def spelt(text: str, spellings: Spellings) -> str:
@@ -68,17 +72,9 @@ def restored(sentence: Sentence, translation: str, spellings: Spellings) -> Rest
     return Restored(text, missing, faults + len(missing) + is_reordered, is_reordered)
 
 
-def with_percent_escaped(sentence: Sentence, text: str) -> str:
-    """Beside `%s` and its kin, a percent sign that the model wrote must be `%%`."""
-    is_printf = any(
-        code.is_text and PRINTF.fullmatch(code.text) for code in sentence.words.values()
-    )
-    return text.replace("%", "%%") if is_printf and "%" not in sentence.text else text
-
-
 def in_order(sentence: Sentence, text: str) -> str:
     """Placeholders such as `%s` and `%d` take their arguments in turn, whatever the grammar."""
-    bound = [m for m, code in sentence.words.items() if IN_ORDER.fullmatch(code.text) and m in text]
+    bound = [m for m, code in _placeholders(sentence) if code.takes_next_argument and m in text]
     if len(bound) < 2:
         return text
     return text.translate(dict(zip(map(ord, sorted(bound, key=text.index)), bound, strict=True)))
@@ -102,14 +98,32 @@ def _without_debris(text: str, sentence: Sentence) -> str:
 
     A percent sign after a number is no debris, and neither is any sign in other text.
     """
-    signs = {code.text[:1] for code in sentence.words.values() if code.is_text}
-    if signs.isdisjoint("%{$"):
+    kinds = dict.fromkeys(code.kin for _, code in _placeholders(sentence) if code.kin)
+    signs = {code.text[:1] for _, code in _placeholders(sentence)}
+    if not kinds:
         return text
-    openings = {"{"} | signs.intersection("%")
-    text = PLACEHOLDER.sub(lambda found: "" if found[0][0] in openings else found[0], text)
+    for kin in kinds:
+        text = kin.sub(lambda found: found[0] if found[0] in sentence.text else "", text)
     if "%" in signs and "%" not in sentence.text:
         text = _NO_PERCENTAGE.sub(lambda found: found["percentage"] or "", text)
     return text.translate({ord(brace): None for brace in "{}" if brace not in sentence.text})
+
+
+def _placeholders(sentence: Sentence) -> list[tuple[str, Placeholder]]:
+    return [(mark, code) for mark, code in sentence.words.items() if isinstance(code, Placeholder)]
+
+
+def _counts(sentence: Sentence, keys: list[str]) -> Spellings:
+    """A number for each placeholder that counts something, unlike any other in the sentence."""
+    before_words, seen = _BEFORE_A_WORD.findall(sentence.text), sentence.spelt(sentence.text)
+    taken, counts = set(re.findall(r"(?<![%{\d])\d+", seen)), {}
+    for mark, code in _placeholders(sentence):
+        if mark in keys and code.is_number and (code.count is not None or mark in before_words):
+            wanted = _SOME_COUNTS if code.count is None else [code.count]
+            if number := next((str(n) for n in wanted if str(n) not in taken), None):
+                counts[mark] = number
+                taken.add(number)
+    return counts
 
 
 def _keys(sentence: Sentence) -> list[str]:
@@ -140,7 +154,7 @@ def _unused(keys: list[str], sentence: Sentence, form: str, first: int) -> Spell
 def _whole(spelling: str, sentence: Sentence, spellings: Spellings) -> str:
     """A pattern that does not find `X1` in `X12`, unless the source has such neighbours."""
     source, pattern = spelt(sentence.text, spellings), re.escape(spelling)
-    before = r"(?<![A-Za-z0-9])" if spelling[0].isalnum() else ""
+    before = r"(?<![A-Za-z0-9])" if spelling[0].isalnum() or spelling[0] == "-" else ""
     after = r"(?![A-Za-z0-9])" if spelling[-1].isalnum() else ""
     alone = before + pattern + after
     is_glued = len(re.findall(alone, source)) < list(spellings.values()).count(spelling)

@@ -1,14 +1,15 @@
 """Keeping an exponent, an index or a footnote's mark out of the number that it touches.
 
 Without its tags, `10<sup>6</sup>` would read as 106. So the span becomes one code, which passes
-the model by, and stays with its number.
+the model by, and stays with its number. An ordinal's ending is translated, and raised again.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import regex
 
 from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, partners, read_aloud
+from mtadapt.translator.markup.word_alignment import Alignment, Range
 
 _MOST_PIECES, _PIECES_AROUND = 12, 6
 _WITHOUT_PARTNER = (Role.UNTOLD, Role.POINT)
@@ -18,6 +19,9 @@ _AFTER_A_NUMBER = regex.compile(r"\d[.,]?$")
 _BEFORE_THOUSANDS, _THOUSANDS = regex.compile(r"\d[.,]$"), regex.compile(r"\d{3}\b")
 _AFTER_A_STOP = regex.compile(r"""\p{Sentence_Terminal}["'\p{Pe}\p{Pf}]*$""")
 _BEFORE_A_SENTENCE = regex.compile(r"\s*$|\s+[^\s\d\p{Ll}]")
+_ENDING = regex.compile(r"st|nd|rd|th|[eè]res?|ers?|res?|(?:i?[eè])?mes?|nde?s?|es?|[aoªº]s?|[dt]e")
+_NUMBER_BEFORE = regex.compile(r"\d+|\b[IVXL]+", regex.REVERSE)
+_SIGNS = set("®™©℠†‡*°")
 _RAISED = str.maketrans("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ")
 
 
@@ -38,6 +42,29 @@ def expanded(pieces: Iterable[Piece]) -> Pieces:
         else:
             result.append(piece)
     return result
+
+
+def is_an_ending(text: str, part: Range) -> bool:
+    """Whether it is an ordinal's, as in `21st`."""
+    return bool(_ENDING.fullmatch(text, *part) and _NUMBER_BEFORE.match(text, 0, part[0]))
+
+
+def place_of_raised(part: Range, alignment: Alignment, free: Sequence[Range]) -> Range | None:
+    """The gaps around what answers an ordinal's ending or a sign such as ®, or twice one gap."""
+    source, target = alignment.source, alignment.target
+    text, words = source[slice(*part)], alignment.words
+    numbers = [number for first, last in free for number in range(first, last)]
+    if numbers and text in _SIGNS:
+        found = [n for n in numbers if target[slice(*words[n])] == text]
+    elif numbers and is_an_ending(source, part):
+        ordinal = _NUMBER_BEFORE.match(source, 0, part[0])[0]
+        found = [n for n in numbers if is_an_ending(target, words[n])]
+        found = [n for n in found if _NUMBER_BEFORE.match(target, 0, words[n][0])[0] == ordinal]
+    else:
+        return None
+    near = alignment.best_gap(part[0], (numbers[0], numbers[-1] + 1))
+    nearest = min(found, key=lambda number: abs(number - near), default=None)
+    return (near, near) if nearest is None else (nearest, nearest + 1)
 
 
 def _set_apart(pieces: Pieces, follows_number: bool) -> Pieces:
