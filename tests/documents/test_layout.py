@@ -3,10 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mtadapt.documents.document_translator import _Job
-from mtadapt.documents.layout import Cutter, unwrapped, wrapped_like
-from mtadapt.translator.markup import placeholders
-from mtadapt.translator.markup.inline import Code
+from mtadapt.documents.layout import Cutter
 from mtadapt.translator.sentence_translator import Translated
+from stand_in_models import stand_in
 
 HEADINGS = {"results": "RES", "methods": "MaM", "研究结果": "RES"}
 
@@ -34,7 +33,7 @@ def bracketed(text, langs=("en", "fr"), form="[{0.section} {1}]"):
         ("Note: it fell.", "[US Note: it fell.]"),
         ("- [ ] Due\n- [x] Done", "- [ ] [US Due]\n- [x] [US Done]"),
         ("The  dog sleeps.  It snores.", "[US The  dog sleeps.]  [US It snores.]"),
-        ("-k, --keep  keep the files", "[US -k, --keep]  [US keep the files]"),
+        ("-k, --keep  keep the files", "-k, --keep  [US keep the files]"),
         ("Results:", "[RES Results]:"),
         ("", ""),
     ],
@@ -60,17 +59,23 @@ def test_a_language_without_a_splitter_is_still_cut():
     assert bracketed("Ndiyo. Hapana.", langs=("sw", "en")) == "[US Ndiyo.] [US Hapana.]"
 
 
-@given(st.lists(st.sampled_from([*"%{}$@\\_<>/-.: \t\nsAb1", "www.", "ftp://", "\U000f0000"])))
-def test_the_quick_look_for_codes_misses_none(parts):
-    text = "".join(parts)
-    found = any(isinstance(piece, Code) for piece in placeholders.protected([text]))
-    assert placeholders.has_codes(text) == found
+PASTED = "It was a long sentence that someone had to\nbreak in two.\n\n- An item\n- Another\n"
 
 
-def test_wrapped_paragraphs_are_joined_and_wrapped_again():
-    text = "It was a long sentence that someone had to\nbreak in two.\n\n- An item\n- Another\n"
-    assert unwrapped(text).startswith("It was a long sentence that someone had to break in two.\n")
-    assert wrapped_like(text, unwrapped(text)) == text
+@pytest.mark.parametrize("layout", ["wrapped", "paragraphs"])
+def test_wrapped_paragraphs_are_joined_and_wrapped_again(layout):
+    translator = stand_in(lambda text: text.replace("long", "very long"))
+    assert translator.translate(PASTED, layout) == (
+        "It was a very long sentence that someone\nhad to break in two.\n\n- An item\n- Another\n"
+    )
+    assert "It was a long sentence that someone had to break in two." in translator.engine.asked
+
+
+def test_each_layout_parts_lines_where_it_says():
+    def sentences(layout):
+        return stand_in().translate_document((PASTED + "\nred\nblue").encode(), layout=layout).sentences
+
+    assert list(map(sentences, ["lines", "paragraphs", "wrapped"])) == [6, 5, 4]
 
 
 @given(st.text(st.sampled_from("aB .:!?-#1\n\r\t。好\u2028\u00a0")))

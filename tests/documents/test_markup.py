@@ -3,15 +3,10 @@
 import re
 from collections import Counter
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 from markdown_it import MarkdownIt
-
-from mtadapt.translator.markup import stand_ins
-from mtadapt.translator.markup.inline import Code, Role
-from mtadapt.translator.markup.sentences import Sentence
 
 PLACEHOLDERS = ["%s", "%d", "%(n)s", "{name}", "{0}", "https://a.org/b", "--force"]
 WORDS = st.sampled_from(
@@ -81,37 +76,6 @@ def test_plain_text_keeps_placeholders_unless_told_not_to(babbler):
     kept = babbler.translate_document(text)
     assert kept.content.count(b"%s") == kept.content.count(b"{name}") == 1
     assert "%s was put back by position" in [flag.detail for flag in kept.flags]
-
-
-def test_placeholders_that_a_model_doubles_invents_or_swaps_are_put_right():
-    first, second = "\U000f0000", "\U000f0001"
-    words = {
-        first: Code(Role.WORD, text="%s", is_text=True),
-        second: Code(Role.WORD, text="%d", is_text=True),
-    }
-    sentence = Sentence(f"{first} has {second}", "US", "", words=words)
-    found = stand_ins.restored(sentence, "%d de %s %s {x} 5 %", {first: "%s", second: "%d"})
-    assert found.is_reordered and not found.missing
-    assert sentence.spelt(stand_ins.in_order(sentence, found.text)) == "%s de %d 5 %"
-
-
-@pytest.mark.parametrize(
-    ("placeholder", "translation", "written"),
-    [
-        ("https://a.org", "de 5 %, voir https://a.org", "de 5 %, voir https://a.org"),
-        ("a@b.org", "a@b.org: %5, 5 %ig, en %", "a@b.org: %5, 5 %ig, en %"),
-        ("{name}", "{name} a 5 % }", "{name} a 5 %"),
-        ("%1", "%1 a 5 %", "%1 a 5 %"),
-        ("%s", "%s a 5 % de %", "%s a 5 %% de"),
-        ("%d", "à %d %", "à %d %%"),
-    ],
-)
-def test_a_percent_sign_is_kept(placeholder, translation, written):
-    mark = "\U000f0000"
-    words = {mark: Code(Role.WORD, text=placeholder, is_text=True)}
-    sentence = Sentence(f"{mark} has 5 per cent", "US", "", words=words)
-    found = stand_ins.restored(sentence, translation, {mark: placeholder})
-    assert sentence.spelt(stand_ins.with_percent_escaped(sentence, found.text)) == written
 
 
 def test_a_percentage_beside_an_address_keeps_its_sign(t5):

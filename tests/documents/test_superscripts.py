@@ -6,6 +6,8 @@ import re
 import docx
 import pytest
 
+from stand_in_models import stand_in
+
 XLIFF = "<xliff><file><trans-unit><source>{}</source></trans-unit></file></xliff>"
 RAISED = [
     ("a.html", "10<sup>6</sup>"),
@@ -68,3 +70,16 @@ def test_a_word_file_keeps_its_exponent(t5):
     assert "109 cellules" in paragraph.text
     assert [run.text for run in paragraph.runs if run.font.superscript] == ["9"]
     assert [run.text for run in paragraph.runs if run.bold] == ["10"]
+
+
+@pytest.mark.parametrize(
+    ("source", "said", "expected"),
+    [
+        ("On the 21<sup>st</sup> day", "Au jour 3 le 21e", "Au jour 3 le 21<sup>e</sup>"),
+        ("On May 4<sup>th</sup> at noon", "Le 4 mai à midi", "Le 4 mai à midi"),
+        ("Try Zed<sup>®</sup> cream now", "Vite, la crème Zed®", "Vite, la crème Zed<sup>®</sup>"),
+    ],
+)
+def test_only_an_ordinals_ending_or_the_same_sign_is_raised(source, said, expected):
+    result = translated(stand_in(lambda _: said), source, "a.html")
+    assert result.replace("<sup></sup>", "") == expected

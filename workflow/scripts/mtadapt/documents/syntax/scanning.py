@@ -109,7 +109,8 @@ class Scan:
 
     def _outermost(self) -> Iterator[tuple[Claim, list[Claim]]]:
         """Each with those that it holds. Of two claims to the same text, the later counts."""
-        ordered = sorted(self.claims[::-1], key=lambda c: (c.start, c.start < c.end, -c.end))
+        latest_first = self.claims[::-1]
+        ordered = sorted(latest_first, key=lambda c: (c.start, c.start < c.end, -c.end))
         position = 0
         while position < len(ordered):
             first, position = position, position + 1
