@@ -55,7 +55,7 @@ def _is_key(found: regex.Match, has_keys: bool) -> bool:
     """Tell `Pre_ferences` from `max_size`, and `E&xit` from `R&D`."""
     text, left, right = found.string.strip(TAG + " "), found["left"], found["right"]
     words = len(text.split())
-    is_label = words <= _MOST_WORDS and not _SENTENCE_END.match(text)
+    is_label = words <= _MOST_WORDS and not _SENTENCE_END.search(text)
     is_quoted = found.string[: found.start()].endswith(tuple("\"'`“‘"))
     if is_quoted or (left and not (right.islower() and (left.islower() or left.istitle()))):
         return False
@@ -84,7 +84,7 @@ def _with_key(mark: str, key: str, pieces: Pieces) -> Pieces:
         texts = [number for number, piece in enumerate(pieces) if isinstance(piece, str)]
         pieces = pieces if texts else ["", *pieces]
         number = max(texts, default=0)
-        offset = _END.search(pieces[number]).start()
+        offset = _END.match(pieces[number]).start()
         spelling = f"({mark}{key.upper()})"
     text, code = str(pieces[number]), Code(Role.POINT, text=spelling, is_text=True)
     return [*pieces[:number], text[:offset], code, text[offset:], *pieces[number + 1 :]]

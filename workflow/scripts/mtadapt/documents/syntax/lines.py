@@ -137,7 +137,8 @@ def _goes_on(paragraph: Sequence[_Line], line: _Line, widest: int, reaches_a_sto
     if last.has_stop or last.width > _MOST_WIDTH or not line.body.strip(MASKS) or not words:
         return False
     hangs = first.column > len(first.indent) and len(line.indent) >= first.column
-    is_open = words[-1].endswith(",") or (words[-1].islower() and len(words[-1]) <= _SHORT_WORD)
+    ends_in_a_particle = words[-1].islower() and len(words[-1]) <= _SHORT_WORD
+    is_open = words[-1].endswith(",") or (ends_in_a_particle and last.width >= _WIDE / 2)
     is_full = last.width >= _WIDE and last.width + len(next_word) >= _FULL * widest
     if line.is_item and not (hangs and is_full and not _COLUMN.search(line.body)):
         return False
