@@ -73,7 +73,11 @@ def test_wrapped_paragraphs_are_joined_and_wrapped_again(layout):
 
 def test_each_layout_parts_lines_where_it_says():
     def sentences(layout):
-        return stand_in().translate_document((PASTED + "\nred\nblue").encode(), layout=layout).sentences
+        return (
+            stand_in()
+            .translate_document((PASTED + "\nred\nblue").encode(), layout=layout)
+            .sentences
+        )
 
     assert list(map(sentences, ["lines", "paragraphs", "wrapped"])) == [6, 5, 4]
 

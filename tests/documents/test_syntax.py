@@ -37,7 +37,9 @@ def delivered(message, behaviour, flags="", lang="fr", glossaries=(), **context)
 def translated(message, words, flags="", lang="fr"):
     """By a model that replaces these words, and copies the others."""
     pattern = "|".join(map(re.escape, words))
-    return delivered(message, lambda s: re.sub(pattern, lambda w: words[w[0]], s), flags, lang).text()
+    return delivered(
+        message, lambda s: re.sub(pattern, lambda w: words[w[0]], s), flags, lang
+    ).text()
 
 
 READINGS = [
@@ -66,7 +68,11 @@ READINGS = [
     ("Edit ~/.plan, /etc/hosts and docs/notes.txt.", "", "Edit ¤, ¤ and ¤."),
     ("See https://a.org/b_(c) (or www.a.org).", "", "See ¤ (or ¤)."),
     ("Set max_size, --out=FILE or -k, then Ctrl+Shift+S [y/N]", "", "Set ¤, ¤ or ¤, then ¤ ¤"),
-    ("Run \"tool send --all\" or 'git status', not 'my file'", "", "Run \"¤\" or '¤', not 'my file'"),
+    (
+        "Run \"tool send --all\" or 'git status', not 'my file'",
+        "",
+        "Run \"¤\" or '¤', not 'my file'",
+    ),
     ("tool shelf add [-f] <name> <place>", "", ""),
     ("Usage: %s [OPTION]... FROM TO\n  or:  %s --all\nCopy it.", "", "Usage:|or:|Copy it."),
     ("Then run:\n\n    git push origin main\n", "", "Then run:"),
@@ -233,7 +239,9 @@ def test_lines_and_columns_stay_and_prose_is_wrapped_again(message, expected):
 
 
 def test_wrapped_prose_is_translated_in_whole_sentences():
-    message = "  -k   keep the cat if the\n         dog objects\nIt was late when the\ncat came.\nGo"
+    message = (
+        "  -k   keep the cat if the\n         dog objects\nIt was late when the\ncat came.\nGo"
+    )
     assert read(message) == "keep the cat if the dog objects|It was late when the cat came.|Go"
 
 
@@ -284,4 +292,6 @@ def test_python_finds_the_same_fields_after_a_hostile_model(message, seed):
     def fields(text):
         return sorted(field[1:3] for field in string.Formatter().parse(text) if field[1])
 
-    assert fields(delivered(message, hostile(seed), "python-brace-format").text()) == fields(message)
+    assert fields(delivered(message, hostile(seed), "python-brace-format").text()) == fields(
+        message
+    )
