@@ -8,6 +8,9 @@ from pathlib import Path
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.systems.retrievers import PrimingRetriever
 from mtadapt.config.systems.system import System, Translating
+from mtadapt.corpora.formats.options import ReadingOptions
+from mtadapt.corpora.reading.saved import WITH_MORE_THAN_LINES, SavedFiles
+from mtadapt.corpora.text import batched
 from mtadapt.encoding.tags import Origin, Tagging
 from mtadapt.errors import DamagedFileError, UserError, unknown
 from mtadapt.plan.plan import Plan
@@ -39,10 +42,10 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
     if like and like not in plan.catalogue.corpora:
         raise UserError(f"--like: {unknown('corpus', like, plan.catalogue.corpora)}")
     models = _folders(plan, system, plan.models.members(system))
-    priming, memory = None, []
+    priming, memory = None, {}
     if isinstance(system, System) and system.retrievers.decoding:
         priming = _priming(plan, system, system.retrievers.decoding)
-        memory = _memory(plan, system, system.retrievers.decoding) if priming else []
+        memory = _memory(plan, system, system.retrievers.decoding) if priming else {}
     return Description(
         system=name,
         langs=system.langs,
@@ -54,7 +57,8 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
         headings=plan.sources.sections_by_heading(system.langs),
         priming=priming,
         is_primed=bool(system.retrievers.decoding),
-        memory=memory,
+        memory=list(memory),
+        saved_files={folder: files for folder, files in memory.items() if files},
         glossary=system.decode.glossary
         and str(Path(system.decode.glossary).expanduser().resolve()),
     )
@@ -131,14 +135,37 @@ def _priming(plan: Plan, system: System, retriever: PrimingRetriever) -> Priming
     return priming
 
 
-def _memory(plan: Plan, system: System, retriever: PrimingRetriever) -> list[str]:
-    by_people = [
-        text
-        for name, text in plan.retrieval.texts(system, retriever).items()
-        if not plan.catalogue.origin(name).back_translated
-        if not any(isinstance(step.spec, BacktranslateSpec) for step in with_upstream([text]))
-    ]
-    return _folders(plan, system, by_people)
+def _memory(
+    plan: Plan, system: System, retriever: PrimingRetriever
+) -> dict[str, SavedFiles | None]:
+    """The folder of each corpus that people translated, before any cleaning, with its files."""
+    memory = {}
+    for name, cleaned in plan.retrieval.texts(system, retriever).items():
+        specs = (step.spec for step in with_upstream([cleaned]))
+        is_machines = any(isinstance(spec, BacktranslateSpec) for spec in specs)
+        if is_machines or plan.catalogue.origin(name).back_translated:
+            continue
+        whole = plan.corpora.with_sections(name)
+        # What an earlier release imported may have no stand-in.
+        is_stored = plan.store.stand_in(whole).manifest.exists()
+        (folder,) = _folders(plan, system, [whole if is_stored else cleaned])
+        memory[folder] = _saved_files(whole.spec)
+    return memory
+
+
+def _saved_files(spec: Spec) -> SavedFiles | None:
+    """None if the import has all that the files have, or if the config changes their text."""
+    if not isinstance(spec, ImportCorpusSpec) or spec.format not in WITH_MORE_THAN_LINES:
+        return None
+    is_changed = spec.align or spec.split or spec.strip or spec.tokenised or spec.leave_out
+    paths = [file.path.resolve() for file in spec.text]
+    if is_changed or not all(map(Path.is_file, paths)):
+        return None
+    return SavedFiles(
+        options=ReadingOptions(**{key: getattr(spec, key) for key in ReadingOptions.model_fields}),
+        parts=list(batched(map(str, paths), len(paths) // (spec.parts or 1))),
+        member=spec.member or {},
+    )
 
 
 def _folders(plan: Plan, system: Translating, artefacts: Sequence[Artefact[Spec]]) -> list[str]:

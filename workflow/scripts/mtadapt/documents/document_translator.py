@@ -68,7 +68,7 @@ class DocumentTranslator:
         """It is loaded for the first passage that no memory has."""
         description, base, device = self._description, self._base, self._device
         translator = self._open_translator()
-        primer = Primer(description, base, translator.framing, device, self.memory.entries)
+        primer = Primer(description, base, translator.framing, device, self.memory)
         return SentenceTranslator(
             translator, description.tagging, self._glossary, self.memory, primer, for_people=True
         )

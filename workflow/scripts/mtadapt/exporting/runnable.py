@@ -6,7 +6,6 @@ from pathlib import Path
 from string import Template
 
 from mtadapt.config.families import Declaration
-from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.symbols import BPE_CODES
 from mtadapt.exporting.folder import LEARNT_TEXT, contents_in_words, filling, public_name
@@ -24,6 +23,8 @@ from mtadapt.translator.description import (
     Description,
     PrimingDescription,
 )
+from mtadapt.translator.memory import corpora_of
+from mtadapt.translator.memory_parts import write_pairs
 from mtadapt.translator.terms.glossary import Glossary
 
 # Only what is listed leaves the store, as a job's other files may quote the user's text.
@@ -80,8 +81,15 @@ def write_export(description: Description, destination: Path) -> str:
                 _copy_tree(Path(priming.sentence_model, FILES), folder / "encoder" / FILES)
                 priming.sentence_model = "encoder"
         export.memory = [f"memory/{number}" for number in range(len(description.memory))]
-        for source, place in zip(description.memory, export.memory, strict=True):
-            _copy_text(Corpus(Path(source)), description.langs, folder / place)
+        export.saved_files = {}
+        if export.memory:
+            places = (folder / place for place in export.memory)
+            saved = sum(map(write_pairs, places, corpora_of(description, Path())))
+            contents.append(
+                f"The memory for exact matches: all {saved:,} pairs of the datastore's corpora "
+                "that people translated, as readable text. That includes the pairs that cleaning "
+                "or your own filters removed, and any that were held out for dev and test sets."
+            )
         if description.glossary:
             terms = Glossary.read(Path(description.glossary), description.langs).pairs()
             write_tmx(folder / _GLOSSARY, description.langs, terms)
@@ -118,12 +126,6 @@ def _copy_tree(source: Path, place: Path) -> None:
             _copy_tree(path, place / path.name)
         else:
             shutil.copyfile(path, place / path.name)
-
-
-def _copy_text(corpus: Corpus, langs: Sequence[str], place: Path) -> None:
-    """Without the documents' ids, and without what cleaning removed."""
-    segments = (Segment(segment.texts, 0) for segment in corpus.segments(langs))
-    write_manifest(place / "corpus.json", write_corpus(place, langs, segments))
 
 
 def _copy_vocabulary(source: Bundle, place: Path) -> Bundle:

@@ -1,11 +1,11 @@
-"""Whose work a unit of an XLIFF or TMX file is, so that no machine's is taken for a person's."""
+"""Whose work a unit of XLIFF or TMX is, so that a person's stays and a machine's is told."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from mtadapt.formats.xml import Element
+from mtadapt.formats.xml import Element, inherited, local_name
 
-UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
+_UNTRANSLATED_STATES = ("new", "needs-translation", "initial")
 # What mtadapt writes: a state and a qualifier in XLIFF 1.2, and a subState in XLIFF 2.
 _NEEDS_REVIEW = "needs-review-translation"
 _MACHINE_QUALIFIER, _MEMORY_QUALIFIER = "mt-suggestion", "leveraged-tm"
@@ -18,27 +18,85 @@ _STALE_STATES = ("needs-adaptation", "needs-l10n")
 _REVIEWED_STATES = ("reviewed", "signed-off", "final")
 _TRADOS_CONFIRMED = ("Translated", "ApprovedTranslation", "ApprovedSignOff")
 _MEMOQ_CONFIRMED = ("ManuallyConfirmed", "Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread")
-_MEMOQ, _PHRASE = "{MQXliff}", "{http://www.memsource.com/mxlf/2.0}"
+MEMOQ, PHRASE = "MQXliff", "http://www.memsource.com/mxlf/2.0"
+_MEMOQ, _PHRASE = f"{{{MEMOQ}}}", f"{{{PHRASE}}}"
+_LOCKS = ("locked", f"{_MEMOQ}locked", f"{_PHRASE}locked")
+_LOCKED = ("yes", "true", "locked", "1")
+# Each tool's marks for a machine's draft, and for an exact match that awaits review.
+_TRADOS_MARKS = (
+    {"conf": "Draft", "origin": "mt", "origin-system": "mtadapt"},
+    {"conf": "Draft", "origin": "tm", "origin-system": "mtadapt", "percent": "100"},
+)
+_MARKS_OF_A_UNIT = {
+    MEMOQ: (
+        {f"{_MEMOQ}status": "MachineTranslated"},
+        {f"{_MEMOQ}status": "PreTranslated", f"{_MEMOQ}percent": "100"},
+    ),
+    PHRASE: (
+        {f"{_PHRASE}confirmed": "0", f"{_PHRASE}trans-origin": "mt"},
+        {f"{_PHRASE}confirmed": "0", f"{_PHRASE}trans-origin": "tm", f"{_PHRASE}score": "1.0"},
+    ),
+}
 # Each tool has its word: mt, nmt, leveraged-mt, MachineTranslated, automatic-translation.
 _MACHINE = re.compile(r"\b[an]?mt\b|machine.?trans|automat(ic|ed).?trans", re.IGNORECASE)
 # Without its mark, MT may be a translator's initials.
 _MACHINE_USER = re.compile(r"mt!|machine.?trans|deepl\b|google.?trans|mtadapt", re.IGNORECASE)
 
 
-def mark_origin(filled: Element, is_from_memory: bool) -> None:
-    """Mark an XLIFF target that mtadapt has filled, so that `xliff_fault` leaves it out.
+def is_locked(holder: Element, source: Element) -> bool:
+    """Tell whether a segment is locked. `holder` is a `trans-unit`, or XLIFF 2's `segment`."""
+    locks = [inherited(holder, name) for name in _LOCKS]
+    locks += [segment.get("locked", "") for segment in _trados_segments(holder, source)]
+    return any(lock.lower() in _LOCKED for lock in locks)
+
+
+def is_confirmed(holder: Element, source: Element) -> bool:
+    """Tell whether a person has accepted a segment as it is, which may be empty on purpose."""
+    return (
+        _state_of(holder) in _REVIEWED_STATES
+        or holder.get("approved") == "yes"
+        or _is_confirmed_in_a_tool(holder, _trados_segments(holder, source))
+    )
+
+
+def is_not_started(holder: Element, source: Element) -> bool:
+    """Tell whether a segment's status says that nobody has translated it."""
+    trados = _trados_segments(holder, source)
+    if trados:
+        return all(segment.get("conf", "Unspecified") == "Unspecified" for segment in trados)
+    return (
+        _state_of(holder) in _UNTRANSLATED_STATES or holder.get(f"{_MEMOQ}status") == "NotStarted"
+    )
+
+
+def marks_of_target(holder: Element, is_from_memory: bool) -> dict[str, str]:
+    """Give the attributes of a filled `target`, by which `xliff_fault` leaves it out.
 
     A target of several segments counts as a machine's if any of them is.
     """
-    target = next(filled.iterancestors("{*}target"), filled)
-    segment = next(target.iterancestors("{*}segment"), None)
-    if segment is not None:
-        segment.set("state", "translated")
-        segment.set("subState", _MEMORY_SUBSTATE if is_from_memory else _MACHINE_SUBSTATE)
-    else:
-        target.set("state", _NEEDS_REVIEW)
-        is_recalled = is_from_memory and target.get("state-qualifier") != _MACHINE_QUALIFIER
-        target.set("state-qualifier", _MEMORY_QUALIFIER if is_recalled else _MACHINE_QUALIFIER)
+    if local_name(holder) == "segment":
+        return {}
+    was_machines = holder.find(f"{{*}}target[@state-qualifier='{_MACHINE_QUALIFIER}']/{{*}}mrk")
+    is_recalled = is_from_memory and was_machines is None
+    qualifier = _MEMORY_QUALIFIER if is_recalled else _MACHINE_QUALIFIER
+    return {"state": _NEEDS_REVIEW, "state-qualifier": qualifier}
+
+
+def marks_beside_target(
+    holder: Element, is_from_memory: Mapping[Element, bool]
+) -> Iterator[tuple[Element, dict[str, str]]]:
+    """Yield the other elements to mark, for sources whose translations have been filled in."""
+    is_recalled = all(is_from_memory.values())
+    if local_name(holder) == "segment":
+        substate = _MEMORY_SUBSTATE if is_recalled else _MACHINE_SUBSTATE
+        yield holder, {"state": "translated", "subState": substate}
+        return
+    for tool, marks in _MARKS_OF_A_UNIT.items():
+        if tool in holder.nsmap.values():
+            yield holder, marks[is_recalled]
+    for source, is_match in is_from_memory.items():
+        for segment in _trados_segments(holder, source):
+            yield segment, _TRADOS_MARKS[is_match]
 
 
 def xliff_fault(unit: Element, target: Element | None) -> str | None:
@@ -50,7 +108,7 @@ def xliff_fault(unit: Element, target: Element | None) -> str | None:
         _nearest(around, name) for name in ("state", "state-qualifier", "subState")
     )
     # Tools fill such a target with a copy of the source, or an older source's translation.
-    if state in UNTRANSLATED_STATES:
+    if state in _UNTRANSLATED_STATES:
         return "untranslated"
     if state in _STALE_STATES:
         return "needs_adaptation"
@@ -84,6 +142,23 @@ def is_unreviewed_in_tmx(unit: Element, variants: Sequence[Element]) -> bool:
     has_machine_origin = bool(_MACHINE.search(props.get("x-origin", "")))
     is_by_machine = has_machine_origin or any(map(_MACHINE_USER.match, creators))
     return is_by_machine and editors <= creators
+
+
+def context_of(unit: Element) -> str:
+    """Give what tells an XLIFF unit from others with its source, as gettext or Angular had it."""
+    stated = (
+        element.text or ""
+        for element in unit.iter("{*}context", "{*}note")
+        if element.get("context-type", "").endswith("msgctxt")
+        or "meaning" in (element.get("from"), element.get("category"))
+    )
+    return next(stated, "")
+
+
+def _state_of(holder: Element) -> str:
+    if local_name(holder) == "segment":
+        return holder.get("state", "initial")
+    return _nearest([*holder.iterchildren("{*}target"), holder], "state")
 
 
 def _nearest(elements: Sequence[Element], attribute: str) -> str:

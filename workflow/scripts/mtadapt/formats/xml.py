@@ -11,6 +11,7 @@ from mtadapt.errors import UserError
 
 Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def streamed(stream: IO[bytes], file: object, *names: str) -> Iterator[Element]:

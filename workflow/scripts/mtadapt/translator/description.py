@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.retrieval import WordMethod
+from mtadapt.corpora.reading.saved import SavedFiles
 from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import DamagedFileError, UserError
 from mtadapt.store.files import read_manifest
@@ -46,6 +47,8 @@ class Description(BaseModel):
     """Whether it learnt to use a neighbour, even if its own datastore is not worth asking."""
     memory: list[str] = []
     """The datastore's corpora that people translated, whose exact matches are returned."""
+    saved_files: dict[str, SavedFiles] = {}
+    """In a project, the user's files behind a folder of `memory`, which hold more than it does."""
     glossary: str | None = None
     sizes: dict[str, int] = {}
     """In an export, the bytes of each file in those folders, which show a copy that broke off."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from mtadapt.config.schema.retrieval import PrimeSettings, WordMethod
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.reading.headings import heading_key
+from mtadapt.corpora.reading.running_text import sentences_of
 from mtadapt.corpora.text import one_line
 from mtadapt.decoding.encoder import CTranslate2Encoder
 from mtadapt.device import Device
@@ -19,10 +20,11 @@ from mtadapt.retrieval.sentence_models import SentenceEmbedder
 from mtadapt.retrieval.word_index import Lines, WordIndex
 from mtadapt.store.files import read_manifest
 from mtadapt.store.model_files import FILES
-from mtadapt.translator.bilingual_files import Entry
 from mtadapt.translator.description import Description, PrimingDescription
 from mtadapt.translator.markup.sentences import Sentence
-from mtadapt.translator.translator import NO_PRIME
+from mtadapt.translator.memory import Memory, nearest_in
+from mtadapt.translator.memory_parts import match_of
+from mtadapt.translator.origins import Match
 
 Search = Callable[[Sequence[Segment], int], Iterator[neighbours.Hits]]
 """The hits of each shard. Nothing here is scored, so a line's own pair is its best neighbour."""
@@ -30,44 +32,65 @@ Search = Callable[[Sequence[Segment], int], Iterator[neighbours.Hits]]
 
 LEAST_MATCH_OF_A_MEMORY = 0.6
 """From a memory that comes with the text, unless the system has its own threshold for that."""
+LEAST_MATCH_OF_AN_EARLIER_SOURCE = 0.4
+"""Lower, as the file itself says that the message was made of it."""
 
 
 class Primer:
-    """Searches the system's datastore, and a memory that comes before it, for sentences' primes."""
+    """Primes a sentence with its earlier version, a memory's pair or the datastore's neighbours."""
 
     def __init__(
-        self,
-        description: Description,
-        base: Path,
-        framing: Framing,
-        device: Device,
-        entries: Sequence[Entry],
+        self, description: Description, base: Path, framing: Framing, device: Device, memory: Memory
     ) -> None:
         priming = description.priming
-        self._description, self._framing = description, framing
+        self._description, self._framing, self._memory = description, framing, memory
         self._datastore = priming and _SearchedDatastore(priming, base, framing, device)
-        is_primed = description.is_primed or priming
-        self._pairs = [Segment(entry[:2], entry.line) for entry in entries] if is_primed else []
-        self._search = self._pairs and _by_words([WordIndex.of([self._pairs])], "fuzzy")
         self._is_fuzzy = bool(priming and priming.word_method == "fuzzy")
         self._least = (priming and self._is_fuzzy and priming.min_sim) or LEAST_MATCH_OF_A_MEMORY
 
     def primed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Give each sentence its prime, which then serves for every try at translating it."""
-        if not sentences or not (self._datastore or self._search):
+        if not sentences or not (self._datastore or self._description.is_primed):
             return list(sentences)
         queries = list(map(self._query, sentences))
-        primes, similarities = [NO_PRIME] * len(queries), [0.0] * len(queries)
+        texts, primed = [query.texts[0] for query in queries], list(sentences)
         if self._datastore:
             hits = self._datastore.hits(queries)
-            primes = list(self._datastore.primes(hits))
-            similarities = hits["similarity"][:, 0].tolist() if self._is_fuzzy else similarities
-        if self._search:
-            for number, ((row, similarity),) in enumerate(next(self._search(queries, 1)).tolist()):
-                if similarity >= max(self._least, similarities[number]):
-                    pairs = self._framing.pairs([self._pairs[row]], self._description.tagging)
-                    primes[number] = self._framing.prime(pairs)
-        return [s._replace(prime=prime) for s, prime in zip(sentences, primes, strict=True)]
+            for number, prime in enumerate(self._datastore.primes(hits)):
+                nearest = next(self._datastore.nearest(hits[number]), None)
+                match = match_of(texts[number], *nearest[1:]) if nearest else None
+                primed[number] = primed[number]._replace(prime=prime, match=match)
+        for number, of_a_memory in enumerate(nearest_in(self._memory.files, texts)):
+            # A heading is never primed.
+            if not queries[number].heading:
+                primed[number] = self._with_best(primed[number], texts[number], of_a_memory)
+        return primed
+
+    def _with_best(self, sentence: Sentence, text: str, of_a_memory: Match | None) -> Sentence:
+        """Of pairs that are as near, the earlier version comes first, and the datastore last."""
+        rivals = [
+            (match, LEAST_MATCH_OF_AN_EARLIER_SOURCE) for match in self._earlier(sentence, text)
+        ]
+        if of_a_memory:
+            rivals.append((of_a_memory, self._least))
+        is_comparable = self._is_fuzzy and sentence.prime.source
+        to_beat = sentence.match.percent if sentence.match and is_comparable else 0
+        usable = [m for m, least in rivals if m.percent >= max(round(100 * least), to_beat)]
+        if not usable:
+            return sentence
+        best = max(usable, key=lambda match: match.percent)
+        segment = Segment((one_line(best.source), one_line(best.translation)), 0)
+        pairs = self._framing.pairs([segment], self._description.tagging)
+        return sentence._replace(prime=self._framing.prime(pairs), match=best)
+
+    def _earlier(self, sentence: Sentence, text: str) -> list[Match]:
+        """The message as it was, and each of its sentences if both sides have as many."""
+        if not sentence.earlier:
+            return []
+        sides = zip(map(one_line, sentence.earlier), self._framing.langs, strict=True)
+        sources, targets = (list(sentences_of(side, lang)) for side, lang in sides)
+        pairs = zip(sources, targets, strict=True) if len(sources) == len(targets) else ()
+        return [match_of(text, *pair) for pair in (*pairs, sentence.earlier)]
 
     def _query(self, sentence: Sentence) -> Segment:
         text = one_line(sentence.spelt(sentence.text))

@@ -1,13 +1,14 @@
 """XLIFF 1.2 and 2. Where there are several `file` elements, each is a document."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import PureWindowsPath
 
 from mtadapt.corpora.corpus import UNNAMED, Segment
+from mtadapt.corpora.formats.saved_pairs import SavedPair, of_elements
 from mtadapt.corpora.formats.source import Source
-from mtadapt.formats.inline_codes import text_without_codes
-from mtadapt.formats.states import xliff_fault
+from mtadapt.formats.inline_codes import coded, text_without_codes, unwrapped_in
+from mtadapt.formats.states import context_of, xliff_fault
 from mtadapt.formats.xml import Element, inherited, line_of
 
 _LANGUAGE_ATTRIBUTES = (("source-language", "srcLang"), ("target-language", "trgLang"))
@@ -21,16 +22,31 @@ _GENERIC_NAME = re.compile(
 
 
 def read(source: Source) -> Iterator[Segment]:
-    seen: set[str] = set()
     has_documents = source.id_pattern or source.is_one_of_several or _has_several_files(source)
+    for segment, unit, _ in _finished(source):
+        document = _document(source, inherited(unit, "original")) if has_documents else ""
+        yield segment._replace(document=document)
+
+
+def saved_pairs(source: Source, langs: Sequence[str]) -> Iterator[SavedPair]:
+    for segment, unit, by_lang in _finished(source):
+        elements = [side for side in map(by_lang.get, langs) if side is not None]
+        if len(elements) == len(langs):
+            sides = [unwrapped_in(side, coded(side, _originals(unit))) for side in elements]
+            plain = [segment.texts[source.langs.index(lang)] for lang in langs]
+            yield of_elements(sides, plain)._replace(context=context_of(unit) or None)
+
+
+def _finished(source: Source) -> Iterator[tuple[Segment, Element, dict[str, Element | None]]]:
+    """Each segment that a person has translated, with its unit, and its element by language."""
+    seen: set[str] = set()
     for unit in _units(source):
-        originals = {data.get("id", ""): data.text or "" for data in unit.iter("{*}data")}
+        originals = _originals(unit)
         codes = [inherited(unit, old) or inherited(unit, new) for old, new in _LANGUAGE_ATTRIBUTES]
         langs = list(map(source.language, codes))
         # A file need not name its target language.
         langs[1] = langs[1] or next((lang for lang in source.langs if lang != langs[0]), "")
         seen.update(langs)
-        document = _document(source, inherited(unit, "original")) if has_documents else ""
         for sides in _segments(unit):
             plain = [text_without_codes(side, originals) for side in sides]
             texts = dict(zip(langs, plain, strict=True))
@@ -42,12 +58,16 @@ def read(source: Source) -> Iterator[Segment]:
             elif fault and source.langs != langs[:1]:
                 source.left_out.add(fault, line_of(unit), wanted)
             else:
-                yield Segment(wanted, line_of(unit), document)
+                yield Segment(wanted, line_of(unit)), unit, dict(zip(langs, sides, strict=True))
     source.require_languages(seen)
 
 
 def _units(source: Source) -> Iterator[Element]:
     return source.elements("trans-unit", "unit")
+
+
+def _originals(unit: Element) -> dict[str, str]:
+    return {data.get("id", ""): data.text or "" for data in unit.iter("{*}data")}
 
 
 def _has_several_files(source: Source) -> bool:

@@ -1,104 +1,132 @@
 """gettext catalogues. Each message without a translation gets one, marked fuzzy."""
 
-import re
-from typing import Any
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import PurePath
 
-from mtadapt.corpora.text import one_line
-from mtadapt.documents.formats import po_plurals
+import xxhash
+
+from mtadapt.documents.formats import po_plurals, review_notes
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.formats.po_writing import PoWriter
 from mtadapt.documents.outcomes import Outcome, Translate
-from mtadapt.formats.po import catalogue_of
-from mtadapt.translator.markup.inline import Passage
-from mtadapt.translator.markup.placeholders import PRINTF
+from mtadapt.documents.syntax import names as syntaxes
+from mtadapt.formats.plural_rules import is_singular
+from mtadapt.formats.po import Catalogue, Entry, quoted
+from mtadapt.translator.markup.inline import Earlier, Passage, Plural
 
-_WITH_PERCENT = {"c-format", "python-format", "php-format", "perl-format", "objc-format"}
-_NOTE, _NOTE_OF_A_MATCH = "Machine translation by mtadapt", "From the translation memory"
+_BY_MACHINE, _FROM_MEMORY = "Machine translation by mtadapt", "From the translation memory"
+_NOTE = "mtadapt: "
+_EARLIER = f"{_NOTE}earlier translation: "
+_SYNTAX_BY_SUFFIX = {".rst": syntaxes.RESTRUCTURED_TEXT, ".md": syntaxes.MARKDOWN}
+# For the model's text, where a charset lacks what a typesetter would take.
+_PLAINER = {"’": "'", "‘": "'", "“": '"', "”": '"', "„": '"', "…": "...", "–": "-", "—": "-"}
+_PLAINER |= {"œ": "oe", "Œ": "Oe", "\u202f": " ", "\xa0": " "}
 
 
 def translate(document: Document, translate: Translate) -> bytes:
-    lines = document.text().removeprefix("\ufeff").split("\n")
-    catalogue = catalogue_of(map(one_line, lines), document.name)
-    header = catalogue.metadata
-    document.require_language(header.get("X-Source-Language"), 0)
-    document.require_language(header.get("Language"), 1)
-    due = [entry for entry in catalogue if _is_due(entry)]
-    has_plurals = any(entry.msgid_plural for entry in due)
-    lang = header.get("Language") or document.langs[1]
-    if (has_plurals or "Plural-Forms" in header) and not _has_its_rule(catalogue):
-        header["Plural-Forms"] = po_plurals.header_for(lang, document.name)
-    header["Language"], header["Content-Type"] = lang, "text/plain; charset=UTF-8"
-    forms = po_plurals.forms_of(header["Plural-Forms"], document.name) if has_plurals else None
-    sources = [_sources(entry, forms) for entry in due]
-    passages = [
-        Passage(
-            [text],
-            f"line {entry.linenum}",
-            entry.msgctxt or "",
-            syntax=frozenset(entry.flags),
+    catalogue = Catalogue(document.content, document.name)
+    metadata = catalogue.metadata
+    document.require_language(metadata.get("X-Source-Language"), 0)
+    document.require_language(metadata.get("Language"), 1)
+    due = list(_due(catalogue, document))
+    if not due:
+        return document.content
+    header, forms = {"Language": metadata.get("Language") or document.langs[1]}, []
+    has_plurals = any(entry.plural is not None for entry in due)
+    if has_plurals or "Plural-Forms" in metadata:
+        header["Plural-Forms"] = po_plurals.rule_of(catalogue, header["Language"], document.name)
+    if has_plurals:
+        forms = po_plurals.forms_of(header["Plural-Forms"], document.name)
+    passages = [_passages(entry, forms) for entry in due]
+    outcomes, writer = iter(translate(list(chain.from_iterable(passages)))), PoWriter(catalogue)
+    for entry, asked in zip(due, passages, strict=True):
+        _fill(entry, list(islice(outcomes, len(asked))), writer, document)
+    return writer.content(header)
+
+
+def _due(catalogue: Catalogue, document: Document) -> Iterator[Entry]:
+    document.skip("obsolete", catalogue.obsolete)
+    for entry in catalogue.messages:
+        if "read-only" in entry.flags:
+            document.skip("locked")
+        elif not any(entry.translations):
+            yield entry
+        elif not entry.is_fuzzy:
+            document.skip("already translated" if all(entry.translations) else "partly translated")
+        elif any(line.endswith(_seal(entry)) for line in entry.said_after(f"# {_NOTE}")):
+            document.skip("awaiting review")
+        elif document.options.fuzzy:
+            yield entry
+        else:
+            document.skip("fuzzy (--fuzzy translates them)")
+
+
+def _seal(entry: Entry) -> str:
+    """Name the source that a draft was made for, as msgmerge passes comments on to a changed one.
+
+    So `--fuzzy` replaces neither a draft nor a reviewer's unfinished edits to it.
+    """
+    source = "\0".join([entry.context or "", *entry.sources])
+    return f" (source {xxhash.xxh32_hexdigest(source.encode())})"
+
+
+def _passages(entry: Entry, forms: list[list[int]]) -> list[Passage]:
+    files = " ".join(entry.said_after("#:")).split()
+    suffixes = {PurePath(file.partition(":")[0]).suffix for file in files}
+    syntax = frozenset([*entry.flags, *filter(None, map(_SYNTAX_BY_SUFFIX.get, suffixes))])
+    passage = Passage([entry.source], f"line {entry.line}", entry.context or "", syntax=syntax)
+    if entry.plural is None:
+        return [passage._replace(earlier=_earlier(entry, 0, is_for_one=True))]
+    return [
+        passage._replace(
+            pieces=[po_plurals.source_for(counts, entry.source, entry.plural, syntax)],
+            plural=Plural(entry.source, entry.plural, counts[0]),
+            earlier=_earlier(entry, form, is_singular(counts)),
         )
-        for entry, texts in zip(due, sources, strict=True)
-        for text in texts
+        for form, counts in enumerate(forms)
     ]
-    answers = iter(translate(passages))
-    for entry, texts in zip(due, sources, strict=True):
-        _fill(entry, {text: next(answers) for text in texts}, forms)
-    return str(catalogue).encode()
 
 
-def _has_its_rule(catalogue: Any) -> bool:
-    """A template's rule is a blank to fill in, or else that of the source language."""
-    header = catalogue.metadata
-    is_template = not header.get("Language") and not any(map(_has_translation, catalogue))
-    rule = header.get("Plural-Forms", "")
-    return bool(rule) and "EXPRESSION" not in rule and not is_template
+def _earlier(entry: Entry, form: int, is_for_one: bool) -> Earlier | None:
+    sources = entry.previous_sources()
+    translation = entry.translations[min(form, len(entry.translations) - 1)]
+    return (
+        Earlier(sources[0 if is_for_one else -1], translation) if sources and translation else None
+    )
 
 
-def _sources(entry: Any, forms: po_plurals.Forms | None) -> list[str]:
-    if not entry.msgid_plural or not forms:
-        return [entry.msgid]
-    if forms.of_one is None:
-        return [entry.msgid_plural]
-    for_one = po_plurals.source_for_one(entry.msgid, entry.msgid_plural, forms)
-    return list(dict.fromkeys([entry.msgid, for_one, entry.msgid_plural]))
-
-
-def _fill(entry: Any, answers: dict[str, Outcome], forms: po_plurals.Forms | None) -> None:
-    """`answers` has the translation of each of the entry's `_sources`."""
-    if not entry.msgid_plural or not forms:
-        chosen = [answers[entry.msgid]]
-        entry.msgstr = _written(chosen[0], entry)
+def _fill(entry: Entry, outcomes: Sequence[Outcome], writer: PoWriter, document: Document) -> None:
+    """A message gets all its plural forms or none, as a program would show an empty one."""
+    texts = [_text(outcome, writer) for outcome in outcomes]
+    notes = [*review_notes.reasons_in(outcomes), *review_notes.nearest_in(outcomes)]
+    comments = [comment.text[2:] for comment in entry.comments if comment.text.startswith("# ")]
+    earlier = [comment for comment in comments if comment.startswith(_EARLIER)]
+    if any(outcome.origin == "untranslated" for outcome in outcomes):
+        lines = [f"{_NOTE}left untranslated"]
+    elif not writer.can_write("".join(texts)):
+        problem = f"with a translation that {writer.charset} cannot hold"
+        document.skip(f"{problem} (convert the file with msgconv -t UTF-8)")
+        lines = [f"{_NOTE}left untranslated, {problem}"]
     else:
-        chosen = [answers[entry.msgid_plural]] * forms.total
-        if forms.of_one is not None:
-            # A memory has this form under the singular as it stands.
-            is_recalled = answers[entry.msgid].origin == "memory"
-            for_one = po_plurals.source_for_one(entry.msgid, entry.msgid_plural, forms)
-            chosen[forms.of_one] = answers[entry.msgid if is_recalled else for_one]
-        entry.msgstr_plural = {n: _written(outcome, entry) for n, outcome in enumerate(chosen)}
-    entry.flags = list(dict.fromkeys(["fuzzy", *entry.flags]))
-    note = _NOTE_OF_A_MATCH if all(outcome.origin == "memory" for outcome in chosen) else _NOTE
-    entry.tcomment = "\n".join(filter(None, [entry.tcomment, note]))
+        writer.translate(entry, texts)
+        is_recalled = all(outcome.origin == "memory" for outcome in outcomes)
+        confidence = review_notes.confidence_in(outcomes) + _seal(entry)
+        lines = [_FROM_MEMORY if is_recalled else _BY_MACHINE, _NOTE + confidence]
+        earlier += [
+            _EARLIER + quoted(old) for old in entry.translations if old and old not in texts
+        ]
+    lines += [*(_NOTE + note for note in notes), *dict.fromkeys(earlier)]
+    stale = [comment for comment in entry.comments if _is_ours(comment.text)]
+    writer.comment(entry, lines, stale)
 
 
-def _is_due(entry: Any) -> bool:
-    return bool(entry.msgid) and not entry.obsolete and not _has_translation(entry)
-
-
-def _has_translation(entry: Any) -> bool:
-    return bool(entry.msgstr or any(entry.msgstr_plural.values()))
-
-
-def _written(outcome: Outcome, entry: Any) -> str:
-    """In a format string, a percent sign that is text must be doubled."""
-    text, sources = outcome.text, f"{entry.msgid}\n{entry.msgid_plural}"
-    if outcome.is_verbatim or _WITH_PERCENT.isdisjoint(entry.flags):
+def _text(outcome: Outcome, writer: PoWriter) -> str:
+    text = outcome.text
+    if outcome.origin in ("memory", "mixed") or writer.can_write(text):
         return text
-    if "%" not in sources:
-        return text.replace("%", "%%")
+    return "".join(sign if writer.can_write(sign) else _PLAINER.get(sign, sign) for sign in text)
 
-    def escaped(sign: re.Match[str]) -> str:
-        # The source may have a directive that we do not know, and a memory may have numbered one.
-        is_directive = text[sign.start() : sign.start() + 2] in re.findall("%.", sources)
-        return sign[0] if is_directive or PRINTF.match(text[sign.start() :]) else "%%"
 
-    return re.sub("%%?", escaped, text)
+def _is_ours(comment: str) -> bool:
+    return comment in (f"# {_BY_MACHINE}", f"# {_FROM_MEMORY}") or comment.startswith(f"# {_NOTE}")

@@ -1,77 +1,56 @@
 """A catalogue's plural forms: the rule of its language, and the source that each form takes."""
 
-import gettext
 import logging
-import re
-from typing import NamedTuple
-
-from babel.messages.plurals import DEFAULT_PLURAL, PLURALS
 
 from mtadapt.errors import UserError
-from mtadapt.languages import in_full, standard
+from mtadapt.formats.plural_rules import GERMANIC_RULE, counts_by_form, is_singular, usual_rule
+from mtadapt.formats.po import Catalogue
 from mtadapt.translator.markup.placeholders import PLACEHOLDER
 
 log = logging.getLogger(__name__)
 
-_HEADER = re.compile(r"nplurals *= *([1-9]) *; *plural *=([^;]+)")
-# Unicode gives the Romance languages a form for whole millions, which gettext's catalogues lack.
-_FORM_FOR_MILLIONS = "n % 1000000 == 0 ? 1 : 2"
-_COUNTS_TRIED = range(1000)
 
-
-class Forms(NamedTuple):
-    total: int
-    of_one: int | None
-    """The form that takes the singular, unless the language has none."""
-    other_counts: list[int]
-    """What else that form is for, as 0 in French, and 21 in Russian."""
-
-
-def header_for(lang: str, name: str) -> str:
-    """The value of `Plural-Forms`."""
-    rule = PLURALS.get(in_full(lang)) or PLURALS.get(standard(lang))
+def rule_of(catalogue: Catalogue, lang: str, name: str) -> str:
+    """Give a catalogue's rule, or the usual one. A template's is a blank, or the source's."""
+    stated = catalogue.metadata.get("Plural-Forms", "")
+    is_translated = any(any(entry.translations) for entry in catalogue.messages)
+    is_template = not catalogue.metadata.get("Language") and not is_translated
+    if stated and "EXPRESSION" not in stated and not is_template:
+        return stated
+    rule = usual_rule(lang)
     if not rule:
         log.warning(f"{name}: no plural rule is known for '{lang}'. Correct its Plural-Forms.")
-    count, expression = rule or DEFAULT_PLURAL
-    if _FORM_FOR_MILLIONS in expression:
-        count, expression = 2, "(n > 1)" if gettext.c2py(expression)(0) == 0 else "(n != 1)"
-    return f"nplurals={count}; plural={expression};"
+    return rule or GERMANIC_RULE
 
 
-def forms_of(header: str, name: str) -> Forms:
-    complaint = UserError(
-        f"{name} has no valid plural rule: 'Plural-Forms: {header}'. Correct that line, or remove "
-        "it to get the language's usual rule."
-    )
-    stated = _HEADER.search(header)
-    if not stated:
-        raise complaint
-    try:
-        by_count = list(map(gettext.c2py(stated[2].strip()), _COUNTS_TRIED))
-    except (ValueError, ZeroDivisionError):
-        raise complaint from None
-    count = int(stated[1])
-    if not set(by_count) <= set(range(count)):
-        raise complaint
-    other_counts = [n for n in _COUNTS_TRIED if by_count[n] == by_count[1] and n != 1]
-    return Forms(count, None if 2 in other_counts else by_count[1], other_counts)
+def forms_of(rule: str, name: str) -> list[list[int]]:
+    """The counts that each form is for."""
+    forms = counts_by_form(rule)
+    if not forms:
+        raise UserError(
+            f"{name} has no valid plural rule: 'Plural-Forms: {rule}'. Correct that line, or "
+            "remove it to get the language's usual rule."
+        )
+    return forms
 
 
-def source_for_one(singular: str, plural: str, forms: Forms) -> str:
+def source_for(counts: list[int], singular: str, plural: str, syntax: frozenset[str]) -> str:
     """A form that is not for 1 alone needs the count, which `One file` does not show."""
-    if not forms.other_counts or _placeholders(plural) <= _placeholders(singular):
+    if not is_singular(counts):
+        return plural
+
+    def placeholders(text: str) -> set[str]:
+        return {found[0] for found in PLACEHOLDER.finditer(text)}
+
+    if counts == [1] or placeholders(plural) <= placeholders(singular):
         return singular
     words, plural_words = singular.split(" "), plural.split(" ")
     if len(words) == len(plural_words):
         counted = " ".join(
-            theirs if _placeholders(theirs) - _placeholders(singular) else word
+            theirs if placeholders(theirs) - placeholders(singular) else word
             for word, theirs in zip(words, plural_words, strict=True)
         )
-        if _placeholders(counted) == _placeholders(plural):
+        if placeholders(counted) == placeholders(plural):
             return counted
     # Programs seldom show such a message for 0, and the plural would be wrong for every 1.
-    return singular if forms.other_counts == [0] else plural
-
-
-def _placeholders(text: str) -> set[str]:
-    return {found[0] for found in PLACEHOLDER.finditer(text)}
+    return singular if counts == [1, 0] else plural

@@ -1,51 +1,49 @@
 """XLIFF 1.2 and 2. Each segment that has no translation yet gets one, marked as a machine's."""
 
-import re
-from collections.abc import Iterator
-from copy import deepcopy
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from lxml import etree
 
-from mtadapt.documents.formats import xml_trees as xml
+from mtadapt.documents.formats import review_notes
 from mtadapt.documents.formats.names import Document
-from mtadapt.documents.outcomes import Translate
+from mtadapt.documents.formats.xliff_codes import pieces_of
+from mtadapt.documents.formats.xml_writing import XmlWriter, declarations, new_element
+from mtadapt.documents.outcomes import Outcome, Translate
+from mtadapt.documents.syntax import names as syntaxes
 from mtadapt.errors import UserError
 from mtadapt.formats import states
-from mtadapt.formats.inline_codes import BREAK_KINDS
-from mtadapt.formats.xml import Element, inherited, local_name, parsed
+from mtadapt.formats.splicing import Splice, spliced
+from mtadapt.formats.xml import XML_SPACE, Element, inherited, local_name
 from mtadapt.languages import as_tag
-from mtadapt.translator.markup.inline import (
-    Code,
-    Passage,
-    Piece,
-    Pieces,
-    Role,
-    read_aloud,
-    with_placeholders_as_text,
-)
+from mtadapt.translator.markup.inline import Passage, read_aloud, written
 
-_SPANS = ("g", "pc", "mrk")
-# A code that is one end of a pair, and the attributes that may say which pair.
-_ENDS = {
-    **dict.fromkeys(("bpt", "bx"), (Role.OPENS, ("rid", "id"))),
-    **dict.fromkeys(("ept", "ex"), (Role.CLOSES, ("rid", "id"))),
-    **dict.fromkeys(("sc", "sm"), (Role.OPENS, ("id",))),
-    **dict.fromkeys(("ec", "em"), (Role.CLOSES, ("startRef", "id"))),
-}
-# XLIFF has no name for a superscript, so only the kinds that it does name are known not to be one.
-_ON_THE_LINE = {"bold", "italic", "underlined", "xlf:b", "xlf:i", "xlf:u"}
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_AUTHOR = "mtadapt"
+_SEGMENT_MARKS = ".//{*}mrk[@mtype='seg']"
 
 
-class _Task(NamedTuple):
+class _Segment(NamedTuple):
+    unit: Element
+    holder: Element
+    """What has the `source` and the `target`: the unit in XLIFF 1.2, and a `segment` in 2."""
     source: Element
-    target: Element
-    place: str
+    """Or one marked segment of a `seg-source`."""
+    target: Element | None
+    label: str
+    """Starts its note, if its unit has several segments."""
+
+    @property
+    def is_marked(self) -> bool:
+        return local_name(self.source) == "mrk"
+
+
+_Translated = tuple[_Segment, Outcome]
 
 
 def translate(document: Document, translate: Translate) -> bytes:
-    root = parsed(document.content, document.name)
+    file = XmlWriter(document.content, document.name)
+    root = file.root
     if local_name(root) != "xliff":
         raise UserError(f"{document.name} is no XLIFF file: its root is <{local_name(root)}>.")
     is_first_version = not root.get("version", "1").startswith("2")
@@ -53,158 +51,155 @@ def translate(document: Document, translate: Translate) -> bytes:
     for holder in root.iter("{*}file") if is_first_version else [root]:
         for side, name in enumerate(names):
             document.require_language(holder.get(name), side)
-        holder.set(names[1], holder.get(names[1]) or as_tag(document.langs[1]))
-    units = list(root.iter("{*}trans-unit", "{*}segment"))
-    tasks = [task for unit in units if _is_to_be_translated(unit) for task in _tasks(unit)]
-    codes = _Codes()
-    passages = [Passage(codes.pieces_of(task.source), task.place, "") for task in tasks]
-    for task, outcome in zip(tasks, translate(passages), strict=True):
-        codes.fill(task.target, outcome.pieces)
-        states.mark_origin(task.target, outcome.origin == "memory")
-    return xml.serialised(root)
+        file.set(holder, {names[1]: holder.get(names[1]) or as_tag(document.langs[1])})
+    due = []
+    for unit in root.iter("{*}trans-unit", "{*}unit"):
+        for segment in _segments(unit, file):
+            reason = _reason_to_skip(segment, file)
+            if reason:
+                document.skip(reason)
+            else:
+                due.append(segment)
+    outcomes = translate([_passage(segment, file) for segment in due])
+    for unit, run in groupby(zip(due, outcomes, strict=True), lambda pair: pair[0].unit):
+        translated = list(run)
+        filled = [pair for pair in translated if pair[1].origin != "untranslated"]
+        for holder, of_holder in groupby(filled, lambda pair: pair[0].holder):
+            _fill(holder, list(of_holder), file)
+        _annotate(unit, translated, file)
+    return file.content()
 
 
-def _is_to_be_translated(unit: Element) -> bool:
-    is_locked = "yes" in (unit.get("approved"), unit.get("locked")) or unit.get("state") == "final"
-    return not is_locked and inherited(unit, "translate") != "no"
+def _segments(unit: Element, file: XmlWriter) -> Iterator[_Segment]:
+    holders = unit.findall("{*}segment") if local_name(unit) == "unit" else [unit]
+    for number, holder in enumerate(holders, 1):
+        source, target = holder.find("{*}source"), holder.find("{*}target")
+        marks = holder.findall(f"{{*}}seg-source/{_SEGMENT_MARKS}")
+        targets = (
+            {} if target is None else {m.get("mid"): m for m in target.iterfind(_SEGMENT_MARKS)}
+        )
+        if source is None:
+            continue
+        # A target that is not segmented counts as a whole, and is replaced as one.
+        is_whole = not targets and target is not None and _is_held(holder, source, target, file)
+        if not marks or is_whole:
+            yield _Segment(unit, holder, source, target, _label(number, len(holders)))
+            continue
+        for position, mark in enumerate(marks, 1):
+            counterpart = targets.get(mark.get("mid"))
+            # The missing segment of a target has been merged into another.
+            if counterpart is not None or not targets:
+                yield _Segment(unit, holder, mark, counterpart, _label(position, len(marks)))
 
 
-def _tasks(unit: Element) -> Iterator[_Task]:
-    source, segmented, target = (unit.find(f"{{*}}{n}") for n in ("source", "seg-source", "target"))
-    if source is None or not _text(source):
-        return
-    holder = next(unit.iterancestors("{*}unit"), unit)
-    place = f"unit {holder.get('id', '')}"
-    marks = [] if segmented is None else segmented.findall(".//{*}mrk[@mtype='seg']")
-    is_new = target is None or not _text(target)
-    if is_new:
-        target = _new_target(source, segmented if marks else None, target)
-    assert target is not None
-    if not marks and _is_due(source, target):
-        yield _Task(source, target, place)
-    targets = {mark.get("mid"): mark for mark in target.iterfind(".//{*}mrk[@mtype='seg']")}
-    for mark in marks:
-        counterpart = targets.get(mark.get("mid"))
-        if counterpart is not None and (is_new or _is_due(mark, counterpart)):
-            yield _Task(mark, counterpart, place)
+def _label(number: int, total: int) -> str:
+    return f"Segment {number}: " if total > 1 else ""
 
 
-def _is_due(source: Element, target: Element) -> bool:
-    """Some tools fill a new target with a copy of its source."""
-    is_copy = _words(source) == _words(target)
-    return not _text(target) or (
-        is_copy and inherited(target, "state") in states.UNTRANSLATED_STATES
+def _reason_to_skip(segment: _Segment, file: XmlWriter) -> str | None:
+    _, holder, source, target, _ = segment
+    if states.is_locked(holder, source):
+        return "locked"
+    if inherited(source, "translate") == "no":
+        return "not to be translated"
+    if target is not None and _is_held(holder, source, target, file):
+        return "already translated"
+    if states.is_confirmed(holder, source):
+        return "confirmed as they are"
+    return None if _words(source, file) else "without text"
+
+
+def _is_held(holder: Element, source: Element, target: Element, file: XmlWriter) -> bool:
+    """Whether a target has something to keep. Some tools fill a new one with its source."""
+    words = _words(target, file)
+    if not words and all(local_name(inner) in ("mrk", "g") for inner in target.iterdescendants()):
+        return False
+    return words != _words(source, file) or not states.is_not_started(holder, source)
+
+
+def _words(element: Element, file: XmlWriter) -> list[str]:
+    return read_aloud(pieces_of(element, file)).split()
+
+
+def _passage(segment: _Segment, file: XmlWriter) -> Passage:
+    unit = segment.unit
+    declared = {
+        syntaxes.PHRASE: states.PHRASE in unit.nsmap.values(),
+        syntaxes.HTML: inherited(unit, "datatype") == "html",
+    }
+    return Passage(
+        pieces_of(segment.source, file),
+        f"unit {unit.get('id', '')}",
+        states.context_of(unit),
+        syntax=frozenset(name for name, holds in declared.items() if holds),
     )
 
 
-def _new_target(source: Element, segmented: Element | None, old: Element | None) -> Element:
-    """What lies between the segments of a unit is copied."""
-    target = etree.Element(xml.sibling_tag(source, "target")) if old is None else xml.shell_of(old)
-    if space := source.get(_SPACE):
-        target.set(_SPACE, space)
-    if segmented is not None:
-        target.text = segmented.text
-        target.extend(deepcopy(segmented))
-    last = next(source.itersiblings("{*}seg-source"), source)
-    parent = next(source.iterancestors())
-    if old is not None:
-        target.tail = old.tail
-        parent.replace(old, target)
+def _fill(holder: Element, translated: Sequence[_Translated], file: XmlWriter) -> None:
+    """Write one `target`, or some of its segments, and mark them for review."""
+    first, target = translated[0][0], holder.find("{*}target")
+    markups = {
+        segment.source: written(outcome.pieces, file.escaped) for segment, outcome in translated
+    }
+    recalled = {segment.source: outcome.origin == "memory" for segment, outcome in translated}
+    for element, attributes in states.marks_beside_target(holder, recalled):
+        file.set(element, attributes)
+    attributes = states.marks_of_target(holder, all(recalled.values()))
+    last_source = [*holder.iterchildren("{*}source", "{*}seg-source")][-1]
+    attributes |= declarations(first.source, holder if target is None else target)
+    if first.is_marked and first.target is not None:
+        for segment, _ in translated:
+            assert segment.target is not None
+            file.fill(segment.target, markups[segment.source])
     else:
-        previous = last.getprevious()
-        indent = parent.text if previous is None else previous.tail
-        target.tail, last.tail = last.tail, indent
-        parent.insert(parent.index(last) + 1, target)
-    return target
+        markup = (
+            _segmented(last_source, markups, file) if first.is_marked else markups[first.source]
+        )
+        if target is not None:
+            file.fill(target, markup)
+        else:
+            space = next(filter(None, (side.get(XML_SPACE) for side in holder)), None)
+            attributes |= {"xml:space": space} if space else {}
+            file.insert_after(last_source, new_element(last_source, "target", attributes, markup))
+    if target is not None:
+        file.set(target, attributes)
 
 
-def _words(element: Element) -> list[str]:
-    return read_aloud(_Codes().pieces_of(element)).split()
+def _segmented(sources: Element, markups: dict[Element, str], file: XmlWriter) -> str:
+    """What lies between the segments is copied, and a segment without a translation is empty."""
+    _, first, last, _ = file.places[sources]
+    splices, done = [], 0
+    for mark in sources.iterfind(_SEGMENT_MARKS):
+        place, (start_tag, end_tag) = file.places[mark], file.tags(mark)
+        if place.start >= done:
+            markup = start_tag + markups.get(mark, "") + end_tag
+            splices.append(Splice(place.start - first, place.end - first, markup))
+            done = place.end
+    return spliced(file.text[first:last], splices)
 
 
-def _text(element: Element) -> str:
-    return " ".join(etree.tostring(element, method="text", encoding=str, with_tail=False).split())
-
-
-class _Codes:
-    """Remembers the element behind each code."""
-
-    def __init__(self) -> None:
-        self._elements: dict[Code, Element] = {}
-        self._runs: dict[Code, Pieces] = {}
-
-    def pieces_of(self, source: Element) -> Pieces:
-        pieces = list(self._left_alone(self._walk(source)))
-        if inherited(source, _SPACE) == "preserve":
-            return pieces
-        # An editor that indents the file wraps its lines too.
-        return [re.sub(r"\s*\n[ \t]+", " ", p) if isinstance(p, str) else p for p in pieces]
-
-    def fill(self, target: Element, pieces: Pieces) -> None:
-        target.text = None
-        del target[:]
-        self._write(target, pieces)
-
-    def _write(self, parent: Element, pieces: Pieces) -> None:
-        parents = [parent]
-        for piece in with_placeholders_as_text(pieces):
-            if isinstance(piece, str):
-                xml.append_text(parents[-1], piece)
-            elif piece in self._runs:
-                self._write(parents[-1], self._runs[piece])
-            elif piece not in self._elements:
-                parents.pop()
-            elif piece.role is Role.OPENS and local_name(self._elements[piece]) in _SPANS:
-                span = xml.shell_of(self._elements[piece])
-                parents[-1].append(span)
-                parents.append(span)
-            else:
-                parents[-1].append(xml.copy_of(self._elements[piece]))
-
-    def _walk(self, parent: Element) -> Iterator[Piece]:
-        yield parent.text or ""
-        for child in parent:
-            name = local_name(child)
-            may_raise = _ON_THE_LINE.isdisjoint(child.values())
-            if name in _SPANS and (
-                child.get("translate") == "no" or child.get("mtype") == "protected"
-            ):
-                yield self._code(child, Code(Role.WORD, text=_text(child)))
-            elif name in _SPANS:
-                pair = f"span {len(self._elements)}"
-                yield self._code(child, Code(Role.OPENS, name=pair, may_be_raised=may_raise))
-                yield from self._walk(child)
-                yield Code(Role.CLOSES, name=pair)
-            elif name in _ENDS:
-                role, keys = _ENDS[name]
-                pair = next(filter(None, map(child.get, keys)), "")
-                is_raising = may_raise and role is Role.OPENS
-                yield self._code(child, Code(role, name=pair, may_be_raised=is_raising))
-            elif name in ("x", "ph", "cp"):
-                is_break = BREAK_KINDS.intersection(child.values())
-                role = Role.BREAK if is_break else Role.UNTOLD
-                yield self._code(child, Code(role, may_be_raised=may_raise))
-            else:
-                yield self._code(child, Code(Role.POINT, may_be_raised=may_raise))
-            yield child.tail or ""
-
-    def _left_alone(self, walked: Iterator[Piece]) -> Iterator[Piece]:
-        """What lies between `<sm translate="no"/>` and its `<em/>` is one word."""
-        for piece in walked:
-            opens = isinstance(piece, Code) and piece.role is Role.OPENS and piece
-            if opens and self._elements[opens].get("translate") == "no":
-                run: Pieces = [opens]
-                end = (Role.CLOSES, opens.name)
-                for inner in walked:
-                    run.append(inner)
-                    if isinstance(inner, Code) and (inner.role, inner.name) == end:
-                        break
-                word = Code(Role.WORD, text=read_aloud(run))
-                self._runs[word] = run
-                yield word
-            else:
-                yield piece
-
-    def _code(self, element: Element, code: Code) -> Code:
-        self._elements[code] = element
-        return code
+def _annotate(unit: Element, translated: Sequence[_Translated], file: XmlWriter) -> None:
+    """A segment has one note, if there is something to check or a near match to compare with."""
+    is_first_version = local_name(unit) == "trans-unit"
+    author = "from" if is_first_version else "category"
+    notes = unit.findall("{*}note" if is_first_version else "{*}notes/{*}note")
+    ours, added = [note for note in notes if note.get(author) == _AUTHOR], []
+    for segment, outcome in translated:
+        lines = [*review_notes.reasons_in([outcome]), *review_notes.nearest_in([outcome])]
+        is_left = outcome.origin == "untranslated"
+        last = "left untranslated" if is_left else review_notes.confidence_in([outcome])
+        markup = file.escaped(segment.label + "\n".join([*lines, last]))
+        stale = next((note for note in ours if (note.text or "").startswith(segment.label)), None)
+        if stale is not None:
+            file.fill(stale, markup)
+        elif lines or is_left:
+            added.append(new_element(unit, "note", {author: _AUTHOR}, markup))
+    # In XLIFF 1.2, notes come before a tool's elements. In 2, they come between those and the rest.
+    standard = unit.findall(f"{{{etree.QName(unit).namespace or ''}}}*")
+    if is_first_version or notes:
+        for note in added:
+            file.insert_after(standard[-1] if is_first_version else notes[-1], note)
+    elif added and local_name(standard[0]) == "notes":
+        file.fill(standard[0], "".join(added))
+    elif added:
+        file.insert_before(standard[0], new_element(unit, "notes", {}, "".join(added)))
