@@ -7,6 +7,7 @@ from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched
 from mtadapt.documents.layout import Cutter
 from mtadapt.documents.passages import Cut, TranslatedPassage, translate_passages
+from mtadapt.documents.second_tries import translate_checked
 from mtadapt.documents.sentences import cut_up
 from mtadapt.documents.syntax.parsing import has_codes
 from mtadapt.encoding.framing import Pair
@@ -31,16 +32,24 @@ def translate_lines(
     """
 
     def cut(segment: Segment, prime: Pair) -> Cut:
-        text, section, place = segment.texts[0], segment.section, f"line {segment.line}"
+        text, section = segment.texts[0], segment.section
         if as_trained and not has_codes(text):
-            return Cut([Sentence(text, section, place, prime=prime)])
+            return Cut([Sentence(text, section, f"line {segment.line}", prime=prime)])
         cutter = Cutter(translator.langs, headings or {}, section, is_section_fixed=True)
-        line = cut_up(Passage([text], place), cutter)
+        line = cut_up(_passage(segment), cutter)
         if len(line.sentences) > 1:
             return line
         return line.with_each(lambda sentence: sentence._replace(prime=prime))
 
     remaining = iter(primes or repeat(NO_PRIME))
     for batch in batched(segments, LINES_AT_ONCE):
-        passages = [cut(segment, next(remaining)) for segment in batch]
-        yield from zip(batch, translate_passages(passages, translator.translate), strict=True)
+        cuts = [cut(segment, next(remaining)) for segment in batch]
+        if as_trained:
+            lines = translate_passages(cuts, translator.translate)
+        else:
+            lines = translate_checked(list(map(_passage, batch)), cuts, translator.translate)
+        yield from zip(batch, lines, strict=True)
+
+
+def _passage(segment: Segment) -> Passage:
+    return Passage([segment.texts[0]], f"line {segment.line}")

@@ -10,18 +10,21 @@ from textwrap import shorten
 from typing import NamedTuple, get_args
 
 from mtadapt.device import Device
+from mtadapt.documents.checks.segments import findings_in, without_access_key
 from mtadapt.documents.formats import names
 from mtadapt.documents.layout import Cutter, Layout, passages_of
-from mtadapt.documents.outcomes import Outcome, Row, Translation, doubtful_first
-from mtadapt.documents.passages import Cut, translate_passages
+from mtadapt.documents.outcomes import Outcome, Translation, rows_of
+from mtadapt.documents.passages import Cut, TranslatedPassage
+from mtadapt.documents.reading_back import written_and_checked
+from mtadapt.documents.second_tries import translate_checked
 from mtadapt.documents.sentences import cut_up
 from mtadapt.encoding.tags import SECTIONS
 from mtadapt.errors import UserError, unknown
 from mtadapt.formats.text import require_lines
 from mtadapt.translator.assessing import confidence_of_passage
 from mtadapt.translator.description import Description
-from mtadapt.translator.flags import Flag
-from mtadapt.translator.markup.inline import Passage, Pieces, read_aloud
+from mtadapt.translator.flags import Flag, faults_of
+from mtadapt.translator.markup.inline import Passage, Pieces, read_aloud, written
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.memory import Memory
 from mtadapt.translator.opening import open_translator
@@ -39,6 +42,8 @@ from mtadapt.translator.translator import Translator
 log = logging.getLogger(__name__)
 
 File = str | PathLike[str]
+LONGEST_MESSAGE = 20_000
+"""In characters. A longer text is not looked up whole in the memory."""
 
 
 class DocumentTranslator:
@@ -55,10 +60,9 @@ class DocumentTranslator:
         """The folders that `description` names start from `base`."""
         self._description, self._base, self._device = description, base, device
         self.langs = description.langs
-        if not glossaries and description.glossary:
-            glossaries = [base / description.glossary]
-        paths = list(map(Path, glossaries))
-        self._glossary = Glossary.read_all(paths, self.langs) if paths else None
+        of_the_system = [base / description.glossary] if description.glossary else []
+        paths = [*of_the_system, *map(Path, glossaries)]
+        self.glossary = Glossary.read_all(paths, self.langs) if paths else None
         self.memory = Memory.read(description, base, list(map(Path, memories)))
         self.translate_sentences: TranslateSentences = self._by_the_model
         """A server puts its function here, to batch the sentences of many requests."""
@@ -70,7 +74,7 @@ class DocumentTranslator:
         translator = self._open_translator()
         primer = Primer(description, base, translator.framing, device, self.memory)
         return SentenceTranslator(
-            translator, description.tagging, self._glossary, self.memory, primer, for_people=True
+            translator, description.tagging, self.glossary, self.memory, primer, for_people=True
         )
 
     def _open_translator(self) -> Translator:
@@ -114,18 +118,23 @@ class DocumentTranslator:
             raise UserError(unknown("section", section, SECTIONS))
         headings, usual = self._description.headings, section or self._description.section
         cutter = Cutter(self.langs, headings, usual, bool(section), self.memory)
-        job = _Job(name, cutter, self.translate_sentences, most_sentences, self.memory)
+        job = _Job(
+            name, cutter, self.translate_sentences, most_sentences, self.memory, self.glossary
+        )
         document = names.Document(content, name, self.langs, names.Options(fuzzy))
         format_ = names.format_of(name, format)
         if format_ == "text":
             text = document.text().removeprefix("\ufeff")
-            translation = job.plain(text, layout, placeholders).encode()
+            translation = (
+                job.recalled(text, layout) or job.plain(text, layout, placeholders)
+            ).encode()
+            outcomes = job.outcomes
         elif len(content) > names.MOST_BYTES:
             raise names.too_large(name)
         else:
-            translation = names.translator_of(format_)(document, job.passages)
-        flags = [flag for row in job.rows for flag in row.outcome.flags]
-        rows, skipped = doubtful_first(job.rows), dict(document.skipped)
+            translation, outcomes = written_and_checked(format_, document, job.passages)
+        flags = [flag for _, outcome in outcomes for flag in outcome.flags]
+        rows, skipped = rows_of(outcomes), dict(document.skipped)
         return Translation(translation, flags, job.sentences, job.from_memory, rows, skipped)
 
 
@@ -155,12 +164,26 @@ class _Job:
         translate: TranslateSentences,
         most_sentences: int | None,
         memory: Memory | None = None,
+        glossary: Glossary | None = None,
     ) -> None:
         self._name, self._cutter, self._translate = name, cutter, translate
         self._most_sentences = most_sentences
         self._memory = memory or Memory([])
-        self.rows: list[Row] = []
+        self._glossary = glossary
+        self.outcomes: list[tuple[Passage, Outcome]] = []
         self.sentences = self.from_memory = 0
+
+    def recalled(self, text: str, layout: Layout) -> str | None:
+        """A program's message of several lines reaches the server as plain text."""
+        if "\n" not in text.strip() or len(text) > LONGEST_MESSAGE:
+            return None
+        passage = Passage([text], "line 1")
+        pieces = self._memory.recall(passage)
+        if pieces is None or (
+            layout == "lines" and written(pieces).count("\n") != text.count("\n")
+        ):
+            return None
+        return self._outcomes([_Prepared(passage, Cut([]), pieces)])[0].text
 
     def plain(self, text: str, layout: Layout, placeholders: bool) -> str:
         """A heading's section runs to the next heading, or to two blank lines."""
@@ -194,25 +217,37 @@ class _Job:
         self.sentences += sum(len(p.cut.sentences) + (p.recalled is not None) for p in prepared)
         if self._most_sentences and self.sentences > self._most_sentences:
             raise UserError(f"The document has over {self._most_sentences:,} sentences. Split it.")
-        translated = translate_passages([p.cut for p in prepared], self._translate)
+        passages = [p.passage for p in prepared]
+        results = translate_checked(passages, [p.cut for p in prepared], self._translate)
         nearest = iter(self._memory.nearest([p.passage for p in prepared if p.cut.sentences]))
         outcomes = []
-        for (passage, _, recalled), result in zip(prepared, translated, strict=True):
-            source = read_aloud(passage.pieces)
+        for (passage, _, recalled), result in zip(prepared, results, strict=True):
             if recalled is not None:
-                outcome = Outcome(
-                    recalled, "memory", True, Match(source, read_aloud(recalled), 100)
-                )
+                outcomes.append(self._of_a_match(passage, recalled))
                 self.from_memory += 1
             elif result.sentences:
-                flags = result.flags(passage.place, source)
-                confidence = confidence_of_passage([s.confidence for s in result.sentences], flags)
-                match = next(nearest) or result.sentences[0].match
-                outcome = Outcome(result.pieces, result.origin, False, match, confidence, flags)
+                outcomes.append(_of_sentences(passage, result, next(nearest)))
                 self.from_memory += len(result.sentences) - len(result.answers)
             else:
-                outcomes.append(Outcome(result.pieces))
-                continue
-            outcomes.append(outcome)
-            self.rows.append(Row(passage.place, source, outcome))
+                outcomes.append(Outcome(result.pieces, is_segment=False))
+        self.outcomes += zip(passages, outcomes, strict=True)
         return outcomes
+
+    def _of_a_match(self, passage: Passage, pieces: Pieces) -> Outcome:
+        """A person's translation is checked as any other, but is never changed."""
+        source, translation = read_aloud(passage.pieces), read_aloud(pieces)
+        faults = [finding.fault for finding in findings_in(passage, pieces)]
+        faults += faults_of(source, translation, self._cutter.langs)
+        if self._glossary:
+            faults += self._glossary.faults(*map(without_access_key, (source, translation)))
+        flags = [Flag(passage.place, *fault, source, translation) for fault in faults]
+        match, confidence = Match(source, translation, 100), confidence_of_passage([1.0], flags)
+        return Outcome(pieces, "memory", True, match, confidence, flags)
+
+
+def _of_sentences(passage: Passage, result: TranslatedPassage, nearest: Match | None) -> Outcome:
+    flags = result.flags(passage.place, read_aloud(passage.pieces))
+    confidences = [sentence.confidence for sentence in result.sentences]
+    confidence = confidence_of_passage(confidences, flags) if result.is_usable else 0.0
+    matches = filter(None, [nearest, *(sentence.match for sentence in result.sentences)])
+    return Outcome(result.pieces, result.origin, False, next(matches, None), confidence, flags)

@@ -1,10 +1,10 @@
 """What a format gets back for each passage, and what a reviewer gets for each document."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from mtadapt.translator.flags import Flag
-from mtadapt.translator.markup.inline import Passage, Pieces, read_aloud, written
+from mtadapt.translator.markup.inline import Passage, Pieces, as_shown, read_aloud, written
 from mtadapt.translator.origins import Match, Origin
 
 
@@ -21,6 +21,8 @@ class Outcome(NamedTuple):
     confidence: float = 1.0
     """From 0 to 1."""
     flags: Sequence[Flag] = ()
+    is_segment: bool = True
+    """A passage that has nothing to translate, such as `12`, is copied, and is not one."""
 
     @property
     def text(self) -> str:
@@ -59,7 +61,7 @@ class Row(NamedTuple):
             ",".join(dict.fromkeys(flag.kind for flag in outcome.flags)),
             "; ".join(outcome.reasons),
             self.source,
-            "" if outcome.origin == "untranslated" else read_aloud(outcome.pieces),
+            "" if outcome.origin == "untranslated" else as_shown(outcome.pieces),
             *((match.percent, match.source, match.translation) if match else ("", "", "")),
         ]
 
@@ -78,5 +80,10 @@ class Translation(NamedTuple):
     """How many segments were left as they were, by reason."""
 
 
-def doubtful_first(rows: Sequence[Row]) -> list[Row]:
+def rows_of(outcomes: Iterable[tuple[Passage, Outcome]]) -> list[Row]:
+    rows = (
+        Row(passage.place, read_aloud(passage.pieces), outcome)
+        for passage, outcome in outcomes
+        if outcome.is_segment
+    )
     return sorted(rows, key=lambda row: (not row.outcome.flags, row.outcome.confidence))

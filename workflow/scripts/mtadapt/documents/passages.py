@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mtadapt.corpora.text import batched
 from mtadapt.translator.flags import Fault, Flag
-from mtadapt.translator.markup.inline import Piece, Pieces, merged, read_aloud, written
+from mtadapt.translator.markup.inline import Piece, Pieces, as_shown, merged, written
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.markup.superscripts import expanded
 from mtadapt.translator.origins import Origin
@@ -47,6 +47,8 @@ class TranslatedPassage(NamedTuple):
     sentences: Sequence[Translated]
     faults: Sequence[Fault] = ()
     """Those that belong to no one sentence."""
+    is_usable: bool = True
+    """If not, it would break its file, and the passage is left as it is."""
 
     @property
     def answers(self) -> list[Answer]:
@@ -64,6 +66,8 @@ class TranslatedPassage(NamedTuple):
 
     @property
     def origin(self) -> Origin:
+        if not self.is_usable:
+            return "untranslated"
         if len(self.answers) < len(self.sentences):
             return "mixed" if self.answers else "memory"
         return "primed model" if self.is_primed else "model"
@@ -72,9 +76,11 @@ class TranslatedPassage(NamedTuple):
         return written(self.pieces)
 
     def flags(self, place: str, source: str) -> list[Flag]:
-        of_sentences = [flag for sentence in self.sentences for flag in sentence.flags]
-        translation = read_aloud(self.pieces)
-        return of_sentences + [Flag(place, *fault, source, translation) for fault in self.faults]
+        if not self.is_usable:
+            return [Flag(place, *fault, source, "") for fault in self.faults]
+        translation = as_shown(self.pieces)
+        flags = [flag for sentence in self.sentences for flag in sentence.flags]
+        return flags + [Flag(place, *fault, source, translation) for fault in self.faults]
 
 
 def translate_passages(
@@ -83,10 +89,10 @@ def translate_passages(
     """Translate the sentences of all the passages together, and give each passage its part."""
     batches = batched((sentence for cut in cuts for sentence in cut.sentences), LINES_AT_ONCE)
     translated = chain.from_iterable(map(translate, batches))
-    return [_assembled(cut, [next(translated) for _ in cut.sentences]) for cut in cuts]
+    return [assembled(cut, [next(translated) for _ in cut.sentences]) for cut in cuts]
 
 
-def _assembled(cut: Cut, sentences: Sequence[Translated]) -> TranslatedPassage:
+def assembled(cut: Cut, sentences: Sequence[Translated]) -> TranslatedPassage:
     remaining = iter(sentences)
     parts = [next(remaining).pieces if isinstance(p, Sentence) else [p] for p in cut.parts]
     pieces, faults = cut.assemble(parts)

@@ -20,6 +20,11 @@ _MEANINGS: dict[Kind, str] = {
 }
 # Up to 60 characters four times in a row, or a longer phrase three times.
 _LOOP = re.compile(r"(\S.{1,59}?)(?:\W{0,2}\1){3}|(\S.{11,119}?)(?:\W{0,2}\2){2}")
+# The digits of `%2$s`, `%-10s`, `%1` and `{0}` are no numbers, and a translation may add some.
+_PLACEHOLDER_WITH_DIGITS = re.compile(
+    r"(?<!\d)%(?:\d+\$|\(\w+\))?[-+#']?(?:[\d.]|\*(?:\d+\$)?){0,12}(?:<PRI\w+>|[A-Za-z])"
+    r"|(?<!\d)%L?\d\d?(?!\d)|\{\d+\}"
+)
 _MOST_SEARCHED, _MOST_PLACES_NAMED = 3000, 5
 
 
@@ -46,7 +51,8 @@ def faults_of(source: str, translation: str, langs: Sequence[str]) -> Iterator[F
     if source.strip() and not translation.strip():
         yield Fault("empty", "")
         return
-    yield from (Fault("number", fault) for fault in number_faults(source, translation, langs))
+    before, after = (_PLACEHOLDER_WITH_DIGITS.sub("\ufffc", text) for text in (source, translation))
+    yield from (Fault("number", fault) for fault in number_faults(before, after, langs))
     loop = _loop_in(translation)
     if loop and not _loop_in(source):
         yield Fault("loop", loop)

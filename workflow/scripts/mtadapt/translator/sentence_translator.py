@@ -1,6 +1,7 @@
 """From sentences to their translations: memory, priming, placeholders, glossary, tags and flags."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
@@ -8,13 +9,14 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.translator.assessing import Assessment, Candidate, assess
 from mtadapt.translator.flags import Fault, Flag, faults_of
 from mtadapt.translator.markup import stand_ins
-from mtadapt.translator.markup.inline import Pieces, merged
+from mtadapt.translator.markup.inline import Pieces, Role, merged
 from mtadapt.translator.markup.projection import Projection
 from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Aligner, Question
 from mtadapt.translator.memory import Memory
 from mtadapt.translator.origins import Match
 from mtadapt.translator.priming import Primer
+from mtadapt.translator.reranking import Reranking
 from mtadapt.translator.spelling import loss_in_words
 from mtadapt.translator.terms.glossary import Glossary
 from mtadapt.translator.terms.placing import Draft, with_terms
@@ -60,6 +62,8 @@ class SentenceTranslator:
         self._translator, self._tagging = translator, tagging
         self._glossary, self._memory, self._primer = glossary, memory, primer
         self._aligner, self.langs = Aligner(translator, tagging), translator.framing.langs
+        self._second_tries = copy(translator)
+        self._second_tries.engine = Reranking(translator.engine, translator.framing)
 
     def translate(self, sentences: Sequence[Sentence]) -> list[Translated]:
         """Translate each sentence, so that it has every one of its codes exactly once."""
@@ -67,20 +71,25 @@ class SentenceTranslator:
         numbers = [number for number, attempt in enumerate(recalled) if not attempt]
         new = [sentences[number] for number in numbers]
         if self._primer:
-            new = self._primer.primed(new)
+            primed = iter(self._primer.primed([s for s in new if not s.is_second_try]))
+            new = [sentence if sentence.is_second_try else next(primed) for sentence in new]
         searched = iter(self._attempts(new))
         attempts = [attempt or next(searched) for attempt in recalled]
         texts = self._completed(sentences, attempts)
         termed = self._with_terms(new, [texts[number] for number in numbers])
         for number, sentence, text in zip(numbers, new, termed, strict=True):
             texts[number] = self._typesetter.typeset(sentence, text) if self._typesetter else text
-        projections = {n: Projection(s) for n, s in enumerate(sentences) if s.codes or s.words}
+        projections = {
+            n: Projection(sentence)
+            for n, sentence in enumerate(sentences)
+            if (sentence.codes or sentence.words) and texts[n] != sentence.text
+        }
         pieces = self._with_codes(sentences, texts, projections)
         if not self._typesetter:
             return [Translated(pieces[n], attempt.answer) for n, attempt in enumerate(attempts)]
-        primed = dict(zip(numbers, new, strict=True))
+        asked = dict(zip(numbers, new, strict=True))
         candidates = {
-            n: Candidate(primed[n], texts[n], attempt.answer)
+            n: Candidate(asked[n], texts[n], attempt.answer)
             for n, attempt in enumerate(attempts)
             if attempt.answer
         }
@@ -88,7 +97,7 @@ class SentenceTranslator:
         assessments = dict(zip(candidates, assessed, strict=True))
         translated = []
         for n, attempt in enumerate(attempts):
-            sentence, assessment = primed.get(n, sentences[n]), assessments.get(n, Assessment())
+            sentence, assessment = asked.get(n, sentences[n]), assessments.get(n, Assessment())
             flags = self._flags(sentence, texts[n], attempt, projections.get(n), assessment)
             translated.append(
                 Translated(pieces[n], attempt.answer, flags, assessment.confidence, sentence.match)
@@ -110,19 +119,34 @@ class SentenceTranslator:
     def _attempts(self, sentences: Sequence[Sentence]) -> list[_Attempt]:
         """For each sentence, the first attempt that keeps its placeholders, or else the best."""
         best: dict[int, _Attempt] = {}
-        untried = dict(enumerate(map(stand_ins.spellings_to_try, sentences)))
+        untried = dict(enumerate(map(_spellings_to_try, sentences)))
         while untried:
             due = {number: spellings.pop(0) for number, spellings in untried.items()}
-            segments = (_segment(sentences[number], due[number]) for number in due)
-            primes = [sentences[number].prime for number in due]
-            answers = self._translator.translate_segments(segments, self._tagging, None, primes)
-            for number, (_, answer) in zip(due, answers, strict=True):
+            answers = self._answers([(sentences[number], due[number]) for number in due])
+            for number, answer in zip(due, answers, strict=True):
                 restored = stand_ins.restored(sentences[number], answer.text, due[number])
                 if number not in best or restored.faults < best[number].restored.faults:
                     best[number] = _Attempt(restored, answer)
                 if not restored.faults or not untried[number]:
                     del untried[number]
         return [best[number] for number in range(len(sentences))]
+
+    def _answers(self, asked: Sequence[tuple[Sentence, stand_ins.Spellings]]) -> list[Answer]:
+        """People get one translation for equal sentences, which a sampling search must not give."""
+        keys: list[Hashable] = [
+            (_segment(sentence, spellings), sentence.is_second_try, *map(tuple, sentence.prime))
+            if self._typesetter
+            else number
+            for number, (sentence, spellings) in enumerate(asked)
+        ]
+        distinct, answers = dict(zip(keys, asked, strict=True)), dict[Hashable, Answer]()
+        for translator, is_second_try in ((self._translator, False), (self._second_tries, True)):
+            due = [key for key, (s, _) in distinct.items() if s.is_second_try == is_second_try]
+            segments = (_segment(*distinct[key]) for key in due)
+            primes = [distinct[key][0].prime for key in due]
+            found = translator.translate_segments(segments, self._tagging, None, primes)
+            answers.update(zip(due, (answer for _, answer in found), strict=True))
+        return [answers[key] for key in keys]
 
     def _completed(self, sentences: Sequence[Sentence], attempts: Sequence[_Attempt]) -> list[str]:
         """The attempts' texts, with the placeholders that every attempt lost."""
@@ -154,8 +178,11 @@ class SentenceTranslator:
     def _with_codes(
         self, sentences: Sequence[Sentence], texts: list[str], projections: dict[int, Projection]
     ) -> list[Pieces]:
-        """Only a sentence that has codes has a projection, and so costs an alignment."""
-        pieces: list[Pieces] = [[text] for text in texts]
+        """Only a changed sentence that has codes has a projection, and so costs an alignment."""
+        pieces: list[Pieces] = [
+            _unchanged(sentence) if text == sentence.text else [text]
+            for sentence, text in zip(sentences, texts, strict=True)
+        ]
         questions = [
             Question(sentences[n].text, texts[n], sentences[n].section, projection.parts())
             for n, projection in projections.items()
@@ -178,8 +205,7 @@ class SentenceTranslator:
         source, translation = sentence.spelt(sentence.text), sentence.spelt(text)
         faults = [*faults_of(source, translation, self.langs), *assessment.faults]
         if self._glossary:
-            for term in self._glossary.unused(sentence.text, text):
-                faults.append(Fault("term", f"{term.source} should be {' or '.join(term.forms)}"))
+            faults += self._glossary.faults(sentence.text, text)
         if attempt.answer and attempt.answer.lost:
             faults.append(Fault("character", loss_in_words(attempt.answer.lost)))
         for mark in attempt.restored.missing:
@@ -191,6 +217,23 @@ class SentenceTranslator:
         for span in projection.empty_spans if projection else ():
             faults.append(Fault("markup", f"the tags around '{sentence.spelt(span)}' hold nothing"))
         return [Flag(sentence.place, kind, detail, source, translation) for kind, detail in faults]
+
+
+def _unchanged(sentence: Sentence) -> Pieces:
+    if not sentence.codes and not sentence.words:
+        return [sentence.text]
+    pieces: Pieces = [sentence.words.get(character, character) for character in sentence.text]
+    for offset, code in reversed(sentence.codes):
+        replaces_a_space = code.role in (Role.WRAP, Role.BREAK) and pieces[offset : offset + 1] == [
+            " "
+        ]
+        pieces[offset : offset + replaces_a_space] = [code]
+    return merged(pieces)
+
+
+def _spellings_to_try(sentence: Sentence) -> list[stand_ins.Spellings]:
+    spellings = stand_ins.spellings_to_try(sentence)
+    return spellings[1:] if sentence.is_second_try and len(spellings) > 1 else spellings
 
 
 def _segment(sentence: Sentence, spellings: stand_ins.Spellings) -> Segment:

@@ -114,6 +114,11 @@ def read_aloud(pieces: Iterable[Piece]) -> str:
     return "".join(map(_as_read, pieces))
 
 
+def as_shown(pieces: Iterable[Piece]) -> str:
+    """The text with all that its file has as text too, such as line breaks, for a reviewer."""
+    return read_aloud(with_placeholders_as_text(pieces))
+
+
 def _as_read(piece: Piece) -> str:
     if isinstance(piece, str):
         return piece

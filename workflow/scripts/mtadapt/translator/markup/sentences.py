@@ -32,6 +32,8 @@ class Sentence(NamedTuple):
     earlier: Earlier | None = None
     context: str | None = None
     """Both are its passage's."""
+    is_second_try: bool = False
+    """Whether its first translation failed a check, so that it is translated in another way."""
 
     def spelt(self, text: str) -> str:
         """With each mark as a reader sees it."""

@@ -1,0 +1,74 @@
+"""Checking each translated passage, and trying again, or giving up, where it fails."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from mtadapt.corpora.text import batched
+from mtadapt.documents.checks.segments import findings_in
+from mtadapt.documents.passages import Cut, TranslatedPassage, assembled, translate_passages
+from mtadapt.translator.flags import Fault
+from mtadapt.translator.markup.inline import Passage
+from mtadapt.translator.markup.sentences import Sentence
+from mtadapt.translator.sentence_translator import Translated, TranslateSentences
+from mtadapt.translator.translator import LINES_AT_ONCE, NO_PRIME
+
+UNUSABLE = Fault("untranslated", "the model gave no translation that could be used")
+_WORTH_A_SECOND_TRY = ("number", "empty", "loop")
+# The first try has several ways with these already, but keeps its prime for all of them.
+_WORTH_A_TRY_UNPRIMED = ("term", "markup")
+
+
+def translate_checked(
+    passages: Sequence[Passage], cuts: Sequence[Cut], translate: TranslateSentences
+) -> list[TranslatedPassage]:
+    """Translate passages so that none breaks its file, and each that is in doubt has a flag."""
+    results = list(map(_checked, passages, translate_passages(cuts, translate)))
+    due = [
+        (number, position, _for_a_second_try(sentence))
+        for number, (cut, result) in enumerate(zip(cuts, results, strict=True))
+        for position, sentence in enumerate(cut.sentences)
+        if _has_failed(result.sentences[position], result)
+    ]
+    batches = batched((sentence for *_, sentence in due), LINES_AT_ONCE)
+    seconds, chosen = chain.from_iterable(map(translate, batches)), {}
+    for (number, position, _), second in zip(due, seconds, strict=True):
+        first = results[number]
+        sentences = chosen.setdefault(number, list(first.sentences))
+        if first.faults or len(second.flags) < len(sentences[position].flags):
+            sentences[position] = second._replace(match=sentences[position].match)
+    for number, sentences in chosen.items():
+        retried = _checked(passages[number], assembled(cuts[number], sentences))
+        results[number] = min(results[number], retried, key=_badness)
+    return list(map(_delivered, passages, results))
+
+
+def _checked(passage: Passage, result: TranslatedPassage) -> TranslatedPassage:
+    if not result.sentences:
+        return result
+    findings = findings_in(passage, result.pieces)
+    # What people translated stands, even if it is wrong.
+    breaking = [fault for fault, breaks in findings if breaks and result.answers]
+    faults = breaking or [*result.faults, *(finding.fault for finding in findings)]
+    return result._replace(faults=faults, is_usable=not breaking)
+
+
+def _has_failed(sentence: Translated, passage: TranslatedPassage) -> bool:
+    if not sentence.answer:
+        return False
+    kinds = _WORTH_A_SECOND_TRY + (_WORTH_A_TRY_UNPRIMED if sentence.answer.primed else ())
+    return bool(passage.faults) or any(flag.kind in kinds for flag in sentence.flags)
+
+
+def _for_a_second_try(sentence: Sentence) -> Sentence:
+    return sentence._replace(prime=NO_PRIME, is_second_try=True)
+
+
+def _badness(result: TranslatedPassage) -> tuple[bool, int]:
+    flags = sum(len(sentence.flags) for sentence in result.sentences)
+    return not result.is_usable, len(result.faults) + flags
+
+
+def _delivered(passage: Passage, result: TranslatedPassage) -> TranslatedPassage:
+    if result.is_usable:
+        return result
+    return result._replace(pieces=passage.pieces, faults=[UNUSABLE, *result.faults])
