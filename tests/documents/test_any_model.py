@@ -57,7 +57,7 @@ HEADER = (
     '"MIME-Version: 1.0\\n"\n"Content-Type: text/plain; charset=UTF-8\\n"\n'
     '"Content-Transfer-Encoding: 8bit\\n"\n"Plural-Forms: nplurals=2; plural=(n > 1);\\n"\n\n'
 )
-KEPT = '# Checked\n#: a.c:1\nmsgid "Quit"\nmsgstr "Quitter"\n\n'
+KEPT = '# Checked\n#: a.c:1\nmsgid "Quit"\nmsgstr "Quitter\\033[0m"\n\n'
 
 
 def sentence(chance, extras=(), spans=()):

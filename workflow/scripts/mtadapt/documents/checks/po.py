@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(rb"\\(?:([0-7]{1,3})|x([0-9A-Fa-f]+)|(.))", re.DOTALL)
 _LETTERS = dict(zip(b"ntbrfva", b"\n\t\b\r\f\v\a", strict=True))
 _SET_BY_A_TRANSLATION = ("Language", "Plural-Forms", "Content-Type", "Content-Transfer-Encoding")
+_CHARSET = re.compile(rb'(?:"|\\n)Content-Type:[^\n]*?charset=([\w.:-]+)')
 _RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=([^;]+)")
 # msgfmt lets a form leave an argument out if it is for fewer counts than this, up to 1,000.
 _OFTEN = 5
@@ -125,13 +126,22 @@ def _uses_of_forms(header: dict[str, str]) -> list[int]:
 
 
 def _read(content: bytes) -> _Catalogue:
-    entries = list(_entries(content.decode(errors="surrogateescape").removeprefix("\ufeff")))
+    entries = list(_entries(_decoded(content).removeprefix("\ufeff")))
     header = next((entry.translations[0] for entry in entries if entry.is_header), "")
     fields = (line.partition(":") for line in header.split("\n") if line)
     return _Catalogue(
         {name.strip(): value.strip() for name, _, value in fields},
         [entry for entry in entries if not entry.is_header],
     )
+
+
+def _decoded(content: bytes) -> str:
+    """A template has the word CHARSET in place of one."""
+    stated = _CHARSET.search(content)
+    try:
+        return content.decode(stated[1].decode() if stated else "utf-8", "surrogateescape")
+    except (LookupError, UnicodeError):
+        return content.decode(errors="surrogateescape")
 
 
 def _entries(text: str) -> Iterator[_Entry]:

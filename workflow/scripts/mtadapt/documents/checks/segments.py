@@ -12,6 +12,7 @@ from mtadapt.translator.flags import Fault
 from mtadapt.translator.markup.inline import Code, Passage, Piece, Role
 
 _OBJECT = "\ufffc"
+_WORD = re.compile(r"[^\W_]{2}")
 _TAG = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z][\w:.-]*+|\d{1,3})(?:\s[^<>]*+|/)?>")
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]*+|#\d++|#[xX][0-9A-Fa-f]++);")
 _IS_MARKUP = frozenset({names.HTML, "kde-kuit-format"})
@@ -20,7 +21,7 @@ _PRINTF = re.compile(r"%%|(?<!\d)%(?:\d++\$)?(\(\w++\))?[-#0]?[\d.*]*+(?:hh|ll|[
 _BRACES = re.compile(r"\{\w{1,40}\}")
 # In a label, as `_Open`, `Save &as` or `Pre_ferences`. In `max_size`, it is part of a name.
 _ACCESS_KEYS = {
-    "_": re.compile(r"(?<![\w<=/.$%{-])(?:[A-Z][a-z]*)?_[^\W_]++(?![_=>}])|\(_\w\)"),
+    "_": re.compile(r"(?<![\w<=/.$%{-])(?:_|[A-Z][a-z]*_(?![A-Z]))[^\W_]++(?![_=>}])|\(_\w\)"),
     "&": re.compile(r"(?<![\w&])(?:[A-Z]?[a-z]*)&[^\W_]"),
 }
 _LONGEST_LABEL = 80
@@ -35,7 +36,7 @@ class Finding(NamedTuple):
 def findings_in(passage: Passage, translation: Sequence[Piece]) -> list[Finding]:
     """Check a translation's codes, placeholders, tags and access key by the passage's syntax."""
     source, text = _as_text(passage.pieces), _as_text(translation)
-    if _has_words(source) and not _has_words(text):
+    if _says_nothing(source, text):
         return [Finding(Fault("empty", ""), breaks=True)]
     breaking = [_code_fault(passage.pieces, translation, may_repeat=has_choices(source))]
     doubtful = []
@@ -55,8 +56,11 @@ def _as_text(pieces: Sequence[Piece]) -> str:
     return "".join(p if isinstance(p, str) else p.text if p.is_text else _OBJECT for p in pieces)
 
 
-def _has_words(text: str) -> bool:
-    return any(map(str.isalnum, text))
+def _says_nothing(source: str, text: str) -> bool:
+    """A sign may stand for a letter, as `©` for `(C)`, but not for a word."""
+    if _WORD.search(source):
+        return not any(map(str.isalnum, text))
+    return bool(source.strip()) and not text.strip()
 
 
 def _code_fault(
