@@ -8,6 +8,7 @@ from lxml import etree
 from mtadapt.documents.formats import xliff
 from mtadapt.documents.formats.names import Document
 from mtadapt.documents.outcomes import Outcome
+from mtadapt.errors import UserError
 from mtadapt.formats.states import BY_MACHINE, xliff_fault
 from mtadapt.translator.flags import Flag
 from mtadapt.translator.origins import Match
@@ -195,3 +196,11 @@ def test_a_segment_that_is_left_untranslated_has_its_reason_once(content):
     assert b"<target" not in result and b"state=" not in result and b"5 became" in result
     assert written(result, origin="untranslated", flags=[FLAG])[0] == result
     assert b"5 became" not in written(result)[0]
+
+
+def test_two_segments_with_one_id_are_refused():
+    content = (
+        segmented(("", "")).replace(b'mid="1"', b'mid="2"').replace(b'mid="2"></', b'mid="2"> </')
+    )
+    with pytest.raises(UserError, match=r"a\.xlf, line 1: two segments"):
+        written(content)

@@ -10,11 +10,18 @@ class Splice(NamedTuple):
     text: str = ""
 
 
+class OverlapError(ValueError):
+    def __init__(self, line: int) -> None:
+        super().__init__(f"Two changes overlap in line {line}.")
+        self.line = line
+
+
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """Make changes that do not overlap. Insertions at one place come in the order given."""
     parts, done = [], 0
     for start, end, new in sorted(splices, key=lambda splice: (splice.start, splice.end)):
-        assert done <= start
+        if start < done:
+            raise OverlapError(text.count("\n", 0, start) + 1)
         parts += [text[done:start], new]
         done = end
     return "".join([*parts, text[done:]])

@@ -10,6 +10,7 @@ from mtadapt.documents.formats import po_plurals, review_notes
 from mtadapt.documents.formats.names import Document
 from mtadapt.documents.formats.po_writing import PoWriter
 from mtadapt.documents.outcomes import Outcome, Translate
+from mtadapt.documents.syntax import access_keys
 from mtadapt.documents.syntax import names as syntaxes
 from mtadapt.formats.plural_rules import is_singular
 from mtadapt.formats.po import Catalogue, Entry, quoted
@@ -38,7 +39,8 @@ def translate(document: Document, translate: Translate) -> bytes:
         header["Plural-Forms"] = po_plurals.rule_of(catalogue, header["Language"], document.name)
     if has_plurals:
         forms = po_plurals.forms_of(header["Plural-Forms"], document.name)
-    passages = [_passages(entry, forms) for entry in due]
+    keys = access_keys.of_catalogue(entry.source for entry in catalogue.messages)
+    passages = [_passages(entry, forms, keys) for entry in due]
     outcomes, writer = iter(translate(list(chain.from_iterable(passages)))), PoWriter(catalogue)
     for entry, asked in zip(due, passages, strict=True):
         _fill(entry, list(islice(outcomes, len(asked))), writer, document)
@@ -71,10 +73,10 @@ def _seal(entry: Entry) -> str:
     return f" (source {xxhash.xxh32_hexdigest(source.encode())})"
 
 
-def _passages(entry: Entry, forms: list[list[int]]) -> list[Passage]:
+def _passages(entry: Entry, forms: list[list[int]], of_file: frozenset[str]) -> list[Passage]:
     files = " ".join(entry.said_after("#:")).split()
     suffixes = {PurePath(file.partition(":")[0]).suffix for file in files}
-    syntax = frozenset([*entry.flags, *filter(None, map(_SYNTAX_BY_SUFFIX.get, suffixes))])
+    syntax = of_file.union(entry.flags, filter(None, map(_SYNTAX_BY_SUFFIX.get, suffixes)))
     passage = Passage([entry.source], f"line {entry.line}", entry.context or "", syntax=syntax)
     if entry.plural is None:
         return [passage._replace(earlier=_earlier(entry, 0, is_for_one=True))]

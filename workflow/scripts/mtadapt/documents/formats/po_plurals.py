@@ -2,10 +2,10 @@
 
 import logging
 
+from mtadapt.documents.syntax.parsing import placeholders_in
 from mtadapt.errors import UserError
 from mtadapt.formats.plural_rules import GERMANIC_RULE, counts_by_form, is_singular, usual_rule
 from mtadapt.formats.po import Catalogue
-from mtadapt.translator.markup.placeholders import PLACEHOLDER
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def source_for(counts: list[int], singular: str, plural: str, syntax: frozenset[
         return plural
 
     def placeholders(text: str) -> set[str]:
-        return {found[0] for found in PLACEHOLDER.finditer(text)}
+        return set(placeholders_in(text, syntax))
 
     if counts == [1] or placeholders(plural) <= placeholders(singular):
         return singular

@@ -11,11 +11,12 @@ from mtadapt.documents.formats.names import Document
 from mtadapt.documents.formats.xliff_codes import pieces_of
 from mtadapt.documents.formats.xml_writing import XmlWriter, declarations, new_element
 from mtadapt.documents.outcomes import Outcome, Translate
+from mtadapt.documents.syntax import access_keys
 from mtadapt.documents.syntax import names as syntaxes
 from mtadapt.errors import UserError
 from mtadapt.formats import states
 from mtadapt.formats.splicing import Splice, spliced
-from mtadapt.formats.xml import XML_SPACE, Element, inherited, local_name
+from mtadapt.formats.xml import XML_SPACE, Element, inherited, local_name, text_of
 from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import Passage, read_aloud, written
 
@@ -32,6 +33,7 @@ class _Segment(NamedTuple):
     target: Element | None
     label: str
     """Starts its note, if its unit has several segments."""
+    context: str
 
     @property
     def is_marked(self) -> bool:
@@ -60,7 +62,8 @@ def translate(document: Document, translate: Translate) -> bytes:
                 document.skip(reason)
             else:
                 due.append(segment)
-    outcomes = translate([_passage(segment, file) for segment in due])
+    keys = access_keys.of_catalogue(map(text_of, root.iter("{*}source")))
+    outcomes = translate([_passage(segment, file, keys) for segment in due])
     for unit, run in groupby(zip(due, outcomes, strict=True), lambda pair: pair[0].unit):
         translated = list(run)
         filled = [pair for pair in translated if pair[1].origin != "untranslated"]
@@ -72,6 +75,7 @@ def translate(document: Document, translate: Translate) -> bytes:
 
 def _segments(unit: Element, file: XmlWriter) -> Iterator[_Segment]:
     holders = unit.findall("{*}segment") if local_name(unit) == "unit" else [unit]
+    context = states.context_of(unit)
     for number, holder in enumerate(holders, 1):
         source, target = holder.find("{*}source"), holder.find("{*}target")
         marks = holder.findall(f"{{*}}seg-source/{_SEGMENT_MARKS}")
@@ -83,13 +87,15 @@ def _segments(unit: Element, file: XmlWriter) -> Iterator[_Segment]:
         # A target that is not segmented counts as a whole, and is replaced as one.
         is_whole = not targets and target is not None and _is_held(holder, source, target, file)
         if not marks or is_whole:
-            yield _Segment(unit, holder, source, target, _label(number, len(holders)))
+            yield _Segment(unit, holder, source, target, _label(number, len(holders)), context)
             continue
         for position, mark in enumerate(marks, 1):
             counterpart = targets.get(mark.get("mid"))
             # The missing segment of a target has been merged into another.
             if counterpart is not None or not targets:
-                yield _Segment(unit, holder, mark, counterpart, _label(position, len(marks)))
+                yield _Segment(
+                    unit, holder, mark, counterpart, _label(position, len(marks)), context
+                )
 
 
 def _label(number: int, total: int) -> str:
@@ -97,7 +103,7 @@ def _label(number: int, total: int) -> str:
 
 
 def _reason_to_skip(segment: _Segment, file: XmlWriter) -> str | None:
-    _, holder, source, target, _ = segment
+    holder, source, target = segment.holder, segment.source, segment.target
     if states.is_locked(holder, source):
         return "locked"
     if inherited(source, "translate") == "no":
@@ -121,7 +127,7 @@ def _words(element: Element, file: XmlWriter) -> list[str]:
     return read_aloud(pieces_of(element, file)).split()
 
 
-def _passage(segment: _Segment, file: XmlWriter) -> Passage:
+def _passage(segment: _Segment, file: XmlWriter, of_file: frozenset[str]) -> Passage:
     unit = segment.unit
     declared = {
         syntaxes.PHRASE: states.PHRASE in unit.nsmap.values(),
@@ -130,8 +136,8 @@ def _passage(segment: _Segment, file: XmlWriter) -> Passage:
     return Passage(
         pieces_of(segment.source, file),
         f"unit {unit.get('id', '')}",
-        states.context_of(unit),
-        syntax=frozenset(name for name, holds in declared.items() if holds),
+        segment.context,
+        syntax=of_file.union(name for name, holds in declared.items() if holds),
     )
 
 

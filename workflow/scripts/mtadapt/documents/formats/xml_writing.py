@@ -11,7 +11,7 @@ from lxml import etree
 
 from mtadapt.documents.formats.xml_trees import NOT_IN_XML
 from mtadapt.errors import UserError
-from mtadapt.formats.splicing import Splice, line_end_of, spliced
+from mtadapt.formats.splicing import OverlapError, Splice, line_end_of, spliced
 from mtadapt.formats.xml import Element, parsed
 
 _QUOTED = r""""[^"]*"|'[^']*'"""
@@ -41,7 +41,7 @@ class XmlWriter:
     """Parses a file, and collects changes to it. Every other byte comes out as it went in."""
 
     def __init__(self, content: bytes, name: str) -> None:
-        self.root = parsed(content, name)
+        self.root, self._name = parsed(content, name), name
         self._encoding = _UTF_16.get(content[:2]) or self.root.getroottree().docinfo.encoding
         try:
             self.text = content.decode(self._encoding)
@@ -88,7 +88,13 @@ class XmlWriter:
 
     def content(self) -> bytes:
         of_attributes = (s for element in self._attributes for s in self._with_attributes(element))
-        text = spliced(self.text, [*of_attributes, *self._splices])
+        try:
+            text = spliced(self.text, [*of_attributes, *self._splices])
+        except OverlapError as error:
+            raise UserError(
+                f"{self._name}, line {error.line}: two segments have one place for their "
+                "translations. Repair the file, or export it again."
+            ) from None
         return text.encode(self._encoding, "xmlcharrefreplace")
 
     def _indent_of(self, element: Element) -> str:

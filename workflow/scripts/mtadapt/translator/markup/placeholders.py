@@ -19,8 +19,3 @@ class Placeholder(Code):
     """The number that it is known to stand for, in this form of a plural."""
     kin: regex.Pattern | None = None
     """Finds the placeholders of its syntax, so that those which a model makes up can be removed."""
-
-
-# The PO writer still imports these.
-PRINTF = regex.compile(r"%%|%(?:\d+\$|\(\w+\))?[-+#0-9.*]*l*[a-z]|%<PRI\w+>")
-PLACEHOLDER = regex.compile(rf"{PRINTF.pattern}|\{{\w*\}}")
