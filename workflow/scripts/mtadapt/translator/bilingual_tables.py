@@ -94,6 +94,8 @@ def read_table(source: Source, may_have_comments: bool) -> Table:
             entries.append(Entry(texts[0], texts[1], line))
     if of_other_languages and not entries:
         raise UserError(f"{source.paths[0]}, {of_other_languages[0]}.")
+    if not entries and not source.left_out.counts and len(uncommented) == len(rows):
+        raise UserError(f"{source.paths[0]} holds no text.")
     # Outside a tab-separated list, they may well be a term's own comma, or another language.
     if source.format != "tsv":
         for line in with_comments:
@@ -202,9 +204,11 @@ def _under_a_header(source: Source, rows: Sequence[Row]) -> _Layout | None:
 
 def _holds_codes(top: Sequence[Row], candidate: Row, columns: Columns) -> bool:
     """DeepL gives each row's languages in columns of their own, which are then no header."""
-    cells = [cell for _, row in top for cell in _cells_at(row, columns) if cell.strip()]
-    has_other_texts = len(candidate[1]) > 3 and (len(top) > 1 or min(columns) > 1)
-    return has_other_texts and all(map(titles.is_code, cells))
+    others = [cell for row in top if row != candidate for cell in _cells_at(row[1], columns)]
+    are_codes = [titles.is_code(cell) for cell in others if cell.strip()]
+    if not are_codes:
+        return min(columns) > 1 and all(map(titles.is_code, _cells_at(candidate[1], columns)))
+    return len(candidate[1]) > 3 and 2 * sum(are_codes) >= len(are_codes)
 
 
 def _without_a_header(source: Source, rows: Sequence[Row]) -> _Layout:
