@@ -9,9 +9,12 @@ from exported_models import serving
 from forked import run_mtadapt
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
+from mtadapt.device import CPU
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.encoding.tags import Tagging
+from mtadapt.translator.description import Description
 from mtadapt.translator.opening import open_translator
+from mtadapt.translator.searched_datastore import SearchedDatastore
 from mtadapt.translator.sentence_translator import SentenceTranslator
 from projects import Project
 
@@ -40,7 +43,8 @@ def built(tmp_path_factory):
     # A weak model's short answer to a long source would be tried again without its prime.
     first, second = [line for line in project.lines("notes.en") if len(line) < 40][:2]
     near_matches = [f"{first[:-1]} %s.", f"{second[:-1]} dog."]
-    lines = [*near_matches, *WITH_CODES, *WITHOUT_CODES]
+    in_parts = [" ".join(near_matches), f"-a, --all    {near_matches[1]}"]
+    lines = [*near_matches, *in_parts, *WITH_CODES, *WITHOUT_CODES]
     project.write("exam.en", "".join(f"{line}\n" for line in lines))
     project.write("exam.fr", "Une référence.\n" * len(lines))
     return project
@@ -49,9 +53,10 @@ def built(tmp_path_factory):
 def test_every_caller_gives_the_translation_that_a_table_scores(built, tmp_path):
     sources, scored = built.lines("exam.en"), built.lines(built.build("translations/mine/exam.txt"))
     rows = built.table(built.build("priming/mine/exam.tsv"))
-    assert [row["primed"] for row in rows[:2]] == ["yes", "yes"]
-    assert "%s" in scored[0] and "zut" in scored[1].lower() and "%d" in scored[2]
-    assert "https://example.org/a" in scored[3] and "  --server-response      " in scored[4]
+    assert [row["primed"] for row in rows[1:4]] == ["yes"] * 3
+    assert scored[2] == " ".join(scored[:2]) and scored[3].endswith(f"    {scored[1]}")
+    assert "%s" in scored[0] and "zut" in scored[1].lower() and "%d" in scored[4]
+    assert "https://example.org/a" in scored[5] and "  --server-response      " in scored[6]
 
     run_mtadapt(built, "translate", "mine", "exam.en", "--lines", "-o", "lines.fr")
     assert built.lines("lines.fr") == scored
@@ -60,7 +65,8 @@ def test_every_caller_gives_the_translation_that_a_table_scores(built, tmp_path)
     catalogue.extend(polib.POEntry(msgid=source) for source in sources)
     built.write("exam.po", str(catalogue))
     run_mtadapt(built, "translate", "mine", "exam.po", "-o", "out.po")
-    assert [entry.msgstr for entry in polib.pofile(built / "out.po")] == scored
+    # A message that is left untranslated stays empty, and a program then shows its source.
+    assert [entry.msgstr or entry.msgid for entry in polib.pofile(built / "out.po")] == scored
 
     built.export("mine", tmp_path / "export")
     assert mtadapt.load(tmp_path / "export").translate("\n".join(sources)).split("\n") == scored
@@ -69,6 +75,22 @@ def test_every_caller_gives_the_translation_that_a_table_scores(built, tmp_path)
         asked = {"q": sources, "source": "en", "target": "fr"}
         answer = requests.post(f"{address}/translate", json=asked, timeout=200)
     assert answer.json()["translatedText"] == scored
+
+
+def test_a_sentence_of_a_test_line_never_sees_that_lines_pair(built, tmp_path):
+    built.export("mine", tmp_path / "export")
+    framing = mtadapt.load(tmp_path / "export").model._translator.framing
+    priming = Description.of_export(tmp_path / "export").priming
+    datastore = SearchedDatastore(priming, tmp_path / "export", framing, CPU)
+
+    def nearest(hits):
+        return next(datastore.nearest(hits[0]))[1]
+
+    query = Segment((built.lines("exam.en")[1],), 0)
+    stored = nearest(datastore.hits([query]))
+    assert nearest(datastore.hits_in_a_test([query], ["Another line."])) == stored
+    assert nearest(datastore.hits_in_a_test([query], [stored])) != stored
+    assert nearest(datastore.hits_in_a_test([Segment((stored,), 0)], ["Another line."])) != stored
 
 
 def test_a_line_without_codes_goes_to_the_model_as_it_would_in_training(built, monkeypatch):

@@ -325,7 +325,9 @@ def test_the_readable_file_shows_what_the_threshold_did(trained):
         ) in stored
     assert {row["primed"] for row in rows} == {"yes", "no"}
     nearest = np.load(trained.build("neighbours/choosy/exam.npy"))["similarity"][:, 0]
-    assert [row["primed"] == "yes" for row in rows] == (nearest >= 0.95).tolist()
+    is_primed = np.array([row["primed"] == "yes" for row in rows])
+    # A line whose primed translation fails a check may do better without.
+    assert not is_primed[nearest < 0.95].any() and is_primed[nearest >= 0.95].mean() > 0.7
     assert [float(row["similarity"]) for row in rows] == pytest.approx(nearest, abs=1e-4)
 
 
@@ -335,7 +337,7 @@ def test_the_bands_predict_the_score_at_each_threshold(trained):
     assert sum(int(band["lines"]) for band in bands) == 120
     assert (bands[0]["min_sim"], float(bands[0]["whole_set"])) == ("0.95", scores["choosy"])
     assert float(bands[-1]["whole_set"]) == scores["primed"]
-    top = [row["primed"] == "yes" for row in trained.table("results/priming/choosy/exam.tsv")]
+    top = np.load(trained.build("neighbours/choosy/exam.npy"))["similarity"][:, 0] >= 0.95
     references = np.array([segment.texts[1] for segment in trained.segments("exam")])[top].tolist()
     baseline = sacrebleu.corpus_bleu(np.array(outputs(trained, "base"))[top].tolist(), [references])
     assert float(bands[0]["baseline"]) == pytest.approx(baseline.score, abs=0.01)

@@ -1,7 +1,7 @@
 """Translating the lines of a corpus, for validation, tables and back-translation."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched
@@ -16,6 +16,9 @@ from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.sentence_translator import SentenceTranslator
 from mtadapt.translator.translator import LINES_AT_ONCE, NO_PRIME
 
+SearchSentences = Callable[[Sequence[tuple[Segment, Sentence]]], Iterator[Pair]]
+"""Finds a prime for each sentence, which comes with its line."""
+
 
 def translate_lines(
     segments: Iterable[Segment],
@@ -23,12 +26,13 @@ def translate_lines(
     primes: Iterable[Pair] | None = None,
     *,
     headings: Mapping[str, str] | None = None,
+    search: SearchSentences | None = None,
     as_trained: bool = False,
 ) -> Iterator[tuple[Segment, TranslatedPassage]]:
     """Stream each line with the translation that the same text gets in a document.
 
-    `primes` has one for each line, which a line of several sentences cannot use.
-    With `as_trained`, a line without codes is not split, just as a training pair is not.
+    `primes` has one for each whole line, and `search` finds those of a line's parts.
+    With `as_trained`, a line without codes is not split, as a training pair is not, nor checked.
     """
 
     def cut(segment: Segment, prime: Pair) -> Cut:
@@ -44,11 +48,31 @@ def translate_lines(
     remaining = iter(primes or repeat(NO_PRIME))
     for batch in batched(segments, LINES_AT_ONCE):
         cuts = [cut(segment, next(remaining)) for segment in batch]
+        if search:
+            cuts = _with_parts_primed(batch, cuts, search)
         if as_trained:
             lines = translate_passages(cuts, translator.translate)
         else:
             lines = translate_checked(list(map(_passage, batch)), cuts, translator.translate)
         yield from zip(batch, lines, strict=True)
+
+
+def _with_parts_primed(
+    lines: Sequence[Segment], cuts: Sequence[Cut], search: SearchSentences
+) -> list[Cut]:
+    """A line's prime serves only a sentence that is all of the line."""
+    parted = {
+        number: [(line, sentence) for sentence in cut.sentences]
+        for number, (line, cut) in enumerate(zip(lines, cuts, strict=True))
+        if any(s.spelt(s.text).split() != line.texts[0].split() for s in cut.sentences)
+    }
+    if not parted:
+        return list(cuts)
+    found = search(list(chain.from_iterable(parted.values())))
+    return [
+        cut.with_each(lambda s: s._replace(prime=next(found))) if number in parted else cut
+        for number, cut in enumerate(cuts)
+    ]
 
 
 def _passage(segment: Segment) -> Passage:

@@ -135,3 +135,8 @@ class DecodeSpec(Spec):
     priming: PrimeSettings | None
     glossary: File | None = None
     fast_path: Context[bool | None]
+
+    def further_inputs(self) -> list[Input]:
+        """The index, with any model that embeds for it, in which a line's sentences are sought."""
+        shards = [s.spec.shard for s in self.neighbours.spec.searches] if self.neighbours else []
+        return [*shards, *(source for shard in shards[:1] for source in shard.upstream())]

@@ -95,6 +95,7 @@ class Artefact(Input, Generic[Kind_co]):
 
     def read_through(self) -> Iterator["Artefact[Any]"]:
         """What its job opens beyond its inputs, as those refer to their own."""
+        yield from filter(None, map(artefact_of, self.spec.further_inputs()))
         for source in self.upstream():
             if source.spec.is_read_through:
                 yield from (*source.upstream(), *source.read_through())

@@ -119,6 +119,10 @@ class Spec(BaseModel):
         """Return what decides all that the job reads of an input, if it reads only a part."""
         return []
 
+    def further_inputs(self) -> list[Input]:
+        """Return what the job may open that lies behind its inputs, and so is in its key."""
+        return []
+
     def settings(self) -> Json:
         return dict(_without_none(self._dump("settings")))
 

@@ -1,21 +1,21 @@
 """Steps that run a trained model. They never open a reference."""
 
 import logging
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
+from mtadapt.device import Device
 from mtadapt.documents.corpus_lines import translate_lines
+from mtadapt.documents.second_tries import UNUSABLE
 from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.progress import Progress
 from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
-from mtadapt.retrieval import neighbours
-from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec
 from mtadapt.steps.devices import take_device
+from mtadapt.steps.models.line_primes import LinePrimes
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
@@ -36,27 +36,28 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
     glossary = (
         Glossary.read(spec.glossary.path, translator.framing.langs) if spec.glossary else None
     )
-    datastore, primes = None, None
-    if spec.priming and spec.neighbours:
-        priming, hits = spec.priming, neighbours.load(spec.neighbours.folder)
-        if spec.threshold:
-            chosen = spec.threshold.result()["min_sim"]
-            priming = priming.model_copy(update={"min_sim": math.inf if chosen is None else chosen})
-        datastore = Datastore(folders_of(spec.datastore), priming, translator.framing)
-        primes = datastore.primes(hits)
+    device = Device(threads=job.threads)
+    primes = LinePrimes(spec, translator.framing, device) if spec.priming else None
     segments = (
         segment._replace(line=number, section=spec.section or segment.section)
         for number, segment in enumerate(corpus.segments([spec.source]), 1)
     )
     sentences = SentenceTranslator(translator, spec.tagging, glossary, for_people=True)
-    stream = translate_lines(segments, sentences, primes, headings=spec.headings)
+    stream = translate_lines(
+        segments,
+        sentences,
+        primes.of_lines() if primes else None,
+        headings=spec.headings,
+        search=primes.of_sentences if primes else None,
+    )
     lines = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
     write_lines(job.folder / "translation.txt", (line.text() for _, line in lines))
     lost = {segment.line: line.lost for segment, line in lines if line.lost}
     summary = {"lines": corpus.lines, **_summary(translator, lost)}
-    _warn([flag for _, line in lines for sentence in line.sentences for flag in sentence.flags])
-    if datastore:
-        write_tsv(job.folder / "priming.tsv", PRIMING_COLUMNS, priming_rows(lines, datastore, hits))
+    _warn([flag for s, line in lines for flag in line.flags(f"line {s.line}", s.texts[0])])
+    if primes:
+        rows = priming_rows(lines, primes.datastore, primes.hits)
+        write_tsv(job.folder / "priming.tsv", PRIMING_COLUMNS, rows)
         summary["priming"] = counts = {
             "primed": sum(line.is_primed for _, line in lines),
             "too_long": translator.primes_too_long,
@@ -72,6 +73,9 @@ def _warn(flags: list[Flag]) -> None:
     short = [flag for flag in flags if flag.kind == "omission"]
     if short:
         log.warning(f"{len(short):,} translation(s) seem cut short, the first in {short[0].place}")
+    left = [flag for flag in flags if (flag.kind, flag.detail) == UNUSABLE]
+    if left:
+        log.warning(f"{len(left):,} line(s) were left untranslated, the first in {left[0].place}")
     lacking = [f"{flag.detail} in {flag.place}" for flag in flags if flag.kind == "term"]
     if lacking:
         log.warning(
