@@ -86,4 +86,8 @@ def rows_of(outcomes: Iterable[tuple[Passage, Outcome]]) -> list[Row]:
         for passage, outcome in outcomes
         if outcome.is_segment
     )
+    return doubtful_first(rows)
+
+
+def doubtful_first(rows: Iterable[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: (not row.outcome.flags, row.outcome.confidence))

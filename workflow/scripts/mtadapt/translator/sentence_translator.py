@@ -224,10 +224,9 @@ def _unchanged(sentence: Sentence) -> Pieces:
         return [sentence.text]
     pieces: Pieces = [sentence.words.get(character, character) for character in sentence.text]
     for offset, code in reversed(sentence.codes):
-        replaces_a_space = code.role in (Role.WRAP, Role.BREAK) and pieces[offset : offset + 1] == [
-            " "
-        ]
-        pieces[offset : offset + replaces_a_space] = [code]
+        is_for_a_space = code.role in (Role.WRAP, Role.BREAK)
+        end = offset + 1 if is_for_a_space and sentence.text.startswith(" ", offset) else offset
+        pieces[offset:end] = [code]
     return merged(pieces)
 
 

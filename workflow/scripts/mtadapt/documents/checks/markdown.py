@@ -11,6 +11,7 @@ from mtadapt.documents.checks import html
 from mtadapt.documents.checks.files import Breach, Part, Versions, changed_parts, lines
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\r?\n\S.*?\n(?:\1|\.\.\.) *\r?\n", re.DOTALL)
+_ANCHOR = re.compile(r'<a id="[^"<>]*"></a>')
 _MOST_LEVELS = 100
 
 
@@ -23,6 +24,8 @@ def _parts(content: bytes) -> list[Part]:
     front = _FRONT_MATTER.match(text)
     if front:
         text = "\n" * front[0].count("\n") + text[front.end() :]
+    # A footnote of one word is no link's definition, and a heading may gain an anchor.
+    text = _ANCHOR.sub("", text.replace("[^", "(^"))
     parser = MarkdownIt("commonmark", {"maxNesting": _MOST_LEVELS}).enable("table")
     parts, start, opened = [], 0, list[object]()
     for token in parser.parse(text):
@@ -38,7 +41,8 @@ def _parts(content: bytes) -> list[Part]:
 def _fixed(token: Token) -> object:
     """An indented block is not among these, as it may be the body of a note."""
     if token.type == "fence":
-        return token.info if token.info.startswith("{") else (token.info, token.content)
+        is_directive = token.info.startswith("{")
+        return token.info.partition("}")[0] if is_directive else (token.info, token.content)
     if token.type == "html_block":
         return [part.shape for part in html.parts_of(token.content)]
     return Counter(_in_a_line(token.children or ()))
