@@ -43,7 +43,7 @@ title: The dog
 # The **red** car ##
 
 > - [ ] Call the [doctor] and run `make all`
->   in the [morning](https://a.org/b_c "T").
+>   in the [morning](https://a.org/b_c).
 
 | Name | Daily dose |
 |---|--:|
@@ -115,8 +115,11 @@ def test_markdown_keeps_its_structure_code_and_addresses(t5):
     def structure(text):
         return sorted(re.findall(r"<[^>]+>", MarkdownIt().enable("table").render(text)))
 
-    assert structure(result) == structure(MARKDOWN)
-    assert result.startswith("---\ntitle: The dog\n---\n# La voiture **rouge** ##\n\n> - [ ] ")
+    anchor = '<a id="the-red-car"></a>'
+    assert structure(result.replace(anchor, "")) == structure(MARKDOWN)
+    assert result.startswith(
+        f"---\ntitle: Le chien\n---\n# La voiture **rouge**{anchor} ##\n\n> - [ ] "
+    )
     assert "[médecin][doctor]" in result and "`make all`" in result and "| Nom |" in result
     assert result.endswith(MARKDOWN[MARKDOWN.index("|---") :])
 
@@ -144,7 +147,7 @@ def test_a_memory_match_is_not_marked_as_a_machines(t5_export, tmp_path):
         ("Good night.", "Good night. Hello."),
     )
     catalogue = "".join(f'msgid "{text}"\nmsgstr ""\n\n' for text in texts)
-    notes = re.findall("^# (.+)", translated(translator, catalogue, "a.po"), re.MULTILINE)
+    notes = re.findall("^# ([A-Z].+)", translated(translator, catalogue, "a.po"), re.MULTILINE)
     assert notes == ["From the translation memory", "Machine translation by mtadapt"]
     units = "".join(f"<trans-unit><source>{text}</source></trans-unit>" for text in texts)
     xliff = translated(translator, f"<xliff><file><body>{units}</body></file></xliff>", "a.xlf")
@@ -207,7 +210,7 @@ def test_a_template_gets_its_plurals_placeholders_and_line_ends(t5):
     ("name", "text", "written"),
     [
         ("a.html", "<p>Hello</p>", "<p>&lt;script&gt;*x* &amp; [a](b) --&gt;</p>"),
-        ("a.md", "Hello", r"\<script>\*x\* & \[a\](b) -->"),
+        ("a.md", "Hello", r"&lt;script>\*x\* & \[a\](b) -->"),
         ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nHello\n", "< script>*x* & [a](b) -- >"),
         (
             "a.xlf",
@@ -230,7 +233,7 @@ REFUSED = {
     "translated from 'de'": ("a.xlf", XLIFF_1.replace("en-GB", "de").encode()),
     "translated into 'de'": ("a.po", b'msgid ""\nmsgstr "Language: de\\n"\n'),
     "no valid PO": ("a.po", b"Just text.\n"),
-    "no valid SRT": ("a.srt", b"Just text.\n"),
+    "line 1: this is no valid SRT": ("a.srt", b"Just text.\n"),
     "line 2: this is not UTF-8": ("a.html", b"<p>\n\xe9"),
     "no whole docx": ("a.docx", b"PK"),
     "holds no Word document": ("a.docx", zipped({"a": "b"})),

@@ -14,6 +14,7 @@ import langcodes
 
 _CHINESE = ("Hans", "Hant", "Hani")
 _WITHOUT_SPACES_BETWEEN_SENTENCES = (*_CHINESE, "Jpan")
+_RIGHT_TO_LEFT = ("Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg")
 _CHARACTERS_PER_WORD = {
     **dict.fromkeys(_WITHOUT_SPACES_BETWEEN_SENTENCES, 2),
     **dict.fromkeys(("Thai", "Laoo", "Khmr", "Mymr", "Tibt"), 5),
@@ -135,6 +136,10 @@ def region(lang: str) -> str | None:
 
 def is_chinese(lang: str) -> bool:
     return script(lang) in _CHINESE
+
+
+def is_right_to_left(lang: str) -> bool:
+    return script(lang) in _RIGHT_TO_LEFT
 
 
 def characters_per_word(lang: str) -> int | None:

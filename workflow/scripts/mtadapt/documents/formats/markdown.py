@@ -1,100 +1,143 @@
-"""Markdown, with GitHub's tables. A translated paragraph is one line, and all else stays."""
+"""Markdown and its extensions. A translated paragraph is one line, and all else stays."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from markdown_it.token import Token
 
-from mtadapt.documents.formats import html, html_tokens, markdown_inline
+from mtadapt.documents.formats import html, html_scopes
+from mtadapt.documents.formats.front_matter import FrontMatter
+from mtadapt.documents.formats.html_tokens import tokens_of
+from mtadapt.documents.formats.markdown_anchors import Anchors, split_heading
+from mtadapt.documents.formats.markdown_blocks import KEPT, OF_MDX, TITLE
+from mtadapt.documents.formats.markdown_inline import Inline, Setting
+from mtadapt.documents.formats.markdown_rules import MOST_LEVELS
 from mtadapt.documents.formats.names import Document
+from mtadapt.documents.formats.slots import Change, Slot, filled, has_words
+from mtadapt.documents.formats.templates import LINE_END, Page
 from mtadapt.documents.outcomes import Translate
 from mtadapt.errors import UserError
-from mtadapt.translator.markup.inline import Passage, merged
+from mtadapt.formats.splicing import line_end_of
+from mtadapt.translator.markup.inline import Pieces
 
-_FRONT_MATTER = re.compile(r"\ufeff?(?:(---|\+\+\+) *\r?\n\S.*?\n(?:\1|\.\.\.) *\r?\n)?", re.DOTALL)
-
-
-@dataclass(frozen=True, eq=False)
-class _Block:
-    token: Token
-    start: int
-    end: int
-    line: int
-    is_cell: bool
+_BLANKS = " \t\n\f\v"
 
 
 def translate(document: Document, translate: Translate) -> bytes:
-    whole = document.text()
-    front = _FRONT_MATTER.match(whole)
-    assert front
-    line_end = "\r\n" if "\r\n" in whole else "\n"
-    text = re.sub(r"\r\n?", "\n", whole[front.end() :])
-    markdown, environment = markdown_inline.parser(), dict[str, Any]()
-    tokens = markdown.parse(text, environment)
-    blocks = list(_translatable(_blocks(tokens, text, front[0].count("\n"), document.name)))
-    passages = {
-        block: passage
-        for block in blocks
-        if block.token.type == "inline" and (passage := _passage(block, text))
-    }
-    new = {}
-    for block, outcome in zip(passages, translate(list(passages.values())), strict=True):
-        written = markdown_inline.as_markdown(outcome.pieces, markdown, environment)
-        new[block] = re.sub(r"(?<!\\)\|", r"\\|", written) if block.is_cell else written
-    raw = [block for block in blocks if block.token.type == "html_block"]
-    fragments = [html_tokens.tokens_of(text[block.start : block.end]) for block in raw]
-    new.update(zip(raw, html.translated(fragments, translate), strict=True))
-    parts, done = [], 0
-    for block in filter(new.__contains__, blocks):
-        parts += [text[done : block.start], new[block]]
-        done = block.end
-    return (front[0] + "".join([*parts, text[done:]]).replace("\n", line_end)).encode()
+    page = Page(document)
+    front = FrontMatter(page)
+    changes = [*front.changes(), *_Body(page, front).changes()]
+    return page.unmasked(filled(page.text, changes, translate)).encode()
 
 
-def _translatable(blocks: Iterable[_Block]) -> Iterator[_Block]:
-    """Paragraphs may stand between `<div translate="no">` and `</div>`, each a block of HTML."""
-    firsts, tokens = {}, list[html_tokens.Token]()
-    for block in blocks:
-        firsts[block] = len(tokens)
-        tokens.append(html_tokens.Token("other", "", 1))
-        if block.token.type == "html_block":
-            tokens += html_tokens.tokens_of(block.token.content)
-    scoped = list(html_tokens.with_scopes(tokens))
-    return (block for block, first in firsts.items() if not scoped[first].is_kept)
+class _Body:
+    """Finds the text of each block in the file."""
 
+    def __init__(self, page: Page, front: FrontMatter) -> None:
+        self._page, self._text, self._inline = page, page.text, Inline(page)
+        self._starts = [front.end, *(n for n in page.line_starts if n > front.end), len(page.text)]
+        self._done = front.end
+        self._anchors = Anchors(page.has_shortcodes or front.is_toml)
+        # Paragraphs may stand between `<div translate="no">` and `</div>`, each a block of HTML.
+        self._scopes = html_scopes.Scopes(page.document.langs[0])
+        self._line_end = line_end_of(page.text)
 
-def _passage(block: _Block, text: str) -> Passage | None:
-    before = text[text.rfind("\n", 0, block.start) + 1 : block.start]
-    line_break = "\n" + re.sub(r"[^>\s]", " ", before)
-    pieces = merged(markdown_inline.pieces_of(block.token.children or [], line_break))
-    has_words = any(isinstance(piece, str) and any(map(str.isalpha, piece)) for piece in pieces)
-    return Passage(pieces, f"line {block.line}") if has_words else None
+    def changes(self) -> Iterator[Change]:
+        markdown, body = self._inline.markdown, self._text[self._done :]
+        tokens = markdown.parse(body, self._inline.environment)
+        # MDX has no indented code, so that the text within a component can be indented.
+        if any((token.type, token.info) == (KEPT, OF_MDX) for token in tokens):
+            tokens = markdown.disable("code").parse(body, self._inline.environment)
+        for before, token in pairwise([Token("", "", 0), *tokens]):
+            # markdown-it would pass over the rest of the file.
+            if token.nesting > 0 and token.level + 1 >= MOST_LEVELS:
+                start = self._starts[token.map[0]] if token.map else self._done
+                raise self._error(
+                    start,
+                    f"blocks nest over {MOST_LEVELS - 1} deep, where a list counts twice. "
+                    "Flatten them.",
+                )
+            yield from self._in_block(token, before)
 
+    def _in_block(self, token: Token, before: Token) -> Iterator[Change]:
+        document = self._page.document
+        if token.type in ("fence", "code_block"):
+            document.skip(html_scopes.CODE)
+        elif token.type == KEPT and token.info:
+            document.skip(token.info)
+        elif token.type == "definition" and token.map:
+            # `[//]: # (text)` is the usual way to write a comment.
+            if token.meta["title"] and token.meta["url"] not in ("", "#"):
+                start, end = self._starts[token.map[0]], self._starts[token.map[1]]
+                markup = self._text[start:end].rstrip()
+                yield from self._inline.title_in(markup, self._page.line_at(start), start)
+        elif not token.content.strip(_BLANKS):
+            return
+        elif token.type == "html_block":
+            yield from self._in_html(token)
+        elif token.type in ("inline", TITLE) and self._scopes.current.kept:
+            document.skip(self._scopes.current.kept, has_words([token.content]))
+        elif token.type in ("inline", TITLE):
+            yield self._slot(token, before)
 
-def _blocks(tokens: Sequence[Token], text: str, lines_before: int, name: str) -> Iterator[_Block]:
-    """markdown-it tells the lines that a block is on, and its content without their margins."""
-    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    done = 0
-    for before, token in pairwise([tokens[0], *tokens] if tokens else []):
-        # markdown-it would pass over the rest of the file.
-        if token.nesting > 0 and token.level + 1 >= markdown_inline.MOST_LEVELS:
-            line = lines_before + text.count("\n", 0, done) + 1
-            raise UserError(f"{name}, after line {line}: blocks nest too deeply. Flatten them.")
-        if token.type not in ("inline", "html_block") or not token.map or not token.content.strip():
-            continue
-        is_cell, (first, _) = before.tag in ("td", "th"), token.map
+    def _slot(self, token: Token, before: Token) -> Slot:
+        is_cell, is_heading = before.type in ("td_open", "th_open"), before.type == "heading_open"
+        content, spans = token.content.strip(_BLANKS), self._spans(token, is_cell)
+        start, end = spans[0][0], spans[-1][1]
+        content, attributes = split_heading(content) if is_heading else (content, "")
+        is_underlined = is_heading and not before.markup.startswith("#")
+        is_paragraph = before.type in ("paragraph_open", "dt_open") or is_underlined
+        setting = Setting(self._page.line_at(start), is_paragraph, token.info)
+        slot = self._inline.slot(content, setting)
+        margin = ""
+        if len(spans) > 1:
+            margin = LINE_END.split(self._text[spans[0][1] : spans[1][0]])[-1]
+
+        def spell(pieces: Pieces) -> str | None:
+            text = slot.spell(pieces)
+            if text is None:
+                return None
+            if is_cell:
+                text = text.replace("|", "\\|")
+            return re.sub(r"\n *", lambda _: self._line_end + margin, text)
+
+        placed = replace(slot, start=start, end=end - len(attributes), spell=spell)
+        return self._anchors.kept_by(placed, attributes) if is_heading else placed
+
+    def _in_html(self, token: Token) -> Iterator[Change]:
+        """The marks of the quotations that it stands in are read as spaces."""
+        spans = self._spans(token)
+        parts, done = [], spans[0][0]
+        for start, end in spans:
+            parts += [self._text[done:start].replace(">", " "), self._text[start:end]]
+            done = end
+        tokens = list(tokens_of("".join(parts), spans[0][0]))
+        if tokens[-1].kind == "unclosed" and tokens[-1].name not in ("script", "style"):
+            self._page.document.skip("after a tag or comment that is not closed")
+        return html.changes_of(html.scoped(tokens, self._scopes), self._page)
+
+    def _spans(self, token: Token, is_cell: bool = False) -> list[tuple[int, int]]:
+        """markdown-it tells the lines that a block is on, and its content without their margins."""
+        assert token.map
+        spans = []
         content = token.content.replace("|", "\\|") if is_cell else token.content
-        lines = [line.strip() for line in content.strip().split("\n")]
-        last = first + len(lines) - 1
-        if is_cell:
-            start = text.find(lines[0], max(done, starts[first]), starts[first + 1])
-        else:
-            start = text.rfind(lines[0], starts[first], starts[first + 1])
-        end = text.rfind(lines[-1], starts[last], starts[last + 1]) if last > first else start
-        if min(start, end) < 0:
-            raise UserError(f"{name}, line {lines_before + first + 1} cannot be read as Markdown.")
-        done = end + len(lines[-1])
-        yield _Block(token, start, done, lines_before + first + 1, is_cell)
+        for number, line in enumerate(content.split("\n"), token.map[0]):
+            if not (text := line.strip(_BLANKS)):
+                continue
+            first, last = self._starts[number], self._starts[number + 1]
+            if is_cell:
+                start = self._text.find(text, max(self._done, first), last)
+            else:
+                start = self._text.rfind(text, first, last)
+            if start < 0:
+                raise self._error(first, "this cannot be read as Markdown. Type the line again.")
+            self._done = start + len(text)
+            spans.append((start, self._done))
+        return spans
+
+    def _error(self, offset: int, problem: str) -> UserError:
+        return UserError(
+            f"{self._page.document.name}, line {self._page.line_at(offset)}: {problem}"
+        )

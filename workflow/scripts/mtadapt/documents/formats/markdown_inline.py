@@ -1,163 +1,294 @@
 """The inside of a Markdown paragraph, as text and as codes that keep their own spelling."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from markdown_it import MarkdownIt, rules_inline
-from markdown_it.rules_inline import StateInline
+from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
-from mtadapt.documents.formats import html, html_tokens, markdown_blocks
+from mtadapt.documents.formats import html, html_scopes, html_tokens, markdown_rules
+from mtadapt.documents.formats.html_attributes import changes_in, quoted
+from mtadapt.documents.formats.html_scopes import Scoped, Scopes
+from mtadapt.documents.formats.markdown_rules import CLOSING, SOURCE
+from mtadapt.documents.formats.slots import Change, Slot, has_words
+from mtadapt.documents.formats.templates import HOLDS_TEXT, MASK, OPENS_A_TAG, Page
 from mtadapt.translator.markup.inline import (
     Code,
     Piece,
     Pieces,
     Role,
+    merged,
     with_placeholders_as_text,
+    written,
 )
 
-_EMPHASES = {"em": "em", "strong": "strong", "s": "del"}
-_MARKED = {f"*{tag}" for tag in _EMPHASES}
-_ACTIVE = re.compile(r"[\\`*\[\]|~]|<(?=\S)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)[-+=#>])")
-# GitHub's additions to CommonMark: a footnote's mark or label, a task's box, an alert, mathematics.
-_ADDITION = re.compile(
-    r"(\[\^[^\]\s]+\]:?|^\[[ xX]\]|^\[![A-Z]+\]|\$(?=\S)[^$]{1,200}(?<=\S)\$(?!\d))"
+_ROLES = {
+    **dict.fromkeys(("label", "line"), Role.BREAK),
+    **dict.fromkeys(("mark", "attributes"), Role.POINT),
+    **dict.fromkeys(("word", "shorthand", "math_inline", "math_inline_double"), Role.WORD),
+}
+_SHORTHAND, _EMPHASIS = "shorthand", "*"
+_ACTIVE = re.compile(
+    r"[\\`*\[\]|~^${}]|<(?=\S|$)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|=(?==)|!$|#(?=#* *$)"
 )
-MOST_LEVELS = 100
-"""Of blocks within blocks. A list takes two."""
-_SOURCE, _CLOSING = "source", "closing"
+_OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=#>:!?/%(])", re.MULTILINE)
+_ESCAPED_EVERYWHERE = "\\`*_}[]()#+-.!>|"
+"""Python-Markdown knows no other escapes but that of `{`, which a site's generator does not."""
+_TITLE = re.compile(
+    r"""(?<=\s)("(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|\((?:\\.|[^()\\])*+\))\s*+\)?\Z""", re.DOTALL
+)
 
 
-def parser() -> MarkdownIt:
-    markdown = MarkdownIt("commonmark", {"maxNesting": MOST_LEVELS})
-    markdown_blocks.add_to(markdown.enable(["table", "strikethrough"]))
-    for name in ("backtick", "link", "image", "autolink"):
-        rule = "backticks" if name == "backtick" else name
-        markdown.inline.ruler.at(rule, _recording(getattr(rules_inline, name)))
-    return markdown
+class Setting(NamedTuple):
+    """What the place of some text asks of its spelling."""
+
+    line: int
+    is_paragraph: bool = False
+    reserved: str = ""
+    """Characters that would end it, as a bar ends a table's cell."""
 
 
-def pieces_of(tokens: Sequence[Token], line_break: str) -> Iterator[Piece]:
-    """`line_break` ends a line, and starts the next within the same block."""
-    tags = html_tokens.with_scopes(map(_as_html, tokens))
-    links: list[Token] = []
-    kept: list[str] = []
-    for number, (token, tag) in enumerate(zip(tokens, tags, strict=True)):
-        pieces = list(_pieces(token, tag, links, line_break))
-        if token.type == "softbreak" and _parts_labels(*tokens[number - 1 : number + 2 : 2]):
-            pieces = [Code(Role.BREAK, line_break)]
-        if tag.is_kept:
-            kept.append(_spelt(pieces))
-            continue
-        if kept:
-            yield Code(Role.WORD, "".join(kept))
-        yield from pieces
-        kept = []
-    if kept:
-        yield Code(Role.WORD, "".join(kept))
+class Inline:
+    """Reads and writes the paragraphs of one page."""
+
+    def __init__(self, page: Page) -> None:
+        self.page, self.markdown = page, markdown_rules.parser(page.is_statement)
+        self.environment: dict[str, Any] = {}
+        """The page's link definitions, once its blocks have been parsed."""
+
+    def slot(self, content: str, setting: Setting, start: int = 0) -> Slot:
+        tokens = self.tokens(content)
+        reading = _Reading(self, setting.line)
+        pieces = reading.pieces(tokens)
+        spell = partial(self._spelt, setting, _spellings(tokens))
+        return Slot(start, start + len(content), pieces, setting.line, spell, reading.inner)
+
+    def tokens(self, content: str) -> list[Token]:
+        return self.markdown.inline.parse(content, self.markdown, self.environment, [])
+
+    def title_in(self, markup: str, line: int, offset: int = 0) -> Iterator[Slot]:
+        """Yield the title that ends a link or its definition."""
+        if title := _TITLE.search(markup):
+            pieces = merged(self.page.pieces(" ".join(unescapeAll(title[1][1:-1]).split())))
+            start, end = offset + title.start(1), offset + title.end(1)
+            yield Slot(start, end, pieces, line, lambda new: quoted(new).replace("\\", "&#92;"))
+
+    def _spelt(self, setting: Setting, spellings: dict[int, str], pieces: Pieces) -> str | None:
+        """The plainest spelling that reads back as these pieces, since dialects differ on escapes.
+
+        Emphasis that `*` cannot mark where it now stands, as beside a quote, is written as HTML.
+        """
+        for wanted in (pieces, list(map(_with_html_tags, pieces))):
+            for is_careful in (False, True):
+                text = _written(wanted, spellings, setting, is_careful)
+                if self._reads_as(text, wanted, setting):
+                    return text
+        self.page.document.skip("whose translation Markdown cannot hold")
+        return None
+
+    def _reads_as(self, text: str, pieces: Pieces, setting: Setting) -> bool:
+        if setting.is_paragraph:
+            # A paragraph may also change what the one above it is, or the mark of its list.
+            blocks = self.markdown.parse(f"A\n\n{text}")
+            types = [block.type for block in blocks if block.nesting > 0 or block.map]
+            if types != ["paragraph_open", "inline"] * 2 or not text.strip("-*_+= "):
+                return False
+        elif text.endswith(" #") or not text.strip("#"):
+            return False
+        found = _Reading(self, setting.line, is_check=True).pieces(self.tokens(text))
+        return _outline(found) == _outline(pieces)
 
 
-def as_markdown(pieces: Pieces, markdown: MarkdownIt, environment: Any) -> str:
-    """Emphasis that `*` cannot mark where it now stands, as beside a quote, is written as HTML."""
-    text = _OPENS_A_BLOCK.sub(r"\1\\\2", _spelt(pieces))
-    codes = (piece for piece in pieces if isinstance(piece, Code))
-    wanted = Counter(
-        code.name for code in codes if code.role is Role.OPENS and code.name in _MARKED
-    )
-    children = markdown.parseInline(text, environment)[0].children or []
-    found = Counter(
-        f"*{token.tag}" for token in children if token.nesting > 0 and token.tag in _EMPHASES
-    )
-    if found == wanted:
-        return text
-    return _OPENS_A_BLOCK.sub(r"\1\\\2", _spelt(list(map(_with_html_tags, pieces))))
+class _Reading:
+    """Turns the tokens of one paragraph into pieces."""
+
+    def __init__(self, inline: Inline, line: int, is_check: bool = False) -> None:
+        self._inline, self._page, self._line, self._is_check = inline, inline.page, line, is_check
+        self._links: list[Token] = []
+        self.inner: dict[Code, Sequence[Change]] = {}
+
+    def pieces(self, tokens: Sequence[Token]) -> Pieces:
+        tags = html.scoped(list(map(_as_html, tokens)), Scopes(self._page.document.langs[0]))
+        pieces: Pieces = []
+        pairs = zip(tokens, tags, strict=True)
+        for reason, group in groupby(pairs, lambda pair: pair[1].scope.kept):
+            run = list(group)
+            if reason:
+                pieces.append(self._kept(run))
+                continue
+            for token, tag in run:
+                self._add(token, tag, pieces)
+        return _with_lines(merged(pieces))
+
+    def _kept(self, run: Sequence[tuple[Token, Scoped]]) -> Code:
+        if not self._is_check:
+            html.count_kept([tag for _, tag in run], self._page)
+        markup = "".join(self._source(token) for token, _ in run)
+        text = self._page.unmasked("".join(tag.token.text for _, tag in run))
+        if run[0][1].scope.kept in html_scopes.NOT_READ:
+            return Code(Role.POINT, markup)
+        return Code(Role.WORD, markup, text=text)
+
+    def _source(self, token: Token) -> str:
+        if token.type in ("text", "html_inline"):
+            return token.content
+        if token.type in ("link_open", "link_close"):
+            return self._link(token).markup
+        if token.type in ("softbreak", "hardbreak"):
+            return str(token.meta.get(SOURCE, "\n" if token.type == "softbreak" else "  \n"))
+        return str(token.meta.get(SOURCE, token.markup))
+
+    def _add(self, token: Token, tag: Scoped, pieces: Pieces) -> None:
+        last = pieces[-1] if pieces else None
+        if token.type in ("text", "text_special"):
+            pieces += filter(None, self._page.pieces(token.content.replace("\n", " ")))
+        elif token.type == "attributes" and isinstance(last, Code) and last.name != _SHORTHAND:
+            # Attributes belong to the link, the picture or the code that they touch.
+            pieces[-1] = joined = replace(last, markup=last.markup + token.meta[SOURCE])
+            self.inner[joined] = self.inner.pop(last, ())
+        else:
+            pieces.append(code := self._code(token))
+            if not self._is_check:
+                self.inner[code] = list(self._inner(token, tag, code))
+        if not self._is_check and token.type == "attributes":
+            self._page.document.skip("in attributes", bool(HOLDS_TEXT.search(token.meta[SOURCE])))
+
+    def _code(self, token: Token) -> Code:
+        if token.type in ("link_open", "link_close"):
+            return self._link(token)
+        source = self._source(token)
+        if token.type == "html_inline":
+            return html.code_of(_as_html(token), source)
+        if token.type == "code_inline":
+            return Code(
+                Role.WORD, source.replace("\n", " "), text=self._page.unmasked(token.content)
+            )
+        if token.type in ("image", "note"):
+            return Code(Role.UNTOLD if token.type == "image" else Role.POINT, source, token.type)
+        if token.nesting:
+            role = Role.OPENS if token.nesting > 0 else Role.CLOSES
+            is_raised = token.tag in ("sup", "sub")
+            return Code(role, source, _EMPHASIS + token.tag, may_be_raised=is_raised)
+        role = _ROLES.get(token.type, Role.BREAK)
+        text = self._page.unmasked(source) if role is Role.WORD else ""
+        return Code(role, source, token.type, text)
+
+    def _link(self, token: Token) -> Code:
+        if token.nesting > 0:
+            self._links.append(token)
+            return Code(Role.OPENS, "[", "link", may_be_raised=True)
+        return Code(Role.CLOSES, self._links.pop().meta[CLOSING], "link")
+
+    def _inner(self, token: Token, tag: Scoped, code: Code) -> Iterator[Change]:
+        if token.type == "html_inline" and tag.is_described:
+            yield from changes_in(tag.token, self._page, self._line)
+        if token.type in ("image", "note"):
+            slot = self._inline.slot(token.content, Setting(self._line, reserved="[]"), 2)
+            closing = token.meta.get(CLOSING, "")
+            yield slot if code.markup.endswith(closing) else _labelled(slot, code.markup, closing)
+        if token.type in ("image", "link_close") and code.markup.endswith(")"):
+            closing = token.meta.get(CLOSING, code.markup)
+            yield from self._inline.title_in(closing, self._line, len(code.markup) - len(closing))
 
 
-def _parts_labels(before: Token, after: Token | None = None) -> bool:
-    """An alert's label ends its line, and a footnote's label starts one."""
-    is_footnote = after and re.match(r"\[\^[^\]\s]+\]:", after.content)
-    return bool(is_footnote or re.fullmatch(r"\[![A-Z]+\]", before.content))
+def _labelled(slot: Slot, markup: str, closing: str) -> Slot:
+    """A picture that is its own label needs the label once its text changes."""
 
+    def spell(pieces: Pieces) -> str | None:
+        text = slot.spell(pieces)
+        return text and text + closing
 
-def _with_html_tags(piece: Piece) -> Piece:
-    if isinstance(piece, str) or piece.name not in _MARKED:
-        return piece
-    tag = _EMPHASES[piece.name[1:]]
-    return Code(piece.role, f"</{tag}>" if piece.role is Role.CLOSES else f"<{tag}>")
-
-
-def _spelt(pieces: Pieces) -> str:
-    # An address must stay as it is to be made a link of.
-    raw = [Code(p.role, p.text) if _is_an_address(p) and isinstance(p, Code) else p for p in pieces]
-    text = ""
-    for piece in with_placeholders_as_text(raw):
-        if isinstance(piece, Code) and piece.markup == "[" and text.endswith("!"):
-            text = f"{text[:-1]}\\!"
-        text += _ACTIVE.sub(r"\\\g<0>", piece) if isinstance(piece, str) else piece.markup
-    return text
-
-
-def _is_an_address(piece: Piece) -> bool:
-    return isinstance(piece, Code) and piece.is_text and piece.text.startswith(("http", "www."))
-
-
-def _pieces(
-    token: Token, tag: html_tokens.Token, links: list[Token], line_break: str
-) -> Iterator[Piece]:
-    role = Role.OPENS if token.nesting > 0 else Role.CLOSES
-    if token.type == "html_inline":
-        yield html.inline_piece(tag)
-    elif token.type in ("softbreak", "hardbreak"):
-        yield " " if token.type == "softbreak" else Code(Role.BREAK, f"\\{line_break}")
-    elif token.type == "link_open":
-        links.append(token)
-        is_address = token.markup == "autolink"
-        bracket = Code(role, "[", "link", may_be_raised=True)
-        yield Code(Role.WORD, token.meta[_SOURCE]) if is_address else bracket
-    elif token.type == "link_close":
-        opening = links.pop()
-        if opening.markup != "autolink":
-            yield Code(role, opening.meta[_CLOSING], "link")
-    elif token.type == "image":
-        yield from (Code(Role.BREAK), Code(Role.OPENS, "![", "image"), Code(Role.BREAK))
-        yield from pieces_of(token.children or [], line_break)
-        yield from (Code(Role.BREAK), Code(Role.CLOSES, token.meta[_CLOSING], "image"))
-        yield Code(Role.BREAK)
-    elif token.type == "code_inline":
-        yield Code(Role.WORD, token.meta[_SOURCE].replace("\n", " "), text=token.content)
-    elif token.nesting:
-        yield Code(role, token.markup, f"*{token.tag}")
-    elif not links or links[-1].markup != "autolink":
-        for number, part in enumerate(_ADDITION.split(token.content)):
-            yield Code(Role.UNTOLD, part) if number % 2 else part
+    return replace(slot, end=len(markup), spell=spell)
 
 
 def _as_html(token: Token) -> html_tokens.Token:
     if token.type == "html_inline":
-        return html_tokens.tokens_of(token.content)[0]._replace(markup=token.content)
-    return html_tokens.Token("other", "", 1)
+        return next(html_tokens.tokens_of(token.content))
+    text = token.content if token.type in ("text", "text_special") else ""
+    return html_tokens.Token("text", 0, 0, text=text)
 
 
-def _recording(rule: Callable[[StateInline, bool], bool]) -> Callable[[StateInline, bool], bool]:
-    """markdown-it keeps what a link means, but not how it was written."""
+def _with_lines(pieces: Pieces) -> Pieces:
+    """A line's end is a space. But badges, displayed formulas, and a template tag above or below
+    the text keep their lines.
+    """
+    if not has_words(pieces):
+        return pieces
+    alone = {
+        place
+        for place, piece in enumerate(pieces)
+        if isinstance(piece, Code)
+        if piece.name == "math_inline_double"
+        or (place in (0, len(pieces) - 1) and MASK.fullmatch(piece.markup))
+    }
+    return merged(
+        " " if _is_a_line_end(piece) and alone.isdisjoint((place - 1, place + 1)) else piece
+        for place, piece in enumerate(pieces)
+    )
 
-    def recorded(state: StateInline, silent: bool) -> bool:
-        start, count = state.pos, len(state.tokens)
-        if not rule(state, silent):
-            return False
-        token = next((new for new in state.tokens[count:] if new.type != "text"), None)
-        if token is not None:
-            token.meta[_SOURCE] = state.src[start : state.pos]
-            if token.type in ("link_open", "image") and token.markup != "autolink":
-                start = state.src.index("[", start)
-                end = state.md.helpers.parseLinkLabel(state, start)
-                closing = state.src[end : state.pos].replace("\n", " ")
-                # A link that is its own label needs the label once its text changes.
-                is_label = closing in ("]", "][]")
-                token.meta[_CLOSING] = f"]{state.src[start:end]}]" if is_label else closing
-        return True
 
-    return recorded
+def _is_a_line_end(piece: Piece) -> bool:
+    return isinstance(piece, Code) and piece.name == "softbreak"
+
+
+def _spellings(tokens: Sequence[Token]) -> dict[int, str]:
+    """The characters that the source always escapes, which some dialect may need."""
+    bare = set("".join(token.content for token in tokens if token.type == "text"))
+    return {
+        ord(token.content): token.markup
+        for token in tokens
+        if token.type == "text_special" and len(token.content) == 1
+        if token.content not in bare and token.content != token.markup
+        if token.content not in " \n.!-" and not token.content.isalnum()
+    }
+
+
+def _written(pieces: Pieces, spellings: dict[int, str], setting: Setting, is_careful: bool) -> str:
+    always = {**spellings, **{ord(c): _escaped(c) for c in setting.reserved}}
+
+    def spelt(text: str) -> str:
+        active = {found.start() for found in _ACTIVE.finditer(text)} if is_careful else ()
+        characters = (
+            always.get(ord(c)) or (_escaped(c) if n in active else c) for n, c in enumerate(text)
+        )
+        return OPENS_A_TAG.sub("&#123;", "".join(characters))
+
+    # An address must stay as it is to be made a link of.
+    raw = [Code(p.role, p.text) if isinstance(p, Code) and _is_an_address(p) else p for p in pieces]
+    text = written([p.replace("\n", " ") if isinstance(p, str) else p for p in raw], spelt)
+    text = text.strip(" ")
+    if is_careful and setting.is_paragraph:
+        return _OPENS_A_BLOCK.sub(lambda found: found[1] + _escaped(found[2]), text)
+    return text
+
+
+def _escaped(character: str) -> str:
+    if character in _ESCAPED_EVERYWHERE:
+        return f"\\{character}"
+    return {"<": "&lt;", "&": "&amp;", '"': "&quot;"}.get(character, f"&#{ord(character)};")
+
+
+def _is_an_address(code: Code) -> bool:
+    return code.is_text and code.text.startswith(("http", "www.")) and "\\" not in code.text
+
+
+def _with_html_tags(piece: Piece) -> Piece:
+    if isinstance(piece, str) or not piece.name.startswith(_EMPHASIS):
+        return piece
+    tag = piece.name.removeprefix(_EMPHASIS)
+    tag = "del" if tag == "s" else tag
+    return Code(piece.role, f"</{tag}>" if piece.role is Role.CLOSES else f"<{tag}>")
+
+
+def _outline(pieces: Pieces) -> list[str]:
+    """What two readings must agree in. An emoji that touches a word does no harm as text."""
+    plain = (p.markup if isinstance(p, Code) and p.name == _SHORTHAND else p for p in pieces)
+    parts = (
+        "".join(piece.split()) if isinstance(piece, str) else piece.markup.strip()
+        for piece in with_placeholders_as_text(plain)
+    )
+    return list(filter(None, parts))

@@ -18,7 +18,7 @@ BY_SUFFIX: dict[str, DocumentFormat] = {
     ".txt": "text",
     **dict.fromkeys(SUFFIXES["xliff"], "xliff"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd"), "markdown"),
     **dict.fromkeys(SUFFIXES["po"], "po"),
     **dict.fromkeys(SUFFIXES["docx"], "docx"),
     **dict.fromkeys(SUFFIXES["srt"], "srt"),
@@ -31,11 +31,24 @@ _CONVERSIONS = {
     ),
     "Convert it to .po and back with the Translate Toolkit, as in {tool}2po and po2{tool}": (
         *(".yaml", ".yml", ".json", ".properties", ".strings", ".ini", ".toml", ".resx", ".ts"),
+        *(".php", ".rc", ".idml", ".dtd"),
     ),
-    "Convert it to .po and back with po4a": (".rst", ".adoc", ".tex", ".xml", ".dita"),
-    "Save it as .docx": (".doc", ".odt", ".rtf", ".pdf"),
-    "Convert it to .srt, as in `ffmpeg -i FILE out.srt`": (".vtt", ".ass", ".ssa"),
-    "Unpack it, and translate the files that it holds": (".zip", ".xlz", ".epub", ".gz"),
+    "Convert it to .po and back with po4a": (
+        *(".rst", ".adoc", ".asciidoc", ".tex", ".texi", ".xml", ".dita", ".pod", ".man", ".sgml"),
+    ),
+    "Convert it to .md, or give --format markdown if it has no code outside its tags and fences": (
+        *(".mdx", ".rmd", ".qmd"),
+    ),
+    "Extract its messages into a .po file with xgettext": (".sh", ".py", ".c", ".js"),
+    "Convert it to .md and back with Jupytext": (".ipynb",),
+    "Convert it to .po with msgunfmt": (".mo", ".gmo"),
+    "Save it as .docx": (".doc", ".docm", ".dotx", ".odt", ".rtf", ".pdf", ".pages"),
+    "Convert it to .xlf and back with Okapi's tikal": (".pptx", ".odp"),
+    "Convert it to .srt, as in `ffmpeg -i FILE out.srt`": (".vtt", ".ass", ".ssa", ".sub", ".smi"),
+    "Give it as --memory or --glossary, with a document to translate": (".tmx", ".tbx"),
+    "Unpack it, and translate the files that it holds": (
+        *(".zip", ".xlz", ".epub", ".gz", ".bz2", ".xz", ".7z", ".tar"),
+    ),
 }
 _TOOLS = {".yml": "yaml", ".properties": "prop", ".strings": "prop"}
 MOST_BYTES = 50_000_000
