@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 
 import regex
@@ -14,6 +14,9 @@ from mtadapt.languages import space_between_sentences, standard
 
 _LABEL = re.compile(r"(?:^|(?<=[.!?。！？]))\s*([^\W\d_][^.!?:：。\d]{3,60}?)\s*[:：]\s*")
 _OTHER_SPACES = re.compile(r"[^\S \n]|\u200b")
+_WORDS_END, _CHARACTERS_AT_ONCE = 20, 10_000
+_LONG_WORD = re.compile(rf"\S{{{2 * _WORDS_END},}}")
+_BETWEEN_LETTERS = re.compile(r"(?<=\w) (?=\w)")
 _CLOSING = r"[\p{Close_Punctuation}\p{Final_Punctuation}]*"
 _CHINESE_SENTENCE = regex.compile(rf"[^。！？]+[。！？]*{_CLOSING}")
 _GOES_ON = regex.compile(r"\P{Sentence_Terminal}\n\p{Ll}|,\n.")
@@ -101,9 +104,23 @@ def _splitter(lang: str) -> Callable[[str], list[str]]:
     if not space_between_sentences(lang):
         return lambda text: list(_CHINESE_SENTENCE.findall(text))
     try:
-        split: Callable[[str], list[str]] = SentenceSplitter(standard(lang)).split
+        return partial(_split_in_linear_time, SentenceSplitter(standard(lang)).split)
     except SentenceSplitterException:
         # A language without a list of abbreviations takes the English one.
         english = _splitter("en")
         return lambda text: list(chain.from_iterable(map(english, _AFTER_A_STOP.split(text))))
-    return split
+
+
+def _split_in_linear_time(split: Callable[[str], list[str]], text: str) -> list[str]:
+    """The splitter takes quadratic time over a long word, such as a run of dots, or a long text.
+
+    It judges a word by its ends, and never ends a sentence between two letters.
+    """
+    long_words = iter(_LONG_WORD.findall(text))
+    text = _LONG_WORD.sub(lambda word: word[0][:_WORDS_END] + word[0][-_WORDS_END:], text)
+    parts, start = [], 0
+    while space := _BETWEEN_LETTERS.search(text, start + _CHARACTERS_AT_ONCE):
+        parts.append(text[start : space.start()])
+        start = space.end()
+    lines = " ".join("\n".join(split(part)) for part in [*parts, text[start:]])
+    return _LONG_WORD.sub(lambda _: next(long_words), lines).split("\n")
