@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mtadapt.corpora.reading.running_text import sentences_of
 from mtadapt.documents.document_translator import _Job
 from mtadapt.documents.layout import Cutter
 from mtadapt.translator.sentence_translator import Translated
@@ -89,3 +90,9 @@ def test_no_word_and_no_line_is_lost(text):
     assert ["".join(line.split()) for line in joined.split("\n")] == [
         "".join(line.split()) for line in text.split("\n")
     ]
+
+
+def test_a_long_text_and_a_run_of_dots_are_split_like_any_other():
+    sentences = ["Ask Dr. Li about it.", "Chapter one" + "." * 30_000, "It is on page 5."] * 2
+    sentences += ["Mr. Lee said so."] * 1500
+    assert sentences_of(" ".join(sentences), "en") == sentences

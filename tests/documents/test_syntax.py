@@ -172,6 +172,11 @@ def test_a_count_is_shown_as_a_number():
             "ru",
             "{n, plural, =1 {A X} one {# Xs} few {# Xs} many {# Xs} other {# Xs}}",
         ),
+        (
+            "Look here. {n, plural, =0 {No cat} other {# cats}} ran. The cat left.",
+            "fr",
+            "Look here. {n, plural, =0 {No X ran.} other {# Xs ran.}} The X left.",
+        ),
         ("{n, plural, one {# cat} other {# cats}}", "ja", "{n, plural, other {# Xs}}"),
         (
             "{n,plural,other{# {g,select,f{her} other{his}} cats}}",
@@ -191,7 +196,7 @@ def test_each_branch_is_a_sentence_in_a_category_of_the_target(message, lang, ex
 
 def test_a_new_category_is_translated_with_a_count_of_its_kind():
     forms = {"1 cats": "1 kot", "2 cats": "2 koty", "17 cats": "17 kotów"}
-    result = translated("{n, plural, other {# cats}}", forms, lang="pl")
+    result = translated("{n, plural, one {# cats} other {# cats}}", forms, lang="pl")
     assert "one {# kot} few {# koty} many {# kotów}" in result
 
 
@@ -295,3 +300,12 @@ def test_python_finds_the_same_fields_after_a_hostile_model(message, seed):
     assert fields(delivered(message, hostile(seed), "python-brace-format").text()) == fields(
         message
     )
+
+
+@given(SCRAPS)
+def test_the_quick_look_for_syntax_misses_none(message):
+    def texts(flags):
+        pieces = parsed([message], frozenset(flags)).pieces
+        return [piece if isinstance(piece, str) else [piece.text] for piece in pieces if piece]
+
+    assert texts([]) == texts(["fuzzy"])

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mtadapt.corpora.reading.headings import heading_key, looks_like_heading
 from mtadapt.corpora.reading.running_text import at_headings, opening_label, sentences_of
 from mtadapt.documents.syntax import names
-from mtadapt.documents.syntax.lines import MARKER, ends_a_sentence
+from mtadapt.documents.syntax.lines import MARKER, may_go_on
 from mtadapt.translator.markup.inline import Passage
 
 Layout = Literal["paragraphs", "lines", "wrapped"]
@@ -88,10 +88,11 @@ def passages_of(text: str, layout: Layout, placeholders: bool = True) -> Iterato
         syntax.add(f"{names.WRAPPED_AT}{width}")
     first = 0
     for end, line in enumerate(lines, 1):
-        may_go_on = layout != "lines" and line.strip() and end < len(lines) and lines[end].strip()
-        if may_go_on and (layout == "paragraphs" or end - first >= _MANY_LINES):
-            may_go_on = not ends_a_sentence(line) and end - first < _MOST_LINES
-        if not may_go_on:
+        following = lines[end] if end < len(lines) else ""
+        goes_on = layout != "lines" and bool(line.strip() and following.strip())
+        if goes_on and (layout == "paragraphs" or end - first >= _MANY_LINES):
+            goes_on = may_go_on(line, following) and end - first < _MOST_LINES
+        if not goes_on:
             passage = "\n".join(lines[first:end])
             yield Passage([passage], f"line {first + 1}", syntax=frozenset(syntax))
             first = end

@@ -43,7 +43,7 @@ def cut_up(passage: Passage, cutter: Cutter) -> Cut:
     """Cut a passage into sentences by its syntax, and say how to join their translations."""
     if len(read_aloud(passage.pieces)) > MOST_CHARACTERS:
         raise UserError(f"{passage.place} has over {MOST_CHARACTERS:,} characters. Break it up.")
-    messages, faults = _messages(passage, cutter.langs[1])
+    messages, faults = _messages(passage, cutter.langs)
     if sum(isinstance(p, Code) for message in messages for p in message.pieces) > MOST_CODES:
         raise UserError(
             f"{passage.place}: one paragraph has over {MOST_CODES:,} tags and placeholders. "
@@ -56,13 +56,13 @@ def cut_up(passage: Passage, cutter: Cutter) -> Cut:
     return Cut(parts, partial(_assembled, passage, shares, faults))
 
 
-def _messages(passage: Passage, lang: str) -> tuple[list[Message], list[Fault]]:
+def _messages(passage: Passage, langs: Sequence[str]) -> tuple[list[Message], list[Fault]]:
     pieces, syntax = merged(passage.pieces), passage.syntax
     count = passage.plural.number if passage.plural else None
     branches, faults = None, []
     if syntax.isdisjoint((names.PROSE, names.LITERAL)):
         try:
-            branches = icu.branches_of(pieces, lang)
+            branches = icu.branches_of(pieces, langs)
         except icu.MalformedError:
             faults.append(Fault("markup", "the source's plural or select is malformed"))
     if not branches:
@@ -70,7 +70,7 @@ def _messages(passage: Passage, lang: str) -> tuple[list[Message], list[Fault]]:
     if not branches.are_sentences:
         faults.append(Fault("markup", "the branches were translated apart from their sentence"))
     messages = [
-        parsed(part.pieces, syntax | {names.ICU}, part.count)
+        parsed(part.pieces, syntax | {names.ICU}, part.number)
         if isinstance(part, icu.Branch)
         else Message([Code(Role.BREAK, text=part, is_text=True)])
         for part in branches.parts

@@ -44,7 +44,9 @@ def read(scan: Scan) -> None:
         if len(found) != 1 or (mark == "_" and text.count(mark) > 1):
             continue
         if found[0]["appended"] or _is_key(found[0], scan.declares(names.ACCESS_KEYS)):
-            scan.claim([Claim(*found[0].span("appended" if found[0]["appended"] else "mark"), "")])
+            scan.claim(
+                [Claim(*found[0].span("appended" if found[0]["appended"] else "mark"), meaning="")]
+            )
             scan.claim(escape(doubled, mark) for doubled in _DOUBLED[mark].finditer(scan.text))
             scan.escapes[mark] = mark * 2
             scan.finishes.append(partial(_with_key, mark, found[0]["key"]))

@@ -51,7 +51,7 @@ def _field(found: regex.Match) -> Claim:
         is_number=names_a_count(found[0]) or bool(_OF_A_NUMBER.search(found[0])),
         kin=_FIELD,
     )
-    return Claim(*found.span(), placeholder)
+    return Claim(*found.span(), meaning=placeholder)
 
 
 def _choice(found: regex.Match) -> Iterator[Claim]:

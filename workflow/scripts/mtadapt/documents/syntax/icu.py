@@ -28,6 +28,7 @@ _HEAD = regex.compile(
 _KEY = regex.compile(r"(?P<space>\s*+)(?P<key>=\d{1,9}|[\w-]{1,80}+)(?P<opens>\s*+\{)")
 _END = regex.compile(r"\s*+\}")
 _SIGN = regex.compile(r"''|'[{}#][^'{}]{0,200}+[{}]?'|[{}]|#(?<!&#)")
+_BETWEEN_SENTENCES = regex.compile(r"(?<=\p{Ll}{3}[.!?])\s++(?!\p{Ll})")
 _APOSTROPHE_AT_THE_END = regex.compile(r"'$")
 
 
@@ -35,8 +36,8 @@ class Branch(NamedTuple):
     """Text without any plural or select in it."""
 
     pieces: Pieces
-    count: int | None = None
-    """A number that takes this branch."""
+    number: int | None = None
+    """A count that takes this branch."""
 
 
 class Branches(NamedTuple):
@@ -72,14 +73,14 @@ class MalformedError(Exception):
     """The message starts a plural or a select that it does not finish."""
 
 
-def branches_of(pieces: Pieces, lang: str) -> Branches | None:
-    """Parse a message that has a plural or a select, and give it the categories of `lang`."""
+def branches_of(pieces: Pieces, langs: Sequence[str]) -> Branches | None:
+    """Parse a message that has a plural or a select, and give it the target's categories."""
     text = flattened(pieces)
     if not _HEAD.search(text):
         return None
     nodes, _ = _Parser(text, codes_by_offset(pieces)).content(0, None, 0)
-    can_move = _size(nodes) <= _MOST_BRANCHES and _can_move(nodes)
-    return Branches(list(_parts(_moved_in(nodes) if can_move else nodes, lang, None)), can_move)
+    can_move = max(_size(nodes), len(nodes)) <= _MOST_BRANCHES and _can_move(nodes)
+    return Branches(list(_parts(_moved_in(nodes) if can_move else nodes, langs, None)), can_move)
 
 
 def read(scan: Scan) -> None:
@@ -173,10 +174,19 @@ def _has_codes(node: _Node) -> bool:
 
 
 def _moved_in(nodes: Sequence[_Node]) -> list[_Node]:
-    """With the text around each plural or select inside every one of its branches."""
+    """With the sentence around each plural or select inside every one of its branches."""
     at = next((n for n, node in enumerate(nodes) if isinstance(node, _Choice)), None)
     if at is None:
         return list(nodes)
+    for number, node in enumerate(nodes):
+        if isinstance(node, str) and (gap := _BETWEEN_SENTENCES.search(node)):
+            head, tail = node[: gap.start()], node[gap.end() :]
+            if number < at:
+                *_, gap = _BETWEEN_SENTENCES.finditer(node)
+                kept, tail = node[: gap.end()], node[gap.end() :]
+                return [*nodes[:number], kept, *_moved_in([tail, *nodes[number + 1 :]])]
+            first, rest = [*nodes[:number], head], [tail, *nodes[number + 1 :]]
+            return [*_moved_in(first), gap[0], *_moved_in(rest)]
     choice = nodes[at]
     assert isinstance(choice, _Choice)
     before, after = (
@@ -192,7 +202,9 @@ def _moved_in(nodes: Sequence[_Node]) -> list[_Node]:
     return [*before, moved, *after] if stays else [moved]
 
 
-def _parts(nodes: Sequence[_Node], lang: str, count: int | None) -> Iterator[Branch | str]:
+def _parts(
+    nodes: Sequence[_Node], langs: Sequence[str], count: int | None
+) -> Iterator[Branch | str]:
     pieces: Pieces = []
     for node in nodes:
         if isinstance(node, _Number):
@@ -200,9 +212,9 @@ def _parts(nodes: Sequence[_Node], lang: str, count: int | None) -> Iterator[Bra
         elif isinstance(node, _Choice):
             yield from (Branch(merged(pieces), count), node.head[0])
             pieces = []
-            for option, example in _options(node, lang):
+            for option, example in _options(node, langs):
                 yield option.space + option.key + option.opens
-                yield from _parts(option.content, lang, count if example is None else example)
+                yield from _parts(option.content, langs, count if example is None else example)
                 yield "}"
             yield node.end
         else:
@@ -210,10 +222,10 @@ def _parts(nodes: Sequence[_Node], lang: str, count: int | None) -> Iterator[Bra
     yield Branch(merged(pieces), count)
 
 
-def _options(choice: _Choice, lang: str) -> Iterator[tuple[_Option, int | None]]:
-    """Those that `lang` needs, each with a count that takes it. New ones are made of `other`."""
+def _options(choice: _Choice, langs: Sequence[str]) -> Iterator[tuple[_Option, int | None]]:
+    """Those that the target needs, each with a count that takes it. New ones are made of `other`."""
     other = next((option for option in choice.options if option.key == "other"), None)
-    counts = _counts(lang, choice.head["kind"])
+    of_source, counts = (_counts(lang, choice.head["kind"]) for lang in langs)
     if not other or not counts:
         yield from ((option, None) for option in choice.options)
         return
@@ -225,10 +237,11 @@ def _options(choice: _Choice, lang: str) -> Iterator[tuple[_Option, int | None]]
         if is_for_more and _shows_number(other) and not _shows_number(option):
             options[number], keys = option._replace(key="=1"), keys - {"one"} | {"=1"}
     left = {key: [n for n in ns if f"={n}" not in keys] for key, ns in counts.items()}
+    # An author who could have written a branch for 1, and did not, wants none.
     new = [
         other._replace(key=key, space=other.space or " ")
         for key in left
-        if key not in keys and any(left[key])
+        if key not in keys and left[key] and (key not in of_source or max(left[key]) > 1)
     ]
     at = options.index(other)
     for option in [*options[:at], *new, *options[at:]]:

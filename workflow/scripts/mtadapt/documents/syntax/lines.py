@@ -47,11 +47,14 @@ class _Line(NamedTuple):
 
     @property
     def has_stop(self) -> bool:
-        return ends_a_sentence(self.body) or self.body.endswith((":", BREAK))
+        return bool(_STOP.match(self.body)) or self.body.endswith((":", BREAK))
 
 
-def ends_a_sentence(line: str) -> bool:
-    return bool(_STOP.match(line.rstrip()))
+def may_go_on(line: str, following: str) -> bool:
+    """Whether a sentence could run from one line into the next, whatever lies around them."""
+    text = line.rstrip()
+    is_short = len(text) < _WIDE and not text.endswith(",") and following[:1].isupper()
+    return not is_short and len(text) <= _MOST_WIDTH and not _STOP.match(text)
 
 
 def read(scan: Scan) -> None:

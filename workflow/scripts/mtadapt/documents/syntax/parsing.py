@@ -25,7 +25,7 @@ from mtadapt.documents.syntax import (
     variables,
 )
 from mtadapt.documents.syntax.scanning import Message, Scan
-from mtadapt.translator.markup.inline import Pieces
+from mtadapt.translator.markup.inline import Code, Pieces, Role
 from mtadapt.translator.markup.placeholders import Placeholder
 from mtadapt.translator.markup.sentences import MARK
 
@@ -109,16 +109,24 @@ def _scanned(pieces: Pieces, syntax: frozenset[str]) -> Scan:
 
 def _counted(pieces: Pieces, count: int) -> Pieces:
     """The count is the last number before a word, as in `%d of %d files`, or else the only one."""
-    placeholders = [piece for piece in pieces if isinstance(piece, Placeholder)]
-    if any(placeholder.count is not None for placeholder in placeholders):
+    values = [piece for piece in pieces if isinstance(piece, Code) and _is_filled_in(piece)]
+    if any(isinstance(value, Placeholder) and value.count is not None for value in values):
         return pieces
     before_words = [
         piece
         for piece, after in pairwise(pieces)
-        if isinstance(piece, Placeholder) and isinstance(after, str) and re.match(r" \w", after)
-        if piece.is_number or len(placeholders) == 1
+        if isinstance(piece, Code) and isinstance(after, str) and re.match(r" \w", after)
+        if (isinstance(piece, Placeholder) and piece.is_number) or values == [piece]
     ]
     if not before_words:
         return pieces
-    counted = replace(before_words[-1], is_number=True, count=count)
-    return [counted if piece is before_words[-1] else piece for piece in pieces]
+    last = before_words[-1]
+    word = (
+        last if isinstance(last, Placeholder) else Placeholder(text=last.text, stands_for=(last,))
+    )
+    return [replace(word, is_number=True, count=count) if p is last else p for p in pieces]
+
+
+def _is_filled_in(code: Code) -> bool:
+    """XLIFF has a tag in a placeholder's stead."""
+    return isinstance(code, Placeholder) or code.role is Role.UNTOLD

@@ -15,7 +15,7 @@ _PAIRS = regex.compile(
     r"|(?P<opens>:(?:guilabel|menuselection|dfn|emphasis|strong):`)[^`]++(?P<closes>`)"
 )
 _REFERENCE = regex.compile(
-    rf"{_ROLE}`[^`]++`|(?<![\w`])`(?=\S)[^`]++`__?(?!\w)|\[(?:\d{{1,4}}|#[\w-]{{0,40}}|\*)\]_"
+    rf"{_ROLE}`[^`]++`(?!\w)|(?<![\w`])`(?=\S)[^`]++`__?(?!\w)|\[(?:\d{{1,4}}|#[\w-]{{0,40}}|\*)\]_"
 )
 _DECLARED = regex.compile(
     r"(?<!\w)\|(?=\S)[^|]{1,80}(?<=\S)\|_{0,2}|\[[\w.-]{1,40}\]_|(?<![\w-])[^\W_][\w-]*+(?<=_)|\\."

@@ -73,12 +73,12 @@ class Scan:
             self.text = "".join([*parts, self.text[done:]])
 
     def claim_all(self, pattern: regex.Pattern, code: Code = A_WORD) -> None:
-        self.claim(Claim(*found.span(), code) for found in pattern.finditer(self.text))
+        self.claim(Claim(*found.span(), meaning=code) for found in pattern.finditer(self.text))
 
     def claim_pairs(self, pattern: regex.Pattern, name: str) -> None:
         """The pattern's groups `opens` and `closes` are tags around text."""
         self.claim(
-            Claim(*found.span(group), Code(role, name=name))
+            Claim(*found.span(group), meaning=Code(role, name=name))
             for found in pattern.finditer(self.text)
             for group, role in (("opens", Role.OPENS), ("closes", Role.CLOSES))
         )
@@ -162,7 +162,7 @@ def pieces_between(flat: str, codes: Mapping[int, Code], start: int, end: int) -
 
 def escape(found: regex.Match, character: str) -> Claim:
     """The model reads the character itself, and its translation is spelt as the source was."""
-    return Claim(*found.span(), character, {character: found[0]})
+    return Claim(*found.span(), meaning=character, escapes={character: found[0]})
 
 
 def _mask(meaning: Piece) -> str:

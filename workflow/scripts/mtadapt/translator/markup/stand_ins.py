@@ -17,6 +17,8 @@ from mtadapt.translator.markup.word_alignment import Alignment
 LONGEST_SHOWN = 24
 _SOME_COUNTS = range(17, 100)
 """A model spells out smaller ones."""
+_MOST_COUNTS = 2
+"""A line of statistics has more, and is translated better with its placeholders."""
 _BEFORE_A_WORD = re.compile(rf"({MARK.pattern}) [^\W\d_]")
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _NO_PERCENTAGE = re.compile(rf"(?P<percentage>(?:\d|{MARK.pattern})\s?%)|%")
@@ -38,7 +40,8 @@ def spellings_to_try(sentence: Sentence) -> list[Spellings]:
     keys = _keys(sentence)
     names, numbers = _unused(keys, sentence, "X{}", 1), _unused(keys, sentence, "{}", 7301)
     as_they_are = {key: _as_it_is(key, sentence) or names[key] for key in keys}
-    tries = [as_they_are | _counts(sentence, keys), as_they_are, names, numbers]
+    counts = _counts(sentence, keys)
+    tries = [as_they_are | counts, names | counts, as_they_are, names, numbers]
     return [spellings for n, spellings in enumerate(tries) if spellings not in tries[:n]]
 
 
@@ -117,8 +120,10 @@ def _counts(sentence: Sentence, keys: list[str]) -> Spellings:
     """A number for each placeholder that counts something, unlike any other in the sentence."""
     before_words, seen = _BEFORE_A_WORD.findall(sentence.text), sentence.spelt(sentence.text)
     taken, counts = set(re.findall(r"(?<![%{\d])\d+", seen)), {}
-    for mark, code in _placeholders(sentence):
-        if mark in keys and code.is_number and (code.count is not None or mark in before_words):
+    numbers = {m: code for m, code in _placeholders(sentence) if code.is_number and m in keys}
+    likely = numbers.keys() & before_words
+    for mark, code in numbers.items():
+        if code.count is not None or (mark in likely and len(likely) <= _MOST_COUNTS):
             wanted = _SOME_COUNTS if code.count is None else [code.count]
             if number := next((str(n) for n in wanted if str(n) not in taken), None):
                 counts[mark] = number
