@@ -228,15 +228,17 @@ def test_a_primed_system_has_its_corpora_as_they_were_saved(project):
     entries = [message(*MENU), message(*filtered), message("Seed", "Semer", "verb")]
     entries += [message("Seed", "Graine", "noun"), counted("%d ox", "%d oxen", "%d bœuf", "%d b.")]
     project.write("kept.po", catalogue(*entries))
+    project.write("rows.csv", 'fr,en\n"Sarclez\n  bien","Weed\n  well"\n')
     project.tiny(
         corpora={
+            "rows": {"path": "rows.csv", "langs": ["fr", "en"], "cleaning": {"language": False}},
             "kept": {"path": "kept.po", "langs": ["en", "fr"], "cleaning": {"language": False}},
             "held": {"select": {"from": "notes", "hold_out": 5}, "role": "test"},
         },
         systems={
             "mine": {
                 "priming": {"retriever": "fuzzy"},
-                "decode": {"min_sim": 0.5, "store": ["notes", "kept"]},
+                "decode": {"min_sim": 0.5, "store": ["notes", "kept", "rows"]},
             }
         },
     )
@@ -244,8 +246,8 @@ def test_a_primed_system_has_its_corpora_as_they_were_saved(project):
     held_out = project.segments("held")[0].texts
     assert filtered not in [segment.texts for segment in project.segments("kept", cleaned=True)]
     asked = [message(MENU[0]), message("hoe"), message("Seed", context="verb")]
-    asked += [counted("%d ox", "%d oxen"), message(held_out[0])]
-    expected = [MENU[1], filtered[1], "Semer", ["%d bœuf", "%d b."], held_out[1]]
+    asked += [counted("%d ox", "%d oxen"), message(held_out[0]), message("Weed\n  well")]
+    expected = [MENU[1], filtered[1], "Semer", ["%d bœuf", "%d b."], held_out[1], "Sarclez\n  bien"]
 
     project.write("in.po", catalogue(*asked))
     run_mtadapt(project, "translate", "mine", "in.po", "-o", "out.po")
@@ -253,7 +255,7 @@ def test_a_primed_system_has_its_corpora_as_they_were_saved(project):
     assert "cleaning or your own filters removed" in printed and "held out" in printed
     (project / "kept.po").unlink()
     exported = mtadapt.load(project / "export")
-    assert translations(exported, *asked) == expected
+    assert translations(exported, *asked) == expected and exported.translate(MENU[0]) == MENU[1]
     written = exported.translate_document((project / "in.po").read_bytes(), "in.po").content
     assert (project / "out.po").read_bytes() == written
     assert "kept.po" not in (project / "export" / "translator.json").read_text()

@@ -38,6 +38,8 @@ class Source(ReadingOptions):
     """Where a corpus has many files, `id_pattern` may find a document's id in this."""
     is_one_of_several: bool = False
     """Whether a pattern gave the corpus other files too."""
+    keeps_lines: bool = False
+    """Whether a text keeps its line breaks and margins, as a memory's does."""
     left_out: LeftOut
 
     def of(self, paths: Sequence[Readable], **changes: object) -> "Source":

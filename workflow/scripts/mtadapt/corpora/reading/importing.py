@@ -106,9 +106,13 @@ def _tidy(segments: Iterable[Segment], source: Source) -> Iterator[Segment]:
             found = re.search(source.id_pattern, source.file_name if is_unnamed else name)
             document = found[0] if found else ""
         yield Segment(
-            tuple(map(one_line, stripped)),
+            tuple(map(_without_zeros if source.keeps_lines else one_line, stripped)),
             line,
             document and one_line(document),
             source.section if section == "US" else one_line(section),
             heading,
         )
+
+
+def _without_zeros(text: str) -> str:
+    return text.replace("\0", " ")

@@ -42,7 +42,8 @@ class XmlWriter:
 
     def __init__(self, content: bytes, name: str) -> None:
         self.root, self._name = parsed(content, name), name
-        self._encoding = _UTF_16.get(content[:2]) or self.root.getroottree().docinfo.encoding
+        stated = self.root.getroottree().docinfo.encoding
+        self._encoding = _UTF_16.get(content[:2]) or stated or "UTF-8"
         try:
             self.text = content.decode(self._encoding)
         except (LookupError, UnicodeError):
