@@ -57,7 +57,7 @@ class LineScoresSpec(Spec):
 
 
 class CountTermsSpec(LineScoresSpec):
-    stage = Stage("terms", "score.json", "results.line_scores.count_terms")
+    stage = Stage("terms", "score.json", "results.line_scores.count_terms", version=2)
     glossary: File
 
 
