@@ -42,12 +42,6 @@ class OutputFile:
         if not self.is_stream and not (holder.is_dir() and os.access(holder, os.W_OK)):
             raise UserError(f"{name} cannot be written, as {holder} is no folder to write in.")
 
-    def refuse_replacing(self, inputs: Iterable[InputFile]) -> None:
-        refuse_replacing([self], inputs)
-
-    def write(self, content: bytes) -> None:
-        write_all({self: content})
-
     def refuse_replacing_content(self, content: bytes) -> None:
         """A pipe does not tell which file it reads, as in `cat f | mtadapt translate -o f`."""
         is_as_long = self.path.is_file() and self.path.stat().st_size == len(content)

@@ -8,7 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from mtadapt.cli.config_files import files_of_config
-from mtadapt.cli.outputs import OutputFile
+from mtadapt.cli.outputs import OutputFile, refuse_replacing, write_all
 from mtadapt.cli.project import (
     artefacts_behind,
     load_config,
@@ -96,7 +96,7 @@ def explain(arguments: Namespace) -> None:
 
 def graph(arguments: Namespace) -> None:
     output = OutputFile(arguments.output)
-    output.refuse_replacing(files_of_config(arguments))
+    refuse_replacing([output], files_of_config(arguments))
     plan = load_plan(arguments)
     behind = artefacts_behind(plan, target_names(plan, arguments.targets))
     systems = plan.systems_among(behind)
@@ -104,7 +104,7 @@ def graph(arguments: Namespace) -> None:
         raise UserError("No trained system is behind this target, so there is nothing to draw.")
     dot = systems_dot(plan, systems, plan.ensembles_among(behind))
     file_format = output.path.suffix[1:] or "svg"
-    output.write(dot.encode() if file_format == "dot" else render(dot, file_format))
+    write_all({output: dot.encode() if file_format == "dot" else render(dot, file_format)})
 
 
 def print_rows(rows: list[Json], otherwise: str) -> None:

@@ -15,7 +15,7 @@ from mtadapt.documents.document_translator import DocumentTranslator, warn_of_lo
 from mtadapt.documents.formats.names import MOST_BYTES, format_of
 from mtadapt.documents.outcomes import REVIEW_COLUMNS, Translation, doubtful_first
 from mtadapt.encoding.tags import SECTIONS
-from mtadapt.errors import DamagedFileError, UserError, unknown
+from mtadapt.errors import DamagedFileError, UserError, require_known
 from mtadapt.formats import limits
 from mtadapt.installation import PACKAGE
 from mtadapt.store.tsv import tsv_lines
@@ -50,6 +50,7 @@ def translate(arguments: Namespace) -> None:
     if done:
         _write(done, flags, tables)
         _report_origins(arguments, found, translations)
+        _report_unused_files(system, translator, translations)
         _report_flags(flags, tables)
     refused = [task.name for task in found.tasks if task not in done]
     if refused:
@@ -64,15 +65,14 @@ def translate(arguments: Namespace) -> None:
 def _kinds(lists: Sequence[str]) -> set[str]:
     kinds = [kind.strip() for listed in lists for kind in listed.split(",")]
     for kind in kinds:
-        if kind not in get_args(Kind):
-            raise UserError(f"--fail-on: {unknown('kind', kind, get_args(Kind))}")
+        require_known("kind", kind, get_args(Kind), "--fail-on")
     return set(kinds)
 
 
 def _check_options(arguments: Namespace, found: Tasks) -> None:
     """Refuse at once what would be wrong for every file."""
-    if arguments.section and arguments.section not in SECTIONS:
-        raise UserError(unknown("section", arguments.section, SECTIONS))
+    if arguments.section:
+        require_known("section", arguments.section, SECTIONS)
     if found.go_to_a_folder and not arguments.format:
         return
     first = found.tasks[0]
