@@ -25,7 +25,7 @@ def written_and_checked(
     write, record = names.translator_of(format_), _Record(translate)
     content = write(document, record.first)
     for _ in range(MOST_WRITINGS):
-        by_people = {outcome.text for _, outcome in record.outcomes if outcome.origin == "memory"}
+        by_people = {outcome.text for _, outcome in record.outcomes if outcome.is_verbatim}
         versions = Versions(document.content, content, by_people, document.options.fuzzy)
         breaches = breaches_in(format_, versions)
         if not breaches:

@@ -12,7 +12,7 @@ from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.sentence_translator import Translated, TranslateSentences
 from mtadapt.translator.translator import LINES_AT_ONCE, NO_PRIME
 
-UNUSABLE = Fault("untranslated", "the model gave no translation that could be used")
+UNUSABLE = Fault("untranslated", "no translation was found that could be used")
 _WORTH_A_SECOND_TRY = ("number", "empty", "loop")
 # The first try has several ways with these already, but keeps its prime for all of them.
 _WORTH_A_TRY_UNPRIMED = ("term", "markup")
@@ -46,8 +46,7 @@ def _checked(passage: Passage, result: TranslatedPassage) -> TranslatedPassage:
     if not result.sentences:
         return result
     findings = findings_in(passage, result.pieces)
-    # What people translated stands, even if it is wrong.
-    breaking = [fault for fault, breaks in findings if breaks and result.answers]
+    breaking = [fault for fault, breaks in findings if breaks]
     faults = breaking or [*result.faults, *(finding.fault for finding in findings)]
     return result._replace(faults=faults, is_usable=not breaking)
 
