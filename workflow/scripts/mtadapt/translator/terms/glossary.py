@@ -107,11 +107,11 @@ class Glossary:
             found = Glossary(terms, self._langs)._count_in(sources)
             if Glossary(turned, self._langs)._count_in(sources) > 3 * found:
                 warnings.append(
-                    f"the glossary {path} seems to be the wrong way round, as the text has its "
+                    f"The glossary {path} seems to be the wrong way round, as the text has its "
                     f"translations and not its terms. Put {self._langs[0]} first, or add a header."
                 )
             elif not found:
-                warnings.append(f"the glossary {path} matched nothing.")
+                warnings.append(f"The glossary {path} matched nothing.")
         return warnings
 
     def _count_in(self, sources: Iterable[str]) -> int:
