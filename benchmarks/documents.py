@@ -80,10 +80,11 @@ def terms(export: Path, mirror: Path, lines: int | None) -> None:
                 for term in set(terms_of_line)
             )
             total = sum(map(len, wanted))
+            bleu = _bleu(outputs, [_plain(reference, "fr") for reference in references])
             print(
                 f"{'with' if glossary else 'without'} the glossary of {len(allowed)}: {used} of "
                 f"{total} terms ({used / total:.1%}), "
-                f"BLEU {_bleu(outputs, [_plain(reference, 'fr') for reference in references]):.2f}, "
+                f"BLEU {bleu:.2f}, "
                 f"{time.monotonic() - start:.0f} s",
                 flush=True,
             )

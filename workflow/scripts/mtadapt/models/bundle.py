@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self, cast
 
 from mtadapt.config.families import Declaration, declaration_of
+from mtadapt.corpora.typography import Typography
 from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.vocabulary import Vocabulary
@@ -30,6 +31,8 @@ class Bundle:
         self.vocabulary = Vocabulary(folder, threads)
         self.slots: list[int] | None = None
         """The tags and separators that a pretrained model has learnt. None stands for all."""
+        self.typography = Typography()
+        """That of its training text. It is unknown for a model that was trained elsewhere."""
         self.checkpoint = folder / CHECKPOINT
         self.converted = folder / "ctranslate2"
         self.converted_int8 = folder / "ctranslate2-int8"
@@ -40,6 +43,7 @@ class Bundle:
         manifest = read_manifest(folder / MANIFEST)
         bundle = cls(folder, manifest["langs"], manifest.get("family", DEFAULT_FAMILY), threads)
         bundle.slots = manifest.get("slots")
+        bundle.typography = Typography(**manifest.get("typography", {}))
         return bundle
 
     def framing(self) -> Framing:

@@ -1,13 +1,23 @@
-"""Judging the model's translations: what a reviewer must check, and how far to trust each."""
+"""Judging the model's translations: what a reviewer must check, and how far to trust each.
 
-import math
-from collections.abc import Sequence
+A confidence falls as doubt grows. Doubt is in nats, and adds up over a passage as edits do.
+"""
+
+from collections.abc import Iterator, Sequence
+from textwrap import shorten
 from typing import NamedTuple
 
+from mtadapt.translator.copies import copied_words
 from mtadapt.translator.flags import Fault, Flag
 from mtadapt.translator.markup.sentences import Sentence
-from mtadapt.translator.markup.word_alignment import Aligner
+from mtadapt.translator.origins import Match
 from mtadapt.translator.translator import Answer
+from mtadapt.words import count_words
+
+# These two were chosen on PostgreSQL's dev set.
+_FOR_A_WORD, _LIFTED_BY_A_MATCH = 0.1, 0.6
+_FOR_A_COPY, _FOR_A_FLAG, _DOUBT_AT_ONE_HALF = 2.0, 5.0, 5.0
+_LONGEST_DETAIL = 80
 
 
 class Candidate(NamedTuple):
@@ -25,19 +35,40 @@ class Assessment(NamedTuple):
     """From 0 to 1."""
 
 
-def assess(
-    candidates: Sequence[Candidate], aligner: Aligner, langs: Sequence[str]
-) -> list[Assessment]:
+def assess(candidates: Sequence[Candidate], langs: Sequence[str]) -> list[Assessment]:
     """Find each candidate's omissions and copies of the source, and give it a confidence."""
-    assessments = []
-    for _, text, answer in candidates:
-        faults = []
-        if answer.is_cut_short and text.strip():
-            faults.append(Fault("omission", "part of the source seems not to be translated"))
-        assessments.append(Assessment(faults, math.exp(answer.mean_log_probability or 0)))
-    return assessments
+    return [
+        Assessment(list(_faults(candidate, langs)), _confidence(_doubt(candidate, langs[1])))
+        for candidate in candidates
+    ]
 
 
-def confidence_of_passage(confidences: Sequence[float], flags: Sequence[Flag]) -> float:
-    """Combine the confidences of a passage's sentences with all the flags that it raised."""
-    return min(confidences, default=1.0) / (1 + len(flags))
+def confidence_of_passage(
+    confidences: Sequence[float], flags: Sequence[Flag], match: Match | None = None
+) -> float:
+    """Combine the confidences of a passage's sentences with its flags and its nearest match."""
+    doubt = sum(_DOUBT_AT_ONE_HALF * (1 / confidence - 1) for confidence in confidences)
+    if match:
+        doubt *= 1 - _LIFTED_BY_A_MATCH * match.percent / 100
+    return _confidence(doubt + _FOR_A_FLAG * len(flags))
+
+
+def _faults(candidate: Candidate, langs: Sequence[str]) -> Iterator[Fault]:
+    sentence, text, answer = candidate
+    if answer.is_cut_short and text.strip():
+        yield Fault("omission", "the translation is too short, or breaks off")
+    elif answer.left_out:
+        yield Fault("omission", f"nothing translates '{answer.left_out}'")
+    if copied := copied_words(sentence.text, text, langs):
+        yield Fault("untranslated", shorten(copied, _LONGEST_DETAIL, placeholder="…"))
+
+
+def _doubt(candidate: Candidate, lang: str) -> float:
+    """A model is sure of a copy, even of a label such as `Exit` that is too short to flag."""
+    sentence, text, answer = candidate
+    doubt = max(-answer.log_probability, 0) + _FOR_A_WORD * count_words(text, lang)
+    return doubt + (_FOR_A_COPY if text == sentence.text else 0)
+
+
+def _confidence(doubt: float) -> float:
+    return 1 / (1 + doubt / _DOUBT_AT_ONE_HALF)

@@ -22,8 +22,8 @@ _LEAST_WORDS, _LEAST_SHARE_COPIED = 5, 0.8
 
 def is_cut_short(source: str, translation: str, target_lang: str) -> bool:
     """Whether the translation is under half as long as its source, or stops in mid-sentence."""
-    length = _length(source)
-    if length >= _LEAST_FOR_LENGTH and _length(translation) < _LEAST_SHARE * length:
+    length = length_of(source)
+    if length >= _LEAST_FOR_LENGTH and length_of(translation) < _LEAST_SHARE * length:
         return True
     if length < _LEAST_FOR_A_STOP or script(target_lang) in _SCRIPTS_WITHOUT_STOPS:
         return False
@@ -37,5 +37,6 @@ def is_copied(source: str, translation: str) -> bool:
     return len(words) >= _LEAST_WORDS and len(copied) >= _LEAST_SHARE_COPIED * len(words)
 
 
-def _length(text: str) -> int:
+def length_of(text: str) -> int:
+    """Count the characters, weighing those that stand for a syllable or a word."""
     return written_length(text) + len(_SYLLABLE.findall(text))

@@ -29,7 +29,12 @@ def open_translator(
     if decoding.int8 and not engine.is_int8:
         log.warning("`decode.int8` has no effect: it needs a single plain Transformer on a CPU")
     return Translator(
-        engine, first.framing(), decoding, breaks_off=first.breaks_off, tries_again=tries_again
+        engine,
+        first.framing(),
+        decoding,
+        breaks_off=first.breaks_off,
+        tries_again=tries_again,
+        typography=first.typography,
     )
 
 

@@ -5,6 +5,7 @@ from copy import copy
 from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
+from mtadapt.corpora.typography import Typography
 from mtadapt.encoding.tags import Tagging
 from mtadapt.translator.assessing import Assessment, Candidate, assess
 from mtadapt.translator.flags import Fault, Flag, faults_of
@@ -31,6 +32,8 @@ class Translated(NamedTuple):
     flags: Sequence[Flag] = ()
     confidence: float = 1.0
     match: Match | None = None
+    typography: Typography = Typography()
+    """What it was typeset with."""
 
 
 TranslateSentences = Callable[[Sequence[Sentence]], list[Translated]]
@@ -93,15 +96,15 @@ class SentenceTranslator:
             for n, attempt in enumerate(attempts)
             if attempt.answer
         }
-        assessed = assess(list(candidates.values()), self._aligner, self.langs)
+        assessed = assess(list(candidates.values()), self.langs)
         assessments = dict(zip(candidates, assessed, strict=True))
         translated = []
         for n, attempt in enumerate(attempts):
             sentence, assessment = asked.get(n, sentences[n]), assessments.get(n, Assessment())
             flags = self._flags(sentence, texts[n], attempt, projections.get(n), assessment)
-            translated.append(
-                Translated(pieces[n], attempt.answer, flags, assessment.confidence, sentence.match)
-            )
+            result = Translated(pieces[n], attempt.answer, flags, assessment.confidence)
+            typography = self._typesetter.typography if attempt.answer else Typography()
+            translated.append(result._replace(match=sentence.match, typography=typography))
         return translated
 
     def _recalled(self, sentence: Sentence) -> _Attempt | None:

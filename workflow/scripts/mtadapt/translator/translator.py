@@ -8,11 +8,13 @@ from typing import NamedTuple
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched, one_line
+from mtadapt.corpora.typography import Typography
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.encoding.symbols import UNK
 from mtadapt.encoding.tags import Tagging
 from mtadapt.models.limits import MOST_PREFIX_PIECES, MOST_SOURCE_PIECES, MOST_TRAINING_PIECES
 from mtadapt.models.search import Engine, Hypothesis, Request
+from mtadapt.translator.coverage import Claim, words_left_out
 from mtadapt.translator.cutting import at_pauses, between_words, in_halves
 from mtadapt.translator.omissions import is_copied, is_cut_short
 from mtadapt.translator.seams import joined_at_seams
@@ -40,6 +42,8 @@ class Answer(NamedTuple):
     log_probability: float = 0.0
     """In nats: the sum over the `pieces` that the search wrote, with their end marks."""
     pieces: int = 0
+    left_out: str = ""
+    """Words of the source that nothing translates. Only a translator that tries again looks."""
 
     @property
     def mean_log_probability(self) -> float | None:
@@ -79,11 +83,14 @@ class Translator:
         *,
         breaks_off: bool = False,
         tries_again: bool = False,
+        typography: Typography | None = None,
     ) -> None:
-        """With `tries_again`, a line whose translation was cut short is translated in parts.
+        """With `tries_again`, a line whose translation lacks something is translated in parts.
 
-        That always holds for a model that `breaks_off`, whose long sources are also cut beforehand.
+        A model that `breaks_off` always does so if it stopped short, and has its long sources cut
+        beforehand. `typography` is that of the model's training text, for a `Typesetter`.
         """
+        self.typography, self._tries_again = typography or Typography(), tries_again
         self.engine, self.framing, self._decoding = engine, framing, decoding
         self._subwords = framing.vocabulary[framing.langs[0]]
         self._spelling = Spelling(self._subwords, framing.langs)
@@ -141,13 +148,48 @@ class Translator:
     ) -> list[Answer]:
         respelt = [self._spelling.respell(line.text, doubted) for line in lines]
         sources = self.framing.encode([source.text for source in respelt])
-        joined = self._joined(list(map(self._parts, lines, sources)), barred, self._retries)
+        parts = list(map(self._parts, lines, sources))
+        joined = self._joined(parts, barred, self._retries)
+        if self._tries_again:
+            asked = [line._replace(text=new.text) for line, new in zip(lines, respelt, strict=True)]
+            joined = self._covering(asked, parts, joined, barred)
         answers = []
         for line, source, answer in zip(lines, respelt, joined, strict=True):
             text = source.restore(answer.text)
             lost = self._spelling.lost(line.text, text) + answer.lost
-            answers.append(answer._replace(text=text, lost=lost))
+            left_out = source.restore(answer.left_out)
+            answers.append(answer._replace(text=text, lost=lost, left_out=left_out))
         return answers
+
+    def _covering(
+        self, lines: list[_Line], parts: list[list[_Part]], firsts: list[Answer], barred: _Ids
+    ) -> list[Answer]:
+        """An answer that leaves words out gives way to a longer second one that does not."""
+        answers = self._with_words_left_out(lines, firsts)
+        due = {
+            number: [half for part in parts[number] for half in self._otherwise(part) or [part]]
+            for number, answer in enumerate(answers)
+            if answer.left_out and any(map(self._otherwise, parts[number]))
+        }
+        if not due:
+            return answers
+        seconds = self._joined(list(due.values()), barred, retries=0)
+        seconds = self._with_words_left_out([lines[number] for number in due], seconds)
+        for number, second in zip(due, seconds, strict=True):
+            is_whole = not second.left_out and not second.is_cut_short
+            if is_whole and len(second.text) > len(answers[number].text):
+                answers[number] = second
+        return answers
+
+    def _with_words_left_out(self, lines: list[_Line], answers: list[Answer]) -> list[Answer]:
+        claims = {
+            number: Claim(line.text, answer.text, line.tags)
+            for number, (line, answer) in enumerate(zip(lines, answers, strict=True))
+            if not answer.is_cut_short
+        }
+        found = words_left_out(list(claims.values()), self.engine, self.framing)
+        left_out = dict(zip(claims, found, strict=True))
+        return [answer._replace(left_out=left_out.get(n, "")) for n, answer in enumerate(answers)]
 
     def _parts(self, line: _Line, ids: list[int]) -> list[_Part]:
         if len(ids) > MOST_SOURCE_PIECES:
@@ -182,9 +224,10 @@ class Translator:
         return [self._whole(line, list(islice(remaining, len(line)))) for line in lines]
 
     def _to_retry(self, part: _Part, answer: Answer) -> list[_Part]:
-        """A source whose answer was cut short is tried without its prime, or else in two halves."""
-        if not answer.is_cut_short:
-            return []
+        return self._otherwise(part) if answer.is_cut_short else []
+
+    def _otherwise(self, part: _Part) -> list[_Part]:
+        """A second try is made without the prime, or else in two halves."""
         if part.prime.source:
             return _unprimed(part.tags, self._cut(part.ids))
         return _unprimed(part.tags, in_halves(part.ids, self._subwords))

@@ -4,9 +4,11 @@ import logging
 from functools import partial
 from typing import cast
 
+from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.typography import Typography
 from mtadapt.device import release_freed_memory
 from mtadapt.encoding.framing import Framing
-from mtadapt.encoding.mixture import Mixture
+from mtadapt.encoding.mixture import Mixture, parts_of
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.installation import versions
@@ -15,11 +17,13 @@ from mtadapt.models.protocols import BuildsArchitectures, Learner, Start, Worker
 from mtadapt.models.torch_device import precision_of
 from mtadapt.plan.models.coverage import unseen_text
 from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
+from mtadapt.stages.encoding import EncodeSpec
 from mtadapt.stages.models import MeasureSpec, TrainSpec
 from mtadapt.steps.devices import take_torch_device
 from mtadapt.steps.models import selection
 from mtadapt.steps.models.bundling import complete
 from mtadapt.steps.models.validation import Validation
+from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json
 from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.store.structure import is_whole_checkpoint
@@ -38,6 +42,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
     device = take_torch_device(job, fast_path=spec.fast_path, mixed_precision=spec.mixed_precision)
     first = Worker(device, count=device.gpus or spec.cpu_workers)
     bundle, folder = Bundle(job.folder, spec.langs, spec.family), CheckpointFolder(job)
+    typography = _typography(spec)
     if folder.can_resume():
         reader = _learner(spec, _batches(spec), Worker())
         is_selected = is_whole_checkpoint(bundle.checkpoint) and not folder.previous.exists()
@@ -59,6 +64,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
         **complete(bundle, vocabulary),
         "tags": spec.settings()["tags"],
         **_inherited(spec),
+        "typography": typography._asdict(),
         "updates": state.step,
         **chosen,
         "validations": state.validations,
@@ -125,6 +131,14 @@ def _learner(spec: TrainSpec, batches: Batches, worker: Worker) -> Learner:
     parent = spec.parent.path if spec.parent else None
     start = Start(spec.langs, symbols, spec.architecture, parent, batches.updates)
     return family_named(spec.family).learner(start, spec.training, worker)
+
+
+def _typography(spec: TrainSpec) -> Typography:
+    """It is read from the text, as subwords may turn a no-break space into a plain one."""
+    encoded = (Artefact[EncodeSpec](part.resolve()) for part in parts_of(spec.mixture.folder)[0])
+    corpora = [Corpus(part.spec.corpus.folder) for part in encoded]
+    inherited = selection.parent_of(spec).typography if spec.parent else Typography()
+    return Typography.of_corpora(corpora, spec.langs[1]).or_else(inherited)
 
 
 def _inherited(spec: TrainSpec) -> Json:
