@@ -45,7 +45,7 @@ def read(scan: Scan) -> None:
             continue
         if found[0]["appended"] or _is_key(found[0], scan.declares(names.ACCESS_KEYS)):
             scan.claim(
-                [Claim(*found[0].span("appended" if found[0]["appended"] else "mark"), meaning="")]
+                [Claim.over(found[0].span("appended" if found[0]["appended"] else "mark"), "")]
             )
             scan.claim(escape(doubled, mark) for doubled in _DOUBLED[mark].finditer(scan.text))
             scan.escapes[mark] = mark * 2

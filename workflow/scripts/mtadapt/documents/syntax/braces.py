@@ -31,7 +31,9 @@ def read(scan: Scan) -> None:
     if scan.declares(*_DOUBLING_FLAGS):
         scan.escapes |= {"{": "{{", "}": "}}"}
         fields = _DOUBLED_OR_FIELD.finditer(scan.text)
-        scan.claim(Claim(*found.span()) if found["doubled"] else _field(found) for found in fields)
+        scan.claim(
+            Claim.over(found.span()) if found["doubled"] else _field(found) for found in fields
+        )
     else:
         fields = _FIELD.finditer(scan.text)
         scan.claim(_field(found) for found in fields if not _ASIDE.fullmatch(found[0]))
@@ -40,7 +42,7 @@ def read(scan: Scan) -> None:
 def read_quotes(scan: Scan) -> None:
     """In Java's and ICU's messages, apostrophes quote braces, and a doubled one is text."""
     scan.claim(
-        escape(found, "'") if found["doubled"] else Claim(*found.span())
+        escape(found, "'") if found["doubled"] else Claim.over(found.span())
         for found in _QUOTED.finditer(scan.text)
     )
 
@@ -51,7 +53,7 @@ def _field(found: regex.Match) -> Claim:
         is_number=names_a_count(found[0]) or bool(_OF_A_NUMBER.search(found[0])),
         kin=_FIELD,
     )
-    return Claim(*found.span(), meaning=placeholder)
+    return Claim.over(found.span(), placeholder)
 
 
 def _choice(found: regex.Match) -> Iterator[Claim]:

@@ -55,7 +55,7 @@ class _Evidence(IntEnum):
 
 def read_quoted(scan: Scan) -> None:
     scan.claim(
-        Claim(*found.span(found.lastindex))
+        Claim.over(found.span(found.lastindex))
         for found in _QUOTED.finditer(scan.text)
         if _is_quoted_command(found[found.lastindex])
     )
@@ -70,7 +70,7 @@ def read_lines(scan: Scan) -> None:
     named = {name for term in terms for name in _VARIABLE.findall(scan.source[slice(*term[:2])])}
     if named:
         scan.claim(
-            Claim(*name.span()) for name in _VARIABLE.finditer(scan.text) if name[0] in named
+            Claim.over(name.span()) for name in _VARIABLE.finditer(scan.text) if name[0] in named
         )
 
 
@@ -157,6 +157,8 @@ def _term_length(text: str, indent: int) -> int:
     if gap:
         is_name = indent and words in ([], tokens[:1]) and not tokens[0].istitle()
         return gap.end() if is_name or (is_option and len(words) <= 1) else 0
+    if indent and _VARIABLE.fullmatch(text):
+        return len(text)
     # Deeper than this, an option is part of a description.
     if not is_option or not 0 < indent <= 8:
         return 0

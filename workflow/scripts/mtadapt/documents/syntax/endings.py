@@ -23,7 +23,7 @@ def read(scan: Scan) -> None:
 
 
 def claim(scan: Scan, pattern: regex.Pattern) -> None:
-    claims = [Claim(*found.span(), meaning=Ending()) for found in pattern.finditer(scan.source)]
+    claims = [Claim.over(found.span(), Ending()) for found in pattern.finditer(scan.source)]
     if claims:
         scan.claim(claims)
         scan.finishes.append(_without_stops)

@@ -223,7 +223,7 @@ def _parts(
 
 
 def _options(choice: _Choice, langs: Sequence[str]) -> Iterator[tuple[_Option, int | None]]:
-    """Those that the target needs, each with a count that takes it. New ones are made of `other`."""
+    """Those that the target needs, each with a count that takes it. A new one copies `other`."""
     other = next((option for option in choice.options if option.key == "other"), None)
     of_source, counts = (_counts(lang, choice.head["kind"]) for lang in langs)
     if not other or not counts:

@@ -15,7 +15,7 @@ def read(scan: Scan) -> None:
     ends = list(_END.finditer(scan.text))
     paired = {end["opens"] for end in ends} & {end["closes"] for end in ends}
     scan.claim(
-        Claim(*end.span(), meaning=_code(end))
+        Claim.over(end.span(), _code(end))
         for end in ends
         if (end["opens"] or end["closes"]) in paired or scan.declares(names.PHRASE)
     )

@@ -52,7 +52,7 @@ def read(scan: Scan) -> None:
     # A date's fields may come in any order. So may what help text says about `%s`.
     is_time = any(found["type"] in _OF_TIMES_ONLY for found in directives)
     if is_time or scan.declares(*_DENIALS, *_QT_FLAGS):
-        scan.claim(Claim(*found.span(), meaning=Placeholder()) for found in directives)
+        scan.claim(Claim.over(found.span(), Placeholder()) for found in directives)
     else:
         scan.claim(_claim(found, _CLEAR, _escapes(found)) for found in directives)
 
@@ -73,4 +73,4 @@ def _claim(found: regex.Match, kin: regex.Pattern, escapes: dict[str, str]) -> C
         is_number=conversion in ("d", "i", "u", "n") or names_a_count(argument or ""),
         kin=kin,
     )
-    return Claim(*found.span(), meaning=placeholder, escapes=escapes)
+    return Claim.over(found.span(), placeholder, escapes)

@@ -29,6 +29,12 @@ class Claim(NamedTuple):
     escapes: Mapping[str, str] = {}
     """How characters must be spelt in a message that has this."""
 
+    @classmethod
+    def over(
+        cls, span: tuple[int, int], meaning: Piece = A_WORD, escapes: Mapping[str, str] = {}
+    ) -> "Claim":
+        return cls(*span, meaning, escapes)
+
 
 class Message(NamedTuple):
     """What is to be translated, and how to make a message of its translation."""
@@ -73,12 +79,12 @@ class Scan:
             self.text = "".join([*parts, self.text[done:]])
 
     def claim_all(self, pattern: regex.Pattern, code: Code = A_WORD) -> None:
-        self.claim(Claim(*found.span(), meaning=code) for found in pattern.finditer(self.text))
+        self.claim(Claim.over(found.span(), code) for found in pattern.finditer(self.text))
 
     def claim_pairs(self, pattern: regex.Pattern, name: str) -> None:
         """The pattern's groups `opens` and `closes` are tags around text."""
         self.claim(
-            Claim(*found.span(group), meaning=Code(role, name=name))
+            Claim.over(found.span(group), Code(role, name=name))
             for found in pattern.finditer(self.text)
             for group, role in (("opens", Role.OPENS), ("closes", Role.CLOSES))
         )
@@ -162,7 +168,7 @@ def pieces_between(flat: str, codes: Mapping[int, Code], start: int, end: int) -
 
 def escape(found: regex.Match, character: str) -> Claim:
     """The model reads the character itself, and its translation is spelt as the source was."""
-    return Claim(*found.span(), meaning=character, escapes={character: found[0]})
+    return Claim.over(found.span(), character, {character: found[0]})
 
 
 def _mask(meaning: Piece) -> str:

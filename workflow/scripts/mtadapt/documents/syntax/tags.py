@@ -39,7 +39,7 @@ def read(scan: Scan) -> None:
     tags = list(_TAG.finditer(scan.text))
     closed = {_name(tag) for tag in tags if tag["closes"]}
     tags = [tag for tag in tags if _name(tag) in closed or _is_clearly_a_tag(tag, scan)]
-    scan.claim(Claim(*tag.span(), meaning=_code(tag, closed)) for tag in tags)
+    scan.claim(Claim.over(tag.span(), _code(tag, closed)) for tag in tags)
     scan.claim(_kept_elements(tags))
 
 
@@ -85,4 +85,4 @@ def _entity(found: regex.Match) -> Claim:
     is_text = character.isprintable() or character == "\u00a0"
     if is_known and len(character) == 1 and is_text and character not in "<> ":
         return escape(found, character)
-    return Claim(*found.span())
+    return Claim.over(found.span())

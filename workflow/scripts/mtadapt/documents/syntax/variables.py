@@ -20,6 +20,6 @@ def read(scan: Scan) -> None:
     for pattern in (_OF_THE_SHELL, _CLEAR) if scan.declares("sh-format") else (_CLEAR,):
         kin = pattern if pattern is _OF_THE_SHELL else None
         scan.claim(
-            Claim(*found.span(), meaning=Placeholder(is_number=names_a_count(found[0]), kin=kin))
+            Claim.over(found.span(), Placeholder(is_number=names_a_count(found[0]), kin=kin))
             for found in pattern.finditer(scan.text)
         )
