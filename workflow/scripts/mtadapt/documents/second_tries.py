@@ -30,7 +30,8 @@ def translate_checked(
         if _has_failed(result.sentences[position], result)
     ]
     batches = batched((sentence for *_, sentence in due), LINES_AT_ONCE)
-    seconds, chosen = chain.from_iterable(map(translate, batches)), {}
+    seconds = chain.from_iterable(map(translate, batches))
+    chosen: dict[int, list[Translated]] = {}
     for (number, position, _), second in zip(due, seconds, strict=True):
         first = results[number]
         sentences = chosen.setdefault(number, list(first.sentences))

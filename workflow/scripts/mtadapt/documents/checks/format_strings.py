@@ -3,8 +3,8 @@
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple
 
 from mtadapt.documents.checks.arguments import Argument, Arguments, MalformedError, difference
 from mtadapt.documents.checks.message_format import icu_arguments, java_arguments
@@ -20,7 +20,8 @@ _OF_C = "diouxXeEfFgGaAcsCSpn"
 _ALIKE = str.maketrans("ioxXeEFgGaAZqL", "duuufffffffzLL")
 
 
-class _Directives(NamedTuple):
+@dataclass(frozen=True)
+class _Directives:
     """A syntax in which each directive stands by itself, as printf's do."""
 
     pattern: str
