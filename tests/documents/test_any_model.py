@@ -231,7 +231,8 @@ def test_markdown_keeps_its_blocks_and_links(seed):
     result = translated(hostile(seed), text, "a.md")
     render = MarkdownIt().enable("table").render
     sources, before = elements(render(text))
-    outputs, after = elements(render(result.content.decode()))
+    # A translated heading keeps its old anchor.
+    outputs, after = elements(render(re.sub('<a id="[^"]*"></a>', "", result.content.decode())))
     assert after == before
     assert_losses_are_flagged(result, sources, outputs)
 
