@@ -8,6 +8,10 @@ from hypothesis import strategies as st
 from lxml import etree
 from markdown_it import MarkdownIt
 
+from stand_in_models import stand_in
+
+BABBLER = stand_in(lambda _: "Du bla et du bla")
+"""It keeps no tag or placeholder by itself."""
 PLACEHOLDERS = ["%s", "%d", "%(n)s", "{name}", "{0}", "https://a.org/b", "--force"]
 WORDS = st.sampled_from(
     ["the", "dog", "Cats sleep.", "12", ",", " ", "\n", "猫", "l'eau", *PLACEHOLDERS]
@@ -28,12 +32,12 @@ def parents(element):
 
 
 @given(TREES)
-def test_xliff_keeps_every_code_under_its_parent(babbler, tree):
+def test_xliff_keeps_every_code_under_its_parent(tree):
     source = etree.XML(f"<source>Now {tree}</source>")
     for number, element in enumerate(source.iterdescendants()):
         element.set("id", str(number))
     xliff = b"<xliff><file><trans-unit>%b</trans-unit></file></xliff>" % etree.tostring(source)
-    target = etree.XML(babbler.translate_document(xliff, "a.xlf").content).find(".//target")
+    target = etree.XML(BABBLER.translate_document(xliff, "a.xlf").content).find(".//target")
     assert parents(target) == parents(source) and len(list(target.iter())) == len(
         list(source.iter())
     )
@@ -54,9 +58,9 @@ def test_xliff_keeps_every_code_under_its_parent(babbler, tree):
         min_size=1,
     )
 )
-def test_markdown_renders_with_the_same_elements(babbler, parts):
+def test_markdown_renders_with_the_same_elements(parts):
     text = " ".join(parts)
-    result = babbler.translate_document(text.encode(), "a.md").content.decode()
+    result = BABBLER.translate_document(text.encode(), "a.md").content.decode()
     before, after = (
         Counter(re.findall("<[^>]+>", MarkdownIt().render(markdown))) for markdown in (text, result)
     )
@@ -70,10 +74,10 @@ def test_a_span_follows_its_words_when_they_move(t5):
     assert re.search(r"<u>deux nouveaux membres\. Ils</u>", result)
 
 
-def test_plain_text_keeps_placeholders_unless_told_not_to(babbler):
+def test_plain_text_keeps_placeholders_unless_told_not_to():
     text = b"Open %s as {name}."
-    assert b"{name}" not in babbler.translate_document(text, placeholders=False).content
-    kept = babbler.translate_document(text)
+    assert b"{name}" not in BABBLER.translate_document(text, placeholders=False).content
+    kept = BABBLER.translate_document(text)
     assert kept.content.count(b"%s") == kept.content.count(b"{name}") == 1
     assert "%s was put back by position" in [flag.detail for flag in kept.flags]
 

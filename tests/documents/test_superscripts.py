@@ -8,6 +8,8 @@ import pytest
 
 from stand_in_models import stand_in
 
+BABBLER = stand_in(lambda _: "Du bla et du bla")
+"""It keeps no tag or placeholder by itself."""
 XLIFF = "<xliff><file><trans-unit><source>{}</source></trans-unit></file></xliff>"
 RAISED = [
     ("a.html", "10<sup>6</sup>"),
@@ -32,8 +34,8 @@ def translated(translator, text, name):
 
 
 @pytest.mark.parametrize(("name", "number"), RAISED)
-def test_a_number_keeps_its_superscript_with_any_model(babbler, name, number):
-    result = translated(babbler, f"The vial holds {number} cells.", name)
+def test_a_number_keeps_its_superscript_with_any_model(name, number):
+    result = translated(BABBLER, f"The vial holds {number} cells.", name)
     assert number in result.rpartition("<target")[2]
 
 
