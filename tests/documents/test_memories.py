@@ -133,6 +133,21 @@ def test_a_match_that_is_spaced_otherwise_gets_the_documents_margins(with_memori
     assert translator.translate("Dig in.\r\nWell. Dig in.") == "Creusez ici.\r\nWELL. Creusez ici."
 
 
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("Give %s to %s.", "À %2$s, donnez %1$s."),
+        ("It is 5%% of %s.", "C’est 5\xa0%% de  %s."),
+        ("Dig in.", "Creusez\n  'ici'."),
+        ("Use <b>the hoe</b> now.", "<b>La houe</b>, vite."),
+    ],
+)
+def test_a_sentence_of_a_longer_message_is_untouched(with_memories, source, target):
+    translator = with_memories({"m.po": catalogue(message(source, target))})
+    asked = message(f"Well done. {source}") | {"flags": ["c-format"]}
+    assert translations(translator, asked) == [f"WELL DONE. {target}"]
+
+
 BOLD = '<bpt i="{0}" x="{1}">&lt;b&gt;</bpt>{2}<ept i="{0}">&lt;/b&gt;</ept>'.format
 WITH_CODES = {
     "m.tmx": tmx(
@@ -212,14 +227,14 @@ def test_a_large_datastore_is_not_indexed_for_the_nearest_pair(monkeypatch):
 def test_a_memory_that_was_of_no_use_says_why(with_memories):
     files = {
         "used.tsv": "Water the roses\tArrosez les roses\n",
-        "turned.tsv": "Taillez la haie\tTrim the hedge\n",
+        "turned.tsv": "Taillez la haie\tTrim the hedge\nOK\tOK\n",
         "other.tsv": "Boot failed\tÉchec\n",
         "empty.po": catalogue(message("Hoe")),
     }
-    translator, sources = with_memories(files), ["Water the roses", "Trim the old hedge"]
+    translator, sources = with_memories(files), ["Water the roses", "Trim the old hedge", "OK"]
     translator.translate("\n".join(sources))
     turned, other, empty = translator.memory.warnings(sources)
-    assert re.search(r"turned\.tsv .* the wrong way round", turned)
+    assert re.search(r"turned\.tsv seems to be the wrong way round", turned)
     assert re.search(r"other\.tsv matched nothing, of", other) and "empty.po holds no" in empty
 
 
@@ -255,7 +270,8 @@ def test_a_primed_system_has_its_corpora_as_they_were_saved(project):
     assert "cleaning or your own filters removed" in printed and "held out" in printed
     (project / "kept.po").unlink()
     exported = mtadapt.load(project / "export")
-    assert translations(exported, *asked) == expected and exported.translate(MENU[0]) == MENU[1]
+    assert translations(exported, *asked) == expected
+    assert exported.translate(MENU[0], "paragraphs") == MENU[1]
     written = exported.translate_document((project / "in.po").read_bytes(), "in.po").content
     assert (project / "out.po").read_bytes() == written
     assert "kept.po" not in (project / "export" / "translator.json").read_text()

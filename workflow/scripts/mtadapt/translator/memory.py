@@ -89,10 +89,10 @@ class Memory:
         return [part[n].target for part in self.files for n in range(0, len(part), step)][:most]
 
     def warnings(self, sources: Iterable[str]) -> list[str]:
-        """Say which files have been of no use, once these sources have been translated."""
+        """Say which files were of no use to these sources, or seem to be the wrong way round."""
         words = _words(islice(sources, _MOST_SAMPLED))
-        unused = [part for part in reversed(self.files) if words and not part.has_matched]
-        return [_warning(part, words) for part in unused]
+        warnings = (_warning(part, words) for part in reversed(self.files) if words)
+        return list(filter(None, warnings))
 
     def _rated(self, passage: Passage, source: str, match: Match | None) -> Match | None:
         earlier = match_of(source, *passage.earlier) if passage.earlier else None
@@ -212,16 +212,19 @@ def _cut_at_markup(target: str, codes: list[Code]) -> Pieces:
     return pieces
 
 
-def _warning(part: Part, words: set[str]) -> str:
+def _warning(part: Part, words: set[str]) -> str | None:
+    """Even a memory that is the wrong way round matches what is the same in both languages."""
     if not part:
         return f"The memory {part.file} holds no finished translation."
     sample = [part[number] for number in range(0, len(part), len(part) // _MOST_SAMPLED + 1)]
     of_sources, of_targets = (len(words & _words(side)) for side in zip(*sample, strict=True))
-    if of_targets > 2 * of_sources:
+    if of_targets > 2 * of_sources + 1:
         return (
-            f"The memory {part.file} matched nothing, and seems to be the wrong way round: the "
-            "text's words are in its translations. Swap its two sides, or correct their languages."
+            f"The memory {part.file} seems to be the wrong way round: the text's words are in its "
+            "translations. Swap its two sides, or correct their languages."
         )
+    if part.has_matched:
+        return None
     return f"The memory {part.file} matched nothing, of its {len(part):,} pair(s)."
 
 
