@@ -189,6 +189,10 @@ def test_codes_and_the_markup_that_they_stand_for_match_each_other(with_memories
     assert translations(translator, asked) == ["<b>Pots</b> <b>rouges</b>\xa0: %d"]
     page = translator.translate_document(b"<p><i>Dig</i> in</p>", "a.html").content
     assert b"<p>Y <i>va</i></p>" in page and "model" not in vars(translator)
+    longer = xliff('Look. <g id="1">Red</g> <g id="2">pots</g>: <x id="3"/> left')
+    files = {"m.tmx": WITH_CODES["m.tmx"].replace("</ph>", "</ph> left")}
+    written = with_memories(files).translate_document(longer.encode(), "a.xlf").content.decode()
+    assert 'LOOK. <g id="2">Pots</g> <g id="1">rouges</g>\xa0: <x id="3"/> left' in written
 
 
 @pytest.mark.parametrize(

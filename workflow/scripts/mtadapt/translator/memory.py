@@ -140,7 +140,7 @@ class Memory:
         if target is not None:
             parts = inline_codes.numbered_parts(target)
             yield [part if isinstance(part, str) else codes[part] for part in parts]
-        if all(code.markup for code in codes):
+        if all(written([code]) for code in codes):
             target = self._target(written(passage.pieces), passage.context)
             if target is not None:
                 yield _cut_at_markup(target, codes)
@@ -200,7 +200,7 @@ def _cut_at_markup(target: str, codes: list[Code]) -> Pieces:
     """Markup that the passage has less often than the target gives a code too many."""
     waiting: dict[str, deque[Code]] = defaultdict(deque)
     for code in codes:
-        waiting[code.markup].append(code)
+        waiting[written([code])].append(code)
     pattern = "|".join(map(re.escape, sorted(waiting, key=len, reverse=True)))
     pieces: Pieces = []
     for position, text in enumerate(re.split(f"({pattern})", target)):

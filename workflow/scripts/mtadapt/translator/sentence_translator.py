@@ -10,7 +10,7 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.translator.assessing import Assessment, Candidate, assess
 from mtadapt.translator.flags import Fault, Flag, faults_of
 from mtadapt.translator.markup import stand_ins
-from mtadapt.translator.markup.inline import Pieces, Role, merged
+from mtadapt.translator.markup.inline import Passage, Pieces, Role, merged
 from mtadapt.translator.markup.projection import Projection
 from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.markup.word_alignment import Aligner, Question
@@ -70,6 +70,18 @@ class SentenceTranslator:
 
     def translate(self, sentences: Sequence[Sentence]) -> list[Translated]:
         """Translate each sentence, so that it has every one of its codes exactly once."""
+        with_codes = list(map(self._recalled_with_codes, sentences))
+        others = [s for s, pieces in zip(sentences, with_codes, strict=True) if not pieces]
+        translated = iter(self._translated(others))
+        return [Translated(pieces, None) if pieces else next(translated) for pieces in with_codes]
+
+    def _recalled_with_codes(self, sentence: Sentence) -> Pieces | None:
+        """A person has placed the tags too, if the memory has the sentence with them."""
+        if not self._memory or not sentence.codes:
+            return None
+        return self._memory.recall(Passage(_unchanged(sentence), sentence.place, sentence.context))
+
+    def _translated(self, sentences: Sequence[Sentence]) -> list[Translated]:
         recalled = list(map(self._recalled, sentences))
         numbers = [number for number, attempt in enumerate(recalled) if not attempt]
         new = [sentences[number] for number in numbers]
