@@ -17,6 +17,7 @@ from mtadapt.translator.opening import open_translator
 from mtadapt.translator.searched_datastore import SearchedDatastore
 from mtadapt.translator.sentence_translator import SentenceTranslator
 from projects import Project
+from stand_in_models import stand_in
 
 WITH_CODES = [
     "Cannot open %s for the dog: %d.",
@@ -41,10 +42,11 @@ def built(tmp_path_factory):
     )
     project.write("terms.tsv", "dog\tzut\n")
     # A weak model's short answer to a long source would be tried again without its prime.
-    first, second = [line for line in project.lines("notes.en") if len(line) < 40][:2]
+    first, second, *others = [line for line in project.lines("notes.en") if len(line) < 40][:12]
     near_matches = [f"{first[:-1]} %s.", f"{second[:-1]} dog."]
     in_parts = [" ".join(near_matches), f"-a, --all    {near_matches[1]}"]
     lines = [*near_matches, *in_parts, *WITH_CODES, *WITHOUT_CODES]
+    lines += [f"{line[:-1]} now." for line in others]
     project.write("exam.en", "".join(f"{line}\n" for line in lines))
     project.write("exam.fr", "Une référence.\n" * len(lines))
     return project
@@ -53,7 +55,9 @@ def built(tmp_path_factory):
 def test_every_caller_gives_the_translation_that_a_table_scores(built, tmp_path):
     sources, scored = built.lines("exam.en"), built.lines(built.build("translations/mine/exam.txt"))
     rows = built.table(built.build("priming/mine/exam.tsv"))
-    assert [row["primed"] for row in rows[1:4]] == ["yes"] * 3
+    assert "yes" in [row["primed"] for row in rows]
+    nearness = [float(row["similarity"]) for row in rows[:4]]
+    assert nearness[2:] == [max(nearness[:2]), nearness[1]]
     assert scored[2] == " ".join(scored[:2]) and scored[3].endswith(f"    {scored[1]}")
     assert "%s" in scored[0] and "zut" in scored[1].lower() and "%d" in scored[4]
     assert "https://example.org/a" in scored[5] and "  --server-response      " in scored[6]
@@ -75,6 +79,24 @@ def test_every_caller_gives_the_translation_that_a_table_scores(built, tmp_path)
         asked = {"q": sources, "source": "en", "target": "fr"}
         answer = requests.post(f"{address}/translate", json=asked, timeout=200)
     assert answer.json()["translatedText"] == scored
+
+
+def test_each_part_of_a_line_is_primed_by_its_search():
+    translator = stand_in(str.upper)
+    framing, searched = translator.engine.framing, []
+
+    def prime(text):
+        return framing.prime(framing.pairs([Segment((text, text), 0)], Tagging()))
+
+    def search(sentences):
+        searched.extend((line.line, sentence.text) for line, sentence in sentences)
+        return (prime(f"Like {sentence.text}") for _, sentence in sentences)
+
+    lines = [Segment((text,), n) for n, text in enumerate(["Yes. No.", "Maybe", "-a   All"], 1)]
+    model = SentenceTranslator(translator.model._translator, Tagging())
+    list(translate_lines(lines, model, [prime("The line")] * 3, search=search))
+    assert searched == [(1, "Yes."), (1, "No."), (3, "All")]
+    assert translator.engine.prefixes == ["Like Yes.", "Like No.", "The line", "Like All"]
 
 
 def test_a_sentence_of_a_test_line_never_sees_that_lines_pair(built, tmp_path):

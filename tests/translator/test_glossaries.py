@@ -210,6 +210,14 @@ def test_a_translation_takes_the_terms_and_keeps_its_tags(t5_export, tmp_path):
     assert not re.search("médecin|voiture", text) and not result.flags
 
 
+def test_a_term_that_ousts_other_words_is_flagged(t5_export, tmp_path):
+    """The model drops the first word, so that the term has no words of its own to replace."""
+    (tmp_path / "a.tsv").write_text("commit\tcommit\n")
+    translator = mtadapt.load(t5_export, glossary=tmp_path / "a.tsv")
+    flags = translator.translate_document(b"commit %s has no parent\nno such commit").flags
+    assert [flag.place for flag in flags if "by guess" in flag.detail] == ["line 1"]
+
+
 def test_a_system_has_its_glossary_in_tables_and_exports(project):
     project.tiny(
         training={"max_updates": 60, "validate_every": 60},

@@ -248,6 +248,6 @@ class _Job:
 def _of_sentences(passage: Passage, result: TranslatedPassage, nearest: Match | None) -> Outcome:
     flags = result.flags(passage.place, read_aloud(passage.pieces))
     confidences = [sentence.confidence for sentence in result.sentences]
-    confidence = confidence_of_passage(confidences, flags) if result.is_usable else 0.0
-    matches = filter(None, [nearest, *(sentence.match for sentence in result.sentences)])
-    return Outcome(result.pieces, result.origin, False, next(matches, None), confidence, flags)
+    match = next(filter(None, [nearest, *(sentence.match for sentence in result.sentences)]), None)
+    confidence = confidence_of_passage(confidences, flags, match) if result.is_usable else 0.0
+    return Outcome(result.pieces, result.origin, False, match, confidence, flags)

@@ -12,6 +12,7 @@ from mtadapt.translator.markup.superscripts import expanded
 from mtadapt.translator.origins import Origin
 from mtadapt.translator.sentence_translator import Translated, TranslateSentences
 from mtadapt.translator.translator import LINES_AT_ONCE, Answer
+from mtadapt.translator.typesetting import set_after_sentence
 
 
 class Assembled(NamedTuple):
@@ -93,7 +94,16 @@ def translate_passages(
 
 
 def assembled(cut: Cut, sentences: Sequence[Translated]) -> TranslatedPassage:
-    remaining = iter(sentences)
-    parts = [next(remaining).pieces if isinstance(p, Sentence) else [p] for p in cut.parts]
+    remaining, parts = iter(sentences), list[Pieces]()
+    just_before: Translated | None = None
+    for part in cut.parts:
+        if isinstance(part, Sentence):
+            just_before = next(remaining)
+            parts.append(just_before.pieces)
+        elif just_before and part:
+            parts.append([set_after_sentence(part, just_before.typography)])
+            just_before = None
+        else:
+            parts.append([part])
     pieces, faults = cut.assemble(parts)
     return TranslatedPassage(pieces, sentences, faults)

@@ -13,9 +13,6 @@ from mtadapt.translator.sentence_translator import Translated, TranslateSentence
 from mtadapt.translator.translator import LINES_AT_ONCE, NO_PRIME
 
 UNUSABLE = Fault("untranslated", "no translation was found that could be used")
-_WORTH_A_SECOND_TRY = ("number", "empty", "loop")
-# The first try has several ways with these already, but keeps its prime for all of them.
-_WORTH_A_TRY_UNPRIMED = ("term", "markup")
 
 
 def translate_checked(
@@ -27,7 +24,7 @@ def translate_checked(
         (number, position, _for_a_second_try(sentence))
         for number, (cut, result) in enumerate(zip(cuts, results, strict=True))
         for position, sentence in enumerate(cut.sentences)
-        if _has_failed(result.sentences[position], result)
+        if _may_be_mended(sentence, result.sentences[position], result)
     ]
     batches = batched((sentence for *_, sentence in due), LINES_AT_ONCE)
     seconds = chain.from_iterable(map(translate, batches))
@@ -52,11 +49,16 @@ def _checked(passage: Passage, result: TranslatedPassage) -> TranslatedPassage:
     return result._replace(faults=faults, is_usable=not breaking)
 
 
-def _has_failed(sentence: Translated, passage: TranslatedPassage) -> bool:
-    if not sentence.answer:
+def _may_be_mended(sentence: Sentence, first: Translated, passage: TranslatedPassage) -> bool:
+    """A second try has no prime, other stand-ins, and a choice among the search's hypotheses."""
+    if not first.answer:
         return False
-    kinds = _WORTH_A_SECOND_TRY + (_WORTH_A_TRY_UNPRIMED if sentence.answer.primed else ())
-    return bool(passage.faults) or any(flag.kind in kinds for flag in sentence.flags)
+    kinds = {"number", "empty", "loop"}
+    if first.answer.primed:
+        kinds |= {"term", "markup", "untranslated"}
+    if sentence.words:
+        kinds.add("untranslated")
+    return bool(passage.faults) or any(flag.kind in kinds for flag in first.flags)
 
 
 def _for_a_second_try(sentence: Sentence) -> Sentence:

@@ -20,7 +20,7 @@ from mtadapt.translator.priming import Primer
 from mtadapt.translator.reranking import Reranking
 from mtadapt.translator.spelling import loss_in_words
 from mtadapt.translator.terms.glossary import Glossary
-from mtadapt.translator.terms.placing import Draft, with_terms
+from mtadapt.translator.terms.placing import Draft, Termed, with_terms
 from mtadapt.translator.translator import Answer, Translator
 from mtadapt.translator.typesetting import Typesetter
 
@@ -42,6 +42,15 @@ TranslateSentences = Callable[[Sequence[Sentence]], list[Translated]]
 class _Attempt(NamedTuple):
     restored: stand_ins.Restored
     answer: Answer | None = None
+
+
+class _Worded(NamedTuple):
+    """A sentence's translation in its final words, which still lacks its codes."""
+
+    sentence: Sentence
+    attempt: _Attempt
+    text: str
+    faults: Sequence[Fault] = ()
 
 
 class SentenceTranslator:
@@ -83,43 +92,51 @@ class SentenceTranslator:
 
     def _translated(self, sentences: Sequence[Sentence]) -> list[Translated]:
         recalled = list(map(self._recalled, sentences))
-        numbers = [number for number, attempt in enumerate(recalled) if not attempt]
-        new = [sentences[number] for number in numbers]
-        if self._primer:
-            primed = iter(self._primer.primed([s for s in new if not s.is_second_try]))
-            new = [sentence if sentence.is_second_try else next(primed) for sentence in new]
-        searched = iter(self._attempts(new))
-        attempts = [attempt or next(searched) for attempt in recalled]
-        texts = self._completed(sentences, attempts)
-        termed = self._with_terms(new, [texts[number] for number in numbers])
-        for number, sentence, text in zip(numbers, new, termed, strict=True):
-            texts[number] = self._typesetter.typeset(sentence, text) if self._typesetter else text
+        new = [s for s, match in zip(sentences, recalled, strict=True) if not match]
+        by_the_model = iter(self._by_the_model(new))
+        worded = [match or next(by_the_model) for match in recalled]
         projections = {
-            n: Projection(sentence)
-            for n, sentence in enumerate(sentences)
-            if (sentence.codes or sentence.words) and texts[n] != sentence.text
+            number: Projection(sentence)
+            for number, (sentence, _, text, _) in enumerate(worded)
+            if (sentence.codes or sentence.words) and text != sentence.text
         }
-        pieces = self._with_codes(sentences, texts, projections)
+        pieces = self._with_codes(sentences, [each.text for each in worded], projections)
+        translated = [Translated(p, w.attempt.answer) for p, w in zip(pieces, worded, strict=True)]
         if not self._typesetter:
-            return [Translated(pieces[n], attempt.answer) for n, attempt in enumerate(attempts)]
-        asked = dict(zip(numbers, new, strict=True))
-        candidates = {
-            n: Candidate(asked[n], texts[n], attempt.answer)
-            for n, attempt in enumerate(attempts)
-            if attempt.answer
-        }
-        assessed = assess(list(candidates.values()), self.langs)
-        assessments = dict(zip(candidates, assessed, strict=True))
-        translated = []
-        for n, attempt in enumerate(attempts):
-            sentence, assessment = asked.get(n, sentences[n]), assessments.get(n, Assessment())
-            flags = self._flags(sentence, texts[n], attempt, projections.get(n), assessment)
-            result = Translated(pieces[n], attempt.answer, flags, assessment.confidence)
-            typography = self._typesetter.typography if attempt.answer else Typography()
-            translated.append(result._replace(match=sentence.match, typography=typography))
+            return translated
+        for number, assessment in enumerate(self._assessments(worded)):
+            each = worded[number]
+            translated[number] = translated[number]._replace(
+                flags=self._flags(each, projections.get(number), assessment),
+                confidence=assessment.confidence,
+                match=each.sentence.match,
+                typography=self._typesetter.typography if each.attempt.answer else Typography(),
+            )
         return translated
 
-    def _recalled(self, sentence: Sentence) -> _Attempt | None:
+    def _by_the_model(self, sentences: Sequence[Sentence]) -> list[_Worded]:
+        if self._primer:
+            primed = iter(self._primer.primed([s for s in sentences if not s.is_second_try]))
+            sentences = [s if s.is_second_try else next(primed) for s in sentences]
+        attempts = self._attempts(sentences)
+        termed = self._with_terms(sentences, self._completed(sentences, attempts))
+        worded = []
+        for sentence, attempt, (text, faults) in zip(sentences, attempts, termed, strict=True):
+            typeset = self._typesetter.typeset(sentence, text) if self._typesetter else text
+            worded.append(_Worded(sentence, attempt, typeset, faults))
+        return worded
+
+    def _assessments(self, worded: Sequence[_Worded]) -> list[Assessment]:
+        """What people translated is not judged."""
+        candidates = [
+            Candidate(sentence, text, attempt.answer)
+            for sentence, attempt, text, _ in worded
+            if attempt.answer
+        ]
+        assessed = iter(assess(candidates, self.langs))
+        return [next(assessed) if each.attempt.answer else Assessment() for each in worded]
+
+    def _recalled(self, sentence: Sentence) -> _Worded | None:
         source = sentence.spelt(sentence.text)
         match = self._memory.get(source, sentence.context) if self._memory else None
         if match is None:
@@ -129,7 +146,8 @@ class SentenceTranslator:
         # A translator may have numbered the placeholders, as in `%2$s`, to turn them round.
         if restored.faults and all(code.is_text for code in sentence.words.values()):
             restored = stand_ins.Restored(MARK.sub("", match))
-        return _Attempt(restored)
+        attempt = _Attempt(restored)
+        return _Worded(sentence, attempt, self._completed([sentence], [attempt])[0])
 
     def _attempts(self, sentences: Sequence[Sentence]) -> list[_Attempt]:
         """For each sentence, the first attempt that keeps its placeholders, or else the best."""
@@ -176,9 +194,9 @@ class SentenceTranslator:
             texts[number] = stand_ins.with_missing(alignment, attempts[number].restored.missing)
         return list(map(stand_ins.in_order, sentences, texts))
 
-    def _with_terms(self, sentences: Sequence[Sentence], texts: list[str]) -> list[str]:
+    def _with_terms(self, sentences: Sequence[Sentence], texts: list[str]) -> list[Termed]:
         if not self._glossary:
-            return texts
+            return list(map(Termed, texts))
 
         def retranslate(sources: Sequence[tuple[int, str]]) -> list[str]:
             attempts = self._attempts([sentences[n]._replace(text=text) for n, text in sources])
@@ -210,15 +228,11 @@ class SentenceTranslator:
         return pieces
 
     def _flags(
-        self,
-        sentence: Sentence,
-        text: str,
-        attempt: _Attempt,
-        projection: Projection | None,
-        assessment: Assessment,
+        self, worded: _Worded, projection: Projection | None, assessment: Assessment
     ) -> list[Flag]:
+        sentence, attempt, text, known = worded
         source, translation = sentence.spelt(sentence.text), sentence.spelt(text)
-        faults = [*faults_of(source, translation, self.langs), *assessment.faults]
+        faults = [*faults_of(source, translation, self.langs), *assessment.faults, *known]
         if self._glossary:
             faults += self._glossary.faults(sentence.text, text)
         if attempt.answer and attempt.answer.lost:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from mtadapt.translator.flags import Fault
 from mtadapt.translator.markup.sentences import MARK
 from mtadapt.translator.markup.word_alignment import Aligner, Alignment, Question, Range
 from mtadapt.translator.terms.glossary import Glossary, Occurrence, uses
@@ -23,14 +24,21 @@ class Draft(NamedTuple):
     section: str
 
 
+class Termed(NamedTuple):
+    text: str
+    faults: Sequence[Fault] = ()
+
+
 class _Choice(NamedTuple):
     occurrence: Occurrence
     form: str
+    ousted: str | None
+    """The words that it replaced, if they do not seem to have translated the term."""
 
 
 def with_terms(
     drafts: Sequence[Draft], glossary: Glossary, aligner: Aligner, retranslate: Retranslate
-) -> list[str]:
+) -> list[Termed]:
     """Return each draft's translation, with the terms that its source calls for."""
     lacking = {
         number: Question(*draft, [occurrence[:2] for occurrence in _lacked(draft, glossary)])
@@ -38,18 +46,25 @@ def with_terms(
         if glossary.unused(draft.source, draft.target)
     }
     alignments = dict(zip(lacking, aligner.align(list(lacking.values())), strict=True))
-    spliced, switched = {}, []
+    spliced, choices, switched = {}, {}, []
     for number, alignment in alignments.items():
         draft = drafts[number]
-        spliced[number], choices = _spliced(draft, alignment, glossary, aligner)
-        switched.append((number, _replaced(draft.source, [(o[:2], form) for o, form in choices])))
+        spliced[number], choices[number] = _spliced(draft, alignment, glossary, aligner)
+        changes = [(choice.occurrence[:2], choice.form) for choice in choices[number]]
+        switched.append((number, _replaced(draft.source, changes)))
     rivals = {n: [spliced[n], text] for n, text in zip(lacking, retranslate(switched), strict=True)}
     questions = [lacking[n]._replace(target=text) for n in lacking for text in rivals[n]]
     scores = iter(aligner.log_probabilities(questions))
-    best = [draft.target for draft in drafts]
+    best = [Termed(draft.target) for draft in drafts]
     for number, texts in rivals.items():
         kept = [-len(glossary.unused(drafts[number].source, text)) for text in texts]
-        best[number] = max(zip(kept, islice(scores, len(texts)), texts, strict=True))[-1]
+        text = max(zip(kept, islice(scores, len(texts)), texts, strict=True))[-1]
+        faults = [
+            Fault("term", f"{form} was put in by guess, in place of '{ousted}'")
+            for _, form, ousted in choices[number]
+            if ousted and text == spliced[number]
+        ]
+        best[number] = Termed(text, faults)
     return best
 
 
@@ -75,7 +90,8 @@ def _spliced(
         free = _free(alignment, whole, taken)
         if not free:
             continue
-        start, end = alignment.characters(max(alignment.best_span(part, run) for run in free)[1])
+        gaps = max(alignment.best_span(part, run) for run in free)[1]
+        start, end = alignment.characters(gaps)
         overlapping = [use for use in uses(term, target) if use[0] < end and start < use[1]]
         if overlapping:
             taken.append(overlapping[0])
@@ -88,7 +104,11 @@ def _spliced(
         taken.append((start, end))
         changes.append(((start, end), forms[best]))
         form = term.forms[best]
-        choices.append(_Choice(occurrence, form if occurrence.start else _capitalised(form)))
+        form = form if occurrence.start else _capitalised(form)
+        is_aligned = (
+            part in alignment.evidence and alignment.evidence[part][slice(*gaps)].sum() >= 0
+        )
+        choices.append(_Choice(occurrence, form, None if is_aligned else target[start:end]))
     return _replaced(target, changes), choices
 
 
