@@ -34,6 +34,8 @@ _DOUBTED_UNDER_SHARE, _CHARACTERS_OF_SLACK = 0.97, 3
 _MOST_NATS_LOST = 2.0
 # A span has an eighth of its source's characters, within these bounds.
 _SPAN_SHARE, _SHORTEST_SPAN, _LONGEST_SPAN = 1 / 8, 4, 12
+# A terse translation rightly has no word for `sure that you`.
+_SHORTEST_OF_STOP_WORDS = 8
 _MOST_SPANS, _LETTERS_OF_A_STEM = 12, 4
 # For each piece. A model that finds the translation less likely than this cannot judge it.
 _LEAST_LOG_PROBABILITY = -3.0
@@ -82,13 +84,15 @@ def _spans_without_look_alikes(claim: Claim, lang: str) -> Iterator[_Span]:
     wanted = min(max(_SPAN_SHARE * length_of(claim.source), _SHORTEST_SPAN), _LONGEST_SPAN)
     last_start = last_end = 0
     for first, opening in enumerate(words):
-        length = 0.0
+        length, is_common = 0.0, True
         for place in range(first, len(words)):
             if not unmatched[stems[place]]:
                 break
             word = words[place]
-            length += length_of(word[0]) / (2 if word[0].lower() in stop_words(lang) else 1)
-            if length >= wanted:
+            is_stop_word = word[0].lower() in stop_words(lang)
+            length += length_of(word[0]) / (2 if is_stop_word else 1)
+            is_common &= is_stop_word
+            if length >= (max(wanted, _SHORTEST_OF_STOP_WORDS) if is_common else wanted):
                 is_new = 2 * opening.start() >= last_start + last_end and word.end() > last_end
                 if is_new and place - first + 1 < len(words):
                     last_start, last_end = opening.start(), word.end()

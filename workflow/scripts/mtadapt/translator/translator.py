@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from mtadapt.config.schema.decoding import Decoding
@@ -166,11 +166,10 @@ class Translator:
     ) -> list[Answer]:
         """An answer that leaves words out gives way to a longer second one that does not."""
         answers = self._with_words_left_out(lines, firsts)
-        due = {
-            number: [half for part in parts[number] for half in self._otherwise(part) or [part]]
-            for number, answer in enumerate(answers)
-            if answer.left_out and any(map(self._otherwise, parts[number]))
-        }
+        due = {}
+        for number, answer in enumerate(answers):
+            if answer.left_out and (clauses := self._clauses(parts[number])) != parts[number]:
+                due[number] = clauses
         if not due:
             return answers
         seconds = self._joined(list(due.values()), barred, retries=0)
@@ -180,6 +179,14 @@ class Translator:
             if is_whole and len(second.text) > len(answers[number].text):
                 answers[number] = second
         return answers
+
+    def _clauses(self, parts: list[_Part]) -> list[_Part]:
+        """Unprimed, or else cut at a pause. A cut between words would spoil more than it mends."""
+        first = parts[0]
+        if first.prime.source:
+            return _unprimed(first.tags, self._cut(first.ids))
+        halves = (at_pauses(part.ids, len(part.ids) - 1, self._subwords) for part in parts)
+        return _unprimed(first.tags, list(chain.from_iterable(halves)))
 
     def _with_words_left_out(self, lines: list[_Line], answers: list[Answer]) -> list[Answer]:
         claims = {
@@ -224,10 +231,9 @@ class Translator:
         return [self._whole(line, list(islice(remaining, len(line)))) for line in lines]
 
     def _to_retry(self, part: _Part, answer: Answer) -> list[_Part]:
-        return self._otherwise(part) if answer.is_cut_short else []
-
-    def _otherwise(self, part: _Part) -> list[_Part]:
-        """A second try is made without the prime, or else in two halves."""
+        """A source whose answer was cut short is tried without its prime, or else in two halves."""
+        if not answer.is_cut_short:
+            return []
         if part.prime.source:
             return _unprimed(part.tags, self._cut(part.ids))
         return _unprimed(part.tags, in_halves(part.ids, self._subwords))
