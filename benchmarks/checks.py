@@ -24,11 +24,13 @@ from mtadapt.models.search import Hypothesis, Request
 from mtadapt.translator import sentence_translator
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.sentence_translator import SentenceTranslator, Translated
+from mtadapt.translator.translator import Translator
 
 CHECKS = {
     "syntax of each segment": (second_tries, "findings_in"),
     "numbers, terms and loops": (SentenceTranslator, "_flags"),
-    "omissions, copies and confidence": (sentence_translator, "assess"),
+    "omissions, with their second tries": (Translator, "_covering"),
+    "copies and confidence": (sentence_translator, "assess"),
     "reading the file back": (reading_back, "breaches_in"),
 }
 SECOND_TRIES = "second tries"
