@@ -66,6 +66,11 @@ def test_a_reader_gets_from_a_memory_to_translated_documents(project):
     (project / "../translator").rename(project / "../the tutorial's")
     project.write("terms.csv", "dose,dose\n")
     follow(project, "translating.md")
+    follow(project, "memories.md")
+    source, target = (project.lines(f"sample.{lang}")[0] for lang in ("en", "fr"))
+    project.write("po/fr/app.po", f'msgid "{source}"\nmsgstr ""\n')
+    follow(project, "releases.md")
+    assert polib.pofile(str(project / "drafts/app.po"))[0].msgstr == target
     follow(project, "exporting.md")
     assert (
         docx.Document(project / "notice.docx").paragraphs[0].text == project.lines("sample.fr")[0]
