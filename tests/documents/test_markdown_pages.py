@@ -28,6 +28,7 @@ BLOCKS = [
     "\\[\na_b\n\\]\n\n\\begin{align}\na\n\\end{align}\n",
     "A NOTE[^long] HERE.\n\n[^long]: FIRST.\n\n    SECOND.\n[^b]: OTHER.\n",
     "TERM\n: ITS MEANING.\n\n    MORE OF IT.\n\nOTHER TERM\n\n:   TEXT.\n",
+    "ONE TERM\nAND ANOTHER\n: THEIR MEANING.\n",
     "> [!warning]\n> TAKE CARE.\n\n- [x] DONE\n- [ ] OPEN\n",
     'TEXT.\n{: .note}\n\n[toc]\n\n--8<-- "a file.md"\n\n*[w3c]: THE WEB\'S BODY\n',
     "{{< note >}}\nTAKE CARE.\n{{< /note >}}\n{% if a > b %}\nYES.\n{% else %}\nNO.\n{% endif %}\n",
@@ -35,11 +36,13 @@ BLOCKS = [
     "import a from 'b';\n\n<div class=\"grid\" markdown>\n- **ONE**\n- TWO\n</div>\n",
     '> <div title="A BOX">\n> <b>BOLD</b> TEXT\n> </div>\n\n<p translate="no">\n\nkept\n\n</p>\n',
     "{{< figure src=a >}}\nTHE TEXT.\n",
+    "> THE STEPS:\n>   a. ONE\n>       ii. TWO `b\n> c`\n\n/// html | div.box\nTEXT.\n///\n",
     "| NAME | USE |\n|---|---|\n| `a\\|b` | ONE \\| TWO {{ a | upcase }} |\n",
     "ONE  \nTWO\\\nTHREE\r\n\r\nFOUR\n",
 ]
 WITHIN_A_LINE = [
     "IT IS $a_i * b$ OR $$c_i$$ OR \\(d_i\\), FOR $5 OR $6.",
+    "IT IS \\(f(x) + \\sin y\\) \\(OR ELSE\\) IN [`code`] HERE.\n\n[`code`]: a",
     "THANKS :tada: TO @jane-doe AND @org/team, PRESS ++ctrl+c++ NOW.",
     'SEE [THE BOOK]({{< ref "a book.md" >}}) AND [THE MAP]({{ site.url }}/map "A MAP").',
     "SEE [THE BOOK](a.md){target=_blank} AND [SOME WORDS]{.big} OR `code`{.c} HERE.",

@@ -85,7 +85,12 @@ def test_a_hostile_model_leaves_every_cue_its_times_and_styles(seed):
 
 @pytest.mark.parametrize(
     ("old", "new", "line"),
-    [("01,000 -->", "01,000 ->", 7), ("00:00:01,900", "soon", 7), ("1\n", "\nTitle\n1\n", 2)],
+    [
+        ("01,000 -->", "01,000 ->", 7),
+        ("00:00:01,900", "soon", 7),
+        ("00:00:01,000 --> 00:00:01,900\n", "", 6),
+        ("1\n", "\nTitle\n1\n", 2),
+    ],
 )
 def test_a_malformed_file_is_refused_with_its_line(old, new, line):
     with pytest.raises(UserError, match=rf"a\.srt, line {line}: "):

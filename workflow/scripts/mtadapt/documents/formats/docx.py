@@ -47,7 +47,7 @@ def translate(document: Document, translate: Translate) -> bytes:
     document.skip("in charts and diagrams", drawn)
     unchanged = {name: hash(etree.tostring(tree)) for name, tree in trees.items()}
     styles, languages = CodeStyles(trees.get("word/styles.xml")), Languages(document.langs)
-    texts = []
+    texts: list[_Text] = []
     for name, tree in trees.items():
         languages.set_in_part(tree)
         texts += _texts(name, tree, document, styles, languages)
@@ -76,7 +76,8 @@ def _texts(
         for element in tree.iter(tag):
             number = next((numbers[p] for p in element.iterancestors(f"{W}p")), 1)
             for attribute in attributes:
-                if has_words(pieces := [element.get(attribute, "")]):
+                pieces: Pieces = [element.get(attribute, "")]
+                if has_words(pieces):
                     passage = prose(pieces, f"paragraph {number}{of_part}")
                     yield _Text(passage, partial(_describe, element, attribute))
     for element, number in numbers.items():
@@ -86,9 +87,7 @@ def _texts(
 
 
 def _describe(element: Element, attribute: str, pieces: Pieces) -> None:
-    holder = etree.Element("text")
-    xml.append_text(holder, written(pieces))
-    element.set(attribute, holder.text or "")
+    element.set(attribute, xml.NOT_IN_XML.sub("", written(pieces)))
 
 
 def _unpacked(document: Document) -> dict[zipfile.ZipInfo, bytes]:

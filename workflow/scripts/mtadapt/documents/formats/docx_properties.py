@@ -5,6 +5,7 @@ from typing import Literal
 
 from lxml import etree
 
+from mtadapt.documents.formats.xml_trees import copy_of
 from mtadapt.formats.xml import Element, local_name
 from mtadapt.languages import as_tag, is_right_to_left, language_among, script
 
@@ -94,7 +95,8 @@ class Languages:
             old, new = (name, f"{name}Cs") if self._new == "bidi" else (f"{name}Cs", name)
             stated = properties.find(f"{W}{old}")
             if stated is not None and properties.find(f"{W}{new}") is None:
-                copy = etree.Element(f"{W}{new}", dict(stated.items()))
+                copy = copy_of(stated)
+                copy.tag = f"{W}{new}"
                 properties.insert(properties.index(stated) + (new != name), copy)
 
 

@@ -64,15 +64,11 @@ class FrontMatter:
             for event in yaml.parse(self._text):
                 depth += isinstance(event, yaml.CollectionStartEvent)
                 depth -= isinstance(event, yaml.CollectionEndEvent)
-                is_text = isinstance(event, yaml.ScalarEvent)
-                if depth == 1 and key is None and is_text:
-                    key = event.value
-                    continue
-                if is_text:
-                    start, end = event.start_mark.index, event.end_mark.index
-                    is_plain = depth == 1 and not event.anchor and not event.tag and start < end
-                    end = start + len(self._text[start:end].rstrip())
-                    yield _Value(key or "" if is_plain else "", event.value, start, end)
+                if isinstance(event, yaml.ScalarEvent):
+                    if depth == 1 and key is None:
+                        key = event.value
+                        continue
+                    yield self._scalar(event, key if depth == 1 and key else "")
                 if depth == 1:
                     key = None
         except yaml.MarkedYAMLError as error:
@@ -80,6 +76,13 @@ class FrontMatter:
             raise self._malformed(mark.index if mark else 0, error.problem) from error
         except yaml.reader.ReaderError as error:
             raise self._malformed(error.position, error.reason) from error
+
+    def _scalar(self, event: yaml.ScalarEvent, key: str) -> _Value:
+        assert event.start_mark and event.end_mark
+        start, end = event.start_mark.index, event.end_mark.index
+        is_plain = not event.anchor and not event.tag and start < end
+        end = start + len(self._text[start:end].rstrip())
+        return _Value(key if is_plain else "", event.value, start, end)
 
     def _of_toml(self) -> Iterator[_Value]:
         is_nested = False

@@ -1,6 +1,5 @@
 """Markdown and its extensions. A translated paragraph is one line, and all else stays."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -13,7 +12,7 @@ from mtadapt.documents.formats.html_tokens import tokens_of
 from mtadapt.documents.formats.markdown_anchors import Anchors, split_heading
 from mtadapt.documents.formats.markdown_blocks import KEPT, OF_MDX, TITLE
 from mtadapt.documents.formats.markdown_inline import Inline, Setting
-from mtadapt.documents.formats.markdown_rules import MOST_LEVELS
+from mtadapt.documents.formats.markdown_rules import parser
 from mtadapt.documents.formats.names import Document
 from mtadapt.documents.formats.slots import Change, Slot, filled, has_words
 from mtadapt.documents.formats.templates import LINE_END, Page
@@ -22,6 +21,8 @@ from mtadapt.errors import UserError
 from mtadapt.formats.splicing import line_end_of
 from mtadapt.translator.markup.inline import Pieces
 
+MOST_LEVELS = 100
+"""Of blocks within blocks. A list takes two."""
 _BLANKS = " \t\n\f\v"
 
 
@@ -45,7 +46,7 @@ class _Body:
         self._line_end = line_end_of(page.text)
 
     def changes(self) -> Iterator[Change]:
-        markdown, body = self._inline.markdown, self._text[self._done :]
+        markdown, body = parser(self._page.is_statement, MOST_LEVELS), self._text[self._done :]
         tokens = markdown.parse(body, self._inline.environment)
         # MDX has no indented code, so that the text within a component can be indented.
         if any((token.type, token.info) == (KEPT, OF_MDX) for token in tokens):
@@ -94,6 +95,8 @@ class _Body:
         margin = ""
         if len(spans) > 1:
             margin = LINE_END.split(self._text[spans[0][1] : spans[1][0]])[-1]
+            second = token.content.split("\n")[1]
+            margin = margin.removesuffix(second.removesuffix(second.lstrip(_BLANKS)))
 
         def spell(pieces: Pieces) -> str | None:
             text = slot.spell(pieces)
@@ -101,7 +104,7 @@ class _Body:
                 return None
             if is_cell:
                 text = text.replace("|", "\\|")
-            return re.sub(r"\n *", lambda _: self._line_end + margin, text)
+            return text.replace("\n", self._line_end + margin)
 
         placed = replace(slot, start=start, end=end - len(attributes), spell=spell)
         return self._anchors.kept_by(placed, attributes) if is_heading else placed

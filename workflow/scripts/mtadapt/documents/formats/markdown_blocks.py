@@ -27,7 +27,7 @@ _OF_PROSE = (
 _DIRECTIVE = re.compile(rf"(`{{3,}}|~{{3,}}) *\{{(?:{_OF_PROSE})\}}(?: +([^`]+))?$")
 # As in `::: tip Title`, `:::tip[Title]`, `/// tip | Title` and `:::{tip} Title`.
 _FENCE_TITLE = re.compile(
-    r"[:/]++ *+(?:[\w-]++(?:\[(?P<bracketed>.+)\]| ++(?:\| +)?([^{}=|]+)$)"
+    r"[:/]++ *+(?!html )(?:[\w-]++(?:\[(?P<bracketed>.+)\]| ++(?:\| +)?([^{}=|]+)$)"
     rf"|\{{(?:{_OF_PROSE})\}} +(.+))"
 )
 # MyST's options follow its fence, and some of its directives hold no prose.

@@ -31,6 +31,8 @@ _ROLES = {
     **dict.fromkeys(("mark", "attributes"), Role.POINT),
     **dict.fromkeys(("word", "shorthand", "math_inline", "math_inline_double"), Role.WORD),
 }
+_MOST_BRACKETS = 12
+"""Within each other, in a link's text. One that is never closed is read that many times."""
 _SHORTHAND, _EMPHASIS = "shorthand", "*"
 _ACTIVE = re.compile(
     r"[\\`*\[\]|~^${}]|<(?=\S|$)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|=(?==)|!$|#(?=#* *$)"
@@ -56,7 +58,7 @@ class Inline:
     """Reads and writes the paragraphs of one page."""
 
     def __init__(self, page: Page) -> None:
-        self.page, self.markdown = page, markdown_rules.parser(page.is_statement)
+        self.page, self._markdown = page, markdown_rules.parser(page.is_statement, _MOST_BRACKETS)
         self.environment: dict[str, Any] = {}
         """The page's link definitions, once its blocks have been parsed."""
 
@@ -68,7 +70,7 @@ class Inline:
         return Slot(start, start + len(content), pieces, setting.line, spell, reading.inner)
 
     def tokens(self, content: str) -> list[Token]:
-        return self.markdown.inline.parse(content, self.markdown, self.environment, [])
+        return self._markdown.inline.parse(content, self._markdown, self.environment, [])
 
     def title_in(self, markup: str, line: int, offset: int = 0) -> Iterator[Slot]:
         """Yield the title that ends a link or its definition."""
@@ -93,7 +95,7 @@ class Inline:
     def _reads_as(self, text: str, pieces: Pieces, setting: Setting) -> bool:
         if setting.is_paragraph:
             # A paragraph may also change what the one above it is, or the mark of its list.
-            blocks = self.markdown.parse(f"A\n\n{text}")
+            blocks = self._markdown.parse(f"A\n\n{text}")
             types = [block.type for block in blocks if block.nesting > 0 or block.map]
             if types != ["paragraph_open", "inline"] * 2 or not text.strip("-*_+= "):
                 return False
@@ -164,9 +166,7 @@ class _Reading:
         if token.type == "html_inline":
             return html.code_of(_as_html(token), source)
         if token.type == "code_inline":
-            return Code(
-                Role.WORD, source.replace("\n", " "), text=self._page.unmasked(token.content)
-            )
+            return Code(Role.WORD, source, text=self._page.unmasked(token.content))
         if token.type in ("image", "note"):
             return Code(Role.UNTOLD if token.type == "image" else Role.POINT, source, token.type)
         if token.nesting:
@@ -213,10 +213,11 @@ def _as_html(token: Token) -> html_tokens.Token:
 
 
 def _with_lines(pieces: Pieces) -> Pieces:
-    """A line's end is a space. But badges, displayed formulas, and a template tag above or below
-    the text keep their lines.
+    """A line's end is a space. But badges, the terms of a definition, displayed formulas, and a
+    template tag above or below the text keep their lines.
     """
-    if not has_words(pieces):
+    codes = (piece for piece in pieces if isinstance(piece, Code))
+    if not has_words(pieces) or any(c.name == "line" and ":" in c.markup for c in codes):
         return pieces
     alone = {
         place

@@ -10,8 +10,6 @@ from mdit_py_plugins.dollarmath.index import math_inline_dollar
 
 from mtadapt.documents.formats import markdown_blocks
 
-MOST_LEVELS = 100
-"""Of blocks within blocks. A list takes two."""
 SOURCE, CLOSING = "source", "closing"
 """Keys of a token's `meta`: all that it was written as, and what follows a link's text."""
 ATTRIBUTES = re.compile(
@@ -20,13 +18,13 @@ ATTRIBUTES = re.compile(
 # By the type of token that each becomes.
 _KEPT = {
     "label": re.compile(r"\A\[(?:[ xX]\][ \t]+|![\w-]+\][+-]?[ \t]*\n?)"),
-    "line": re.compile(r"\n *(?:[:|] +|(?=\|))"),
+    # A definition, a row or an item such as `b.`, which Pandoc and MkDocs know
+    "line": re.compile(r"\n *+(?:(?:[:|]|\(?(?:[a-z#]|[ivx]+)[.)]) +|(?=\|))"),
     "mark": re.compile(r"\[\^[^\[\]\s]+\]"),
+    # A role, a wiki's link, a citation, and a link that is its own label and only code
     "word": re.compile(
-        r"\{[\w:+-]+\}(`++)[^`]+\1|!?\[\[[^\[\]\n]+\]\](?![(\[])|\[-?@[^\[\]]+\](?![(\[])"
-        r"|\\\((?=[^()]*[\\^_=]\w|[^()]*=|\W*\w\W*\\\))(?:(?!\\[()]).)++\\\)"
-        r"|\\\[(?=[^\[\]]*[\\^_=]\w|[^\[\]]*=)(?:(?!\\[\[\]]).)++\\\]",
-        re.DOTALL,
+        r"\{[\w:+-]++\}(`++)[^`]++\1"
+        r"|(?:!?\[\[[^\[\]\n]++\]\]|\[-?@[^\[\]]++\]|\[`[^`]++`\](?:\[\])?)(?![(\[])"
     ),
     # An emoji, a mention and keys
     "shorthand": re.compile(
@@ -39,6 +37,11 @@ _KEPT = {
 _PAIR = re.compile(
     r"(?<![=^])(==|\^\^)(?![\s=^])([^=^]++)(?<!\s)\1(?![=^])|(?<![~^])([~^])([\w+-]+)\3(?![~^])"
 )
+_TEX = re.compile(r"\\\((?:(?!\\[()]).)++\\\)|\\\[(?:(?!\\[\[\]]).)++\\\]", re.DOTALL)
+_SIGN_OF_TEX, _SIGN_OF_PROSE = (
+    re.compile(r"\\[a-zA-Z]|(?<!\\)[\^_=]"),
+    re.compile(r"[^\W\d]{3}|[^\0-Ͽ]"),
+)
 _PAIRED_TAGS = {"==": "mark", "^^": "ins", "^": "sup", "~": "sub"}
 _ADDRESS = re.compile(r"(?<=[a-z])://[^\s<>\[\]`\\]*(?:[^\W_]|/)")
 _REFERENCE = re.compile(r"\[[^\[\]]+\]")
@@ -46,9 +49,9 @@ _REFERENCE = re.compile(r"\[[^\[\]]+\]")
 _Rule = Callable[[StateInline, bool], bool]
 
 
-def parser(is_statement: Callable[[str], bool]) -> MarkdownIt:
+def parser(is_statement: Callable[[str], bool], most_levels: int) -> MarkdownIt:
     """Make a parser that finds only blocks. Its `inline` parses what is in them."""
-    options = {"maxNesting": MOST_LEVELS, "inline_definitions": True}
+    options = {"maxNesting": most_levels, "inline_definitions": True}
     markdown = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     markdown_blocks.add_to(markdown, is_statement)
     markdown.disable(["inline", "text_join", "footnote_ref"])
@@ -62,6 +65,7 @@ def parser(is_statement: Callable[[str], bool]) -> MarkdownIt:
     rules.at("autolink", _autolink)
     rules.before("newline", "kept", _kept)
     rules.before("escape", "math", _recording(math_inline_dollar(False, False, True)))
+    rules.before("escape", "tex", _tex)
     rules.push("brackets", _brackets)
     rules.push("pair", _pair)
     rules.push("address", _address)
@@ -74,20 +78,31 @@ def _kept(state: StateInline, silent: bool) -> bool:
         return False
     for kind, pattern in _KEPT.items():
         if found := pattern.match(state.src, state.pos, state.posMax):
-            if not silent:
-                state.push(kind, "", 0).meta[SOURCE] = found[0]
-            state.pos = found.end()
-            return True
+            return _take(state, silent, kind, found.end())
     return False
+
+
+def _tex(state: StateInline, silent: bool) -> bool:
+    """Some editors escape the brackets of prose, which then look like those of a formula."""
+    found = _TEX.match(state.src, state.pos, state.posMax)
+    if not found or (_SIGN_OF_PROSE.search(found[0]) and not _SIGN_OF_TEX.search(found[0])):
+        return False
+    return _take(state, silent, "word", found.end())
+
+
+def _take(state: StateInline, silent: bool, kind: str, end: int) -> bool:
+    if not silent:
+        state.push(kind, "", 0).meta[SOURCE] = state.src[state.pos : end]
+    state.pos = end
+    return True
 
 
 def _autolink(state: StateInline, silent: bool) -> bool:
     start = state.pos
     if not rules_inline.autolink(state, True):
         return False
-    if not silent:
-        state.push("word", "", 0).meta[SOURCE] = state.src[start : state.pos]
-    return True
+    end, state.pos = state.pos, start
+    return _take(state, silent, "word", end)
 
 
 def _brackets(state: StateInline, silent: bool) -> bool:
@@ -105,9 +120,7 @@ def _brackets(state: StateInline, silent: bool) -> bool:
         state.pos = end + 1
         return True
     if state.src.startswith("][]", end):
-        state.push("word", "", 0).meta[SOURCE] = state.src[start : end + 3]
-        state.pos = end + 3
-        return True
+        return _take(state, silent, "word", end + len("][]"))
     matches = (each.match(state.src, end + 1, state.posMax) for each in (_REFERENCE, ATTRIBUTES))
     following = next(filter(None, matches), None)
     if not following or following[0].startswith("[^"):

@@ -6,6 +6,7 @@ A sentence that runs across cues is translated whole, and then shared out over t
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import regex
@@ -70,17 +71,14 @@ def translate(document: Document, translate: Translate) -> bytes:
 def _turns(text: str, name: str) -> Iterator[_Turn]:
     lines = list(re.finditer(r"^[^\r\n]*", text, re.MULTILINE))
     cues = cues_of([line[0].removeprefix("\ufeff") for line in lines], "srt", name)
-    for cue, following in pairwise([*cues, None]):
-        assert cue
-        said = lines[cue.line : following.line - 1 if following else None]
-        if following and said and said[-1][0].strip().isdecimal():
-            said.pop()
-        first = 0
-        for number, (line, after) in enumerate(pairwise([*said, None]), 1):
-            assert line
-            if not after or _starts_a_turn(_bare(line[0]), _bare(after[0])):
-                yield _turn(cue, text, said[first].start(), line.end())
-                first = number
+    for cue in filter(attrgetter("text"), cues):
+        said = lines[cue.line : cue.line + cue.text.count("\n") + 1]
+        start = said[0].start()
+        for line, following in pairwise(said):
+            if _starts_a_turn(_bare(line[0]), _bare(following[0])):
+                yield _turn(cue, text, start, line.end())
+                start = following.start()
+        yield _turn(cue, text, start, said[-1].end())
 
 
 def _bare(line: str) -> str:
@@ -143,16 +141,15 @@ def _piece(part: str) -> str | Code:
 def _sentences(turns: Sequence[_Turn]) -> Iterator[list[_Turn]]:
     is_punctuated = 3 * sum(bool(_STOP.search(turn.text)) for turn in turns) >= len(turns)
     sentence: list[_Turn] = []
-    for turn, following in pairwise([*turns, None]):
-        assert turn
-        sentence.append(turn)
-        if (
-            not following
-            or len(sentence) == MOST_CUES
-            or not _runs_on(turn, following, is_punctuated)
+    for turn in turns:
+        if len(sentence) == MOST_CUES or (
+            sentence and not _runs_on(sentence[-1], turn, is_punctuated)
         ):
             yield sentence
             sentence = []
+        sentence.append(turn)
+    if sentence:
+        yield sentence
 
 
 def _runs_on(turn: _Turn, following: _Turn, is_punctuated: bool) -> bool:
