@@ -29,7 +29,7 @@ from mtadapt.translator.markup.inline import (
 _ROLES = {
     **dict.fromkeys(("label", "line"), Role.BREAK),
     **dict.fromkeys(("mark", "attributes"), Role.POINT),
-    **dict.fromkeys(("word", "shorthand", "math_inline", "math_inline_double"), Role.WORD),
+    **dict.fromkeys(("word", "shorthand", "tex", "math_inline", "math_inline_double"), Role.WORD),
 }
 _MOST_BRACKETS = 12
 """Within each other, in a link's text. One that is never closed is read that many times."""
@@ -285,11 +285,17 @@ def _with_html_tags(piece: Piece) -> Piece:
     return Code(piece.role, f"</{tag}>" if piece.role is Role.CLOSES else f"<{tag}>")
 
 
+def _as_text(piece: Piece) -> Piece:
+    """An emoji that touches a word does no harm as text, and `\\[a\\]` may be escaped text."""
+    if isinstance(piece, Code) and piece.name in (_SHORTHAND, "tex"):
+        return unescapeAll(piece.markup)
+    return piece
+
+
 def _outline(pieces: Pieces) -> list[str]:
-    """What two readings must agree in. An emoji that touches a word does no harm as text."""
-    plain = (p.markup if isinstance(p, Code) and p.name == _SHORTHAND else p for p in pieces)
+    """What two readings must agree in."""
     parts = (
         "".join(piece.split()) if isinstance(piece, str) else piece.markup.strip()
-        for piece in with_placeholders_as_text(plain)
+        for piece in with_placeholders_as_text(map(_as_text, pieces))
     )
     return list(filter(None, parts))

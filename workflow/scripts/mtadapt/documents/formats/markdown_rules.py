@@ -87,7 +87,7 @@ def _tex(state: StateInline, silent: bool) -> bool:
     found = _TEX.match(state.src, state.pos, state.posMax)
     if not found or (_SIGN_OF_PROSE.search(found[0]) and not _SIGN_OF_TEX.search(found[0])):
         return False
-    return _take(state, silent, "word", found.end())
+    return _take(state, silent, "tex", found.end())
 
 
 def _take(state: StateInline, silent: bool, kind: str, end: int) -> bool:
