@@ -60,8 +60,8 @@ def with_terms(
         kept = [-len(glossary.unused(drafts[number].source, text)) for text in texts]
         text = max(zip(kept, islice(scores, len(texts)), texts, strict=True))[-1]
         faults = [
-            Fault("term", f"{form} was put in by guess, in place of '{ousted}'")
-            for _, form, ousted in choices[number]
+            Fault("term", f"{found.term.source} was placed by guess, instead of '{ousted}'")
+            for found, _, ousted in choices[number]
             if ousted and text == spliced[number]
         ]
         best[number] = Termed(text, faults)
