@@ -26,7 +26,6 @@ dependencies:
       - openpyxl==3.1.5
       - pandas==3.1.2
       - peft==0.22.0
-      - polib==1.2.0
       - protobuf==7.37.1
       - py3langid==0.4.0
       - pyarrow==27.0.0
