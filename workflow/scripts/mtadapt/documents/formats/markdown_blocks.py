@@ -202,7 +202,7 @@ def _keep(state: StateBlock, start: int, end: int, reason: str = "") -> bool:
 
 def _push_body(state: StateBlock, start: int, end: int, indent: int) -> None:
     outer = state.blkIndent, state.lineMax
-    state.push("admonition_open", "div", 1)
+    state.push("admonition_open", "div", 1).map = [start - 1, end]
     state.blkIndent, state.lineMax = indent, end
     state.md.block.tokenize(state, start, end)
     state.blkIndent, state.lineMax = outer

@@ -89,7 +89,7 @@ class Inline:
                 text = _written(wanted, spellings, setting, is_careful)
                 if self._reads_as(text, wanted, setting):
                     return text
-        self.page.document.skip("whose translation Markdown cannot hold")
+        self.page.document.skip(f"on line {setting.line}, where Markdown cannot hold the result")
         return None
 
     def _reads_as(self, text: str, pieces: Pieces, setting: Setting) -> bool:
