@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from sacrebleu.metrics import TER
+from sacrebleu.metrics.ter import TER
 
 from mtadapt.device import CPU, tune_process
 from mtadapt.documents.document_translator import DocumentTranslator

@@ -21,7 +21,7 @@ _NO_WORD_FOLLOWS = r"(?=[\s)»”]|$)"
 
 
 def _quotation(pair: str) -> str:
-    opening, closing = pair
+    opening, closing = pair[0], pair[1]
     inside = f"[^{pair}]"
     if closing in _APOSTROPHES:
         inside = rf"(?:{inside}|(?<=\p{{L}}){closing}(?=\p{{L}}))"

@@ -14,11 +14,13 @@ _CITED = regex.compile(
     r"""(?<!\w)(?:"[^"]{1,200}"|'[^']{1,200}'|[`‘][^`'’]{1,200}[`'’])|[“„«][^“”«»]{1,200}[“”»]"""
     r"|<[^<>]{1,200}>|\[[^\[\]]{1,200}\]"
 )
-# As in `tool remove <file>` and `$ tool clean -f`.
-_USAGE = regex.compile(r"(?:\w+: +)?(?:\$ |\p{Ll}[\w-]*(?: [\w-]+){0,3} +(?:[<\[(|]|--?\w))")
+# As in `tool remove <file>`, `$ tool clean` and `SELECT name FROM users`.
+_USAGE = regex.compile(
+    r"(?:\w+: +)?(?:\$ |\p{Ll}[\w-]*(?: [\w-]+){0,3} +(?:[<\[(|]|--?\w))|[A-Z]{2,} .*\b[A-Z]{2,}\b"
+)
 _PLAIN_WORD = regex.compile(r"\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+(?:['’-]\p{Ll}+)*")
 # As in `small, medium, large`, which may be the values of a setting.
-_LIST = regex.compile(r"(?<=(?<!\S)[\w-]{1,40}, )[\w-]{1,40},")
+_LIST = regex.compile(r"(?<!\S)[\w-]++(?:, [\w-]++){2,}")
 _PAUSE = regex.compile(r"[.:!?](?!\S)")
 _AROUND_A_WORD = ".,;:!?…()"
 # In words without a capital, as names are copied rightly.
@@ -34,7 +36,7 @@ def copied_words(source: str, translation: str, langs: Sequence[str]) -> str:
         return " ".join(words)
     shared = Indel.editops(words, translated).as_matching_blocks()
     runs = (words[start : start + size] for start, _, size in shared)
-    return " ".join(max((run for run in runs if _is_prose(run, langs)), key=len, default=()))
+    return max((" ".join(run) for run in runs if _is_prose(run, langs)), key=len, default="")
 
 
 def _plain_words(text: str) -> list[str]:

@@ -28,39 +28,37 @@ class Typesetter:
         """Set the model's translation of a sentence, in which marks stand for placeholders."""
         if self.typography == Typography():
             return text
-        return SIGN.sub(partial(self._set, sentence), text)
+        return str(SIGN.sub(partial(self._set, sentence), text))
 
     def _set(self, sentence: Sentence, sign: regex.Match) -> str:
-        typography = self.typography
-        if sign["quotation"]:
-            return self._quotation(sentence, sign)
+        typography, written = self.typography, str(sign[0])
+        if sign["quotation"] and not _is_a_string(sentence, sign):
+            return self._quotation(sentence, written, sign["quoted"], sign["inner"])
         if sign["apostrophe"]:
-            return typography.apostrophe or sign[0]
+            return typography.apostrophe or written
         if sign["ellipsis"] and not _follows_an_argument(sentence, sign):
-            space = _chosen(typography.before_ellipsis, sign["before"])
-            return space + (typography.ellipsis or sign["ellipsis"])
+            ellipsis = typography.ellipsis or written.lstrip(SPACES)
+            return _chosen(typography.before_ellipsis, sign["before"]) + ellipsis
         if sign["mark"] and not _is_an_operator(sentence, sign):
             is_colon = sign["mark"] == ":"
             space = typography.before_colon if is_colon else typography.before_other_marks
-            return _chosen(space, sign["before"]) + sign["mark"]
-        return sign[0]
+            return _chosen(space, sign["before"]) + written.lstrip(SPACES)
+        return written
 
-    def _quotation(self, sentence: Sentence, sign: regex.Match) -> str:
-        if _is_a_string(sentence, sign):
-            return sign[0]
-        quoted, written = sign["quoted"], sign[0][0] + sign[0][-1]
+    def _quotation(self, sentence: Sentence, written: str, quoted: str, inner_space: str) -> str:
+        text, quotes = quoted, self.typography.quotes
         # What was not translated is cited: a command, a name or a value.
         if quoted not in sentence.text:
-            quoted = SIGN.sub(partial(self._set_within, sentence), quoted)
-        quotes = self.typography.quotes
-        if not quotes or (quotes != written and _would_be_ambiguous(quotes, quoted)):
-            return sign[0].replace(sign["quoted"], quoted, 1)
-        space = _chosen(self.typography.inside_quotes, sign["inner"] if quotes == written else "")
-        return f"{quotes[0]}{space}{quoted}{space}{quotes[1]}"
+            text = SIGN.sub(partial(self._set_within, sentence), quoted)
+        has_those_quotes = quotes == written[0] + written[-1]
+        if not quotes or (not has_those_quotes and _would_be_ambiguous(quotes, text)):
+            return written.replace(quoted, text, 1)
+        space = _chosen(self.typography.inside_quotes, inner_space if has_those_quotes else "")
+        return f"{quotes[0]}{space}{text}{space}{quotes[1]}"
 
     def _set_within(self, sentence: Sentence, sign: regex.Match) -> str:
         """A quotation within another keeps its quotes, which must differ from the outer ones."""
-        return sign[0] if sign["quotation"] else self._set(sentence, sign)
+        return str(sign[0]) if sign["quotation"] else self._set(sentence, sign)
 
 
 def set_after_sentence(piece: Piece, typography: Typography) -> Piece:
