@@ -93,9 +93,10 @@ def test_the_page_states_the_targets_language_and_direction():
         ('<p>A\n\n<img alt="b><p>C', "line 3: `<img` is never closed"),
         ("<!-- a\n<p>B", "line 1: `<!--` is never closed"),
         ("<script>a\n<p>B", "line 1: `<script>a` is never closed"),
+        ("\n" + "<b>a " * 900 + "</b>" * 900, "line 2: tags nest over 100 deep"),
     ],
-    ids=["lang", "meta", "tags", "quote", "comment", "script"],
+    ids=["lang", "meta", "tags", "quote", "comment", "script", "depth"],
 )
-def test_a_page_in_another_language_or_with_a_hidden_end_is_refused(text, message):
+def test_a_page_that_is_in_another_language_or_malformed_is_refused(text, message):
     with pytest.raises(UserError, match=rf"a\.html.*{message}"):
         written(text)

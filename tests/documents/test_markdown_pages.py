@@ -129,7 +129,8 @@ def test_a_link_that_was_its_own_label_keeps_it():
 
 
 def test_the_front_matter_has_only_what_readers_see_translated():
-    front = "title: A dog # note\nslug: dog\ndescription: >\n  It\n  runs.\nmenu: {title: A b}\n"
+    front = "made on: 1\ntitle: A dog # note\nslug: dog\n"
+    front += "description: >\n  It\n  runs.\nmenu: {title: A b}\n"
     result = translated(f"---\n{front}lang: en\n---\n", lambda text: f'{text}: "oui"')
     assert yaml.safe_load(result.content.decode().split("---")[1]) == {
         **yaml.safe_load(front),
@@ -146,6 +147,10 @@ def test_what_is_passed_over_is_counted():
     text = '    code\n\n$$\nx\n$$\n\n{{< figure caption="A dog" >}}\n\nSay <i lang="de">ja</i> now.'
     reasons = ("in code", "in formulas", "in template tags", "in another language")
     assert translated(text).skipped == dict.fromkeys(reasons, 1)
+
+
+def test_code_whose_tag_is_never_closed_is_counted():
+    assert translated("Use <code>a</code> now.\n\nUse <code>a<code> now.").skipped == {"in code": 1}
 
 
 def test_a_place_counts_the_lines_of_front_matter_and_template_tags():

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 from mtadapt.documents.layout import Cutter, Span
@@ -22,6 +22,7 @@ from mtadapt.translator.markup.inline import (
     Pieces,
     Role,
     merged,
+    partners,
     read_aloud,
     with_placeholders_as_text,
 )
@@ -30,6 +31,8 @@ from mtadapt.translator.markup.superscripts import set_apart
 
 MOST_CODES = 2000
 """In one passage."""
+MOST_LEVELS = 100
+"""Of tags within tags, which are placed by recursion."""
 
 
 class _Share(NamedTuple):
@@ -49,11 +52,20 @@ def cut_up(passage: Passage, cutter: Cutter) -> Cut:
             f"{passage.place}: one paragraph has over {MOST_CODES:,} tags and placeholders. "
             "Break it up."
         )
+    if any(_depth(message.pieces) > MOST_LEVELS for message in messages):
+        raise UserError(f"{passage.place}: tags nest over {MOST_LEVELS} deep. Flatten them.")
     shares = [_Share(m, list(_parts(m.pieces, passage.place, cutter))) for m in messages]
     parts = [part for share in shares for part in share.parts]
     if len(messages) == 1 and not messages[0].finishes and not faults:
         return Cut(parts)
     return Cut(parts, partial(_assembled, passage, shares, faults))
+
+
+def _depth(pieces: Pieces) -> int:
+    codes = [piece for piece in pieces if isinstance(piece, Code)]
+    pairs = partners(codes)
+    closings = set(pairs.values())
+    return max(accumulate((code in pairs) - (code in closings) for code in codes), default=0)
 
 
 def _messages(passage: Passage, langs: Sequence[str]) -> tuple[list[Message], list[Fault]]:

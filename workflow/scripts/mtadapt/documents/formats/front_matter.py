@@ -18,7 +18,7 @@ from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import Pieces, merged, written
 
 _FRONT_MATTER = re.compile(
-    r"""\ufeff?(?:(---|\+\+\+) *\r?\n(?=(?:\s*+#.*+\n)*+\s*+(?:[\w"'.-]+ *[:=]|\[\w))"""
+    r"""\ufeff?(?:(---|\+\+\+) *\r?\n(?=(?:\s*+#.*+\n)*+\s*+(?:[\w"'$][^\n:=]*+[:=]|\[\w))"""
     r"((?s:.*?)\n)(?:\1|\.\.\.) *(?:\r?\n|\Z))?"
 )
 _READ = ("title", "subtitle", "linktitle", "sidebar_label", "description", "summary", "excerpt")

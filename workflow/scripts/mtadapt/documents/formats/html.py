@@ -66,7 +66,8 @@ def changes_of(tokens: Sequence[Scoped], page: Page) -> Iterator[Change]:
 def count_kept(run: Sequence[Scoped], page: Page) -> None:
     """Count text that is not translated, unless it is code that a sentence has as a word."""
     scope = run[0].scope
-    is_word = scope.kept == html_scopes.CODE and scope.is_inline and all(map(_has_inline_name, run))
+    is_whole = run[-1].token.kind == "end" and all(map(_has_inline_name, run))
+    is_word = scope.kept == html_scopes.CODE and scope.is_inline and is_whole
     if not is_word and has_words([decoded(each.token.text) for each in run]):
         page.document.skip(scope.kept)
 

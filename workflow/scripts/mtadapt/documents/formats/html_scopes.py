@@ -18,7 +18,8 @@ FORMULA, PICTURE, UNSEEN = "in formulas", "in pictures", "unseen"
 NOT_READ = (ICON, READING, PICTURE)
 _REFUSED, _FOREIGN = 'marked translate="no"', "in another language"
 _KEPT = {
-    **dict.fromkeys(("script", "style"), UNSEEN),
+    "style": UNSEEN,
+    "script": "in scripts",
     **dict.fromkeys(("pre", "code", "kbd", "samp", "var", "tt", "xmp"), CODE),
     **dict.fromkeys(("rt", "rp"), READING),
     "textarea": SENT,

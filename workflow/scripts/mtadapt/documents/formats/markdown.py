@@ -19,6 +19,7 @@ from mtadapt.documents.formats.templates import LINE_END, Page
 from mtadapt.documents.outcomes import Translate
 from mtadapt.errors import UserError
 from mtadapt.formats.splicing import line_end_of
+from mtadapt.formats.text import require_line_feeds
 from mtadapt.translator.markup.inline import Pieces
 
 MOST_LEVELS = 100
@@ -28,6 +29,7 @@ _BLANKS = " \t\n\f\v"
 
 def translate(document: Document, translate: Translate) -> bytes:
     page = Page(document)
+    require_line_feeds(page.text, document.name)
     front = FrontMatter(page)
     changes = [*front.changes(), *_Body(page, front).changes()]
     return page.unmasked(filled(page.text, changes, translate)).encode()

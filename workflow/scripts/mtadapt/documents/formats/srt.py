@@ -176,14 +176,12 @@ def _slot(turns: Sequence[_Turn], text: str, space: str) -> Slot:
     ends, between = [], []
     for turn, following in pairwise(turns):
         *said, last = turn.pieces
-        dots = next((d for d in _DOTS if isinstance(last, str) and last.endswith(d)), "")
+        dots = ""
+        if isinstance(last, str):
+            dots = next(filter(last.endswith, _DOTS), "")
+            last = last.removesuffix(dots)
         ends.append(Code(Role.POINT))
-        pieces += [
-            *said,
-            last.removesuffix(dots) if isinstance(last, str) else last,
-            ends[-1],
-            space,
-        ]
+        pieces += [*said, last, ends[-1], space]
         between.append(dots + text[turn.end : following.start])
     pieces = merged([*pieces, *turns[-1].pieces])
 
