@@ -95,6 +95,7 @@ def test_the_model_follows_the_memory(tmp_path, style, source, written, delivere
         'print("hello")',
         '{"key": "value"}',
         'echo "hello"',
+        "info '(tools) %s'",
         '-m "%s"',
         "PASSWORD '%s'",
         "SELECT 1 FROM users;",

@@ -89,7 +89,7 @@ def _is_a_string(sentence: Sentence, sign: regex.Match) -> bool:
     if not before or before[0] + sign[0] not in sentence.text:
         return False
     word = sentence.spelt(before[1])
-    is_a_command = _COMMAND.fullmatch(word) and not MARK.search(sign[0])
+    is_a_command = _COMMAND.fullmatch(word) and any(map(str.isalpha, sign["quoted"]))
     return bool(is_a_command or _TAKES_A_STRING.fullmatch(word))
 
 
