@@ -140,7 +140,7 @@ def growth(export: Path, size: int) -> None:
     """Translate each kind of document at two sizes, with all the code but the model."""
     translator = mtadapt.load(export)
     opened = translator._open_translator()
-    opened.engine = _Echo(opened.framing.encode(["Oui"], 1)[0])  # type: ignore[assignment]
+    opened.engine = _Echo(opened.framing.encode(["Oui"], 1)[0])
     with patch.object(translator, "_open_translator", lambda: opened):
         for name, content_of in DOCUMENTS.items():
             translator.translate_document(content_of(2), name)

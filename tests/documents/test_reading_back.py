@@ -216,6 +216,15 @@ def test_a_file_that_cannot_be_mended_is_refused_with_the_place(monkeypatch):
         stand_in().translate_document(PO.encode(), "a.po")
 
 
+def test_a_translation_that_the_charset_cannot_hold_is_flagged():
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=ISO-8859-1\\n"\n\n'
+    catalogue = f'{header}# Déjà\nmsgid "Cat"\nmsgstr ""\n'.encode("latin-1")
+    result = stand_in(lambda _: "Un 猫").translate_document(catalogue, "a.po")
+    (flag,) = result.flags
+    assert flag.kind == "untranslated" and "msgconv" in flag.detail
+    assert result.content.endswith(b'msgid "Cat"\nmsgstr ""\n')
+
+
 def test_a_changed_number_is_mended_by_another_hypothesis(monkeypatch):
     translator = stand_in()
     found = translator.engine.framing.encode(["Prenez 13 cachets.", "Prenez 12 cachets."], 1)

@@ -24,6 +24,8 @@ def written_and_checked(
     """
     write, record = names.translator_of(format_), _Record(translate)
     content = write(document, record.first)
+    unwritable = [Breach(problem, [place]) for place, problem in document.unwritable.items()]
+    record.leave_untranslated(unwritable)
     for _ in range(MOST_WRITINGS):
         by_people = {outcome.text for _, outcome in record.outcomes if outcome.is_verbatim}
         versions = Versions(document.content, content, by_people, document.options.fuzzy)

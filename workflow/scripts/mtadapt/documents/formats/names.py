@@ -71,6 +71,8 @@ class Document:
     langs: tuple[str, str]
     options: Options = field(default_factory=Options)
     skipped: Counter[str] = field(default_factory=Counter)
+    unwritable: dict[str, str] = field(default_factory=dict)
+    """By place, what would go wrong if a translation were written. Each gets a flag."""
 
     def skip(self, reason: str, count: int = 1) -> None:
         """Count segments that are left as they are. `reason` follows a number: `12 locked`."""

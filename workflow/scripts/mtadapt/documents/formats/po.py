@@ -108,7 +108,10 @@ def _fill(entry: Entry, outcomes: Sequence[Outcome], writer: PoWriter, document:
         lines = [f"{_NOTE}left untranslated"]
     elif not writer.can_write("".join(texts)):
         problem = f"with a translation that {writer.charset} cannot hold"
-        document.skip(f"{problem} (convert the file with msgconv -t UTF-8)")
+        advice = "convert the file with msgconv -t UTF-8"
+        document.skip(f"{problem} ({advice})")
+        loss = f"{writer.charset} would lose a character ({advice})"
+        document.unwritable[f"line {entry.line}"] = loss
         lines = [f"{_NOTE}left untranslated, {problem}"]
     else:
         writer.translate(entry, texts)
