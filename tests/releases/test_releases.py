@@ -5,12 +5,16 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import sacrebleu
 import yaml
 
 import mtadapt
 from forked import run_mtadapt, run_snakemake, updated_runs
+from mtadapt.documents import second_tries
 from mtadapt.errors import UserError
 from mtadapt.stages import SPECS
+from mtadapt.translator.flags import faults_of
+from mtadapt.translator.translator import Translator
 from projects import Project
 from releases import planned_keys
 
@@ -50,13 +54,36 @@ def translation(project, system):
     return (project / f"results/translations/{system}/exam.txt").read_text()
 
 
-def assert_same_but_for_omissions(new, old):
-    """A translation that broke off is now tried again."""
-    changed = [
-        pair for pair in zip(new.split("\n"), old.split("\n"), strict=True) if len(set(pair)) > 1
-    ]
-    assert len(changed) < old.count("\n") / 3
-    assert all(len(now) > len(before) for now, before in changed)
+def changes(project, new, old):
+    lines = zip(project.lines("exam.en"), new.splitlines(), old.splitlines(), strict=True)
+    return [(source, now, before) for source, now, before in lines if now != before]
+
+
+def assert_only_faulty_lines_changed(project, new, old):
+    """A line is now tried again if it lacked words, or failed a check."""
+    changed = changes(project, new, old)
+    assert len(changed) <= old.count("\n") / 2
+    for source, now, before in changed:
+        faults = [len(list(faults_of(source, text, ("en", "fr")))) for text in (now, before)]
+        assert len(now) > len(before) or faults[0] < faults[1], now
+
+
+def bleu(project, text):
+    return sacrebleu.corpus_bleu(text.splitlines(), [project.lines("exam.fr")]).score
+
+
+def assert_export_translates_as_before(project, system, monkeypatch):
+    """Its first tries are the stored lines, but for those that broke off. Checks cost no BLEU."""
+    translator = mtadapt.load(project.folder.with_name(f"export_{system}"))
+    text, before = (project / "exam.en").read_text(), translation(project, system)
+    delivered = translator.translate(text)
+    assert_only_faulty_lines_changed(project, delivered, before)
+    monkeypatch.setattr(second_tries, "_may_be_mended", lambda *_: False)
+    assert bleu(project, delivered) >= bleu(project, translator.translate(text))
+    monkeypatch.setattr(Translator, "_covering", lambda _, lines, parts, firsts, barred: firsts)
+    changed = changes(project, translator.translate(text), before)
+    assert len(changed) < before.count("\n") / 3
+    assert all(len(now) > len(earlier) for _, now, earlier in changed)
 
 
 def test_a_stored_project_translates_at_once_and_trains_nothing_again(stored):
@@ -64,11 +91,12 @@ def test_a_stored_project_translates_at_once_and_trains_nothing_again(stored):
     before = {system: translation(stored, system) for system in systems}
     for system in ("base", "pair", "primed"):
         run_mtadapt(stored, "translate", system, "exam.en", "--lines", "--output=out.txt")
-        assert_same_but_for_omissions((stored / "out.txt").read_text(), before[system])
+        assert_only_faulty_lines_changed(stored, (stored / "out.txt").read_text(), before[system])
     assert "states no `budget`" in run_snakemake(stored, TABLE)
     assert not updated_runs(stored)
     for system in systems:
-        assert_same_but_for_omissions(translation(stored, system), before[system])
+        now = translation(stored, system)
+        assert_only_faulty_lines_changed(stored, now, before[system])
     assert all(float(row["exam"]) > 30 for row in stored.table(TABLE))
     assert run_mtadapt(stored, "status").rstrip().endswith("is up to date.")
 
@@ -108,10 +136,8 @@ def test_stored_held_out_sets_stay_unless_they_were_wrong(tmp_path):
 
 
 @pytest.mark.parametrize("system", ["int8", "primed"])
-def test_a_stored_export_translates_as_before(stored, system):
-    translator = mtadapt.load(stored.folder.with_name(f"export_{system}"))
-    text = (stored / "exam.en").read_text()
-    assert_same_but_for_omissions(translator.translate(text, "lines"), translation(stored, system))
+def test_a_stored_export_translates_as_before(stored, system, monkeypatch):
+    assert_export_translates_as_before(stored, system, monkeypatch)
 
 
 @pytest.fixture
@@ -124,7 +150,7 @@ def test_children_of_a_pretrained_model_translate_at_once(pretrained):
     for system in ("tuned", "light", "primed", "pair"):
         run_mtadapt(pretrained, "translate", system, "exam.en", "--lines", "--output=out.txt")
         now = (pretrained / "out.txt").read_text()
-        assert_same_but_for_omissions(now, translation(pretrained, system))
+        assert_only_faulty_lines_changed(pretrained, now, translation(pretrained, system))
 
 
 def test_their_table_is_made_again_without_training(pretrained):
@@ -151,7 +177,7 @@ def test_a_stored_child_of_a_pretrained_model_can_be_a_parent(pretrained):
 
 
 @pytest.mark.parametrize("system", ["tuned", "primed"])
-def test_a_stored_export_of_a_pretrained_model_translates_as_before(pretrained, system):
-    translator = mtadapt.load(pretrained.folder.with_name(f"export_{system}"))
-    now = translator.translate((pretrained / "exam.en").read_text(), "lines")
-    assert_same_but_for_omissions(now, translation(pretrained, system))
+def test_a_stored_export_of_a_pretrained_model_translates_as_before(
+    pretrained, system, monkeypatch
+):
+    assert_export_translates_as_before(pretrained, system, monkeypatch)
