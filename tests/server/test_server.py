@@ -57,10 +57,10 @@ def test_lists_html_and_files(address):
         "target": "fr-CA",
     }
     assert post(address, json=asked).json()["translatedText"] == ["La voiture <b>rouge</b>.", ""]
-    files = {"file": ("../é #1.en.md", "# The *red* car\n")}
+    files = {"file": ("../é #1.en.md", "- The *red* car\n")}
     link = post(address, "translate_file", data=EN_FR, files=files).json()["translatedFileUrl"]
     download = requests.get(link, timeout=20)
-    assert download.content.decode() == "# La voiture *rouge*\n"
+    assert download.content.decode() == "- La voiture *rouge*\n"
     assert download.headers["content-disposition"].endswith("%C3%A9%20%231.fr.md")
     assert (
         requests.get(link.replace("download_file/", "download_file/x"), timeout=20).status_code
