@@ -52,13 +52,15 @@ def forgetful(text):
     return text.replace(" the child should drink water,", "")
 
 
-def test_a_line_that_lacks_words_is_tried_again_in_clauses():
+@pytest.mark.parametrize(("ending", "is_long"), [("at 9 or at 10 or at 11", True), ("at 9", False)])
+def test_only_a_long_line_that_lacks_words_is_tried_again_in_clauses(ending, is_long):
     def behaviour(text):
         return text.replace(" children drink water,", "") if "call" in text else text
 
-    source = "Fever is high, children drink water, and parents call us at 9."
+    source = f"Fever is high, children drink water, and parents call us {ending}."
     result = stand_in(behaviour, ("en", "en")).translate_document(source.encode())
-    assert result.content.decode() == source and not result.flags
+    assert result.content.decode() == (source if is_long else behaviour(source))
+    assert [flag.kind for flag in result.flags] == ([] if is_long else ["omission"])
 
 
 def test_what_a_second_try_still_lacks_is_flagged():

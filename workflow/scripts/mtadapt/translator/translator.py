@@ -19,6 +19,7 @@ from mtadapt.translator.cutting import at_pauses, between_words, in_halves
 from mtadapt.translator.omissions import is_copied, is_cut_short
 from mtadapt.translator.seams import joined_at_seams
 from mtadapt.translator.spelling import UNWRITABLE, Spelling
+from mtadapt.words import count_words
 
 LINES_AT_ONCE = 2048
 LENGTH_STEP = 16
@@ -27,6 +28,8 @@ NO_PRIME = Pair([], [])
 _BREAKS_OFF_AT = range(110, 129)
 CUT_ABOVE_IF_IT_BREAKS_OFF = 64
 _MOST_RETRIES, _CLEARLY_MORE = 2, 1.1
+# The halves of a shorter sentence lack context, and a small model babbles on them.
+_LEAST_WORDS_FOR_CLAUSES = 15
 _Ids = tuple[int, ...]
 
 
@@ -167,8 +170,8 @@ class Translator:
         """An answer that leaves words out gives way to a longer second one that does not."""
         answers = self._with_words_left_out(lines, firsts)
         due = {}
-        for number, answer in enumerate(answers):
-            if answer.left_out and (clauses := self._clauses(parts[number])) != parts[number]:
+        for number, (line, tried, answer) in enumerate(zip(lines, parts, answers, strict=True)):
+            if answer.left_out and (clauses := self._clauses(line, tried)) != tried:
                 due[number] = clauses
         if not due:
             return answers
@@ -180,11 +183,13 @@ class Translator:
                 answers[number] = second
         return answers
 
-    def _clauses(self, parts: list[_Part]) -> list[_Part]:
+    def _clauses(self, line: _Line, parts: list[_Part]) -> list[_Part]:
         """Unprimed, or else cut at a pause. A cut between words would spoil more than it mends."""
         first = parts[0]
         if first.prime.source:
             return _unprimed(first.tags, self._cut(first.ids))
+        if count_words(line.text, self.framing.langs[0]) < _LEAST_WORDS_FOR_CLAUSES:
+            return parts
         halves = (at_pauses(part.ids, len(part.ids) - 1, self._subwords) for part in parts)
         return _unprimed(first.tags, list(chain.from_iterable(halves)))
 
