@@ -160,10 +160,9 @@ def test_an_ensemble_of_children_with_other_characters_averages_their_probabilit
     )
     project.export("all", project / "out")
     lines = project.lines("exam.en")
-    assert (
-        mtadapt.load(project / "out").translate(lines[0], "lines")
-        == together.translate(lines, Tagging())[0]
-    )
+    # The checks of a document would withhold what so random a model writes.
+    exported = open_translator(sorted(project.folder.glob("out/models/*")), Decoding(beam=1))
+    assert exported.translate(lines[:2], Tagging()) == together.translate(lines[:2], Tagging())
 
 
 def test_our_beam_search_and_sampling_follow_their_settings(project, adopting):
