@@ -4,7 +4,6 @@ import pytest
 import torch
 import transformers
 
-import mtadapt
 from mtadapt.cli.describing import describe
 from mtadapt.config.schema.decoding import Decoding, Sampling
 from mtadapt.encoding.symbols import EOS
