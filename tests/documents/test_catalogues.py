@@ -215,6 +215,8 @@ def test_a_changed_message_is_primed_by_its_old_translation_which_stays_in_sight
     again = translator.translate_document(merged, "a.po", fuzzy=True).content
     assert b"PINK" in again and again.count(b"Machine translation") == 1
     assert b'earlier translation: "Arrosez les roses rouges"' in again
+    # The draft in between was no translation of the source that `#|` still has.
+    assert b"nearest match" in first and b"nearest match" not in again
 
 
 @pytest.mark.parametrize(

@@ -103,10 +103,18 @@ def test_a_memory_without_contexts_serves_any_but_gives_way_to_the_very_one(with
     assert translations(with_memories(files), *asked) == ["Semer", "Graine"]
 
 
-def test_plain_text_takes_a_translation_that_all_contexts_agree_on(with_memories):
-    pairs = [("Seed", "Semer", "verb"), ("Seed", "Graine", "noun"), ("Hoe", "Houe", "tool")]
+def test_plain_text_takes_a_sentence_that_all_contexts_agree_on_but_no_label(with_memories):
+    pairs = [("Hoe", "Houe", "tool"), ("Put the hoe away", "Rangez la houe", "hint")]
+    pairs += [("Seed the top bed", "Semer", "button"), ("Seed the top bed", "Semez", "hint")]
     translator = with_memories({"m.po": catalogue(*(message(*pair) for pair in pairs))})
-    assert translator.translate("Seed\nHoe") == "SEED\nHoue"
+    text = "Hoe\nPut the hoe away\nSeed the top bed"
+    assert translator.translate(text) == "HOE\nRangez la houe\nSEED THE TOP BED"
+
+
+def test_a_message_of_which_a_memory_has_only_the_label_is_no_match(with_memories):
+    translator = with_memories({"m.tsv": "Usage:\tUtilisation :\n"})
+    (row,) = translator.translate_document(b"Usage: hoe [OPTION]... BED").rows
+    assert (row.outcome.text, row.outcome.origin) == ("Utilisation : hoe [OPTION]... BED", "mixed")
 
 
 def test_a_plural_form_is_found_by_its_counts_under_another_rule(with_memories):

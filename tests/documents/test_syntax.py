@@ -222,6 +222,8 @@ def test_restructured_text_stays_markup_beside_a_letter():
     ("message", "expected"),
     [
         ("y - keep the cat\nn - drop the cat\n", "y - keep the tomcat\nn - drop the tomcat\n"),
+        ("cat [-p] cat", "cat [-p] cat"),
+        ("cat:cat", "cat:cat"),
         ("feed the cat\nwash the cat\n", "feed the tomcat\nwash the tomcat\n"),
         (
             "  -k, --keep    keep the cat even if the\n                  cat objects\n  -q  no cat",

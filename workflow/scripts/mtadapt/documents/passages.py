@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mtadapt.corpora.text import batched
 from mtadapt.translator.flags import Fault, Flag
-from mtadapt.translator.markup.inline import Piece, Pieces, as_shown, merged, written
+from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, as_shown, merged, written
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.markup.superscripts import expanded
 from mtadapt.translator.origins import Origin
@@ -70,8 +70,14 @@ class TranslatedPassage(NamedTuple):
         if not self.is_usable:
             return "untranslated"
         if len(self.answers) < len(self.sentences):
-            return "mixed" if self.answers else "memory"
+            return "mixed" if self.answers or self._keeps_a_command else "memory"
         return "primed model" if self.is_primed else "model"
+
+    @property
+    def _keeps_a_command(self) -> bool:
+        """A command or a synopsis is in no sentence, so no person has seen this one."""
+        kept = (p.text for p in self.pieces if isinstance(p, Code) and p.role is Role.BREAK)
+        return any(map(str.isalpha, "".join(kept)))
 
     def text(self) -> str:
         return written(self.pieces)

@@ -25,6 +25,8 @@ from mtadapt.words import words_and_numbers
 
 _MANIFEST, _PAIRS = "memory.json", "pairs.jsonl"
 _ALL_BUT_THE_SAME = 99
+_MOST_WORDS_IN_A_LABEL = 3
+"""A label means what its context says, so no text without that context may take it."""
 
 
 class Shelf(NamedTuple):
@@ -117,7 +119,7 @@ class Part:
                 self._texts += text.encode()
                 self._bounds.append(len(self._texts))
             yield shelf, "" if shelf.plural else source, row
-            if pair.context and not shelf.plural:
+            if pair.context and not shelf.plural and len(source.split()) > _MOST_WORDS_IN_A_LABEL:
                 yield ANY_CONTEXT, source, row
 
     def _row(self, row: int) -> Found:

@@ -88,6 +88,11 @@ class Document:
         differs_in = difference(code, self.langs[side]) if code else None
         if not code or not differs_in or (differs_in, side) == ("region", 0):
             return
+        if side == 0 and not difference(code, self.langs[1]):
+            raise UserError(
+                f"{self.name} is in '{code}' already, and the system translates "
+                f"{'-'.join(self.langs)}. Give the original, or correct its stated language."
+            )
         langs = list(self.langs)
         langs[side] = in_full(code)
         raise UserError(

@@ -56,7 +56,7 @@ def _due(catalogue: Catalogue, document: Document) -> Iterator[Entry]:
             yield entry
         elif not entry.is_fuzzy:
             document.skip("already translated" if all(entry.translations) else "partly translated")
-        elif any(line.endswith(_seal(entry)) for line in entry.said_after(f"# {_NOTE}")):
+        elif _was_drafted_for(entry, entry.sources):
             document.skip("awaiting review")
         elif document.options.fuzzy:
             yield entry
@@ -64,12 +64,16 @@ def _due(catalogue: Catalogue, document: Document) -> Iterator[Entry]:
             document.skip("fuzzy (--fuzzy translates them)")
 
 
-def _seal(entry: Entry) -> str:
+def _was_drafted_for(entry: Entry, sources: Sequence[str]) -> bool:
+    return any(line.endswith(_seal(entry, sources)) for line in entry.said_after(f"# {_NOTE}"))
+
+
+def _seal(entry: Entry, sources: Sequence[str]) -> str:
     """Name the source that a draft was made for, as msgmerge passes comments on to a changed one.
 
     So `--fuzzy` replaces neither a draft nor a reviewer's unfinished edits to it.
     """
-    source = "\0".join([entry.context or "", *entry.sources])
+    source = "\0".join([entry.context or "", *sources])
     return f" (source {xxhash.xxh32_hexdigest(source.encode())})"
 
 
@@ -92,6 +96,10 @@ def _passages(entry: Entry, forms: list[list[int]], of_file: frozenset[str]) -> 
 
 def _earlier(entry: Entry, form: int, is_for_one: bool) -> Earlier | None:
     sources = entry.previous_sources()
+    is_a_draft = any(_BY_MACHINE in comment.text for comment in entry.comments)
+    if is_a_draft and not _was_drafted_for(entry, sources):
+        # It is still unreviewed, so msgmerge has kept the source of the translation before it.
+        return None
     translation = entry.translations[min(form, len(entry.translations) - 1)]
     return (
         Earlier(sources[0 if is_for_one else -1], translation) if sources and translation else None
@@ -116,7 +124,7 @@ def _fill(entry: Entry, outcomes: Sequence[Outcome], writer: PoWriter, document:
     else:
         writer.translate(entry, texts)
         is_recalled = all(outcome.origin == "memory" for outcome in outcomes)
-        confidence = review_notes.confidence_in(outcomes) + _seal(entry)
+        confidence = review_notes.confidence_in(outcomes) + _seal(entry, entry.sources)
         lines = [_FROM_MEMORY if is_recalled else _BY_MACHINE, _NOTE + confidence]
         earlier += [
             _EARLIER + quoted(old) for old in entry.translations if old and old not in texts

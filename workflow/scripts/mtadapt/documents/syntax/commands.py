@@ -31,6 +31,7 @@ _LINE = regex.compile(
 )
 _USAGE = {"usage", "syntax", "synopsis"}
 _SETTING = regex.compile(r"\[[a-z][\w.-]*\]|[a-z][\w.]* = \S+")
+_KEY_AND_VALUE = regex.compile(r"[a-z_]+(?::\w+)+")
 _QUOTED = regex.compile(
     r"(?<!\w)(?:\"([^\"\n]++)\"|['`]([^'`\n]++)'|“([^“”\n]++)”|‘([^‘’\n]++)’)(?!\w)"
 )
@@ -89,9 +90,11 @@ def _evidence(text: str) -> _Evidence:
         return _Evidence.NONE
     optional, arguments = (sum(bool(p.match(t)) for t in rest) for p in (_OPTIONAL, _ARGUMENT))
     has_option = any(map(_OPTION.fullmatch, rest))
-    if sum(bool(_WORD.fullmatch(token)) for token in rest) > is_known * (
-        optional + 2 * rest.count("|")
-    ):
+    most_operands = optional + 2 * rest.count("|") if is_known else 0
+    # As in `time [-p] pipeline`. No sentence has an option in brackets after its first word.
+    if count == 1 and rest and rest[0].startswith("[-"):
+        most_operands = max(most_operands, 1)
+    if sum(bool(_WORD.fullmatch(token)) for token in rest) > most_operands:
         return _Evidence.NONE
     if optional or arguments > 1 or (is_known and (has_option or arguments)):
         return _Evidence.SYNOPSIS
@@ -119,6 +122,7 @@ def _commands(lines: list[regex.Match], has_tags: bool) -> Iterator[Claim]:
         else:
             is_command = _evidence(text) is _Evidence.SYNOPSIS and not has_tags
         is_setting = len(lines) > 1 and not label and _SETTING.fullmatch(text)
+        is_setting = is_setting or _KEY_AND_VALUE.fullmatch(text)
         if is_command or is_setting or regex.match(r"\$ [a-z./]", text):
             last_end = line.end()
             yield Claim(line.start("rest"), line.start("rest") + len(text), A_BREAK)

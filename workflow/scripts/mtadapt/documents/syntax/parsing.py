@@ -69,7 +69,7 @@ _OF_PROSE = _OF_LITERAL_TEXT | {
 _SIGN_OF_SYNTAX = re.compile(
     r"[%{$@\\_<&`*|\[…\t\r\n\U000f0000-\U0010ffff]|  |--|::|\(\)|\([yY][/,]|\.[a-z./]|\w\+\w"
     rf"|(?<!\w)[-:/][A-Za-z/.]|^ |^.(?:, \S+)? [-=] |(?:Ctrl|Alt|Cmd)-|\b(?:{commands.PROGRAMS}) "
-    r"|^(?i:usage|syntax|synopsis)"
+    r"|^(?i:usage|syntax|synopsis)|^[a-z_]+:\w"
 )
 
 
