@@ -190,9 +190,11 @@ def test_a_catalogue_passes_msgfmt_whatever_the_model_writes(babbler):
         entry.msgstr_plural = dict.fromkeys(entry.msgstr_plural, "")
         entry.flags, entry.msgstr = ["c-format"] * bool(re.search(r"%[sd]", entry.msgid)), ""
     result = polib.pofile(translated(babbler, str(catalogue), "a.po"))
-    assert result[0] == catalogue[0] and all(entry.fuzzy for entry in result[1:])
+    drafts = [entry for entry in result[1:] if "left untranslated" not in entry.tcomment]
+    assert result[0] == catalogue[0] and all(entry.fuzzy for entry in drafts)
+    assert len(drafts) > len(result) / 4
     assert passes_msgfmt(str(result))
-    next(entry for entry in result if "c-format" in entry.flags).msgstr = "sans"
+    next(entry for entry in drafts if "c-format" in entry.flags).msgstr = "sans"
     assert not passes_msgfmt(str(result))
 
 

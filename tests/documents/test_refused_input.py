@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from mtadapt.cli.tasks import Task
 from mtadapt.cli.translating import _read
 from mtadapt.errors import UserError
 from mtadapt.formats import limits
@@ -12,7 +13,7 @@ from mtadapt.formats import limits
 def test_endless_input_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MOST_BYTES_TO_TRANSLATE", 5_000_000)
     with pytest.raises(UserError, match="over 5 MB"):
-        _read(Path("/dev/zero"), "The input", is_plain=True)
+        _read(Task("The input", Path("/dev/zero"), None), is_plain=True)
 
 
 @pytest.mark.parametrize(

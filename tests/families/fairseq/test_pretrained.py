@@ -8,10 +8,13 @@ import pytest
 import sentencepiece
 import torch
 
+from mtadapt.config.schema.decoding import Decoding
 from mtadapt.encoding.subwords.importing import import_subwords
 from mtadapt.encoding.subwords.subwords import Subwords
 from mtadapt.encoding.symbols import UNK
+from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import UserError
+from mtadapt.translator.opening import open_translator
 from projects import FLOAT32, OFFLINE, Project, synthetic
 
 # fairseq's own commands, made to import on today's Python.
@@ -106,7 +109,10 @@ def test_a_checkpoint_translates_as_stock_fairseq_does(stock):
     printed = (stock / "generated/generate-test.txt").read_text()
     theirs = {int(n): text for n, text in re.findall(r"^D-(\d+)\t.*\t(.*)$", printed, re.M)}
     stock.snakemake("results/translations/stock/exam.txt")
-    assert stock.lines("results/translations/stock/exam.txt") == [theirs[n] for n in sorted(theirs)]
+    # Only the first tries can agree, as a table's line is tried again if it fails a check.
+    translator = open_translator([stock.build("models/stock/model.pt").parent], Decoding(beam=1))
+    ours = translator.translate(stock.lines("exam.en"), Tagging())
+    assert ours == [theirs[n] for n in sorted(theirs)]
     assert bleu(stock, "stock", "exam") > 20
 
 
