@@ -260,6 +260,13 @@ def test_a_persons_translation_is_flagged_but_never_changed(tmp_path):
     assert "model" not in vars(translator)
 
 
+@pytest.mark.parametrize("nothing", ["", "..."])
+def test_plain_text_never_gets_its_source_for_a_translation_that_says_nothing(nothing):
+    result = stand_in(lambda _: nothing).translate_document(b"Feed the dog")
+    assert result.content == nothing.encode()
+    assert [flag.kind for flag in result.flags].count("empty") == 1
+
+
 def test_equal_sentences_are_searched_for_once():
     translator = stand_in(str.upper)
     assert translator.translate("A dog\nA cat\nA dog") == "A DOG\nA CAT\nA DOG"

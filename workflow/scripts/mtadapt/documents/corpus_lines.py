@@ -76,4 +76,4 @@ def _with_parts_primed(
 
 
 def _passage(segment: Segment) -> Passage:
-    return Passage([segment.texts[0]], f"line {segment.line}")
+    return Passage([segment.texts[0]], f"line {segment.line}", is_plain_text=True)

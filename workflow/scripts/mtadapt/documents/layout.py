@@ -94,5 +94,7 @@ def passages_of(text: str, layout: Layout, placeholders: bool = True) -> Iterato
             goes_on = may_go_on(line, following) and end - first < _MOST_LINES
         if not goes_on:
             passage = "\n".join(lines[first:end])
-            yield Passage([passage], f"line {first + 1}", syntax=frozenset(syntax))
+            yield Passage(
+                [passage], f"line {first + 1}", syntax=frozenset(syntax), is_plain_text=True
+            )
             first = end

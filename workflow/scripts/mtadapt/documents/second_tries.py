@@ -45,7 +45,8 @@ def _checked(passage: Passage, result: TranslatedPassage) -> TranslatedPassage:
         return result
     findings = findings_in(passage, result.pieces)
     breaking = [fault for fault, breaks in findings if breaks]
-    faults = breaking or [*result.faults, *(finding.fault for finding in findings)]
+    known = {Fault(flag.kind, flag.detail) for part in result.sentences for flag in part.flags}
+    faults = breaking or [*result.faults, *(fault for fault, _ in findings if fault not in known)]
     return result._replace(faults=faults, is_usable=not breaking)
 
 

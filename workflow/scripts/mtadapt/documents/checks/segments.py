@@ -37,7 +37,8 @@ def findings_in(passage: Passage, translation: Sequence[Piece]) -> list[Finding]
     """Check a translation's codes, placeholders, tags and access key by the passage's syntax."""
     source, text = _as_text(passage.pieces), _as_text(translation)
     if _says_nothing(source, text):
-        return [Finding(Fault("empty", ""), breaks=True)]
+        # A line of text may be scored, and its source would earn what the model did not.
+        return [Finding(Fault("empty", ""), breaks=not passage.is_plain_text)]
     breaking = [_code_fault(passage.pieces, translation, may_repeat=has_choices(source))]
     doubtful = []
     if names.LITERAL not in passage.syntax:

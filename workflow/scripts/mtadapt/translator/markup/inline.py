@@ -75,6 +75,7 @@ class Passage(NamedTuple):
     syntax: frozenset[str] = frozenset()
     """What its flags or its file say that its text is written in, as `c-format`."""
     earlier: Earlier | None = None
+    is_plain_text: bool = False
 
 
 def partners(codes: Sequence[Code]) -> dict[Code, Code]:
