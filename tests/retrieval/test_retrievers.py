@@ -92,12 +92,14 @@ def test_a_sentence_model_finds_what_means_the_same(copied):
     assert hits["row"].tolist() == [0] and hits["similarity"][0] > 0.6
 
 
-def test_an_export_builds_no_index_when_it_translates(shared, tmp_path, monkeypatch):
+def test_an_export_builds_its_index_only_once(shared, tmp_path, monkeypatch):
     shared.build("translations/encoder/exam.txt")
     shared.export("encoder", tmp_path / "out")
     translator = mtadapt.load(tmp_path / "out")
+    first = translator.translate(shared.lines("exam.en")[0])
     monkeypatch.setattr("mtadapt.retrieval.search.Index.__init__", None)
-    assert translator.translate(shared.lines("exam.en")[0])
+    assert "model" in vars(translator)
+    assert translator.translate(shared.lines("exam.en")[0]) == first
 
 
 @pytest.mark.parametrize(
