@@ -37,8 +37,10 @@ def tags(export: Path, mirror: Path, lines: int | None) -> None:
     print(f"{middle - start:.0f} s with tags, {time.monotonic() - middle:.0f} s without")
     gold = [etree.fromstring(f"<a>{line}</a>") for line in references]
     whole = exact = judged = 0
-    for unit, reference in zip(translated.iter("trans-unit"), gold, strict=True):
-        source, target = unit
+    # A unit that is left untranslated has no target.
+    nothing = etree.Element("target")
+    targets = [next(unit.iter("target"), nothing) for unit in translated.iter("trans-unit")]
+    for source, target, reference in zip(translated.iter("source"), targets, gold, strict=True):
         whole += sorted(_ids(source)) == sorted(_ids(target))
         held = dict(zip(_ids(target), map(_text, target.iter("g")), strict=True))
         for name, term in zip(_ids(reference), map(_text, reference.iter("g")), strict=True):
@@ -46,7 +48,7 @@ def tags(export: Path, mirror: Path, lines: int | None) -> None:
                 judged, exact = judged + 1, exact + (held.get(name) == term)
     print(f"{whole} of {len(gold)} segments keep their tags")
     print(f"{exact} of {judged} spans hold exactly the term ({exact / max(judged, 1):.1%})")
-    for name, outputs in (("with tags", map(_text, translated.iter("target"))), ("bare", bare)):
+    for name, outputs in (("with tags", map(_text, targets)), ("bare", bare)):
         print(f"BLEU {name}: {_bleu(list(outputs), list(map(_text, gold))):.2f}")
 
 

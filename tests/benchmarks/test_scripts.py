@@ -19,6 +19,7 @@ from benchmarks import (
 )
 from browsers import chromium
 from projects import SHARED_DATA, needs_real_corpora
+from stand_in_models import stand_in
 
 SMALL_MODEL = "--model=sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -67,11 +68,13 @@ def test_int8(project, printed, monkeypatch):
 
 
 @needs_real_corpora
-def test_documents(project, capsys):
-    project.tiny().build("models/mine/model.pt")
-    project.export("mine", project / "export")
+def test_documents(tmp_path, monkeypatch, capsys):
+    def load(_, glossary=None):
+        return stand_in(str.upper, glossaries=[glossary] if glossary else [])
+
+    monkeypatch.setattr("mtadapt.load", load)
     for measure in (documents.tags, documents.terms):
-        measure(project / "export", SHARED_DATA, 2)
+        measure(tmp_path, SHARED_DATA, 2)
     assert re.search(r"2 of 2 segments keep.*with the glossary", capsys.readouterr().out, re.DOTALL)
 
 
