@@ -28,6 +28,8 @@ class Request(NamedTuple):
     """The target is made to start with these, even with a barred one."""
     barred: tuple[int, ...] = (UNK,)
     """Ids not to write."""
+    stops_at_line_break: bool = False
+    """Whether a language model has finished with the first piece that holds a line break."""
 
 
 class Hypothesis(NamedTuple):
