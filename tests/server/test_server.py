@@ -3,7 +3,6 @@
 import asyncio
 import json
 import socket
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -11,14 +10,14 @@ import pytest
 import requests
 from libretranslatepy import LibreTranslateAPI
 from selenium.webdriver.common.by import By
-from starlette.exceptions import HTTPException
 
 from browsers import chromium, overflow, set_width
 from exported_models import serving
+from mtadapt.errors import UserError
 from mtadapt.server import limits
-from mtadapt.server.api import _Api
-from mtadapt.server.batching import Batcher
-from mtadapt.server.requests import Gate
+from mtadapt.server.gate import Gate
+from mtadapt.server.protocols.libretranslate import _Api
+from mtadapt.server.service import Direction, Service
 from projects import wait_until
 
 EN_FR = {"source": "en", "target": "fr"}
@@ -92,24 +91,6 @@ def test_fifty_clients_get_their_own_answers_and_no_text_is_logged(address, log,
     assert answers == t5.translate("\n".join(texts)).split("\n")
     assert all(str(100 + n) in answer for n, answer in enumerate(answers))
     assert len(log.read_text().splitlines()) == 1
-
-
-def test_waiting_requests_share_a_batch_and_a_failure_stays_its_own():
-    batches, gate = [], threading.Event()
-
-    def translate(sentences):
-        gate.wait()
-        batches.append(sentences)
-        return [10 // divisor for divisor in sentences]
-
-    batcher = Batcher()
-    batcher.model = translate
-    with ThreadPoolExecutor(4) as clients:
-        results = [clients.submit(batcher.translate, [divisor]) for divisor in (1, 2, 0, 5)]
-        wait_until(lambda: all(result.running() for result in results))
-        gate.set()
-    assert [result.result() for result in results if not result.exception()] == [[10], [5], [2]]
-    assert max(map(len, batches)) > 1
 
 
 REFUSED = [
@@ -204,14 +185,14 @@ def test_an_edited_glossary_is_read_again_and_a_broken_one_stops_translation(
     ],
 )
 def test_scripts_are_told_apart_also_in_libretranslates_codes(lang, taken, refused):
-    api = _Api(SimpleNamespace(langs=("en", lang)), Gate(None))
+    api = _Api(Service([Direction(SimpleNamespace(name="", langs=("en", lang)))]), Gate(None))
     listed = json.loads(asyncio.run(api.languages(None)).body)[0]["targets"]
     assert set(listed) <= set(taken)
     for code in taken:
-        api._check_languages({"source": "en", "target": code})
+        api._direction({"source": "en", "target": code})
     for code in refused:
-        with pytest.raises(HTTPException, match="is not supported"):
-            api._check_languages({"source": "en", "target": code})
+        with pytest.raises(UserError, match="is not supported"):
+            api._direction({"source": "en", "target": code})
 
 
 def test_the_page_translates_text_and_files_on_a_phone(address, tmp_path):

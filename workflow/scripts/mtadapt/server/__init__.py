@@ -1,1 +1,1 @@
-"""An HTTP server that speaks LibreTranslate's API."""
+"""HTTP: one service, and a thin file for each protocol that it speaks."""

@@ -7,7 +7,6 @@ from threading import Lock
 
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
-from mtadapt.server.batching import Batcher
 
 log = logging.getLogger(__name__)
 
@@ -23,9 +22,9 @@ class Reloading:
     def __init__(self, open_translator: Callable[[], DocumentTranslator], watched: Watched) -> None:
         self._open, self._watched, self._lock = open_translator, watched, Lock()
         self._versions = _versions(watched)
-        self._batcher = Batcher()
         self._translator: DocumentTranslator | None = self._opened()
         self.langs = self._translator.langs
+        self.name = "-".join(self.langs)
 
     def current(self) -> DocumentTranslator:
         """A translator with the files as they are now, for any thread to use."""
@@ -46,8 +45,7 @@ class Reloading:
 
     def _opened(self) -> DocumentTranslator:
         translator = self._open()
-        self._batcher.model = translator.model.translate
-        translator.translate_sentences = self._batcher.translate
+        _ = translator.model
         return translator
 
 

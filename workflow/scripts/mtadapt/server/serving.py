@@ -9,9 +9,11 @@ import uvicorn
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
 from mtadapt.installation import KEY_VARIABLE
-from mtadapt.server.api import application
+from mtadapt.server.application import application
+from mtadapt.server.gate import Gate
+from mtadapt.server.origins import is_loopback
 from mtadapt.server.reloading import Reloading, Watched
-from mtadapt.server.requests import is_loopback
+from mtadapt.server.service import Direction, Service
 
 
 def listening(host: str, port: int, key: str | None) -> socket.socket:
@@ -40,6 +42,9 @@ def run(
     print(f"Translating {' to '.join(translator.langs)} at {address} (Ctrl-C stops)", flush=True)
     # An address in the access log could hold a text, or the key.
     config = uvicorn.Config(
-        application(translator, key), access_log=False, log_level="warning", lifespan="off"
+        application(Service([Direction(translator)]), Gate(key)),
+        access_log=False,
+        log_level="warning",
+        lifespan="off",
     )
     uvicorn.Server(config).run([listener])
