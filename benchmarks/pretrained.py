@@ -64,7 +64,7 @@ def compare_where_spelt(
     references: Sequence[str],
 ) -> None:
     """We carry over what the tokeniser loses and cut very long lines. `generate` does neither."""
-    from mtadapt.families.huggingface.library import transformers  # noqa: PLC0415
+    from mtadapt.models.transformers_library import transformers  # noqa: PLC0415
 
     tokeniser = transformers.AutoTokenizer.from_pretrained(name)
     spelt = [
@@ -80,7 +80,7 @@ def compare_where_spelt(
 
 def generated(name: str, sources: Sequence[str]) -> list[str]:
     """By transformers alone, with the settings that T5's config gives for translation."""
-    from mtadapt.families.huggingface.library import transformers  # noqa: PLC0415
+    from mtadapt.models.transformers_library import transformers  # noqa: PLC0415
 
     tokeniser = transformers.AutoTokenizer.from_pretrained(name)
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name)

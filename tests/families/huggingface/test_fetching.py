@@ -140,9 +140,9 @@ def test_a_name_that_the_hub_refuses_gets_a_plain_message(project, hub, name, me
     assert message in fetch(name_it(project, name), hub, fails=True)[1]
 
 
-def test_a_decoder_only_model_is_refused_before_its_weights_come(project, hub):
-    hub.commits[FIRST]["config.json"] = b'{"model_type": "gpt2"}'
-    assert "decoder-only" in fetch(name_it(project, "maker/tiny"), hub, fails=True)[1]
+def test_an_encoder_is_refused_before_its_weights_come(project, hub):
+    hub.commits[FIRST]["config.json"] = b'{"model_type": "bert"}'
+    assert "another kind" in fetch(name_it(project, "maker/tiny"), hub, fails=True)[1]
     assert set(hub.served) == {"config.json"}
 
 
@@ -247,7 +247,7 @@ def only_the_encoder(folder):
             "weights of model cannot",
         ),
         (lambda folder: [path.unlink() for path in folder.glob("token*")], "has no tokeniser"),
-        (lambda folder: transformers.GPT2Config().save_pretrained(folder), "decoder-only"),
+        (lambda folder: transformers.BertConfig().save_pretrained(folder), "another kind"),
         (shutil.rmtree, "'./model' is neither a folder"),
         (only_the_encoder, r"lacks \d+ of its weights"),
     ],

@@ -10,6 +10,7 @@ from typing import Literal, cast
 
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.errors import UserError
+from mtadapt.installation import PRETRAINED_FAMILY
 
 FAMILY_TRAINING_KEYS = ("fairseq", "lora", "relative_lr")
 """The keys of `training` that a family takes only if it declares them."""
@@ -23,6 +24,8 @@ class Declaration:
     """The config keys that may give a first ancestor. With `architecture`, it is trained here."""
     version: int | None = None
     """Raise it after an edit that changes the family's models, so that they are trained again."""
+    recognises: Callable[[Path], bool] | None = None
+    """Claims a `pretrained` model by its folder's config, though a plan gave it another family."""
     check_files: Callable[[Path, str], None] | None = None
     """Refuses a `pretrained` model by its folder's config, before its weights are downloaded."""
     training_keys: tuple[str, ...] = ()
@@ -37,6 +40,11 @@ class Declaration:
     """Whether CTranslate2 translates the dev set in int8, as suits large models on a CPU."""
     extends_vocabulary: bool = False
     """Whether a child adds the characters of its corpora to a `pretrained` vocabulary."""
+    stores_adapters: bool = False
+    """Whether a child holds only its change to the first ancestor, and so no converted copy.
+
+    Such a model is too large to be loaded twice, and starts its training as its parent exactly.
+    """
     has_encoder: bool = False
     """Whether its models are `Encoder`s. If not, `priming` retrieves fuzzy matches by default."""
     primes_as_in_paper: bool = False
@@ -68,6 +76,15 @@ class Declaration:
 def family_names() -> list[str]:
     """List the folders of `families/`."""
     return [module.name for module in iter_modules(import_module("mtadapt.families").__path__)]
+
+
+def family_of_files(folder: Path, planned: str = PRETRAINED_FAMILY) -> str:
+    """Name a pretrained model's family, which a plan cannot know without the network."""
+    for family in family_names():
+        recognises = declaration_of(family).recognises
+        if recognises and recognises(folder):
+            return family
+    return planned
 
 
 def declaration_of(family: str) -> Declaration:

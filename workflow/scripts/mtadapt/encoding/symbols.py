@@ -12,8 +12,10 @@ SENTENCEPIECE_MODEL = "subwords.model"
 BPE_CODES, BPE_PIECES = "bpe.codes", "bpe.pieces"
 IMPORTED_SYMBOLS = "imported.symbols"
 PRETRAINED_SYMBOLS = "symbols.json"
+CHAT_TEMPLATE = "chat_template.jinja"
 # A folder's method is the first whose files it has.
 FILES = {
+    "chat": [SENTENCEPIECE_MODEL, PRETRAINED_SYMBOLS, CHAT_TEMPLATE],
     "pretrained": [SENTENCEPIECE_MODEL, PRETRAINED_SYMBOLS],
     "imported_sentencepiece": [SENTENCEPIECE_MODEL, IMPORTED_SYMBOLS],
     "imported_bpe_codes": [BPE_CODES, IMPORTED_SYMBOLS],

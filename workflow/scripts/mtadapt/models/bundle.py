@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 from mtadapt.config.families import Declaration, declaration_of
 from mtadapt.corpora.typography import Typography
@@ -16,7 +16,10 @@ from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.models.protocols import EncodingModel, Family, Model, PassesOnOptimizer
 from mtadapt.store.files import read_manifest
 
-MANIFEST, CHECKPOINT = "bundle.json", "model.pt"
+if TYPE_CHECKING:
+    from mtadapt.encoding.subwords.chat import ChatPieces
+
+MANIFEST, CHECKPOINT, BASE = "bundle.json", "model.pt", "base"
 
 
 def family_named(name: str) -> Family:
@@ -34,6 +37,8 @@ class Bundle:
         self.typography = Typography()
         """That of its training text. It is unknown for a model that was trained elsewhere."""
         self.checkpoint = folder / CHECKPOINT
+        self.base = folder / BASE
+        """The weights that adapters change. Only a first ancestor or an export has them."""
         self.converted = folder / "ctranslate2"
         self.converted_int8 = folder / "ctranslate2-int8"
         self.converted_encoder = folder / "ctranslate2-encoder"
@@ -50,8 +55,15 @@ class Bundle:
         return Framing(self.vocabulary, self.langs, self.slots)
 
     @property
+    def chat(self) -> "ChatPieces | None":
+        """The tokeniser of a language model."""
+        return self.vocabulary[self.langs[0]].chat
+
+    @property
     def breaks_off(self) -> bool:
         """Whether the model is known to stop short on long sentences, as T5 and its kin do."""
+        if self.chat:
+            return False
         config = self.converted / "config.json"
         # Only their conversion sets this. Unlike a manifest, it tells in bundles of any release.
         return config.exists() and bool(json.loads(config.read_bytes()).get("layer_norm_epsilon"))

@@ -16,12 +16,11 @@ from mtadapt.corpora.reading.mirror import search_mirror
 from mtadapt.errors import UserError
 from mtadapt.store.comet_files import CHECKPOINT, HPARAMS, OF_THE_ENCODER, OF_THE_MODEL
 from mtadapt.store.model_files import (
-    BESIDE_WEIGHTS,
     CARD,
     CONFIG,
     MODULES,
-    OF_SENTENCE_MODELS,
     WEIGHTS,
+    beside_weights,
     folders_of_weights,
     matching,
     model_files,
@@ -51,13 +50,13 @@ class Card(NamedTuple):
 def find(name: str, revision: str | None, mirror: Path | None, check: Check) -> Snapshot:
     """`check` may refuse the model before its weights are downloaded."""
     if copy := _in_mirror(mirror, name, revision, CONFIG):
+        check(copy.folder, name)
         log.info(f"copying {copy.folder}")
         return copy._replace(files=model_files(copy.folder, name))
     log.info(f"downloading {name}")
     folder = _download(name, revision, (CONFIG, MODULES))
     check(folder, name)
-    beside = (*BESIDE_WEIGHTS, *(OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()))
-    for module in folders_of_weights(_download(name, folder.name, beside)):
+    for module in folders_of_weights(_download(name, folder.name, beside_weights(folder))):
         for weights in WEIGHTS:
             patterns = tuple(str((module / file).relative_to(folder)) for file in weights)
             _download(name, folder.name, patterns)

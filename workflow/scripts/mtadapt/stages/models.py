@@ -64,6 +64,12 @@ class TrainSpec(ModelSpec):
     cpu_workers: Context[int]
     save_every_minutes: Context[float]
 
+    @property
+    def model_family(self) -> str:
+        """For a job: only a pretrained ancestor's files have told which family it is of."""
+        parent = self.parent.artefact.result() if self.parent else {}
+        return str(parent.get("family", self.family))
+
     def deciding_inputs(self, role: str) -> list[Input]:
         return embeddings_behind(self.neighbours) if role == "neighbours" else []
 

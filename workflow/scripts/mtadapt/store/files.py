@@ -35,6 +35,14 @@ def atomic_path(path: Path) -> Iterator[Path]:
         remove(scratch)
 
 
+def link_or_copy(source: Path, destination: Path) -> None:
+    """Stored files are replaced and never edited, so two folders can share one."""
+    try:
+        os.link(source, destination)
+    except OSError:
+        shutil.copy2(source, destination)
+
+
 def remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)

@@ -14,6 +14,7 @@ TOKENISER_FILES = (
     *("added_tokens.json", "vocab.json", "*.model", "*.spm"),
 )
 BESIDE_WEIGHTS = (CONFIG, CARD, *TOKENISER_FILES)
+_OF_A_CHAT = ("chat_template.jinja",)
 # A model of sentence-transformers lists its modules, and has a folder for each but the first.
 MODULES = "modules.json"
 OF_SENTENCE_MODELS = (
@@ -40,6 +41,10 @@ def folders_of_weights(folder: Path) -> list[Path]:
     return [folder, *(matching(folder, (_WITH_WEIGHTS,)) if (folder / MODULES).exists() else [])]
 
 
+def beside_weights(folder: Path) -> tuple[str, ...]:
+    return (*BESIDE_WEIGHTS, *(OF_SENTENCE_MODELS if (folder / MODULES).exists() else _OF_A_CHAT))
+
+
 def model_files(folder: Path, where: str) -> list[Path]:
     if not (folder / CONFIG).is_file():
         raise UserError(
@@ -48,6 +53,5 @@ def model_files(folder: Path, where: str) -> list[Path]:
         )
     if not weight_files(folder):
         raise UserError(f"{where}: {folder} has neither model.safetensors nor pytorch_model.bin.")
-    more = OF_SENTENCE_MODELS if (folder / MODULES).exists() else ()
     weights = [file for module in folders_of_weights(folder) for file in weight_files(module)]
-    return [*matching(folder, (*BESIDE_WEIGHTS, *more)), *weights]
+    return [*matching(folder, beside_weights(folder)), *weights]

@@ -1,16 +1,13 @@
 """Taking over the files of an equivalent job, in place of running it again."""
 
 import logging
-import os
-import shutil
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC, Artefact
 from mtadapt.store.equivalence import Equivalence
-from mtadapt.store.files import atomic_path
+from mtadapt.store.files import atomic_path, link_or_copy
 from mtadapt.store.integrity import CHECKPOINTS, Receipt, damaged_files
 from mtadapt.store.jobs import REUSED
 
@@ -47,12 +44,4 @@ def share_files(stored: Artefact[Any], job: Artefact[Any], but: Collection[str] 
         name = path.relative_to(stored.folder)
         if path.is_file() and name.parts[0] not in (SPEC, stored.manifest.name, *but):
             with atomic_path(job.folder / name) as scratch:
-                _link(path, scratch)
-
-
-def _link(source: Path, destination: Path) -> None:
-    """Stored files are replaced and never edited, so two folders can share one."""
-    try:
-        os.link(source, destination)
-    except OSError:
-        shutil.copy2(source, destination)
+                link_or_copy(path, scratch)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 from mtadapt.encoding.subwords.imported import ImportedSentencePieces
 from mtadapt.encoding.subwords.pretrained import Additions, PretrainedPieces
@@ -10,6 +10,9 @@ from mtadapt.encoding.subwords.unigram import SentencePieces
 from mtadapt.encoding.symbols import FILES, UNK, slot_symbol
 from mtadapt.encoding.tags import SPARE_SLOTS
 from mtadapt.store.files import write_lines
+
+if TYPE_CHECKING:
+    from mtadapt.encoding.subwords.chat import ChatPieces
 
 
 class _Segmenter(Protocol):
@@ -23,6 +26,11 @@ class _Segmenter(Protocol):
 
 
 def _open(method: str, folder: Path, threads: int, more: Additions | None) -> _Segmenter:
+    if method == "chat":
+        # Only an export of a language model has its libraries.
+        from mtadapt.encoding.subwords.chat import ChatPieces  # noqa: PLC0415
+
+        return ChatPieces(folder)
     if method == "pretrained":
         return PretrainedPieces(folder, threads, more)
     if method == "sentencepiece":
@@ -45,6 +53,8 @@ class Subwords:
         self._segmenter = segmenter = _open(self.method, folder, threads, more)
         self.added: Additions = segmenter.added if isinstance(segmenter, PretrainedPieces) else {}
         """The characters that its children have added to a pretrained model's."""
+        self.chat = cast("ChatPieces", segmenter) if self.method == "chat" else None
+        """A language model's tokeniser, which also makes ids of its prompts."""
         self.may_lack_characters = self.method == "pretrained"
         """Whether its pieces may be unable to spell a line, which the translator then mends."""
         self.encode = self._segmenter.encode

@@ -22,10 +22,9 @@ def check_supported(folder: Path, name: str) -> None:
             f"{name} has no {CONFIG} that gives a `model_type`, so it is no transformers model."
         ) from error
     if kind not in SUPPORTED:
-        what = "another" if config.get("is_encoder_decoder") else "a decoder-only or encoder-only"
         raise UserError(
-            f"{name} is {what} kind of model, '{kind}'. Name an encoder-decoder translation "
-            "model: T5, mT5, umT5, Marian (OPUS-MT), NLLB, M2M-100 or mBART."
+            f"{name} is another kind of model, '{kind}'. Name a T5, mT5, umT5, Marian (OPUS-MT), "
+            "NLLB, M2M-100 or mBART, or a decoder-only model whose config lists `architectures`."
         )
     if not config.get("share_encoder_decoder_embeddings", True):
         raise UserError(f"{name} has a vocabulary for each language. Only joint ones can be read.")

@@ -9,9 +9,9 @@ import torch
 
 from mtadapt.encoding.subwords.pretrained import is_text
 from mtadapt.encoding.symbols import BOS, EOS, PAD, SPECIAL_SYMBOLS, UNK
-from mtadapt.families.huggingface.library import transformers
 from mtadapt.models.control_tokens import ControlTokens
 from mtadapt.models.torch_files import read_tensors, write_tensors
+from mtadapt.models.transformers_library import transformers
 from mtadapt.store.files import FORMAT_VERSION, Json, check_format
 
 Weights = dict[str, torch.Tensor]

@@ -1,6 +1,5 @@
 """Reading a model's weights as transformers saved them, without running any code of theirs."""
 
-import pickle
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +7,12 @@ from typing import Any
 
 import torch
 
-from mtadapt.errors import UserError
 from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
 from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS, Checkpoint, Weights
-from mtadapt.families.huggingface.library import read_config, reading, transformers
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.limits import POSITIONS
 from mtadapt.models.protocols import Dimensions
+from mtadapt.models.transformers_library import load_network, transformers
 from mtadapt.store.files import Json
 
 # These name a place in the store, and rows that we move.
@@ -28,7 +26,7 @@ def import_weights(
 ) -> Dimensions:
     """The tokeniser's `rows` are the symbols in the model's own order, and `symbols` in ours."""
     rows, controls = tokeniser["rows"], ControlTokens(**tokeniser[CONTROL_TOKENS])
-    network = _load(name, files)
+    network = load_network(transformers.AutoModelForSeq2SeqLM, name, files, "float32")
     config = {key: value for key, value in network.config.to_dict().items() if key not in _NOT_KEPT}
     weights = _weights_of(network)
     if "max_position_embeddings" in config:
@@ -53,33 +51,6 @@ def _dimensions(config: Json) -> Dimensions:
         layers = ("encoder_layers", "decoder_layers")
         sizes = ("encoder_ffn_dim", "encoder_attention_heads")
     return Dimensions(*(config[name] for name in (*layers, "d_model", *sizes)))
-
-
-def _load(name: str, files: Path) -> Any:
-    try:
-        with reading(f"The weights of {name}"):
-            network, outcome = transformers.AutoModelForSeq2SeqLM.from_pretrained(
-                files,
-                config=read_config(files),
-                dtype="float32",
-                weights_only=True,
-                trust_remote_code=False,
-                local_files_only=True,
-                output_loading_info=True,
-            )
-    except UserError as error:
-        if isinstance(error.__cause__, pickle.UnpicklingError):
-            raise UserError(
-                f"The weights of {name} hold more than tensors, so loading them could run any "
-                "code. Name a copy of the model that has model.safetensors."
-            ) from error
-        raise
-    if missing := sorted(outcome["missing_keys"]):
-        raise UserError(
-            f"{name} lacks {len(missing)} of its weights, such as {missing[0]}. "
-            "Is it only an encoder, or an adapter?"
-        )
-    return network
 
 
 def _with_positions(weights: Weights, kind: str, positions: int) -> Weights:

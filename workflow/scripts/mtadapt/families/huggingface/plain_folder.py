@@ -10,9 +10,9 @@ from mtadapt.encoding.subwords.pretrained import SPACE_MARK, is_text, token_of
 from mtadapt.encoding.symbols import BOS, EOS, PAD, SENTENCEPIECE_MODEL, SPECIAL_SYMBOLS, UNK
 from mtadapt.families.huggingface.architectures import WITH_SOURCE_TOKEN
 from mtadapt.families.huggingface.checkpoints import Checkpoint
-from mtadapt.families.huggingface.library import transformers
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.limits import MOST_TRAINING_PIECES
+from mtadapt.models.transformers_library import transformers
 
 # So low that such a piece is taken only where nothing else spells the text.
 _LAST_RESORT = -1000.0

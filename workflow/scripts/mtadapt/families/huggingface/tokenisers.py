@@ -17,10 +17,10 @@ from mtadapt.encoding.subwords.pretrained import (
 from mtadapt.encoding.symbols import EOS, SPECIAL_SYMBOLS
 from mtadapt.errors import UserError
 from mtadapt.families.huggingface.languages import Cue, Languages
-from mtadapt.families.huggingface.library import read_config, reading, stated_config, transformers
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.hub import read_card
 from mtadapt.models.protocols import TokeniserRequest
+from mtadapt.models.transformers_library import read_config, read_tokeniser, reading, stated_config
 from mtadapt.store.files import Json
 
 
@@ -28,9 +28,7 @@ def import_tokeniser(request: TokeniserRequest, folder: Path) -> Json:
     """Returns the manifest, whose `rows` give the symbol of each row of the model's embeddings."""
     with reading(f"The tokeniser of {request.name}"):
         config = read_config(request.files)
-        tokeniser = transformers.AutoTokenizer.from_pretrained(
-            request.files, config=config, trust_remote_code=False, local_files_only=True
-        )
+        tokeniser = read_tokeniser(request.files)
     tokens = _tokens(tokeniser, config.vocab_size)
     stated, card = stated_config(request.files), read_card(request.files)
     languages = Languages(request.name, config, stated, tokeniser, tokens, card.languages)

@@ -70,6 +70,10 @@ def import_vocabulary(spec: ImportVocabularySpec, job: Job) -> Json:
 
 def extend_vocabulary(spec: ExtendVocabularySpec, job: Job) -> Json:
     parent, langs = spec.vocabulary.folder, spec.separate
+    if Vocabulary(parent)[langs[0]].chat:
+        # A language model spells any character in bytes.
+        Vocabulary(parent).copy_to(job.folder, langs)
+        return {"added": []}
     pieces, corpora = PretrainedPieces(parent / langs[0]), map(Corpus, folders_of(spec.corpora))
     sides = (corpus.side(lang) for corpus in corpora for lang in langs)
     usage = pieces.usage_in(chain.from_iterable(sides))

@@ -13,7 +13,11 @@ def complete(bundle: Bundle, vocabulary: Path) -> Json:
     """Add all else to a bundle's checkpoint, and describe it. Safe to repeat after a crash."""
     Vocabulary(vocabulary).copy_to(bundle.folder, bundle.langs)
     model = bundle.load()
-    if converted := spec_of(model):
+    if bundle.declaration.stores_adapters:
+        # A child is converted when it is opened, and CTranslate2 rounds to int8 as it loads.
+        if bundle.base.exists() and (converted := spec_of(model)):
+            convert(converted, bundle.converted)
+    elif converted := spec_of(model):
         convert(converted, bundle.converted)
         convert(spec_of(model), bundle.converted_int8, int8=True)
     return {"family": bundle.family_name, "langs": bundle.langs, "parameters": model.parameters}

@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from mtadapt.config.families import declaration_of
+from mtadapt.config.families import declaration_of, family_of_files
 from mtadapt.errors import UserError
-from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.models import hub
 from mtadapt.stages.results import FetchCometSpec
 from mtadapt.stages.sources import FetchModelSpec
@@ -24,9 +23,7 @@ Find = Callable[[str, str | None, Path | None], hub.Snapshot]
 
 
 def fetch_model(spec: FetchModelSpec, job: Job) -> Json:
-    check_translates = declaration_of(PRETRAINED_FAMILY).check_files
-    assert check_translates
-    check = _check_embeds_sentences if spec.embeds_sentences else check_translates
+    check = _check_embeds_sentences if spec.embeds_sentences else _check_translates
     commit = None
     paths = dict(zip(spec.file_names or (), (file.path for file in spec.files), strict=True))
     if spec.name:
@@ -53,6 +50,11 @@ def fetch_comet(spec: FetchCometSpec, job: Job) -> Json:
         _copy(paths, job.folder / ENCODERS / name)
     licence = hub.read_card(hparams.parent).licence
     return {"name": spec.stated, "commit": commit, "licence": licence, ENCODERS: encoders}
+
+
+def _check_translates(folder: Path, name: str) -> None:
+    if check := declaration_of(family_of_files(folder)).check_files:
+        check(folder, name)
 
 
 def _check_embeds_sentences(folder: Path, name: str) -> None:

@@ -2,10 +2,10 @@
 
 from typing import cast
 
+from mtadapt.config.families import family_of_files
 from mtadapt.config.systems.study_parents import parent_name
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
-from mtadapt.installation import PRETRAINED_FAMILY
 from mtadapt.models.bundle import Bundle, family_named
 from mtadapt.models.protocols import ReadsPretrained, TokeniserRequest, UnknownDirectionError
 from mtadapt.stages.encoding import ImportTokeniserSpec
@@ -24,7 +24,7 @@ def import_tokeniser(spec: ImportTokeniserSpec, job: Job) -> Json:
         prompt=spec.prompt,
         language_tokens=spec.language_tokens or {},
     )
-    family = cast(ReadsPretrained, family_named(PRETRAINED_FAMILY))
+    family = cast(ReadsPretrained, family_named(family_of_files(request.files)))
     try:
         return family.import_tokeniser(request, job.folder)
     except UnknownDirectionError as error:
@@ -38,13 +38,15 @@ def import_tokeniser(spec: ImportTokeniserSpec, job: Job) -> Json:
 
 
 def import_pretrained(spec: ImportPretrainedSpec, job: Job) -> Json:
-    bundle, origin = Bundle(job.folder, spec.langs, spec.family), spec.files.result()
+    files, origin = spec.files.folder / FILES, spec.files.result()
+    bundle = Bundle(job.folder, spec.langs, family_of_files(files, spec.family))
     dimensions = cast(ReadsPretrained, bundle.family).import_weights(
         origin["name"],
-        spec.files.folder / FILES,
+        files,
         spec.vocabulary.result(),
         Vocabulary(spec.vocabulary.folder).symbols(spec.langs).target,
         bundle.checkpoint,
     )
     manifest = complete_imported(bundle, spec.vocabulary.folder, dimensions)
-    return {**manifest, "pretrained": origin, "slots": []}
+    # A language model reads its neighbours as text, and so needs no training for that.
+    return {**manifest, "pretrained": origin, "slots": None if bundle.chat else []}

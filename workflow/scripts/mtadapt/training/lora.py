@@ -1,0 +1,63 @@
+"""LoRA on a transformers network, and the rate at which each weight learns."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch.nn import Parameter
+
+from mtadapt.config.schema.training import Training
+
+# LoRA's factors need a higher rate than the matrix that they change.
+LORA_DOWN_RATE, LORA_UP_RATE = 10, 20
+# As in Adafactor, so that a bias of zero can move.
+_LEAST_SIZE = 1e-3
+_ADAPTER = "default"
+
+
+class LoraLayer(NamedTuple):
+    """A linear layer that computes with `frozen + up @ down`."""
+
+    frozen: Parameter
+    down: Parameter
+    up: Parameter
+
+    def rates(self, training: Training) -> tuple[float, float]:
+        """Of `down` and of `up`."""
+        down = rate_of(self.down, training, LORA_DOWN_RATE)
+        return down, rate_of(self.frozen, training, LORA_UP_RATE)
+
+
+def linear_layers(network: Any) -> list[str]:
+    """Name them all, but for the output layer."""
+    output = network.get_output_embeddings()
+    return [
+        name
+        for name, layer in network.named_modules()
+        if isinstance(layer, torch.nn.Linear) and layer is not output
+    ]
+
+
+def add_lora(network: Any, rank: int, dropout: float = 0.0) -> dict[str, LoraLayer]:
+    """Adapt every linear layer, and freeze all else. The factors are in float32."""
+    import peft  # noqa: PLC0415
+
+    names = linear_layers(network)
+    config = peft.LoraConfig(r=rank, lora_alpha=rank, lora_dropout=dropout, target_modules=names)
+    peft.inject_adapter_in_model(config, network)
+    adapted = {}
+    for name in names:
+        layer = network.get_submodule(name)
+        down, up = layer.lora_A[_ADAPTER].float(), layer.lora_B[_ADAPTER].float()
+        # Autocast would only cast the input back again.
+        layer.cast_input_dtype_enabled = False
+        adapted[name] = LoraLayer(layer.base_layer.weight, down.weight, up.weight)
+    return adapted
+
+
+def rate_of(weight: torch.Tensor, training: Training, factor: float = 1) -> float:
+    relative = training.relative_lr
+    return relative * factor * size_of(weight) if relative else training.lr
+
+
+def size_of(weight: torch.Tensor) -> float:
+    return max(weight.detach().float().square().mean().sqrt().item(), _LEAST_SIZE)
