@@ -11,6 +11,8 @@ EXPORT_MARK = PACKAGE / "EXPORTED"
 """`mtadapt export` writes this file into its copy of the code."""
 IS_IN_AN_EXPORT = EXPORT_MARK.exists()
 DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
+LEARNING_VERSION = 1
+"""Raise it when the same corrections would give another model."""
 KEY_VARIABLE = "MTADAPT_API_KEY"
 QUIET_VARIABLE = "MTADAPT_QUIET"
 """Set while `mtadapt run` has the console, so that jobs write only to their logs."""
