@@ -22,6 +22,7 @@ from mtadapt.encoding.symbols import UNK, Symbols
 from mtadapt.families.fairseq.family import FAMILY
 from mtadapt.families.fairseq.hybrid.on_lstm import OrderedNeurons
 from mtadapt.models.protocols import Start, Worker
+from mtadapt.training.updates import Updates
 from mtadapt.training.workers import run_workers
 from tests.plain_on_lstm import plain_on_lstm
 
@@ -79,12 +80,14 @@ def rates(
         name: FAMILY.learner(Start(["de", "en"], symbols, named(name, layers)), training, worker)
         for name in architectures
     }
+    updates = {name: Updates(learner, worker, [batch]) for name, learner in learners.items()}
     found: dict[str, list[float]] = {name: [] for name in learners}
     # They take turns, so that a busy machine slows them alike. The first round warms up.
     for _ in range(1 + rounds):
-        for name, learner in learners.items():
+        for name, update in updates.items():
             start = time.perf_counter()
-            learner.update([batch])
+            update.take(update.collate([batch]))
+            update.loss()
             found[name].append(len(batch) * SENTENCE_PIECES / (time.perf_counter() - start))
     return {name: speeds[1:] for name, speeds in found.items()}
 

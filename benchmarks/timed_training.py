@@ -35,13 +35,15 @@ def timed_training(folder: Path, on_gpu: bool, skipped: int) -> Timed:
     """Of the job that is planned in `folder`, but for its first updates. It selects by loss."""
     updates, stock = list[Update](), TrainingLoop._update
 
-    def update(loop: TrainingLoop) -> float:
+    def update(loop: TrainingLoop) -> None:
         updates[:1] = updates[:1] or [Update(time.perf_counter(), 0, 0)]
-        loss = stock(loop)
+        stock(loop)
+        if loop._state.step + 1 in (skipped, loop._last_step):
+            # The clock is read only at these two, so it is here that the card must be done.
+            loop._read_loss()
         pairs = [pair for batch in loop._batches.pairs(loop._state.step, 0, 1) for pair in batch]
         sources, targets = (sum(len(pair[side]) + 1 for pair in pairs) for side in (0, 1))
         updates.append(Update(time.perf_counter(), sources, targets))
-        return loss
 
     job = Job(folder, gpus=int(on_gpu))
     try:

@@ -68,11 +68,10 @@ def measure(
 def _train(folder: Path, in_bfloat16: bool) -> list[int]:
     resident, stock = [], TrainingLoop._update
 
-    def update(loop: TrainingLoop) -> float:
-        loss = stock(loop)
+    def update(loop: TrainingLoop) -> None:
+        stock(loop)
         (kilobytes,) = re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())
         resident.append(int(kilobytes) // 1024)
-        return loss
 
     has_bfloat16 = mock.patch.object(torch.cpu, "_is_avx512_bf16_supported", lambda: in_bfloat16)
     with has_bfloat16, mock.patch.object(TrainingLoop, "_update", update):

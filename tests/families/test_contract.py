@@ -16,11 +16,11 @@ from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import EOS, separator_ids
 from mtadapt.encoding.tags import Tagging
 from mtadapt.families.fairseq.compat import fairseq
-from mtadapt.families.fairseq.samples import collate
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.conversion import convert
 from mtadapt.models.search import Request
 from projects import Project
+from small_models import fairseq_sample
 from tiny_pretrained import KINDS, Reference, save_tiny
 
 PIECES = 12
@@ -96,7 +96,7 @@ class Case:
         """For the target and an end mark, from one pass of the toolkit's own network."""
         network = self.model.network
         if self.kind == "fairseq":
-            logits = network(**collate([Pair(source, target)])["net_input"])[0][0]
+            logits = network(**fairseq_sample([Pair(source, target)])["net_input"])[0][0]
         else:
             start = self.model.controls.before_target
             inputs = self.model.encoder_input([source])

@@ -11,7 +11,7 @@ from mtadapt.cluster.cards import VISIBLE, reserving_cards
 from mtadapt.device import Device
 from mtadapt.doctor.machine import check_machine
 from mtadapt.errors import UserError
-from mtadapt.families.fairseq import building, checkpoints
+from mtadapt.families.fairseq import building, checkpoints, learner
 from mtadapt.models.torch_device import start_torch
 from mtadapt.steps import devices
 from mtadapt.store.jobs import Job
@@ -97,7 +97,8 @@ def test_float16_unscales_its_gradients_once(monkeypatch, tmp_path):
         return torch.cat([state["exp_avg"].flatten() for state in moments]).norm().item()
 
     plain = first_moment("float32")
-    monkeypatch.setattr(building, "precision_of", lambda _: torch.float16)
+    for module in (building, learner):
+        monkeypatch.setattr(module, "precision_of", lambda _: torch.float16)
     monkeypatch.setattr(torch.cuda.amp, "GradScaler", partial(torch.amp.GradScaler, "cpu"))
     assert first_moment("float16") == pytest.approx(plain, rel=0.05)
 

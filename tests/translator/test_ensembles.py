@@ -16,12 +16,11 @@ from mtadapt.errors import UserError
 from mtadapt.families.fairseq import checkpoints
 from mtadapt.families.fairseq.building import Task, load_network
 from mtadapt.families.fairseq.compat import fairseq
-from mtadapt.families.fairseq.samples import collate
 from mtadapt.models.search import Request
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.translator import Translator
 from projects import FLOAT32, OFFLINE, Project, synthetic
-from small_models import fairseq_engine
+from small_models import fairseq_engine, fairseq_sample
 
 LANGS = ["en", "zh"]
 CONFIG = {
@@ -131,7 +130,7 @@ def test_an_ensembles_step_probabilities_are_the_mean_of_its_members(trained):
     found = translator.engine.search([Request(source, 60) for source in sources], Decoding())
     widest_gap = 0
     for source, (best, *_) in zip(sources, found, strict=True):
-        sample = collate([Pair(source, best.ids)])
+        sample = fairseq_sample([Pair(source, best.ids)])
         steps, pieces = range(best.pieces), sample["target"][0, : best.pieces]
         first, second = (
             model(**sample["net_input"])[0][0].softmax(-1)[steps, pieces] for model in members
@@ -170,7 +169,7 @@ def test_the_selected_checkpoint_has_the_lowest_of_fairseqs_dev_losses(trained):
     assert manifest["dev_loss"] == min(v["loss"] for v in manifest["validations"])
     vocabulary = Vocabulary(folder)
     symbols = vocabulary.symbols(LANGS)
-    sample = collate(Framing(vocabulary, LANGS).pairs(trained.segments("tune"), Tagging()))
+    sample = fairseq_sample(Framing(vocabulary, LANGS).pairs(trained.segments("tune"), Tagging()))
     stock = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
     criterion = stock(Task(None, symbols), False, 0.1)
     loss, pieces, _ = criterion(load_network(folder / "model.pt", symbols), sample)

@@ -15,6 +15,7 @@ from mtadapt.models.protocols import Start, Worker
 from plain_on_lstm import plain_on_lstm
 from projects import Project
 from small_models import sized
+from stand_in_cards import updated
 
 WIDTH, CHUNK = 6, 2
 
@@ -111,5 +112,5 @@ def test_at_the_papers_size_a_hybrid_trains(paper, table):
     assert not [name for name in network.state_dict() if name.endswith(("_weight", "_bias"))]
     first_layer = next(network.encoder.layers[0].self_attn.parameters())
     before = first_layer.clone()
-    assert 0 < learner.update([[Pair([300, 301, 302], [303, 304]), Pair([305], [306])]]) < 30
+    assert 0 < updated(learner, [[Pair([300, 301, 302], [303, 304]), Pair([305], [306])]]) < 30
     assert not first_layer.equal(before)

@@ -37,7 +37,7 @@ def padded_sample():
     sentences = [torch.randint(4, 50, (length,)).tolist() for length in range(1, 48)]
     target = padded(sentences)
     inputs = {**encoder_input(sentences[::-1]), "prev_output_tokens": target}
-    assert sum(map(len, sentences)) > 2 * ROWS_AT_ONCE["cpu"]
+    assert sum(map(len, sentences)) > 2 * ROWS_AT_ONCE
     return {"net_input": inputs, "target": target, "ntokens": sum(map(len, sentences))}
 
 

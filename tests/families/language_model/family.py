@@ -4,10 +4,12 @@ import math
 
 import torch
 from torch.nn.functional import cross_entropy
-from torch.nn.utils.rnn import pack_sequence, pad_sequence
+from torch.nn.utils.rnn import pack_sequence
 
 from mtadapt.encoding.symbols import BOS, EOS, PAD, separator_ids
+from mtadapt.models.examples import NO_LOSS, Example, collate
 from mtadapt.models.torch_files import read_tensors, write_tensors
+from mtadapt.training.adam import clip_gradients
 
 
 class Network(torch.nn.Module):
@@ -32,17 +34,23 @@ class Network(torch.nn.Module):
         outputs, state = self.recurrence(self.target_embeddings(ids), state)
         return self.output(outputs), state
 
-    def losses(self, pairs):
-        """Give each pair's loss in nats, and its number of target pieces after any prime."""
-        rows = [self.tensor([BOS, *pair.target, EOS]) for pair in pairs]
-        targets = pad_sequence(rows, batch_first=True, padding_value=PAD)  # (batch, time)
-        logits, _ = self(targets[:, :-1], self.read([pair.source for pair in pairs]))
-        labels = targets[:, 1:]
-        # A prime ends with the last separator.
-        is_separator = torch.isin(labels, self.tensor(self.separators))
-        labels = labels.masked_fill(is_separator.flip(1).cumsum(1).flip(1) > 0, PAD)
-        losses = cross_entropy(logits.mT, labels, ignore_index=PAD, reduction="none")
-        return losses.sum(1), labels.ne(PAD).sum(1)
+    def example(self, pair):
+        """A prime, which ends with the last separator, is not learnt."""
+        ends = [n + 1 for n, id_ in enumerate(pair.target) if id_ in self.separators]
+        given = max(ends, default=0)
+        labels = [*[NO_LOSS] * given, *pair.target[given:], EOS]
+        return Example(pair.source, [BOS, *pair.target], labels)
+
+    def losses(self, batch):
+        """Give each row's loss in nats, and its number of pieces."""
+        sources = [ids[ids != PAD].tolist() for ids in batch.source]
+        logits, _ = self(batch.inputs, self.read(sources))
+        losses = cross_entropy(logits.mT, batch.labels, reduction="none")
+        return losses.sum(1), batch.labels.ne(NO_LOSS).sum(1)
+
+    @torch.no_grad()
+    def scored(self, pairs):
+        return self.losses(collate(list(map(self.example, pairs))).to(self.output.weight.device))
 
 
 class LanguageModel:
@@ -56,9 +64,8 @@ class LanguageModel:
         self.parameters = sum(weight.numel() for weight in self.network.parameters())
         self.unwritten = [BOS, PAD, *self.network.separators]
 
-    @torch.no_grad()
     def log_probabilities(self, pairs):
-        losses, pieces = self.network.losses(pairs)
+        losses, pieces = self.network.scored(pairs)
         return (-losses / pieces).cpu().numpy()
 
     def start(self, sources, beam):
@@ -79,46 +86,46 @@ class Stepper:
 
 
 class Learner:
+    fast_parts, has_static_passes, most_tokens = (), False, None
+
     def __init__(self, start, training, worker):
         torch.manual_seed(training.seed)
-        self._width, self._rate, self._workers = start.architecture.width, training.lr, worker.count
-        self.model, self.fast_parts = LanguageModel(start.symbols, self._width, worker.device), []
-        self._network = self.model.network
+        self._width, self._rate = start.architecture.width, training.lr
+        self.model = LanguageModel(start.symbols, self._width, worker.device)
+        self.network, self.example = self.model.network, self.model.network.example
+        self.weights = list(self.network.parameters())
         if start.parent:
-            self._network.load_state_dict(read_tensors(start.parent)["weights"])
-        self._optimizer = torch.optim.Adam(self._network.parameters(), training.lr)
+            self.network.load_state_dict(read_tensors(start.parent)["weights"])
+        self._optimizer = torch.optim.Adam(self.weights, training.lr)
 
-    def update(self, batches):
-        for weight in self._network.parameters():
-            weight.grad = torch.zeros_like(weight)
-        nats, count = 0.0, 0
-        for pairs in batches:
-            losses, pieces = self._network.losses(pairs)
-            losses.sum().backward()
-            nats, count = nats + losses.sum().item(), count + pieces.sum().item()
-        if self._workers > 1:
-            for weight in self._network.parameters():
-                torch.distributed.all_reduce(weight.grad)
+    def begin_update(self):
+        """It has no dropout."""
+
+    def backward(self, batch):
+        losses, pieces = self.network.losses(batch)
+        losses.sum().backward()
+        return torch.stack([losses.sum().detach(), pieces.sum()])
+
+    def step(self, pieces):
         self._optimizer.step()
-        return nats / max(count, 1) / math.log(2)
+        return clip_gradients(self.weights, 0)
 
     def learning_rate(self):
         return self._rate
 
-    @torch.no_grad()
     def loss(self, pairs):
-        losses, pieces = self._network.losses(pairs)
+        losses, pieces = self.network.scored(pairs)
         return (losses.sum() / pieces.sum()).item() / math.log(2)
 
     def save(self, state, path, with_optimizer=True):
-        content = {"width": self._width, "weights": self._network.state_dict()}
+        content = {"width": self._width, "weights": self.network.state_dict()}
         if with_optimizer:
             content |= {"state": state, "optimizer": self._optimizer.state_dict()}
         write_tensors(content, path)
 
     def restore(self, path):
         content = read_tensors(path)
-        self._network.load_state_dict(content["weights"])
+        self.network.load_state_dict(content["weights"])
         self._optimizer.load_state_dict(content["optimizer"])
         return content["state"]
 

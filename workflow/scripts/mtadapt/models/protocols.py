@@ -6,7 +6,7 @@ Sentences come as ids, with their tags and without an end mark, which is the fam
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,11 @@ from mtadapt.encoding.symbols import Symbols
 from mtadapt.errors import UserError
 from mtadapt.models.search import Decoder
 from mtadapt.store.files import Json
+
+if TYPE_CHECKING:
+    import torch
+
+    from mtadapt.models.examples import Batch, Example
 
 Sentences = Sequence[Sequence[int]]
 Floats = NDArray[np.float32]
@@ -53,6 +58,16 @@ class Worker:
     count: int = 1
     rank: int = 0
 
+    @property
+    def pads_batches(self) -> bool:
+        """On a card, the fast path pads batches to a few shapes, and captures their passes."""
+        return self.device.is_fast and self.device.on_gpu
+
+    @property
+    def uses_cpu_kernels(self) -> bool:
+        """On a CPU, it has kernels of our own, whose work depends on a batch's values."""
+        return self.device.is_fast and not self.pads_batches
+
 
 class Model(Protocol):
     """Holds a network that is ready to score and translate."""
@@ -85,16 +100,32 @@ class Convertible(Protocol):
 
 
 class Learner(Protocol):
-    """Holds a model in training, with its optimiser."""
+    """Holds a model in training, with its optimiser. `training/updates.py` takes its updates."""
 
+    network: "torch.nn.Module"
+    weights: "Sequence[torch.nn.Parameter]"
+    """All that is trained. The loop sums their gradients over the workers, and clears them."""
     fast_parts: list[str]
     """What the fast path replaces."""
+    has_static_passes: bool
+    """Whether `backward` can keep the promise of `Batch.is_static`."""
+    most_tokens: int | None
+    """A batch with more is taken in parts, to save memory."""
 
     @property
     def model(self) -> Model: ...
 
-    def update(self, batches: Sequence[Sequence[Pair]]) -> float:
-        """Take one step and return its loss, as `loss` does. A worker with no batch takes part."""
+    def example(self, pair: Pair) -> "Example":
+        """Give the pair as the network reads it."""
+
+    def begin_update(self) -> None:
+        """Turn dropout on, and seed it from the number of steps, so that it survives resuming."""
+
+    def backward(self, batch: "Batch") -> "torch.Tensor":
+        """Add to the gradients. Return two numbers: the loss in nats, and the pieces it is of."""
+
+    def step(self, pieces: "torch.Tensor") -> "torch.Tensor":
+        """Move the weights by the gradients of this many pieces, and return the gradients' norm."""
 
     def learning_rate(self) -> float:
         """Give the current rate, for the training curves."""
@@ -128,7 +159,7 @@ class Family(Protocol):
     def decoder(self, model: Any, device: Device) -> Decoder:
         """Give what the torch search needs of a model that `load` or a learner gave.
 
-        The search turns gradients off. Dropout is the family's to turn off, and on in `update`.
+        The search turns gradients off. Dropout is the family's to turn off, and on in training.
         """
 
     def average(self, snapshots: Sequence[Path], last: Path, destination: Path) -> None:

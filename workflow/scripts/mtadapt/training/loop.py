@@ -5,12 +5,15 @@ import math
 import signal
 import time
 from collections.abc import Callable
+from itertools import chain
 
 import torch.distributed
 
 from mtadapt.cluster.slurm import TimeLimit
 from mtadapt.config.schema.training import Training
+from mtadapt.encoding.framing import Pair
 from mtadapt.errors import UserError
+from mtadapt.models.examples import Batch
 from mtadapt.models.protocols import Learner, Worker
 from mtadapt.progress import Progress
 from mtadapt.store.files import write_manifest
@@ -18,8 +21,8 @@ from mtadapt.store.jobs import PROGRESS, Job
 from mtadapt.training.batches import Batches
 from mtadapt.training.checkpoints import CheckpointFolder
 from mtadapt.training.curves import Curves
-from mtadapt.training.splitting import Splitting
 from mtadapt.training.state import State
+from mtadapt.training.updates import Updates
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +43,12 @@ class TrainingLoop:
         self._rank, self._workers = worker.rank, worker.count
         self._saved_at = self._published_at = time.monotonic()
         self._told_to_stop = False
-        self._state, self._splitting = State(), Splitting()
+        self._state, self._loss = State(), math.nan
+        first_epoch = range(min(batches.updates, batches.updates_per_epoch))
+        self._updates = Updates(learner, worker, chain.from_iterable(map(self._pairs, first_epoch)))
+        self.fast_parts = self._updates.fast_parts
+        self._upcoming: list[Batch] | None = None
+        self._on_gpu = worker.device.on_gpu
         self._curves: Curves | None = None
         self._last_step = batches.updates
 
@@ -68,8 +76,16 @@ class TrainingLoop:
             if self._is_finished():
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
                 return state
-            loss = self._update()
+            self._update()
             state.step += 1
+            # Reading the loss waits for the card.
+            if (
+                not self._on_gpu
+                or state.step % UPDATES_BETWEEN_POINTS == 0
+                or math.isnan(self._loss)
+            ):
+                self._read_loss()
+            loss = self._loss
             progress.advance(note=f", loss {loss:.2f}{state.best()}")
             if self._curves and state.step % UPDATES_BETWEEN_POINTS == 0:
                 self._curves.add("train/loss", loss, state.step)
@@ -78,10 +94,24 @@ class TrainingLoop:
                 self._publish(progress, loss)
                 self._requeue_if_out_of_time()
 
-    def _update(self) -> float:
-        batches = self._batches.pairs(self._state.step, self._rank, self._workers)
+    def _pairs(self, step: int) -> list[list[Pair]]:
+        return self._batches.pairs(step, self._rank, self._workers)
+
+    def _update(self) -> None:
+        """Start an update, and collate the next one while the card computes."""
+        step, updates = self._state.step, self._updates
+        if self._upcoming is None:
+            self._upcoming = updates.collate(self._pairs(step))
         try:
-            return self._splitting.update(self._learner, batches)
+            updates.take(self._upcoming)
+        except FloatingPointError as error:
+            raise self._diverged() from error
+        self._upcoming = updates.collate(self._pairs(step + 1))
+
+    def _read_loss(self) -> None:
+        """This comes before all saving, so that weights that have diverged are never kept."""
+        try:
+            self._loss = self._updates.loss()
         except FloatingPointError as error:
             raise self._diverged() from error
 
@@ -102,6 +132,7 @@ class TrainingLoop:
         return stalled or self._state.step >= self._last_step
 
     def _validate(self, dev_score: Score) -> None:
+        self._read_loss()
         state = self._state
         metric = self._training.select
         score = [dev_score() if self._rank == 0 else 0.0]
@@ -129,6 +160,7 @@ class TrainingLoop:
         return is_scheduled or self._is_finished()
 
     def _take_snapshot(self) -> None:
+        self._read_loss()
         state, kept = self._state, self._training.average_last or 1
         state.snapshots = [*state.snapshots, state.step][-kept:]
         if self._rank == 0:
@@ -166,6 +198,7 @@ class TrainingLoop:
             self._save()
 
     def _save(self) -> None:
+        self._read_loss()
         self._state.seconds += time.monotonic() - self._saved_at
         self._saved_at = time.monotonic()
         if self._rank == 0:

@@ -17,9 +17,8 @@ from mtadapt.families.fairseq.fast.adam import FusedAdam
 from mtadapt.families.fairseq.fast.loss import LabelSmoothedCrossEntropyCriterion
 from mtadapt.families.fairseq.shapes import trains_plainly
 from mtadapt.models.protocols import Worker
-from mtadapt.models.torch_device import computing_in, precision_of
+from mtadapt.models.torch_device import precision_of
 from mtadapt.store.files import Json
-from mtadapt.training.workers import TIMEOUT
 
 _USUAL_PARTS = (
     "--optimizer=adam",
@@ -31,30 +30,10 @@ _OF_THE_LOSS = {"criterion", "sentence_avg", "ignore_prefix_size", "adaptive_sof
 
 
 class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
-    """fairseq's translation task, with in-memory dictionaries and mixed precision."""
+    """fairseq's translation task, with in-memory dictionaries."""
 
-    def __init__(self, cfg: Any, symbols: Symbols, precision: torch.dtype = torch.float32) -> None:
+    def __init__(self, cfg: Any, symbols: Symbols) -> None:
         super().__init__(cfg, *map(_dictionary, symbols))
-        self.precision = precision
-
-    def train_step(
-        self,
-        sample: dict[str, Any],
-        model: Any,
-        criterion: Any,
-        optimizer: Any,
-        update_num: int,
-        ignore_grad: bool = False,
-    ) -> tuple[torch.Tensor, int, dict[str, Any]]:
-        with computing_in(self.precision, sample["target"].device):
-            loss, sample_size, statistics = criterion(model, sample)
-        optimizer.backward(loss * 0 if ignore_grad else loss)
-        return loss, sample_size, statistics
-
-
-class Trainer(fairseq.trainer.Trainer):  # type: ignore[misc]
-    def save_checkpoint(self, *_: object) -> None:
-        """fairseq dumps the model on any error, and a failure to do so hides that error."""
 
 
 def build_trainer(
@@ -68,10 +47,9 @@ def build_trainer(
     arguments = [
         f"--source-lang={langs[0]}",
         f"--target-lang={langs[1]}",
-        f"--distributed-world-size={worker.count}",
-        # The only back end that works on the CPU too, where it is tested.
-        "--ddp-backend=legacy_ddp",
-        *([] if worker.device.on_gpu else ["--cpu"]),
+        # Our loop moves the batches and sums the gradients, so fairseq knows of no other device.
+        "--distributed-world-size=1",
+        "--cpu",
         *(["--amp"] if precision == torch.float16 else []),
         *model_arguments(architecture),
         *training_arguments(training),
@@ -81,24 +59,25 @@ def build_trainer(
         # Hydra warns of fairseq's old ways, which users can do nothing about.
         warnings.simplefilter("ignore")
         cfg = fairseq.dataclass.utils.convert_namespace_to_omegaconf(parsed)
-    if worker.count > 1:
-        # The group that fairseq would make gives up after ten minutes, as when a save is slow.
-        group = torch.distributed.new_group(timeout=TIMEOUT)
-        fairseq.distributed.utils.get_global_group._global_group = group
     torch.manual_seed(training.seed)
-    task = Task(cfg.task, symbols, precision)
+    task = Task(cfg.task, symbols)
     model = task.build_model(cfg.model)
     # Our loss and Adam know nothing of float16's loss scaling.
-    fast = worker.device.is_fast and precision != torch.float16
-    if not fast or _OF_THE_LOSS & training.fairseq_options.keys():
-        criterion = task.build_criterion(cfg.criterion)
-    else:
+    is_scaled = precision == torch.float16
+    if worker.uses_cpu_kernels and not is_scaled and has_usual_loss(training):
         criterion = LabelSmoothedCrossEntropyCriterion(task, False, parsed.label_smoothing)
-    trainer = Trainer(cfg, task, model, criterion)
-    if fast and parsed.optimizer == "adam":
+    else:
+        criterion = task.build_criterion(cfg.criterion)
+    trainer = fairseq.trainer.Trainer(cfg, task, model, criterion)
+    model.to(worker.device.torch_name)
+    if worker.device.is_fast and not is_scaled and parsed.optimizer == "adam":
         stock = trainer.optimizer.optimizer
         trainer.optimizer.optimizer = FusedAdam(stock.param_groups, **stock.defaults)
     return trainer
+
+
+def has_usual_loss(training: Training) -> bool:
+    return not _OF_THE_LOSS & training.fairseq_options.keys()
 
 
 def fused_parts(trainer: Any) -> list[str]:

@@ -9,12 +9,12 @@ import torch
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.pairs import Ids
 from mtadapt.encoding.symbols import PAD, separator_ids
-from mtadapt.families.fairseq.compat import fairseq
 from mtadapt.families.fairseq.conversion import encoder_spec, translator_spec
 from mtadapt.families.fairseq.hybrid.transformer import HybridTransformer
-from mtadapt.families.fairseq.samples import Sample, collate, encoder_input
+from mtadapt.families.fairseq.samples import Sample, as_sample, encoder_input, example
 from mtadapt.families.fairseq.shapes import is_plain
 from mtadapt.models.batching import by_length
+from mtadapt.models.examples import NO_LOSS, collate
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Floats, Sentences
 
@@ -61,8 +61,6 @@ class FairseqModel:
         _, after_neighbours = separator_ids(self.network.decoder.dictionary.symbols)
         cut = [Pair(*(ids[: MOST_TRAINING_PIECES - 1] for ids in pair)) for pair in pairs]
         for rows in by_length([max(map(len, pair)) for pair in cut], BATCH_TOKENS):
-            sample = collate([cut[row] for row in rows])
-            target = sample["target"]
-            target[target.eq(after_neighbours).flip(1).cumsum(1).flip(1) > 0] = PAD
-            sample["ntokens"] = int(target.ne(PAD).sum())
-            yield rows, fairseq.utils.apply_to_sample(lambda x: x.to(self._device), sample)
+            batch = collate([example(cut[row]) for row in rows])
+            batch.labels[batch.labels.eq(after_neighbours).flip(1).cumsum(1).flip(1) > 0] = NO_LOSS
+            yield rows, as_sample(batch.to(self._device))

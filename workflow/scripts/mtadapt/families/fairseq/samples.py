@@ -1,27 +1,32 @@
 """Sentences as the tensors that fairseq reads. EOS is added here."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import torch
 
 from mtadapt.encoding.framing import Pair
-from mtadapt.encoding.symbols import EOS
+from mtadapt.encoding.symbols import EOS, PAD
 from mtadapt.models import batching
+from mtadapt.models.examples import NO_LOSS, Batch, Example
 from mtadapt.models.protocols import Sentences
 
 Sample = dict[str, Any]
 
 
-def collate(pairs: Sequence[Pair]) -> Sample:
-    sources, targets = zip(*pairs, strict=True)
-    previous = padded([[EOS, *ids] for ids in targets])  # (batch, time)
+def example(pair: Pair) -> Example:
+    return Example([*pair.source, EOS], [EOS, *pair.target], [*pair.target, EOS])
+
+
+def as_sample(batch: Batch) -> Sample:
+    target = batch.labels.masked_fill(batch.labels == NO_LOSS, PAD)
     return {
-        "id": torch.arange(len(pairs)),
-        "nsentences": len(pairs),
-        "ntokens": sum(map(len, targets)) + len(pairs),
-        "net_input": {**encoder_input(sources), "prev_output_tokens": previous},
-        "target": padded([[*ids, EOS] for ids in targets]),
+        "ntokens": target.ne(PAD).sum(),
+        "net_input": {
+            "src_tokens": batch.source,
+            "src_lengths": batch.source.ne(PAD).sum(1),
+            "prev_output_tokens": batch.inputs,
+        },
+        "target": target,
     }
 
 

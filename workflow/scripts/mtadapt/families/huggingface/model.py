@@ -14,11 +14,11 @@ from mtadapt.families.huggingface.checkpoints import Checkpoint
 from mtadapt.families.huggingface.conversion import converted_spec
 from mtadapt.families.huggingface.fast.path import FastPath
 from mtadapt.models.batching import by_length, padded
+from mtadapt.models.examples import NO_LOSS, Batch, Example, collate
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Floats, Sentences
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
-NO_LOSS = -100
 # Finite, as a label smoothed over it would otherwise cost infinitely much.
 IMPOSSIBLE = -1e4
 
@@ -33,22 +33,27 @@ class HuggingFaceModel:
         self._current = current or (lambda: checkpoint)
         self.controls = checkpoint.controls.as_ids({s: n for n, s in enumerate(checkpoint.symbols)})
         self._untrainable = checkpoint.untrainable().to(self.device)
+        self._slots = set(checkpoint.untrainable().nonzero()[:, 0].tolist())
         self.unwritten = checkpoint.unwritten().to(self.device)
         self.parameters: int = sum(weight.numel() for weight in checkpoint.weights.values())
         self.width: int = network.config.d_model
 
-    def losses(
-        self, pairs: Sequence[Pair], smoothing: float = 0.0
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Give each pair's loss in nats, and its number of pieces. A prime is not scored."""
-        start = self.controls.before_target
-        inputs = self.padded([[*start, *pair.target] for pair in pairs])  # (batch, time)
-        labels = self.padded([[*start[1:], *pair.target, EOS] for pair in pairs], NO_LOSS)
-        is_separator = self._untrainable[labels.clamp(min=0)] & (labels != NO_LOSS)
-        labels[is_separator.flip(1).cumsum(1).flip(1) > 0] = NO_LOSS
-        labels[:, : len(start) - 1] = NO_LOSS
-        sources = self.encoder_input([pair.source for pair in pairs])
-        counted = labels != NO_LOSS
+    def example(self, pair: Pair) -> Example:
+        """The tokens that start the target are given, and so is a prime, up to its separator."""
+        inputs = [*self.controls.before_target, *pair.target]
+        separators = [n for n, id_ in enumerate(inputs) if id_ in self._slots]
+        given = max([len(self.controls.before_target) - 1, *separators])
+        labels = [*[NO_LOSS] * given, *inputs[given + 1 :], EOS]
+        return Example(self.controls.source(pair.source), inputs, labels)
+
+    def losses(self, batch: Batch, smoothing: float = 0.0) -> tuple[torch.Tensor, torch.Tensor]:
+        """Give each row's loss in nats, and its number of pieces."""
+        inputs, labels = batch.inputs, batch.labels  # (batch, time)
+        counted, mask = labels != NO_LOSS, (batch.source != PAD).long()
+        if batch.is_static:
+            # transformers reads a plain mask back, to see whether it can do without.
+            mask = mask[:, None, None].log()  # (batch, 1, 1, time)
+        sources = {"input_ids": batch.source, "attention_mask": mask}
         if self.fast_path:
             losses = self.fast_path.piece_losses(sources, inputs, labels, smoothing)
             return losses.sum(1), counted.sum(1)
@@ -68,7 +73,8 @@ class HuggingFaceModel:
         cut = [Pair(*(ids[: MOST_TRAINING_PIECES - 1] for ids in pair)) for pair in pairs]
         lengths = [max(map(len, pair)) for pair in cut]
         for rows in by_length(lengths, BATCH_TOKENS[self.device.type]):
-            yield rows, *self.losses([cut[row] for row in rows])
+            batch = collate([self.example(cut[row]) for row in rows])
+            yield rows, *self.losses(batch.to(self.device))
 
     def log_probabilities(self, pairs: Sequence[Pair]) -> Floats:
         means = np.empty(len(pairs), np.float32)
@@ -94,5 +100,5 @@ class HuggingFaceModel:
         ids = self.padded(list(map(self.controls.source, sources)))
         return {"input_ids": ids, "attention_mask": (ids != PAD).long()}
 
-    def padded(self, sentences: Sentences, filler: int = PAD) -> torch.Tensor:
-        return torch.as_tensor(padded(sentences, filler), device=self.device)
+    def padded(self, sentences: Sentences) -> torch.Tensor:
+        return torch.as_tensor(padded(sentences), device=self.device)

@@ -43,18 +43,10 @@ class TrainedWeights:
             self._add(f"{name}.up", up, self._rate(layer.base_layer.weight, LORA_UP_RATE))
 
     def collect_gradients(self) -> None:
-        """Hand each table's gradient to its parts, and give every weight one."""
+        """Hand each table's gradient so far to its parts."""
         for name, (table, rows) in self._table_parts.items():
-            self.parameters[name].grad = None if table.grad is None else _rows(table.grad, rows)
-        for table, _ in self._table_parts.values():
-            table.grad = None
-        for weight in self.parameters.values():
-            if weight.grad is None:
-                weight.grad = torch.zeros_like(weight)
-
-    def drop_gradients(self) -> None:
-        for weight in (*self.parameters.values(), *self._whole.values()):
-            weight.grad = None
+            if table.grad is not None:
+                self.parameters[name].grad = _rows(table.grad, rows)
 
     def state(self) -> Weights:
         return {

@@ -110,15 +110,15 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     if worker.rank == 0 and (notice := unseen_text(batches.updates, batches.updates_per_epoch)):
         log.warning(f"'{job.name}' {notice}")
     learner = _learner(spec, batches, worker)
-    log.info(f"fast path: {', '.join(learner.fast_parts) or 'off'}")
     validation = Validation(spec, framing, worker.device)
 
     def parent_score() -> float:
         return validation.of_bundle(selection.parent_of(spec, worker.device.threads))
 
     loop = TrainingLoop(job, learner, worker, batches)
+    log.info(f"fast path: {', '.join(loop.fast_parts) or 'off'}")
     dev_score = partial(validation.of_learner, learner)
-    return loop.run(dev_score, parent_score if spec.must_beat_parent else None), learner.fast_parts
+    return loop.run(dev_score, parent_score if spec.must_beat_parent else None), loop.fast_parts
 
 
 def _batches(spec: TrainSpec) -> Batches:

@@ -12,7 +12,7 @@ from mtadapt.families.fairseq.fast import layers as fused
 from mtadapt.families.fairseq.shapes import trains_plainly
 
 _Stock: Any = fairseq.criterions.label_smoothed_cross_entropy.LabelSmoothedCrossEntropyCriterion
-ROWS_AT_ONCE = {"cpu": 512, "cuda": 4096}
+ROWS_AT_ONCE = 512
 _LEAST_PROBABILITY = torch.finfo(torch.float32).tiny
 
 
@@ -27,8 +27,9 @@ class _ProjectedLoss(torch.autograd.Function):
         all_states, all_weights = states.sum(0, dtype=weight.dtype), weight.sum(0)  # (width)
         nll, spread = weight.new_zeros(()), -(all_states * all_weights).sum()
         by_states, by_weight = [], (-on_each * all_states).repeat(len(weight), 1)
-        size = ROWS_AT_ONCE[states.device.type]
-        chunks = zip(*(torch.split(x, size) for x in (states, target[:, None])), strict=True)
+        chunks = zip(
+            *(torch.split(x, ROWS_AT_ONCE) for x in (states, target[:, None])), strict=True
+        )
         for rows, wanted in chunks:
             logits = rows @ weight.T  # (rows, symbols)
             probabilities = logits.softmax(-1, dtype=torch.float32)
