@@ -133,7 +133,7 @@ def test_each_hypothesis_has_the_toolkits_score_and_keeps_its_limit(case, engine
         for n, pair in enumerate(case.pairs)
     ]
     found = case.engines[engine].search(requests, decoding)
-    for (source, limit, prefix, _), hypotheses in zip(requests, found, strict=True):
+    for (source, limit, prefix, *_), hypotheses in zip(requests, found, strict=True):
         assert len({tuple(hypothesis.ids) for hypothesis in hypotheses}) == decoding.beam
         for ids, log_probability, is_finished in hypotheses:
             assert len(ids) < limit if is_finished else len(ids) == limit
