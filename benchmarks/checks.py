@@ -17,6 +17,7 @@ import numpy as np
 import polib
 
 import mtadapt
+from mtadapt.config.schema.decoding import Precision
 from mtadapt.documents import reading_back, second_tries
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.encoding.framing import Pair
@@ -124,7 +125,8 @@ DOCUMENTS = {
 class _Echo:
     """A model that costs nothing. It adds a word, so that every segment has to be written."""
 
-    name, is_int8 = "echo", False
+    name = "echo"
+    precision: Precision = "float32"
 
     def __init__(self, word: list[int]) -> None:
         self._word = word

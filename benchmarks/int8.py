@@ -26,7 +26,8 @@ def main() -> None:
         system = plan.systems.translating(name, "systems")
         bundles = [built(plan, member) for member in plan.models.members(system)]
         translators = [
-            open_translator(bundles, Decoding(int8=int8), device) for int8 in (False, True)
+            open_translator(bundles, Decoding(precision=precision), device)
+            for precision in ("float32", "int8")
         ]
         for dev in system.members[0].dev:
             lines, references = zip(*whole_pairs(plan, dev, system.langs), strict=True)

@@ -106,7 +106,7 @@ def _timed(side: Side, lines: Sequence[str], size: int) -> tuple[float, list[str
 
 def _ours(bundles: Sequence[Path], int8: bool, on_gpu: bool) -> Translate:
     device = tune_process(Device(gpus=int(on_gpu), fast_path=True))
-    translator = open_translator(bundles, Decoding(int8=int8), device)
+    translator = open_translator(bundles, Decoding(precision="int8" if int8 else None), device)
     return lambda lines, _: translator.translate(lines, Tagging())
 
 

@@ -46,7 +46,7 @@ corpora:
 groups:
   pool: [hidden_abstracts, newstest2009_en_fr, newstest2010_en_fr, newstest2011_en_fr, newstest2012_en_fr, tatoeba_en_fr]
 
-decode: {int8: true}
+decode: {precision: int8}
 
 systems:
   small: {direction: en-fr, pretrained: google-t5/t5-small}

@@ -15,7 +15,7 @@ corpora:
 # Each method's row has the updates of its control.
 pretrained_training: {max_updates: 80, max_epochs: null, warmup_updates: 10, validate_every: 80}
 
-decode: {int8: true}
+decode: {precision: int8}
 
 systems:
   t5_reverse: {direction: fr-en, pretrained: google/flan-t5-base}
@@ -50,7 +50,7 @@ budgets:
       t5_french: {select: {sample: 15000}}
       t5_memory: {select: {sample: null}}
     pretrained_training: {max_updates: 1000, validate_every: 250, patience: null}
-    decode: {int8: null}
+    decode: {precision: null}
     systems:
       t5_base_full:
         train: [organisers_en_fr, cochrane, taus]

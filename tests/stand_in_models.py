@@ -70,7 +70,7 @@ def stand_in(behaviour=copying, langs=("en", "fr"), glossaries=(), memories=(), 
 
 
 class Engine:
-    name, is_int8 = "stand-in", False
+    name, precision = "stand-in", "float32"
 
     def __init__(self, behaviour, langs):
         self._behaviour = behaviour

@@ -113,11 +113,12 @@ def test_an_ensemble_of_a_model_with_itself_equals_that_model(trained):
 
 def test_int8_warns_where_it_was_asked_for_and_cannot_run(trained, caplog):
     single, pair = [bundle(trained, "big")], [bundle(trained, "big")] * 2
-    assert open_translator(single, Decoding(int8=True)).engine.is_int8
-    assert not open_translator(pair, Decoding()).engine.is_int8
+    int8 = Decoding(precision="int8")
+    assert open_translator(single, int8).engine.precision == "int8"
+    assert open_translator(pair, Decoding()).engine.precision == "float32"
     assert not caplog.text
-    open_translator(pair, Decoding(int8=True))
-    assert "`decode.int8` has no effect" in caplog.text
+    assert open_translator(pair, int8).engine.precision == "float32"
+    assert "int8 needs a single plain Transformer" in caplog.text
 
 
 def test_an_ensembles_step_probabilities_are_the_mean_of_its_members(trained):

@@ -32,7 +32,7 @@ def framing(t5_export):
 class Tiring:
     """Copies a source in capitals, but loops or stops if that has over `most` pieces."""
 
-    name, is_int8 = "tiring", False
+    name, precision = "tiring", "float32"
 
     def __init__(self, framing, most, loops):
         self.framing, self.most, self.loops = framing, most, loops

@@ -276,18 +276,18 @@ def test_both_engines_agree(trained):
 def test_nothing_is_translated_in_int8_unasked(trained):
     def recorded(stage, manifest):
         paths = (trained / "results/store" / stage).glob(f"*/{manifest}")
-        return {trained.json(path)["int8"] for path in paths}
+        return {trained.json(path)["precision"] for path in paths}
 
-    assert recorded("backtranslate", "corpus.json") == {False}
-    assert recorded("decode", "translation.json") == {False}
+    assert recorded("backtranslate", "corpus.json") == {"float32"}
+    assert recorded("decode", "translation.json") == {"float32"}
 
 
 @pytest.mark.parametrize(
     ("resources", "recipe", "expected"),
     [
-        ({"fast_path": False}, {}, False),
-        ({"fast_path": False}, {"decode": {"int8": True}}, True),
-        ({}, {"sampling": {}, "decode": {"int8": False}}, False),
+        ({"fast_path": False}, {}, "float32"),
+        ({"fast_path": False}, {"decode": {"int8": True}}, "int8"),
+        ({}, {"sampling": {}, "decode": {"int8": False}}, "float32"),
     ],
 )
 def test_back_translation_follows_its_settings(trained, tmp_path, resources, recipe, expected):
@@ -297,7 +297,7 @@ def test_back_translation_follows_its_settings(trained, tmp_path, resources, rec
     project.configure(trained.config, resources=resources, corpora={"made": made})
     project.build("corpora/made/imported.en")
     (manifest,) = (project / "results/store/backtranslate").glob("*/corpus.json")
-    assert project.json(manifest)["int8"] == expected
+    assert project.json(manifest)["precision"] == expected
 
 
 def test_a_system_can_decode_in_int8(trained, tmp_path):
@@ -305,7 +305,7 @@ def test_a_system_can_decode_in_int8(trained, tmp_path):
     project.configure(trained.config, systems={"tagged": {"decode": {"int8": True}}})
     project.make("results/scores/tagged/exam.json", "results/translations/tagged/exam.txt")
     translation = (project / "results/translations/tagged/exam.txt").resolve()
-    assert project.json(translation.with_suffix(".json"))["int8"]
+    assert project.json(translation.with_suffix(".json"))["precision"] == "int8"
     assert bundle(project, "tagged").name == bundle(trained, "tagged").name
     assert bleu(project, "tagged") == pytest.approx(bleu(trained, "tagged"), abs=1)
     project.export("tagged", tmp_path / "out")

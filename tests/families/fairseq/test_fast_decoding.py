@@ -49,7 +49,7 @@ def test_in_one_batch_each_request_gets_what_fairseq_finds_for_it_alone(members,
     sources = [torch.randint(4, 12, (n,)).tolist() for n in torch.randperm(10) + 1]
     requests = [Request(ids, 2 + 5 * (n % 4), ids[: n % 3]) for n, ids in enumerate(sources)]
     expected = []
-    for source, limit, prefix, _ in requests:
+    for source, limit, prefix, *_ in requests:
         stock = generator(models, beam, len(prefix) + limit, len_penalty=penalty)
         forced = torch.tensor([prefix]) if prefix else None
         (entries,) = stock.generate(

@@ -53,7 +53,7 @@ def test_a_childs_corpora_survive_the_round_trip(project, adopting, kind):
 class Copier:
     """Copies the source, but for one symbol that it drops, and one that it adds unless barred."""
 
-    name, is_int8 = "copier", False
+    name, precision = "copier", "float32"
 
     def __init__(self, dropped=None, invented=None):
         self.dropped, self.invented = dropped, invented

@@ -22,6 +22,8 @@ class Device:
     index: int = 0
     """The card on which this process keeps a torch model."""
     threads: int = 1
+    callers: int = 1
+    """How many threads may ask one engine to search at once, and not wait for each other."""
     mixed_precision: bool | None = None
     fast_path: bool | None = None
     """Chooses only kernels, whose results differ by no more than rounding."""
@@ -66,6 +68,24 @@ def count_gpus() -> int:
     count = ctypes.c_int()
     has_failed = driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count))
     return 0 if has_failed else count.value
+
+
+def free_gpu_bytes(index: int) -> int:
+    """Ask the driver how much memory is free on a card that this process already computes on."""
+    driver = ctypes.CDLL("libcuda.so.1")
+    card, context = ctypes.c_int(), ctypes.c_void_p()
+    free, total = ctypes.c_size_t(), ctypes.c_size_t()
+    statuses = [
+        driver.cuDeviceGet(ctypes.byref(card), index),
+        driver.cuDevicePrimaryCtxRetain(ctypes.byref(context), card),
+        driver.cuCtxPushCurrent_v2(context),
+        driver.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)),
+        driver.cuCtxPopCurrent_v2(ctypes.byref(context)),
+        driver.cuDevicePrimaryCtxRelease_v2(card),
+    ]
+    if any(statuses):
+        raise OSError(f"NVIDIA's driver cannot tell the free memory of GPU {index}: {statuses}")
+    return free.value
 
 
 def tune_process(device: Device) -> Device:

@@ -25,6 +25,10 @@ ADVICE_ON_OLD_GPUS = (
     "For a driver before 580, or a V100 or older card, install torch for CUDA 12.6: "
     "`make setup-cuda TORCH=cu126`, or see docs/gpus.md."
 )
+CUBLAS_IS_MISSING = (
+    "CTranslate2 needs cuBLAS 12 to use a GPU. Run `make setup-cuda`, or install the extra `cuda`: "
+    "pip install nvidia-cublas-cu12"
+)
 SENTENCE_MODELS_ARE_MISSING = (
     "A sentence-embedding model needs a package. Run: pip install sentence-transformers"
 )

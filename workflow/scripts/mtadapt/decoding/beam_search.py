@@ -60,7 +60,7 @@ class BeamSearch:
         between_looks = STEPS_BETWEEN_LOOKS[self._totals.device.type]
         for step in range(max(self._steps_with_a_limit) + 1):
             rows = self.advance(step)
-            if step % between_looks == 0:
+            if (step + 1) % between_looks == 0:
                 rows = self._without_done(rows, step)
             if not len(rows):
                 break
@@ -100,7 +100,7 @@ class BeamSearch:
 
     def _next_scores(self, step: int, is_at_limit: Tensor) -> Tensor:
         """Return the log probabilities (sentences, beam, symbols) of the pieces that may follow."""
-        logits = self._stepper.step(self._written.flatten(0, 1))  # (rows, symbols)
+        logits = self._stepper.step(self._written.flatten(0, 1)).float()  # (rows, symbols)
         # A barred piece's share goes to the others, as in CTranslate2. An unwritten one's does not.
         scores = logits.index_fill_(1, self._barred, -math.inf).log_softmax(-1)
         scores = scores.index_fill_(1, self._unwritten, -math.inf).view(*self._totals.shape, -1)

@@ -11,8 +11,10 @@ from typing import Any
 import ctranslate2
 import numpy as np
 
-from mtadapt.config.schema.decoding import Decoding
-from mtadapt.device import CPU, Device
+from mtadapt.config.schema.decoding import Decoding, Precision
+from mtadapt.decoding.batch_size import ADVICE_ON_MEMORY, BatchSize
+from mtadapt.decoding.overflow import refuse_overflow
+from mtadapt.device import CPU, Device, free_gpu_bytes
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import EOS, Symbols, separator_ids
 from mtadapt.errors import UserError
@@ -26,6 +28,15 @@ BATCH_TOKENS = {"cpu": 2048, "cuda": 8192}
 # Weights this small stay in the cache, so the keys and values of a smaller batch can too.
 SMALL_MODEL_BYTES, SMALL_MODEL_BATCH_TOKENS = 16 << 20, 768
 _BATCHES_A_GROUP = 4
+COMPUTE_TYPES: dict[Precision, str] = {
+    "float32": "float32",
+    "float16": "float16",
+    "bfloat16": "bfloat16",
+    "int8": "int8_float32",
+}
+"""One is always named, as CTranslate2's default gives way to another if the device lacks it."""
+# In the words of CUDA, of cuBLAS and of Thrust
+_OUT_OF_MEMORY = ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED", "bad_alloc")
 
 
 def runs_on_gpu() -> bool:
@@ -37,6 +48,14 @@ def runs_on_gpu() -> bool:
     except OSError:
         return False
     return True
+
+
+def precisions_on(device: Device) -> list[Precision]:
+    """List those that CTranslate2 can compute on the CPU, or on all of the device's cards."""
+    supported = [
+        ctranslate2.get_supported_compute_types(device.kind, index) for index in _indexes(device)
+    ]
+    return [name for name, kind in COMPUTE_TYPES.items() if all(kind in s for s in supported)]
 
 
 def control_tokens_of(folder: Path) -> ControlTokens:
@@ -52,38 +71,52 @@ def open_model(kind: Any, folder: Path, **options: Any) -> Any:
 
 
 class CTranslate2Engine:
-    """An `Engine` over a converted model. `int8_copy` is run in its place, if given."""
+    """An `Engine` over a converted model. For int8, `folder` is the model's int8 copy."""
 
     name = "ctranslate2"
 
     def __init__(
-        self, folder: Path, symbols: Symbols, device: Device = CPU, int8_copy: Path | None = None
+        self, folder: Path, symbols: Symbols, device: Device = CPU, precision: Precision = "float32"
     ) -> None:
+        _require_precision(precision, device)
+        self.precision = precision
         self._symbols = symbols
         self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
         self._separators = set(separator_ids(symbols.target))
         self._controls = control_tokens_of(folder)
         self._forced = self._controls.before_target[1:]
         self._workers = device.gpus or device.threads
-        self.is_int8 = int8_copy is not None
-        is_small = not device.on_gpu and (folder / "model.bin").stat().st_size < SMALL_MODEL_BYTES
-        self._batch_tokens = SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[device.kind]
-        # A large model reads all its weights at each step, however few lines share that step.
-        self._fills_batches = not is_small
         try:
             self._translator = open_model(
                 ctranslate2.Translator,
-                int8_copy or folder,
+                folder,
                 device=device.kind,
-                device_index=list(range(max(device.gpus, 1))),
-                inter_threads=1 if device.on_gpu else device.threads,
+                device_index=_indexes(device),
+                compute_type=COMPUTE_TYPES[precision],
+                inter_threads=(1 if device.on_gpu else device.threads) + device.callers - 1,
                 intra_threads=1,
             )
-        except (RuntimeError, ValueError) as error:
+        except (RuntimeError, ValueError, MemoryError) as error:
+            advice = (
+                ADVICE_ON_MEMORY
+                if device.on_gpu and _is_out_of_memory(error)
+                else "If it is damaged, delete its folder's bundle.json and run again, "
+                "or export again."
+            )
             raise UserError(
-                f"CTranslate2 cannot load {(int8_copy or folder) / 'model.bin'}: {error}. "
-                "If it is damaged, delete its folder's bundle.json and run again, or export again."
+                f"CTranslate2 cannot load {folder / 'model.bin'}: {error}. {advice}"
             ) from error
+        # An int8 copy has a byte for each weight.
+        float32_bytes = (folder / "model.bin").stat().st_size * (4 if precision == "int8" else 1)
+        is_small = not device.on_gpu and float32_bytes < SMALL_MODEL_BYTES
+        self._batch_size = BatchSize(
+            SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[device.kind],
+            min(map(free_gpu_bytes, _indexes(device))) if device.on_gpu else None,
+            precision,
+            may_grow=device.is_fast,
+        )
+        # A large model reads all its weights at each step, however few lines share that step.
+        self._fills_batches = not is_small
 
     def search(self, requests: Sequence[Request], decoding: Decoding) -> list[list[Hypothesis]]:
         found: dict[int, list[Hypothesis]] = {}
@@ -91,20 +124,26 @@ class CTranslate2Engine:
         for alike in grouped(range(len(requests)), kinds.__getitem__):
             groups = grouped(alike, lambda row: requests[row].limit)
             if self._fills_batches and not decoding.sampling:
-                groups = _joined(groups, requests, self._batch_tokens)
+                groups = _joined(groups, requests, self._batch_size.tokens(decoding))
             for rows in groups:
                 found |= self._without_separators({row: requests[row] for row in rows}, decoding)
         return [found[row] for row in range(len(requests))]
 
     def piece_scores(self, pairs: Sequence[Pair]) -> list[Floats]:
         targets = _spelt([pair.target for pair in pairs], self._symbols.target)
-        results = self._translator.score_batch(
-            self._framed([pair.source for pair in pairs]),
-            [[*self._forced, *target] for target in targets],
-            max_batch_size=self._batch_tokens,
-            batch_type="tokens",
-            max_input_length=0,
-        )
+        sources = self._framed([pair.source for pair in pairs])
+
+        def score(tokens: int) -> Any:
+            return self._translator.score_batch(
+                sources,
+                [[*self._forced, *target] for target in targets],
+                max_batch_size=tokens,
+                batch_type="tokens",
+                max_input_length=0,
+            )
+
+        lengths = list(map(len, sources))
+        results = self._batch_size.until_it_fits(score, lengths, None, _is_out_of_memory)
         return [np.array(result.log_probs[len(self._forced) :], np.float32) for result in results]
 
     def _without_separators(
@@ -134,6 +173,8 @@ class CTranslate2Engine:
         found, overran = {}, []
         for (row, request), result in zip(requests.items(), results, strict=True):
             found[row] = self._hypotheses(request, result, decoding.length_penalty)
+            if self.precision == "float16":
+                refuse_overflow([found[row]])
             pieces = max(len(hypothesis.ids) for hypothesis in found[row])
             if lengths[row] < longest and pieces + 1 >= request.limit:
                 overran.append(row)
@@ -152,22 +193,27 @@ class CTranslate2Engine:
             options["sampling_topk"] = min(decoding.sampling.top_k or 0, len(self._ids))
             options["sampling_temperature"] = decoding.sampling.temperature
         framed = self._framed([request.source for request in requests])
+        lengths = list(map(len, framed))
         # Each thread or GPU takes a batch of its own.
-        even_share = math.ceil(len(framed) / self._workers) * max(map(len, framed))
-        return self._translator.translate_batch(
-            framed,
-            max_batch_size=min(self._batch_tokens, even_share),
-            batch_type="tokens",
-            beam_size=decoding.beam,
-            num_hypotheses=decoding.beam,
-            length_penalty=decoding.length_penalty,
-            max_decoding_length=len(self._forced) + length,
-            max_input_length=0,
-            suppress_sequences=[[self._symbols.target[id_]] for id_ in requests[0].barred],
-            return_scores=True,
-            return_end_token=True,
-            **options,
-        )
+        even_share = math.ceil(len(framed) / self._workers) * max(lengths)
+
+        def translate(tokens: int) -> Any:
+            return self._translator.translate_batch(
+                framed,
+                max_batch_size=min(tokens, even_share),
+                batch_type="tokens",
+                beam_size=decoding.beam,
+                num_hypotheses=decoding.beam,
+                length_penalty=decoding.length_penalty,
+                max_decoding_length=len(self._forced) + length,
+                max_input_length=0,
+                suppress_sequences=[[self._symbols.target[id_]] for id_ in requests[0].barred],
+                return_scores=True,
+                return_end_token=True,
+                **options,
+            )
+
+        return self._batch_size.until_it_fits(translate, lengths, decoding, _is_out_of_memory)
 
     def _hypotheses(self, request: Request, result: Any, penalty: float) -> list[Hypothesis]:
         found, start = [], len(request.prefix)
@@ -187,6 +233,24 @@ class CTranslate2Engine:
     def _framed(self, sources: Sentences) -> list[list[str]]:
         before, after = self._controls.before_source, self._controls.after_source
         return [[*before, *source, *after] for source in _spelt(sources, self._symbols.source)]
+
+
+def _indexes(device: Device) -> list[int]:
+    return list(range(max(device.gpus, 1)))
+
+
+def _require_precision(precision: Precision, device: Device) -> None:
+    possible = precisions_on(device)
+    if precision not in possible:
+        raise UserError(
+            f"decode.precision: CTranslate2 cannot compute in {precision} on "
+            f"{'this GPU' if device.on_gpu else 'a CPU'}, but only in {', '.join(possible)}. "
+            "Set one of these, or see docs/gpus.md for the cards that can."
+        )
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    return any(words in str(error) for words in _OUT_OF_MEMORY)
 
 
 def _joined(

@@ -69,6 +69,11 @@ class Bundle:
         return config.exists() and bool(json.loads(config.read_bytes()).get("layer_norm_epsilon"))
 
     @property
+    def overflows_float16(self) -> bool:
+        """Whether some of the model's states are known to be too large for it, as T5's are."""
+        return self.breaks_off
+
+    @property
     def family(self) -> Family:
         return family_named(self.family_name)
 

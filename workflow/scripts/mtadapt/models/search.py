@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.config.schema.decoding import Decoding
+from mtadapt.config.schema.decoding import Decoding, Precision
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import UNK
 
@@ -52,7 +52,7 @@ class Engine(Protocol):
     """Searches for translations, and scores given ones."""
 
     name: str
-    is_int8: bool
+    precision: Precision
 
     def search(self, requests: Sequence[Request], decoding: Decoding) -> list[list[Hypothesis]]:
         """Return from one to `decoding.beam` hypotheses for each request, best first."""

@@ -76,9 +76,21 @@ def precision_of(device: Device) -> torch.dtype:
 
 def reduced_precision(on_gpu: bool, index: int = 0) -> torch.dtype:
     if on_gpu:
-        has_bf16 = torch.cuda.get_device_capability(index)[0] >= _FIRST_CAPABILITY_WITH_BF16
-        return torch.bfloat16 if has_bf16 else torch.float16
+        return torch.bfloat16 if has_bfloat16(index) else torch.float16
     return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
+
+def has_bfloat16(index: int) -> bool:
+    """On an older card, torch would emulate it slowly."""
+    return torch.cuda.get_device_capability(index)[0] >= _FIRST_CAPABILITY_WITH_BF16
+
+
+def available_bytes(device: torch.device) -> int | None:
+    """Count what is free on a card, with what torch holds there unused. A CPU gives None."""
+    if device.type != "cuda":
+        return None
+    free, _ = torch.cuda.mem_get_info(device)
+    return free + torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
 
 
 @contextmanager

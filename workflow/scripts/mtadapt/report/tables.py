@@ -66,7 +66,7 @@ class ResultsTable:
 
     def _fill(self, cell: Cell) -> object:
         if isinstance(cell, CountCell):
-            return _counted(cell.field, self._counts.loc[cell.counts, cell.field])
+            return _counted(cell.field, self._counts.loc[cell.counts])
         if isinstance(cell, WinnerCell):
             return "yes" if self._counts.loc[cell.choice, "winner"] == cell.candidate else ""
         if not isinstance(cell, ScoreCell):
@@ -97,10 +97,16 @@ class ResultsTable:
         return -mean if control.score.lower_is_better else mean
 
 
-def _counted(field: str, values: pd.Series) -> str:
+def _counted(field: str, results: pd.DataFrame) -> str:
     if field == "int8":
-        return " and ".join(sorted({"int8" if value else "float32" for value in values}))
+        return " and ".join(sorted({_precision(row.dropna()) for _, row in results.iterrows()}))
+    values = results[field]
     return f"{values.sum() / 3600:.2f}" if field == "seconds" else str(values.sum())
+
+
+def _precision(result: pd.Series) -> str:
+    """A translation of an earlier release records only whether it was in int8."""
+    return str(result.get("precision") or ("int8" if result["int8"] else "float32"))
 
 
 def cleaning_counts(spec: ListCleaningSpec) -> pd.DataFrame:

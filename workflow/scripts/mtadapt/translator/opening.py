@@ -5,11 +5,14 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from mtadapt.config.schema.decoding import Decoding
-from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine, runs_on_gpu
+from mtadapt.config.schema.decoding import Decoding, Precision
+from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine, precisions_on, runs_on_gpu
+from mtadapt.decoding.overflow import OVERFLOWS
 from mtadapt.device import CPU, Device
 from mtadapt.encoding.subwords.pretrained import joined
 from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.errors import UserError
+from mtadapt.installation import CUBLAS_IS_MISSING
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.search import Engine
 from mtadapt.translator.translator import Translator
@@ -25,9 +28,7 @@ def open_translator(
     `tries_again` is for text that people read or score: see `Translator`.
     """
     bundles = [Bundle.open(folder, device.threads) for folder in folders]
-    engine, first = _engine(bundles, device, bool(decoding.int8)), bundles[0]
-    if decoding.int8 and not engine.is_int8:
-        log.warning("`decode.int8` has no effect: it needs a single plain Transformer on a CPU")
+    engine, first = _engine(bundles, device, decoding.precision or "float32"), bundles[0]
     return Translator(
         engine,
         first.framing(),
@@ -38,29 +39,38 @@ def open_translator(
     )
 
 
-def _engine(bundles: Sequence[Bundle], device: Device, int8: bool) -> Engine:
+def _engine(bundles: Sequence[Bundle], device: Device, precision: Precision) -> Engine:
+    """A missing library may move the work, with a warning, but never changes its precision."""
     first, *others = bundles
+    if precision == "float16" and any(bundle.overflows_float16 for bundle in bundles):
+        raise UserError(OVERFLOWS)
     if others:
         _share_vocabulary(bundles)
     if others or not first.converted.exists():
-        return _in_torch(bundles, device)
+        if precision == "int8":
+            # It is often set for a whole study, or inherited from an ensemble's first member.
+            log.warning("int8 needs a single plain Transformer, so this system decodes in float32")
+            precision = "float32"
+        return _in_torch(bundles, device, precision)
     if device.on_gpu and not runs_on_gpu():
-        problem = "CTranslate2 cannot load libcublas.so.12"
         # Some exports have only the converted weights.
-        if first.checkpoint.exists():
-            log.warning(f"{problem}, so {first.family_name} decodes on the GPU")
-            return _in_torch(bundles, device)
-        log.warning(f"{problem}, so it decodes on the CPU")
+        if first.checkpoint.exists() and precision != "int8":
+            log.warning(f"torch decodes in place of CTranslate2. {CUBLAS_IS_MISSING}")
+            return _in_torch(bundles, device, precision)
         device = device.without_gpus()
-    return _ctranslate2(first, device, int8 and not device.on_gpu)
+        if precision not in precisions_on(device):
+            raise UserError(f"decode.precision: {precision} needs the GPU. {CUBLAS_IS_MISSING}")
+        log.warning(f"The CPU decodes in place of the GPU. {CUBLAS_IS_MISSING}")
+    return _ctranslate2(first, device, precision)
 
 
-def _in_torch(bundles: Sequence[Bundle], device: Device) -> Engine:
-    decoders = [bundle.family.decoder(bundle.load(device), device) for bundle in bundles]
+def _in_torch(bundles: Sequence[Bundle], device: Device, precision: Precision) -> Engine:
     # An export that CTranslate2 runs has no torch.
-    from mtadapt.decoding.torch_engine import TorchEngine  # noqa: PLC0415
+    from mtadapt.decoding.torch_engine import TorchEngine, loading  # noqa: PLC0415
 
-    return TorchEngine(decoders)
+    with loading():
+        decoders = [bundle.family.decoder(bundle.load(device), device) for bundle in bundles]
+    return TorchEngine(decoders, device, precision)
 
 
 def _share_vocabulary(members: Sequence[Bundle]) -> None:
@@ -73,14 +83,15 @@ def _share_vocabulary(members: Sequence[Bundle]) -> None:
             member.vocabulary = shared
 
 
-def _ctranslate2(bundle: Bundle, device: Device, int8: bool) -> Engine:
-    symbols, copy = bundle.vocabulary.symbols(bundle.langs), bundle.converted_int8
+def _ctranslate2(bundle: Bundle, device: Device, precision: Precision) -> Engine:
+    symbols = bundle.vocabulary.symbols(bundle.langs)
+    folder = bundle.converted_int8 if precision == "int8" else bundle.converted
     with tempfile.TemporaryDirectory() as scratch:
         # A bundle of an earlier release has no int8 copy.
-        if int8 and not copy.exists():
+        if not folder.exists():
             # This imports torch, which takes longer than translating a page does.
             from mtadapt.models.conversion import convert, spec_of  # noqa: PLC0415
 
-            copy = Path(scratch, copy.name)
-            convert(spec_of(bundle.load(device)), copy, int8=True)
-        return CTranslate2Engine(bundle.converted, symbols, device, copy if int8 else None)
+            folder = Path(scratch, folder.name)
+            convert(spec_of(bundle.load(device.without_gpus())), folder, int8=True)
+        return CTranslate2Engine(folder, symbols, device, precision)

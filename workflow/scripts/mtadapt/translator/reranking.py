@@ -19,7 +19,7 @@ class Reranking:
 
     def __init__(self, engine: Engine, framing: Framing) -> None:
         self._engine, self._framing = engine, framing
-        self.name, self.is_int8 = engine.name, engine.is_int8
+        self.name, self.precision = engine.name, engine.precision
 
     def search(self, requests: Sequence[Request], decoding: Decoding) -> list[list[Hypothesis]]:
         sources = (self._framing.decode(request.source, 0) for request in requests)

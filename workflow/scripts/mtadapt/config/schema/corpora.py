@@ -122,7 +122,7 @@ class Translate(Strict):
 
     @model_validator(mode="after")
     def _check_search(self) -> Self:
-        if self.sampling and self.decode.stated().keys() - {"int8", "cut_above"}:
+        if self.sampling and self.decode.stated().keys() - {"precision", "cut_above"}:
             raise ValueError("give either `sampling` or `decode`'s beam settings, not both.")
         return self
 

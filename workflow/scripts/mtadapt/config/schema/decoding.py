@@ -1,21 +1,49 @@
 """How a model searches for translations."""
 
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from mtadapt.config.schema.base import Seed, Strict
 from mtadapt.store.files import Json
+
+Precision = Literal["float32", "float16", "bfloat16", "int8"]
+_INT8_BY_PRECISION: dict[Precision | None, bool] = {"int8": True, "float32": False}
 
 
 class Decode(Strict):
     beam: PositiveInt = 4
     length_penalty: NonNegativeFloat = 1.0
-    int8: bool | None = None
-    """Heeded only by CTranslate2 on a CPU."""
+    precision: Precision | None = None
+    """What the model computes in, on any device. Unless it is set, that is float32."""
     cut_above: PositiveInt | None = None
     """A source of more pieces is cut at its punctuation, and translated in parts.
 
     Unless it is set, only the sources of a model that is known to break off are cut.
     """
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_int8(cls, data: Any) -> Any:
+        """`int8: true` is `precision: int8`, so either overrides the other in a weaker layer."""
+        if not isinstance(data, Mapping) or "int8" not in data:
+            return data
+        stated = dict(data)
+        int8 = stated.pop("int8")
+        if int8 is None:
+            return {"precision": None} | stated
+        if not isinstance(int8, bool):
+            raise ValueError(f"`int8` must be true or false, not {int8!r}.")
+        precision = "int8" if int8 else "float32"
+        if stated.get("precision") not in (None, precision):
+            raise ValueError("give either `precision` or `int8`, not both.")
+        return stated | {"precision": precision}
+
+    @property
+    def int8(self) -> bool | None:
+        """The precision as `int8` spells it, if it can. Keys and sweeps have it in this form."""
+        return _INT8_BY_PRECISION.get(self.precision)
 
     def decoding(self, sampling: "Sampling | None" = None) -> "Decoding":
         beam = 1 if sampling else self.beam
@@ -35,4 +63,5 @@ class Decoding(Decode):
     sampling: Sampling | None = None
 
     def in_effect(self) -> Json:
-        return self.model_dump(exclude={"length_penalty"} if self.sampling else {"sampling"})
+        settings = self.model_dump(exclude={"length_penalty"} if self.sampling else {"sampling"})
+        return settings if self.int8 is None else settings | {"precision": None, "int8": self.int8}

@@ -80,6 +80,7 @@ class Variants:
 
 def _labels(recipe: SystemRecipe, settings: Iterable[str]) -> dict[str, str]:
     labels, values = {}, recipe.model_dump(by_alias=True)
+    values["decode"]["int8"] = recipe.decode.int8
     for path in settings:
         value: Any = values
         for key in path.split("."):

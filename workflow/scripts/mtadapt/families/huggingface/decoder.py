@@ -27,17 +27,23 @@ class _Stepper:
         self._model, inputs = model, model.encoder_input(sources)
         states = model.network.eval().get_encoder()(**inputs).last_hidden_state
         self._states = states.repeat_interleave(beam, 0)  # (rows, source length, width)
-        self._mask = inputs["attention_mask"].repeat_interleave(beam, 0)  # (rows, source length)
+        # Unless a mask has four dimensions, transformers waits at each step to look for padding.
+        to_add = inputs["attention_mask"].float().log()[:, None, None]
+        self._mask = to_add.repeat_interleave(beam, 0)  # (rows, 1, 1, source length)
         self._cache: Any = None
 
     def step(self, written: Tensor) -> Tensor:
-        unread = written[:, -1:]
+        start, (rows, length) = self._model.controls.before_target, written.shape
         if self._cache is None:
-            unread = written.new_tensor(self._model.controls.before_target).expand(len(written), -1)
+            unread, hides_nothing = written.new_tensor(start).expand(rows, -1), None
+        else:
+            unread = written[:, -1:]
+            hides_nothing = self._mask.new_zeros(rows, 1, 1, len(start) + length)
         output = self._model.network(
             encoder_outputs=(self._states,),
             attention_mask=self._mask,
             decoder_input_ids=unread,
+            decoder_attention_mask=hides_nothing,
             cache=self._cache,
             use_cache=True,
         )
@@ -47,7 +53,8 @@ class _Stepper:
         return logits.masked_fill(self._model.unwritten, IMPOSSIBLE)
 
     def reorder(self, rows: Tensor) -> None:
-        self._cache.reorder_cache(rows)
+        self._cache.self_attention_cache.reorder_cache(rows)
         # A source's rows all have the same states.
         if len(rows) < len(self._states):
+            self._cache.cross_attention_cache.reorder_cache(rows)
             self._states, self._mask = self._states[rows], self._mask[rows]

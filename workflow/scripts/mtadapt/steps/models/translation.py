@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
@@ -90,9 +89,7 @@ def backtranslate(spec: BacktranslateSpec, job: Job) -> Json:
         seed = (decoding.sampling.seed * spec.shards + spec.shard) % 2**31
         sampling = decoding.sampling.model_copy(update={"seed": seed})
         decoding = decoding.model_copy(update={"sampling": sampling})
-    # Only a CPU decodes in int8, and every shard of a corpus must have the same precision.
-    needs_cpu = decoding.int8 and len(spec.models) == 1
-    translator = _translator(spec, replace(job, gpus=0) if needs_cpu else job, decoding)
+    translator = _translator(spec, job, decoding)
     start, end = spec.span(corpus.lines)
     sentences = SentenceTranslator(translator, spec.tagging)
     lines = translate_lines(islice(corpus.segments(), start, end), sentences, as_trained=True)
@@ -112,7 +109,7 @@ def _translator(spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decodi
     device = take_device(job, fast_path=spec.fast_path)
     models, tries_again = folders_of(spec.models), isinstance(spec, DecodeSpec)
     translator = open_translator(models, decoding, device, tries_again=tries_again)
-    log.info(f"{translator.engine.name}, {'int8' if translator.engine.is_int8 else 'float32'}")
+    log.info(f"{translator.engine.name}, {translator.engine.precision}")
     return translator
 
 
@@ -128,7 +125,7 @@ def _summary(translator: Translator, lost: dict[int, str]) -> Json:
     engine = translator.engine
     return {
         "engine": engine.name,
-        "int8": engine.is_int8,
+        "precision": engine.precision,
         "lines_cut": translator.lines_cut,
         "lost_characters": lost,
     }

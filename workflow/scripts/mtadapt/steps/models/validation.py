@@ -6,9 +6,10 @@ from itertools import repeat
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from mtadapt.config.families import declaration_of
-from mtadapt.config.schema.decoding import Decoding
+from mtadapt.config.schema.decoding import Decoding, Precision
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
 from mtadapt.decoding.torch_engine import TorchEngine
@@ -21,6 +22,7 @@ from mtadapt.models.conversion import convert, spec_of
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.models.protocols import Learner, Model
 from mtadapt.models.search import Engine
+from mtadapt.models.torch_device import precision_of
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
 from mtadapt.stages.models import TrainSpec
@@ -93,7 +95,8 @@ class Validation:
         # On a GPU, a converted copy would compete with training for memory.
         converted = None if self._device.on_gpu else spec_of(model)
         if not converted:
-            return TorchEngine([family_named(self._spec.family).decoder(model, self._device)])
+            decoder = family_named(self._spec.family).decoder(model, self._device)
+            return TorchEngine([decoder], self._device, _torch_precision(self._device))
         with tempfile.TemporaryDirectory() as scratch:
             convert(converted, Path(scratch, "model"), self._in_int8)
             del converted
@@ -102,7 +105,18 @@ class Validation:
     def _ctranslate2(self, folder: Path, framing: Framing) -> Engine:
         symbols = framing.vocabulary.symbols(self._spec.langs)
         release_freed_memory()
-        return CTranslate2Engine(folder, symbols, self._device, folder if self._in_int8 else None)
+        return CTranslate2Engine(
+            folder, symbols, self._device, "int8" if self._in_int8 else "float32"
+        )
+
+
+def _torch_precision(device: Device) -> Precision:
+    """A card's fast path validates in bfloat16 if it trains in it. Float16 may overflow.
+
+    `decode.precision` has no say, or changing it would choose another checkpoint.
+    """
+    is_reduced = device.on_gpu and device.is_fast and precision_of(device) is torch.bfloat16
+    return "bfloat16" if is_reduced else "float32"
 
 
 def _can_be_scored(pair: Pair) -> bool:

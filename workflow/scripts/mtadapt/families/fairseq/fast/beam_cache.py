@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+# A multiple of the search's steps between looks, so that a GPU is waited for once for both.
 STEPS_OF_ROOM = 12
 
 
@@ -17,9 +18,9 @@ class Ancestry:
     def __init__(self, sentences: int, beam: int, device: torch.device) -> None:
         self.beam = beam
         self._places = self._sentence_at = torch.arange(sentences, device=device)
-        self._itself = torch.eye(beam, device=device).log()
+        self._itself = torch.eye(beam, dtype=torch.bool, device=device)
         self._visible = self._itself.new_empty(sentences * beam, 0)
-        """(hypotheses, entries): 0, or minus infinity."""
+        """(hypotheses, entries): whether the entry is an ancestor's."""
         self._steps = 0
         self._moves: tuple[Tensor, Tensor] | None = None
         self._kept: Tensor | None = None
@@ -45,7 +46,7 @@ class Ancestry:
 
     def _drop_the_childless(self) -> None:
         visible = torch.unflatten(self._visible, 0, (len(self._places), self.beam))
-        is_needed = visible.eq(0).any(1)  # (sentences, entries)
+        is_needed = visible.any(1)  # (sentences, entries)
         kept = is_needed.argsort(descending=True, stable=True)[:, : int(is_needed.sum(1).max())]
         self._visible = visible.take_along_dim(kept[:, None], 2).flatten(0, 1)
         self._kept = kept[self._sentence_at]
@@ -71,7 +72,7 @@ class Ancestry:
         return cache.view(-1, width).index_select(0, rows).view(*outer, -1, width)
 
     def mask(self) -> Tensor:
-        """To add to self-attention's scores. Its last entries are the newest step's."""
+        """True where self-attention may look. Its last entries are the newest step's."""
         return self.by_place(self._visible)[:, None]
 
     def by_place(self, by_hypothesis: Tensor) -> Tensor:
