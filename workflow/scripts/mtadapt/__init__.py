@@ -26,6 +26,8 @@ def load(
     The caller's process is left as it is: its allocator, its environment and torch's settings.
     """
     # Every job imports this package, and few of them translate.
+    from mtadapt.corrections.system import TaughtSystem  # noqa: PLC0415
+    from mtadapt.corrections.teaching import Teaching  # noqa: PLC0415
     from mtadapt.documents.document_translator import DocumentTranslator  # noqa: PLC0415
     from mtadapt.translator.bilingual_files import expanded  # noqa: PLC0415
     from mtadapt.translator.description import Description  # noqa: PLC0415
@@ -33,4 +35,6 @@ def load(
     description, device = Description.of_export(folder), Device(gpus=gpus, threads=threads)
     glossaries = expanded(glossary, description.langs, "glossary")
     memories = expanded(memory, description.langs, "memory")
-    return DocumentTranslator(description, Path(folder).resolve(), device, glossaries, memories)
+    base = Path(folder).resolve()
+    untaught = DocumentTranslator(description, base, device, glossaries, memories)
+    return TaughtSystem(untaught, Teaching.of_export(description, base)).translator()

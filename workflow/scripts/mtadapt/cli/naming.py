@@ -7,11 +7,12 @@ from pathlib import Path
 
 from mtadapt.cli.describing import describe, describe_run
 from mtadapt.cli.project import load_config, plan_of, results_of
+from mtadapt.cli.teaching import teaching_of
+from mtadapt.corrections.teaching import Teaching
 from mtadapt.errors import UserError
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store.files import Json
 from mtadapt.store.store import Store
-from mtadapt.translator.description import Description
 
 
 def names_a_system(arguments: Namespace) -> bool:
@@ -26,8 +27,8 @@ def names_a_system(arguments: Namespace) -> bool:
     return arguments.system in plan.systems.owners or plan.config.is_winner(arguments.system)
 
 
-def describe_named(arguments: Namespace) -> Description:
-    """Describe the system or the run that the command names, from within its project."""
+def find_named(arguments: Namespace) -> Teaching:
+    """Find the system or the run that the command names, from within its project."""
     config: Json = {}
     fault = None
     try:
@@ -44,7 +45,8 @@ def describe_named(arguments: Namespace) -> Description:
         with suppress(UserError):
             plan = plan_of(config)
         bare = {"data": "none", "pathvars": {"results": str(results_of(config))}}
-        return describe_run(plan or plan_of(bare), run)
+        plan = plan or plan_of(bare)
+        return teaching_of(plan, run.name, describe_run(plan, run))
     if fault:
         raise fault
     if re.search(r"-[0-9a-f]{12}$", arguments.system):
@@ -54,4 +56,5 @@ def describe_named(arguments: Namespace) -> Description:
             f"There is no config.yaml in {Path.cwd()}. "
             "Give the project's folder with --directory, or name an exported folder."
         )
-    return describe(plan_of(config), arguments.system, arguments.like)
+    plan = plan_of(config)
+    return teaching_of(plan, arguments.system, describe(plan, arguments.system, arguments.like))

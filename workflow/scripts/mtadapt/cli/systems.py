@@ -1,20 +1,32 @@
-"""The system that `translate` or `serve` is asked for: an exported one, or one of a project."""
+"""The system that a command is asked for: an exported one, or one of a project."""
 
 import logging
 import os
+import shlex
+import subprocess
+import sys
+import time
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from mtadapt.cli.outputs import InputFile
+from mtadapt.corrections.learning import Learning
+from mtadapt.corrections.learnt import LearntFolder, Record
+from mtadapt.corrections.system import TaughtSystem
+from mtadapt.corrections.teaching import Teaching
 from mtadapt.device import Device, count_gpus, tune_process
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.errors import UserError
 from mtadapt.installation import IS_IN_AN_EXPORT
+from mtadapt.store import locks
 from mtadapt.translator.bilingual_files import expanded, paths_of
 from mtadapt.translator.description import DESCRIPTION, Description
 
 log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_REPORTS = 30
 
 
 class NamedSystem:
@@ -22,16 +34,12 @@ class NamedSystem:
         self._arguments = arguments
         if not _names_an_export(arguments):
             # This imports Snakemake, which is slow to load, and which an export lacks.
-            from mtadapt.cli.naming import describe_named  # noqa: PLC0415
+            from mtadapt.cli.naming import find_named  # noqa: PLC0415
 
-            self.description, self.base = describe_named(arguments), Path()
-            return
-        if arguments.like:
-            raise UserError("An export's tags are fixed. Give --like to `mtadapt export`.")
-        if arguments.config or arguments.configfile:
-            log.warning("An export's settings are fixed. Give the config to `mtadapt export`.")
-        self.description = Description.of_export(arguments.system)
-        self.base = Path(arguments.system).resolve()
+            self.teaching = find_named(arguments)
+        else:
+            self.teaching = _of_an_export(arguments)
+        self.description, self.base = self.teaching.description, self.teaching.base
 
     def glossaries(self) -> list[Path]:
         """Those that the command gives, as its patterns find them now."""
@@ -52,12 +60,94 @@ class NamedSystem:
             yield from (InputFile(path, role) for name in names for path in paths_of(name, langs))
 
     def open(self) -> DocumentTranslator:
+        """With all that the system was taught, of which it tells, unless it is to be `--frozen`."""
+        if getattr(self._arguments, "frozen", False):
+            return self._untaught()
+        self.catch_up(waits=False)
+        taught = self.taught()
+        progress = taught.progress()
+        if progress.corrections or progress.terms:
+            log.warning(progress.summary(self.teaching.name))
+        return taught.translator()
+
+    def taught(self) -> TaughtSystem:
+        return TaughtSystem(self._untaught(), self.teaching)
+
+    def model_alone(self) -> DocumentTranslator:
+        """The model with what it has learnt, but with no exact match and no glossary."""
+        bare = self.description.model_copy(update={"memory": [], "glossary": None})
+        translator = DocumentTranslator(bare, self.base, self._device)
+        learnt = LearntFolder.of(self.teaching).open()
+        if learnt and learnt.model:
+            return translator.with_models([learnt.model], learnt)
+        return translator
+
+    def catch_up(self, waits: bool = True) -> None:
+        """Have the model learn all that is pending, and unlearn all that was taken back.
+
+        Unless it `waits`, it leaves that to another process that is at it, or that may write here.
+        """
+        teaching = self.teaching
+        if not teaching.log_file.exists() or teaching.obstacle():
+            return
+        folder, contents = LearntFolder.of(teaching), teaching.log().contents()
+        learnt = folder.open()
+        record = learnt.record if learnt else Record()
+        if record.fits(contents) and not record.pending(contents):
+            return
+        holder = next(filter(Path.exists, [folder.folder, *folder.folder.parents]))
+        if not waits and (locks.is_busy(folder.folder) or not os.access(holder, os.W_OK)):
+            return
+        # Or its model could not be deleted.
+        del learnt
+        self.make_protected_sets()
+        with locks.working_in(folder.folder):
+            Learning(teaching, self._device).catch_up(_Reporter(teaching.name))
+
+    def make_protected_sets(self) -> None:
+        """A model from elsewhere can be ready before any dev or test set has been read."""
+        arguments = self._arguments
+        targets = [held.target for held in self.teaching.protected if not held.is_stored]
+        if not targets:
+            return
+        log.warning("Reading the dev and test sets, whose lines are never learnt.")
+        command = [sys.executable, "-m", "mtadapt", "run", *targets]
+        command += ["--configfile", *map(str, arguments.configfile)] if arguments.configfile else []
+        command += ["--config", *arguments.config] if arguments.config else []
+        if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=2, check=False).returncode:
+            raise UserError(f"Nothing can be learnt until this works: {shlex.join(command[2:])}")
+
+    def _untaught(self) -> DocumentTranslator:
+        glossaries, memories = self.glossaries(), self.memories()
+        return DocumentTranslator(self.description, self.base, self._device, glossaries, memories)
+
+    @cached_property
+    def _device(self) -> Device:
         arguments = self._arguments
         gpus = 0 if arguments.cpu else min(count_gpus(), 1)
         threads = arguments.threads or len(os.sched_getaffinity(0))
-        device = tune_process(Device(gpus=gpus, threads=threads))
-        glossaries, memories = self.glossaries(), self.memories()
-        return DocumentTranslator(self.description, self.base, device, glossaries, memories)
+        return tune_process(Device(gpus=gpus, threads=threads))
+
+
+class _Reporter:
+    """Says how much is left to learn, at first and then now and again."""
+
+    def __init__(self, name: str) -> None:
+        self._name, self._due = name, time.monotonic()
+
+    def __call__(self, pending: int) -> None:
+        if pending and time.monotonic() >= self._due:
+            log.warning(f"'{self._name}' has {pending:,} correction(s) to learn …")
+            self._due = time.monotonic() + _SECONDS_BETWEEN_REPORTS
+
+
+def _of_an_export(arguments: Namespace) -> Teaching:
+    if arguments.like:
+        raise UserError("An export's tags are fixed. Give --like to `mtadapt export`.")
+    if arguments.config or arguments.configfile:
+        log.warning("An export's settings are fixed. Give the config to `mtadapt export`.")
+    description = Description.of_export(arguments.system)
+    return Teaching.of_export(description, Path(arguments.system).resolve())
 
 
 def has_config(arguments: Namespace) -> bool:

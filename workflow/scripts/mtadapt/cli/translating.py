@@ -10,6 +10,7 @@ from typing import NamedTuple, get_args
 from mtadapt.cli.outputs import InputFile, OutputFile, refuse_replacing, write_all
 from mtadapt.cli.systems import NamedSystem, has_config
 from mtadapt.cli.tasks import Task, Tasks, find_tasks
+from mtadapt.corpora.formats.names import LOG_SUFFIX
 from mtadapt.documents.deliveries import tally
 from mtadapt.documents.document_translator import DocumentTranslator, warn_of_lost_characters
 from mtadapt.documents.formats.names import MOST_BYTES, format_of
@@ -105,6 +106,9 @@ def _protect_files(
 def _files_behind(arguments: Namespace, system: NamedSystem) -> Iterator[InputFile]:
     """The program, the export, and all that the config of the command's directory reads."""
     yield InputFile(PACKAGE, "a part of mtadapt")
+    for path in system.teaching.log_file.parent.glob(f"*{LOG_SUFFIX}"):
+        yield InputFile(path, "a log of corrections")
+    yield InputFile(system.teaching.learnt_root, "a part of a learnt model")
     if (system.base / DESCRIPTION).exists():
         for part in (DESCRIPTION, *system.description.folders(), *BESIDE_DESCRIPTION):
             yield InputFile(system.base / part, "a part of the export")
@@ -218,8 +222,8 @@ def _report_unused_files(
     if not sources:
         return
     warnings = translator.memory.warnings(sources)
-    if translator.glossary:
-        warnings += translator.glossary.warnings(sources, system.glossaries())
+    if translator.glossary_of_files:
+        warnings += translator.glossary_of_files.warnings(sources, system.glossaries())
     for warning in warnings:
         log.warning(f"warning: {warning}")
 

@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from textwrap import shorten
-from typing import NamedTuple, get_args
+from typing import NamedTuple, Self, get_args
 
 from mtadapt.device import Device
 from mtadapt.documents.checks.segments import findings_in, without_access_key
@@ -36,7 +37,7 @@ from mtadapt.translator.sentence_translator import (
     TranslateSentences,
 )
 from mtadapt.translator.spelling import warning_of_losses
-from mtadapt.translator.terms.glossary import Glossary
+from mtadapt.translator.terms.glossary import BETWEEN_FORMS, Glossary, Term
 from mtadapt.translator.translator import Translator
 
 log = logging.getLogger(__name__)
@@ -58,31 +59,61 @@ class DocumentTranslator:
         memories: Sequence[File] = (),
     ) -> None:
         """The folders that `description` names start from `base`."""
-        self._description, self._base, self._device = description, base, device
+        self._description, self._base, self.device = description, base, device
         self.langs = description.langs
         of_the_system = [base / description.glossary] if description.glossary else []
         paths = [*of_the_system, *map(Path, glossaries)]
         self.glossary = Glossary.read_all(paths, self.langs) if paths else None
+        self.glossary_of_files = self.glossary
+        """Without the terms that the system was taught."""
         self.memory = Memory.read(description, base, list(map(Path, memories)))
         self.translate_sentences: TranslateSentences = self._by_the_model
         """A server puts its function here, to batch the sentences of many requests."""
+        self._hold: object = None
 
     @cached_property
     def model(self) -> SentenceTranslator:
         """It is loaded for the first passage that no memory has."""
-        description, base, device = self._description, self._base, self._device
-        translator = self._open_translator()
-        primer = Primer(description, base, translator.framing, device, self.memory)
+        (translator, primer), tagging = self._loaded, self._description.tagging
         return SentenceTranslator(
-            translator, description.tagging, self.glossary, self.memory, primer, for_people=True
+            translator, tagging, self.glossary, self.memory, primer, for_people=True
         )
+
+    def with_terms(self, terms: Sequence[tuple[str, str]]) -> Self:
+        """Make a translator that shares all with this one, and has these terms above its files'."""
+        of_files = self.glossary_of_files
+        pairs = [*(of_files.pairs() if of_files else ()), *terms]
+        entries = (Term(source, tuple(forms.split(BETWEEN_FORMS))) for source, forms in pairs)
+        other = self._without("model")
+        other.glossary = Glossary(entries, self.langs) if terms else of_files
+        return other
+
+    def with_models(self, folders: Sequence[Path], hold: object = None) -> Self:
+        """Make a translator with other bundles. It keeps `hold`, which saves them from deletion."""
+        other = self._without("model", "_loaded")
+        other._description = self._description.model_copy(update={"models": [*map(str, folders)]})
+        other._hold = hold
+        return other
+
+    def _without(self, *cached: str) -> Self:
+        other = copy(self)
+        for name in cached:
+            vars(other).pop(name, None)
+        other.translate_sentences = other._by_the_model
+        return other
+
+    @cached_property
+    def _loaded(self) -> tuple[Translator, Primer]:
+        translator = self._open_translator()
+        framing = translator.framing
+        return translator, Primer(self._description, self._base, framing, self.device, self.memory)
 
     def _open_translator(self) -> Translator:
         description = self._description
         return open_translator(
             [self._base / folder for folder in description.models],
             description.decode.decoding(),
-            replace(self._device, fast_path=description.fast_path),
+            replace(self.device, fast_path=description.fast_path),
             tries_again=True,
         )
 

@@ -91,6 +91,6 @@ def readable_manifest(path: Path) -> Json | None:
     return None
 
 
-def check_format(version: int, path: Path) -> None:
-    if version > FORMAT_VERSION:
+def check_format(version: int, path: Path, latest: int = FORMAT_VERSION) -> None:
+    if version > latest:
         raise UserError(f"{path} has format {version}, from a later release. Upgrade mtadapt.")

@@ -97,7 +97,7 @@ def read_terms(path: Path, langs: Sequence[str]) -> Terms:
     terms = Terms([], False)
     with opened(path, langs, "glossary") as source:
         if source.format in OF_ROWS:
-            entries, has_comments = read_table(source, may_have_comments=True)
+            entries, has_comments, _ = read_table(source, may_have_comments=True)
             terms = Terms(entries, has_comments or path.suffix.lower() in _OF_LISTS)
         elif source.format == "tbx":
             terms = Terms(_entries(tbx.read_with_synonyms(source)), True)

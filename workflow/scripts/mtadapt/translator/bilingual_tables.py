@@ -42,6 +42,7 @@ class Table(NamedTuple):
     entries: list[Entry]
     has_comments: bool
     """Whether it is laid out as OmegaT and Wordfast do it, with no header but with comments."""
+    titles: Sequence[str]
 
 
 class _Title(NamedTuple):
@@ -100,8 +101,9 @@ def read_table(source: Source, may_have_comments: bool) -> Table:
     if source.format != "tsv":
         for line in with_comments:
             source.left_out.add("text_after_the_second_column", line, [])
+    header = layout.header[1] if layout.header else ()
     has_comments = bool(with_comments) or len(uncommented) < len(rows)
-    return Table(entries, has_comments and not layout.header)
+    return Table(entries, has_comments and not header, header)
 
 
 def _rows(source: Source, may_have_comments: bool) -> tuple[Iterator[Row], str]:

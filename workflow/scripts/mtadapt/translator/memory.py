@@ -24,7 +24,15 @@ from mtadapt.translator.markup.inline import (
     read_aloud,
     written,
 )
-from mtadapt.translator.memory_parts import ANY_CONTEXT, Found, Part, Shelf, match_of, stored_pairs
+from mtadapt.translator.memory_parts import (
+    ANY_CONTEXT,
+    Found,
+    Part,
+    Shelf,
+    is_label,
+    match_of,
+    stored_pairs,
+)
 from mtadapt.translator.origins import Match
 from mtadapt.words import words_and_numbers
 
@@ -41,9 +49,21 @@ class Memory:
     """Finds exact and near matches in several memories, of which a later one counts first."""
 
     def __init__(self, parts: Sequence[Part] = ()) -> None:
-        self._parts = parts[::-1]
-        self.files = [part for part in self._parts if part.file]
-        """The parts that came with the text, which can prime too."""
+        self._memories = list(parts[::-1])
+        self._corrections: list[Part] = []
+
+    @property
+    def files(self) -> list[Part]:
+        """The corrections and the parts that came with the text, which can prime too."""
+        return [part for part in self._parts if part.file]
+
+    @property
+    def _parts(self) -> list[Part]:
+        return self._corrections + self._memories
+
+    def set_corrections(self, parts: Sequence[Part]) -> None:
+        """Put these before every memory, in place of the earlier ones. Other threads may read."""
+        self._corrections = list(filter(len, parts[::-1]))
 
     @classmethod
     def read(cls, description: Description, base: Path, files: Sequence[Path]) -> Self:
@@ -91,7 +111,8 @@ class Memory:
     def warnings(self, sources: Iterable[str]) -> list[str]:
         """Say which files were of no use to these sources, or seem to be the wrong way round."""
         words = _words(islice(sources, _MOST_SAMPLED))
-        warnings = (_warning(part, words) for part in reversed(self.files) if words)
+        given = [part for part in reversed(self._memories) if part.file]
+        warnings = (_warning(part, words) for part in given if words)
         return list(filter(None, warnings))
 
     def _rated(self, passage: Passage, source: str, match: Match | None) -> Match | None:
@@ -105,7 +126,7 @@ class Memory:
     def _target(self, source: str, context: str | None, plural: Plural | None = None) -> str | None:
         if not source or (context is None and source.isspace()):
             return None
-        for part, shelf in self._places(context, plural):
+        for part, shelf in self._places(source, context, plural):
             found = part.find(shelf, "" if shelf.plural else source)
             if found:
                 part.has_matched = True
@@ -118,8 +139,13 @@ class Memory:
         counts = set(source.split()) - set(singular.split())
         return target if target and all(count in target for count in counts) else None
 
-    def _places(self, context: str | None, plural: Plural | None) -> Iterator[tuple[Part, Shelf]]:
-        """In any memory, a pair for this very form or context comes before one for any."""
+    def _places(
+        self, source: str, context: str | None, plural: Plural | None
+    ) -> Iterator[tuple[Part, Shelf]]:
+        """In any memory, a pair for this very form or context comes before one for any.
+
+        A correction for any comes first all the same, except for a plural form or a label.
+        """
         contexts = (context or "", None)
         any_form = [Shelf(c, None, is_spelling) for is_spelling in (False, True) for c in contexts]
         groups = [
@@ -128,7 +154,9 @@ class Memory:
             [shelf for shelf in any_form if not shelf.context],
             [ANY_CONTEXT] if context is None else [],
         ]
-        return ((part, shelf) for group in groups for part in self._parts for shelf in group)
+        is_particular = plural or is_label(source)
+        for parts in [self._parts] if is_particular else [self._corrections, self._memories]:
+            yield from ((part, shelf) for group in groups for part in parts for shelf in group)
 
     def _with_codes(self, passage: Passage, codes: list[Code]) -> Iterator[Pieces]:
         """A memory has a document's codes as codes of its tool, or else spelt out as text."""

@@ -26,7 +26,6 @@ from mtadapt.words import words_and_numbers
 _MANIFEST, _PAIRS = "memory.json", "pairs.jsonl"
 _ALL_BUT_THE_SAME = 99
 _MOST_WORDS_IN_A_LABEL = 3
-"""A label means what its context says, so no text without that context may take it."""
 
 
 class Shelf(NamedTuple):
@@ -119,12 +118,17 @@ class Part:
                 self._texts += text.encode()
                 self._bounds.append(len(self._texts))
             yield shelf, "" if shelf.plural else source, row
-            if pair.context and not shelf.plural and len(source.split()) > _MOST_WORDS_IN_A_LABEL:
+            if pair.context and not shelf.plural and not is_label(source):
                 yield ANY_CONTEXT, source, row
 
     def _row(self, row: int) -> Found:
         start, middle, end = self._bounds[2 * row : 2 * row + 3]
         return Found(self._texts[start:middle].decode(), self._texts[middle:end].decode())
+
+
+def is_label(source: str) -> bool:
+    """A label means what its context says, so no text without that context may take it."""
+    return len(source.split()) <= _MOST_WORDS_IN_A_LABEL
 
 
 def match_of(wanted: str, source: str, target: str) -> Match:
@@ -142,8 +146,8 @@ def write_pairs(folder: Path, pairs: Iterable[SavedPair]) -> int:
         for pair in pairs:
             if pair.source and pair.target:
                 count += 1
-                is_plain = pair == SavedPair(pair.source, pair.target)
-                yield json.dumps(pair[:2] if is_plain else pair, ensure_ascii=False)
+                is_plain = pair.context is None and not pair.plural and not pair.spellings
+                yield json.dumps(pair[:2] if is_plain else pair[:5], ensure_ascii=False)
 
     write_lines(folder / _PAIRS, lines())
     write_manifest(folder / _MANIFEST, {"pairs": count})

@@ -7,7 +7,6 @@ from pathlib import Path
 from random import Random
 from typing import Protocol
 
-import fasttext
 from py3langid import langid
 
 from mtadapt.corpora.corpus import Corpus
@@ -32,6 +31,9 @@ class Identifier(Protocol):
 
 class FastTextIdentifier:
     def __init__(self, model: Path) -> None:
+        # An export, which checks corrections with py3langid, lacks it.
+        import fasttext  # noqa: PLC0415
+
         try:
             self._model = fasttext.load_model(str(model))
         except ValueError as error:
@@ -66,6 +68,8 @@ class LangidIdentifier:
 
 
 def train_identifier(corpora: Sequence[Corpus], destination: Path) -> None:
+    import fasttext  # noqa: PLC0415
+
     examples = [
         f"{_LABEL}{lang} {text}"
         for corpus in corpora

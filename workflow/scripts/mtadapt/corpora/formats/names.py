@@ -27,6 +27,7 @@ Format = Literal[
     "srt",
     "vtt",
     "docx",
+    "corrections",
 ]
 OF_DOCUMENTS = ("plain", "blocks", "moses", "srt", "vtt", "docx")
 """Each language's file can be read alone."""
@@ -35,6 +36,7 @@ ONE_FILE_OR_TWO = ("po",)
 """One file holds both languages, or each has its own."""
 OF_ROWS = ("tsv", "csv", "xlsx")
 OF_RECORDS = ("json", "jsonl", "parquet")
+LOG_SUFFIX = ".corrections.jsonl"
 OF_ABSTRACTS = ("blocks", "wmt_biomedical", "bioc", "pubmed")
 
 _BY_SUFFIX = {
@@ -55,5 +57,7 @@ _UNTOLD = (
 def format_by_name(name: str) -> str | None:
     """None if the name shows that the file is no plain text, but not what it is."""
     suffixes = [suffix[1:] for suffix in PurePosixPath(name.lower()).suffixes]
+    if ".".join(["", *(s for s in suffixes if s not in _PACKINGS)]).endswith(LOG_SUFFIX):
+        return "corrections"
     last = next((suffix for suffix in reversed(suffixes) if suffix not in _PACKINGS), "")
     return None if last in _UNTOLD else _BY_SUFFIX.get(last, "plain")

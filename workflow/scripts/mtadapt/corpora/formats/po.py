@@ -65,7 +65,8 @@ class _OneCatalogue:
             if entry.is_fuzzy and any(entry.translations):
                 self._source.left_out.add("fuzzy", entry.line, entry.sources)
             elif entry.plural is None:
-                yield SavedPair(entry.source, entry.translations[0], entry.context or None)
+                texts = entry.source, entry.translations[0]
+                yield SavedPair(*texts, entry.context or None, flags=tuple(entry.flags))
             else:
                 yield from _plural_pairs(entry, entry.plural, forms)
 
@@ -84,6 +85,7 @@ def _plural_pairs(entry: Entry, plural: str, forms: list[list[int]]) -> Iterator
             entry.context or None,
             (entry.source, plural, counts[0]),
             [(source, target) for source in plain],
+            tuple(entry.flags),
         )
 
 

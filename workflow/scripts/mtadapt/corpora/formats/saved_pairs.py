@@ -16,6 +16,8 @@ class SavedPair(NamedTuple):
     """If it is one form of a message: both sources, and the first count that the form is for."""
     spellings: Sequence[tuple[str, str]] = ()
     """The same pair as other documents may have it: with codes, or as a message without plurals."""
+    flags: Sequence[str] | None = None
+    """Those of a gettext message, such as `c-format`. No memory stores them."""
 
 
 def of_elements(sides: Sequence[Coded], plain: Sequence[str]) -> SavedPair:

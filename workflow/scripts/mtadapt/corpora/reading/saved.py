@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from mtadapt.corpora.formats import po, tmx, xliff
+from mtadapt.corpora.formats import corrections, po, tmx, xliff
 from mtadapt.corpora.formats.names import OF_RECORDS, OF_ROWS
 from mtadapt.corpora.formats.options import ReadingOptions
 from mtadapt.corpora.formats.saved_pairs import SavedPair
@@ -14,7 +14,12 @@ from mtadapt.corpora.formats.source import LeftOut, Source
 from mtadapt.corpora.reading.archives import unpacked
 from mtadapt.corpora.reading.importing import import_segments
 
-OF_TOOLS = {"po": po.saved_pairs, "tmx": tmx.saved_pairs, "xliff": xliff.saved_pairs}
+OF_TOOLS = {
+    "po": po.saved_pairs,
+    "tmx": tmx.saved_pairs,
+    "xliff": xliff.saved_pairs,
+    "corrections": corrections.saved_pairs,
+}
 """The readers of the formats that have contexts, plurals or inline codes."""
 WITH_MORE_THAN_LINES = (*OF_TOOLS, *OF_ROWS, *OF_RECORDS)
 

@@ -53,6 +53,36 @@ def findings_in(passage: Passage, translation: Sequence[Piece]) -> list[Finding]
     return [Finding(Fault("markup", detail), detail in breaking) for detail in details]
 
 
+def fault_of_a_correction(passage: Passage, translation: str, is_message: bool) -> str | None:
+    """Say how a person's translation breaks its source's placeholders or tags, if it does.
+
+    Only a gettext message says what its placeholders are, and must keep the line ends around it.
+    """
+    source = _as_text(passage.pieces)
+    if not is_message:
+        source, translation = source.strip(), translation.strip()
+    faults = [*_format_faults(passage, source, translation)]
+    faults.append(_tag_fault(source, translation, not passage.syntax.isdisjoint(_IS_MARKUP)))
+    if is_message:
+        faults.append(line_end_fault(source, translation))
+    # A form for one count need not show that count.
+    if not passage.plural:
+        faults.append(_placeholder_fault(passage, source, translation))
+    is_unsaid = not any(flag.endswith("-format") for flag in passage.syntax)
+    if is_unsaid and not passage.plural and _placeholders(source):
+        added = _placeholders(translation) - _placeholders(source)
+        if added and not has_choices(source):
+            faults.append(f"{next(iter(added))} is not in the source")
+        if _printf_only(source) and not added:
+            faults.append(format_fault("c", _printf_only(source), _printf_only(translation)))
+    return next(filter(None, faults), None)
+
+
+def _printf_only(text: str) -> str:
+    """The directives that take their arguments by position."""
+    return " ".join(found[0] for found in _PRINTF.finditer(text) if found[2] and not found[1])
+
+
 def _as_text(pieces: Sequence[Piece]) -> str:
     return "".join(p if isinstance(p, str) else p.text if p.is_text else _OBJECT for p in pieces)
 

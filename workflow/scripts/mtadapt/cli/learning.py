@@ -1,0 +1,130 @@
+"""The command that teaches a system, lists what it was taught, and takes that back."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from mtadapt.cli.systems import NamedSystem
+from mtadapt.corpora.corrections_log import Entry
+from mtadapt.corpora.formats.saved_pairs import SavedPair
+from mtadapt.corpora.text import one_line
+from mtadapt.corrections.learnt import LearntFolder, Record, mark_of
+from mtadapt.corrections.reviewed_files import read_reviewed
+from mtadapt.corrections.screening import Refusals
+from mtadapt.corrections.system import Receipt
+from mtadapt.errors import UserError, unknown
+from mtadapt.store.tsv import tsv_lines
+from mtadapt.translator.bilingual_files import expanded
+
+_COLUMNS = ("id", "time", "origin", "kind", "state", "context", "source", "translation")
+_MOST_TRIED = 200
+
+
+def learn(arguments: Namespace) -> None:
+    if sum(map(bool, (arguments.files, arguments.list, arguments.take_back))) > 1:
+        raise UserError("Give files to learn, or --list, or --take-back, but only one of those.")
+    # Finding the system moves into its project.
+    files, start = [path.absolute() for path in arguments.files], Path.cwd()
+    system = NamedSystem(arguments)
+    if arguments.list:
+        _list(system)
+    elif arguments.take_back:
+        _take_back(system, arguments.take_back, start)
+    elif files:
+        _learn_files(system, expanded(files, system.description.langs, "reviewed file"))
+    elif system.teaching.log_file.exists():
+        system.catch_up()
+        print(system.taught().progress().summary(system.teaching.name))
+    else:
+        raise UserError("Name the reviewed files to learn: PO, XLIFF, TMX or tables.")
+
+
+def _learn_files(system: NamedSystem, files: Sequence[Path]) -> None:
+    """Every file is read first, so that one that is refused leaves the log as it was."""
+    refusals = {file: Refusals() for file in files}
+    pairs = {file: read_reviewed(file, system.description.langs, refusals[file]) for file in files}
+    system.make_protected_sets()
+    taught, new, known = system.taught(), list[Entry](), 0
+    for file in files:
+        origin = _origin(file, system)
+        receipt = taught.correct(pairs[file], origin, refusals[file])
+        _print_receipt(origin, receipt)
+        new += receipt.new
+        known += receipt.known
+    if not new and not known:
+        raise UserError("There was nothing to learn.")
+    print(f"They hold as exact matches, and are logged in {system.teaching.log_file}.", flush=True)
+    system.catch_up()
+    print(f"{len(new):,} correction(s) were new. {_outcome(system, new)}".strip())
+
+
+def _print_receipt(origin: str, receipt: Receipt) -> None:
+    print(f"{origin}: {receipt.summary()}")
+    for reason, examples in receipt.examples.items():
+        more = ", …" if receipt.left_out[reason] > len(examples) else ""
+        print(f"  {reason}: {', '.join(examples)}{more}")
+
+
+def _outcome(system: NamedSystem, new: Sequence[Entry]) -> str:
+    if obstacle := system.teaching.obstacle():
+        return f"Exact matches are all that '{system.teaching.name}' gains, as {obstacle}."
+    if not new:
+        return ""
+    tried = [entry.pair for entry in new[:: (len(new) - 1) // _MOST_TRIED + 1]]
+    among = "them" if len(tried) == len(new) else f"a sample of {len(tried)}"
+    outcome = f"The model alone now gets {_count_right(system, tried):,} of {among} right."
+    record = LearntFolder.of(system.teaching).record() or Record()
+    if passed_over := sum(mark_of(entry) in record.passed_over for entry in new):
+        outcome += (
+            f" {passed_over:,} hold only as exact matches, as they are in a dev set, look "
+            "misaligned, or made the model worse."
+        )
+    return outcome
+
+
+def _count_right(system: NamedSystem, pairs: Sequence[SavedPair]) -> int:
+    sources = "\n".join(one_line(pair.source) for pair in pairs)
+    translations = system.model_alone().translate_document(sources.encode(), format="text")
+    lines = translations.content.decode().split("\n")
+    return sum(line.split() == pair.target.split() for line, pair in zip(lines, pairs, strict=True))
+
+
+def _list(system: NamedSystem) -> None:
+    contents = system.teaching.log().contents()
+    in_force = {entry.id for entry in contents.in_force()}
+    record = LearntFolder.of(system.teaching).record()
+    learnt = record.learnt if record and record.fits(contents) else ()
+
+    def row(entry: Entry) -> list[object]:
+        state = "learnt" if mark_of(entry) in learnt else "in force"
+        state = state if entry.id in in_force else "replaced"
+        texts = entry.pair.context, entry.pair.source, entry.pair.target
+        return [entry.id, entry.time, entry.origin, entry.kind, state, *texts]
+
+    sys.stdout.writelines(f"{line}\n" for line in tsv_lines(_COLUMNS, map(row, contents.standing)))
+
+
+def _take_back(system: NamedSystem, names: Sequence[str], start: Path) -> None:
+    """Each name is an entry's id, or its origin as that is listed or as a path from `start`."""
+    taught_log = system.teaching.log()
+    entries, ids = taught_log.contents().standing, set[str]()
+    for name in names:
+        origins = (name, _origin(start / name, system))
+        found = {entry.id for entry in entries if entry.id == name or entry.origin in origins}
+        if not found:
+            complaint = unknown("id or origin", name, {entry.origin for entry in entries})
+            raise UserError(f"--take-back: {complaint} --list shows them. Nothing was taken back.")
+        ids |= found
+    print(f"Took back {len(taught_log.take_back(ids)):,} entry(ies).", flush=True)
+    system.catch_up()
+    print(system.taught().progress().summary(system.teaching.name))
+
+
+def _origin(file: Path, system: NamedSystem) -> str:
+    """From the log's folder, so that it stays true when the project moves."""
+    path, folder = Path(os.path.normpath(file)), system.teaching.log_file.parent
+    origin = str(path.relative_to(folder) if path.is_relative_to(folder) else path)
+    # A file's name need not be UTF-8.
+    return origin.encode(errors="replace").decode()

@@ -1,0 +1,80 @@
+"""Where a system keeps what it is taught, and what it must not be taught."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from mtadapt.corpora.corrections_log import Log
+from mtadapt.corpora.formats.names import LOG_SUFFIX
+from mtadapt.models.bundle import Bundle
+from mtadapt.translator.description import Description
+
+LEARNT = "learnt"
+"""The folder of the learnt models, in a project's results or in an export."""
+EXPORTED_LOG = f"memory/exported{LOG_SUFFIX}"
+"""In an export, what its system had been taught before. The export's model has learnt that."""
+
+
+class ProtectedSet(NamedTuple):
+    name: str
+    folder: Path
+    is_test: bool
+    target: str
+    """What to ask the workflow for, if the set is not stored yet."""
+
+    @property
+    def is_stored(self) -> bool:
+        return (self.folder / "corpus.json").exists()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Teaching:
+    description: Description
+    base: Path
+    """The folders that `description` names start from here."""
+    name: str
+    """The system's name in its config, by which it keeps its log when it is trained again."""
+    log_file: Path
+    learnt_root: Path
+    exported_log_file: Path | None = None
+    protected: Sequence[ProtectedSet] = ()
+    guard: Sequence[ProtectedSet] = ()
+    """The dev sets on which learning must not make the model worse."""
+    rehearsal: Sequence[Path] = ()
+    """The corpora that the model was trained on, as far as people translated them."""
+    checks_language: bool = True
+
+    @classmethod
+    def of_export(cls, description: Description, folder: Path) -> Self:
+        exported = folder / EXPORTED_LOG
+        return cls(
+            description=description,
+            base=folder,
+            name=description.system,
+            log_file=folder / f"taught{LOG_SUFFIX}",
+            learnt_root=folder / LEARNT,
+            exported_log_file=exported if exported.exists() else None,
+        )
+
+    @property
+    def trained(self) -> list[Path]:
+        """The bundles as they were trained, which learning never changes."""
+        return [self.base / folder for folder in self.description.models]
+
+    def log(self) -> Log:
+        return Log(self.log_file, self.description.langs)
+
+    def obstacle(self) -> str | None:
+        """Say why the system has no model that can learn. Exact matches are then all it gets."""
+        if not self.trained:
+            return "its model is behind an endpoint"
+        if len(self.trained) > 1:
+            return "it is an ensemble"
+        bundle = Bundle.open(self.trained[0])
+        if not bundle.checkpoint.exists():
+            return "this export holds its model only in a form that cannot be trained"
+        needed = ("torch", bundle.declaration.toolkit, *bundle.declaration.export_packages)
+        missing = [package for package in needed if package and not find_spec(package)]
+        return f"{missing[0]} is not installed" if missing else None
