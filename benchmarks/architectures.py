@@ -23,7 +23,7 @@ from mtadapt.families.fairseq.family import FAMILY
 from mtadapt.families.fairseq.hybrid.on_lstm import OrderedNeurons
 from mtadapt.models.protocols import Start, Worker
 from mtadapt.training.updates import Updates
-from mtadapt.training.workers import run_workers
+from mtadapt.training.workers import work_as
 from tests.plain_on_lstm import plain_on_lstm
 
 SENTENCE_PIECES = 32
@@ -36,7 +36,7 @@ def main() -> None:
     parser.add_argument("--batch-tokens", type=int, default=8192)
     parser.add_argument("--rounds", type=int, default=5)
     worker = Worker(Device(gpus=min(count_gpus(), 1), mixed_precision=True))
-    for name, speeds in run_workers(partial(rates, **vars(parser.parse_args())), worker).items():
+    for name, speeds in work_as(partial(rates, **vars(parser.parse_args())), worker).items():
         print(f"{name}\t{statistics.median(speeds):,.0f} target tokens a second")
 
 
@@ -45,8 +45,8 @@ def rows(setup: Setup) -> Iterator[Row]:
     work = partial(rates, architectures=names, budget="paper", batch_tokens=8192, rounds=rounds)
     worker = Worker(Device(gpus=int(setup.on_gpu), mixed_precision=True, fast_path=True))
     with OwnProcess() as process:
-        found, megabytes = process.call(run_workers, work, worker), process.peak_megabytes()
-        error = process.call(run_workers, _largest_error, worker)
+        found, megabytes = process.call(work_as, work, worker), process.peak_megabytes()
+        error = process.call(work_as, _largest_error, worker)
     ratios = [hybrid / deep for deep, hybrid in zip(*found.values(), strict=True)]
     details = f"the ON-LSTM's outputs and gradients are within {error:.0e} of the plain ones"
     yield row(f"training_{setup.device}_hybrid", ratios, 0.5, megabytes, error < 1e-4, details)

@@ -39,9 +39,10 @@ def link_inputs(wildcards):
     return {role: ancient(files) for role, files in wiring.link_inputs(wildcards.target).items()}
 
 
-def command(gpus):
+def command(gpus, nodes=1):
     """A function, so that Snakemake looks for no wildcards in a site's set-up line."""
-    return lambda _: f"{MTADAPT} step --gpus {gpus} {wiring.step_options}"
+    layout = f"--gpus {gpus}" + (f" --nodes {nodes}" if nodes > 1 else "")
+    return lambda _: f"{MTADAPT} step {layout} {wiring.step_options}"
 
 
 def urgency(wildcards):

@@ -10,9 +10,9 @@ use rule gpu_step as train with:
         "<results>/logs/train/{artefact}.log",
     priority: urgency
     resources:
-        **wiring.resources(wiring.run.gpus),
+        **wiring.resources(wiring.run.gpus, wiring.run.nodes),
     params:
-        step=command(wiring.run.gpus),
+        step=command(wiring.run.gpus, wiring.run.nodes),
 
 
 use rule cluster_step as import_model with:

@@ -1,10 +1,11 @@
-"""A real one-node SLURM, and Snakemake on it."""
+"""A real SLURM, and Snakemake on it."""
 
 import os
 import re
 import shutil
+import signal
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from prerequisites import needs
@@ -28,6 +29,7 @@ FIELDS = (
 
 class Cluster:
     def __init__(self, folder):
+        self.folder = folder
         self.env = {
             **os.environ,
             "SLURM_CONF": str(folder / "slurm.conf"),
@@ -36,6 +38,28 @@ class Cluster:
 
     def ask(self, *command):
         return subprocess.check_output(command, env=self.env, text=True)
+
+    def kill_node(self, node):
+        """As if it lost power: its daemons and all that they started end at once."""
+        doomed = [int((self.folder / f"slurmd-{node}.pid").read_text())]
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                variables = set((process / "environ").read_text(errors="replace").split("\0"))
+                is_ours = f"SLURM_CONF={self.env['SLURM_CONF']}" in variables
+                if is_ours and f"SLURMD_NODENAME={node}" in variables:
+                    doomed.append(int(process.name))
+                    parent = re.search(r"PPid:\s*(\d+)", (process / "status").read_text())[1]
+                    if Path("/proc", parent, "comm").read_text() == "slurmstepd\n":
+                        doomed.append(int(parent))
+        for number in (signal.SIGSTOP, signal.SIGKILL):
+            for pid in doomed:
+                with suppress(ProcessLookupError):
+                    os.kill(pid, number)
+
+    def reboot_node(self, node):
+        """Mark it as down, which SLURM would do after five minutes, and bring it back."""
+        self.ask("scontrol", "update", f"NodeName={node}", "State=DOWN", "Reason=killed")
+        subprocess.run(["slurmd", "-c", "-N", node], env=self.env, check=True)
 
     def jobs(self, project):
         """This project's jobs in order of submission, as SLURM reports them."""

@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 from mtadapt.store.files import read_manifest
 
@@ -26,6 +28,25 @@ class TrainingJob:
 
     def manifest(self):
         return read_manifest(self.folder / "bundle.json")
+
+
+def processes_in(project):
+    """The command and the environment of each process that works in the project, by its id."""
+    found = {}
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if (process / "cwd").readlink() == project.folder:
+                command, variables = (
+                    (process / name).read_text(errors="replace").split("\0")
+                    for name in ("cmdline", "environ")
+                )
+                found[int(process.name)] = command, dict(v.partition("=")[::2] for v in variables)
+    return found
+
+
+def workers_in(project):
+    """The environment of each of torchrun's workers, by its id."""
+    return {pid: env for pid, (_, env) in processes_in(project).items() if "LOCAL_RANK" in env}
 
 
 def resumed_at(printed):

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Start or stop a one-node SLURM on loopback, with eight pretend GPUs. Needs root and Debian's
-# slurmctld, slurmd, slurm-client and munge.
+# Start or stop a SLURM on loopback, whose nodes have eight pretend GPUs each. It has one node,
+# or SLURM_TEST_NODES. Needs root and Debian's slurmctld, slurmd, slurm-client and munge.
 #
 #   tests/cluster/slurm.sh start DIR && . DIR/env.sh
 #   tests/cluster/slurm.sh stop DIR
@@ -9,6 +9,7 @@ set -euo pipefail
 action=${1:?start or stop}
 dir=$(realpath -m "${2:?a scratch folder}")
 export SLURM_CONF=$dir/slurm.conf
+nodes=$(seq -f node%g "${SLURM_TEST_NODES:-1}")
 
 free_port() {
     python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
@@ -20,18 +21,17 @@ configure() {
 ClusterName=test
 SlurmctldHost=$host(127.0.0.1)
 SlurmctldPort=$(free_port)
-SlurmdPort=$(free_port)
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=root
 AuthType=auth/munge
 # A requeued job waits for cred_expire before it starts again.
 AuthInfo=socket=$dir/munge.sock,cred_expire=10
 StateSaveLocation=$dir/state
-SlurmdSpoolDir=$dir/spool
+SlurmdSpoolDir=$dir/spool/%n
 SlurmctldPidFile=$dir/slurmctld.pid
-SlurmdPidFile=$dir/slurmd.pid
+SlurmdPidFile=$dir/slurmd-%n.pid
 SlurmctldLogFile=$dir/slurmctld.log
-SlurmdLogFile=$dir/slurmd.log
+SlurmdLogFile=$dir/slurmd-%n.log
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MpiDefault=none
@@ -46,10 +46,11 @@ MinJobAge=${SLURM_TEST_MIN_JOB_AGE:-3600}
 PreemptType=preempt/partition_prio
 PreemptMode=CANCEL
 GresTypes=gpu
-NodeName=node1 NodeHostname=$host NodeAddr=127.0.0.1 CPUs=${SLURM_TEST_CPUS:-8} RealMemory=256000 Gres=gpu:a100-80gb:8 Features=fast
-PartitionName=cpu Nodes=node1 Default=YES MaxTime=1-0 State=UP
-PartitionName=gpu Nodes=node1 MaxTime=2-0 State=UP
-PartitionName=urgent Nodes=node1 PriorityTier=2 State=UP
+NodeName=DEFAULT CPUs=${SLURM_TEST_CPUS:-8} RealMemory=256000 Gres=gpu:a100-80gb:8 Features=fast
+$(for node in $nodes; do echo "NodeName=$node NodeHostname=$host NodeAddr=127.0.0.1 Port=$(free_port)"; done)
+PartitionName=cpu Nodes=ALL Default=YES MaxTime=1-0 State=UP
+PartitionName=gpu Nodes=ALL MaxTime=2-0 State=UP
+PartitionName=urgent Nodes=ALL PriorityTier=2 State=UP
 CONF
     echo "Name=gpu Type=a100-80gb File=$dir/dev/gpu[0-7]" >"$dir/gres.conf"
     for gpu in {0..7}; do
@@ -78,12 +79,14 @@ start() {
     munged --key-file="$dir/munge.key" --socket="$dir/munge.sock" --pid-file="$dir/munged.pid" \
         --log-file="$dir/munged.log" --seed-file="$dir/munged.seed"
     slurmctld -c
-    slurmd -N node1
+    for node in $nodes; do
+        slurmd -N "$node"
+    done
     for _ in {1..60}; do
         [ "$(sinfo -h -p cpu -o %t 2>/dev/null)" = idle ] && return
         sleep 0.5
     done
-    echo "SLURM did not come up. See $dir/slurmctld.log and $dir/slurmd.log." >&2
+    echo "SLURM did not come up. See $dir/slurmctld.log and $dir/slurmd-*.log." >&2
     stop
     exit 1
 }
@@ -94,9 +97,9 @@ stop() {
         [ -z "$(squeue -h 2>/dev/null)" ] && break
         sleep 0.5
     done
-    for daemon in slurmd slurmctld munged; do
-        if [ -f "$dir/$daemon.pid" ]; then
-            kill "$(cat "$dir/$daemon.pid")" || true
+    for file in "$dir"/{slurmd-*,slurmctld,munged}.pid; do
+        if [ -f "$file" ]; then
+            kill "$(cat "$file")" || true
         fi
     done
 }

@@ -1,9 +1,7 @@
-"""Trainings that diverge, learn nothing, or lose a checkpoint or a worker."""
+"""Trainings that diverge, learn nothing, or lose a checkpoint."""
 
 import os
 import re
-import signal
-from pathlib import Path
 
 import pytest
 
@@ -15,7 +13,6 @@ from mtadapt.steps.models import selection
 from mtadapt.store.artefacts import Artefact
 from mtadapt.training.state import State
 from mtadapt.wiring.preflight import check_training
-from projects import wait_until
 from training_jobs import TrainingJob
 
 
@@ -91,23 +88,3 @@ def test_false_takes_back_an_inherited_flag(project):
     )
     assert "rule train:" in run_snakemake(project, "-n")
     assert project.build("models/mine/model.pt", last_step=False) == plain
-
-
-@pytest.mark.parametrize("victim", ["second", "first"])
-def test_no_worker_outlives_another(project, victim):
-    endless = {"max_updates": 10**6, "validate_every": 10**6}
-    job = TrainingJob(project.tiny(training=endless, resources={"cpu_workers": 2}))
-    with job.start() as first:
-        try:
-            wait_until((job.folder / "progress.json").exists)
-            children = Path(f"/proc/{first.pid}/task/{first.pid}/children").read_text().split()
-            (second,) = (
-                n for n in children if "spawn_main" in Path(f"/proc/{n}/cmdline").read_text()
-            )
-            os.kill(int(second) if victim == "second" else first.pid, signal.SIGKILL)
-            # It returns only when every process that holds the pipe has ended.
-            printed = first.communicate(timeout=120)[1]
-        finally:
-            first.kill()
-    assert "Traceback" not in printed
-    assert ("error: training worker 1 failed: it was killed" in printed) == (victim == "second")

@@ -12,6 +12,7 @@ from mtadapt.device import Device
 from mtadapt.doctor.machine import check_machine
 from mtadapt.errors import UserError
 from mtadapt.families.fairseq import building, checkpoints, learner
+from mtadapt.models.protocols import Worker
 from mtadapt.models.torch_device import start_torch
 from mtadapt.steps import devices
 from mtadapt.store.jobs import Job
@@ -103,13 +104,13 @@ def test_float16_unscales_its_gradients_once(monkeypatch, tmp_path):
     assert first_moment("float16") == pytest.approx(plain, rel=0.05)
 
 
-def test_a_gpu_job_leaves_its_group_without_waiting_and_keeps_its_rendezvous(tmp_path):
-    """gloo stands in for NCCL. The call is private to torch, so this runs the real one."""
-    rendezvous = tmp_path / "rendezvous"
-    torch.distributed.init_process_group("gloo", rendezvous.as_uri(), world_size=1, rank=0)
-    workers._leave(tmp_path, on_gpu=True)
-    assert not torch.distributed.is_initialized()
-    assert tmp_path.exists()
+def test_a_worker_checks_the_cards_of_its_own_node(card):
+    card((8, 0), CUDA_13)
+    with pytest.raises(UserError, match=r"given 2 GPU\(s\), but torch finds 1"):
+        workers._check_cards(Worker(Device(gpus=2)))
+    card((7, 0), CUDA_13)
+    with pytest.raises(UserError, match="no kernels for the Stand-in"):
+        workers._check_cards(Worker(Device(gpus=1)))
 
 
 def test_a_job_that_needs_a_card_which_torch_cannot_use_is_refused(card, monkeypatch, tmp_path):
@@ -118,5 +119,6 @@ def test_a_job_that_needs_a_card_which_torch_cannot_use_is_refused(card, monkeyp
     job = Job(tmp_path, gpus=1)
     assert (devices.take_device(job).gpus, job.gpus_used) == (1, 1)
     assert (devices.take_torch_device(job).gpus, job.gpus_used) == (0, 0)
-    with pytest.raises(UserError, match=r"given 1 GPU\(s\) but finds 0"):
+    card((7, 0), CUDA_13)
+    with pytest.raises(UserError, match="no kernels for the Stand-in"):
         devices.take_torch_device(Job(tmp_path, gpus=1, require_gpus=True))

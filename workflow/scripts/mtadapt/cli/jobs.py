@@ -27,6 +27,7 @@ def step(arguments: Namespace) -> None:
         arguments.gpus,
         arguments.require_gpus,
         arguments.in_slurm,
+        arguments.nodes,
     )
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(job.threads)))
     _label_log(f"{job.stage.name} {job.name}")

@@ -198,6 +198,7 @@ def _parser() -> argparse.ArgumentParser:
     step.add_argument("--log", type=Path, required=True)
     step.add_argument("--threads", type=int, default=1)
     step.add_argument("--gpus", type=int, default=0)
+    step.add_argument("--nodes", type=_positive, default=1)
     step.add_argument("--require-gpus", action="store_true")
     step.add_argument("--in-slurm", action="store_true")
 

@@ -22,9 +22,12 @@ USUAL_PRETRAINED_PARAMETERS = 200e6
 BYTES_PER_PARAMETER = 40
 BYTES_PER_LOADED_PARAMETER = 16
 LEAST_MINUTES = 15
+# Beside several workers, the step and torchrun each hold torch.
+LAUNCHERS_MB = 1500
 
 
-def memory_mb(spec: Spec, gpus: int) -> int:
+def memory_mb(spec: Spec, gpus: int, nodes: int = 1) -> int:
+    """For each node, which has this many GPUs."""
     needed = spec.cost.megabytes + spec.cost.megabytes_per_input_mb * _input_mb(spec)
     # A checkpoint is loaded whole, with its optimiser state.
     for model in spec.inputs().get("model", []):
@@ -33,6 +36,7 @@ def memory_mb(spec: Spec, gpus: int) -> int:
     if isinstance(spec, TrainSpec):
         # Each worker holds the model and the index of the data.
         needed = (needed + parameters(spec) * BYTES_PER_PARAMETER / 1e6) * max(gpus, 1)
+        needed += LAUNCHERS_MB if max(gpus, nodes) > 1 else 0
     return ceil(needed)
 
 

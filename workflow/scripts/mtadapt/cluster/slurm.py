@@ -14,6 +14,9 @@ log = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_POLLS = 10
 LONGEST_MARGIN_SECONDS = 300
+# Such as `gpu*|12|1-4` or `cpu|80|1-infinite`
+_PARTITION = re.compile(r"^(\S+?)(\*?)\|(\d+)\|(?:\d+-)?(\d*)\S*$", re.MULTILINE)
+_OF_THE_WHOLE_JOB = ("SLURM_JOB_ID", "SLURM_CLUSTER_NAME", "SLURM_CONF", "SLURM_CONF_SERVER")
 
 
 def squeue_defaults() -> list[str]:
@@ -78,6 +81,49 @@ def wait_for(job_id: str, workdir: Path) -> None:
     log.info(f"SLURM job {job_id}, from an earlier run, is making this; waiting for it")
     while (jobs := _jobs_by_key(workdir)) is None or job_id in jobs.values():
         time.sleep(SECONDS_BETWEEN_POLLS)
+
+
+def most_nodes(partitions: str | None) -> int | None:
+    """That one job can have in any of these, or in the default one. None if SLURM does not say."""
+    listing = ask("sinfo", "--all", "--noheader", "--summarize", "--format=%P|%D|%s").text
+    sizes = [
+        min(int(nodes), int(limit or nodes))
+        for name, default, nodes, limit in _PARTITION.findall(listing)
+        if (name in partitions.split(",") if partitions else default)
+    ]
+    return max(sizes, default=None)
+
+
+def job_nodes(count: int) -> list[str]:
+    """The nodes of the SLURM job that this process runs in, starting with its own."""
+    own, job = os.environ.get("SLURMD_NODENAME"), os.environ.get("SLURM_JOB_ID")
+    if not own or not job:
+        raise UserError(f"A training on {count} nodes must run as a SLURM job.")
+    # Inside a step, SLURM_JOB_NODELIST may name only the step's nodes.
+    answer = ask("squeue", "--all", "--noheader", f"--jobs={job}", "--format=%N")
+    if answer.succeeded:
+        answer = ask("scontrol", "show", "hostnames", answer.text.strip())
+    if not answer.succeeded:
+        raise UserError(f"SLURM does not list the nodes of job {job}: {answer.text}")
+    nodes = sorted(answer.text.split(), key=lambda node: node != own)
+    if len(nodes) != count:
+        raise UserError(
+            f"`resources.nodes` is {count}, but job {job} was given {len(nodes)}. "
+            "Set the number there alone, and not in sbatch's or Snakemake's options."
+        )
+    return nodes
+
+
+def on_each_node(command: list[str], nodes: int) -> tuple[list[str], dict[str, str]]:
+    """The command line and the environment that run a command once on each node of this job."""
+    # This process is a step of the job itself, whose variables would narrow the new step to it.
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name in _OF_THE_WHOLE_JOB or not name.startswith(("SLURM_", "SRUN_"))
+    }
+    layout = [f"--nodes={nodes}", f"--ntasks={nodes}", "--ntasks-per-node=1", "--cpu-bind=none"]
+    return ["srun", "--overlap", "--kill-on-bad-exit=1", *layout, *command], environment
 
 
 class TimeLimit:

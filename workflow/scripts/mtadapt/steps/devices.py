@@ -1,6 +1,8 @@
 """The `Device` of a job that runs a model."""
 
 from mtadapt.device import Device, count_gpus, tune_process
+from mtadapt.errors import UserError
+from mtadapt.installation import ADVICE_ON_OLD_GPUS
 from mtadapt.store.jobs import Job
 
 
@@ -18,8 +20,11 @@ def take_torch_device(
     job: Job, *, fast_path: bool | None = None, mixed_precision: bool | None = None
 ) -> Device:
     """As `take_device`, but without any cards that the installed torch cannot use."""
-    from mtadapt.models.torch_device import start_torch  # noqa: PLC0415
+    from mtadapt.models.torch_device import gpu_problem, start_torch  # noqa: PLC0415
 
-    device = start_torch(take_device(job, fast_path=fast_path, mixed_precision=mixed_precision))
+    device = take_device(job, fast_path=fast_path, mixed_precision=mixed_precision)
+    if job.require_gpus and device.on_gpu and (problem := gpu_problem()):
+        raise UserError(problem, ADVICE_ON_OLD_GPUS)
+    device = start_torch(device)
     job.usable_gpus(device.gpus)
     return device

@@ -45,6 +45,8 @@ class Job(Artefact[Any]):
     """The most GPUs to use."""
     require_gpus: bool = False
     in_slurm: bool = False
+    nodes: int = 1
+    """Each has the `threads` and the `gpus`."""
     gpus_used: int = 0
 
     def usable_gpus(self, visible: int) -> int:

@@ -1,133 +1,175 @@
-"""One training process per GPU, all on one machine."""
+"""A process that trains. Where there are several, torchrun starts `main` once for each.
+
+Each keeps a line to the step that launched it. The line brings its work, takes back its log and
+its outcome, and ends the worker when it closes.
+"""
 
 import logging
-import multiprocessing
 import os
-import shutil
+import pickle
 import signal
-import tempfile
+import socket
+import sys
 import threading
+import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
-from multiprocessing.connection import wait
-from multiprocessing.process import BaseProcess
-from pathlib import Path
-from typing import TypeVar
+from logging.handlers import QueueHandler
+from multiprocessing.connection import Connection, answer_challenge, deliver_challenge
+from typing import NamedTuple, NoReturn, TypeVar
 
 import torch
 import torch.distributed
 
 from mtadapt.device import tune_process
+from mtadapt.errors import UserError
+from mtadapt.installation import ADVICE_ON_OLD_GPUS
 from mtadapt.models.protocols import Worker
-from mtadapt.models.torch_device import start_torch
+from mtadapt.models.torch_device import gpu_problem, start_torch
 
-log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 # The others wait this long at most while the first worker validates and saves.
 TIMEOUT = timedelta(hours=1)
-SECONDS_TO_NAME_A_CAUSE = 2
-_RENDEZVOUS = "rendezvous"
+SECONDS_TO_CONNECT = 30
+# The kernel probes a quiet line, so a node that is lost or cut off is noticed in half a minute.
+_KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
+KEY_VARIABLE = "MTADAPT_WORKERS_KEY"
 
 
-def run_workers(work: Callable[[Worker], Result], first: Worker) -> Result:
-    """Call `work` in each worker. This process is the first of them."""
-    if first.count == 1:
-        _tune(first)
-        return work(first)
-    scratch, is_over = Path(tempfile.mkdtemp(prefix="mtadapt-")), threading.Event()
-    start = multiprocessing.get_context("spawn").Process
-    others: dict[int, BaseProcess] = {
-        rank: start(target=_follow, args=[work, scratch, _of_rank(first, rank)])
-        for rank in range(1, first.count)
-    }
-    for process in others.values():
-        process.start()
-    watcher = threading.Thread(target=_watch, args=[others, scratch, is_over], daemon=True)
-    watcher.start()
-    try:
-        return _join(work, scratch, first)
-    except RuntimeError:
-        # A broken connection may be only the echo of another worker's error.
-        watcher.join(SECONDS_TO_NAME_A_CAUSE)
-        raise
-    finally:
-        is_over.set()
-        for process in others.values():
-            process.kill()
-        watcher.join()
-        for process in others.values():
-            process.join()
-        _leave(scratch, first.device.on_gpu)
+class Hello(NamedTuple):
+    node: str
+    local_rank: int
 
 
-def _of_rank(first: Worker, rank: int) -> Worker:
-    """All the workers are on one machine, so each takes the card of its rank."""
-    return replace(first, rank=rank, device=replace(first.device, index=rank))
+class Assignment(NamedTuple):
+    worker: Worker
+    on_node: int
+    """How many workers share this one's node."""
+    store_port: int
+    work: bytes
+    """Pickled, as its imports are slow, and can wait until the workers have found each other."""
 
 
-def _tune(worker: Worker) -> None:
+class Linked:
+    """The first worker has exchanged a tensor with all the others."""
+
+
+class Finished(NamedTuple):
+    result: object
+
+
+class Stopped:
+    """The first worker has obeyed SIGTERM."""
+
+
+class Failed(NamedTuple):
+    cause: str
+    is_plain: bool
+    """If not, it may be only the echo of another worker's end."""
+
+
+def work_as(work: Callable[[Worker], Result], worker: Worker, on_node: int = 1) -> Result:
+    """Tune this process for a worker that shares its node's threads, and call `work`."""
     device = worker.device
-    start_torch(tune_process(replace(device, threads=max(device.threads // worker.count, 1))))
+    share = replace(device, threads=max(device.threads // on_node, 1))
+    start_torch(tune_process(share))
     if device.on_gpu:
         torch.cuda.set_device(device.index)
+    return work(worker)
 
 
-def _join(work: Callable[[Worker], Result], scratch: Path, worker: Worker) -> Result:
-    _tune(worker)
+def line_on(connected: socket.socket) -> Connection:
+    connected.settimeout(None)
+    connected.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name in _KEEPALIVE.keys() & vars(socket).keys():
+        connected.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), _KEEPALIVE[name])
+    return Connection(connected.detach())
+
+
+class _Line(QueueHandler):
+    """The worker's end. As a handler, it has the step log a record as its own."""
+
+    def __init__(self, host: str, port: int) -> None:
+        super().__init__(None)  # type: ignore[arg-type]
+        key = os.environ.pop(KEY_VARIABLE).encode()
+        self.connection = line_on(socket.create_connection((host, port), SECONDS_TO_CONNECT))
+        answer_challenge(self.connection, key)
+        deliver_challenge(self.connection, key)
+
+    def enqueue(self, record: object) -> None:
+        assert self.lock
+        with self.lock, suppress(OSError):
+            self.connection.send(record)
+
+    def obey(self) -> NoReturn:
+        """NCCL's calls cannot be interrupted, and its orderly end would wait for the others."""
+        with suppress(EOFError, OSError):
+            while True:
+                os.kill(os.getpid(), self.connection.recv())
+        os._exit(0)
+
+
+def main(host: str, port: int) -> None:
+    node = os.environ.get("SLURMD_NODENAME", "this machine")
+    try:
+        line = _Line(host, port)
+        line.enqueue(Hello(node, int(os.environ["LOCAL_RANK"])))
+        assignment: Assignment = line.connection.recv()
+    except (EOFError, OSError) as error:
+        sys.exit(f"error: {node} cannot reach {host} on port {port}: {error}")
+    threading.Thread(target=line.obey).start()
+    is_first = assignment.worker.rank == 0
+    logging.basicConfig(handlers=[line], format="%(message)s", force=True)
+    logging.getLogger("mtadapt").setLevel(logging.INFO if is_first else logging.ERROR)
+    if not is_first:
+        # The first alone decides when to stop, and needs the others to finish its update.
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+    def link_and_work(worker: Worker) -> object:
+        _link(worker, host, assignment.store_port)
+        if is_first:
+            line.enqueue(Linked())
+        return pickle.loads(assignment.work)(worker)
+
+    try:
+        _check_cards(assignment.worker)
+        result = work_as(link_and_work, assignment.worker, assignment.on_node)
+        if is_first:
+            line.enqueue(Finished(result))
+    except SystemExit:
+        line.enqueue(Stopped())
+    except (UserError, OSError) as error:
+        line.enqueue(Failed(str(error), is_plain=True))
+    except Exception as error:
+        traceback.print_exc()
+        line.enqueue(Failed(f"{type(error).__name__}: {error}", is_plain=False))
+    # A worker that left now would look lost, and make the others fail.
+    threading.Event().wait()
+
+
+def _check_cards(worker: Worker) -> None:
+    """The step has seen only those of its own node."""
+    wanted = worker.device.gpus
+    if not wanted:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    elif problem := gpu_problem():
+        raise UserError(problem, ADVICE_ON_OLD_GPUS)
+    elif (found := torch.cuda.device_count()) < wanted:
+        raise UserError(f"Its node was given {wanted} GPU(s), but torch finds {found}.")
+
+
+def _link(worker: Worker, host: str, port: int) -> None:
     torch.distributed.init_process_group(
         "nccl" if worker.device.on_gpu else "gloo",
-        init_method=(scratch / _RENDEZVOUS).as_uri(),
+        store=torch.distributed.TCPStore(host, port, timeout=TIMEOUT),
         world_size=worker.count,
         rank=worker.rank,
         timeout=TIMEOUT,
     )
-    return work(worker)
-
-
-def _leave(scratch: Path, on_gpu: bool) -> None:
-    if not on_gpu:
-        if torch.distributed.is_initialized():
-            torch.distributed.destroy_process_group()
-        shutil.rmtree(scratch)
-    # NCCL's heartbeat reads the rendezvous until the process ends, and would wait out the time
-    # limit if it were gone. So it stays. An orderly end would wait for the other workers.
-    elif torch.distributed.is_initialized():
-        torch.distributed.distributed_c10d._abort_process_group()
-
-
-def _follow(work: Callable[[Worker], Result], scratch: Path, worker: Worker) -> None:
-    """A worker other than the first, which ends it."""
-    logging.disable(logging.WARNING)
-    # The first worker needs the others to finish its update before it saves.
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    orphaned = threading.Thread(target=_exit_with_the_first, daemon=True)
-    orphaned.start()
-    try:
-        _join(work, scratch, worker)
-    except Exception as error:
-        cause = f"{type(error).__name__}: {' '.join(str(error).split())}"
-        (scratch / str(worker.rank)).write_text(cause, encoding="utf-8")
-        os._exit(1)
-    orphaned.join()
-
-
-def _exit_with_the_first() -> None:
-    first = multiprocessing.parent_process()
-    assert first
-    first.join()
-    os._exit(1)
-
-
-def _watch(others: dict[int, BaseProcess], scratch: Path, is_over: threading.Event) -> None:
-    """NCCL does not notice a dead worker, and its calls cannot be interrupted."""
-    ranks = {process.sentinel: rank for rank, process in others.items()}
-    ended = wait(list(ranks))
-    if is_over.is_set():
-        return
-    rank = next(rank for sentinel, rank in ranks.items() if sentinel in ended)
-    note = scratch / str(rank)
-    cause = note.read_text("utf-8") if note.exists() else "it was killed, perhaps for its memory"
-    log.error(f"error: training worker {rank} failed: {cause}")
-    os._exit(1)
+    # NCCL connects only at its first exchange.
+    probe = torch.ones(1, device=worker.device.torch_name)
+    torch.distributed.all_reduce(probe)
+    probe.item()

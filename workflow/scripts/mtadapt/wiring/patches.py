@@ -154,7 +154,8 @@ def _submit_command(requests: Requests, job: Any, *arguments: Any, **options: An
     asked = job.resources.get
     megabytes = 0 if asked("mem_mb_per_cpu") else asked("mem_mb", 0)
     cpus = asked("cpus_per_task") or job.threads
-    site_options = requests.options(asked("gpu", 0), asked("gpu_model"), megabytes, cpus)
+    gpus, nodes = asked("gpu", 0), asked("nodes", 1)
+    site_options = requests.options(gpus // nodes, asked("gpu_model"), megabytes, cpus, nodes)
     return " ".join([re.sub(r" --mem \d+", "", command), shlex.join(site_options)])
 
 

@@ -85,12 +85,12 @@ class PlannedWiring:
             store.write_spec(artefact)
         return inputs
 
-    def resources(self, gpus: int) -> dict[str, object]:
-        def sized(request: Callable[[Spec, int, int], int], wildcards: Any, attempt: int) -> int:
-            return request(self._artefact(wildcards.artefact).spec, gpus, attempt)
+    def resources(self, gpus: int, nodes: int = 1) -> dict[str, object]:
+        def sized(request: Callable[..., int], wildcards: Any, attempt: int) -> int:
+            return request(self._artefact(wildcards.artefact).spec, gpus, attempt, nodes)
 
         return {
-            **self.requests.placement(gpus),
+            **self.requests.placement(gpus, nodes),
             "mem_mb": partial(sized, self.requests.memory_mb),
             "runtime": partial(sized, self.requests.minutes),
         }
@@ -154,10 +154,24 @@ class PlannedWiring:
         if isinstance(due.spec, TrainSpec):
             for notice in unseen_text_notices(self._plan, [due]):
                 print(f"warning: {notice}", file=sys.stderr)
+            if self.run.nodes > 1 and self._nodes_problem:
+                sys.exit(f"error: {self._nodes_problem}")
         # A conda environment has packages of its own.
         if self._is_real_run and not self._in_conda:
             with _exit_plainly():
                 preflight.require_packages(due.spec)
+
+    @cached_property
+    def _nodes_problem(self) -> str | None:
+        # A dry run hides its executor.
+        if not self._is_real_run:
+            return None
+        if self._workflow.executor_plugin.name != "slurm":
+            return (
+                f"`resources.nodes` is {self.run.nodes}, but only SLURM can give a training "
+                "several nodes. Add `--profile slurm`, or set `resources: {nodes: 1}`."
+            )
+        return self.requests.why_never_granted(self.run.gpus, self.run.nodes)
 
     def _print_estimate(self) -> None:
         """End a dry run with what its jobs would cost. A cluster is taken to have GPUs."""

@@ -26,7 +26,8 @@ class QueuedWiring:
         (folder,) = Path(self.run.results, "store").glob(f"*/{folder_name}")
         return Artefact(folder).input_files()
 
-    def resources(self, gpus: int) -> dict[str, object]:
+    def resources(self, gpus: int, nodes: int = 1) -> dict[str, object]:
+        """Those of the step, which runs on one node, and starts the workers on the others."""
         return {"gpu": gpus} if gpus else {}
 
     def urgency(self, folder_name: str) -> int:

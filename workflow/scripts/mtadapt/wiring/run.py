@@ -25,13 +25,23 @@ class Run:
     cpu_fallback: bool
     setup: str | None
     has_gpu_faiss: bool = False
+    nodes: int = 1
+    """Of a training. Each has the `threads` and the `gpus`."""
 
     @classmethod
     def of(cls, plan: Plan, site: Site, in_conda: bool) -> Self:
         wanted, results = plan.layers.resources, str(plan.results)
         gpus = min(wanted.gpus, site.max_gpus or wanted.gpus)
         has_gpu_faiss = not in_conda and bool(versions(("faiss-gpu",)))
-        return cls(results, wanted.threads, gpus, wanted.cpu_fallback, site.setup, has_gpu_faiss)
+        return cls(
+            results,
+            wanted.threads,
+            gpus,
+            wanted.cpu_fallback,
+            site.setup,
+            has_gpu_faiss,
+            wanted.nodes,
+        )
 
     def export(self) -> None:
         """sbatch copies the environment, so a later edit of the config cannot reach the job."""

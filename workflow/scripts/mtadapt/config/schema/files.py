@@ -19,6 +19,7 @@ class Resources(Strict):
 
     threads: PositiveInt = 1
     gpus: NonNegativeInt = 1
+    nodes: PositiveInt = 1
     cpu_fallback: bool = False
     mixed_precision: bool | None = None
     fast_path: bool | None = None

@@ -4,6 +4,7 @@ import logging
 from functools import partial
 from typing import cast
 
+from mtadapt.cluster import slurm
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.typography import Typography
 from mtadapt.device import release_freed_memory
@@ -22,6 +23,7 @@ from mtadapt.stages.models import MeasureSpec, TrainSpec
 from mtadapt.steps.devices import take_torch_device
 from mtadapt.steps.models import selection
 from mtadapt.steps.models.bundling import complete
+from mtadapt.steps.models.launching import run_workers
 from mtadapt.steps.models.validation import Validation
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json
@@ -31,16 +33,19 @@ from mtadapt.training.batches import Batches
 from mtadapt.training.checkpoints import CheckpointFolder
 from mtadapt.training.loop import TrainingLoop
 from mtadapt.training.state import State
-from mtadapt.training.workers import run_workers
 
 log = logging.getLogger(__name__)
+
+OUTPUT = "workers.log"
 
 
 def train(spec: TrainSpec, job: Job) -> Json:
     if spec.has_unasked_budget:
         raise UserError(f"'{job.name}' is due for training. {STATE_A_BUDGET}")
     device = take_torch_device(job, fast_path=spec.fast_path, mixed_precision=spec.mixed_precision)
-    first = Worker(device, count=device.gpus or spec.cpu_workers)
+    nodes = slurm.job_nodes(job.nodes) if job.nodes > 1 else ["this machine"]
+    first = Worker(device, count=(device.gpus or spec.cpu_workers) * len(nodes))
+    job.gpus_used = device.gpus * len(nodes)
     bundle, folder = Bundle(job.folder, spec.langs, spec.family), CheckpointFolder(job)
     typography = _typography(spec)
     if folder.can_resume():
@@ -48,7 +53,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
         is_selected = is_whole_checkpoint(bundle.checkpoint) and not folder.previous.exists()
         folder.discard_damaged(reader, is_selected)
         del reader
-    state, fast_parts = run_workers(partial(_work, job), first)
+    state, fast_parts = run_workers(partial(_work, job), first, nodes, job.folder / OUTPUT)
     release_freed_memory()
     if state.snapshots:
         chosen = selection.average(bundle, folder, state, job.name, spec.training.average_last or 1)
@@ -69,7 +74,8 @@ def train(spec: TrainSpec, job: Job) -> Json:
         **chosen,
         "validations": state.validations,
         "seconds": round(state.seconds, 1),
-        "gpus": device.gpus,
+        "gpus": job.gpus_used,
+        "nodes": len(nodes),
         "workers": first.count,
         "fast_path": fast_parts,
         "versions": versions(),
