@@ -86,7 +86,7 @@ def record_graphs(monkeypatch):
         "CUDAGraph": RecordedGraph,
         "graph": RecordedGraph.recording,
         "graph_pool_handle": mock.Mock(),
-        "Stream": mock.Mock(),
+        "Stream": type("Stream", (mock.Mock,), {}),
         "current_stream": mock.Mock(),
         "stream": nullcontext,
     }

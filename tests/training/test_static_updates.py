@@ -12,7 +12,6 @@ from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.symbols import Symbols, separator_ids
 from mtadapt.errors import UserError
 from mtadapt.families.fairseq.learner import FairseqLearner
-from mtadapt.families.huggingface import trained_weights
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.examples import Shape
 from mtadapt.models.protocols import Start, Worker
@@ -116,8 +115,8 @@ def assert_same_course(ours, plain, start):
 @pytest.mark.parametrize("model", MODELS)
 def test_padded_and_replayed_updates_are_the_plain_ones(learner_of, monkeypatch, model):
     monkeypatch.setattr(shapes, "MOST_SHAPES", 2)
-    record_graphs(monkeypatch)
     (plain, symbols), (padded, _) = learner_of(model, PLAIN), learner_of(model, PADDING)
+    record_graphs(monkeypatch)
     batches, start = batches_of(symbols, 6), flat(plain.weights).detach()
     collated = Updates(padded, PADDING, batches).collate(batches)
     assert len({batch.shape for batch in collated}) <= 3 < len({b.unpadded for b in collated})
@@ -126,10 +125,12 @@ def test_padded_and_replayed_updates_are_the_plain_ones(learner_of, monkeypatch,
 
 
 def on_meta(learner_of, monkeypatch, model):
-    """Give a learner with dropout, after its warm-up, and a static batch."""
-    monkeypatch.setattr(trained_weights, "_size", lambda _: 1.0)
+    """Give a learner with dropout, and a static batch."""
     worker = PaddingWorker(Meta(fast_path=True))
-    learner, symbols = learner_of(model, worker, dropout=0.1)
+    with monkeypatch.context() as building:
+        # The rates follow from the weights' sizes, which are read once.
+        building.setattr(torch.Tensor, "item", lambda _: 1.0)
+        learner, symbols = learner_of(model, worker, dropout=0.1)
     (batch,) = Updates(learner, worker).collate(batches_of(symbols, 1))
     learner.begin_update()
     return learner, batch.to(torch.device("meta"))
@@ -146,7 +147,7 @@ def test_what_is_captured_reads_no_value_and_mixes_no_devices(learner_of, monkey
 @pytest.mark.parametrize(
     ("fault", "complaint"),
     [
-        (lambda states: states * float(states.sum()), "meta tensors"),
+        (lambda states: states * float(states.detach().sum()), "meta tensors"),
         (lambda states: states + torch.zeros(16).to(states.device), "mixes devices"),
         (lambda states: states[..., torch.arange(16)], "mixes devices"),
     ],
@@ -163,6 +164,7 @@ def test_meta_would_notice(learner_of, monkeypatch, fault, complaint):
 @pytest.mark.parametrize("model", ["fairseq", "t5"])
 def test_a_whole_update_reads_nothing_back(learner_of, monkeypatch, model):
     learner, symbols = learner_of(model, PADDING)
+    record_graphs(monkeypatch)
     updates, batches = Updates(learner, PADDING), batches_of(symbols, 2)
     updates.take(updates.collate(batches))
     for read in ("item", "tolist", "numpy", "__bool__", "__float__", "__int__"):
@@ -188,16 +190,16 @@ def test_a_failed_capture_stops_and_names_the_setting(learner_of, monkeypatch):
     def refuse(*_):
         raise RuntimeError("operation not permitted when stream is capturing\nSearch for …")
 
+    learner, symbols = learner_of("fairseq", PADDING)
     record_graphs(monkeypatch)
     monkeypatch.setattr(torch.cuda, "graph", refuse)
-    learner, symbols = learner_of("fairseq", PADDING)
     with pytest.raises(UserError, match=r"not permitted when stream is capturing\n.*fast_path"):
         course(learner, PADDING, batches_of(symbols, 2))
 
 
 def test_a_card_that_runs_out_of_memory_captures_smaller_batches(learner_of, monkeypatch):
-    record_graphs(monkeypatch)
     (plain, symbols), (padded, _) = learner_of("t5", PLAIN), learner_of("t5", PADDING)
+    record_graphs(monkeypatch)
     batches, start, backward = batches_of(symbols, 6), flat(plain.weights).detach(), padded.backward
     batches.sort(key=len)
     assert len(batches[1]) < len(batches[-1])

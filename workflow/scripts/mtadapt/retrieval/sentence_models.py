@@ -31,7 +31,8 @@ class SentenceEmbedder:
             str(folder),
             device=device.kind,
             local_files_only=True,
-            model_kwargs={"dtype": precision},
+            # Or on a GPU, transformers would fetch kernels from the Hub, and run them.
+            model_kwargs={"dtype": precision, "use_kernels": False},
         )
         # A batch is padded to its longest line, and on a CPU a small one costs no more a token.
         self._batch_size = BATCH_SIZES[device.kind]

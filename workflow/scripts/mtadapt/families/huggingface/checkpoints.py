@@ -82,8 +82,9 @@ class Checkpoint:
         stated = self.config | ids | settings
         config = transformers.CONFIG_MAPPING[stated["model_type"]].from_dict(stated)
         kind = transformers.MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING[type(config)]
+        # Unless told not to, transformers on a GPU fetches kernels from the Hub, and runs them.
         network = kind.from_pretrained(
-            None, config=config, state_dict=self.weights, dtype="float32"
+            None, config=config, state_dict=self.weights, dtype="float32", use_kernels=False
         )
         return network.eval()
 
