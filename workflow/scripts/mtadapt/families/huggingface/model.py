@@ -49,11 +49,13 @@ class HuggingFaceModel:
     def losses(self, batch: Batch, smoothing: float = 0.0) -> tuple[torch.Tensor, torch.Tensor]:
         """Give each row's loss in nats, and its number of pieces."""
         inputs, labels = batch.inputs, batch.labels  # (batch, time)
-        counted, mask = labels != NO_LOSS, (batch.source != PAD).long()
+        counted, is_real = labels != NO_LOSS, (batch.source != PAD).long()
+        sources = {"input_ids": batch.source, "attention_mask": is_real}
         if batch.is_static:
-            # transformers reads a plain mask back, to see whether it can do without.
-            mask = mask[:, None, None].log()  # (batch, 1, 1, time)
-        sources = {"input_ids": batch.source, "attention_mask": mask}
+            # transformers reads back any mask that it makes itself, to see if it can do without.
+            earlier = inputs.new_ones(1, 1, inputs.shape[1], inputs.shape[1]).tril()
+            sources["attention_mask"] = is_real[:, None, None].log()  # (batch, 1, 1, time)
+            sources["decoder_attention_mask"] = earlier.log()
         if self.fast_path:
             losses = self.fast_path.piece_losses(sources, inputs, labels, smoothing)
             return losses.sum(1), counted.sum(1)
