@@ -166,7 +166,9 @@ class DocumentTranslator:
             translation, outcomes = written_and_checked(format_, document, job.passages)
         flags = [flag for _, outcome in outcomes for flag in outcome.flags]
         rows, skipped = rows_of(outcomes), dict(document.skipped)
-        return Translation(translation, flags, job.sentences, job.from_memory, rows, skipped)
+        return Translation(
+            translation, flags, job.sentences, job.from_memory, rows, skipped, outcomes
+        )
 
 
 def warn_of_lost_characters(flags: Sequence[Flag]) -> None:
@@ -252,12 +254,12 @@ class _Job:
         results = translate_checked(passages, [p.cut for p in prepared], self._translate)
         nearest = iter(self._memory.nearest([p.passage for p in prepared if p.cut.sentences]))
         outcomes = []
-        for (passage, _, recalled), result in zip(prepared, results, strict=True):
+        for (passage, cut, recalled), result in zip(prepared, results, strict=True):
             if recalled is not None:
                 outcomes.append(self._of_a_match(passage, recalled))
                 self.from_memory += 1
             elif result.sentences:
-                outcomes.append(_of_sentences(passage, result, next(nearest)))
+                outcomes.append(_of_sentences(passage, cut, result, next(nearest)))
                 self.from_memory += len(result.sentences) - len(result.answers)
             else:
                 outcomes.append(Outcome(result.pieces, is_segment=False))
@@ -276,9 +278,12 @@ class _Job:
         return Outcome(pieces, "memory", True, match, confidence, flags)
 
 
-def _of_sentences(passage: Passage, result: TranslatedPassage, nearest: Match | None) -> Outcome:
+def _of_sentences(
+    passage: Passage, cut: Cut, result: TranslatedPassage, nearest: Match | None
+) -> Outcome:
     flags = result.flags(passage.place, read_aloud(passage.pieces))
     confidences = [sentence.confidence for sentence in result.sentences]
     match = next(filter(None, [nearest, *(sentence.match for sentence in result.sentences)]), None)
     confidence = confidence_of_passage(confidences, flags, match) if result.is_usable else 0.0
-    return Outcome(result.pieces, result.origin, False, match, confidence, flags)
+    pairs = list(zip(cut.sentences, result.sentences, strict=True))
+    return Outcome(result.pieces, result.origin, False, match, confidence, flags, sentences=pairs)

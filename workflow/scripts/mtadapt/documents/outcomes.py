@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from mtadapt.translator.flags import Flag
 from mtadapt.translator.markup.inline import Passage, Pieces, as_shown, read_aloud, written
+from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.origins import Match, Origin
+from mtadapt.translator.sentence_translator import Translated
 
 
 class Outcome(NamedTuple):
@@ -23,6 +25,8 @@ class Outcome(NamedTuple):
     flags: Sequence[Flag] = ()
     is_segment: bool = True
     """A passage that has nothing to translate, such as `12`, is copied, and is not one."""
+    sentences: Sequence[tuple[Sentence, Translated]] = ()
+    """Each with its own translation, unless a memory had the whole passage."""
 
     @property
     def text(self) -> str:
@@ -78,6 +82,8 @@ class Translation(NamedTuple):
     """Every segment: first the flagged ones, and then from the least confident to the most."""
     skipped: Mapping[str, int]
     """How many segments were left as they were, by reason."""
+    passages: Sequence[tuple[Passage, Outcome]] = ()
+    """All of them, in the document's order."""
 
 
 def rows_of(outcomes: Iterable[tuple[Passage, Outcome]]) -> list[Row]:
