@@ -3,9 +3,10 @@ CORES ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet
 COMET_PIP := .comet/bin/python -m pip install --quiet
+WEBLATE_PIP := .weblate/bin/python -m pip install --quiet
 SITE := import site; print(site.getsitepackages()[0])
 
-.PHONY: setup setup-cuda setup-comet demo test test-gpu lint bench
+.PHONY: setup setup-cuda setup-comet setup-weblate demo test test-gpu lint bench
 
 setup: .venv/installed
 
@@ -52,6 +53,13 @@ setup-comet: .comet/installed
 .comet/installed: envs/requirements-comet.txt | $(BIN)/python
 	$(BIN)/python -m venv .comet
 	$(COMET_PIP) -r $<
+	touch $@
+
+setup-weblate: .weblate/installed
+
+.weblate/installed: envs/requirements-weblate.txt | $(BIN)/python
+	$(BIN)/python -m venv .weblate
+	$(WEBLATE_PIP) --no-deps -r $<
 	touch $@
 
 # It reads .venv's packages, so that both sides have the same torch, and adds nothing to them.
