@@ -39,10 +39,11 @@ class Task(fairseq.tasks.translation.TranslationTask):  # type: ignore[misc]
 def build_trainer(
     langs: Sequence[str],
     symbols: Symbols,
-    architecture: Architecture | Json,
+    architecture: Architecture | Json | Namespace,
     training: Training,
     worker: Worker,
 ) -> Any:
+    """A `Namespace` is a checkpoint's record of its model, which is then built just as it was."""
     precision = precision_of(worker.device)
     arguments = [
         f"--source-lang={langs[0]}",
@@ -51,7 +52,7 @@ def build_trainer(
         "--distributed-world-size=1",
         "--cpu",
         *(["--amp"] if precision == torch.float16 else []),
-        *model_arguments(architecture),
+        *model_arguments({} if isinstance(architecture, Namespace) else architecture),
         *training_arguments(training),
     ]
     parsed = parse(arguments, training.fairseq_options)
@@ -59,6 +60,9 @@ def build_trainer(
         # Hydra warns of fairseq's old ways, which users can do nothing about.
         warnings.simplefilter("ignore")
         cfg = fairseq.dataclass.utils.convert_namespace_to_omegaconf(parsed)
+    if isinstance(architecture, Namespace):
+        # OmegaConf refuses a new `Namespace`.
+        cfg.model.__dict__ = dict(vars(architecture))
     torch.manual_seed(training.seed)
     task = Task(cfg.task, symbols)
     model = task.build_model(cfg.model)

@@ -1,6 +1,7 @@
 """fairseq's model, criterion, optimiser and schedule as a `Learner`."""
 
 import math
+from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -30,10 +31,7 @@ class FairseqLearner:
     example = staticmethod(example)
 
     def __init__(self, start: Start, training: Training, worker: Worker) -> None:
-        shape = start.architecture
-        if not shape:
-            assert start.parent
-            shape = read_manifest(start.parent.with_name(MANIFEST))["shape"]
+        shape = start.architecture or _shape_of(start.parent)
         self.trainer = trainer = build_trainer(start.langs, start.symbols, shape, training, worker)
         self._training, self._precision = training, precision_of(worker.device)
         self.network = network = trainer.get_model()
@@ -124,3 +122,10 @@ class FairseqLearner:
         """Give the half's table of positions, on the device and long enough for any batch."""
         half.embed_positions(self.weights[0].new_zeros(1, MOST_TRAINING_PIECES, dtype=torch.long))
         return cast(torch.Tensor, half.embed_positions.weights)
+
+
+def _shape_of(parent: Path | None) -> Json | Namespace:
+    """Only a model from elsewhere has its shape in its manifest. Ours is in its checkpoint."""
+    assert parent
+    shape: Json | None = read_manifest(parent.with_name(MANIFEST)).get("shape")
+    return shape or cast(Namespace, checkpoints.load(parent)["cfg"]["model"])
