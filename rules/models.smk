@@ -69,7 +69,7 @@ use rule gpu_step as decode with:
     Step: steps/models/translation.py
     """
     input:
-        reads("model", "corpus", "store", "neighbours", "threshold", "glossary"),
+        reads("model", "corpus", "store", "neighbours", "threshold", "glossary", "dev", "rehearsal"),
     output:
         "<results>/store/decode/{artefact}/translation.json",
     log:

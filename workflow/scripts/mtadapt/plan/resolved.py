@@ -29,7 +29,10 @@ class ResolvedConfig:
         if variants.contests:
             check_for_cycles(layers, catalogue, systems, variants.contests)
         systems.recipes.add_study_parents(systems.lacks)
-        self.tables = {name: self._with_rows(name, table) for name, table in layers.tables.items()}
+        self.tables = {
+            name: self._with_frozen_rows(self._with_rows(name, table))
+            for name, table in layers.tables.items()
+        }
         for name in list(systems.owners):
             variants.runs(name)
         users_first = sorted(systems.owners, key=lambda name: systems.owners[name] != USER)
@@ -63,4 +66,23 @@ class ResolvedConfig:
             first = self.systems.translating(rows[0].id, where).lineage()[0]
             if first.pretrained and first.name not in (row.id for row in rows):
                 rows.insert(0, Row(id=first.name, system=first.name))
+        return table.model_copy(update={"rows": rows, "baseline": baseline})
+
+    def _with_frozen_rows(self, table: Table) -> Table:
+        """Set each row that learns against its frozen system, which gets a row if it has none."""
+        ids = {row.system: row.id for row in reversed(table.rows) if row.system and not row.show}
+        rows = []
+        for row in table.rows:
+            frozen = row.system and not row.show and self.variants.frozen(row.system, ids)
+            if not frozen:
+                rows.append(row)
+                continue
+            if frozen not in ids:
+                ids[frozen] = frozen
+                rows.append(Row(id=frozen, system=frozen))
+            has_its_own = row.baseline or row.id in table.controls
+            rows.append(row if has_its_own else row.model_copy(update={"baseline": ids[frozen]}))
+        # The first row of a short form is no baseline for its own frozen system.
+        learners = {row.id: row.baseline for row in rows if row not in table.rows and row.baseline}
+        baseline = learners.get(table.baseline, table.baseline) if table.baseline else None
         return table.model_copy(update={"rows": rows, "baseline": baseline})

@@ -1,6 +1,7 @@
 """The geometry of the report's small pictures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from mtadapt.report.presentation import Cell
@@ -56,3 +57,31 @@ def curves(bundles: Mapping[str, Json]) -> dict[str, Curve]:
             if curve
         }
     return found
+
+
+class Savings(NamedTuple):
+    """The edits that learning saves against the frozen system, summed along a test set."""
+
+    totals: list[int]
+    """Before the first line, and after each."""
+    without_repeats: list[int]
+    """The same, but for the lines that an earlier correction gave as an exact match."""
+    repeats: int
+    frozen_edits: int
+
+    @property
+    def x(self) -> Scale:
+        return Scale(0, len(self.totals) - 1)
+
+    @property
+    def y(self) -> Scale:
+        both = [*self.totals, *self.without_repeats]
+        return Scale(min(both), max(both))
+
+
+def savings(frozen: Sequence[int], learning: Sequence[int], repeats: Collection[int]) -> Savings:
+    """Compare the edits that each line needs. `repeats` are numbers of lines, from 1."""
+    saved = [theirs - ours for theirs, ours in zip(frozen, learning, strict=True)]
+    by_the_model = (0 if line in repeats else edits for line, edits in enumerate(saved, 1))
+    totals = (list(accumulate(edits, initial=0)) for edits in (saved, by_the_model))
+    return Savings(next(totals), next(totals), len(repeats), sum(frozen))

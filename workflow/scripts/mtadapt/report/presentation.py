@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from mtadapt.metrics import SIGNIFICANT
-from mtadapt.stages.results import NOTE, UNPROTECTED, ScoreColumn
+from mtadapt.stages.results import LEARNS, NOTE, UNPROTECTED, ScoreColumn
 from mtadapt.store.files import readable_manifest
 from mtadapt.store.tsv import read_header, read_tsv
 
@@ -145,6 +145,9 @@ class Presented:
             f"A sweep's systems are not tested on {chosen_on}, which chose its winner.": chosen_on,
             "A row that is not protected against a set may have been trained on its lines.": any(
                 UNPROTECTED in cell.text for cell in self.column(NOTE)
+            ),
+            "A row that learns the references sees each only after translating its line.": any(
+                LEARNS in cell.text for cell in self.column(NOTE)
             ),
             "Published figures are the paper's own.": any("published_" in t for t in self.header),
             "The demo data is synthetic.": any(cell.text == "demo" for cell in self.column("data")),

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainSerializer
 
+from mtadapt.config.schema.base import Strict
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.config.schema.retrieval import PrimedShare, PrimeSettings
 from mtadapt.config.schema.training import Architecture, Training
@@ -119,6 +120,12 @@ class BacktranslateSpec(CorpusSpec, ShardSpec):
     fast_path: Context[bool | None]
 
 
+class LearningSettings(Strict):
+    every: int
+    """How many lines are translated before their references are learnt."""
+    version: int
+
+
 class DecodeSpec(Spec):
     stage = Stage("decode", "translation.json", "models.translation.decode", version=2)
     cost = Cost("corpus", 6000, 0, 3000)
@@ -140,6 +147,10 @@ class DecodeSpec(Spec):
     decoding: Annotated[Decoding, _IN_EFFECT] = stored_as("search")
     priming: PrimeSettings | None
     glossary: File | None = None
+    learning: LearningSettings | None = None
+    dev: Sequence[CorpusInput] = ()
+    rehearsal: Sequence[CorpusInput] = ()
+    """Both are only for `learning`: the sets that guard it, and the text that it mixes in."""
     fast_path: Context[bool | None]
 
     def further_inputs(self) -> list[Input]:

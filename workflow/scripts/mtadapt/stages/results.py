@@ -101,6 +101,7 @@ Alike = Literal["gain_alike", "gain_alike_ci"]
 NOTE = "note"
 """The column for what a reader must know about a row."""
 UNPROTECTED = "not protected"
+LEARNS = "learns the references"
 
 
 class ScoreCell(Strict):
@@ -195,6 +196,8 @@ class WriteReportSpec(Spec):
     without: list[str]
     corpora: list[str]
     """The test set of each score."""
+    streams: OffIfEmpty[list[tuple[int, int]]] = Field(default_factory=list)
+    """The places in `scores` of each system that learns, and of the same system frozen."""
     systems: list[str]
     """The name of each model."""
     graph: str

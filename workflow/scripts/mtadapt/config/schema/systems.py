@@ -17,9 +17,11 @@ Weight = Annotated[float, Field(gt=0, le=100)]
 
 
 class SystemDecode(Decode):
-    """All but `glossary` are for a system that was trained with `priming`."""
+    """All but the first two are for a system that was trained with `priming`."""
 
     glossary: str | None = None
+    learn_every: PositiveInt | None = None
+    """After each so many lines of a test set are translated, their references are learnt."""
     primed: bool | None = None
     min_sim: Similarity | Literal["auto"] | None = None
     datastore: Annotated[DatastoreNames | None, Refers("corpus", needed="later")] = Field(

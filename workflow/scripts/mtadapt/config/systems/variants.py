@@ -10,6 +10,7 @@ from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.schema.tables import Row, Sweep
 from mtadapt.config.systems.recipes import Recipes
 from mtadapt.errors import UserError
+from mtadapt.store.files import Json
 
 
 class Contest(NamedTuple):
@@ -31,6 +32,23 @@ class Variants:
     def runs(self, name: str) -> list[str]:
         """The system, which has its first seed, then a copy for each further seed."""
         return list(self.by_seed(name).values()) or [name]
+
+    def frozen(self, name: str, among: Iterable[str]) -> str | None:
+        """Name the system that differs from this one only in not learning, if this one learns.
+
+        That is one of `among`, or the one that it is `like`, or else a copy made for the purpose.
+        """
+        if name not in self._recipes.owners or not self._learns(name):
+            return None
+        like = self._recipes.complete(name).like
+        for other in filter(None, (*among, like)):
+            is_known = other in self._recipes.owners and other not in self.contests
+            is_alike = is_known and self._but_for_learning(other) == self._but_for_learning(name)
+            if is_alike and not self._learns(other):
+                return other
+        stated = {"like": name, "decode": {"learn_every": None}}
+        self._recipes.add(f"{name}_frozen", stated, f"systems.{name}.decode.learn_every")
+        return f"{name}_frozen"
 
     def add_sweep(self, table: str, sweep: Sweep) -> None:
         """Its systems, and the one that stands for whichever of them wins."""
@@ -57,6 +75,13 @@ class Variants:
             Row(id=name, system=name, labels=_labels(self._recipes.complete(name), sweep.settings))
             for name in self._swept[table]
         ]
+
+    def _learns(self, name: str) -> bool:
+        return bool(self._recipes.complete(name).decode.learn_every)
+
+    def _but_for_learning(self, name: str) -> Json:
+        differing: Any = {"like": True, "decode": {"learn_every"}}
+        return self._recipes.complete(name).model_dump(exclude=differing)
 
     def _can_choose(self, sweep: Sweep) -> bool:
         stated = self._recipes.copied(sweep.system).values

@@ -8,16 +8,18 @@ from mtadapt.config.systems.retrievers import PrimingRetriever
 from mtadapt.config.systems.system import AnySystem, OutsideSystem, System
 from mtadapt.corpora.corpus import text_file
 from mtadapt.errors import UserError
+from mtadapt.installation import LEARNING_VERSION
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
-from mtadapt.stages.models import DecodeSpec
+from mtadapt.stages.kinds import CorpusInput
+from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, LearningSettings
 from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
 from mtadapt.stages.retrieval import ChooseThresholdSpec, PrimeSpec, ScoreBandsSpec
 from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeTranslationSpec
-from mtadapt.store.artefacts import Artefact, File, StoredFile
+from mtadapt.store.artefacts import Artefact, File, StoredFile, with_upstream
 
 TRANSLATION = "translation.txt"
 
@@ -34,6 +36,10 @@ class Evaluation:
     @property
     def is_primed(self) -> bool:
         return isinstance(self.system, System) and self.system.retrievers.decoding is not None
+
+    @property
+    def learn_every(self) -> int | None:
+        return self.system.decode.learn_every if isinstance(self.system, System) else None
 
     @property
     def stem(self) -> str:
@@ -81,14 +87,23 @@ class EvaluationPlanner(Planner):
         if self.config.is_winner(system.name):
             return self._winning_translation(evaluation).file(TRANSLATION)
         if not isinstance(system, OutsideSystem):
-            decoded = self.decode(evaluation, system.retrievers.decoding, system.decode.min_sim)
-            return decoded.file(TRANSLATION)
+            decode = self._learning if evaluation.learn_every else self.frozen
+            return decode(evaluation).file(TRANSLATION)
         corpus = self.corpora.with_sections(evaluation.corpus)
         outputs = self.outputs(system)[evaluation.corpus]
         spec = AdoptSpec(
             outputs=outputs, corpus=corpus, test=evaluation.test, source=system.langs[0]
         )
         return self.add(evaluation.folder_name, spec).file(TRANSLATION)
+
+    def frozen(self, evaluation: Evaluation) -> Artefact[DecodeSpec]:
+        """Plan a test set's translation by the model as it was trained."""
+        system = evaluation.system
+        assert not isinstance(system, OutsideSystem)
+        if evaluation.learn_every:
+            # The folder is named for what it holds.
+            evaluation = replace(evaluation, test=f"{evaluation.test}_frozen")
+        return self.decode(evaluation, system.retrievers.decoding, system.decode.min_sim)
 
     def decode(
         self,
@@ -240,6 +255,25 @@ class EvaluationPlanner(Planner):
             ),
         )
         return self.add(evaluation.folder_name, spec)
+
+    def _learning(self, evaluation: Evaluation) -> Artefact[DecodeSpec]:
+        system, frozen = evaluation.system, self.frozen(evaluation).spec
+        assert isinstance(system, System) and system.decode.learn_every
+        learning = {
+            "learning": LearningSettings(every=system.decode.learn_every, version=LEARNING_VERSION),
+            "dev": list(map(self.corpora.with_sections, system.dev)),
+            "rehearsal": self.rehearsal(system),
+        }
+        return self.add(evaluation.folder_name, frozen.model_copy(update=learning))
+
+    def rehearsal(self, system: System) -> list[CorpusInput]:
+        """Plan the training text that a system mixes with corrections: what people translated."""
+        return [
+            text
+            for name, text in zip(system.train, self.corpora.text_of(system), strict=True)
+            if not self.catalogue.origin(name).back_translated
+            if not any(isinstance(job.spec, BacktranslateSpec) for job in with_upstream([text]))
+        ]
 
     def _winning_translation(self, evaluation: Evaluation) -> Artefact[TakeTranslationSpec]:
         winner = evaluation.system.name

@@ -8,6 +8,7 @@ from mtadapt.config.systems.system import OutsideCheckpoint, System
 from mtadapt.errors import UserError
 from mtadapt.plan.plan import Plan
 from mtadapt.plan.results.audit import AuditPlanner
+from mtadapt.plan.results.evaluation import TRANSLATION, Evaluation
 from mtadapt.plan.results.graph import systems_dot
 from mtadapt.plan.results.sharing import shareable, shareable_config
 from mtadapt.stages.results import WriteReportSpec
@@ -58,6 +59,7 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
         synthetic=any(isinstance(artefact.spec, SynthesiseSpec) for artefact in behind),
         without=sorted(plan.catalogue.left_out),
         corpora=[evaluation.corpus for evaluation in evaluations],
+        streams=_streams(plan, list(evaluations)),
         systems=[system.name for system in systems],
         graph=systems_dot(plan, systems, ensembles),
         can_draw=shutil.which("dot") is not None,
@@ -65,6 +67,17 @@ def report(plan: Plan) -> Artefact[WriteReportSpec]:
         resolved=shareable(resolved),
     )
     return plan.store.add("report", spec)
+
+
+def _streams(plan: Plan, evaluations: list[Evaluation]) -> list[tuple[int, int]]:
+    """Pair each translation that learns with the frozen one, which its table has too."""
+    places = {plan.evaluations.translation(e).key: place for place, e in enumerate(evaluations)}
+    frozen = {
+        place: plan.evaluations.frozen(evaluation).file(TRANSLATION).key
+        for place, evaluation in enumerate(evaluations)
+        if evaluation.learn_every
+    }
+    return [(place, places[key]) for place, key in frozen.items() if key in places]
 
 
 def _link(plan: Plan, table: str) -> str:

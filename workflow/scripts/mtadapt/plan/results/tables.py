@@ -26,7 +26,15 @@ from mtadapt.plan.results.layout import PRECISION, WINNER, Cells, TableLayout, T
 from mtadapt.plan.results.metrics import TERMS, MetricPlanner
 from mtadapt.plan.results.winners import WinnerPlanner
 from mtadapt.stages.models import BacktranslateSpec
-from mtadapt.stages.results import NOTE, UNPROTECTED, Cell, ScoreCell, ScoreColumn, WinnerCell
+from mtadapt.stages.results import (
+    LEARNS,
+    NOTE,
+    UNPROTECTED,
+    Cell,
+    ScoreCell,
+    ScoreColumn,
+    WinnerCell,
+)
 from mtadapt.store.artefacts import Artefact, File, with_upstream
 from mtadapt.store.specs import Spec
 
@@ -158,21 +166,24 @@ class TablePlanner(Planner):
         precision = layout.count_cell(shards, "int8")
         if precision:
             cells[PRECISION] = precision
-        exposed = self._unprotected_sets(layout, cells)
-        if exposed:
-            warning = f"{UNPROTECTED} against {', '.join(exposed)}"
-            cells[NOTE] = "; ".join(filter(None, [row.labels.get(NOTE), warning]))
+        warnings = self._warnings(layout, cells)
+        if warnings:
+            cells[NOTE] = "; ".join(filter(None, [row.labels.get(NOTE), *warnings]))
         return cells
 
-    def _unprotected_sets(self, layout: TableLayout, cells: Cells) -> list[str]:
-        """Name the sets that a row is scored on, though its training text may hold their lines."""
-        scored = (
+    def _warnings(self, layout: TableLayout, cells: Cells) -> list[str]:
+        """Say how a row's system may know lines of the sets that it is scored on."""
+        scored = [
             layout.evaluation_of(cell)
             for title, cell in cells.items()
             if isinstance(cell, ScoreCell) and f"{title}_ci" in cells
-        )
-        exposed = (e for e in scored if self.corpora.unprotected(e.system, e.corpus))
-        return list(dict.fromkeys(evaluation.corpus for evaluation in exposed))
+        ]
+        sizes = dict.fromkeys(e.learn_every for e in scored if e.learn_every)
+        warnings = [f"{LEARNS} every {size:,} line(s)" for size in sizes]
+        exposed = [e.corpus for e in scored if self.corpora.unprotected(e.system, e.corpus)]
+        if exposed:
+            warnings.append(f"{UNPROTECTED} against {', '.join(dict.fromkeys(exposed))}")
+        return warnings
 
     def _cell(self, layout: TableLayout, row: Row, column: Column) -> Cell | None:
         show, tests, where = row.show or column.show, layout.table.tests, layout.where

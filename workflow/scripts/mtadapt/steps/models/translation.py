@@ -1,4 +1,4 @@
-"""Steps that run a trained model. They never open a reference."""
+"""Steps that run a trained model. Only one that learns opens a reference, in `streaming`."""
 
 import logging
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.progress import Progress
 from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec
-from mtadapt.steps.devices import take_device
+from mtadapt.steps.devices import take_device, take_torch_device
 from mtadapt.steps.models.line_primes import LinePrimes
 from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, write_lines
@@ -41,18 +41,26 @@ def decode(spec: DecodeSpec, job: Job) -> Json:
         segment._replace(line=number, section=spec.section or segment.section)
         for number, segment in enumerate(corpus.segments([spec.source]), 1)
     )
-    sentences = SentenceTranslator(translator, spec.tagging, glossary, for_people=True)
-    stream = translate_lines(
-        segments,
-        sentences,
-        primes.of_lines() if primes else None,
-        headings=spec.headings,
-        search=primes.of_sentences if primes else None,
-    )
-    lines = list(Progress("lines", corpus.lines).track(stream, LINES_AT_ONCE))
+    progress, summary = Progress("lines", corpus.lines), Json()
+    if spec.learning:
+        # This imports torch, which CTranslate2 can do without.
+        from mtadapt.steps.models.streaming import Stream  # noqa: PLC0415
+
+        stream = Stream(spec, translator, take_torch_device(job, fast_path=spec.fast_path))
+        lines = list(progress.track(stream.lines(segments, glossary, primes), spec.learning.every))
+        summary["learning"] = stream.summary()
+    else:
+        translated = translate_lines(
+            segments,
+            SentenceTranslator(translator, spec.tagging, glossary, for_people=True),
+            primes.of_lines() if primes else None,
+            headings=spec.headings,
+            search=primes.of_sentences if primes else None,
+        )
+        lines = list(progress.track(translated, LINES_AT_ONCE))
     write_lines(job.folder / "translation.txt", (line.text() for _, line in lines))
     lost = {segment.line: line.lost for segment, line in lines if line.lost}
-    summary = {"lines": corpus.lines, **_summary(translator, lost)}
+    summary |= {"lines": corpus.lines, **_summary(translator, lost)}
     _warn([flag for s, line in lines for flag in line.flags(f"line {s.line}", s.texts[0])])
     if primes:
         rows = priming_rows(lines, primes.datastore, primes.hits)

@@ -9,6 +9,7 @@ import yaml
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.installation import versions
 from mtadapt.metrics import SMALLEST_P_SHOWN
+from mtadapt.metrics.scores import read_statistics
 from mtadapt.models.learning import failure_to_learn
 from mtadapt.plan.results.sharing import shareable
 from mtadapt.report import plots
@@ -17,7 +18,8 @@ from mtadapt.report.drawing import render
 from mtadapt.report.error_analysis import AnalysedSet
 from mtadapt.report.pages import write_page
 from mtadapt.report.presentation import Presented
-from mtadapt.stages.results import WriteReportSpec
+from mtadapt.stages.results import ScoreSpec, WriteReportSpec
+from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json, read_manifest
 from mtadapt.store.jobs import USAGE, Job
 
@@ -35,6 +37,7 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         smallest_p=SMALLEST_P_SHOWN,
         scores=[score.result() for score in spec.scores],
         curves=plots.curves(dict(zip(spec.systems, bundles, strict=True))),
+        streams=[_stream(*(spec.scores[place] for place in pair)) for pair in spec.streams],
         failures=list(filter(None, map(failure_to_learn, spec.models))),
         parents=_parents(spec, bundles),
         graph=graph and base64.b64encode(graph).decode(),
@@ -51,6 +54,18 @@ def write_report(spec: WriteReportSpec, job: Job) -> Json:
         audit=Audit(spec.audit.spec).for_a_page(),
     )
     return {"tables": len(tables)}
+
+
+def _stream(learning: Artefact[ScoreSpec], frozen: Artefact[ScoreSpec]) -> Json:
+    """What the picture of one system that learns along one test set shows."""
+    edits = [
+        read_statistics(score.folder, "ter", score.spec.langs[1]).statistics[:, 0].astype(int)
+        for score in (frozen, learning)
+    ]
+    # A sweep's winner has a copy of another job's lines.
+    counts = learning.spec.translation.artefact.result().get("learning", {})
+    savings = plots.savings(edits[0].tolist(), edits[1].tolist(), set(counts.get("repeats", ())))
+    return {"labels": learning.spec.labels, "savings": savings, "counts": counts}
 
 
 def _parents(report: WriteReportSpec, bundles: list[Json]) -> list[Json]:
