@@ -104,9 +104,11 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("passed", nargs="*", metavar="TARGET", help="default: every table")
 
     translate = add("translate", "translating.translate", "translate documents", True)
-    serve = add("serve", "serving.serve", "translate over HTTP, as LibreTranslate does", True)
+    serve = add("serve", "serving.serve", "translate, and take corrections, over HTTP", True)
+    a_system = "a system of the config, a run's id, or an exported folder"
+    translate.add_argument("system", help=a_system)
+    serve.add_argument("systems", nargs="+", metavar="SYSTEM", help=f"{a_system}; one a direction")
     for sub in (translate, serve):
-        sub.add_argument("system", help="a system of the config, a run's id, or an exported folder")
         for option, meaning in _AIDS.items():
             sub.add_argument(
                 f"--{option}",

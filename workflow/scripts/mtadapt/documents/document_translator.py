@@ -216,6 +216,7 @@ class _Job:
             layout == "lines" and written(pieces).count("\n") != text.count("\n")
         ):
             return None
+        self._count(1)
         return self._outcomes([_Prepared(passage, Cut([]), pieces)])[0].text
 
     def plain(self, text: str, layout: Layout, placeholders: bool) -> str:
@@ -238,18 +239,23 @@ class _Job:
         recalled = self._memory.recall(passage)
         if recalled is not None:
             self._cutter.note_heading(read_aloud(passage.pieces).strip())
+            self._count(1)
             return _Prepared(passage, Cut([]), recalled)
         try:
             cut = cut_up(passage, self._cutter)
         except UserError as error:
             raise UserError(f"{self._name}, {error}") from None
         cut = cut.with_each(lambda s: s._replace(earlier=passage.earlier, context=passage.context))
+        self._count(len(cut.sentences))
         return _Prepared(passage, cut)
 
-    def _outcomes(self, prepared: Sequence[_Prepared]) -> list[Outcome]:
-        self.sentences += sum(len(p.cut.sentences) + (p.recalled is not None) for p in prepared)
+    def _count(self, sentences: int) -> None:
+        """As they are cut, so that the rest of a document that is too long is not."""
+        self.sentences += sentences
         if self._most_sentences and self.sentences > self._most_sentences:
             raise UserError(f"The document has over {self._most_sentences:,} sentences. Split it.")
+
+    def _outcomes(self, prepared: Sequence[_Prepared]) -> list[Outcome]:
         passages = [p.passage for p in prepared]
         results = translate_checked(passages, [p.cut for p in prepared], self._translate)
         nearest = iter(self._memory.nearest([p.passage for p in prepared if p.cut.sentences]))

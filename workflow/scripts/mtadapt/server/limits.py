@@ -6,6 +6,8 @@ MOST_TEXTS = 100
 MOST_FILE_BYTES = 10_000_000
 MOST_SENTENCES = 10_000
 """Of one file."""
+MOST_PARTS = 100_000
+"""Of one file: its lines, its tags or the like, which can be counted without parsing it."""
 MOST_QUICK_CHARACTERS = 1000
 """Of a request that waits for no longer one, and for no file."""
 MOST_FILES_AT_ONCE = 4

@@ -6,7 +6,6 @@ machine. The browser tells each of these by a header that no page can set.
 
 import re
 from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -39,9 +38,5 @@ def _origin_of(request: Request) -> str | None:
     headers = request.headers
     if "origin" in headers:
         return headers["origin"]
-    if "referer" in headers:
-        try:
-            return "://".join(urlsplit(headers["referer"])[:2])
-        except ValueError:
-            return "null"
+    # A Referer proves nothing, as Weblate's server sends one too.
     return "null" if headers.get("sec-fetch-site") in ("cross-site", "same-site") else None

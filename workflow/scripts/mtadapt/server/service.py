@@ -4,13 +4,17 @@ A `UserError` from here is the client's fault. A call that is cancelled stops it
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from functools import partial
 from threading import Event
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
+from mtadapt.corpora.corrections_log import Entry
+from mtadapt.corpora.formats.saved_pairs import SavedPair
+from mtadapt.corrections.screening import Refusals
+from mtadapt.corrections.system import Progress, Receipt
 from mtadapt.documents.document_translator import DocumentTranslator
 from mtadapt.documents.outcomes import Translation
 from mtadapt.errors import UserError
@@ -18,9 +22,11 @@ from mtadapt.languages import among, as_tag, remoteness
 from mtadapt.server import limits
 from mtadapt.server.batching import CHARACTERS_A_TURN, AbandonedError, Lane
 from mtadapt.server.reloading import Reloading
+from mtadapt.server.sizing import require_few_parts
 
 TextFormat = Literal["text", "html"]
 _LONGEST_TAG = 35
+_Result = TypeVar("_Result")
 
 
 class _Document(NamedTuple):
@@ -45,6 +51,7 @@ class Direction:
         self._short_texts = _Queue(ThreadPoolExecutor(limits.MOST_REQUESTS), quick)
         self._long_texts = _Queue(ThreadPoolExecutor(limits.MOST_TEXTS), slow)
         self._files = _Queue(ThreadPoolExecutor(limits.MOST_FILES_AT_ONCE), slow)
+        self._teachers = ThreadPoolExecutor(limits.MOST_REQUESTS)
 
     def __str__(self) -> str:
         return " to ".join(map(as_tag, self.langs))
@@ -69,19 +76,50 @@ class Direction:
         (translation,) = await self._translated([_Document(content, name)], self._files)
         return translation
 
+    async def correct(
+        self, pairs: Sequence[SavedPair], origin: str, refusals: Refusals | None = None
+    ) -> Receipt:
+        """When this returns, the corrections are on the disk, and hold as exact matches.
+
+        `origin` is kept with each, and says where it came from. `refusals` are its reader's.
+        """
+        system = self._system
+        return await self._apart(lambda: system.ready_to_learn().correct(pairs, origin, refusals))
+
+    async def add_terms(
+        self, terms: Sequence[tuple[str, str]], origin: str, replace: bool = False
+    ) -> Receipt:
+        """With `replace`, the origin's other terms are taken back."""
+        return await self._apart(lambda: self._system.latest().add_terms(terms, origin, replace))
+
+    async def take_back(self, ids: Collection[str]) -> int:
+        return await self._apart(lambda: self._system.latest().take_back(ids))
+
+    async def entries(self, replaced: bool = False) -> list[Entry]:
+        """Those in force. With `replaced`, those too that would hold if a later one were gone."""
+        return await self._apart(lambda: self._system.latest().entries(replaced))
+
+    async def progress(self) -> Progress:
+        return await self._apart(lambda: self._system.latest().progress())
+
+    async def _apart(self, work: Callable[[], _Result]) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._teachers, work)
+
     async def _translated(self, documents: Sequence[_Document], queue: _Queue) -> list[Translation]:
         abandoned = Event()
         in_a_thread = partial(asyncio.get_running_loop().run_in_executor, queue.threads)
 
         def for_this_request() -> DocumentTranslator:
-            translator = copy(self._system.current())
-            model = translator.model.translate
+            shared = self._system.current().translator()
+            model, translator = shared.model.translate, copy(shared)
             translator.translate_sentences = partial(queue.lane.translate, model, abandoned)
             return translator
 
         def translated(translator: DocumentTranslator, document: _Document) -> Translation:
             if abandoned.is_set():
                 raise AbandonedError
+            if not document.format:
+                require_few_parts(document.name, document.content)
             return translator.translate_document(
                 *document, "paragraphs", most_sentences=limits.MOST_SENTENCES
             )
