@@ -12,9 +12,10 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.inputs import STUDIES, built
-from mtadapt.corpora.cleaning.language_filter import LanguageFilter
-from mtadapt.corpora.cleaning.language_id import FastTextIdentifier, Identifier, LangidIdentifier
+from mtadapt.corpora.cleaning.language_id import FastTextIdentifier
 from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.identifiers import Identifier, LangidIdentifier
+from mtadapt.corpora.language_filter import LanguageFilter
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.corpora import CleanSpec
 from mtadapt.store.files import Json

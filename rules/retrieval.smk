@@ -123,3 +123,15 @@ use rule step as score_bands with:
     log:
         "<results>/logs/bands/{artefact}.log",
     localrule: True
+
+
+use rule cluster_step as copy_matches with:
+    """Answer each test line with the translation of its nearest neighbour, as a control.
+    Step: steps/retrieval/priming.py
+    """
+    input:
+        reads("datastore", "neighbours"),
+    output:
+        "<results>/store/copy_matches/{artefact}/translation.json",
+    log:
+        "<results>/logs/copy_matches/{artefact}.log",

@@ -106,7 +106,7 @@ class _StandIn(DocumentTranslator):
 class _Words:
     """Subwords that can spell anything: each new word or sign takes the next id."""
 
-    pieces, may_lack_characters = 10**9, False
+    pieces, may_lack_characters, chat = 10**9, False, None
 
     def __init__(self):
         self.symbols, self.added, self._ids = list(SPECIAL_SYMBOLS), {}, {}

@@ -6,8 +6,8 @@ from typing import Any
 
 from opusfilter import CLEAN_LOW, FilterABC
 
-from mtadapt.corpora.cleaning.language_filter import LanguageFilter
 from mtadapt.corpora.cleaning.language_id import FastTextIdentifier
+from mtadapt.corpora.language_filter import LanguageFilter
 
 
 class ForeignFilter(FilterABC):  # type: ignore[misc]

@@ -2,8 +2,9 @@
 
 import pytest
 
-from mtadapt.corpora.cleaning.language_filter import LanguageFilter
-from mtadapt.corpora.cleaning.language_id import FastTextIdentifier, LangidIdentifier
+from mtadapt.corpora.cleaning.language_id import FastTextIdentifier
+from mtadapt.corpora.identifiers import LangidIdentifier
+from mtadapt.corpora.language_filter import LanguageFilter
 from projects import SHARED_DATA, needs_real_corpora
 
 RIGHT = {

@@ -56,6 +56,12 @@ def as_tag(lang: str) -> str:
     return lang.replace("_", "-")
 
 
+def name_in_english(lang: str) -> str:
+    """As a prompt names a language: `French`, `Chinese (Taiwan)`."""
+    parsed = _parsed(lang)
+    return parsed.display_name() if parsed else lang
+
+
 def spellings(lang: str) -> list[str]:
     """What `{lang}` may stand for in a file's name."""
     return list(dict.fromkeys([lang, as_tag(lang), lang.lower(), as_tag(lang).lower()]))

@@ -13,6 +13,7 @@ from mtadapt.corpora.reading.saved import WITH_MORE_THAN_LINES, SavedFiles
 from mtadapt.corpora.text import batched
 from mtadapt.encoding.tags import Origin, Tagging
 from mtadapt.errors import DamagedFileError, UserError, unknown
+from mtadapt.models.bundle import Bundle
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.models import BacktranslateSpec, TrainSpec
@@ -22,6 +23,7 @@ from mtadapt.store.artefacts import Artefact, with_upstream
 from mtadapt.store.jobs import log_of
 from mtadapt.store.specs import Spec
 from mtadapt.translator.description import Description, PrimingDescription
+from mtadapt.translator.priming import require_primable
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +46,8 @@ def describe(plan: Plan, name: str, like: str | None) -> Description:
     models = _folders(plan, system, plan.models.members(system))
     priming, memory = None, {}
     if isinstance(system, System) and system.retrievers.decoding:
+        if system.pretrained:
+            require_primable(Bundle.open(Path(models[0])).framing(), name)
         priming = _priming(plan, system, system.retrievers.decoding)
         memory = _memory(plan, system, system.retrievers.decoding) if priming else {}
     return Description(

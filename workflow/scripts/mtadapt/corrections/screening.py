@@ -8,10 +8,10 @@ from functools import cached_property
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from mtadapt.corpora.cleaning.language_filter import LanguageFilter
-from mtadapt.corpora.cleaning.language_id import LangidIdentifier
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.formats.saved_pairs import SavedPair
+from mtadapt.corpora.identifiers import LangidIdentifier
+from mtadapt.corpora.language_filter import LanguageFilter
 from mtadapt.corpora.text import one_line
 from mtadapt.corrections.teaching import ProtectedSet, Teaching
 from mtadapt.documents.checks.segments import fault_of_a_correction

@@ -6,7 +6,7 @@ from itertools import chain, repeat
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched
 from mtadapt.documents.layout import Cutter
-from mtadapt.documents.passages import Cut, TranslatedPassage, translate_passages
+from mtadapt.documents.passages import Cut, TextSoFar, TranslatedPassage, translate_passages
 from mtadapt.documents.second_tries import translate_checked
 from mtadapt.documents.sentences import cut_up
 from mtadapt.documents.syntax.parsing import has_codes
@@ -35,12 +35,17 @@ def translate_lines(
     With `as_trained`, a line without codes is not split, as a training pair is not, nor checked.
     """
 
+    document, so_far = "", TextSoFar()
+
     def cut(segment: Segment, prime: Pair) -> Cut:
+        nonlocal document, so_far
         text, section = segment.texts[0], segment.section
         if as_trained and not has_codes(text):
             return Cut([Sentence(text, section, f"line {segment.line}", prime=prime)])
         cutter = Cutter(translator.langs, headings or {}, section, is_section_fixed=True)
-        line = cut_up(_passage(segment), cutter)
+        if segment.document != document:
+            document, so_far = segment.document, TextSoFar()
+        line = cut_up(_passage(segment), cutter).with_each(so_far.followed_by)
         if len(line.sentences) > 1:
             return line
         return line.with_each(lambda sentence: sentence._replace(prime=prime))

@@ -15,7 +15,7 @@ from mtadapt.documents.checks.segments import findings_in, without_access_key
 from mtadapt.documents.formats import names
 from mtadapt.documents.layout import Cutter, Layout, passages_of
 from mtadapt.documents.outcomes import Outcome, Translation, rows_of
-from mtadapt.documents.passages import Cut, TranslatedPassage
+from mtadapt.documents.passages import Cut, TextSoFar, TranslatedPassage
 from mtadapt.documents.reading_back import written_and_checked
 from mtadapt.documents.second_tries import translate_checked
 from mtadapt.documents.sentences import cut_up
@@ -205,6 +205,7 @@ class _Job:
         self._glossary = glossary
         self.outcomes: list[tuple[Passage, Outcome]] = []
         self.sentences = self.from_memory = 0
+        self._so_far = TextSoFar()
 
     def recalled(self, text: str, layout: Layout) -> str | None:
         """A program's message of several lines reaches the server as plain text."""
@@ -238,7 +239,9 @@ class _Job:
     def _prepared(self, passage: Passage) -> _Prepared:
         recalled = self._memory.recall(passage)
         if recalled is not None:
-            self._cutter.note_heading(read_aloud(passage.pieces).strip())
+            text = read_aloud(passage.pieces).strip()
+            self._cutter.note_heading(text)
+            self._so_far.add(text)
             self._count(1)
             return _Prepared(passage, Cut([]), recalled)
         try:
@@ -247,7 +250,7 @@ class _Job:
             raise UserError(f"{self._name}, {error}") from None
         cut = cut.with_each(lambda s: s._replace(earlier=passage.earlier, context=passage.context))
         self._count(len(cut.sentences))
-        return _Prepared(passage, cut)
+        return _Prepared(passage, cut.with_each(self._so_far.followed_by))
 
     def _count(self, sentences: int) -> None:
         """As they are cut, so that the rest of a document that is too long is not."""

@@ -1,9 +1,11 @@
 """Translating passages that have been cut into sentences, and putting them together again."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from mtadapt.config.schema.decoding import MOST_SENTENCES_BEFORE
 from mtadapt.corpora.text import batched
 from mtadapt.translator.flags import Fault, Flag
 from mtadapt.translator.markup.inline import Code, Piece, Pieces, Role, as_shown, merged, written
@@ -41,6 +43,22 @@ class Cut(NamedTuple):
         return self._replace(
             parts=[change(part) if isinstance(part, Sentence) else part for part in self.parts]
         )
+
+
+class TextSoFar:
+    """The last sentences of a document, which a language model can be shown."""
+
+    def __init__(self) -> None:
+        self._sentences: deque[str] = deque(maxlen=MOST_SENTENCES_BEFORE)
+
+    def add(self, text: str) -> None:
+        self._sentences.append(text)
+
+    def followed_by(self, sentence: Sentence) -> Sentence:
+        """Give the sentence those before it, and add it to them."""
+        placed = sentence._replace(before=tuple(self._sentences))
+        self.add(sentence.spelt(sentence.text))
+        return placed
 
 
 class TranslatedPassage(NamedTuple):

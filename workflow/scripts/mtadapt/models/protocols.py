@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Pair
+from mtadapt.encoding.prompts.templates import StatedPrompt
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.errors import UserError
 from mtadapt.models.search import Decoder
@@ -222,7 +223,7 @@ class TokeniserRequest:
     name: str
     files: Path
     langs: Sequence[str]
-    prompt: str | None
+    prompt: StatedPrompt
     language_tokens: Mapping[str, str]
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from mtadapt.config.schema.decoding import Decoding, Precision
 from mtadapt.encoding.framing import Pair
+from mtadapt.encoding.prompts.prompter import NO_HINTS, Hints
 from mtadapt.encoding.symbols import UNK
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ class Request(NamedTuple):
     """Ids not to write."""
     stops_at_line_break: bool = False
     """Whether a language model has finished with the first piece that holds a line break."""
+    hints: Hints = NO_HINTS
+    """For an engine that writes a prompt."""
 
 
 class Hypothesis(NamedTuple):

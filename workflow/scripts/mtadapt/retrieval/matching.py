@@ -1,4 +1,4 @@
-"""Searching one shard of words, by BM25 or by word edit distance."""
+"""Searching one shard of words, by BM25 or by word edit distance, or drawing from it at random."""
 
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ CANDIDATES = 400
 ALL_BUT_THE_SAME = 0.99
 # Less than any two edit similarities differ by, so that BM25 only decides their ties.
 TIE_BREAK = 1e-5
+_DRAWS_FOR_EACH = 8
 
 
 class _Candidates(NamedTuple):
@@ -40,7 +41,7 @@ class _Candidates(NamedTuple):
 class Matcher:
     def __init__(self, index: WordIndex, method: WordMethod) -> None:
         self._lines, self._postings = index
-        self._is_fuzzy = method == "fuzzy"
+        self._is_fuzzy, self._is_random = method == "fuzzy", method == "random"
         self._ends = np.cumsum(self._lines.lengths)
         self._usable = int(np.count_nonzero(self._lines.lengths))
         self._mean_length = self._lines.mean_length
@@ -53,7 +54,7 @@ class Matcher:
         for number, words in enumerate(queries.each()):
             if not len(words) or not self._usable:
                 continue
-            found = self._by_bm25(words)
+            found = self._drawn(words, k) if self._is_random else self._by_bm25(words)
             if not with_twins:
                 stored = self._lines.fingerprints[found.rows]
                 found = found.where(~are_twins(stored, queries.fingerprints[number]))
@@ -65,6 +66,15 @@ class Matcher:
             hits["row"], hits["similarity"] = rows, similarities
             best[number] = best_of(hits, k)[0]
         return best
+
+    def _drawn(self, query: NDArray[np.uint32], k: int) -> _Candidates:
+        """Their scores are all but zero, and give them an order that does not depend on `k`."""
+        lengths = self._lines.lengths
+        # Some may be drawn twice, be the query's twins, or have no words.
+        draws = np.random.default_rng(query).random(_DRAWS_FOR_EACH * k)
+        rows, places = np.unique((draws * len(lengths)).astype(np.int32), return_index=True)
+        scores = (TIE_BREAK / (1 + places)).astype(np.float32)
+        return _Candidates(rows, scores).where(lengths[rows] > 0)
 
     def _by_bm25(self, query: NDArray[np.uint32]) -> _Candidates:
         """As a share of what the query would score against itself."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mtadapt.encoding.prompts.templates import StatedPrompt
 from mtadapt.encoding.tags import Tagging
 from mtadapt.stages.kinds import (
     CorpusInput,
@@ -41,7 +42,7 @@ class ImportTokeniserSpec(VocabularySpec):
     separate: Sequence[str]
     """The source and the target language."""
     files: Artefact[FetchModelSpec]
-    prompt: str | None
+    prompt: StatedPrompt
     language_tokens: OffIfEmpty[dict[str, str] | None] = None
     revision: int | None = None
     """Set only where an earlier release stored wrong control tokens under the same key."""

@@ -115,3 +115,11 @@ class ScoreBandsSpec(Spec):
 
 def never_primes(system: str) -> str:
     return f"'{system}' translates unprimed, as `min_sim: auto` found no gain on its dev set."
+
+
+class CopyMatchesSpec(Spec):
+    stage = Stage("copy_matches", "translation.json", "retrieval.priming.copy_matches")
+    cost = Cost("datastore")
+    datastore: Sequence[CorpusInput]
+    neighbours: Artefact[MergeNeighboursSpec]
+    target: str

@@ -4,12 +4,16 @@ A confidence falls as doubt grows. Doubt is in nats, and adds up over a passage 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from textwrap import shorten
 from typing import NamedTuple
 
+from mtadapt.corpora.identifiers import LangidIdentifier
+from mtadapt.corpora.language_filter import LanguageFilter
+from mtadapt.languages import name_in_english
 from mtadapt.translator.copies import copied_words
 from mtadapt.translator.flags import Fault, Flag
-from mtadapt.translator.markup.sentences import Sentence
+from mtadapt.translator.markup.sentences import MARK, Sentence
 from mtadapt.translator.origins import Match
 from mtadapt.translator.translator import Answer
 from mtadapt.words import count_words
@@ -35,11 +39,24 @@ class Assessment(NamedTuple):
     """From 0 to 1."""
 
 
-def assess(candidates: Sequence[Candidate], langs: Sequence[str]) -> list[Assessment]:
-    """Find each candidate's omissions and copies of the source, and give it a confidence."""
+def assess(
+    candidates: Sequence[Candidate], langs: Sequence[str], is_prompted: bool = False
+) -> list[Assessment]:
+    """Find each candidate's omissions and copies of the source, and give it a confidence.
+
+    A model that `is_prompted` may also decline, or answer in any language that it knows.
+    """
+    faults = [list(_faults(candidate, langs)) for candidate in candidates]
+    if is_prompted and candidates:
+        sources = [MARK.sub(" ", candidate.sentence.text) for candidate in candidates]
+        texts = [MARK.sub(" ", candidate.text) for candidate in candidates]
+        wrong = _language_filter(*langs).wrong_languages([sources, texts])
+        for found, wrong_sides in zip(faults, wrong, strict=True):
+            if langs[1] in wrong_sides and not any(f.kind == "untranslated" for f in found):
+                found.append(Fault("language", f"it should be in {name_in_english(langs[1])}"))
     return [
-        Assessment(list(_faults(candidate, langs)), _confidence(_doubt(candidate, langs[1])))
-        for candidate in candidates
+        Assessment(found, _confidence(_doubt(candidate, langs[1])))
+        for candidate, found in zip(candidates, faults, strict=True)
     ]
 
 
@@ -55,12 +72,19 @@ def confidence_of_passage(
 
 def _faults(candidate: Candidate, langs: Sequence[str]) -> Iterator[Fault]:
     sentence, text, answer = candidate
+    if answer.refusal:
+        yield Fault("refusal", shorten(answer.refusal, _LONGEST_DETAIL, placeholder="…"))
     if answer.is_cut_short and text.strip():
         yield Fault("omission", "the translation is too short, or breaks off")
     elif answer.left_out:
         yield Fault("omission", f"nothing translates '{answer.left_out}'")
     if copied := copied_words(sentence.text, text, langs):
         yield Fault("untranslated", shorten(copied, _LONGEST_DETAIL, placeholder="…"))
+
+
+@cache
+def _language_filter(source: str, target: str) -> LanguageFilter:
+    return LanguageFilter(LangidIdentifier(), (source, target))
 
 
 def _doubt(candidate: Candidate, lang: str) -> float:

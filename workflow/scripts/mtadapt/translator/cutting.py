@@ -5,7 +5,6 @@ from itertools import accumulate, product
 
 from mtadapt.encoding.subwords.pretrained import SPACE_MARK
 from mtadapt.encoding.subwords.subwords import Subwords
-from mtadapt.models.limits import MOST_SOURCE_PIECES
 
 # From the best place to cut after, to the worst.
 _PAUSES = (tuple(".!?。！？"), tuple(";:；："), tuple(",，、"))
@@ -43,11 +42,11 @@ def in_halves(ids: list[int], subwords: Subwords) -> list[list[int]]:
     return [ids[:middle], ids[middle:]] if middle else []
 
 
-def between_words(ids: list[int], subwords: Subwords) -> Iterator[list[int]]:
-    """Into parts that any model can take."""
+def between_words(ids: list[int], longest: int, subwords: Subwords) -> Iterator[list[int]]:
+    """Into parts of at most `longest` pieces."""
     start = 0
-    while len(ids) - start > MOST_SOURCE_PIECES:
-        limit = start + MOST_SOURCE_PIECES
+    while len(ids) - start > longest:
+        limit = start + longest
         is_boundary = subwords.is_word_boundary
         word_starts = (i for i in range(limit, start, -1) if is_boundary(ids[i - 1], ids[i]))
         end = next(word_starts, limit)

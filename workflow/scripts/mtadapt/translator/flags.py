@@ -7,7 +7,18 @@ from typing import Literal, NamedTuple
 
 from mtadapt.metrics.numbers import number_faults
 
-Kind = Literal["number", "term", "omission", "empty", "loop", "character", "markup", "untranslated"]
+Kind = Literal[
+    "number",
+    "term",
+    "omission",
+    "empty",
+    "loop",
+    "character",
+    "markup",
+    "untranslated",
+    "refusal",
+    "language",
+]
 _MEANINGS: dict[Kind, str] = {
     "number": "a number or dose was changed, dropped or invented",
     "term": "a term of the glossary is missing",
@@ -17,6 +28,8 @@ _MEANINGS: dict[Kind, str] = {
     "character": "a character was lost",
     "markup": "a tag or placeholder may be in the wrong place",
     "untranslated": "the text is still in the source language",
+    "refusal": "the model seems to have declined to translate",
+    "language": "the translation is in another language",
 }
 # Up to 60 characters four times in a row, or a longer phrase three times.
 _LOOP = re.compile(r"(\S.{1,59}?)(?:\W{0,2}\1){3}|(\S.{11,119}?)(?:\W{0,2}\2){2}")

@@ -8,6 +8,7 @@ from mtadapt.corpora.reading.running_text import sentences_of
 from mtadapt.corpora.text import one_line
 from mtadapt.device import Device
 from mtadapt.encoding.framing import Framing
+from mtadapt.errors import UserError
 from mtadapt.translator.description import Description
 from mtadapt.translator.markup.sentences import Sentence
 from mtadapt.translator.memory import Memory, nearest_in
@@ -19,6 +20,16 @@ LEAST_MATCH_OF_A_MEMORY = 0.6
 """From a memory that comes with the text, unless the system has its own threshold for that."""
 LEAST_MATCH_OF_AN_EARLIER_SOURCE = 0.4
 """Lower, as the file itself says that the message was made of it."""
+
+
+def require_primable(framing: Framing, system: str) -> None:
+    """Refuse `priming` for a model as published, unless it has a prompt that can show matches."""
+    if not framing.can_prime:
+        reason = "its prompt has no place for them" if framing.prompter else "it was not trained to"
+        raise UserError(
+            f"'{system}' cannot use matches, as {reason}. Remove `priming`, or give it to a system "
+            "that is fine-tuned `from` this one."
+        )
 
 
 class Primer:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.typography import Typography
+from mtadapt.encoding.prompts.prompter import NO_HINTS, Hints, Texts
 from mtadapt.encoding.tags import Tagging
 from mtadapt.translator.assessing import Assessment, Candidate, assess
 from mtadapt.translator.flags import Fault, Flag, faults_of
@@ -74,6 +75,13 @@ class SentenceTranslator:
         self._translator, self._tagging = translator, tagging
         self._glossary, self._memory, self._primer = glossary, memory, primer
         self._aligner, self.langs = Aligner(translator, tagging), translator.framing.langs
+        self._prompter = prompter = translator.framing.prompter
+        self._terms_to_show: Callable[[str], tuple[Texts, ...]] | None = None
+        if glossary and prompter and prompter.template.terms:
+            self._terms_to_show = glossary.to_show
+            if translator.decoding.terms == "random":
+                # Its flags would choose among the control's tries by the real terms.
+                self._terms_to_show, self._glossary = glossary.drawn_at_random, None
         self._second_tries = copy(translator)
         self._second_tries.engine = Reranking(translator.engine, translator.framing)
 
@@ -133,7 +141,7 @@ class SentenceTranslator:
             for sentence, attempt, text, _ in worded
             if attempt.answer
         ]
-        assessed = iter(assess(candidates, self.langs))
+        assessed = iter(assess(candidates, self.langs, bool(self._prompter)))
         return [next(assessed) if each.attempt.answer else Assessment() for each in worded]
 
     def _recalled(self, sentence: Sentence) -> _Worded | None:
@@ -152,7 +160,7 @@ class SentenceTranslator:
     def _attempts(self, sentences: Sequence[Sentence]) -> list[_Attempt]:
         """For each sentence, the first attempt that keeps its placeholders, or else the best."""
         best: dict[int, _Attempt] = {}
-        untried = dict(enumerate(map(_spellings_to_try, sentences)))
+        untried = dict(enumerate(map(self._spellings_to_try, sentences)))
         while untried:
             due = {number: spellings.pop(0) for number, spellings in untried.items()}
             answers = self._answers([(sentences[number], due[number]) for number in due])
@@ -164,21 +172,37 @@ class SentenceTranslator:
                     del untried[number]
         return [best[number] for number in range(len(sentences))]
 
+    def _spellings_to_try(self, sentence: Sentence) -> list[stand_ins.Spellings]:
+        spellings = stand_ins.spellings_to_try(sentence, bool(self._prompter))
+        return spellings[1:] if sentence.is_second_try and len(spellings) > 1 else spellings
+
+    def _hints(self, sentence: Sentence) -> Hints:
+        if not self._prompter:
+            return NO_HINTS
+        count = self._translator.decoding.sentences_before
+        terms = self._terms_to_show(sentence.text) if self._terms_to_show else ()
+        return Hints(terms, sentence.before[-count:] if count else ())
+
     def _answers(self, asked: Sequence[tuple[Sentence, stand_ins.Spellings]]) -> list[Answer]:
         """People get one translation for equal sentences, which a sampling search must not give."""
+        segments, hints = [_segment(*each) for each in asked], [self._hints(s) for s, _ in asked]
         keys: list[Hashable] = [
-            (_segment(sentence, spellings), sentence.is_second_try, *map(tuple, sentence.prime))
+            (segments[number], hints[number], sentence.is_second_try, *map(tuple, sentence.prime))
             if self._typesetter
             else number
-            for number, (sentence, spellings) in enumerate(asked)
+            for number, (sentence, _) in enumerate(asked)
         ]
-        distinct, answers = dict(zip(keys, asked, strict=True)), dict[Hashable, Answer]()
+        distinct = {key: number for number, key in enumerate(keys)}
+        answers: dict[Hashable, Answer] = {}
         for translator, is_second_try in ((self._translator, False), (self._second_tries, True)):
-            due = [key for key, (s, _) in distinct.items() if s.is_second_try == is_second_try]
-            segments = (_segment(*distinct[key]) for key in due)
-            primes = [distinct[key][0].prime for key in due]
-            found = translator.translate_segments(segments, self._tagging, None, primes)
-            answers.update(zip(due, (answer for _, answer in found), strict=True))
+            due = [n for n in distinct.values() if asked[n][0].is_second_try == is_second_try]
+            found = translator.translate_segments(
+                [segments[n] for n in due],
+                self._tagging,
+                primes=[asked[n][0].prime for n in due],
+                hints=[hints[n] for n in due],
+            )
+            answers.update((keys[n], answer) for n, (_, answer) in zip(due, found, strict=True))
         return [answers[key] for key in keys]
 
     def _completed(self, sentences: Sequence[Sentence], attempts: Sequence[_Attempt]) -> list[str]:
@@ -195,7 +219,8 @@ class SentenceTranslator:
         return list(map(stand_ins.in_order, sentences, texts))
 
     def _with_terms(self, sentences: Sequence[Sentence], texts: list[str]) -> list[Termed]:
-        if not self._glossary:
+        """A model that was shown its terms is not overruled. What it left out is flagged."""
+        if not self._glossary or self._terms_to_show:
             return list(map(Termed, texts))
 
         def retranslate(sources: Sequence[tuple[int, str]]) -> list[str]:
@@ -257,11 +282,6 @@ def _unchanged(sentence: Sentence) -> Pieces:
         end = offset + 1 if is_for_a_space and sentence.text.startswith(" ", offset) else offset
         pieces[offset:end] = [code]
     return merged(pieces)
-
-
-def _spellings_to_try(sentence: Sentence) -> list[stand_ins.Spellings]:
-    spellings = stand_ins.spellings_to_try(sentence)
-    return spellings[1:] if sentence.is_second_try and len(spellings) > 1 else spellings
 
 
 def _segment(sentence: Sentence, spellings: stand_ins.Spellings) -> Segment:

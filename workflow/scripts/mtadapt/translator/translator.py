@@ -10,13 +10,17 @@ from mtadapt.corpora.corpus import Segment
 from mtadapt.corpora.text import batched, one_line
 from mtadapt.corpora.typography import Typography
 from mtadapt.encoding.framing import Framing, Pair
+from mtadapt.encoding.prompts.prompter import NO_HINTS, Hints, Task
 from mtadapt.encoding.symbols import UNK
 from mtadapt.encoding.tags import Tagging
+from mtadapt.errors import UserError
 from mtadapt.models.limits import MOST_PREFIX_PIECES, MOST_SOURCE_PIECES, MOST_TRAINING_PIECES
 from mtadapt.models.search import Engine, Hypothesis, Request
 from mtadapt.translator.coverage import Claim, words_left_out
 from mtadapt.translator.cutting import at_pauses, between_words, in_halves
 from mtadapt.translator.omissions import is_copied, is_cut_short
+from mtadapt.translator.prompted_engines import LanguageModelEngine, PromptedEngine
+from mtadapt.translator.refusals import is_surely_a_refusal, language_of_refusal
 from mtadapt.translator.seams import joined_at_seams
 from mtadapt.translator.spelling import UNWRITABLE, Spelling
 from mtadapt.words import count_words
@@ -30,6 +34,7 @@ CUT_ABOVE_IF_IT_BREAKS_OFF = 64
 _MOST_RETRIES, _CLEARLY_MORE = 2, 1.1
 # The halves of a shorter sentence lack context, and a small model babbles on them.
 _LEAST_WORDS_FOR_CLAUSES = 15
+_PIECES_WITH_AN_ANSWER = 4
 _Ids = tuple[int, ...]
 
 
@@ -47,6 +52,8 @@ class Answer(NamedTuple):
     pieces: int = 0
     left_out: str = ""
     """Words of the source that nothing translates. Only a translator that tries again looks."""
+    refusal: str = ""
+    """What a language model said, if it seems to have declined."""
 
     @property
     def mean_log_probability(self) -> float | None:
@@ -58,6 +65,7 @@ class _Line(NamedTuple):
     text: str
     tags: list[int]
     prime: Pair
+    hints: Hints
 
 
 class _Part(NamedTuple):
@@ -67,12 +75,14 @@ class _Part(NamedTuple):
     ids: list[int]
     prime: Pair
     is_fragment: bool
+    hints: Hints
 
     def request(self, barred: _Ids) -> Request:
         source = self.tags + self.ids
         # A line's limit depends on no other line. It rises in steps, so that many lines share one.
         limit = 2 * (len(source) // LENGTH_STEP + 1) * LENGTH_STEP + 10
-        return Request(self.prime.source + source, limit, self.prime.target, barred)
+        source = self.prime.source + source
+        return Request(source, limit, self.prime.target, barred, hints=self.hints)
 
 
 class Translator:
@@ -93,12 +103,21 @@ class Translator:
         A model that `breaks_off` always does so if it stopped short, and has its long sources cut
         beforehand. `typography` is that of the model's training text, for a `Typesetter`.
         """
-        self.typography, self._tries_again = typography or Typography(), tries_again
-        self.engine, self.framing, self._decoding = engine, framing, decoding
+        if framing.chat and not isinstance(engine, PromptedEngine):
+            engine = LanguageModelEngine(engine, framing)
+        self.typography = typography or Typography()
+        # A language model's scores would cost more than its search, and lack its matches.
+        self._checks_coverage = tries_again and not framing.prompter
+        self.engine, self.framing, self.decoding = engine, framing, decoding
         self._subwords = framing.vocabulary[framing.langs[0]]
         self._spelling = Spelling(self._subwords, framing.langs)
         self._breaks_off = breaks_off
         self._retries = _MOST_RETRIES if tries_again or breaks_off else 0
+        if framing.prompter:
+            self._retries = min(self._retries, 1)
+        _check_hints(decoding, framing)
+        self.most_pieces = _most_pieces(framing)
+        """A longer source is translated in parts."""
         self._cut_above = decoding.cut_above or (CUT_ABOVE_IF_IT_BREAKS_OFF if breaks_off else None)
         self.lines_cut = 0
         """How many lines were too long, and were translated in parts."""
@@ -118,14 +137,16 @@ class Translator:
         tagging: Tagging,
         section: str | None = None,
         primes: Iterable[Pair] | None = None,
+        hints: Iterable[Hints] | None = None,
     ) -> Iterator[tuple[Segment, Answer]]:
         """Stream each segment with its translation. `section` overrides the segments' own."""
         remaining = iter(primes) if primes and self.framing.can_prime else repeat(NO_PRIME)
+        hinted = iter(hints or repeat(NO_HINTS))
         for batch in batched(segments, LINES_AT_ONCE):
             lines = []
             for segment in batch:
                 tags = self.framing.source([], tagging, section or segment.section)
-                lines.append(_Line(one_line(segment.texts[0]), tags, next(remaining)))
+                lines.append(_Line(one_line(segment.texts[0]), tags, next(remaining), next(hinted)))
             yield from zip(batch, self._well_spelt(lines), strict=True)
 
     def _well_spelt(self, lines: list[_Line]) -> list[Answer]:
@@ -153,7 +174,7 @@ class Translator:
         sources = self.framing.encode([source.text for source in respelt])
         parts = list(map(self._parts, lines, sources))
         joined = self._joined(parts, barred, self._retries)
-        if self._tries_again:
+        if self._checks_coverage:
             asked = [line._replace(text=new.text) for line, new in zip(lines, respelt, strict=True)]
             joined = self._covering(asked, parts, joined, barred)
         answers = []
@@ -187,11 +208,11 @@ class Translator:
         """Unprimed, or else cut at a pause. A cut between words would spoil more than it mends."""
         first = parts[0]
         if first.prime.source:
-            return _unprimed(first.tags, self._cut(first.ids))
+            return _unprimed(first, self._cut(first.ids))
         if count_words(line.text, self.framing.langs[0]) < _LEAST_WORDS_FOR_CLAUSES:
             return parts
         halves = (at_pauses(part.ids, len(part.ids) - 1, self._subwords) for part in parts)
-        return _unprimed(first.tags, list(chain.from_iterable(halves)))
+        return _unprimed(first, list(chain.from_iterable(halves)))
 
     def _with_words_left_out(self, lines: list[_Line], answers: list[Answer]) -> list[Answer]:
         claims = {
@@ -204,18 +225,32 @@ class Translator:
         return [answer._replace(left_out=left_out.get(n, "")) for n, answer in enumerate(answers)]
 
     def _parts(self, line: _Line, ids: list[int]) -> list[_Part]:
-        if len(ids) > MOST_SOURCE_PIECES:
+        whole = _Part(line.tags, ids, line.prime, is_fragment=False, hints=line.hints)
+        if len(ids) > self.most_pieces:
             self.lines_cut += 1
         if line.prime.source:
             # A neighbour is like the whole of a sentence, which so stays whole.
-            if _fits(line.prime, ids):
-                return [_Part(line.tags, ids, line.prime, is_fragment=False)] if ids else []
+            if self._has_room_for_prime(whole):
+                return [whole] if ids else []
             self.primes_too_long += 1
-        return _unprimed(line.tags, self._cut(ids))
+        return _unprimed(whole, self._cut(ids))
+
+    def _has_room_for_prime(self, part: _Part) -> bool:
+        framing, prime = self.framing, part.prime
+        if len(part.ids) > self.most_pieces:
+            return False
+        if framing.chat:
+            task = framing.task(prime.source + part.tags + part.ids, prime.target)
+            return bool(framing.fitted(task._replace(hints=part.hints)).task.matches)
+        return bool(framing.prompter) or (
+            len(prime.source) + len(part.ids) <= MOST_TRAINING_PIECES
+            and len(prime.target) <= MOST_PREFIX_PIECES
+        )
 
     def _cut(self, ids: list[int]) -> list[list[int]]:
         clauses = at_pauses(ids, self._cut_above, self._subwords) if self._cut_above else [ids]
-        return [part for clause in clauses for part in between_words(clause, self._subwords)]
+        parts = (between_words(clause, self.most_pieces, self._subwords) for clause in clauses)
+        return list(chain.from_iterable(parts))
 
     def _joined(self, lines: list[list[_Part]], barred: _Ids, retries: int) -> list[Answer]:
         """Each line's answer, made of those to its parts."""
@@ -237,11 +272,11 @@ class Translator:
 
     def _to_retry(self, part: _Part, answer: Answer) -> list[_Part]:
         """A source whose answer was cut short is tried without its prime, or else in two halves."""
-        if not answer.is_cut_short:
+        if not answer.is_cut_short or answer.refusal:
             return []
         if part.prime.source:
-            return _unprimed(part.tags, self._cut(part.ids))
-        return _unprimed(part.tags, in_halves(part.ids, self._subwords))
+            return _unprimed(part, self._cut(part.ids))
+        return _unprimed(part, in_halves(part.ids, self._subwords))
 
     def _whole(self, parts: list[_Part], answers: list[Answer]) -> Answer:
         if len(answers) == 1:
@@ -259,10 +294,11 @@ class Translator:
             is_cut_short=any(answer.is_cut_short for answer in answers),
             log_probability=sum(answer.log_probability for answer in answers),
             pieces=sum(answer.pieces for answer in answers),
+            refusal=next((answer.refusal for answer in answers if answer.refusal), ""),
         )
 
     def _search(self, parts: list[_Part], barred: _Ids) -> list[Answer]:
-        found = self.engine.search([part.request(barred) for part in parts], self._decoding)
+        found = self.engine.search([part.request(barred) for part in parts], self.decoding)
         return [self._answer(part, best) for part, (best, *_) in zip(parts, found, strict=True)]
 
     def _answer(self, part: _Part, best: Hypothesis) -> Answer:
@@ -277,11 +313,20 @@ class Translator:
                 or is_cut_short(source, text, self.framing.langs[1])
             )
         primed, lost = bool(part.prime.source), UNWRITABLE if UNK in best.ids else ""
-        return Answer(text, primed, lost, is_short, best.log_probability, best.pieces)
+        answer = Answer(text, primed, lost, is_short, best.log_probability, best.pieces)
+        return self._without_refusal(part, answer) if self.framing.prompter else answer
+
+    def _without_refusal(self, part: _Part, answer: Answer) -> Answer:
+        """What is surely no translation must reach neither a document nor a training set."""
+        source, text = self.framing.decode(part.ids, 0), answer.text
+        if is_surely_a_refusal(source, text, self.framing.langs[1]):
+            return answer._replace(text="", refusal=text)
+        return answer._replace(refusal=text) if language_of_refusal(source, text) else answer
 
 
-def _unprimed(tags: list[int], fragments: list[list[int]]) -> list[_Part]:
-    return [_Part(tags, ids, NO_PRIME, is_fragment=len(fragments) > 1) for ids in fragments]
+def _unprimed(whole: _Part, fragments: list[list[int]]) -> list[_Part]:
+    is_fragment = len(fragments) > 1
+    return [whole._replace(ids=ids, prime=NO_PRIME, is_fragment=is_fragment) for ids in fragments]
 
 
 def _fuller(first: Answer, second: Answer) -> Answer:
@@ -292,9 +337,23 @@ def _fuller(first: Answer, second: Answer) -> Answer:
     return second if says_more or not second.is_cut_short else first
 
 
-def _fits(prime: Pair, ids: list[int]) -> bool:
-    return (
-        len(ids) <= MOST_SOURCE_PIECES
-        and len(prime.source) + len(ids) <= MOST_TRAINING_PIECES
-        and len(prime.target) <= MOST_PREFIX_PIECES
-    )
+def _check_hints(decoding: Decoding, framing: Framing) -> None:
+    template = framing.prompter and framing.prompter.template
+    places = {
+        "sentences_before": template and template.before,
+        "terms": template and template.terms,
+    }
+    for key, place in places.items():
+        if getattr(decoding, key) and not place:
+            raise UserError(
+                f"`decode.{key}` is for a language model whose prompt has a place for them. "
+                "This model has none, so remove the key."
+            )
+
+
+def _most_pieces(framing: Framing) -> int:
+    """A language model's positions must also hold the wording of its prompt, and its answer."""
+    if not framing.chat:
+        return MOST_SOURCE_PIECES
+    free = framing.chat.positions - len(framing.fitted(Task("")).ids)
+    return min(MOST_SOURCE_PIECES, max(free // _PIECES_WITH_AN_ANSWER, 1))

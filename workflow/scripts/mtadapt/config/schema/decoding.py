@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from mtadapt.config.schema.base import Seed, Strict
 from mtadapt.store.files import Json
 
 Precision = Literal["float32", "float16", "bfloat16", "int8"]
+MOST_SENTENCES_BEFORE = 10
 _INT8_BY_PRECISION: dict[Precision | None, bool] = {"int8": True, "float32": False}
 
 
@@ -22,6 +23,10 @@ class Decode(Strict):
 
     Unless it is set, only the sources of a model that is known to break off are cut.
     """
+    sentences_before: int | None = Field(default=None, ge=1, le=MOST_SENTENCES_BEFORE)
+    """How many of a document's last sentences a language model's prompt shows."""
+    terms: Literal["matching", "random"] | None = None
+    """The glossary's terms that it shows: the sentence's own, or as many others as a control."""
 
     @model_validator(mode="before")
     @classmethod

@@ -11,7 +11,8 @@ from mtadapt.encoding.tags import Tagging
 from mtadapt.errors import unknown
 
 ENCODER = "encoder"
-WordMethod = Literal["fuzzy", "bm25"]
+WordMethod = Literal["fuzzy", "bm25", "random"]
+"""`random` is the control of the others: any pairs at all, and the same for the same query."""
 USUAL_K = 10
 
 

@@ -17,7 +17,7 @@ Weight = Annotated[float, Field(gt=0, le=100)]
 
 
 class SystemDecode(Decode):
-    """All but the first two are for a system that was trained with `priming`."""
+    """All but the first two are for a system with `priming`."""
 
     glossary: str | None = None
     learn_every: PositiveInt | None = None
@@ -69,6 +69,8 @@ class SystemRecipe(Strict):
     decode: SystemDecode = SystemDecode()
     members: Annotated[list[Name], Refers("system")] = []
     outputs: Annotated[dict[Name, str], Refers("corpus", needed="never", by_keys=True)] = {}
+    matches_of: Annotated[Name | None, Refers("system")] = None
+    """A control without a model: each line gets the translation of that system's nearest match."""
     checkpoint: str | None = None
     trusted: bool = False
     pretrained: StatedPretrained | None = None

@@ -9,12 +9,14 @@ from mtadapt.store.files import Json
 
 _OF_ANY_MODEL = ("family", "direction", "dev", "decode", "like")
 CHECKPOINT_KEYS = ("checkpoint", "trusted", "vocabulary", *_OF_ANY_MODEL)
-PRETRAINED_KEYS = ("pretrained", *_OF_ANY_MODEL)
+PRETRAINED_KEYS = ("pretrained", "priming", "needs", *_OF_ANY_MODEL)
 _ENSEMBLE_KEYS = ("members", "like", "direction", "decode")
 DECODE_KEYS = {*Decode.model_fields, "glossary"}
 
 
 def check_kind(stated: Json, where: str) -> None:
+    if stated.get("matches_of") and (others := stated.keys() - {"matches_of", "needs"}):
+        raise UserError(f"{where}.{min(others)}: `matches_of` only copies. Remove the key.")
     for key in ("adapt", "outputs"):
         if stated.get(key) and stated.get("train"):
             raise UserError(f"{where}: give either `{key}` or `train`.")

@@ -47,7 +47,8 @@ class Systems:
     def translating(self, name: str, where: str) -> Translating:
         system = self.get(name, where)
         if isinstance(system, OutsideSystem):
-            raise UserError(f"{where}: '{name}' has only `outputs`, and no model. Name another.")
+            has = "`matches_of`" if system.matches_of else "`outputs`"
+            raise UserError(f"{where}: '{name}' has only {has}, and no model. Name another.")
         return system
 
     def trained(self, name: str, where: str) -> System:
@@ -69,7 +70,11 @@ class Systems:
         empty = [
             need for need in stated.get("needs", []) if not self._catalogue.expand([need], where)
         ]
-        return list(dict.fromkeys([*self.lacks(stated.get("from")), *empty]))
+        decode = stated.get("decode", {})
+        if decode.get("terms") and not decode.get("glossary") and self.owners[name] != USER:
+            empty.append("`decode.glossary`")
+        built_on = stated.get("from") or stated.get("matches_of")
+        return list(dict.fromkeys([*self.lacks(built_on), *empty]))
 
     def _resolve_once(self, name: str) -> AnySystem:
         where = f"systems.{name}"
@@ -82,6 +87,8 @@ class Systems:
             decode = SystemDecode(**inherited | stated.get("decode", {}))
             return Ensemble(name, members[0].langs, members, decode)
         checks.check_kind(stated, where)
+        if stated.get("matches_of"):
+            return self._copying(name, stated["matches_of"])
         parent_name = stated.get("from")
         parent = self.trained(parent_name, f"{where}.from") if parent_name else None
         recipe = self.recipes.complete(name)
@@ -89,6 +96,8 @@ class Systems:
         users_training = self.recipes.stated(name).by_user.plain().get("training", {})
         if users_training.get("average_every") and not recipe.training.average_last:
             raise UserError(f"{where}.training: `average_every` needs `average_last`. Add it.")
+        if recipe.decode.terms and not recipe.decode.glossary:
+            raise UserError(f"{where}.decode: `terms` needs `glossary`. Add it.")
         if recipe.outputs:
             return OutsideSystem(name, langs, recipe.outputs)
         train, dev = self._corpora(recipe, "-".join(langs), where)
@@ -131,6 +140,13 @@ class Systems:
             checks.check_fits_parent(system, parent, differs)
         return system
 
+    def _copying(self, name: str, original: str) -> OutsideSystem:
+        where = f"systems.{name}.matches_of"
+        primed = self.trained(original, where)
+        if not primed.retrievers.decoding:
+            raise UserError(f"{where}: '{original}' is not primed. Name a system with `priming:`.")
+        return OutsideSystem(name, primed.langs, {}, primed)
+
     def _langs(self, name: str, stated: str | None) -> tuple[str, str]:
         direction = self._layers.user.direction_of(stated)
         if direction is None:
@@ -154,6 +170,8 @@ class Systems:
             if self._catalogue[corpus].direction in (None, direction)
         ]
         if recipe.checkpoint or recipe.pretrained:
+            if recipe.decode.min_sim == "auto" and not dev:
+                raise UserError(f"{where}: `decode.min_sim: auto` is chosen on a `dev`. Name one.")
             return train, dev
         if not dev or not (train or recipe.adapt):
             key, named = ("dev", recipe.dev) if train or recipe.adapt else ("train", recipe.train)

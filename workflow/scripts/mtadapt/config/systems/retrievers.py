@@ -57,11 +57,17 @@ def with_priming_defaults(recipe: SystemRecipe, where: str) -> SystemRecipe:
     """By default, a primed system has the updates and epochs of the same system unprimed."""
     family = declaration_of(recipe.family)
     retrieval = recipe.priming or recipe.adapt
-    if retrieval and not (family.has_encoder or retrieval.retriever or retrieval.encoder):
+    is_untrained = bool(recipe.pretrained)
+    has_encoder = family.has_encoder and not is_untrained
+    if retrieval and not (has_encoder or retrieval.retriever or retrieval.encoder):
         fuzzy = retrieval.model_copy(update={"retriever": "fuzzy"})
         recipe = recipe.model_copy(update={"priming" if recipe.priming else "adapt": fuzzy})
     priming = recipe.priming
     if not priming:
+        return recipe
+    if is_untrained:
+        if not priming.datastore:
+            raise UserError(f"{where}.priming: `store` is missing. Name the corpora to search.")
         return recipe
     # A study's system leaves the paper's recipe when a user gives it another retriever or parent.
     has_the_papers_parts = (priming.retriever or ENCODER) == ENCODER and family.primes_as_in_paper
@@ -71,7 +77,7 @@ def with_priming_defaults(recipe: SystemRecipe, where: str) -> SystemRecipe:
     if batch_by == "tokens" and share != "both":
         raise UserError(f"{where}.priming: `batch_by: tokens` needs `share: both`.")
     decode = recipe.decode
-    if not is_the_papers and decode.min_sim is None:
+    if not is_the_papers and decode.min_sim is None and priming.retriever != "random":
         decode = decode.model_copy(update={"min_sim": "auto"})
     if priming.retriever == "fuzzy" and priming.train_min_sim is None:
         priming = priming.model_copy(update={"train_min_sim": LEAST_MATCH_TO_TRAIN_WITH})

@@ -8,6 +8,10 @@ from mtadapt.errors import UserError
 from mtadapt.store.files import Json
 
 ORIGIN = "your config: pretrained"
+_OTHER_STARTS = (
+    *("from", "members", "outputs", "matches_of"),
+    *("checkpoint", "pretrained", "from_scratch"),
+)
 
 
 def parent_name(direction: str) -> str:
@@ -16,9 +20,8 @@ def parent_name(direction: str) -> str:
 
 def parent_recipe(stated: Json, config: Config) -> Json | None:
     """None if the setting leaves a system with these keys as it is."""
-    other_starts = ("from", "members", "outputs", "checkpoint", "pretrained", "from_scratch")
     direction = config.direction_of(stated.get("direction"))
-    if not direction or any(map(stated.get, other_starts)):
+    if not direction or any(map(stated.get, _OTHER_STARTS)):
         return None
     if isinstance(config.pretrained, str):
         name = config.pretrained.replace("{direction}", direction)

@@ -124,11 +124,12 @@ Translating = System | Ensemble
 
 @dataclass(frozen=True, eq=False)
 class OutsideSystem:
-    """Someone else's translations, which are only scored."""
+    """Someone else's translations, or a system's nearest matches, which are only scored."""
 
     name: str
     langs: tuple[str, str]
     outputs: dict[str, str]
+    matches_of: System | None = None
 
     def lineage(self) -> list[System]:
         return []

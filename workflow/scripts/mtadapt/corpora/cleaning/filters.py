@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpora.cleaning.language_filter import LanguageFilter
 from mtadapt.corpora.corpus import UNNAMED, Batch, Corpus, Segment
+from mtadapt.corpora.language_filter import LanguageFilter
 from mtadapt.corpora.leaks import LeakIndex
 from mtadapt.corpora.parallel import each_with_result
 from mtadapt.corpora.seen import Seen

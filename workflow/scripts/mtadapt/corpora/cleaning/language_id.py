@@ -1,39 +1,24 @@
-"""Language identifiers, which say how likely a text is to be in each language."""
+"""fastText's language identifiers: a user's own, or one that is learnt from the corpora."""
 
 import tempfile
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import Protocol
 
-from py3langid import langid
+import fasttext
 
 from mtadapt.corpora.corpus import Corpus
+from mtadapt.corpora.identifiers import LEAST_PROBABILITY
 from mtadapt.errors import UserError
 from mtadapt.store.files import atomic_path, write_lines
 
-LEAST_PROBABILITY = 1e-4
 LINES_LEARNT_PER_SIDE = 20_000
 _LABEL = "__label__"
 
 
-class Identifier(Protocol):
-    name: str
-    langs: list[str]
-
-    def likeliest(self, texts: list[str]) -> list[str]:
-        """Name each text's language, if any. This is the quick call, made for every line."""
-
-    def probabilities(self, text: str) -> dict[str, float]:
-        """Give the probability of each language that reaches `LEAST_PROBABILITY`."""
-
-
 class FastTextIdentifier:
     def __init__(self, model: Path) -> None:
-        # An export, which checks corrections with py3langid, lacks it.
-        import fasttext  # noqa: PLC0415
-
         try:
             self._model = fasttext.load_model(str(model))
         except ValueError as error:
@@ -51,25 +36,7 @@ class FastTextIdentifier:
         return dict(zip(langs, map(float, values), strict=True))
 
 
-class LangidIdentifier:
-    """py3langid, whose model is installed with it."""
-
-    name = "py3langid"
-
-    def __init__(self) -> None:
-        self._model = langid.LanguageIdentifier.from_model_file(langid.MODEL_FILE, norm_probs=True)
-        self.langs: list[str] = self._model.labels
-
-    def likeliest(self, texts: list[str]) -> list[str]:
-        return [self._model.classify(text)[0] for text in texts]
-
-    def probabilities(self, text: str) -> dict[str, float]:
-        return {lang: value for lang, value in self._model.rank(text) if value >= LEAST_PROBABILITY}
-
-
 def train_identifier(corpora: Sequence[Corpus], destination: Path) -> None:
-    import fasttext  # noqa: PLC0415
-
     examples = [
         f"{_LABEL}{lang} {text}"
         for corpus in corpora

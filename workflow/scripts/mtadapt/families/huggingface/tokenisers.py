@@ -37,6 +37,10 @@ def import_tokeniser(request: TokeniserRequest, folder: Path) -> Json:
     models = _sentencepiece_models(tokeniser, {*original}, request.name)
     for lang, model in zip(request.langs, models, strict=True):
         write_subwords(folder / lang, model, original)
+    if isinstance(request.prompt, dict) or "{source}" in (request.prompt or ""):
+        raise UserError(
+            f"{request.name} is no language model: its `prompt` is only the text before a source."
+        )
     cue = languages.cue(request.langs, request.prompt, request.language_tokens)
     pieces = PretrainedPieces(folder / request.langs[0])
     prompt = [pieces.symbols[id_] for id_ in pieces.encode([cue.prompt])[0]]

@@ -35,7 +35,7 @@ def corrected(store: Store, spec: ImportTokeniserSpec) -> ImportTokeniserSpec:
 
 
 def _is_wrong(manifest: Json | None, spec: ImportTokeniserSpec) -> bool:
-    if not manifest or "revision" in manifest:
+    if not manifest or "revision" in manifest or "control_tokens" not in manifest:
         return False
     controls = manifest["control_tokens"]
     given = _language_tags([symbol for part in controls.values() for symbol in part])

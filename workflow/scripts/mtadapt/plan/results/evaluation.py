@@ -17,7 +17,7 @@ from mtadapt.plan.planner import Planner
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, LearningSettings
 from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
-from mtadapt.stages.retrieval import ChooseThresholdSpec, PrimeSpec, ScoreBandsSpec
+from mtadapt.stages.retrieval import ChooseThresholdSpec, CopyMatchesSpec, PrimeSpec, ScoreBandsSpec
 from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeTranslationSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile, with_upstream
 
@@ -66,7 +66,8 @@ class EvaluationPlanner(Planner):
         corpus = self._corpus_for(system, test, where)
         if corpus is None:
             return None
-        if isinstance(system, OutsideSystem) and corpus not in self.outputs(system):
+        files = self.outputs(system) if isinstance(system, OutsideSystem) else {}
+        if files and corpus not in files:
             return None
         return Evaluation(system, test, corpus, section)
 
@@ -89,6 +90,8 @@ class EvaluationPlanner(Planner):
         if not isinstance(system, OutsideSystem):
             decode = self._learning if evaluation.learn_every else self.frozen
             return decode(evaluation).file(TRANSLATION)
+        if system.matches_of:
+            return self._copied_matches(evaluation, system.matches_of).file(TRANSLATION)
         corpus = self.corpora.with_sections(evaluation.corpus)
         outputs = self.outputs(system)[evaluation.corpus]
         spec = AdoptSpec(
@@ -274,6 +277,16 @@ class EvaluationPlanner(Planner):
             if not self.catalogue.origin(name).back_translated
             if not any(isinstance(job.spec, BacktranslateSpec) for job in with_upstream([text]))
         ]
+
+    def _copied_matches(self, evaluation: Evaluation, primed: System) -> Artefact[CopyMatchesSpec]:
+        retriever = primed.retrievers.decoding
+        assert retriever
+        spec = CopyMatchesSpec(
+            datastore=list(self.retrieval.texts(primed, retriever).values()),
+            neighbours=self.retrieval.of_sources(primed, retriever, evaluation.corpus),
+            target=primed.langs[1],
+        )
+        return self.add(evaluation.folder_name, spec)
 
     def _winning_translation(self, evaluation: Evaluation) -> Artefact[TakeTranslationSpec]:
         winner = evaluation.system.name

@@ -8,14 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.corpora.cleaning.filters import Cleaner, Example, Protected
-from mtadapt.corpora.cleaning.language_filter import LanguageFilter
-from mtadapt.corpora.cleaning.language_id import (
-    FastTextIdentifier,
-    LangidIdentifier,
-    train_identifier,
-)
+from mtadapt.corpora.cleaning.language_id import FastTextIdentifier, train_identifier
 from mtadapt.corpora.cleaning.similarities import read_similarities
 from mtadapt.corpora.corpus import Corpus, Segment, write_batches
+from mtadapt.corpora.identifiers import LangidIdentifier
+from mtadapt.corpora.language_filter import LanguageFilter
 from mtadapt.corpora.reading.files import read_lines
 from mtadapt.own_code import OwnFunction
 from mtadapt.stages.corpora import CleanSpec, LearnLanguageIdSpec

@@ -13,11 +13,12 @@ from mtadapt.device import Device
 from mtadapt.encoding.framing import Framing, Pair
 from mtadapt.retrieval import neighbours
 from mtadapt.retrieval.datastore import Datastore
-from mtadapt.stages.models import DecodeSpec
+from mtadapt.stages.models import DecodeSpec, ImportPretrainedSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec, EmbedSpec, MatchWordsSpec
 from mtadapt.store.artefacts import folders_of
 from mtadapt.translator.description import PrimingDescription
 from mtadapt.translator.markup.sentences import Sentence
+from mtadapt.translator.priming import require_primable
 from mtadapt.translator.searched_datastore import SearchedDatastore, query_of
 
 
@@ -26,6 +27,8 @@ class LinePrimes:
 
     def __init__(self, spec: DecodeSpec, framing: Framing, device: Device) -> None:
         assert spec.priming and spec.neighbours
+        if isinstance(spec.models[0].spec, ImportPretrainedSpec):
+            require_primable(framing, spec.models[0].name)
         self._spec, self._framing, self._device = spec, framing, device
         self._searches = [search.spec for search in spec.neighbours.spec.searches]
         self._settings = spec.priming

@@ -1,17 +1,19 @@
-"""Steps that make training data of neighbours."""
+"""Steps that make training data of neighbours, or a translation of nothing else."""
 
 import logging
+from itertools import chain
 
 import numpy as np
 
+from mtadapt.corpora.corpus import Corpus
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.mixture import EXAMPLES, parts_of, write_mixture
 from mtadapt.encoding.pairs import NO_ROW
 from mtadapt.errors import UserError
 from mtadapt.retrieval import examples, neighbours
-from mtadapt.stages.retrieval import AdaptSpec, PrimeSpec
+from mtadapt.stages.retrieval import AdaptSpec, CopyMatchesSpec, PrimeSpec
 from mtadapt.store.artefacts import folders_of
-from mtadapt.store.files import Json
+from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
 
 log = logging.getLogger(__name__)
@@ -48,3 +50,13 @@ def adapt(spec: AdaptSpec, job: Job) -> Json:
     log.info(f"{len(table):,} neighbours of {len(hits):,} lines")
     parts = folders_of(spec.datastore)
     return write_mixture(job.folder, table, parts, spec.taggings, spec.langs)
+
+
+def copy_matches(spec: CopyMatchesSpec, job: Job) -> Json:
+    """Answer each line with its nearest neighbour's translation, or with nothing if it has none."""
+    rows = neighbours.load(spec.neighbours.folder)["row"][:, 0].tolist()
+    corpora, wanted = map(Corpus, folders_of(spec.datastore)), set(rows)
+    stored = chain.from_iterable(corpus.side(spec.target) for corpus in corpora)
+    targets = {row: text for row, text in enumerate(stored) if row in wanted}
+    write_lines(job.folder / "translation.txt", (targets.get(row, "") for row in rows))
+    return {"lines": len(rows)}

@@ -34,6 +34,8 @@ class Sentence(NamedTuple):
     """Both are its passage's."""
     is_second_try: bool = False
     """Whether its first translation failed a check, so that it is translated in another way."""
+    before: tuple[str, ...] = ()
+    """The last few sentences of its document."""
 
     def spelt(self, text: str) -> str:
         """With each mark as a reader sees it."""

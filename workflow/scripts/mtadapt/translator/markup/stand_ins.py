@@ -34,7 +34,8 @@ class Restored(NamedTuple):
     is_reordered: bool = False
 
 
-def spellings_to_try(sentence: Sentence) -> list[Spellings]:
+def spellings_to_try(sentence: Sentence, is_prompted: bool = False) -> list[Spellings]:
+    """A language model knows placeholders, and each of its tries costs more, so it gets two."""
     if not sentence.words:
         return [{}]
     keys = _keys(sentence)
@@ -42,6 +43,10 @@ def spellings_to_try(sentence: Sentence) -> list[Spellings]:
     as_they_are = {key: _as_it_is(key, sentence) or names[key] for key in keys}
     counts = _counts(sentence, keys)
     tries = [as_they_are | counts, names | counts, as_they_are, names, numbers]
+    if is_prompted:
+        stated = {mark for mark, code in _placeholders(sentence) if code.count is not None}
+        of_plurals = {mark: counts[mark] for mark in counts if mark in stated}
+        tries = [as_they_are | of_plurals, names | of_plurals]
     return [spellings for n, spellings in enumerate(tries) if spellings not in tries[:n]]
 
 

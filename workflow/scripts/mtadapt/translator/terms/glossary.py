@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from random import Random
 from typing import NamedTuple, Self
 
 from mtadapt.errors import UserError
@@ -70,6 +71,18 @@ class Glossary:
     def find(self, source: str) -> list[Occurrence]:
         """Find the terms that a translation must use. Where they overlap, the longest counts."""
         return self._occurrences(source)[0]
+
+    def to_show(self, source: str) -> tuple[tuple[str, str], ...]:
+        """For a prompt: each term that the source has, even as a plural, with its first form."""
+        required, plurals = self._occurrences(source)
+        terms = dict.fromkeys(found.term for found in sorted(required + plurals))
+        return tuple((term.source, term.forms[0]) for term in terms)
+
+    def drawn_at_random(self, source: str) -> tuple[tuple[str, str], ...]:
+        """As many terms as `to_show` gives, whatever the source says, to be its control."""
+        terms = list(self._terms.values())
+        drawn = Random(source).sample(terms, min(len(self.to_show(source)), len(terms)))
+        return tuple((term.source, term.forms[0]) for term in drawn)
 
     def links(self, source: str, translation: str) -> list[tuple[Range, Range]]:
         """Where each term that occurs once stands, in the source and in its translation."""

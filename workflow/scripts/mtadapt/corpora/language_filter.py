@@ -11,7 +11,7 @@ from functools import cache
 
 import regex
 
-from mtadapt.corpora.cleaning.language_id import LEAST_PROBABILITY, Identifier
+from mtadapt.corpora.identifiers import LEAST_PROBABILITY, Identifier
 from mtadapt.languages import are_alike, is_chinese, language_among, script, standard
 from mtadapt.words import HAN_OR_KANA, runs_of_letters
 

@@ -1,0 +1,1 @@
+"""What a language model is asked, and what is kept of its answer."""
