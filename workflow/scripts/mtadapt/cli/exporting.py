@@ -2,9 +2,9 @@
 
 from argparse import Namespace
 
-from mtadapt.cli.naming import find_named
 from mtadapt.cli.outputs import exiting_at_signals, outside_the_store
-from mtadapt.exporting.folder import require_empty
+from mtadapt.cli.systems import NamedSystem
+from mtadapt.exporting.folder import NOTHING_TAUGHT, Taught, require_empty
 from mtadapt.exporting.plain import write_plain_export
 from mtadapt.exporting.runnable import write_export
 
@@ -12,8 +12,16 @@ from mtadapt.exporting.runnable import write_export
 def export(arguments: Namespace) -> None:
     folder = outside_the_store(arguments.folder)
     require_empty(arguments.folder)
-    description = find_named(arguments).description
+    system = NamedSystem(arguments, takes_an_export=False)
+    description, taught = system.description, NOTHING_TAUGHT
+    if not arguments.frozen:
+        system.catch_up()
+        # Its model stays on the disk while this is held, whatever a server learns meanwhile.
+        learnt = system.learnt()
+        taught = Taught(system.teaching.log().contents(), len(learnt.record.learnt))
+        if learnt.model:
+            description = description.model_copy(update={"models": [str(learnt.model)]})
     write = write_plain_export if arguments.transformers else write_export
     with exiting_at_signals():
-        contents = write(description, folder)
+        contents = write(description, folder, taught)
     print(f"Wrote {arguments.folder}. Its README.md says how to use it.\n\n{contents}")

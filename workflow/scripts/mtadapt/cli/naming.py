@@ -1,18 +1,29 @@
-"""Finding the model that `translate` or `export` is asked for: a system, or a stored run."""
+"""Finding the model that a command is asked for: a system, or a stored run."""
 
+import logging
 import re
 from argparse import Namespace
+from collections.abc import Iterable, Iterator
 from contextlib import chdir, suppress
+from itertools import islice, product
 from pathlib import Path
+from typing import Any
 
 from mtadapt.cli.describing import describe, describe_run
 from mtadapt.cli.project import load_config, plan_of, results_of
 from mtadapt.cli.teaching import teaching_of
 from mtadapt.corrections.teaching import Teaching
 from mtadapt.errors import UserError
+from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.sources import ImportCorpusSpec
+from mtadapt.store.artefacts import Artefact, RawFile
 from mtadapt.store.files import Json
 from mtadapt.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_MOST_STATES_TRIED = 30
 
 
 def names_a_system(arguments: Namespace) -> bool:
@@ -56,5 +67,40 @@ def find_named(arguments: Namespace) -> Teaching:
             f"There is no config.yaml in {Path.cwd()}. "
             "Give the project's folder with --directory, or name an exported folder."
         )
-    plan = plan_of(config)
-    return teaching_of(plan, arguments.system, describe(plan, arguments.system, arguments.like))
+    return find_system(plan_of(config), arguments.system, arguments.like)
+
+
+def find_system(plan: Plan, name: str, like: str | None = None) -> Teaching:
+    """A system that was built on a log of corrections stays in use while that log grows."""
+    try:
+        return teaching_of(plan, name, describe(plan, name, like))
+    except UserError:
+        for digests in _earlier_logs(plan):
+            with suppress(UserError):
+                earlier = plan.with_earlier_files(digests)
+                teaching = teaching_of(earlier, name, describe(earlier, name, like))
+                logs = ", ".join(map(str, digests))
+                log.warning(f"'{name}' was built on an earlier state of {logs}. A run renews it.")
+                return teaching
+        raise
+
+
+def _earlier_logs(plan: Plan) -> Iterator[dict[Path, str]]:
+    """The digests that the config's logs had when they were imported, the latest first."""
+
+    def logs_of(imports: Iterable[Artefact[Any]]) -> Iterator[RawFile]:
+        for spec in (job.spec for job in imports):
+            if isinstance(spec, ImportCorpusSpec) and spec.format == "corrections":
+                yield from (file for file in spec.text if isinstance(file, RawFile))
+
+    digests: dict[Path, list[str]] = {file.path: [] for file in logs_of(plan.store)}
+    if not digests:
+        return
+    for file in logs_of(plan.store.finished(ImportCorpusSpec)):
+        for path, stored in digests.items():
+            # The project may have moved since.
+            if path.name == file.path.name:
+                stored.append(file.sha256)
+    known = {path: stored for path, stored in digests.items() if stored}
+    for chosen in islice(product(*known.values()), _MOST_STATES_TRIED if known else 0):
+        yield dict(zip(known, chosen, strict=True))

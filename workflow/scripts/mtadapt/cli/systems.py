@@ -13,7 +13,7 @@ from pathlib import Path
 
 from mtadapt.cli.outputs import InputFile
 from mtadapt.corrections.learning import Learning
-from mtadapt.corrections.learnt import LearntFolder, Record
+from mtadapt.corrections.learnt import Learnt, LearntFolder, Record
 from mtadapt.corrections.system import TaughtSystem
 from mtadapt.corrections.teaching import Teaching
 from mtadapt.device import Device, count_gpus, tune_process
@@ -30,9 +30,9 @@ _SECONDS_BETWEEN_REPORTS = 30
 
 
 class NamedSystem:
-    def __init__(self, arguments: Namespace) -> None:
+    def __init__(self, arguments: Namespace, takes_an_export: bool = True) -> None:
         self._arguments = arguments
-        if not _names_an_export(arguments):
+        if not takes_an_export or not _names_an_export(arguments):
             # This imports Snakemake, which is slow to load, and which an export lacks.
             from mtadapt.cli.naming import find_named  # noqa: PLC0415
 
@@ -77,10 +77,14 @@ class NamedSystem:
         """The model with what it has learnt, but with no exact match and no glossary."""
         bare = self.description.model_copy(update={"memory": [], "glossary": None})
         translator = DocumentTranslator(bare, self.base, self._device)
+        learnt = self.learnt()
+        return translator.with_models([learnt.model], learnt) if learnt.model else translator
+
+    def learnt(self) -> Learnt:
+        """It has no model if none is stored whole, or if that one knows what was taken back."""
         learnt = LearntFolder.of(self.teaching).open()
-        if learnt and learnt.model:
-            return translator.with_models([learnt.model], learnt)
-        return translator
+        fits = learnt and learnt.record.fits(self.teaching.log().contents())
+        return learnt if learnt and fits else Learnt()
 
     def catch_up(self, waits: bool = True) -> None:
         """Have the model learn all that is pending, and unlearn all that was taken back.

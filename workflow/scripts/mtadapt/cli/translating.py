@@ -11,6 +11,7 @@ from mtadapt.cli.outputs import InputFile, OutputFile, refuse_replacing, write_a
 from mtadapt.cli.systems import NamedSystem, has_config
 from mtadapt.cli.tasks import Task, Tasks, find_tasks
 from mtadapt.corpora.formats.names import LOG_SUFFIX
+from mtadapt.corrections.teaching import EXPORTED_LOG
 from mtadapt.documents.deliveries import tally
 from mtadapt.documents.document_translator import DocumentTranslator, warn_of_lost_characters
 from mtadapt.documents.formats.names import MOST_BYTES, format_of
@@ -108,6 +109,7 @@ def _files_behind(arguments: Namespace, system: NamedSystem) -> Iterator[InputFi
     yield InputFile(PACKAGE, "a part of mtadapt")
     for path in system.teaching.log_file.parent.glob(f"*{LOG_SUFFIX}"):
         yield InputFile(path, "a log of corrections")
+    yield InputFile(system.base / EXPORTED_LOG, "a part of the export")
     yield InputFile(system.teaching.learnt_root, "a part of a learnt model")
     if (system.base / DESCRIPTION).exists():
         for part in (DESCRIPTION, *system.description.folders(), *BESIDE_DESCRIPTION):

@@ -3,16 +3,23 @@
 import os
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
+from mtadapt.cli.naming import find_system
 from mtadapt.cli.project import load_config, load_plan, plan_of, queued_jobs, results_of
 from mtadapt.cli.review import print_rows
+from mtadapt.corpora.corrections_log import parsed
+from mtadapt.corpora.formats.names import LOG_SUFFIX
+from mtadapt.corrections.learnt import LearntFolder
 from mtadapt.errors import UserError, unknown
+from mtadapt.plan.plan import Plan
 from mtadapt.report.review import inventory
 from mtadapt.report.review.defined import defined_keys, require_resolved
 from mtadapt.store import locks
 from mtadapt.store.artefacts import SPEC
-from mtadapt.store.files import readable_manifest
+from mtadapt.store.files import readable_manifest, remove
 from mtadapt.store.integrity import Receipt, damaged_files
 from mtadapt.store.store import Store
 
@@ -32,7 +39,8 @@ def runs(arguments: Namespace) -> None:
 
 
 def verify(arguments: Namespace) -> None:
-    root = results_of(load_config(arguments)) / "store"
+    results = results_of(load_config(arguments))
+    root = results / "store"
     stored = Store(root).on_disk()
     if not stored:
         raise UserError(
@@ -48,6 +56,9 @@ def verify(arguments: Namespace) -> None:
         # A run reads only the files whose size or time has changed.
         with suppress(OSError):
             os.utime(path)
+    of_corrections = list(_damage_to_corrections(results))
+    for complaint in of_corrections:
+        print(complaint)
     unlisted = sum(bool(r and r.checksums is None) for r in map(Receipt.read, finished))
     if unlisted:
         print(f"{unlisted} folder(s) have no checksums, so only their structure was checked.")
@@ -56,7 +67,20 @@ def verify(arguments: Namespace) -> None:
             f"{len(damaged)} file(s) are damaged or missing. Restore them from a copy, or ask "
             "for your targets again, which remakes the files behind them."
         )
+    if of_corrections:
+        raise UserError(f"{len(of_corrections)} file(s) of what systems were taught are damaged.")
     print(f"No damage in {len(finished)} finished folder(s).")
+
+
+def _damage_to_corrections(results: Path) -> Iterator[str]:
+    for path in sorted(Path().glob(f"*{LOG_SUFFIX}")):
+        try:
+            parsed(path.read_bytes(), path)
+        except UserError as error:
+            yield str(error)
+    for folder in LearntFolder.all_in(results):
+        for path in folder.damaged_files():
+            yield f"{path} is damaged or missing. The next use of its system learns it again."
 
 
 def prune(arguments: Namespace) -> None:
@@ -82,6 +106,8 @@ def prune(arguments: Namespace) -> None:
         stages = ", ".join(f"{stage} {n}" for stage, n in Counter(s.stage for s in doomed).items())
         size = inventory.megabytes(inventory.bytes_freed(doomed))
         summary = f"{len(doomed)} folder(s), {size}{stages and f' ({stages})'}"
+        if not arguments.runs:
+            _prune_learnt(plan, arguments.delete)
         if arguments.delete:
             links = inventory.delete(plan, doomed)
             print(f"\nDeleted {summary}.")
@@ -91,6 +117,22 @@ def prune(arguments: Namespace) -> None:
             print(
                 "\nNothing was deleted." + (f" Add --delete to remove {summary}." if doomed else "")
             )
+
+
+def _prune_learnt(plan: Plan, deletes: bool) -> None:
+    """The logs are never touched, and can make any learnt model again."""
+    current = set()
+    for path in Path().glob(f"*{LOG_SUFFIX}"):
+        with suppress(UserError):
+            teaching = find_system(plan, path.name.removesuffix(LOG_SUFFIX))
+            current.add(LearntFolder.of(teaching).folder.name)
+    for learnt in LearntFolder.all_in(plan.results):
+        if learnt.folder.name not in current and not learnt.is_in_use():
+            verb = "Deleted" if deletes else "--delete removes"
+            size = inventory.megabytes(learnt.size())
+            print(f"{verb} {learnt.folder}, {size}, which an earlier model learnt.")
+            if deletes:
+                remove(learnt.folder)
 
 
 def _named_runs(

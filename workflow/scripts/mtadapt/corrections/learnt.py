@@ -9,7 +9,7 @@ import os
 import secrets
 import weakref
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import xxhash
@@ -18,7 +18,7 @@ from pydantic import BaseModel, ValidationError
 from mtadapt import learning
 from mtadapt.corpora.corrections_log import Contents, Entry
 from mtadapt.corpora.text import exact_hash
-from mtadapt.corrections.teaching import Teaching
+from mtadapt.corrections.teaching import LEARNT, Teaching
 from mtadapt.models import bundle
 from mtadapt.store import locks
 from mtadapt.store.files import readable_manifest, remove, write_manifest
@@ -73,6 +73,19 @@ class LearntFolder:
         sets = [held.folder.name for held in (*teaching.protected, *teaching.guard)]
         key = xxhash.xxh3_64_hexdigest(repr((VERSION, learning.VERSION, models, sets)).encode())
         return cls(teaching.learnt_root / f"{teaching.name}-{key[:12]}")
+
+    @classmethod
+    def all_in(cls, results: Path) -> list["LearntFolder"]:
+        return list(map(cls, sorted((results / LEARNT).glob("*/"))))
+
+    def is_in_use(self) -> bool:
+        """Whether a process learns in it, or translates with one of its models."""
+        with ExitStack() as held:
+            folders = (self.folder, *self.folder.glob("*/"))
+            return not all(held.enter_context(locks.alone_in(folder)) for folder in folders)
+
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in _files(self.folder))
 
     def record(self) -> Record | None:
         """None if the manifest is missing or damaged."""

@@ -68,11 +68,11 @@ class Teaching:
 
     def obstacle(self) -> str | None:
         """Say why the system has no model that can learn. Exact matches are then all it gets."""
-        if not self.trained:
-            return "its model is behind an endpoint"
         if len(self.trained) > 1:
             return "it is an ensemble"
-        bundle = Bundle.open(self.trained[0])
+        bundle = Bundle.open(self.trained[0]) if self.trained else None
+        if not bundle or bundle.family_name == "endpoint":
+            return "its model is behind an endpoint"
         if not bundle.checkpoint.exists():
             return "this export holds its model only in a form that cannot be trained"
         needed = ("torch", bundle.declaration.toolkit, *bundle.declaration.export_packages)

@@ -4,7 +4,9 @@ import errno
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
+from mtadapt.corpora.corrections_log import Contents
 from mtadapt.errors import UserError
 from mtadapt.store import locks
 from mtadapt.store.files import Json, remove
@@ -13,6 +15,21 @@ from mtadapt.translator.description import DESCRIPTION
 LEARNT_TEXT = "A model can repeat words and sentences of the text that it was trained on."
 _SCRATCH = ".export.partial"
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+class Taught(NamedTuple):
+    log: Contents
+    learnt: int
+    """How many corrections the exported model has learnt."""
+
+    @property
+    def learnt_text(self) -> str:
+        """Say what a model may give away."""
+        learnt = f" It has also learnt {self.learnt:,} correction(s), which it may repeat too."
+        return LEARNT_TEXT + learnt * bool(self.learnt)
+
+
+NOTHING_TAUGHT = Taught(Contents(), 0)
 
 
 def contents_in_words(parts: Iterable[str]) -> str:

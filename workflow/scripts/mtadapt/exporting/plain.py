@@ -6,7 +6,7 @@ from typing import cast
 
 from mtadapt.encoding.tags import TagScheme
 from mtadapt.errors import UserError
-from mtadapt.exporting.folder import LEARNT_TEXT, contents_in_words, filling, public_name
+from mtadapt.exporting.folder import NOTHING_TAUGHT, Taught, contents_in_words, filling, public_name
 from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.models.protocols import ExportsToTransformers
 from mtadapt.store.files import read_manifest, write_lines
@@ -38,7 +38,9 @@ character that the model lacks or saw too seldom, such as `≥` or `⁶`. It may
 $contents""")
 
 
-def write_plain_export(description: Description, destination: Path) -> str:
+def write_plain_export(
+    description: Description, destination: Path, taught: Taught = NOTHING_TAUGHT
+) -> str:
     """Write the folder, and return what it holds, in words."""
     bundle, *others = (Bundle.open(Path(folder)) for folder in description.models)
     is_supported = bundle.declaration.exports_to_transformers
@@ -60,7 +62,9 @@ def write_plain_export(description: Description, destination: Path) -> str:
     tags = {slot: name for slot, name in enumerate(names) if slot in (bundle.slots or ())}
     decode, parent = description.decode, manifest["pretrained"]
     beams = {"num_beams": decode.beam, "length_penalty": decode.length_penalty}
-    contents = contents_in_words([f"The model. {LEARNT_TEXT}"])
+    contents = contents_in_words([f"The model. {taught.learnt_text}"])
+    if taught.log.standing:
+        contents += "\nIt lacks the exact matches and terms that the system was taught."
     with filling(destination) as folder:
         prompt = family.write_plain_folder(bundle, tags, beams if decode.beam > 1 else {}, folder)
         lead = prompt + "".join(

@@ -6,9 +6,11 @@ from pathlib import Path
 from string import Template
 
 from mtadapt.config.families import Declaration
+from mtadapt.corpora.corrections_log import Contents, Log
+from mtadapt.corrections.teaching import EXPORTED_LOG
 from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.symbols import BPE_CODES
-from mtadapt.exporting.folder import LEARNT_TEXT, contents_in_words, filling, public_name
+from mtadapt.exporting.folder import NOTHING_TAUGHT, Taught, contents_in_words, filling, public_name
 from mtadapt.exporting.runtime import copy_code, requirements
 from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.models.conversion import convert, spec_of
@@ -54,7 +56,9 @@ print(translator.translate("Some text."))
 $contents""")
 
 
-def write_export(description: Description, destination: Path) -> str:
+def write_export(
+    description: Description, destination: Path, taught: Taught = NOTHING_TAUGHT
+) -> str:
     """Write the folder, and return what it holds, in words."""
     with filling(destination) as folder:
         export = description.model_copy(deep=True)
@@ -63,7 +67,7 @@ def write_export(description: Description, destination: Path) -> str:
         export.models = [f"models/{number}" for number in range(len(bundles))]
         for bundle, place in zip(bundles, export.models, strict=True):
             _copy_model(bundle, folder / place, needs_family, bool(description.decode.int8))
-        contents = [f"The model{'s' if bundles[1:] else ''}. {LEARNT_TEXT}"]
+        contents = [f"The model{'s' if bundles[1:] else ''}. {taught.learnt_text}"]
         priming = export.priming
         if priming:
             pairs = sum(EncodedCorpus(Path(part)).lines for part in priming.datastore)
@@ -98,12 +102,27 @@ def write_export(description: Description, destination: Path) -> str:
                 f"The glossary's {len(terms):,} term(s), and no other part of its file."
             )
         export.sizes = _sizes(folder, export.folders())
+        if taught.log.standing:
+            contents.append(_copy_log(taught.log, folder / EXPORTED_LOG))
+            export.sizes[EXPORTED_LOG] = (folder / EXPORTED_LOG).stat().st_size
         write_manifest(folder / DESCRIPTION, export.model_dump(by_alias=True))
         copy_code(folder / CODE)
         in_words = contents_in_words([*contents, "mtadapt's code for translating."])
         family = bundles[0].declaration if needs_family else None
         _write_instructions(description, folder, family, in_words)
     return in_words
+
+
+def _copy_log(log: Contents, place: Path) -> str:
+    """Copy only the entries in force, without their origins, and say so."""
+    place.parent.mkdir(exist_ok=True)
+    copy, corrections, terms = Log(place, log.langs), log.pairs("correction"), log.pairs("term")
+    copy.add("correction", corrections, "export")
+    copy.add("term", terms, "export")
+    return (
+        f"The {len(corrections):,} correction(s) and {len(terms):,} term(s) that the system was "
+        "taught, as readable text, but none that was replaced or taken back."
+    )
 
 
 def _copy_all(

@@ -64,6 +64,7 @@ class Plan:
         results: Path,
         in_module: bool,
         unplanned: Mapping[str, UserError],
+        earlier: Mapping[Path, str] | None = None,
     ) -> None:
         self.config, self.results, self.in_module = config, results, in_module
         self.layers, self.catalogue, self.systems = config.layers, config.catalogue, config.systems
@@ -76,7 +77,7 @@ class Plan:
         """Those that are made when no target is named."""
         self.requested: set[str] = set()
         """The targets of this run, as absolute paths."""
-        self.store = Store(results / "store")
+        self.store = Store(results / "store", earlier)
 
         # A planner is given those above it. Three kinds of recipe lead back to a later planner:
         # a derived corpus, a retriever's encoder and a sweep's winner.
@@ -106,6 +107,10 @@ class Plan:
         self.retrieval, self.models, self.evaluations = retrieval, models, evaluations
         self._plan_everything_named()
         self.layouts = {name: tables.lay_out(name, table) for name, table in config.tables.items()}
+
+    def with_earlier_files(self, digests: Mapping[Path, str]) -> "Plan":
+        """Plan the same config as it was when some of its files had these digests."""
+        return Plan(self.config, self.results, self.in_module, self.unplanned, digests)
 
     def table(self, name: str) -> Artefact[TableSpec]:
         """Plan a table, and every score in it."""

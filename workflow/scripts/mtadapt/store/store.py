@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,8 +27,9 @@ Kind = TypeVar("Kind", bound=Spec)
 class Store:
     """Holds the planned artefacts, and finds stored ones. Only `write_spec` writes anything."""
 
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, earlier: Mapping[Path, str] | None = None) -> None:
+        """`earlier` has the digests of files that are to be planned as they once were."""
+        self.root, self._earlier = root, earlier or {}
         self._digests = DigestCache(root / "digests.json")
         self._traces = Traces(root, self._digests.digest)
         self._planned: dict[str, Artefact[Any]] = {}
@@ -56,7 +57,7 @@ class Store:
         return self._damage[artefact.folder]
 
     def raw_file(self, path: Path) -> RawFile:
-        return RawFile(path, self._digests.digest(path))
+        return RawFile(path, self._earlier.get(path) or self._digests.digest(path))
 
     def add(self, name: str, spec: Kind) -> Artefact[Kind]:
         """Plan an artefact. A spec seen before, under any name, gives the same one."""
