@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from mtadapt.corpora.corrections_log import Log
 from mtadapt.corpora.formats.names import LOG_SUFFIX
+from mtadapt.installation import versions
 from mtadapt.models.bundle import Bundle
 from mtadapt.translator.description import Description
 
@@ -75,6 +75,9 @@ class Teaching:
             return "its model is behind an endpoint"
         if not bundle.checkpoint.exists():
             return "this export holds its model only in a form that cannot be trained"
-        needed = ("torch", bundle.declaration.toolkit, *bundle.declaration.export_packages)
-        missing = [package for package in needed if package and not find_spec(package)]
-        return f"{missing[0]} is not installed" if missing else None
+        declaration = bundle.declaration
+        needed = ("torch", *declaration.export_packages)
+        missing = sorted(set(needed).difference(versions(needed)))
+        if declaration.toolkit and declaration.missing_toolkit:
+            missing.append(declaration.toolkit)
+        return f"these packages are not installed: {', '.join(missing)}" if missing else None
