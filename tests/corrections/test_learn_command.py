@@ -15,6 +15,7 @@ from mtadapt.corrections.learnt import LearntFolder
 from mtadapt.corrections.system import TaughtSystem
 from mtadapt.device import CPU
 from mtadapt.documents.document_translator import DocumentTranslator
+from mtadapt.encoding.framing import Pair
 from mtadapt.models.bundle import Bundle
 from mtadapt.store.digests import sha256_of
 from projects import Project, wait_until
@@ -84,7 +85,7 @@ def likelihood(folder, project, name):
     translator = DocumentTranslator(description, project.folder, CPU)._open_translator()
     sides = zip(*rows(project, name), strict=True)
     encoded = [translator.framing.encode(side, number) for number, side in enumerate(sides)]
-    return sum(map(sum, translator.engine.piece_scores(list(zip(*encoded, strict=True)))))
+    return sum(map(sum, translator.engine.piece_scores(list(map(Pair, *encoded)))))
 
 
 def test_corrections_hold_and_improve_a_copy_of_the_model_which_tables_do_not_use(built, project):
@@ -184,7 +185,7 @@ def test_an_export_has_the_learnt_model_and_only_the_corrections_in_force(projec
     export, variables = Project(project / "out"), os.environ | {"PYTHONPATH": ""}
     write_table(export, "own.tsv", [(source, "Encore plus tard")])
     said = export.mtadapt("learn", ".", "own.tsv", env=variables)
-    assert "Exact matches are all that 'mine' gains" in said
+    assert "1 correction(s) were new. The model alone" in said
     assert mtadapt.load(export.folder).translate(source) == "Encore plus tard"
 
     assert "correction" not in run_mtadapt(project, "export", "mine", "bare", "--frozen")
@@ -206,6 +207,8 @@ def test_a_pretrained_model_learns_after_reading_the_sets_that_nothing_has_read(
     project.build("models/stock/bundle.json")
     write_table(project, "a.tsv", [*rows(built, "second.tsv"), pairs_of(project, "exam")[0]])
     assert "4 new, 0 known already, 1 left out" in learn(project, "a.tsv", system="stock")
+    run_mtadapt(project, "export", "stock", "out")
+    assert "only in a form that cannot be trained" in learn(project, "a.tsv", system="./out")
 
 
 def test_it_learns_in_the_background_and_drops_at_once_what_is_taken_back(project):

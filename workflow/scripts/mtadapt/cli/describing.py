@@ -145,7 +145,9 @@ def _memory(
     """The folder of each corpus that people translated, before any cleaning, with its files."""
     memory = {}
     for name, cleaned in plan.retrieval.texts(system, retriever).items():
-        if not is_by_people(plan, name, cleaned):
+        specs = (step.spec for step in with_upstream([cleaned]))
+        is_machines = any(isinstance(spec, BacktranslateSpec) for spec in specs)
+        if is_machines or plan.catalogue.origin(name).back_translated:
             continue
         whole = plan.corpora.with_sections(name)
         # What an earlier release imported may have no stand-in.
@@ -153,12 +155,6 @@ def _memory(
         (folder,) = _folders(plan, system, [whole if is_stored else cleaned])
         memory[folder] = _saved_files(whole.spec)
     return memory
-
-
-def is_by_people(plan: Plan, name: str, cleaned: CorpusInput) -> bool:
-    specs = (step.spec for step in with_upstream([cleaned]))
-    is_machines = any(isinstance(spec, BacktranslateSpec) for spec in specs)
-    return not is_machines and not plan.catalogue.origin(name).back_translated
 
 
 def _saved_files(spec: Spec) -> SavedFiles | None:

@@ -117,8 +117,6 @@ def _parser() -> argparse.ArgumentParser:
                 metavar="FILE",
                 help=f"{meaning}; may be a quoted pattern, and be repeated: the later wins",
             )
-        sub.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
-        sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
     serve.add_argument("--host", default="127.0.0.1", help="any other needs an API key")
     serve.add_argument("--port", type=int, default=5000, help="default: 5000; 0 takes a free one")
     serve.add_argument("--api-key", metavar="KEY", help=f"default: ${KEY_VARIABLE}")
@@ -162,7 +160,22 @@ def _parser() -> argparse.ArgumentParser:
         help="exit with 3 if a flag of these kinds is raised; the output is still written",
     )
 
+    learn = add("learn", "learning.learn", "teach a system reviewed translations", True)
+    learn.set_defaults(glossary=None, memory=None, like=None)
+    learn.add_argument("system", help="a system of the config, or an exported folder")
+    learn.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="PO, XLIFF, TMX or a table"
+    )
+    learn.add_argument("--list", action="store_true", help="print what it was taught, as a TSV")
+    learn.add_argument(
+        "--take-back", nargs="+", metavar="ID|FILE", help="unlearn these, or all from these files"
+    )
+    for sub in (translate, serve, learn):
+        sub.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
+        sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
+
     export = add("export", "exporting.export", "write a folder that translates alone", True)
+    export.set_defaults(threads=None, cpu=False)
     export.add_argument("system", help="a system of the config, or a run's id")
     export.add_argument("folder", type=Path)
     export.add_argument(
@@ -170,6 +183,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     for sub in (translate, serve, export):
         sub.add_argument("--like", metavar="CORPUS", help="tag as this one; default: the dev set")
+    for sub in (translate, export):
+        sub.add_argument("--frozen", action="store_true", help="without what `learn` taught it")
 
     show = add("show", "review.show", "print a table with its columns aligned", True)
     show.add_argument("table", type=Path)

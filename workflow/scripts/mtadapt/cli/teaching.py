@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from mtadapt.cli.describing import is_by_people
 from mtadapt.config.layers import USER
 from mtadapt.config.systems.system import System
 from mtadapt.corpora.formats.names import LOG_SUFFIX
@@ -38,6 +37,5 @@ def _set(plan: Plan, name: str) -> ProtectedSet:
 
 
 def _rehearsal(plan: Plan, system: System) -> list[Path]:
-    corpora = zip(system.train, plan.corpora.text_of(system), strict=True)
-    stored = (plan.store.stand_in(text) for name, text in corpora if is_by_people(plan, name, text))
+    stored = map(plan.store.stand_in, plan.evaluations.rehearsal(system))
     return [text.folder.absolute() for text in stored if text.manifest.exists()]

@@ -76,7 +76,7 @@ class Teaching:
         if not bundle.checkpoint.exists():
             return "this export holds its model only in a form that cannot be trained"
         declaration = bundle.declaration
-        needed = ("torch", *declaration.export_packages)
+        needed = ("torch", "sacrebleu", "scipy", *declaration.export_packages)
         missing = sorted(set(needed).difference(versions(needed)))
         if declaration.toolkit and declaration.missing_toolkit:
             missing.append(declaration.toolkit)
