@@ -253,3 +253,28 @@ def test_every_batch_gets_a_shape_that_holds_it_and_is_not_far_larger():
         assert shapes.positions(held) <= 2 * shapes.positions(shape)
         assert max(held.source, held.target) <= 512
     assert len(set(map(chosen.holding, needed))) < 60
+
+
+def as_one_of_two(rank, learner, batches, folder):
+    # A fork inherits no pool of threads.
+    torch.set_num_threads(1)
+    torch.distributed.init_process_group("gloo", (folder / "meet").as_uri(), None, 2, rank)
+    updates = Updates(learner, PaddingWorker(PADDING.device, count=2, rank=rank))
+    # The second worker has no batch at first, and then none again.
+    for shares in ([batches[:2], []], [batches[2:3], batches[3:4]], [batches[4:], []]):
+        updates.take(updates.collate(shares[rank]))
+    torch.save((updates.loss(), flat(learner.weights).detach()), folder / f"{rank}.pt")
+
+
+@pytest.mark.parametrize("model", ["fairseq", "t5+lora"])
+def test_two_workers_with_unequal_shares_make_one_workers_updates(learner_of, tmp_path, model):
+    (plain, symbols), (padded, _) = learner_of(model, PLAIN), learner_of(model, PADDING)
+    batches, start = batches_of(symbols, 6), flat(plain.weights).detach()
+    losses, _, weights = course(plain, PLAIN, batches)
+    torch.multiprocessing.start_processes(
+        as_one_of_two, (padded, batches, tmp_path), 2, start_method="fork"
+    )
+    (loss, first), (_, second) = (torch.load(tmp_path / f"{rank}.pt") for rank in (0, 1))
+    assert loss == pytest.approx(losses[-1], rel=1e-4)
+    assert torch.equal(first, second)
+    assert (first - flat(weights)).norm() < 0.02 * (flat(weights) - start).norm()
