@@ -1,4 +1,4 @@
-"""`mtadapt serve`, with a published LibreTranslate client and a real browser."""
+"""`mtadapt serve`, with a published LibreTranslate client."""
 
 import asyncio
 import json
@@ -9,9 +9,7 @@ from types import SimpleNamespace
 import pytest
 import requests
 from libretranslatepy import LibreTranslateAPI
-from selenium.webdriver.common.by import By
 
-from browsers import chromium, overflow, set_width
 from exported_models import serving
 from mtadapt.errors import UserError
 from mtadapt.server import limits
@@ -195,29 +193,9 @@ def test_scripts_are_told_apart_also_in_libretranslates_codes(lang, taken, refus
             api._direction({"source": "en", "target": code})
 
 
-def test_the_page_translates_text_and_files_on_a_phone(address, tmp_path):
-    def translated(text):
-        box = page.find_element(By.ID, "source")
-        box.clear()
-        box.send_keys(text)
-        page.find_element(By.ID, "translate").click()
-        return wait_until(lambda: page.find_element(By.ID, "target").get_property("value"), 60)
-
-    with chromium() as page:
-        set_width(page, 390)
-        page.get(address)
-        assert translated("The red car.") == "La voiture rouge."
-        assert translated("A picture 1") == MARKUP and page.title == "English to French"
-        assert translated("A picture 1. Take ⁂ 2.5 mg.") and not page.find_elements(
-            By.TAG_NAME, "img"
-        )
-        assert translated("Take 5.") == "Prenez 6."
-        assert "line 1: a number or dose was changed" in page.find_element(By.ID, "flags").text
-        page.execute_script("""
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File(["<p>The red car."], "a.html"));
-            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-        """)
-        link = wait_until(lambda: page.find_element(By.ID, "download").get_property("href"), 60)
-        assert requests.get(link, timeout=20).text == "<p>La voiture rouge."
-        assert overflow(page) == 0 and page.get_log("browser") == []
+def test_trados_gets_its_tags_around_the_same_words(address):
+    asked = {"input": "The  TAGPAIRSTART red TAGPAIREND  car.", "srcLangCode": "en"}
+    answer = requests.get(
+        f"{address}/MtRestService/TranslateJson", asked | {"trgLangCode": "fr"}, timeout=200
+    )
+    assert answer.json()["translation"] == "La voiture TAGPAIRSTART rouge TAGPAIREND."

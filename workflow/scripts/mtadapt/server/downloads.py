@@ -2,8 +2,11 @@
 
 import secrets
 import time
+from collections.abc import Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from mtadapt.documents.deliveries import translated_suffix
 from mtadapt.server.limits import MOST_BYTES_KEPT, SECONDS_KEPT
 
 
@@ -11,6 +14,12 @@ class Download(NamedTuple):
     name: str
     content: bytes
     made_at: float
+
+
+def translated_name(name: str, langs: Sequence[str]) -> str:
+    """`guide.en.html` becomes `guide.fr.html`."""
+    file, (source, target) = PurePosixPath(name), langs
+    return f"{file.stem.removesuffix(f'.{source}')}.{target}{translated_suffix(file)}"
 
 
 class Downloads:

@@ -4,9 +4,14 @@ from starlette.routing import BaseRoute
 
 from mtadapt.server import page
 from mtadapt.server.gate import Gate
-from mtadapt.server.protocols import libretranslate
+from mtadapt.server.protocols import libretranslate, modernmt, opus_cat
 from mtadapt.server.service import Service
 
 
 def routes(service: Service, gate: Gate) -> list[BaseRoute]:
-    return [*page.routes(), *libretranslate.routes(service, gate)]
+    return [
+        *page.routes(service, gate),
+        *libretranslate.routes(service, gate),
+        *opus_cat.routes(service, gate),
+        *modernmt.routes(service, gate),
+    ]

@@ -1,24 +1,26 @@
 """LibreTranslate's routes."""
 
-from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
 from langcodes import Language
-from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from mtadapt.documents.deliveries import tally, translated_suffix
+from mtadapt.corpora.formats.saved_pairs import SavedPair
+from mtadapt.documents.deliveries import tally
 from mtadapt.documents.formats.names import BY_SUFFIX
 from mtadapt.documents.outcomes import Translation
-from mtadapt.languages import as_tag
+from mtadapt.languages import among, as_tag
 from mtadapt.server import limits
-from mtadapt.server.downloads import Downloads
+from mtadapt.server.downloads import Downloads, translated_name
 from mtadapt.server.gate import Gate
 from mtadapt.server.page import SAFE_HEADERS
+from mtadapt.server.parameters import language_in, text_in, texts_in, upload_in
+from mtadapt.server.protocols import weblate
+from mtadapt.server.receipts import require_taken
 from mtadapt.server.requests import Fields
 from mtadapt.server.service import Direction, Service
 
@@ -29,7 +31,9 @@ _CODES = {"zt": "zh-Hant", "pb": "pt-BR"}
 def routes(service: Service, gate: Gate) -> list[Route]:
     api = _Api(service, gate)
     return [
-        Route("/translate", api.translate, methods=["POST"]),
+        # OmegaT posts to the very address that it is given.
+        *(Route(path, api.translate, methods=["POST"]) for path in ("/translate", "/")),
+        Route("/suggest", api.suggest, methods=["POST"]),
         Route("/translate_file", api.translate_file, methods=["POST"]),
         Route("/download_file/{token}/{name}", api.download_file, name="download"),
         Route("/detect", api.detect, methods=["POST"]),
@@ -44,8 +48,10 @@ class _Api:
 
     async def translate(self, request: Request) -> Response:
         async with self._gate.admitting(request, _key) as fields:
+            if weblate.is_probe(self._service, request, fields):
+                return JSONResponse({"translatedText": [weblate.ANSWER_TO_THE_PROBE]})
             direction = self._direction(fields)
-            texts, format_ = _texts(fields), fields.get("format") or "text"
+            texts, format_ = texts_in(fields, "q"), fields.get("format") or "text"
             if format_ not in ("text", "html"):
                 raise HTTPException(400, "Invalid request: format is text or html.")
             translations = await direction.translate(texts, "html" if format_ == "html" else "text")
@@ -63,16 +69,19 @@ class _Api:
             {name: values if is_list else values[0] for name, values in answer.items()}
         )
 
+    async def suggest(self, request: Request) -> Response:
+        async with self._gate.admitting(request, _key, teaches=True) as fields:
+            direction = self._direction(fields)
+            pair = SavedPair(text_in(fields, "q"), text_in(fields, "s"))
+            require_taken(await direction.correct([pair], "libretranslate"))
+        return JSONResponse({"success": True})
+
     async def translate_file(self, request: Request) -> Response:
         async with self._gate.admitting(request, _key, has_file=True) as fields:
             direction = self._direction(fields)
-            file = fields.get("file")
-            if not isinstance(file, UploadFile):
-                raise HTTPException(400, "Invalid request: missing file parameter")
-            name = PurePosixPath((file.filename or "").replace("\\", "/"))
-            translation = await direction.translate_file(name.name, await file.read())
-        source, target = direction.langs
-        new_name = f"{name.stem.removesuffix(f'.{source}')}.{target}{translated_suffix(name)}"
+            upload = await upload_in(fields, "file")
+            translation = await direction.translate_file(*upload)
+        new_name = translated_name(upload.name, direction.langs)
         token = self._downloads.add(new_name, translation.content)
         address = request.url_for("download", token=token, name=quote(new_name, safe=""))
         told = {"summary": tally([translation]), "flags": _flags(translation)}
@@ -87,14 +96,15 @@ class _Api:
 
     async def detect(self, request: Request) -> Response:
         async with self._gate.admitting(request, _key) as fields:
-            _texts(fields)
-        return JSONResponse([_detected(self._service.directions[0])])
+            texts_in(fields, "q")
+        by_source = {direction.langs[0]: direction for direction in self._service.directions}
+        return JSONResponse(list(map(_detected, by_source.values())))
 
     async def languages(self, _: Request) -> Response:
         pairs = [direction.langs for direction in self._service.directions]
         return JSONResponse(
             [
-                {**_named(lang), "targets": [as_tag(to) for of, to in pairs if of == lang]}
+                {**_named(lang), "targets": [_code(to) for of, to in pairs if of == lang]}
                 for lang in dict.fromkeys(lang for pair in pairs for lang in pair)
             ]
         )
@@ -107,7 +117,7 @@ class _Api:
                 "keyRequired": bool(self._gate.key),
                 "charLimit": limits.MOST_CHARACTERS,
                 "frontendTimeout": 500,
-                "suggestions": False,
+                "suggestions": True,
                 "filesTranslation": True,
                 "supportedFilesFormat": list(BY_SUFFIX),
                 "language": {"source": source, "target": target},
@@ -124,23 +134,18 @@ def _key(_: Request, fields: Fields) -> object:
 
 
 def _tag(fields: Fields, side: str) -> str:
-    code = fields.get(side)
-    if not isinstance(code, str) or not code:
-        raise HTTPException(400, f"Invalid request: missing {side} parameter")
+    code = language_in(fields, side)
     return _CODES.get(code.lower(), code)
+
+
+def _code(lang: str) -> str:
+    """LibreTranslate lists Chinese by its script, and Weblate looks for nothing else."""
+    return among(lang, ["zh-Hans", "zh-Hant"]) or as_tag(lang)
 
 
 def _detected(direction: Direction) -> dict[str, object]:
     """The model reads one language, so this is an assumption and no finding."""
-    return {"confidence": 0, "language": as_tag(direction.langs[0])}
-
-
-def _texts(fields: Fields) -> list[str]:
-    given = fields.get("q")
-    texts: list[Any] = given if isinstance(given, list) else [given]
-    if not all(isinstance(text, str) for text in texts):
-        raise HTTPException(400, "Invalid request: missing q parameter")
-    return texts
+    return {"confidence": 0, "language": _code(direction.langs[0])}
 
 
 def _flags(translation: Translation) -> list[dict[str, str]]:
@@ -148,4 +153,4 @@ def _flags(translation: Translation) -> list[dict[str, str]]:
 
 
 def _named(lang: str) -> dict[str, str]:
-    return {"code": as_tag(lang), "name": Language.get(lang).display_name()}
+    return {"code": _code(lang), "name": Language.get(lang).display_name()}
