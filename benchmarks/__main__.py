@@ -23,12 +23,13 @@ OF_REAL_MODELS = {
     "adapting": "real_models.whole_runs",
     "cold_start": "real_models.whole_runs:cold_rows",
 }
+MODULES = OF_REAL_MODELS | {"study": "real_models.study"}
 STAGES = {
     "cpu": [
         *OF_REAL_MODELS,
         *("training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"),
     ],
-    "gpu": [*OF_REAL_MODELS, "training", "architectures", "decoding", "ensembles"],
+    "gpu": [*OF_REAL_MODELS, "training", "architectures", "decoding", "ensembles", "study"],
 }
 # Fewer would show no spread to judge the dev loss by.
 FEWEST_SEEDS = 3
@@ -39,17 +40,23 @@ def main() -> None:
     arguments = _arguments()
     os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     disagreements = []
-    for stage in arguments.stages:
-        print(f"Measuring {stage}", flush=True)
+    stages = [(stage, arguments.gpu) for stage in arguments.stages]
+    skipped = []
+    if arguments.is_whole and count_gpus():
+        stages += [(stage, True) for stage in STAGES["gpu"]]
+    elif arguments.is_whole:
+        skipped = STAGES["gpu"]
+    for stage, on_gpu in stages:
+        print(f"Measuring {stage}{' on the GPU' if on_gpu else ''}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             rounds = max(arguments.rounds, FEWEST_SEEDS if stage == "training" else 1)
             models = arguments.model, arguments.sentence_model
-            setup = Setup(arguments.mirror, rounds, arguments.gpu, Path(scratch), *models)
-            measured, _ = apart(rows_of, OF_REAL_MODELS.get(stage, stage), setup)
+            setup = Setup(arguments.mirror, rounds, on_gpu, Path(scratch), *models)
+            measured, _ = apart(rows_of, MODULES.get(stage, stage), setup)
         for row in measured:
             dated = {**row._asdict(), "rounds": setup.rounds, "date": date.today().isoformat()}
             write_manifest(RECORDS / f"{row.stage}.json", dated)
-        _write_table()
+        _write_table(skipped)
         disagreements += [row.stage for row in measured if not row.agrees]
     subprocess.run([sys.executable, "-m", "mtadapt", "show", TABLE], check=True)
     if disagreements:
@@ -59,13 +66,16 @@ def main() -> None:
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("stages", nargs="*", help=f"any of {', '.join(STAGES['cpu'])}")
-    parser.add_argument("--gpu", action="store_true", help=f"run {', '.join(STAGES['gpu'])}")
+    parser.add_argument(
+        "--gpu", action="store_true", help=f"run only on the GPU: {', '.join(STAGES['gpu'])}"
+    )
     parser.add_argument("--mirror", help="a folder that holds the public corpora")
     parser.add_argument("--model", choices=["t5_small", "t5_base"], help="default: both")
     parser.add_argument("--sentence-model", help="for `embedding`; default: LaBSE")
     parser.add_argument("--rounds", type=int, default=3, help="paired runs of each row")
     arguments = parser.parse_intermixed_args()
     known = STAGES["gpu" if arguments.gpu else "cpu"]
+    arguments.is_whole = not arguments.stages and not arguments.gpu
     arguments.stages = arguments.stages or known
     for stage in arguments.stages:
         if stage in known:
@@ -82,11 +92,12 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
-def _write_table() -> None:
+def _write_table(skipped: list[str]) -> None:
     """With each row's latest figures, from this run or an earlier one."""
     header = [*Row._fields, "rounds", "date"]
-    records = map(read_manifest, sorted(RECORDS.glob("*.json")))
-    write_tsv(TABLE, header, ([record[name] for name in header] for record in records))
+    records = list(map(read_manifest, sorted(RECORDS.glob("*.json"))))
+    records += [{"stage": f"{stage}_gpu", "details": "skipped: no GPU"} for stage in skipped]
+    write_tsv(TABLE, header, ([record.get(name) for name in header] for record in records))
 
 
 if __name__ == "__main__":

@@ -10,8 +10,14 @@ from pathlib import Path
 from benchmarks.inputs import LANGS, binarise, built, public_plan, whole_pairs
 from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import Fairseq, OwnProcess, stock_fairseq
-from benchmarks.translation_turns import bare_ctranslate2, compared, ours, take_turns
-from mtadapt.config.schema.decoding import Decoding
+from benchmarks.translation_turns import (
+    bare_ctranslate2,
+    best_precision,
+    compared,
+    ours,
+    take_turns,
+)
+from mtadapt.config.schema.decoding import Decoding, Precision
 from mtadapt.device import Device, tune_process
 from mtadapt.encoding.tags import Tagging
 from mtadapt.encoding.vocabulary import Vocabulary
@@ -23,16 +29,21 @@ from mtadapt.translator.opening import open_translator
 SYSTEM = "E1"
 BRIEFLY = {"training": {"max_updates": 1000, "select": "loss"}}
 BATCH_TOKENS = {"cpu": [512, 1024, 2048, 4096, 8192], "gpu": [4096, 16384, 65536]}
-LINES, LINES_TO_WARM_UP = 400, 8
+LINES, LINES_TO_WARM_UP = {"cpu": 400, "gpu": 2000}, 8
 MOST_BLEU_LOST = 0.2
 
 
 def rows(setup: Setup) -> Iterator[Row]:
     plan = public_plan(setup.mirror, systems={SYSTEM: BRIEFLY})
-    bundle, turns = model_of(plan, SYSTEM), [_dev_pairs(plan)] * setup.rounds
-    stages = {"decoding": False} if setup.on_gpu else {"decoding": False, "backtranslation": True}
-    for stage, int8 in stages.items():
-        sides = {"ours": ours([bundle], int8, setup), "bare": bare_ctranslate2(bundle, int8, setup)}
+    bundle, turns = model_of(plan, SYSTEM), [_dev_pairs(plan, setup)] * setup.rounds
+    stages: dict[str, Precision] = {"decoding": best_precision(bundle, setup)}
+    if not setup.on_gpu:
+        stages["backtranslation"] = "int8"
+    for stage, precision in stages.items():
+        sides = {
+            "ours": ours([bundle], precision, setup),
+            "bare": bare_ctranslate2(bundle, precision, setup),
+        }
         found = take_turns(sides, turns)
         yield compared(f"{stage}_{setup.device}", found["ours"], found["bare"], 0.9)
     yield against_fairseq("decoding_vs_fairseq", plan, [bundle], None, setup)
@@ -45,7 +56,7 @@ def model_of(plan: Plan, system: str) -> Path:
 def against_fairseq(
     stage: str, plan: Plan, bundles: list[Path], target: float | None, setup: Setup
 ) -> Row:
-    lines, references = zip(*_dev_pairs(plan), strict=True)
+    lines, references = zip(*_dev_pairs(plan, setup), strict=True)
     vocabulary, lang = Vocabulary(bundles[0]), LANGS[1]
     sides = zip(LANGS, (lines, references), strict=True)
     ids = [vocabulary[each].encode(texts, each) for each, texts in sides]
@@ -73,15 +84,16 @@ def against_fairseq(
     return row(f"{stage}_{setup.device}", ratios, target, megabytes, agrees, details)
 
 
-def _dev_pairs(plan: Plan) -> list[Sequence[str]]:
+def _dev_pairs(plan: Plan, setup: Setup) -> list[Sequence[str]]:
     """Of dev sets, so that no setting is chosen on a test set."""
     sets = plan.trained[SYSTEM].dev
-    return [pair for dev in sets for pair in whole_pairs(plan, dev, LANGS)][:LINES]
+    return [pair for dev in sets for pair in whole_pairs(plan, dev, LANGS)][: LINES[setup.device]]
 
 
 def _translate(bundles: list[Path], lines: list[str], on_gpu: bool) -> tuple[float, list[str]]:
     device = tune_process(Device(gpus=int(on_gpu), fast_path=True))
-    translator = open_translator(bundles, Decoding(), device)
+    # As the peer has `--fp16` on a GPU.
+    translator = open_translator(bundles, Decoding(precision="float16" if on_gpu else None), device)
     translator.translate(lines[:LINES_TO_WARM_UP], Tagging())
     start = time.perf_counter()
     outputs = translator.translate(lines, Tagging())

@@ -17,12 +17,6 @@ from mtadapt.store.jobs import Job
 from mtadapt.training.loop import TrainingLoop
 
 
-class Update(NamedTuple):
-    ended: float
-    source_pieces: int
-    target_pieces: int
-
-
 class Timed(NamedTuple):
     seconds: float
     source_pieces: int
@@ -33,28 +27,33 @@ class Timed(NamedTuple):
 
 def timed_training(folder: Path, on_gpu: bool, skipped: int) -> Timed:
     """Of the job that is planned in `folder`, but for its first updates. It selects by loss."""
-    updates, stock = list[Update](), TrainingLoop._update
+    stock, moments, loops = TrainingLoop._update, list[float](), list[TrainingLoop]()
 
     def update(loop: TrainingLoop) -> None:
-        updates[:1] = updates[:1] or [Update(time.perf_counter(), 0, 0)]
+        if loop._state.step == 0 == skipped:
+            moments.append(time.perf_counter())
         stock(loop)
         if loop._state.step + 1 in (skipped, loop._last_step):
-            # The clock is read only at these two, so it is here that the card must be done.
+            # This waits for the card, which the host is otherwise ahead of.
             loop._read_loss()
-        pairs = [pair for batch in loop._batches.pairs(loop._state.step, 0, 1) for pair in batch]
-        sources, targets = (sum(len(pair[side]) + 1 for pair in pairs) for side in (0, 1))
-        updates.append(Update(time.perf_counter(), sources, targets))
+            moments.append(time.perf_counter())
+            loops[:] = [loop]
 
     job = Job(folder, gpus=int(on_gpu))
     try:
         with mock.patch.object(TrainingLoop, "_update", update):
             run_step(job)
         loss = job.result()["validations"][-1]["loss"]
+        # Counted afterwards, as that would hold up a card.
+        loop = loops.pop()
+        steps = range(skipped, loop._last_step)
+        pairs = [pair for step in steps for batch in loop._pairs(step) for pair in batch]
     finally:
         shutil.rmtree(folder)
-    _, sources, targets = map(sum, zip(*updates[skipped + 1 :], strict=True))
+    sources, targets = (sum(len(pair[side]) + 1 for pair in pairs) for side in (0, 1))
     on_card = torch.cuda.max_memory_allocated() / 2**20 if on_gpu else 0
-    return Timed(updates[-1].ended - updates[skipped].ended, sources, targets, loss, on_card)
+    start, end = moments
+    return Timed(end - start, sources, targets, loss, on_card)
 
 
 def product_rate(device: Device) -> float:

@@ -26,12 +26,25 @@ from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.stages.models import TrainSpec
 
 SYSTEM = "E1"
-# By architecture: the tokens of a batch, and the updates.
-ON_A_GPU = {"base": (4096, 100), "big": (4096, 100), "deep": (8192, 60)}
-ON_THE_CPU = {"base": (1500, 200)}
-UPDATES_TO_WARM_UP = 20
 MOST_LOSS_APART = 0.05
 """In bits, between the means over the seeds."""
+
+
+class Size(NamedTuple):
+    batch_tokens: int
+    updates: int
+    untimed: int
+    """The first updates, in which a card captures its graphs. They divide `updates`."""
+    share_of_peak: float | None = None
+    """The target for our share of the matrix-product rate, if that gets a row."""
+
+
+ON_A_GPU = {
+    "base": Size(8192, 600, 200),
+    "big": Size(8192, 600, 200, share_of_peak=0.35),
+    "deep": Size(8192, 400, 200),
+}
+ON_THE_CPU = {"base": Size(1500, 200, 20)}
 
 
 class Outcome(NamedTuple):
@@ -55,10 +68,10 @@ def _rows(fairseq: Fairseq, setup: Setup) -> Iterator[Row]:
     for_stock = _binarise(fairseq, spec, setup.scratch)
     # fairseq has no mixed precision on a CPU.
     speed = {"mixed_precision": setup.on_gpu, "fast_path": True}
-    for name, (tokens, updates) in (ON_A_GPU if setup.on_gpu else ON_THE_CPU).items():
+    for name, size in (ON_A_GPU if setup.on_gpu else ON_THE_CPU).items():
         architecture = named(name, plan.layers)
-        short = {"batch_tokens": tokens, "batches_per_update": 1, "select": "loss"}
-        short |= dict.fromkeys(("max_updates", "warmup_updates", "validate_every"), updates)
+        short = {"batch_tokens": size.batch_tokens, "batches_per_update": 1, "select": "loss"}
+        short |= dict.fromkeys(("max_updates", "warmup_updates", "validate_every"), size.updates)
         ours, theirs = [], []
         with OwnProcess() as process:
             for seed in range(1, setup.rounds + 1):
@@ -67,10 +80,18 @@ def _rows(fairseq: Fairseq, setup: Setup) -> Iterator[Row]:
                 plan.store.write_spec(
                     job := plan.store.add("timed", spec.model_copy(update=changes))
                 )
-                ours.append(process.call(_train, job.folder, job.spec, setup.on_gpu))
-                theirs.append(_train_stock(fairseq, for_stock, architecture, training, setup))
+                ours.append(process.call(_train, job.folder, job.spec, size.untimed, setup.on_gpu))
+                theirs.append(
+                    _train_stock(fairseq, for_stock, architecture, training, size.untimed, setup)
+                )
             megabytes = process.peak_megabytes()
-        yield _compare(f"training_{setup.device}_{name}", ours, theirs, megabytes, setup)
+        compared = _compare(f"training_{setup.device}_{name}", ours, theirs, megabytes, setup)
+        yield compared
+        if size.share_of_peak:
+            shares = [outcome.share_of_peak for outcome in ours]
+            details = "the ratio is our share of the rate of one large matrix product"
+            stage = f"{compared.stage}_share"
+            yield row(stage, shares, size.share_of_peak, megabytes, compared.agrees, details)
 
 
 def _compare(
@@ -103,8 +124,8 @@ def _binarise(fairseq: Fairseq, spec: TrainSpec, folder: Path) -> list[str]:
     return binarise(fairseq, by_side, vocabulary.symbols(LANGS), folder)
 
 
-def _train(folder: Path, spec: TrainSpec, on_gpu: bool) -> Outcome:
-    timed = timed_training(folder, on_gpu, UPDATES_TO_WARM_UP)
+def _train(folder: Path, spec: TrainSpec, untimed: int, on_gpu: bool) -> Outcome:
+    timed = timed_training(folder, on_gpu, untimed)
     symbols = len(Vocabulary(spec.vocabulary.folder).symbols(LANGS).target)
     assert spec.architecture
     done = operations(spec.architecture, symbols, timed)
@@ -112,13 +133,18 @@ def _train(folder: Path, spec: TrainSpec, on_gpu: bool) -> Outcome:
     # The other side takes its turn on the same GPU.
     gc.collect()
     torch.cuda.empty_cache()
-    updates = spec.training.max_updates - UPDATES_TO_WARM_UP
+    updates = spec.training.max_updates - untimed
     rate, size = timed.target_pieces / timed.seconds, timed.target_pieces / updates
     return Outcome(rate, timed.dev_loss, size, share, timed.gpu_megabytes)
 
 
 def _train_stock(
-    fairseq: Fairseq, data: list[str], architecture: Architecture, training: Training, setup: Setup
+    fairseq: Fairseq,
+    data: list[str],
+    architecture: Architecture,
+    training: Training,
+    untimed: int,
+    setup: Setup,
 ) -> Outcome:
     # Without the last option its batches would be smaller than ours.
     on_one_core = ["--cpu", "--num-workers=0", "--required-batch-size-multiple=1"]
@@ -131,7 +157,9 @@ def _train_stock(
         *(f"--max-{side}-positions={MOST_TRAINING_PIECES}" for side in ("source", "target")),
         "--skip-invalid-size-inputs-valid-test",
         f"--max-update={training.max_updates}",
-        f"--log-interval={UPDATES_TO_WARM_UP}",
+        f"--log-interval={untimed}",
+        # Only at the end, as ours. It would otherwise validate after each epoch, on the clock.
+        f"--validate-interval={training.max_updates}",
         "--log-format=json",
         "--no-save",
         f"--save-dir={setup.scratch / 'checkpoints'}",

@@ -11,8 +11,8 @@ import ctranslate2
 
 from benchmarks.measuring import Row, Setup, row
 from benchmarks.processes import OwnProcess
-from mtadapt.config.schema.decoding import Decoding
-from mtadapt.decoding.ctranslate2_engine import control_tokens_of
+from mtadapt.config.schema.decoding import Decoding, Precision
+from mtadapt.decoding.ctranslate2_engine import COMPUTE_TYPES, control_tokens_of, precisions_on
 from mtadapt.device import Device, tune_process
 from mtadapt.encoding.tags import Tagging
 from mtadapt.metrics.scores import bleu
@@ -21,7 +21,7 @@ from mtadapt.translator.opening import open_translator
 
 Translate = Callable[[Sequence[str], int], list[str]]
 """Takes raw lines and a batch size."""
-BARE_BATCH_TOKENS = {"cpu": (512, 1024, 2048, 4096), "gpu": (4096, 16384)}
+BARE_BATCH_TOKENS = {"cpu": (512, 1024, 2048, 4096), "gpu": (4096, 16384, 65536)}
 LINES_TO_WARM_UP, MOST_BLEU_LOST = 2, 0.3
 
 
@@ -40,13 +40,21 @@ class Outcome(NamedTuple):
     megabytes: float
 
 
-def ours(bundles: Sequence[Path], int8: bool, setup: Setup) -> Side:
-    return Side(_ours, (tuple(bundles), int8, setup.on_gpu))
+def best_precision(bundle: Path, setup: Setup) -> Precision:
+    """Choose the 16 bits that the device and the model allow, or else float32."""
+    possible = precisions_on(Device(gpus=int(setup.on_gpu)))
+    if "float16" in possible and not Bundle.open(bundle).overflows_float16:
+        return "float16"
+    return "bfloat16" if "bfloat16" in possible else "float32"
 
 
-def bare_ctranslate2(bundle: Path, int8: bool, setup: Setup) -> Side:
+def ours(bundles: Sequence[Path], precision: Precision, setup: Setup) -> Side:
+    return Side(_ours, (tuple(bundles), precision, setup.on_gpu))
+
+
+def bare_ctranslate2(bundle: Path, precision: Precision, setup: Setup) -> Side:
     """The same converted model and subwords, in one call that sorts and batches by itself."""
-    return Side(_bare, (bundle, int8, setup.on_gpu), BARE_BATCH_TOKENS[setup.device])
+    return Side(_bare, (bundle, precision, setup.on_gpu), BARE_BATCH_TOKENS[setup.device])
 
 
 def take_turns(
@@ -104,16 +112,18 @@ def _timed(side: Side, lines: Sequence[str], size: int) -> tuple[float, list[str
     return time.perf_counter() - start, outputs
 
 
-def _ours(bundles: Sequence[Path], int8: bool, on_gpu: bool) -> Translate:
+def _ours(bundles: Sequence[Path], precision: Precision, on_gpu: bool) -> Translate:
     device = tune_process(Device(gpus=int(on_gpu), fast_path=True))
-    translator = open_translator(bundles, Decoding(precision="int8" if int8 else None), device)
+    translator = open_translator(bundles, Decoding(precision=precision), device)
     return lambda lines, _: translator.translate(lines, Tagging())
 
 
-def _bare(folder: Path, int8: bool, on_gpu: bool) -> Translate:
+def _bare(folder: Path, precision: Precision, on_gpu: bool) -> Translate:
     bundle, device = Bundle.open(folder), "cuda" if on_gpu else "cpu"
-    converted = bundle.converted_int8 if int8 else bundle.converted
-    model = ctranslate2.Translator(str(converted), device=device, intra_threads=1)
+    converted = bundle.converted_int8 if precision == "int8" else bundle.converted
+    model = ctranslate2.Translator(
+        str(converted), device=device, compute_type=COMPUTE_TYPES[precision], intra_threads=1
+    )
     framing, symbols = bundle.framing(), bundle.vocabulary.symbols(bundle.langs)
     controls = control_tokens_of(converted)
     ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}

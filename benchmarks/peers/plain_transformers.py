@@ -31,6 +31,7 @@ class Settings(NamedTuple):
     is_tuned: bool = True
     """With length grouping and no dropout, as ours. Otherwise the library's own defaults."""
     seed: int = 1
+    epochs: int = 1
 
 
 class Trained(NamedTuple):
@@ -39,7 +40,7 @@ class Trained(NamedTuple):
     """At the start, and after each update."""
 
 
-def load(folder: str, on_gpu: bool, **changes: float) -> tuple[Any, Any]:
+def load(folder: str, on_gpu: bool, **changes: object) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, **changes)
@@ -73,7 +74,7 @@ def fine_tune(folder: str, pairs: Pairs, settings: Settings) -> Trained:
     with tempfile.TemporaryDirectory() as scratch:
         arguments = transformers.Seq2SeqTrainingArguments(
             scratch,
-            num_train_epochs=1,
+            num_train_epochs=settings.epochs,
             learning_rate=settings.lr,
             warmup_steps=settings.warmup_updates,
             seed=settings.seed,

@@ -1,4 +1,4 @@
-"""Our training step against Seq2SeqTrainer: one epoch of the same pairs, in as many updates."""
+"""Our training step against Seq2SeqTrainer, on the same pairs and in as many updates."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -32,14 +32,15 @@ def rows(setup: Setup) -> Iterator[Row]:
             yield from _compare(model, method, setup)
 
 
-def recipe(method: str, train: str, dev: str, seed: int = 1) -> Json:
+def recipe(method: str, train: str, dev: str, seed: int = 1, epochs: int = 1) -> Json:
     """A config with the system `child`."""
     lr, rank = METHODS[method]
     training = {
         "lr": lr,
         "warmup_updates": WARMUP_UPDATES,
         "lora": rank and {"rank": rank},
-        "max_epochs": 1,
+        "max_epochs": epochs,
+        "dropout": 0,
         "validate_every": 10**6,
         "select": "loss",
         "seed": seed,
@@ -72,11 +73,15 @@ def _compare(model: Model, method: str, setup: Setup) -> Iterator[Row]:
     files, ours, theirs = str(inputs.published_files(model, setup)), [], []
     with OwnProcess() as process, OwnProcess() as rival:
         for seed in range(1, setup.rounds + 1):
-            plan = inputs.plan_of(model, setup, recipe(method, paths[0], paths[1], seed))
+            plan = inputs.plan_of(
+                model, setup, recipe(method, paths[0], paths[1], seed, model.epochs)
+            )
             build(plan, (job := plan.models.model(plan.trained["child"])).upstream())
             plan.store.write_spec(job)
-            settings = peer_settings(method, len(pairs), _batches(job.spec).updates, setup)  # type: ignore[arg-type]
-            ours.append(process.call(timed_training, job.folder, setup.on_gpu, 0))
+            epoch = _batches(job.spec).updates // model.epochs  # type: ignore[arg-type]
+            settings = peer_settings(method, len(pairs), epoch, setup)._replace(epochs=model.epochs)
+            skipped = epoch if model.epochs > 1 else 0
+            ours.append(process.call(timed_training, job.folder, setup.on_gpu, skipped))
             theirs.append(rival.call(_train_peer, files, pairs, dev, settings._replace(seed=seed)))
         megabytes, peers_megabytes = process.peak_megabytes(), rival.peak_megabytes()
         usual, _ = rival.call(_train_peer, files, pairs, dev[:1], settings._replace(is_tuned=False))
@@ -92,7 +97,7 @@ def _compare(model: Model, method: str, setup: Setup) -> Iterator[Row]:
     yield row(
         f"{method}_{model.name}_{setup.device}",
         [peers / run.seconds for run, (peers, _) in zip(ours, theirs, strict=True)],
-        1 if model.is_bound_by_products else 1.3,
+        model.target,
         megabytes,
         abs(losses[0] / losses[1] - 1) <= MOST_LOSS_APART,
         details,
@@ -104,7 +109,8 @@ def _train_peer(
     files: str, pairs: Pairs, dev: Pairs, settings: peer.Settings
 ) -> tuple[float, float]:
     model, times = peer.fine_tune(files, pairs, settings)
-    return times[-1] - times[0], peer.loss(
+    skipped = (len(times) - 1) // settings.epochs if settings.epochs > 1 else 0
+    return times[-1] - times[skipped], peer.loss(
         model, peer.transformers.AutoTokenizer.from_pretrained(files), dev
     )
 

@@ -28,17 +28,21 @@ class Model(NamedTuple):
     """To train on in one turn."""
     lines: int
     """To translate in one turn."""
-    is_bound_by_products: bool = False
+    target: float = 1.3
+    """For fine-tuning, as a ratio to the peer."""
+    epochs: int = 1
+    """Of several, the first is not timed, as a card captures its graphs in it."""
 
 
 MODELS = {
     "cpu": [
         Model("t5_small", "google-t5/t5-small", 150, 80),
-        Model("t5_base", "google-t5/t5-base", 60, 24, is_bound_by_products=True),
+        # Both sides are bound by the same matrix products.
+        Model("t5_base", "google-t5/t5-base", 60, 24, target=1),
     ],
     "gpu": [
-        Model("t5_small", "google-t5/t5-small", 2400, 200),
-        Model("t5_base", "google-t5/t5-base", 1600, 200),
+        Model("t5_small", "google-t5/t5-small", 2400, 600, target=2, epochs=4),
+        Model("t5_base", "google-t5/t5-base", 1600, 600, target=2, epochs=4),
     ],
 }
 

@@ -9,6 +9,7 @@ from benchmarks.translation_turns import (
     Side,
     Translate,
     bare_ctranslate2,
+    best_precision,
     compared,
     ours,
     take_turns,
@@ -19,14 +20,15 @@ def rows(setup: Setup) -> Iterator[Row]:
     for model in inputs.models(setup):
         bundle, files = inputs.bundle_of(model, setup), inputs.published_files(model, setup)
         turns = [inputs.dev_pairs(model, setup, model.lines, n) for n in range(setup.rounds)]
-        sizes = (32, 128) if setup.on_gpu else (8, 16)
+        sizes = (64, 256) if setup.on_gpu else (8, 16)
+        precision = best_precision(bundle, setup)
         sides = {
-            "ours": ours([bundle], False, setup),
-            "generate": Side(_generating, (str(files), setup.on_gpu), sizes),
-            "bare": bare_ctranslate2(bundle, False, setup),
+            "ours": ours([bundle], precision, setup),
+            "generate": Side(_generating, (str(files), setup.on_gpu, precision), sizes),
+            "bare": bare_ctranslate2(bundle, precision, setup),
         }
         if not setup.on_gpu:
-            sides |= {"ours_int8": ours([bundle], True, setup)}
+            sides |= {"ours_int8": ours([bundle], "int8", setup)}
         found, name = take_turns(sides, turns), f"{model.name}_{setup.device}"
         yield compared(f"translating_{name}", found["ours"], found["generate"], 3)
         if not setup.on_gpu:
@@ -34,7 +36,7 @@ def rows(setup: Setup) -> Iterator[Row]:
         yield compared(f"translating_vs_bare_{name}", found["ours"], found["bare"], 0.9)
 
 
-def _generating(files: str, on_gpu: bool) -> Translate:
+def _generating(files: str, on_gpu: bool, precision: str) -> Translate:
     from benchmarks.peers import plain_transformers as peer  # noqa: PLC0415
 
-    return partial(peer.translate, *peer.load(files, on_gpu))
+    return partial(peer.translate, *peer.load(files, on_gpu, dtype=precision))

@@ -31,7 +31,7 @@ def cold_rows(setup: Setup) -> Iterator[Row]:
     for model in inputs.models(setup):
         files, project = inputs.published_files(model, setup), setup.scratch / model.name
         inputs.bundle_of(model, setup)
-        _configure(project, inputs.config_of(model, setup, {"pathvars": {"results": str(RESULTS)}}))
+        configure(project, inputs.config_of(model, setup, {"pathvars": {"results": str(RESULTS)}}))
         text = setup.scratch / "sentence.txt"
         text.write_text(f"{SENTENCE}\n")
         ours, theirs = [], []
@@ -58,7 +58,7 @@ def _adapting(model: Model, setup: Setup) -> Row:
     }
     ours, theirs, scores = [], [], []
     for seed in range(1, setup.rounds + 1):
-        _configure(
+        configure(
             project, inputs.config_of(model, setup, recipe("full", train, dev, seed), scoring)
         )
         ours.append(
@@ -81,7 +81,7 @@ def _adapting(model: Model, setup: Setup) -> Row:
     return _row(f"adapting_{model.name}_{setup.device}", ours, theirs, 1.5, agrees, details)
 
 
-def _configure(project: Path, config: object) -> None:
+def configure(project: Path, config: object) -> None:
     project.mkdir(exist_ok=True)
     (project / "config.yaml").write_text(yaml.safe_dump(config))
 

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from benchmarks import translation_turns
 from benchmarks.real_models import (
     embedding,
     fine_tuning,
@@ -11,9 +12,12 @@ from benchmarks.real_models import (
     memory,
     scaling,
     serving,
+    study,
     translating,
     whole_runs,
 )
+from mtadapt.models.bundle import Bundle
+from mtadapt.plan import targets
 from projects import Project, needs_real_corpora
 from tiny_pretrained import save_tiny
 
@@ -39,7 +43,9 @@ def model(tiny, results, monkeypatch):
     return model
 
 
-def test_fine_tuning(model, setup):
+def test_fine_tuning(model, setup, monkeypatch):
+    # As on a card, with a first epoch that is not timed.
+    monkeypatch.setattr(inputs, "MODELS", {"cpu": [model._replace(epochs=2)]})
     assert [(row.stage, row.agrees) for row in fine_tuning.rows(setup)] == [
         ("full_tiny_cpu", True),
         ("lora_tiny_cpu", True),
@@ -54,6 +60,37 @@ def test_translating_and_serving(model, setup):
 def test_adapting(model, setup):
     (adapted,) = whole_runs.rows(setup)
     assert adapted.agrees and "24 pairs and 6 test lines" in adapted.details
+
+
+def test_the_study_is_planned_as_configured_and_a_run_is_rated(model, setup, project, monkeypatch):
+    plan = project.configure(study.config(model.source, "bfloat16", setup)).plan()
+    assert plan.trained[study.SYSTEM].decode.precision == "bfloat16"
+    assert targets.resolve(plan, f"scores/{study.SYSTEM}/{study.TEST}.json")
+    lines = inputs.written(inputs.dev_pairs(model, setup, 3), setup.scratch / "lines")
+    untrained = {
+        "systems": {study.SYSTEM: {"like": "parent"}},
+        "corpora": {study.TEST: {"path": lines, "role": "test"}},
+    }
+    monkeypatch.setattr(study, "config", lambda *_: inputs.config_of(model, setup, untrained))
+    score, speed = study.rows(setup)
+    assert score.ratio < 0.1 and "against the published 38.7" in score.details
+    assert speed.stage == "study_time_cpu" and speed.ratio > 0
+
+
+@pytest.mark.parametrize(
+    ("possible", "overflows", "expected"),
+    [
+        (["float32", "float16", "bfloat16"], False, "float16"),
+        (["float32", "float16", "bfloat16"], True, "bfloat16"),
+        (["float32", "float16"], True, "float32"),
+    ],
+)
+def test_a_card_translates_in_its_best_16_bits(
+    model, setup, monkeypatch, possible, overflows, expected
+):
+    monkeypatch.setattr(translation_turns, "precisions_on", lambda _: possible)
+    monkeypatch.setattr(Bundle, "overflows_float16", overflows)
+    assert translation_turns.best_precision(inputs.bundle_of(model, setup), setup) == expected
 
 
 def test_a_cold_start_that_translates_otherwise_gets_no_ratio(model, setup):

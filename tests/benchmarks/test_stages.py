@@ -46,9 +46,10 @@ def test_training_and_decoding(setup, project, monkeypatch):
     monkeypatch.chdir(project.folder)
     for module in (training, decoding, ensembles):
         monkeypatch.setattr(module, "public_plan", lambda *_, **__: project.plan())
-    monkeypatch.setattr(training, "ON_THE_CPU", {"base": (100, 40)})
+    monkeypatch.setattr(training, "ON_THE_CPU", {"base": training.Size(100, 40, 20, 0.35)})
     monkeypatch.setattr(decoding, "BATCH_TOKENS", {"cpu": [2048]})
-    (trained,) = training.rows(setup)
+    trained, share = training.rows(setup)
+    assert (share.stage, share.target) == ("training_cpu_base_share", 0.35)
     ours, theirs = map(float, re.search(r"loss (\S+) against (\S+),", trained.details).groups())
     assert ours == pytest.approx(theirs, rel=0.1)
     decoded = [*decoding.rows(setup), *ensembles.rows(setup)]
