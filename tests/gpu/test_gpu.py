@@ -4,18 +4,22 @@ In `make test` the CPU stands in, which checks these tests and nothing of a GPU.
 """
 
 import os
-from contextlib import chdir
+from contextlib import chdir, suppress
 from functools import partial
 
 import numpy as np
 import pytest
 import torch
 
-from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.decoding import Decode, Decoding
 from mtadapt.decoding import ctranslate2_engine
-from mtadapt.device import Device, count_gpus
+from mtadapt.device import CPU, Device, count_gpus, free_gpu_bytes
+from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.tags import Tagging
+from mtadapt.errors import UserError
 from mtadapt.models import torch_device
+from mtadapt.models.bundle import Bundle
+from mtadapt.models.search import Request
 from mtadapt.retrieval import search
 from mtadapt.retrieval.index_shards import IndexShard
 from mtadapt.steps.runner import run_step
@@ -135,6 +139,55 @@ def test_decoding_gives_the_cpus_translations(plain, members, fast_path):
     assert any(on_cpu)
     # Rounding may turn a near tie.
     assert np.mean([a == b for a, b in zip(on_card, on_cpu, strict=True)]) >= 0.8
+
+
+@pytest.mark.parametrize("precision", ["float16", "bfloat16", "int8"])
+@pytest.mark.parametrize("members", [1, 2], ids=["CTranslate2", "ensemble"])
+def test_fewer_bits_find_translations_that_are_as_likely(plain, members, precision):
+    device = Device(gpus=GPUS, fast_path=True)
+    possible = ctranslate2_engine.precisions_on(device)
+    if members == 2:
+        # torch has no int8, and a CPU has both kinds of 16 bits.
+        possible = {"float16", "bfloat16"}.intersection(possible if GPUS else [precision])
+    if precision not in possible:
+        # It must be refused, or said not to be used.
+        with suppress(UserError):
+            assert engine_of(plain, members, device, precision).precision != precision
+        return
+    exact, rounded = engine_of(plain, 1, CPU), engine_of(plain, members, device, precision)
+    assert mean_score(plain, rounded, exact) == pytest.approx(
+        mean_score(plain, exact, exact), abs=0.1
+    )
+
+
+@pytest.mark.skipif(not GPUS, reason="tests/decoding/ pretends that a card is full")
+@pytest.mark.parametrize("members", [1, 2], ids=["CTranslate2", "ensemble"])
+def test_a_card_that_fills_up_after_loading_is_survived(plain, members, caplog):
+    engine = engine_of(plain, members, Device(gpus=1, fast_path=True))
+    requests, decoding = [Request([10] * 15, 40)] * 4000, Decoding(beam=16)
+    engine.search(requests[:1], decoding)
+    torch.cuda.empty_cache()
+    free, _ = torch.cuda.mem_get_info()
+    assert free_gpu_bytes(0) == pytest.approx(free, rel=0.05)
+    taken = torch.empty(free - (32 << 20), dtype=torch.uint8, device="cuda")
+    try:
+        assert all(engine.search(requests, decoding))
+    finally:
+        del taken
+        torch.cuda.empty_cache()
+    assert "ran out of memory" in caplog.text
+
+
+def engine_of(job, members, device, precision=None):
+    return open_translator([job.folder] * members, Decoding(precision=precision), device).engine
+
+
+def mean_score(job, engine, judge):
+    """For each piece of the engine's translations, by the judge's model."""
+    sources = Bundle.open(job.folder).framing().encode(job.project.lines("exam.en"))
+    found = engine.search([Request(source, 20) for source in sources], Decoding(beam=2))
+    pairs = [Pair(source, beam[0].ids) for source, beam in zip(sources, found, strict=True)]
+    return np.concatenate(judge.piece_scores(pairs)).mean()
 
 
 def test_faiss_finds_the_cpus_neighbours(plain):

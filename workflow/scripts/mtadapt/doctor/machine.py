@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal
 
+import ctranslate2
 import torch
 
 from mtadapt.cluster.cards import installed_cards
 from mtadapt.decoding import ctranslate2_engine
-from mtadapt.device import count_gpus
+from mtadapt.device import Device
 from mtadapt.doctor.findings import Finding
-from mtadapt.installation import ADVICE_ON_OLD_GPUS, versions
+from mtadapt.installation import ADVICE_ON_OLD_GPUS, CUBLAS_IS_MISSING, versions
 from mtadapt.models.torch_device import gpu_problem, reduced_precision
 from mtadapt.retrieval import search
 
@@ -20,6 +21,9 @@ def check_machine(needs_gpus: int, uses_gpus: bool) -> Iterator[Finding]:
     """Where jobs only use what GPUs there are, they fall back to the CPU, and nothing fails."""
     found = versions(("torch", "fairseq", "ctranslate2", "transformers"))
     yield Finding("ok", "packages", ", ".join(map(" ".join, found.items())))
+    if len(versions(("faiss-cpu", "faiss-gpu"))) > 1:
+        text = "faiss-cpu and faiss-gpu overwrite each other. Uninstall both, and install one."
+        yield Finding("FAIL", "FAISS", text)
     if not uses_gpus:
         yield Finding("ok", "GPU", "None is asked for.")
         return
@@ -42,7 +46,8 @@ def check_machine(needs_gpus: int, uses_gpus: bool) -> Iterator[Finding]:
         yield Finding(verdict, "GPU", f"torch finds {count}{build}. {wanted}.{driver}")
     else:
         yield _computation(count, driver)
-        yield from _other_libraries()
+        yield _ctranslate2()
+        yield _faiss()
 
 
 def _computation(count: int, driver: str) -> Finding:
@@ -55,16 +60,20 @@ def _computation(count: int, driver: str) -> Finding:
     return Finding("ok", "GPU", f"{count} x {card}, computing in {precision}.{driver}")
 
 
-def _other_libraries() -> Iterator[Finding]:
-    if count_gpus() and ctranslate2_engine.runs_on_gpu():
-        yield Finding("ok", "CTranslate2", "It finds the GPU and cuBLAS 12.")
-    else:
-        text = "It lacks cuBLAS 12 or cannot see the GPU, so decoding is slower."
-        yield Finding("note", "CTranslate2", f"{text} {_SET_UP}")
+def _ctranslate2() -> Finding:
+    if not ctranslate2_engine.runs_on_gpu():
+        return Finding("note", "CTranslate2", f"Decoding is slower. {CUBLAS_IS_MISSING}")
+    if not ctranslate2.get_cuda_device_count():
+        text = "It cannot see the GPU that torch sees. Install it again from PyPI."
+        return Finding("FAIL", "CTranslate2", text)
+    precisions = ", ".join(ctranslate2_engine.precisions_on(Device(gpus=1)))
+    return Finding("ok", "CTranslate2", f"It decodes on the GPU, in {precisions}.")
+
+
+def _faiss() -> Finding:
     if search.runs_on_gpu():
-        yield Finding("ok", "FAISS", "It searches on the GPU.")
-    elif versions(("faiss-gpu",)):
+        return Finding("ok", "FAISS", "It searches on the GPU.")
+    if versions(("faiss-gpu",)):
         text = "faiss-gpu cannot use this card, so searches would idle on it. Install faiss-cpu."
-        yield Finding("FAIL", "FAISS", text)
-    else:
-        yield Finding("note", "FAISS", f"It searches on the CPU. {_SET_UP}")
+        return Finding("FAIL", "FAISS", text)
+    return Finding("note", "FAISS", f"It searches on the CPU. {_SET_UP}")
