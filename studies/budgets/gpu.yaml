@@ -1,4 +1,5 @@
 # One GPU, for up to a few million sentences. These values have not been tuned on a GPU.
+# It states no `decode.precision`, as a job that finds no GPU could not compute 16 bits.
 
 subwords: {size: 8000}
 
