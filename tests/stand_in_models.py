@@ -106,7 +106,7 @@ class _StandIn(DocumentTranslator):
 class _Words:
     """Subwords that can spell anything: each new word or sign takes the next id."""
 
-    pieces, may_lack_characters, chat = 10**9, False, None
+    pieces, may_lack_characters, chat, served = 10**9, False, None, None
 
     def __init__(self):
         self.symbols, self.added, self._ids = list(SPECIAL_SYMBOLS), {}, {}

@@ -10,7 +10,7 @@ SNAKEFILE = ROOT / "Snakefile"
 EXPORT_MARK = PACKAGE / "EXPORTED"
 """`mtadapt export` writes this file into its copy of the code."""
 IS_IN_AN_EXPORT = EXPORT_MARK.exists()
-DEFAULT_FAMILY, PRETRAINED_FAMILY = "fairseq", "huggingface"
+DEFAULT_FAMILY, PRETRAINED_FAMILY, ENDPOINT_FAMILY = "fairseq", "huggingface", "endpoint"
 LEARNING_VERSION = 1
 """Raise it when the same corrections would give another model."""
 KEY_VARIABLE = "MTADAPT_API_KEY"

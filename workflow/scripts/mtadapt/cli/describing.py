@@ -185,7 +185,7 @@ def _finished(
         raise DamagedFileError(damaged[0])
     artefacts = list(map(plan.store.stand_in, planned))
     if not all(artefact.manifest.exists() for artefact in artefacts):
-        targets = [f"models/{member.name}/model.pt" for member in system.members]
+        targets = [f"models/{member.name}/{member.model_file}" for member in system.members]
         if system.retrievers.decoding:
             targets = [f"translations/{system.name}/{system.members[0].dev[0]}.txt"]
         runs = ", ".join(run.folder.name for run in plan.store.finished(TrainSpec, system.name))

@@ -12,6 +12,7 @@ from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.errors import UserError
 from mtadapt.installation import PRETRAINED_FAMILY
 
+Start = Literal["architecture", "checkpoint", "pretrained", "endpoint"]
 FAMILY_TRAINING_KEYS = ("fairseq", "lora", "relative_lr")
 """The keys of `training` that a family takes only if it declares them."""
 
@@ -20,7 +21,7 @@ FAMILY_TRAINING_KEYS = ("fairseq", "lora", "relative_lr")
 class Declaration:
     """The `DECLARATION` in `families/NAME/__init__.py` says what that family can do."""
 
-    starts_from: tuple[Literal["architecture", "checkpoint", "pretrained"], ...] = ("architecture",)
+    starts_from: tuple[Start, ...] = ("architecture",)
     """The config keys that may give a first ancestor. With `architecture`, it is trained here."""
     version: int | None = None
     """Raise it after an edit that changes the family's models, so that they are trained again."""

@@ -49,14 +49,14 @@ class Framing:
         self._slots = range(SPARE_SLOTS) if slots is None else slots
         self.can_prime = AFTER_NEIGHBOURS in self._slots
         self._tags = cache(self._tag_ids)
-        self.chat = chat = vocabulary[langs[0]].chat
+        self.chat, self.is_served = vocabulary[langs[0]].chat, bool(vocabulary[langs[0]].served)
         self.prompter: Prompter | None = None
         """Only a language model has one, which needs no training to be primed."""
-        if chat:
+        if model := self.chat or vocabulary[langs[0]].served:
             try:
-                template = template_for(chat.name, chat.stated_prompt, chat.has_template)
+                template = template_for(model.name, model.stated_prompt, model.has_template)
             except ValueError as error:
-                raise UserError(f"The `prompt` of {chat.name}: {error}") from None
+                raise UserError(f"The `prompt` of {model.name}: {error}") from None
             self.prompter, self.can_prime = Prompter(template, langs), not template.structured
 
     def source(self, ids: list[int], tagging: Tagging, section: str = "US") -> list[int]:

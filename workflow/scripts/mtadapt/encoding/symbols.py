@@ -13,8 +13,10 @@ BPE_CODES, BPE_PIECES = "bpe.codes", "bpe.pieces"
 IMPORTED_SYMBOLS = "imported.symbols"
 PRETRAINED_SYMBOLS = "symbols.json"
 CHAT_TEMPLATE = "chat_template.jinja"
+ENDPOINT = "endpoint.json"
 # A folder's method is the first whose files it has.
 FILES = {
+    "utf8": [ENDPOINT],
     "chat": [SENTENCEPIECE_MODEL, PRETRAINED_SYMBOLS, CHAT_TEMPLATE],
     "pretrained": [SENTENCEPIECE_MODEL, PRETRAINED_SYMBOLS],
     "imported_sentencepiece": [SENTENCEPIECE_MODEL, IMPORTED_SYMBOLS],

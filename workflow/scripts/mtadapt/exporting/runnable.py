@@ -12,6 +12,7 @@ from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.symbols import BPE_CODES
 from mtadapt.exporting.folder import NOTHING_TAUGHT, Taught, contents_in_words, filling, public_name
 from mtadapt.exporting.runtime import copy_code, requirements
+from mtadapt.installation import ENDPOINT_FAMILY
 from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.models.conversion import convert, spec_of
 from mtadapt.store.files import read_manifest, write_lines, write_manifest
@@ -68,6 +69,8 @@ def write_export(
         for bundle, place in zip(bundles, export.models, strict=True):
             _copy_model(bundle, folder / place, needs_family, bool(description.decode.int8))
         contents = [f"The model{'s' if bundles[1:] else ''}. {taught.learnt_text}"]
+        if bundles[0].family_name == ENDPOINT_FAMILY:
+            contents = ["The address of an endpoint, to which every text is sent. No key."]
         priming = export.priming
         if priming:
             pairs = sum(EncodedCorpus(Path(part)).lines for part in priming.datastore)
@@ -158,6 +161,8 @@ def _copy_vocabulary(source: Bundle, place: Path) -> Bundle:
 
 def _copy_model(source: Bundle, place: Path, needs_family: bool, int8: bool) -> None:
     copy = _copy_vocabulary(source, place)
+    if source.family_name == ENDPOINT_FAMILY:
+        return
     if source.converted.exists():
         _copy_tree(source.converted, copy.converted)
     if needs_family or source.declaration.exports_both_forms:

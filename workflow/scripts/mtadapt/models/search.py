@@ -55,7 +55,10 @@ class Engine(Protocol):
     """Searches for translations, and scores given ones."""
 
     name: str
-    precision: Precision
+
+    @property
+    def precision(self) -> Precision | None:
+        """None for an endpoint, whose server does not say."""
 
     def search(self, requests: Sequence[Request], decoding: Decoding) -> list[list[Hypothesis]]:
         """Return from one to `decoding.beam` hypotheses for each request, best first."""

@@ -81,6 +81,9 @@ def _vocabulary(plan: Plan, name: str, file: str) -> Target:
 
 def _model_file(plan: Plan, name: str, file: str) -> Target:
     system = plan.systems.trained(name, "system")
+    if system.endpoint:
+        require_known("file", file, [system.model_file])
+        return Target(plan.models.model(system).file(file))
     subwords = files_of(plan.vocabularies.of(system), system.langs)
     beside = ["bundle.json", *subwords, *(f"dict.{lang}.txt" for lang in system.langs)]
     spelt = [f"train.{lang}" for lang in system.langs]
@@ -105,7 +108,7 @@ def _translation(plan: Plan, system: str, test: str, section: str | None) -> Tar
     if plan.config.is_winner(system):
         return Target(plan.evaluations.translation(evaluation))
     members = [] if isinstance(evaluation.system, OutsideSystem) else evaluation.system.members
-    model = [f"models/{member.name}/model.pt" for member in members]
+    model = [f"models/{member.name}/{member.model_file}" for member in members]
     primes = [f"priming/{evaluation.stem}.tsv"] if evaluation.is_primed else []
     if evaluation.is_primed and members[0].decode.min_sim == "auto":
         primes.append(f"thresholds/{system}.tsv")
@@ -163,7 +166,9 @@ def _neighbours(plan: Plan, name: str, text: str) -> Target:
 def _score(plan: Plan, system: str, test: str, section: str | None) -> Target:
     evaluation = _evaluation(plan, system, test, section)
     companions = [f"translations/{evaluation.stem}.txt"]
-    if evaluation.is_primed and not plan.config.is_winner(system):
+    # The bands need a second translation, which an endpoint would charge for.
+    has_bands = evaluation.is_primed and not evaluation.system.lineage()[0].endpoint
+    if has_bands and not plan.config.is_winner(system):
         companions.append(f"priming/{evaluation.stem}.bands.tsv")
     return Target(plan.evaluations.score(evaluation).file("score.json"), companions)
 
@@ -187,7 +192,8 @@ def _table(plan: Plan, name: str, suffix: str) -> Target:
     scores = [f"scores/{evaluation.stem}.json" for evaluation in plan.layouts[name].evaluations]
     table = plan.table(name)
     models = [
-        f"models/{system.name}/model.pt" for system in plan.systems_among(with_upstream([table]))
+        f"models/{system.name}/{system.model_file}"
+        for system in plan.systems_among(with_upstream([table]))
     ]
     forms = [f"tables/{name}.{form}" for form in ("md", "tex", "json")]
     return Target(table.file("table.tsv"), [*scores, *models, *forms])

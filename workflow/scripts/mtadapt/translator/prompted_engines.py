@@ -28,7 +28,7 @@ class PromptedEngine(ABC):
     """Takes framed sentences as any engine does, so that nothing above it knows of prompts."""
 
     name: str
-    precision: Precision
+    precision: Precision | None
 
     def __init__(self, framing: Framing) -> None:
         assert framing.prompter

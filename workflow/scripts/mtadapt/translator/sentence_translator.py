@@ -268,6 +268,8 @@ class SentenceTranslator:
             )
         if attempt.restored.is_reordered:
             faults.append(Fault("markup", "the placeholders were put back in the source's order"))
+        if projection and projection.is_by_position and self._translator.framing.is_served:
+            faults.append(Fault("markup", "a tag was placed by its position alone"))
         for span in projection.empty_spans if projection else ():
             faults.append(Fault("markup", f"the tags around '{sentence.spelt(span)}' hold nothing"))
         return [Flag(sentence.place, kind, detail, source, translation) for kind, detail in faults]

@@ -34,7 +34,7 @@ CUT_ABOVE_IF_IT_BREAKS_OFF = 64
 _MOST_RETRIES, _CLEARLY_MORE = 2, 1.1
 # The halves of a shorter sentence lack context, and a small model babbles on them.
 _LEAST_WORDS_FOR_CLAUSES = 15
-_PIECES_WITH_AN_ANSWER = 4
+_PIECES_WITH_AN_ANSWER, _MOST_BYTES_FOR_A_SERVER = 4, 2000
 _Ids = tuple[int, ...]
 
 
@@ -276,6 +276,9 @@ class Translator:
             return []
         if part.prime.source:
             return _unprimed(part, self._cut(part.ids))
+        words = count_words(self.framing.decode(part.ids, 0), self.framing.langs[0])
+        if self.framing.prompter and words < _LEAST_WORDS_FOR_CLAUSES:
+            return []
         return _unprimed(part, in_halves(part.ids, self._subwords))
 
     def _whole(self, parts: list[_Part], answers: list[Answer]) -> Answer:
@@ -354,6 +357,6 @@ def _check_hints(decoding: Decoding, framing: Framing) -> None:
 def _most_pieces(framing: Framing) -> int:
     """A language model's positions must also hold the wording of its prompt, and its answer."""
     if not framing.chat:
-        return MOST_SOURCE_PIECES
+        return _MOST_BYTES_FOR_A_SERVER if framing.is_served else MOST_SOURCE_PIECES
     free = framing.chat.positions - len(framing.fitted(Task("")).ids)
     return min(MOST_SOURCE_PIECES, max(free // _PIECES_WITH_AN_ANSWER, 1))

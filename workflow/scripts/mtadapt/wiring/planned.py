@@ -20,6 +20,7 @@ from mtadapt.models.learning import failure_to_learn
 from mtadapt.plan import targets
 from mtadapt.plan.models.coverage import unseen_text_notices
 from mtadapt.plan.models.earlier_budget import STATE_A_BUDGET
+from mtadapt.plan.models.endpoints import text_to_be_sent
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.models import TrainSpec
 from mtadapt.stages.retrieval import ChooseThresholdSpec, never_primes
@@ -187,6 +188,8 @@ class PlannedWiring:
                 due[self._artefact(job.wildcards.artefact)] = gpus if has_gpus else 0
         if due:
             print(estimates.estimate(self._plan.store, due, self.run.threads))
+        for notice in text_to_be_sent(due):
+            print(notice)
 
     @cached_property
     def _is_real_run(self) -> bool:

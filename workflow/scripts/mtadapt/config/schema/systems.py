@@ -6,6 +6,7 @@ from pydantic import Field, PositiveInt, field_validator
 
 from mtadapt.config.schema.base import Direction, Lang, Name, Seed, Strict
 from mtadapt.config.schema.decoding import Decode
+from mtadapt.config.schema.endpoints import Endpoint
 from mtadapt.config.schema.pretrained import StatedPretrained
 from mtadapt.config.schema.references import Refers
 from mtadapt.config.schema.retrieval import Adapt, DatastoreNames, Priming, Similarity
@@ -74,6 +75,7 @@ class SystemRecipe(Strict):
     checkpoint: str | None = None
     trusted: bool = False
     pretrained: StatedPretrained | None = None
+    endpoint: Endpoint | None = None
     from_scratch: bool = False
     """Whether a study's system declines the parent that the top-level `pretrained` offers."""
     seeds: list[Seed] = []

@@ -10,6 +10,8 @@ from mtadapt.store.files import Json
 _OF_ANY_MODEL = ("family", "direction", "dev", "decode", "like")
 CHECKPOINT_KEYS = ("checkpoint", "trusted", "vocabulary", *_OF_ANY_MODEL)
 PRETRAINED_KEYS = ("pretrained", "priming", "needs", *_OF_ANY_MODEL)
+ENDPOINT_KEYS = ("endpoint", "priming", "needs", *_OF_ANY_MODEL)
+_NOT_FOR_AN_ENDPOINT = ("precision", "learn_every")
 _ENSEMBLE_KEYS = ("members", "like", "direction", "decode")
 DECODE_KEYS = {*Decode.model_fields, "glossary"}
 
@@ -22,11 +24,13 @@ def check_kind(stated: Json, where: str) -> None:
             raise UserError(f"{where}: give either `{key}` or `train`.")
     if stated.get("outputs") and stated.get("seeds"):
         raise UserError(f"{where}: `outputs` are only scored, so remove `seeds`.")
+    if stated.get("endpoint"):
+        _check_endpoint(stated, where)
     for kind, noun, allowed in (
         ("checkpoint", "`checkpoint`", CHECKPOINT_KEYS),
         ("pretrained", "`pretrained` model", PRETRAINED_KEYS),
     ):
-        misplaced = [key for key in stated if key not in allowed and stated[key] != []]
+        misplaced = [key for key in stated if key not in allowed and stated[key] not in ([], None)]
         if stated.get(kind) and misplaced:
             raise UserError(
                 f"{where}.{misplaced[0]}: a {noun} is used as it is. "
@@ -36,6 +40,19 @@ def check_kind(stated: Json, where: str) -> None:
         raise UserError(
             f"{where}: `vocabulary` is missing. Name an entry of `vocabularies` that has the "
             "checkpoint's `dictionary`, and its `sentencepiece` model or `bpe_codes`."
+        )
+
+
+def _check_endpoint(stated: Json, where: str) -> None:
+    decode = stated.get("decode", {})
+    misplaced = [key for key in stated if key not in ENDPOINT_KEYS and stated[key]]
+    misplaced += [f"decode.{key}" for key in _NOT_FOR_AN_ENDPOINT if decode.get(key)]
+    misplaced += ["decode.beam"] if decode.get("beam", 1) > 1 else []
+    if misplaced:
+        key = misplaced[0]
+        raise UserError(
+            f"{where}.{key}: an `endpoint` is used as its server runs it. "
+            f"Remove the key, or set it to {'1' if key == 'decode.beam' else 'null'}."
         )
 
 

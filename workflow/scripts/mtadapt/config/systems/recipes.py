@@ -12,7 +12,7 @@ from mtadapt.config.schema.systems import SystemRecipe
 from mtadapt.config.systems import study_parents
 from mtadapt.config.systems.retrievers import with_priming_defaults
 from mtadapt.errors import UserError, require_known
-from mtadapt.installation import DEFAULT_FAMILY, PRETRAINED_FAMILY
+from mtadapt.installation import DEFAULT_FAMILY, ENDPOINT_FAMILY, PRETRAINED_FAMILY
 from mtadapt.store.files import Json
 
 _NOT_INHERITED = Traced.of(
@@ -107,7 +107,7 @@ class Recipes:
     def start(self, name: str) -> str:
         """Name the key that gives the system's first ancestor its model."""
         stated = self.copied(self._first_ancestor(name)).values
-        return next(filter(stated.get, ("pretrained", "checkpoint")), "architecture")
+        return next(filter(stated.get, ("endpoint", "pretrained", "checkpoint")), "architecture")
 
     def traced(self, name: str) -> Traced:
         """Every setting that is not a default, with its origin."""
@@ -147,7 +147,8 @@ class Recipes:
         ]
 
     def _family(self, name: str) -> str:
-        default = PRETRAINED_FAMILY if self.start(name) == "pretrained" else DEFAULT_FAMILY
+        by_start = {"pretrained": PRETRAINED_FAMILY, "endpoint": ENDPOINT_FAMILY}
+        default = by_start.get(self.start(name), DEFAULT_FAMILY)
         family: str = self._inherited(name).values.get("family", default)
         require_known("family", family, self._families, f"systems.{name}.family")
         return family

@@ -6,6 +6,7 @@ from functools import cache
 from mtadapt.config.catalogue import Catalogue
 from mtadapt.config.layers import USER, Layers
 from mtadapt.config.schema.base import parse
+from mtadapt.config.schema.endpoints import Endpoint
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.systems import SystemDecode, SystemRecipe
 from mtadapt.config.schema.training import Architecture, Training
@@ -58,6 +59,13 @@ class Systems:
             raise UserError(f"{where}: '{name}' is an ensemble. Name one model: {members}.")
         return system
 
+    def with_weights(self, name: str, where: str) -> System:
+        """Return a system that can be fine-tuned, score a pair, or join an ensemble."""
+        system = self.trained(name, where)
+        if system.endpoint:
+            raise UserError(f"{where}: '{name}' is an `endpoint`, which has no weights here.")
+        return system
+
     def _lacks(self, name: str) -> list[str]:
         """Why a system is left out: the groups that it `needs` and that are empty."""
         if name not in self.owners:
@@ -80,7 +88,7 @@ class Systems:
         where = f"systems.{name}"
         stated = self.recipes.copied(name).values
         if named := stated.get("members"):
-            members = [self.trained(m, f"{where}.members") for m in named if not self.lacks(m)]
+            members = [self.with_weights(m, f"{where}.members") for m in named if not self.lacks(m)]
             checks.check_ensemble(name, stated, members)
             # It decodes as its first member does, unless it says otherwise.
             inherited = members[0].decode.model_dump(include=checks.DECODE_KEYS)
@@ -90,7 +98,7 @@ class Systems:
         if stated.get("matches_of"):
             return self._copying(name, stated["matches_of"])
         parent_name = stated.get("from")
-        parent = self.trained(parent_name, f"{where}.from") if parent_name else None
+        parent = self.with_weights(parent_name, f"{where}.from") if parent_name else None
         recipe = self.recipes.complete(name)
         langs = self._langs(name, recipe.direction)
         users_training = self.recipes.stated(name).by_user.plain().get("training", {})
@@ -169,7 +177,7 @@ class Systems:
             for corpus in self._catalogue.expand(recipe.dev, f"{where}.dev")
             if self._catalogue[corpus].direction in (None, direction)
         ]
-        if recipe.checkpoint or recipe.pretrained:
+        if recipe.checkpoint or recipe.pretrained or recipe.endpoint:
             if recipe.decode.min_sim == "auto" and not dev:
                 raise UserError(f"{where}: `decode.min_sim: auto` is chosen on a `dev`. Name one.")
             return train, dev
@@ -215,12 +223,12 @@ class Systems:
         return parse(Architecture, Architecture().model_dump() | stated, f"architectures.{name}")
 
 
-def _origin(recipe: SystemRecipe) -> TrainedHere | OutsideCheckpoint | PretrainedRecipe:
+def _origin(recipe: SystemRecipe) -> TrainedHere | OutsideCheckpoint | PretrainedRecipe | Endpoint:
     if isinstance(recipe.pretrained, str) and recipe.pretrained:
         return PretrainedRecipe(name=recipe.pretrained)
     if recipe.checkpoint:
         return OutsideCheckpoint(recipe.checkpoint, recipe.trusted)
-    return recipe.pretrained or TrainedHere()
+    return recipe.endpoint or recipe.pretrained or TrainedHere()
 
 
 def _training(recipe: SystemRecipe, parent: System | None) -> Training:

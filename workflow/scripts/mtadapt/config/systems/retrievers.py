@@ -57,7 +57,7 @@ def with_priming_defaults(recipe: SystemRecipe, where: str) -> SystemRecipe:
     """By default, a primed system has the updates and epochs of the same system unprimed."""
     family = declaration_of(recipe.family)
     retrieval = recipe.priming or recipe.adapt
-    is_untrained = bool(recipe.pretrained)
+    is_untrained = bool(recipe.pretrained or recipe.endpoint)
     has_encoder = family.has_encoder and not is_untrained
     if retrieval and not (has_encoder or retrieval.retriever or retrieval.encoder):
         fuzzy = retrieval.model_copy(update={"retriever": "fuzzy"})

@@ -10,7 +10,7 @@ from mtadapt.store.files import Json
 ORIGIN = "your config: pretrained"
 _OTHER_STARTS = (
     *("from", "members", "outputs", "matches_of"),
-    *("checkpoint", "pretrained", "from_scratch"),
+    *("checkpoint", "pretrained", "endpoint", "from_scratch"),
 )
 
 

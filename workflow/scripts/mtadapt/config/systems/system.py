@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from mtadapt.config.families import Declaration, declaration_of
+from mtadapt.config.schema.endpoints import Endpoint
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import Adapt, Priming
 from mtadapt.config.schema.systems import SystemDecode
@@ -30,7 +31,7 @@ class System:
 
     name: str
     langs: tuple[str, str]
-    origin: TrainedHere | OutsideCheckpoint | PretrainedRecipe
+    origin: TrainedHere | OutsideCheckpoint | PretrainedRecipe | Endpoint
     parent: "System | None"
     train: list[str]
     dev: list[str]
@@ -62,6 +63,15 @@ class System:
     @property
     def pretrained(self) -> PretrainedRecipe | None:
         return self.origin if isinstance(self.origin, PretrainedRecipe) else None
+
+    @property
+    def endpoint(self) -> Endpoint | None:
+        return self.origin if isinstance(self.origin, Endpoint) else None
+
+    @property
+    def model_file(self) -> str:
+        """The file of its bundle that stands for the whole model among the targets."""
+        return "bundle.json" if self.endpoint else "model.pt"
 
     @property
     def members(self) -> list["System"]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 from mtadapt.encoding.subwords.imported import ImportedSentencePieces
 from mtadapt.encoding.subwords.pretrained import Additions, PretrainedPieces
 from mtadapt.encoding.subwords.unigram import SentencePieces
+from mtadapt.encoding.subwords.utf8 import Utf8Bytes
 from mtadapt.encoding.symbols import FILES, UNK, slot_symbol
 from mtadapt.encoding.tags import SPARE_SLOTS
 from mtadapt.store.files import write_lines
@@ -31,6 +32,8 @@ def _open(method: str, folder: Path, threads: int, more: Additions | None) -> _S
         from mtadapt.encoding.subwords.chat import ChatPieces  # noqa: PLC0415
 
         return ChatPieces(folder)
+    if method == "utf8":
+        return Utf8Bytes(folder)
     if method == "pretrained":
         return PretrainedPieces(folder, threads, more)
     if method == "sentencepiece":
@@ -55,6 +58,8 @@ class Subwords:
         """The characters that its children have added to a pretrained model's."""
         self.chat = cast("ChatPieces", segmenter) if self.method == "chat" else None
         """A language model's tokeniser, which also makes ids of its prompts."""
+        self.served = segmenter if isinstance(segmenter, Utf8Bytes) else None
+        """What stands for the tokeniser of a language model behind an endpoint."""
         self.may_lack_characters = self.method == "pretrained"
         """Whether its pieces may be unable to spell a line, which the translator then mends."""
         self.encode = self._segmenter.encode

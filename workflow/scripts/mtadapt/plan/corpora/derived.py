@@ -10,6 +10,7 @@ from mtadapt.plan.corpora.splits import SplitPlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.corpora import GatherSpec, MergeSpec, RetrieveSpec, SelectSpec
+from mtadapt.stages.endpoints import AskForCorpusSpec
 from mtadapt.stages.kinds import CorpusInput, CorpusSpec, langs_of
 from mtadapt.stages.models import BacktranslateSpec
 from mtadapt.stages.ranking import (
@@ -80,7 +81,8 @@ class DerivedPlanner(Planner):
             if not origin.back_translated
         }
         gathered = self.add(name, GatherSpec(corpora=texts, parallel=list(known), lang=real))
-        spec = BacktranslateSpec(
+        kind = AskForCorpusSpec if system.members[0].endpoint else BacktranslateSpec
+        spec = kind(
             corpus=gathered,
             tagging=self.models.input_tagging(system, name),
             models=self.models.members(system),
@@ -95,7 +97,9 @@ class DerivedPlanner(Planner):
     def _ranked(self, name: str, recipe: Rank, scope: Scope) -> CorpusSpec:
         corpora, where = self.corpora, f"corpora.{name}.rank"
         names = self.catalogue.expand(recipe.pool, f"{where}.from")
-        system = self.systems.trained(recipe.system, f"{where}.with") if recipe.system else None
+        system = None
+        if recipe.system:
+            system = self.systems.with_weights(recipe.system, f"{where}.with")
         langs = system.langs if system else self.catalogue[name].langs
         if names and not langs:
             langs = corpora.langs(names[0])

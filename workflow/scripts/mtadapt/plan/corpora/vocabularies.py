@@ -9,6 +9,7 @@ from mtadapt.encoding.symbols import FILES
 from mtadapt.errors import UserError
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
+from mtadapt.plan.models.endpoints import described_endpoint
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import (
@@ -50,6 +51,8 @@ class VocabularyPlanner(Planner):
         return [self.add(n, EncodeSpec(corpus=texts[n], vocabulary=vocabulary)) for n in texts]
 
     def _of(self, system: System) -> VocabularyInput:
+        if system.endpoint:
+            return self.add(system.name, described_endpoint(system))
         if system.pretrained:
             return self.pretrained.tokeniser(system, system.pretrained)
         if system.parent:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from mtadapt.config.schema.endpoints import Endpoint
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import USUAL_K
 from mtadapt.config.systems.retrievers import AdaptingRetriever, PrimingRetriever
@@ -12,6 +13,7 @@ from mtadapt.errors import UserError
 from mtadapt.plan.corpora.corpora import CorpusPlanner
 from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.corpora.vocabularies import VocabularyPlanner
+from mtadapt.plan.models.endpoints import described_endpoint
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
@@ -102,6 +104,8 @@ class ModelPlanner(Planner):
                 return self._train(system)
             case OutsideCheckpoint() as checkpoint:
                 return self._import(system, checkpoint)
+            case Endpoint():
+                return described_endpoint(system)
             case PretrainedRecipe():
                 return ImportPretrainedSpec(
                     files=self.pretrained.files(system),

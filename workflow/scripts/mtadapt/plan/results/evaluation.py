@@ -14,6 +14,7 @@ from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
+from mtadapt.stages.endpoints import AskForTestSpec
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, LearningSettings
 from mtadapt.stages.results import AdoptSpec, ScoreLabels, ScoreSpec
@@ -124,7 +125,8 @@ class EvaluationPlanner(Planner):
             datastore = self.retrieval.datastore(primed, retriever)
             neighbours = self.retrieval.of_sources(primed, retriever, evaluation.corpus)
             priming = self.retrieval.priming(primed, retriever, min_sim)
-        spec = DecodeSpec(
+        kind = AskForTestSpec if primed.endpoint else DecodeSpec
+        spec = kind(
             models=self.models.members(system),
             corpus=self.corpora.with_sections(evaluation.corpus),
             datastore=datastore,

@@ -43,6 +43,8 @@ def _system(plan: Plan, system: System) -> Iterator[str]:
     pretrained = system.lineage()[0].pretrained
     if pretrained:
         shape = html.escape(shareable(pretrained.name))
+    if system.endpoint:
+        shape = f"{html.escape(shareable(system.endpoint.model))}, at an endpoint"
     if system.training.lora:
         shape += f", LoRA of rank {system.training.lora.rank}"
     if size:

@@ -104,6 +104,7 @@ def _resolved(plan: Plan, system: System) -> Json:
         "from": system.parent and system.parent.name,
         "checkpoint": system.origin.path if isinstance(system.origin, OutsideCheckpoint) else None,
         "pretrained": system.pretrained and system.pretrained.stated(),
+        "endpoint": system.endpoint and system.endpoint.stated(),
         "train": system.train or None,
         "weights": system.weights or None,
         "dev": system.dev or None,

@@ -8,13 +8,14 @@ from pydantic import BaseModel
 from mtadapt.config.origins import Setting, Traced
 from mtadapt.config.schema.decoding import Decode
 from mtadapt.config.schema.systems import SubwordRecipe, VocabularyRecipe
-from mtadapt.config.systems.checks import CHECKPOINT_KEYS, PRETRAINED_KEYS
+from mtadapt.config.systems.checks import CHECKPOINT_KEYS, ENDPOINT_KEYS, PRETRAINED_KEYS
 from mtadapt.config.systems.system import AnySystem, Ensemble, OutsideSystem, System
 from mtadapt.plan.plan import Plan
 from mtadapt.store.files import Json
 
 DEFAULT = "default"
-_OF_OTHER_KINDS = {"members", "outputs", "checkpoint", "trusted", "pretrained", "from_scratch"}
+_OF_OTHER_KINDS = {"members", "outputs", "matches_of", "checkpoint", "trusted", "pretrained"}
+_OF_OTHER_KINDS |= {"endpoint", "from_scratch"}
 
 
 def explanation(plan: Plan, name: str) -> list[Json]:
@@ -74,10 +75,14 @@ def _settings(plan: Plan, system: AnySystem) -> Traced:
     stated = recipes.traced(system.name)
     stated.setdefault("direction", Setting(direction, "your config: direction"))
     if isinstance(system, OutsideSystem):
-        return _with_origins({"direction": direction, "outputs": system.outputs}, stated)
+        original = system.matches_of
+        given = {"matches_of": original.name} if original else {"outputs": system.outputs}
+        return _with_origins({"direction": direction, **given}, stated)
     values = recipes.complete(system.name).model_dump(by_alias=True) | {"direction": direction}
     shown = values.keys() - _OF_OTHER_KINDS
-    if not system.is_trained_here:
+    if system.endpoint:
+        shown = set(ENDPOINT_KEYS)
+    elif not system.is_trained_here:
         shown = set(PRETRAINED_KEYS if system.pretrained else CHECKPOINT_KEYS)
     settings = _with_origins({key: values[key] for key in values if key in shown}, stated)
     if system.is_trained_here:

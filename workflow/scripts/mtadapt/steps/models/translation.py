@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import islice
 
 from mtadapt.config.schema.decoding import Decoding
@@ -9,7 +10,6 @@ from mtadapt.corpora.corpus import Corpus, Segment, write_corpus
 from mtadapt.device import Device
 from mtadapt.documents.corpus_lines import translate_lines
 from mtadapt.documents.second_tries import UNUSABLE
-from mtadapt.models.limits import MOST_SOURCE_PIECES
 from mtadapt.progress import Progress
 from mtadapt.report.priming import PRIMING_COLUMNS, priming_rows
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec
@@ -19,6 +19,7 @@ from mtadapt.store.artefacts import folders_of
 from mtadapt.store.files import Json, write_lines
 from mtadapt.store.jobs import Job
 from mtadapt.store.tsv import write_tsv
+from mtadapt.translator.endpoint_engine import EndpointEngine
 from mtadapt.translator.flags import Flag
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.sentence_translator import SentenceTranslator
@@ -117,7 +118,7 @@ def _translator(spec: DecodeSpec | BacktranslateSpec, job: Job, decoding: Decodi
     device = take_device(job, fast_path=spec.fast_path)
     models, tries_again = folders_of(spec.models), isinstance(spec, DecodeSpec)
     translator = open_translator(models, decoding, device, tries_again=tries_again)
-    log.info(f"{translator.engine.name}, {translator.engine.precision}")
+    log.info(", ".join(filter(None, [translator.engine.name, translator.engine.precision])))
     return translator
 
 
@@ -127,11 +128,12 @@ def _summary(translator: Translator, lost: dict[int, str]) -> Json:
         log.warning(losses_in_words({f"line {number}": signs for number, signs in lost.items()}))
     if translator.lines_cut:
         log.warning(
-            f"{translator.lines_cut:,} line(s) of over {MOST_SOURCE_PIECES} pieces "
+            f"{translator.lines_cut:,} line(s) of over {translator.most_pieces} pieces "
             "were translated in parts"
         )
     engine = translator.engine
     return {
+        **(asdict(engine.session.usage) if isinstance(engine, EndpointEngine) else {}),
         "engine": engine.name,
         "precision": engine.precision,
         "lines_cut": translator.lines_cut,

@@ -34,6 +34,8 @@ class Projection:
         """Whether a span's code follows the space at its gap."""
         self.empty_spans: list[str] = []
         """The source's text of each span that was left no word."""
+        self.is_by_position = False
+        """Whether a code was placed without any evidence from the words."""
 
     def parts(self) -> list[Range]:
         """What the aligner must be asked about."""
@@ -41,6 +43,7 @@ class Projection:
 
     def pieces(self, alignment: Alignment) -> Iterator[Piece]:
         words, target, done = alignment.words, alignment.target, 0
+        self.is_by_position = any(part not in alignment.evidence for part in self.parts())
         self._place(self._tree, self._whole, (0, len(words)), alignment)
         for gap, (start, end) in enumerate([*words, (len(target), len(target))]):
             codes = self._at_gap[gap]

@@ -3,6 +3,8 @@
 The model scores the translation three times: given the whole source, the source without that part,
 and the part alone. A word that becomes unlikely without the part, and stays likely with it alone,
 translates it. This needs neither attention nor a second model, so it serves every family.
+
+An endpoint gives no scores. It translates the part alone, and those words are sought instead.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
 
 from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.tags import Tagging
@@ -31,6 +34,7 @@ _LEFT_OUT = " ... "
 _THRESHOLD, _SHARE_OF_THE_HIGHEST, _MOST_AGAINST = 3.0, 0.1, 4.0
 _FOR_LENGTH, _FOR_AN_EDGE, _FOR_A_COPY, _CERTAIN = 8.0, 4.0, 20.0, 50.0
 _NEVER = -1e9
+_LEAST_LIKENESS, _FOR_A_LIKE_WORD, _AGAINST_ANY_OTHER = 0.7, 6.0, 3.0
 
 
 class Question(NamedTuple):
@@ -118,6 +122,7 @@ class Aligner:
 
     def __init__(self, translator: Translator, tagging: Tagging) -> None:
         self._engine, self._framing, self._tagging = translator.engine, translator.framing, tagging
+        self._translator = translator
 
     def align(self, questions: Sequence[Question]) -> list[Alignment]:
         alignments = [Alignment(question.source, question.target) for question in questions]
@@ -127,6 +132,9 @@ class Aligner:
             if 0 < len(question.parts) <= MOST_PARTS and alignment.words
             if _can_be_scored(question.source, question.target)
         ]
+        if self._framing.is_served:
+            self._seek_translated_parts(asked)
+            return alignments
         pairs = [pair for question, _ in asked for pair in self._pairs(question)]
         scores = iter(self._engine.piece_scores(pairs) if pairs else ())
         for question, alignment in asked:
@@ -139,13 +147,30 @@ class Aligner:
         return alignments
 
     def log_probabilities(self, questions: Sequence[Question]) -> list[float]:
-        """Of each whole target, or 0 if it is too long to score."""
+        """Of each whole target, or 0 if it is too long to score, or is an endpoint's."""
+        if self._framing.is_served:
+            return [0.0] * len(questions)
         short = [
             n for n, asked in enumerate(questions) if _can_be_scored(asked.source, asked.target)
         ]
         pairs = [next(self._pairs(questions[n])) for n in short]
         scores = dict(zip(short, self._engine.piece_scores(pairs) if pairs else (), strict=True))
         return [float(np.sum(scores.get(n, 0))) for n in range(len(questions))]
+
+    def _seek_translated_parts(self, asked: Sequence[tuple[Question, Alignment]]) -> None:
+        """A part that the target has as it is, such as a name, costs no request."""
+        parts = [
+            (alignment, part, " ".join(MARK.sub(" ", question.source[slice(*part)]).split()))
+            for question, alignment in asked
+            for part in question.parts
+        ]
+        due = [text for alignment, _, text in parts if text not in alignment.target]
+        translations = dict(zip(due, self._translator.translate(due, self._tagging), strict=True))
+        for alignment, part, text in parts:
+            sought = text if text in alignment.target else translations[text]
+            is_like = _has_like_words(alignment, WORD_NUMBER_OR_MARK.findall(sought.casefold()))
+            if any(is_like) or not text:
+                alignment.evidence[part] = np.where(is_like, _FOR_A_LIKE_WORD, -_AGAINST_ANY_OTHER)
 
     def _pairs(self, question: Question) -> Iterator[Pair]:
         source, texts = question.source, [question.source]
@@ -171,6 +196,15 @@ def _evidence(loss_without: Scores, loss_alone: Scores, share: float) -> Scores:
     evidence = (1 - 0.6 * share) * loss_without - (0.4 + 0.6 * share) * loss_alone
     threshold = (_THRESHOLD + _SHARE_OF_THE_HIGHEST * evidence.max()) * (1 - 2 * share)
     return np.asarray((evidence - threshold).clip(-_MOST_AGAINST))
+
+
+def _has_like_words(alignment: Alignment, sought: Sequence[str]) -> list[bool]:
+    """For each word of the target. It may be inflected otherwise than it is by itself."""
+    words = (alignment.target[start:end].casefold() for start, end in alignment.words)
+    return [
+        any(Indel.normalized_similarity(word, other) >= _LEAST_LIKENESS for other in sought)
+        for word in words
+    ]
 
 
 def _can_be_scored(*texts: str) -> bool:

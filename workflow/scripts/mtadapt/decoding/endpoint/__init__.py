@@ -1,0 +1,1 @@
+"""Asking a server that speaks OpenAI's protocol, and keeping its answers."""
