@@ -108,7 +108,7 @@ def test_glossaries_are_imported_extended_and_edited(client):
         return client.translate("fr", "en", "Une demeure et une bagnole.").translation
 
     memories = client.memories
-    memories.import_glossary(1, io.BytesIO(b"en,fr\r\ncar,bagnole\r\n"), "unidirectional")
+    memories.import_glossary(1, io.BytesIO(b"en,fr\r\ncar,bagnole\r\n \r\n"), "unidirectional")
     memories.import_glossary(1, io.BytesIO(b"tuid,fr,en\n1,demeure,house\n"), "equivalent")
     assert french(client, "The car of the house.") == "La bagnole de la demeure."
     assert english() == "Une house et une bagnole."

@@ -145,6 +145,7 @@ def test_a_taught_sentence_holds_in_another_paragraph_and_an_edit_is_not_lost(pa
     page.says(".state", "Not learnt: broken placeholders")
     page.one(".teach").click()
     page.says(".state", "Taught")
+    assert page.translate("The car.") == ["La voiture."]
     targets = page.translate("The house. The red house. The car is here.")
     assert targets == ["Le logis.", "La rouge maison.", "L’auto est ici."]
 

@@ -13,6 +13,11 @@ from unittest.mock import MagicMock
 import django
 from django.conf import settings
 
+WEBLATES_APPS = (
+    "addons auth checks formats glossary machinery trans lang memory screenshots fonts accounts "
+    "configuration utils vcs wladmin metrics"
+)
+
 
 def start(folder):
     # Weblate draws text with these. They need a compiler, and its machinery never calls them.
@@ -41,12 +46,11 @@ def start(folder):
         ],
     )
     django.setup()
+    from weblate.machinery.models import MACHINERY
 
-
-WEBLATES_APPS = (
-    "addons auth checks formats glossary machinery trans lang memory screenshots fonts accounts "
-    "configuration utils vcs wladmin metrics"
-)
+    # Their 5 and 20 seconds may pass on a busy machine.
+    for service in MACHINERY.values():
+        service.request_timeout = 200
 
 
 def save(service, configuration):

@@ -1,6 +1,8 @@
 "use strict";
 
 const SEGMENTS_AT_ONCE = 100;
+// At first, so that several files do not push each other off the screen.
+const SEGMENTS_OF_A_FILE = 5;
 const LEAST_PERCENT_SHOWN = 70;
 const MILLISECONDS_TO_WAIT = 60_000;
 const MILLISECONDS_BETWEEN_LOOKS = 3000;
@@ -75,7 +77,6 @@ async function copy(text, button) {
 class Segment {
   constructor(result, described) {
     Object.assign(this, described, { result, text: described.pair.target });
-    this.key = JSON.stringify([this.pair.source, this.pair.context, this.pair.plural]);
     this.taught = null;
   }
 
@@ -94,7 +95,7 @@ class Segment {
   draw() {
     const [source, target] = this.result.direction;
     this.element = fromTemplate("segment");
-    Object.assign(this.find("source"), { textContent: this.pair.source, lang: source.code });
+    Object.assign(this.find("source"), { textContent: this.pair.source, lang: source.code, dir: source.dir });
     if (this.result.file) this.find("place").textContent = this.whereabouts();
     for (const reason of this.reasons) {
       this.find("reasons").appendChild(document.createElement("li")).textContent = `Check: ${reason}`;
@@ -105,6 +106,7 @@ class Segment {
       [sides[0].textContent, sides[1].textContent] = [this.match.source, this.match.translation];
       this.find("match").hidden = false;
     }
+    this.find("grows").dir = target.dir;
     const box = Object.assign(this.find("target"), { value: this.text, lang: target.code });
     box.ariaLabel = `Translation of: ${this.pair.source}`;
     box.addEventListener("input", () => {
@@ -183,7 +185,7 @@ class Segment {
 // The translation of the text, or of one file.
 class Result {
   constructor(file) {
-    Object.assign(this, { file, parts: [], element: fromTemplate("result") });
+    Object.assign(this, { file, parts: [], history: new Map(), element: fromTemplate("result") });
     this.find("cancel").addEventListener("click", () => this.request.abort());
     this.find("again").addEventListener("click", () => this.translate(this.direction, this.text));
     this.find("close").addEventListener("click", () => this.close());
@@ -242,14 +244,8 @@ class Result {
 
   show({ parts, summary, name, content }) {
     const isFirst = !this.parts.length;
-    const worked = this.segments.filter((segment) => segment.isEdited || segment.isTaught);
-    const earlier = new Map(worked.map((segment) => [segment.key, segment]));
     this.parts = parts.map((part) => (typeof part === "string" ? part : new Segment(this, part)));
-    // No edit is lost when its source is translated again.
-    for (const segment of this.segments.filter(({ key }) => earlier.has(key))) {
-      const { text, taught, isEdited } = earlier.get(segment.key);
-      Object.assign(segment, { taught }, isEdited ? { text } : {});
-    }
+    this.takeUpEdits();
     const flagged = this.segments.filter(({ reasons }) => reasons.length).length;
     const languages = this.direction.map((language) => language.name);
     const counts = this.file ? summary : `${counted(this.segments.length, "segment")}.`;
@@ -265,6 +261,21 @@ class Result {
     this.draw();
   }
 
+  // An edit comes back whenever its source does, even after other texts.
+  takeUpEdits() {
+    const times = new Map();
+    for (const segment of this.segments) {
+      const { source, context, plural } = segment.pair;
+      const subject = JSON.stringify([source, context, plural]);
+      times.set(subject, (times.get(subject) ?? 0) + 1);
+      const key = subject + times.get(subject);
+      const earlier = this.history.get(key);
+      if (earlier?.isEdited) segment.text = earlier.text;
+      segment.taught = earlier?.taught ?? null;
+      this.history.set(key, segment);
+    }
+  }
+
   offer(name, content) {
     const link = this.find("download");
     URL.revokeObjectURL(link.href);
@@ -278,8 +289,7 @@ class Result {
     this.undrawn = this.segments.filter(({ reasons }) => showsAll || reasons.length);
     this.find("languages").hidden = !this.undrawn.length;
     this.find("segments").replaceChildren();
-    // Several long files must not push each other off the screen.
-    this.drawMore(this.file && showsAll ? 3 : SEGMENTS_AT_ONCE);
+    this.drawMore(this.file ? SEGMENTS_OF_A_FILE : SEGMENTS_AT_ONCE);
   }
 
   drawMore(count = SEGMENTS_AT_ONCE) {
@@ -335,14 +345,22 @@ function showDirection() {
   showProgress();
 }
 
+function describeProgress({ corrections, terms, pending, obstacle }) {
+  const taught = [corrections && counted(corrections, "correction"), terms && counted(terms, "term")];
+  if (!taught.some(Boolean)) return "";
+  const inUse = `${taught.filter(Boolean).join(" and ")} in use.`;
+  if (corrections && obstacle) return `${inUse} The model cannot learn, as ${obstacle}.`;
+  return pending ? `${inUse} The model is learning…` : inUse;
+}
+
 async function showProgress() {
   const direction = chosenDirection();
   if (settings.needsKey && !byId("key").value) return;
-  const { summary = "", pending = 0 } = await ask("progress", direction, {}).catch(() => ({}));
+  const progress = await ask("progress", direction, {}).catch(() => ({}));
   if (direction !== chosenDirection()) return;
-  byId("progress").textContent = summary;
+  Object.assign(byId("progress"), { textContent: describeProgress(progress), title: progress.summary ?? "" });
   clearTimeout(nextLook);
-  if (pending) nextLook = setTimeout(showProgress, MILLISECONDS_BETWEEN_LOOKS);
+  if (progress.pending && !progress.obstacle) nextLook = setTimeout(showProgress, MILLISECONDS_BETWEEN_LOOKS);
 }
 
 // Returns whether the text is within the limit.

@@ -16,7 +16,7 @@ from mtadapt.corrections.system import Receipt
 from mtadapt.documents.deliveries import tally
 from mtadapt.documents.formats.names import BY_SUFFIX
 from mtadapt.documents.outcomes import Translation
-from mtadapt.languages import as_tag
+from mtadapt.languages import as_tag, is_right_to_left
 from mtadapt.server import limits
 from mtadapt.server.downloads import translated_name
 from mtadapt.server.gate import Gate
@@ -85,9 +85,7 @@ async def _translate_file(direction: Direction, fields: Fields) -> object:
 
 async def _progress(direction: Direction, _: Fields) -> object:
     progress = await direction.progress()
-    is_taught = progress.corrections or progress.terms
-    summary = progress.summary(direction.name) if is_taught else ""
-    return {"summary": summary, "pending": progress.pending}
+    return progress._asdict() | {"summary": progress.summary(direction.name)}
 
 
 async def _correct(direction: Direction, fields: Fields) -> object:
@@ -120,7 +118,8 @@ def _segment(segment: Segment) -> dict[str, object]:
 
 
 def _named(lang: str) -> dict[str, str]:
-    return {"code": as_tag(lang), "name": Language.get(lang).display_name()}
+    name, way = Language.get(lang).display_name(), "rtl" if is_right_to_left(lang) else "ltr"
+    return {"code": as_tag(lang), "name": name, "dir": way}
 
 
 def _key(request: Request, _: Fields) -> object:

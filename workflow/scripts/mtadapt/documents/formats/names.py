@@ -118,7 +118,7 @@ def format_of(name: str, stated: str | None = None) -> DocumentFormat:
     raise UserError(
         f"{name}: {suffix} files cannot be translated. "
         f"{advice.format(tool=_TOOLS.get(suffix, suffix[1:]))}. "
-        "If it holds only prose, give --format text."
+        "If it holds only prose, name it .txt, or give --format text."
     )
 
 

@@ -201,7 +201,10 @@ class _Api:
                 terms[direction] = [(row[source], row[target]) for row in rows]
         if not terms:
             offer = ", ".join(map(str, self._service.directions))
-            raise UserError(f"The terms are in other languages. This translates {offer}.")
+            raise UserError(
+                f"The terms are in other languages. This translates {offer}. A file's first row "
+                "names its languages, the source first, with commas between them."
+            )
         return terms
 
     def _read_tmx(self, content: bytes) -> list[tuple[Direction, list[SavedPair], Refusals]]:
@@ -267,7 +270,7 @@ async def _uploaded(fields: Fields, name: str) -> bytes:
 def _table(content: bytes) -> _Table:
     try:
         lines = io.StringIO(content.decode("utf-8-sig"), newline="")
-        rows = list(filter(None, csv.reader(lines, strict=True)))
+        rows = [row for row in csv.reader(lines, strict=True) if "".join(row).strip()]
     except (UnicodeDecodeError, csv.Error):
         raise UserError("The glossary is no CSV file in UTF-8.") from None
     for number, row in enumerate(rows, 1):
