@@ -19,6 +19,7 @@ OF_REAL_MODELS = {
     "fine_tuning": "real_models.fine_tuning",
     "translating": "real_models.translating",
     "serving": "real_models.serving",
+    "sharing": "real_models.sharing",
     "embedding": "real_models.embedding",
     "adapting": "real_models.whole_runs",
     "cold_start": "real_models.whole_runs:cold_rows",

@@ -19,6 +19,7 @@ from mtadapt.device import CPU, tune_process
 from mtadapt.exporting.runnable import write_export
 
 CLIENTS = 16
+EN_FR = {"source": "en", "target": "fr"}
 
 
 def rows(setup: Setup) -> Iterator[Row]:
@@ -30,33 +31,38 @@ def rows(setup: Setup) -> Iterator[Row]:
             inputs.dev_pairs(model, setup, max(model.lines, 3 * CLIENTS), n)
             for n in range(setup.rounds)
         ]
-        with _server(export, setup) as (address, status):
+        with running_server([str(export)], setup) as (address, pid):
             sides = {
                 "served": Side(_asking, (address,)),
                 "file": Side(_as_a_file, (export, setup.on_gpu)),
             }
             found = take_turns(sides, turns)
-            (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", status.read_text())
-        served = found["served"]._replace(megabytes=int(kilobytes) / 1024)
+            served = found["served"]._replace(megabytes=peak_megabytes(pid))
         yield compared(f"server_{model.name}_{setup.device}", served, found["file"], 0.7)
 
 
 @contextmanager
-def _server(export: Path, setup: Setup) -> Iterator[tuple[str, Path]]:
-    command = [sys.executable, "-m", "mtadapt", "serve", str(export), "--port=0", "--threads=1"]
+def running_server(system: Sequence[str], setup: Setup) -> Iterator[tuple[str, int]]:
+    """Yield its address and its process's id."""
+    command = [sys.executable, "-m", "mtadapt", "serve", *system, "--port=0", "--threads=1"]
     command += [] if setup.on_gpu else ["--cpu"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
             (address,) = re.findall(r"http://\S+", server.stdout.readline())
-            yield address, Path(f"/proc/{server.pid}/status")
+            yield address, server.pid
         finally:
             server.terminate()
 
 
+def peak_megabytes(pid: int) -> float:
+    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(kilobytes) / 1024
+
+
 def _asking(address: str) -> Translate:
     def ask(line: str) -> str:
-        asked = {"q": line, "source": "en", "target": "fr"}
+        asked = {"q": line, **EN_FR}
         return str(requests.post(f"{address}/translate", json=asked).json()["translatedText"])
 
     clients = ThreadPoolExecutor(CLIENTS)

@@ -12,12 +12,14 @@ from benchmarks.real_models import (
     memory,
     scaling,
     serving,
+    sharing,
     study,
     translating,
     whole_runs,
 )
 from mtadapt.models.bundle import Bundle
 from mtadapt.plan import targets
+from prerequisites import needs
 from projects import Project, needs_real_corpora
 from tiny_pretrained import save_tiny
 
@@ -55,6 +57,16 @@ def test_fine_tuning(model, setup, monkeypatch):
 def test_translating_and_serving(model, setup):
     found = [*translating.rows(setup), *serving.rows(setup)]
     assert [row.agrees for row in found] == [True] * 4
+
+
+@needs(sharing.CATALOGUE.exists(), "Git's French catalogue")
+def test_sharing_a_server(model, setup, monkeypatch):
+    sizes = {"FILE_LINES": 20, "SENTENCES": 2, "CORRECTIONS": 2, "DEV_PAIRS": 4}
+    for name, size in (sizes | {"SECONDS_BETWEEN_SENTENCES": 0.1}).items():
+        monkeypatch.setattr(sharing, name, size)
+    beside, *learning = sharing.rows(setup)
+    assert "beside 20 lines" in beside.details and len(learning) == 2
+    assert all(row.agrees and "has 4 correction(s)" in row.details for row in learning)
 
 
 def test_adapting(model, setup):
