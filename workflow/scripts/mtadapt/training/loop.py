@@ -33,13 +33,16 @@ Score = Callable[[], float]
 
 
 class TrainingLoop:
-    """Runs on every worker. Only the first validates and writes."""
+    """Runs on every worker. Only the first validates, writes, and heeds SIGTERM and the clock.
+
+    It saves without the others' help, and its step then ends them. So no update waits for a vote.
+    """
 
     def __init__(self, job: Job, learner: Learner, worker: Worker, batches: Batches) -> None:
         self._job, self._learner, self._batches = job, learner, batches
         self._training: Training = job.spec.training
         self._folder = CheckpointFolder(job)
-        self._time_limit = TimeLimit() if job.in_slurm else None
+        self._time_limit = TimeLimit() if job.in_slurm and worker.rank == 0 else None
         self._rank, self._workers = worker.rank, worker.count
         self._saved_at = self._published_at = time.monotonic()
         self._told_to_stop = False
@@ -48,7 +51,7 @@ class TrainingLoop:
         self._updates = Updates(learner, worker, chain.from_iterable(map(self._pairs, first_epoch)))
         self.fast_parts = self._updates.fast_parts
         self._upcoming: list[Batch] | None = None
-        self._on_gpu = worker.device.on_gpu
+        self._device = worker.device
         self._curves: Curves | None = None
         self._last_step = batches.updates
 
@@ -80,7 +83,7 @@ class TrainingLoop:
             state.step += 1
             # Reading the loss waits for the card.
             if (
-                not self._on_gpu
+                not self._device.on_gpu
                 or state.step % UPDATES_BETWEEN_POINTS == 0
                 or math.isnan(self._loss)
             ):
@@ -135,19 +138,24 @@ class TrainingLoop:
         self._read_loss()
         state = self._state
         metric = self._training.select
-        score = [dev_score() if self._rank == 0 else 0.0]
-        if self._workers > 1:
-            torch.distributed.broadcast_object_list(score)
-        if not math.isfinite(score[0]):
+        score = self._of_the_first(dev_score() if self._rank == 0 else 0.0)
+        if not math.isfinite(score):
             raise self._diverged()
-        state.record(metric, score[0])
+        state.record(metric, score)
         if self._curves:
-            self._curves.add(f"dev/{metric}", score[0], state.step)
-        log.info(f"update {state.step:,}: dev {metric.replace('bleu', 'BLEU')} {score[0]:.2f}")
+            self._curves.add(f"dev/{metric}", score, state.step)
+        log.info(f"update {state.step:,}: dev {metric.replace('bleu', 'BLEU')} {score:.2f}")
         is_best = state.best_step == state.step > 0
         if is_best and self._rank == 0 and not self._training.average_last:
             self._folder.save_best(self._learner, state)
         self._save()
+
+    def _of_the_first(self, score: float) -> float:
+        if self._workers == 1:
+            return score
+        shared = torch.tensor([score], dtype=torch.float64, device=self._device.torch_name)
+        torch.distributed.broadcast(shared, src=0)
+        return float(shared)
 
     def _snapshot_is_due(self) -> bool:
         step = self._state.step
