@@ -32,9 +32,10 @@ def _findings(plan: Plan, submit: bool) -> Iterator[Finding]:
         advice = "Local runs need none. For `--profile slurm`, go to a login node, or try later."
         yield Finding("FAIL" if submit else "note", "SLURM", f"{cause} {advice}")
         return
-    kinds = [Kind("cpu", 0, run.threads)]
+    # The largest job of its partition is the training.
+    kinds = [Kind("cpu", 0, run.threads, 1 if run.gpus else run.nodes)]
     if run.gpus:
-        kinds.append(Kind("gpu", run.gpus, run.threads))
+        kinds.append(Kind("gpu", run.gpus, run.threads, run.nodes))
     findings = list(check_site(site, kinds))
     yield from findings
     if not submit:

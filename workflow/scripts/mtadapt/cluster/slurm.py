@@ -16,7 +16,6 @@ SECONDS_BETWEEN_POLLS = 10
 LONGEST_MARGIN_SECONDS = 300
 # Such as `gpu*|12|1-4` or `cpu|80|1-infinite`
 _PARTITION = re.compile(r"^(\S+?)(\*?)\|(\d+)\|(?:\d+-)?(\d*)\S*$", re.MULTILINE)
-_OF_THE_WHOLE_JOB = ("SLURM_JOB_ID", "SLURM_CLUSTER_NAME", "SLURM_CONF", "SLURM_CONF_SERVER")
 
 
 def squeue_defaults() -> list[str]:
@@ -96,34 +95,29 @@ def most_nodes(partitions: str | None) -> int | None:
 
 def job_nodes(count: int) -> list[str]:
     """The nodes of the SLURM job that this process runs in, starting with its own."""
-    own, job = os.environ.get("SLURMD_NODENAME"), os.environ.get("SLURM_JOB_ID")
-    if not own or not job:
+    own, listed = os.environ.get("SLURMD_NODENAME"), os.environ.get("SLURM_JOB_NODELIST")
+    if not own or not listed:
         raise UserError(f"A training on {count} nodes must run as a SLURM job.")
-    # Inside a step, SLURM_JOB_NODELIST may name only the step's nodes.
-    answer = ask("squeue", "--all", "--noheader", f"--jobs={job}", "--format=%N")
-    if answer.succeeded:
-        answer = ask("scontrol", "show", "hostnames", answer.text.strip())
+    answer = ask("scontrol", "show", "hostnames", listed)
     if not answer.succeeded:
-        raise UserError(f"SLURM does not list the nodes of job {job}: {answer.text}")
+        raise UserError(f"scontrol cannot list this job's nodes, {listed}: {answer.text}")
     nodes = sorted(answer.text.split(), key=lambda node: node != own)
     if len(nodes) != count:
         raise UserError(
-            f"`resources.nodes` is {count}, but job {job} was given {len(nodes)}. "
+            f"`resources.nodes` is {count}, but this job was given {listed}. "
             "Set the number there alone, and not in sbatch's or Snakemake's options."
         )
     return nodes
 
 
-def on_each_node(command: list[str], nodes: int) -> tuple[list[str], dict[str, str]]:
-    """The command line and the environment that run a command once on each node of this job."""
-    # This process is a step of the job itself, whose variables would narrow the new step to it.
-    environment = {
-        name: value
-        for name, value in os.environ.items()
-        if name in _OF_THE_WHOLE_JOB or not name.startswith(("SLURM_", "SRUN_"))
-    }
-    layout = [f"--nodes={nodes}", f"--ntasks={nodes}", "--ntasks-per-node=1", "--cpu-bind=none"]
-    return ["srun", "--overlap", "--kill-on-bad-exit=1", *layout, *command], environment
+def one_task_each(nodes: int) -> list[str]:
+    """The options of sbatch and srun for one process on each node."""
+    return [f"--ntasks={nodes}", "--ntasks-per-node=1"]
+
+
+def on_each_node(command: list[str], nodes: int) -> list[str]:
+    """Run a command once on each node of this job, with all the job's CPUs and GPUs there."""
+    return ["srun", *one_task_each(nodes), "--cpu-bind=none", "--kill-on-bad-exit=1", *command]
 
 
 class TimeLimit:

@@ -28,6 +28,7 @@ class Kind(NamedTuple):
     name: str
     gpus: int
     threads: int
+    nodes: int = 1
 
 
 def why_slurm_is_silent() -> str | None:
@@ -61,6 +62,8 @@ def _partition(site: Site, kind: Kind) -> Iterator[Finding]:
         yield Finding("FAIL", subject, f"{text} Set `{key}` to one of: {', '.join(known)}.")
         return
     faults = list(_exceeded_limits(site, kind, [r for r in rows if r[0].rstrip("*") in names]))
+    if kind.nodes > 1 and (fault := Requests(site).why_never_granted(kind.gpus, kind.nodes)):
+        faults.append(fault)
     options = _options(site, kind, site.max_minutes)
     if not faults:
         # SLURM itself judges the account, the QOS, the constraint and the site's own options.
@@ -97,13 +100,14 @@ def _minutes(limit: str) -> float:
 
 def _options(site: Site, kind: Kind, minutes: int) -> list[str]:
     requests = Requests(site)
-    placed = [(_FLAGS.get(name, name), v) for name, v in requests.placement(kind.gpus).items()]
+    placement = requests.placement(kind.gpus, kind.nodes)
+    placed = [(_FLAGS.get(name, name), value) for name, value in placement.items()]
     megabytes = min(TRIAL_MEGABYTES, site.max_memory_mb or TRIAL_MEGABYTES)
     return [
         *(f"--{flag}={value}" for flag, value in placed if flag),
         f"--time={minutes}",
         f"--cpus-per-task={kind.threads}",
-        *requests.options(kind.gpus, site.gpu_type, megabytes, kind.threads),
+        *requests.options(kind.gpus, site.gpu_type, megabytes, kind.threads, kind.nodes),
     ]
 
 

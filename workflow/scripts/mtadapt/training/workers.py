@@ -37,6 +37,7 @@ SECONDS_TO_CONNECT = 30
 # The kernel probes a quiet line, so a node that is lost or cut off is noticed in half a minute.
 _KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 4}
 KEY_VARIABLE = "MTADAPT_WORKERS_KEY"
+CANNOT_REACH = "cannot reach"
 
 
 class Hello(NamedTuple):
@@ -119,7 +120,7 @@ def main(host: str, port: int) -> None:
         line.enqueue(Hello(node, int(os.environ["LOCAL_RANK"])))
         assignment: Assignment = line.connection.recv()
     except (EOFError, OSError) as error:
-        sys.exit(f"error: {node} cannot reach {host} on port {port}: {error}")
+        sys.exit(f"error: {node} {CANNOT_REACH} {host} on port {port}: {error}")
     threading.Thread(target=line.obey).start()
     is_first = assignment.worker.rank == 0
     logging.basicConfig(handlers=[line], format="%(message)s", force=True)
@@ -164,7 +165,7 @@ def _check_cards(worker: Worker) -> None:
 def _link(worker: Worker, host: str, port: int) -> None:
     torch.distributed.init_process_group(
         "nccl" if worker.device.on_gpu else "gloo",
-        store=torch.distributed.TCPStore(host, port, timeout=TIMEOUT),
+        store=torch.distributed.TCPStore(host, port, timeout=TIMEOUT),  # type: ignore[attr-defined]
         world_size=worker.count,
         rank=worker.rank,
         timeout=TIMEOUT,

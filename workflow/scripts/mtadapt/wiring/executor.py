@@ -26,6 +26,17 @@ class Executor(stock.Executor):  # type: ignore[misc]
             del os.environ[name]
         super().__post_init__()
 
+    def format_job_exec(self, job: Any) -> str:
+        """A job of several nodes runs in the batch script itself, and calls srun from there.
+
+        Preemption sends SIGTERM to all processes of a step, and an srun among them would answer
+        by killing the workers. The trap keeps the job alive while they save.
+        """
+        command: str = super().format_job_exec(job)
+        if not is_ours(job) or job.resources.get("nodes", 1) == 1:
+            return command
+        return "trap : TERM; " + command.replace(self.additional_general_args(), "")
+
     def report_job_success(self, job_info: Any) -> None:
         self._settled |= {job_info.external_jobid}
         super().report_job_success(job_info)

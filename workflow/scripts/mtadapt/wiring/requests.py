@@ -70,7 +70,7 @@ class Requests:
         memory = {"mem": megabytes, "mem-per-cpu": ceil(megabytes / cpus)}.get(site.memory_option)
         ours = [f"--{site.memory_option}={memory}"] if memory else []
         if nodes > 1:
-            ours += [f"--ntasks={nodes}", "--ntasks-per-node=1"]
+            ours += slurm.one_task_each(nodes)
         kind = f"{gpu_type}:" if gpu_type else ""
         cards = f"{kind}{gpus}"
         if gpus and site.gpu_option == "gres":

@@ -85,7 +85,7 @@ class _Launch:
         self._stack.callback(signal.signal, signal.SIGTERM, before)
         with self._listen() as listener:
             port, descriptor = listener.getsockname()[1], listener.detach()
-        store = torch.distributed.TCPStore(
+        store = torch.distributed.TCPStore(  # type: ignore[attr-defined]
             self._host, port, is_master=True, master_listen_fd=descriptor
         )
         self._start()
@@ -109,17 +109,17 @@ class _Launch:
         listener = self._listen()
         command = [
             *(sys.executable, "-m", "torch.distributed.run", f"--nproc-per-node={self._on_node}"),
-            # Its own rendezvous, of this node alone, then needs no port.
-            *("--rdzv-backend=c10d", "--rdzv-conf=store_type=file", "--local-addr=localhost"),
+            # Its own rendezvous is of one node. So a file will do, which each heartbeat lengthens.
+            *("--rdzv-backend=c10d", "--local-addr=localhost"),
+            "--rdzv-conf=store_type=file,keep_alive_interval=3600",
             # It passes SIGTERM on, and must then let the first worker save.
             f"--shutdown-timeout={workers.TIMEOUT.seconds}",
             f"--log-dir={os.devnull}",
             *("-m", "mtadapt.training", self._host, str(listener.getsockname()[1])),
         ]
-        environment = dict(os.environ)
         if self._is_spread:
-            command, environment = slurm.on_each_node(command, len(self._nodes))
-        environment |= {
+            command = slurm.on_each_node(command, len(self._nodes))
+        environment = os.environ | {
             workers.KEY_VARIABLE: self._key,
             "TORCH_DISABLE_SHARE_RDZV_TCP_STORE": "1",
             # A project's own modules must not hide those of Python.
@@ -225,7 +225,7 @@ class _Launch:
             raise UserError(f"{self._name(lost[0])} was lost: {cause}", self._more())
         said = _ERROR_LINE.search(self._output.read_text("utf-8", "replace"))
         cause = said[1].rstrip(".") if said else "torchrun ended"
-        more = self._more(is_of_the_network=not self._is_linked)
+        more = self._more(is_of_the_network=workers.CANNOT_REACH in cause)
         raise UserError(f"The training's workers cannot run: {cause}.", more)
 
     def _pass_on(self, event: _Event) -> NoReturn:
