@@ -140,6 +140,26 @@ def test_a_table_and_an_export_decode_in_the_systems_precision(models, tmp_path)
     assert mtadapt.load(tmp_path / "out").model._translator.engine.precision == "bfloat16"
 
 
+def test_a_back_translation_is_drawn_in_its_own_precision_and_a_table_says_so(models):
+    project = models.project
+    project.write("english.txt", "".join(f"The dose is {n} mg.\n" for n in range(9)))
+    drawn = {"from": ["english"], "with": "both", "sampling": {}, "shards": 2}
+    project.configure(
+        corpora={
+            "english": {"path": "english.txt", "langs": ["en"]},
+            "made": {"translate": drawn | {"decode": {"precision": "float16"}}},
+        },
+        systems={
+            "twin": {"like": "mine"},
+            "both": {"members": ["mine", "twin"]},
+            "back": {"like": "mine", "direction": "fr-en", "train": ["notes", "made"]},
+        },
+        tables={"back": {"systems": ["back"], "tests": ["tune"]}},
+    )
+    (row,) = project.table(project.build("tables/back.tsv"))
+    assert row["translated_in"] == "float16"
+
+
 @pytest.mark.parametrize("precision", ["float16", "bfloat16"])
 def test_ctranslate2_refuses_16_bits_on_a_cpu(models, precision):
     with pytest.raises(UserError, match=f"{precision} on a CPU, but only in float32, int8"):
