@@ -80,6 +80,21 @@ OWN_SYSTEMS = {
         },
     },
 }
+PROMPTED = {
+    **OFFLINE,
+    "studies": ["prompting"],
+    "direction": "en-fr",
+    "corpora": {
+        "memory": synthetic("medical", 20, 1),
+        "test": synthetic("medical", 2, 2),
+        "relabelled": {"translate": {"from": ["memory"], "with": "remote", "forward": True}},
+    },
+    "systems": {
+        "lm_terms": {"decode": {"glossary": "rows.csv", "sentences_before": 2}},
+        "remote": {"endpoint": {"url": "http://127.0.0.1:8000/v1", "model": "model"}},
+    },
+    "tables": {"served": {"systems": ["remote"], "tests": ["test"]}},
+}
 OWN_FILES = (
     *("docs/1.en", "docs/1.fr", "docs/2.en", "docs/2.fr", "rows.csv", "tune.tsv", "exam.tmx"),
     *("ids", "dict.en", "dict.fr", "codes", "stock.pt", "rival"),
@@ -93,6 +108,7 @@ CONFIGS = {
     **{f"compare, {budget}": {**READY_STUDY, "budget": budget} for budget in BUDGETS},
     "own systems": OWN_SYSTEMS,
     "compare, pretrained": {**READY_STUDY, "budget": "laptop", "pretrained": "maker/model"},
+    "prompted": PROMPTED,
 }
 
 
