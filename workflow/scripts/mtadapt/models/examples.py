@@ -19,6 +19,11 @@ class Example(NamedTuple):
     labels: Sequence[int]
     """The token that follows each of the inputs, or `NO_LOSS` where that is not learnt."""
 
+    @property
+    def length(self) -> int:
+        """Of its longer side, less one, as an end mark is counted apart."""
+        return max(len(self.source), len(self.inputs)) - 1
+
 
 class Shape(NamedTuple):
     rows: int

@@ -21,10 +21,12 @@ class LoraLayer(NamedTuple):
     down: Parameter
     up: Parameter
 
-    def rates(self, training: Training) -> tuple[float, float]:
-        """Of `down` and of `up`."""
-        down = rate_of(self.down, training, LORA_DOWN_RATE)
-        return down, rate_of(self.frozen, training, LORA_UP_RATE)
+    def trained(self, name: str, training: Training) -> dict[str, tuple[Parameter, float]]:
+        """Name both factors, and give each its peak rate."""
+        return {
+            f"{name}.down": (self.down, rate_of(self.down, training, LORA_DOWN_RATE)),
+            f"{name}.up": (self.up, rate_of(self.frozen, training, LORA_UP_RATE)),
+        }
 
 
 def linear_layers(network: Any) -> list[str]:

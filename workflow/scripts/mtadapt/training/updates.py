@@ -10,6 +10,7 @@ import torch
 
 from mtadapt.encoding.framing import Pair
 from mtadapt.errors import UserError
+from mtadapt.models.batching import by_length
 from mtadapt.models.examples import Batch, Example, Shape, collate
 from mtadapt.models.protocols import Learner, Worker
 from mtadapt.training.capture import TURN_IT_OFF, Captured, Passes
@@ -49,11 +50,12 @@ class Updates:
 
     def collate(self, batches: Sequence[Pairs]) -> list[Batch]:
         """Prepare this worker's batches of one update, on the host."""
+        parts = list(map(self._examples, batches))
         if most := self._learner.most_tokens:
-            batches = [part for pairs in batches for part in _split_to(pairs, most)]
+            parts = _split_to(list(chain.from_iterable(parts)), most)
         return [
             collate(examples, self._shapes and self._shapes.holding(Shape.of(examples)))
-            for examples in map(self._examples, batches)
+            for examples in parts
         ]
 
     def take(self, batches: Sequence[Batch]) -> None:
@@ -148,11 +150,10 @@ class Updates:
                 weight.grad = None
 
 
-def _split_to(pairs: Pairs, tokens: int) -> list[Pairs]:
-    """Into the fewest even parts of at most this many padded tokens, or into single pairs."""
-    longest = max(len(side) + 1 for pair in pairs for side in pair)
-    parts = math.ceil(len(pairs) / max(tokens // longest, 1))
-    return [pairs[n::parts] for n in range(parts)]
+def _split_to(examples: Sequence[Example], tokens: int) -> list[list[Example]]:
+    """Into parts of like length, with at most this many padded tokens or with a single example."""
+    parts = by_length([example.length for example in examples], tokens)
+    return [[examples[row] for row in rows] for rows in parts]
 
 
 def _too_large(addition: str) -> UserError:

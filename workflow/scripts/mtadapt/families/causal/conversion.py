@@ -35,6 +35,8 @@ def converted_spec(base: Base, adapter: Adapter) -> Any | None:
             down, up = factors
             weight.data = torch.addmm(weight.float(), up, down)
         weight.data = weight.to(dtype)
+    # Gemma's loader looks for this where transformers once kept it.
+    network.config.rope_theta = network.config.rope_parameters.get("rope_theta")
     # The loaders collect garbage after each layer, which takes seconds if they see all objects.
     gc.freeze()
     try:

@@ -9,7 +9,8 @@ from torch import Tensor
 
 from mtadapt.encoding.subwords.chat import FIRST_ROW
 from mtadapt.encoding.symbols import EOS
-from mtadapt.families.causal.model import BATCH_TOKENS, CausalModel
+from mtadapt.families.causal.model import CausalModel
+from mtadapt.models.batching import padded
 from mtadapt.models.protocols import Sentences
 from mtadapt.models.search import Stepper
 
@@ -19,7 +20,7 @@ class CausalDecoder:
 
     def __init__(self, model: CausalModel) -> None:
         self._model, self.device = model, model.device
-        self.batch_tokens = BATCH_TOKENS[self.device.type]
+        self.batch_tokens = model.batch_tokens
         self.unwritten: Collection[int] = [FIRST_ROW + row for row in model.chat.unwritten]
 
     def start(self, sources: Sentences, beam: int) -> Stepper:
@@ -28,9 +29,11 @@ class CausalDecoder:
 
 class _Stepper:
     def __init__(self, model: CausalModel, prompts: Sentences, beam: int) -> None:
-        self._network, self._ends = model.network.eval(), model.chat.settings.ends
+        self._model, self._ends = model, model.chat.settings.ends
+        model.network.eval()
         # Padding comes first, so that all the answers start in one column.
-        inputs = model.rows([prompt[::-1] for prompt in prompts], filler=-1).flip(1)
+        table = padded([prompt[::-1] for prompt in prompts]) - FIRST_ROW
+        inputs = torch.as_tensor(table, device=model.device).flip(1)
         self._mask = (inputs >= 0).long()  # (rows, length)
         self._cache: Any = None
         # Each prompt is read once, and not once for each row of its beam.
@@ -54,14 +57,17 @@ class _Stepper:
 
     def _read(self, inputs: Tensor) -> Tensor:
         positions = (self._mask.cumsum(1) - 1).clamp(min=0)[:, -inputs.shape[1] :]
-        output = self._network(
-            input_ids=inputs.clamp(min=0),
-            attention_mask=self._mask,
-            position_ids=positions,
-            cache=self._cache,
-            use_cache=True,
-            logits_to_keep=1,
-        )
+        kind = inputs.device.type
+        asked = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else torch.float32
+        with self._model.computing(asked) as network:
+            output = network(
+                input_ids=inputs.clamp(min=0),
+                attention_mask=self._mask,
+                position_ids=positions,
+                cache=self._cache,
+                use_cache=True,
+                logits_to_keep=1,
+            )
         self._cache = output.cache
         logits: Tensor = output.logits[:, -1].float()
         return logits

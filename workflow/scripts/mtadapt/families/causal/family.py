@@ -1,19 +1,20 @@
 """Decoder-only language models, as a `Family`."""
 
 from pathlib import Path
-from typing import cast
 
 from mtadapt.device import Device
 from mtadapt.encoding.symbols import Symbols
 from mtadapt.families.causal import adapters
 from mtadapt.families.causal.base import Base, import_weights
 from mtadapt.families.causal.decoder import CausalDecoder
+from mtadapt.families.causal.learner import CausalLearner
 from mtadapt.families.causal.model import CausalModel
 from mtadapt.families.causal.tokenisers import import_tokeniser
 from mtadapt.models.protocols import Family
 
 
 class CausalFamily:
+    learner = staticmethod(CausalLearner)
     average = staticmethod(adapters.average)
     import_tokeniser = staticmethod(import_tokeniser)
     import_weights = staticmethod(import_weights)
@@ -26,4 +27,4 @@ class CausalFamily:
         return CausalDecoder(model)
 
 
-FAMILY = cast(Family, CausalFamily())
+FAMILY: Family = CausalFamily()

@@ -1,6 +1,6 @@
 """A transformers network as a `Model`: its scores, its embeddings and its conversion."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,14 +8,14 @@ import torch
 from torch.nn.functional import nll_loss, normalize
 
 from mtadapt.encoding.framing import Pair
-from mtadapt.encoding.pairs import Ids
 from mtadapt.encoding.symbols import EOS, PAD
 from mtadapt.families.huggingface.checkpoints import Checkpoint
 from mtadapt.families.huggingface.conversion import converted_spec
 from mtadapt.families.huggingface.fast.path import FastPath
 from mtadapt.models.batching import by_length, padded
-from mtadapt.models.examples import NO_LOSS, Batch, Example, collate
+from mtadapt.models.examples import NO_LOSS, Batch, Example
 from mtadapt.models.limits import MOST_TRAINING_PIECES
+from mtadapt.models.losses import ModelWithLoss
 from mtadapt.models.protocols import Floats, Sentences
 
 BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
@@ -23,12 +23,13 @@ BATCH_TOKENS = {"cpu": 1024, "cuda": 8192}
 IMPOSSIBLE = -1e4
 
 
-class HuggingFaceModel:
+class HuggingFaceModel(ModelWithLoss):
     def __init__(
         self, network: Any, checkpoint: Checkpoint, current: Callable[[], Checkpoint] | None = None
     ) -> None:
         """`current` gives the weights of a network that trains, with any LoRA merged."""
         self.network, self.device = network, network.device
+        self.batch_tokens = BATCH_TOKENS[self.device.type]
         self.fast_path: FastPath | None = None
         self._current = current or (lambda: checkpoint)
         self.controls = checkpoint.controls.as_ids({s: n for n, s in enumerate(checkpoint.symbols)})
@@ -47,7 +48,6 @@ class HuggingFaceModel:
         return Example(self.controls.source(pair.source), inputs, labels)
 
     def losses(self, batch: Batch, smoothing: float = 0.0) -> tuple[torch.Tensor, torch.Tensor]:
-        """Give each row's loss in nats, and its number of pieces."""
         inputs, labels = batch.inputs, batch.labels  # (batch, time)
         counted, is_real = labels != NO_LOSS, (batch.source != PAD).long()
         sources = {"input_ids": batch.source, "attention_mask": is_real}
@@ -68,21 +68,9 @@ class HuggingFaceModel:
             losses = (1 - smoothing) * losses - smoothing * (scores * uniform).sum(-1) * counted
         return losses.sum(1), counted.sum(1)
 
-    @torch.no_grad()
-    def scored(self, pairs: Sequence[Pair]) -> Iterator[tuple[Ids, torch.Tensor, torch.Tensor]]:
-        """`losses`, batch by batch. A side that is too long to train on is cut."""
-        self.network.eval()
-        cut = [Pair(*(ids[: MOST_TRAINING_PIECES - 1] for ids in pair)) for pair in pairs]
-        lengths = [max(map(len, pair)) for pair in cut]
-        for rows in by_length(lengths, BATCH_TOKENS[self.device.type]):
-            batch = collate([self.example(cut[row]) for row in rows])
-            yield rows, *self.losses(batch.to(self.device))
-
-    def log_probabilities(self, pairs: Sequence[Pair]) -> Floats:
-        means = np.empty(len(pairs), np.float32)
-        for rows, losses, pieces in self.scored(pairs):
-            means[rows] = (-losses / pieces).cpu().numpy()
-        return means
+    def example_to_score(self, pair: Pair) -> Example:
+        """A side that is too long to train on is cut."""
+        return self.example(Pair(*(ids[: MOST_TRAINING_PIECES - 1] for ids in pair)))
 
     @torch.inference_mode()
     def embed(self, sources: Sentences, tags: int) -> Floats:
