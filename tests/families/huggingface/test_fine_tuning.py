@@ -38,9 +38,8 @@ def test_a_child_learns_and_its_bundle_is_the_model_that_was_validated(
     assert (first["step"], last["step"]) == (0, 6)
     assert last["loss"] < first["loss"]
     pairs = bundle(project).framing().pairs(project.segments("tune"), Tagging())
-    _, losses, pieces = zip(*bundle(project).load().scored(pairs), strict=True)
-    bits = torch.cat(losses).sum() / torch.cat(pieces).sum() / torch.tensor(2).log()
-    assert bits.item() == pytest.approx(manifest(project)["dev_loss"], abs=1e-4)
+    bits = bundle(project).load().bits_a_piece(pairs)
+    assert bits == pytest.approx(manifest(project)["dev_loss"], abs=1e-4)
 
 
 def test_lora_changes_matrices_by_its_rank_and_learns_its_tags(project, adopting):

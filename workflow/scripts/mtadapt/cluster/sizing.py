@@ -2,9 +2,10 @@
 
 from math import ceil
 
+from mtadapt.config.families import declaration_of, family_of_files
 from mtadapt.stages.encoding import LearnVocabularySpec
 from mtadapt.stages.kinds import ModelSpec, ShardSpec
-from mtadapt.stages.models import TrainSpec
+from mtadapt.stages.models import ImportPretrainedSpec, TrainSpec
 from mtadapt.stages.retrieval import SearchSpec
 from mtadapt.stages.sweeps import TakeModelSpec
 from mtadapt.store.artefacts import Artefact, RawFile, StoredFile
@@ -21,6 +22,8 @@ USUAL_PIECES = 32_000
 USUAL_PRETRAINED_PARAMETERS = 200e6
 BYTES_PER_PARAMETER = 40
 BYTES_PER_LOADED_PARAMETER = 16
+# Of a language model, for each byte of its 16-bit weights. A CPU trains and validates in float32.
+LANGUAGE_MODEL_SHARE_ON_GPU, LANGUAGE_MODEL_SHARE_ON_CPU = 2, 5
 LEAST_MINUTES = 15
 # Beside several workers, the step and torchrun each hold torch.
 LAUNCHERS_MB = 1500
@@ -29,13 +32,18 @@ LAUNCHERS_MB = 1500
 def memory_mb(spec: Spec, gpus: int, nodes: int = 1) -> int:
     """For each node, which has this many GPUs."""
     needed = spec.cost.megabytes + spec.cost.megabytes_per_input_mb * _input_mb(spec)
+    if isinstance(spec, ImportPretrainedSpec) and _language_model_mb(spec):
+        return ceil(spec.cost.megabytes + 2 * _language_model_mb(spec))
+    share = LANGUAGE_MODEL_SHARE_ON_GPU if gpus else LANGUAGE_MODEL_SHARE_ON_CPU
     # A checkpoint is loaded whole, with its optimiser state.
     for model in spec.inputs().get("model", []):
         assert isinstance(model, Artefact)
-        needed += parameters(model.spec) * BYTES_PER_LOADED_PARAMETER / 1e6
+        loaded = parameters(model.spec) * BYTES_PER_LOADED_PARAMETER / 1e6
+        needed += share * _language_model_mb(model.spec) or loaded
     if isinstance(spec, TrainSpec):
         # Each worker holds the model and the index of the data.
-        needed = (needed + parameters(spec) * BYTES_PER_PARAMETER / 1e6) * max(gpus, 1)
+        trained = share * _language_model_mb(spec) or parameters(spec) * BYTES_PER_PARAMETER / 1e6
+        needed = (needed + trained) * max(gpus, 1)
         needed += LAUNCHERS_MB if max(gpus, nodes) > 1 else 0
     return ceil(needed)
 
@@ -55,7 +63,8 @@ def minutes(spec: Spec, gpus: int) -> int:
 
 def stored_bytes(spec: TrainSpec) -> float:
     """Two checkpoints with Adam's moments, and the converted models."""
-    return parameters(spec) * (2 * 12 + 4 + 1)
+    # An adapter has about a hundredth of its base's weights.
+    return parameters(spec) * (2 * 12 + 4 + 1) / (100 if _language_model_mb(spec) else 1)
 
 
 def training_operations(spec: TrainSpec) -> float:
@@ -69,6 +78,8 @@ def parameters(spec: ModelSpec) -> float:
     if isinstance(spec, TakeModelSpec):
         return parameters(spec.candidates[0].spec)
     if not isinstance(spec, TrainSpec):
+        if megabytes := _language_model_mb(spec):
+            return megabytes * 1e6 / 2
         # At most: the file may hold an optimiser's state too.
         return _input_mb(spec) * 1e6 / 4 or USUAL_PRETRAINED_PARAMETERS
     size = spec.architecture
@@ -79,6 +90,18 @@ def parameters(spec: ModelSpec) -> float:
     attentions, vocabulary = layers + size.decoder_layers, spec.vocabulary.spec
     pieces = vocabulary.size if isinstance(vocabulary, LearnVocabularySpec) else USUAL_PIECES
     return width * (4 * width * attentions + 2 * size.feed_forward * layers + 2 * pieces)
+
+
+def _language_model_mb(spec: Spec) -> float:
+    """The size of its base's files. It is 0 for other models, and until they have been fetched."""
+    if isinstance(spec, TakeModelSpec):
+        return _language_model_mb(spec.candidates[0].spec)
+    if isinstance(spec, TrainSpec) and spec.parent:
+        return _language_model_mb(spec.parent.artefact.spec)
+    if not isinstance(spec, ImportPretrainedSpec):
+        return 0
+    family = declaration_of(family_of_files(spec.files.folder / FILES))
+    return _input_mb(spec) if family.stores_adapters else 0
 
 
 def _input_mb(spec: Spec, roles: str = "") -> float:

@@ -7,6 +7,7 @@ nor the length. A step treats all sentences at once, and reads no value back fro
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -14,7 +15,7 @@ from torch import Tensor
 from mtadapt.config.schema.decoding import Decoding, Sampling
 from mtadapt.encoding.symbols import EOS
 from mtadapt.models.batching import padded
-from mtadapt.models.search import Decoder, Hypothesis, Request
+from mtadapt.models.search import Decoder, Hypothesis, Request, WritesText
 
 # Finding the sentences that are done makes the host wait, so a GPU takes a few idle steps instead.
 STEPS_BETWEEN_LOOKS = {"cpu": 1, "cuda": 4}
@@ -22,7 +23,7 @@ _BLOCK = 64
 
 
 class BeamSearch:
-    """Searches one batch, whose requests all bar the same ids.
+    """Searches one batch, whose requests all bar the same ids, and stop alike.
 
     A sentence is done at its limit, or once as many hypotheses have ended as the beam is wide.
     """
@@ -40,6 +41,8 @@ class BeamSearch:
         as_ids = partial(torch.as_tensor, dtype=torch.long, device=device)
         self._unwritten = as_ids(list(decoder.unwritten))
         self._barred = as_ids(list(set(requests[0].barred).difference(decoder.unwritten)))
+        stops = requests[0].stops_at_line_break
+        self._line_breaks = as_ids(cast(WritesText, decoder).line_breaks if stops else [])
         last_steps = [len(request.prefix) + request.limit for request in requests]
         self._steps_with_a_limit = set(last_steps)
         # These have a row for each request.
@@ -106,6 +109,10 @@ class BeamSearch:
         scores = scores.index_fill_(1, self._unwritten, -math.inf).view(*self._totals.shape, -1)
         if step == 0:
             scores[..., EOS] = -math.inf
+        elif len(self._line_breaks):
+            has_ended = torch.isin(self._written[..., -1], self._line_breaks)  # (sentences, beam)
+            scores.masked_fill_(has_ended[..., None], -math.inf)
+            scores[..., EOS].masked_fill_(has_ended, 0)
         if step in self._steps_with_a_limit:
             scores[..., :EOS].masked_fill_(is_at_limit[..., None], -math.inf)
             scores[..., EOS + 1 :].masked_fill_(is_at_limit[..., None], -math.inf)

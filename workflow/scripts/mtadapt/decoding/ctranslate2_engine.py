@@ -70,6 +70,49 @@ def open_model(kind: Any, folder: Path, **options: Any) -> Any:
         return apart.submit(kind, str(folder), **options).result()
 
 
+def load_converted(
+    kind: Any, folder: Path, device: Device, precision: Precision, threads_a_batch: int = 1
+) -> Any:
+    """`kind` is CTranslate2's Translator or its Generator."""
+    _require_precision(precision, device)
+    batches_at_once = 1 if device.on_gpu else device.threads // threads_a_batch
+    try:
+        return open_model(
+            kind,
+            folder,
+            device=device.kind,
+            device_index=_indexes(device),
+            compute_type=COMPUTE_TYPES[precision],
+            inter_threads=batches_at_once + device.callers - 1,
+            intra_threads=threads_a_batch,
+        )
+    except (RuntimeError, ValueError, MemoryError) as error:
+        advice = (
+            ADVICE_ON_MEMORY
+            if device.on_gpu and is_out_of_memory(error)
+            else "If it is damaged, delete its folder's bundle.json and run again, or export again."
+        )
+        raise UserError(
+            f"CTranslate2 cannot load {folder / 'model.bin'}: {error}. {advice}"
+        ) from error
+
+
+def least_free_bytes(device: Device) -> int | None:
+    """On any of its cards. A CPU has none."""
+    return min(map(free_gpu_bytes, _indexes(device))) if device.on_gpu else None
+
+
+def sampling_options(decoding: Decoding, symbols: int) -> dict[str, Any]:
+    if not decoding.sampling:
+        return {}
+    # Each of the model's threads takes the seed once, at its first draw.
+    ctranslate2.set_random_seed(decoding.sampling.seed)
+    return {
+        "sampling_topk": min(decoding.sampling.top_k or 0, symbols),
+        "sampling_temperature": decoding.sampling.temperature,
+    }
+
+
 class CTranslate2Engine:
     """An `Engine` over a converted model. For int8, `folder` is the model's int8 copy."""
 
@@ -78,7 +121,6 @@ class CTranslate2Engine:
     def __init__(
         self, folder: Path, symbols: Symbols, device: Device = CPU, precision: Precision = "float32"
     ) -> None:
-        _require_precision(precision, device)
         self.precision = precision
         self._symbols = symbols
         self._ids = {symbol: id_ for id_, symbol in enumerate(symbols.target)}
@@ -86,32 +128,13 @@ class CTranslate2Engine:
         self._controls = control_tokens_of(folder)
         self._forced = self._controls.before_target[1:]
         self._workers = device.gpus or device.threads
-        try:
-            self._translator = open_model(
-                ctranslate2.Translator,
-                folder,
-                device=device.kind,
-                device_index=_indexes(device),
-                compute_type=COMPUTE_TYPES[precision],
-                inter_threads=(1 if device.on_gpu else device.threads) + device.callers - 1,
-                intra_threads=1,
-            )
-        except (RuntimeError, ValueError, MemoryError) as error:
-            advice = (
-                ADVICE_ON_MEMORY
-                if device.on_gpu and _is_out_of_memory(error)
-                else "If it is damaged, delete its folder's bundle.json and run again, "
-                "or export again."
-            )
-            raise UserError(
-                f"CTranslate2 cannot load {folder / 'model.bin'}: {error}. {advice}"
-            ) from error
+        self._translator = load_converted(ctranslate2.Translator, folder, device, precision)
         # An int8 copy has a byte for each weight.
         float32_bytes = (folder / "model.bin").stat().st_size * (4 if precision == "int8" else 1)
         is_small = not device.on_gpu and float32_bytes < SMALL_MODEL_BYTES
         self._batch_size = BatchSize(
             SMALL_MODEL_BATCH_TOKENS if is_small else BATCH_TOKENS[device.kind],
-            min(map(free_gpu_bytes, _indexes(device))) if device.on_gpu else None,
+            least_free_bytes(device),
             precision,
             may_grow=device.is_fast,
         )
@@ -143,7 +166,7 @@ class CTranslate2Engine:
             )
 
         lengths = list(map(len, sources))
-        results = self._batch_size.until_it_fits(score, lengths, None, _is_out_of_memory)
+        results = self._batch_size.until_it_fits(score, lengths, None, is_out_of_memory)
         return [np.array(result.log_probs[len(self._forced) :], np.float32) for result in results]
 
     def _without_separators(
@@ -183,15 +206,10 @@ class CTranslate2Engine:
         return found
 
     def _translate_batch(self, requests: list[Request], decoding: Decoding, length: int) -> Any:
-        options: dict[str, Any] = {}
+        options = sampling_options(decoding, len(self._ids))
         if self._forced or requests[0].prefix:
             prefixes = _spelt([request.prefix for request in requests], self._symbols.target)
             options["target_prefix"] = [[*self._forced, *prefix] for prefix in prefixes]
-        if decoding.sampling:
-            # Each of the translator's threads takes the seed once, at its first draw.
-            ctranslate2.set_random_seed(decoding.sampling.seed)
-            options["sampling_topk"] = min(decoding.sampling.top_k or 0, len(self._ids))
-            options["sampling_temperature"] = decoding.sampling.temperature
         framed = self._framed([request.source for request in requests])
         lengths = list(map(len, framed))
         # Each thread or GPU takes a batch of its own.
@@ -213,7 +231,7 @@ class CTranslate2Engine:
                 **options,
             )
 
-        return self._batch_size.until_it_fits(translate, lengths, decoding, _is_out_of_memory)
+        return self._batch_size.until_it_fits(translate, lengths, decoding, is_out_of_memory)
 
     def _hypotheses(self, request: Request, result: Any, penalty: float) -> list[Hypothesis]:
         found, start = [], len(request.prefix)
@@ -249,7 +267,7 @@ def _require_precision(precision: Precision, device: Device) -> None:
         )
 
 
-def _is_out_of_memory(error: Exception) -> bool:
+def is_out_of_memory(error: Exception) -> bool:
     return any(words in str(error) for words in _OUT_OF_MEMORY)
 
 

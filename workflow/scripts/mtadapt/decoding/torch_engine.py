@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -16,7 +17,7 @@ from mtadapt.encoding.symbols import EOS
 from mtadapt.errors import UserError
 from mtadapt.models.batching import by_length, grouped, padded
 from mtadapt.models.protocols import Floats
-from mtadapt.models.search import Decoder, Hypothesis, Request, Stepper
+from mtadapt.models.search import Decoder, Hypothesis, Request, Stepper, WritesText
 from mtadapt.models.torch_device import available_bytes, computing_in, has_bfloat16
 
 _DTYPES = {"float32": torch.float32, "float16": torch.float16, "bfloat16": torch.bfloat16}
@@ -55,7 +56,8 @@ class TorchEngine:
             search = BeamSearch(self.decoder, batch, decoding, self._random)
             found.update(zip(rows, search.run(), strict=True))
 
-        for group in grouped(range(len(requests)), lambda row: requests[row].barred):
+        kinds = [(request.barred, request.stops_at_line_break) for request in requests]
+        for group in grouped(range(len(requests)), kinds.__getitem__):
             lengths = {row: len(requests[row].source) for row in group}
             self._in_batches(search_batch, lengths, decoding)
         if self.precision == "float16":
@@ -130,6 +132,10 @@ class Ensemble:
         self.unwritten: Collection[int] = set(first.unwritten).intersection(
             *(member.unwritten for member in members)
         )
+
+    @property
+    def line_breaks(self) -> Sequence[int]:
+        return cast(WritesText, self._members[0]).line_breaks
 
     def start(self, sources: Sequence[Sequence[int]], beam: int) -> Stepper:
         return _MeanStepper([member.start(sources, beam) for member in self._members])

@@ -9,12 +9,12 @@ from mtadapt.config.families import Declaration
 from mtadapt.corpora.corrections_log import Contents, Log
 from mtadapt.corrections.teaching import EXPORTED_LOG
 from mtadapt.encoding.binary import EncodedCorpus
-from mtadapt.encoding.symbols import BPE_CODES
+from mtadapt.encoding.symbols import BPE_CODES, CHAT_TEMPLATE
 from mtadapt.exporting.folder import NOTHING_TAUGHT, Taught, contents_in_words, filling, public_name
 from mtadapt.exporting.runtime import copy_code, requirements
 from mtadapt.installation import ENDPOINT_FAMILY
 from mtadapt.models.bundle import MANIFEST, Bundle
-from mtadapt.models.conversion import convert, spec_of
+from mtadapt.models.conversion import convert, convert_bundle, spec_of
 from mtadapt.store.files import read_manifest, write_lines, write_manifest
 from mtadapt.store.model_files import FILES
 from mtadapt.translator.bilingual_files import write_tmx
@@ -35,6 +35,7 @@ _OF_A_DATASTORE = ("encoded.json", "sections", "ids.*", "lengths.*")
 _OF_AN_INDEX = ("keys.json", "*.npy")
 _GLOSSARY = "glossary.tmx"
 _FOR_BPE = ("jieba", "sacremoses", "subword-nmt")
+_FOR_A_CHAT = ("jinja2", "tokenizers")
 _README = Template("""# $system ($direction)
 
 This folder is all that the translator needs, with Python 3.11 or 3.12. In it, run:
@@ -64,10 +65,12 @@ def write_export(
     with filling(destination) as folder:
         export = description.model_copy(deep=True)
         bundles = [Bundle.open(Path(source)) for source in description.models]
-        needs_family = len(bundles) > 1 or not bundles[0].converted.exists()
         export.models = [f"models/{number}" for number in range(len(bundles))]
         for bundle, place in zip(bundles, export.models, strict=True):
-            _copy_model(bundle, folder / place, needs_family, bool(description.decode.int8))
+            copy = _copy_model(
+                bundle, folder / place, bool(bundles[1:]), bool(description.decode.int8)
+            )
+        needs_family = len(bundles) > 1 or not copy.converted.exists()
         contents = [f"The model{'s' if bundles[1:] else ''}. {taught.learnt_text}"]
         if bundles[0].family_name == ENDPOINT_FAMILY:
             contents = ["The address of an endpoint, to which every text is sent. No key."]
@@ -159,16 +162,20 @@ def _copy_vocabulary(source: Bundle, place: Path) -> Bundle:
     return Bundle.open(place)
 
 
-def _copy_model(source: Bundle, place: Path, needs_family: bool, int8: bool) -> None:
+def _copy_model(source: Bundle, place: Path, is_a_member: bool, int8: bool) -> Bundle:
     copy = _copy_vocabulary(source, place)
     if source.family_name == ENDPOINT_FAMILY:
         return
     if source.converted.exists():
         _copy_tree(source.converted, copy.converted)
-    if needs_family or source.declaration.exports_both_forms:
+    elif source.is_adapter and not is_a_member:
+        convert_bundle(source, copy.converted)
+    if is_a_member or not copy.converted.exists() or source.declaration.exports_both_forms:
         source.copy_weights(copy.checkpoint)
-    if int8:
+    # A language model is rounded as it is loaded.
+    if int8 and not source.chat:
         _copy_int8(source, copy)
+    return copy
 
 
 def _copy_int8(source: Bundle, copy: Bundle) -> None:
@@ -202,6 +209,7 @@ def _write_instructions(
 ) -> None:
     further = (
         *(_FOR_BPE if any(folder.rglob(BPE_CODES)) else ()),
+        *(_FOR_A_CHAT if any(folder.rglob(CHAT_TEMPLATE)) else ()),
         *(family.export_packages if family else ()),
         *(_for_retrieval(description.priming) if description.priming else ()),
     )

@@ -13,7 +13,7 @@ from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.installation import DEFAULT_FAMILY
-from mtadapt.models.protocols import EncodingModel, Family, Model, PassesOnOptimizer
+from mtadapt.models.protocols import CopiesWeights, EncodingModel, Family, Model
 from mtadapt.store.files import read_manifest
 
 if TYPE_CHECKING:
@@ -60,6 +60,12 @@ class Bundle:
         return self.vocabulary[self.langs[0]].chat
 
     @property
+    def is_adapter(self) -> bool:
+        """Whether it holds only a change to its base, and so is converted when it is opened."""
+        has_weights = self.converted.exists() or self.base.exists()
+        return self.declaration.stores_adapters and not has_weights
+
+    @property
     def breaks_off(self) -> bool:
         """Whether the model is known to stop short on long sentences, as T5 and its kin do."""
         if self.chat:
@@ -71,7 +77,7 @@ class Bundle:
     @property
     def overflows_float16(self) -> bool:
         """Whether some of the model's states are known to be too large for it, as T5's are."""
-        return self.breaks_off
+        return self.breaks_off or bool(self.chat and self.chat.model_type.startswith("gemma3"))
 
     @property
     def family(self) -> Family:
@@ -98,8 +104,8 @@ class Bundle:
         return cast(EncodingModel, self.load(device))
 
     def copy_weights(self, destination: Path) -> None:
-        """Copy the checkpoint for an export, without any optimiser's state."""
-        if self.declaration.passes_on_optimizer:
-            cast(PassesOnOptimizer, self.family).copy_weights(self.checkpoint, destination)
+        """Copy the checkpoint for an export, with any base but no optimiser's state."""
+        if self.declaration.passes_on_optimizer or self.declaration.stores_adapters:
+            cast(CopiesWeights, self.family).copy_weights(self.checkpoint, destination)
         else:
             shutil.copyfile(self.checkpoint, destination)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from ctranslate2.specs.model_spec import visit_spec
 
+from mtadapt.models.bundle import Bundle
 from mtadapt.models.protocols import Convertible, Model
 from mtadapt.store.files import atomic_path, remove
 
@@ -17,6 +18,14 @@ _ROWS_AT_ONCE = 8192
 def spec_of(model: Model, encoder_only: bool = False) -> Any | None:
     """Describe a model to CTranslate2, or give None if that cannot run it."""
     return model.ctranslate2_spec(encoder_only) if isinstance(model, Convertible) else None
+
+
+def convert_bundle(bundle: Bundle, destination: Path) -> bool:
+    """Write it with any adapter merged, and tell whether CTranslate2 can run it."""
+    spec = spec_of(bundle.load())
+    if spec:
+        convert(spec, destination)
+    return bool(spec)
 
 
 def convert(spec: Any, destination: Path, int8: bool = False) -> None:

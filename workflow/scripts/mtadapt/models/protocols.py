@@ -174,11 +174,11 @@ class BuildsArchitectures(Protocol):
         """Count such a model's weights without training it. `options` is `training.fairseq`."""
 
 
-class PassesOnOptimizer(Protocol):
-    """Is a family that declares `passes_on_optimizer`."""
+class CopiesWeights(Protocol):
+    """Is a family that declares `passes_on_optimizer` or `stores_adapters`."""
 
     def copy_weights(self, checkpoint: Path, destination: Path) -> None:
-        """Copy a checkpoint without the optimiser's state, which is twice the weights' size."""
+        """Copy a checkpoint without the optimiser's state, and an adapter with its base."""
 
 
 class ExportsToTransformers(Protocol):

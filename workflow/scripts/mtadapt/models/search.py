@@ -96,3 +96,11 @@ class Decoder(Protocol):
 
     def start(self, sources: Sequence[Sequence[int]], beam: int) -> Stepper:
         """Read the sources, and return a stepper with `beam` rows for each in turn."""
+
+
+class WritesText(Protocol):
+    """Is a `Decoder` that can be asked to stop at a line break."""
+
+    @property
+    def line_breaks(self) -> Sequence[int]:
+        """The ids whose text holds one."""

@@ -46,6 +46,7 @@ def load_network(kind: Any, name: str, files: Path, dtype: Any) -> Any:
                 config=read_config(files),
                 dtype=dtype,
                 weights_only=True,
+                use_kernels=False,
                 trust_remote_code=False,
                 local_files_only=True,
                 output_loading_info=True,

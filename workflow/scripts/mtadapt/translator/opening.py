@@ -49,11 +49,7 @@ def _engine(bundles: Sequence[Bundle], device: Device, precision: Precision) -> 
         raise UserError(OVERFLOWS)
     if others:
         _share_vocabulary(bundles)
-    if others or not first.converted.exists():
-        if precision == "int8":
-            # It is often set for a whole study, or inherited from an ensemble's first member.
-            log.warning("int8 needs a single plain Transformer, so this system decodes in float32")
-            precision = "float32"
+    if others or not (first.converted.exists() or first.is_adapter):
         return _in_torch(bundles, device, precision)
     if device.on_gpu and not runs_on_gpu():
         # Some exports have only the converted weights.
@@ -64,13 +60,17 @@ def _engine(bundles: Sequence[Bundle], device: Device, precision: Precision) -> 
         if precision not in precisions_on(device):
             raise UserError(f"decode.precision: {precision} needs the GPU. {CUBLAS_IS_MISSING}")
         log.warning(f"The CPU decodes in place of the GPU. {CUBLAS_IS_MISSING}")
-    return _ctranslate2(first, device, precision)
+    return (_generator if first.chat else _ctranslate2)(first, device, precision)
 
 
 def _in_torch(bundles: Sequence[Bundle], device: Device, precision: Precision) -> Engine:
     # An export that CTranslate2 runs has no torch.
     from mtadapt.decoding.torch_engine import TorchEngine, loading  # noqa: PLC0415
 
+    if precision == "int8":
+        # It is often set for a whole study, or inherited from an ensemble's first member.
+        log.warning("int8 needs a single plain Transformer, so this system decodes in float32")
+        precision = "float32"
     with loading():
         decoders = [bundle.family.decoder(bundle.load(device), device) for bundle in bundles]
     return TorchEngine(decoders, device, precision)
@@ -84,6 +84,21 @@ def _share_vocabulary(members: Sequence[Bundle]) -> None:
         shared = Vocabulary(widest.folder, widest.threads, more=joined(*added))
         for member in members:
             member.vocabulary = shared
+
+
+def _generator(bundle: Bundle, device: Device, precision: Precision) -> Engine:
+    # Only an export of a language model has the libraries of its tokeniser.
+    from mtadapt.decoding.generator_engine import GeneratorEngine  # noqa: PLC0415
+
+    assert bundle.chat
+    if not bundle.is_adapter:
+        return GeneratorEngine(bundle.converted, bundle.chat, device, precision)
+    from mtadapt.models.conversion import convert_bundle  # noqa: PLC0415
+
+    with tempfile.TemporaryDirectory() as scratch:
+        if not convert_bundle(bundle, Path(scratch, "merged")):
+            return _in_torch([bundle], device, precision)
+        return GeneratorEngine(Path(scratch, "merged"), bundle.chat, device, precision)
 
 
 def _ctranslate2(bundle: Bundle, device: Device, precision: Precision) -> Engine:

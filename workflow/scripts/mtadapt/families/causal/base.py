@@ -75,6 +75,7 @@ def import_weights(
 ) -> Dimensions:
     """`destination` gets an empty adapter, and the base is put beside it."""
     folder, network = destination.parent / BASE, _text_network(name, files)
+    name = Path(name).name
     config, weights = network.config, weight_files(files)
     remove(folder)
     with atomic_path(folder) as scratch:

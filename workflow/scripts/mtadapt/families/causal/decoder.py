@@ -23,6 +23,10 @@ class CausalDecoder:
         self.batch_tokens = model.batch_tokens
         self.unwritten: Collection[int] = [FIRST_ROW + row for row in model.chat.unwritten]
 
+    @property
+    def line_breaks(self) -> list[int]:
+        return [FIRST_ROW + row for row in self._model.chat.line_breaks]
+
     def start(self, sources: Sentences, beam: int) -> Stepper:
         return _Stepper(self._model, sources, beam)
 

@@ -1,5 +1,6 @@
 """Decoder-only language models, as a `Family`."""
 
+import shutil
 from pathlib import Path
 
 from mtadapt.device import Device
@@ -10,6 +11,7 @@ from mtadapt.families.causal.decoder import CausalDecoder
 from mtadapt.families.causal.learner import CausalLearner
 from mtadapt.families.causal.model import CausalModel
 from mtadapt.families.causal.tokenisers import import_tokeniser
+from mtadapt.models.bundle import BASE
 from mtadapt.models.protocols import Family
 
 
@@ -22,6 +24,11 @@ class CausalFamily:
     def load(self, checkpoint: Path, symbols: Symbols, device: Device) -> CausalModel:
         adapter = adapters.Adapter.read(checkpoint)
         return CausalModel(Base.of(adapter, checkpoint), adapter, device)
+
+    def copy_weights(self, checkpoint: Path, destination: Path) -> None:
+        base = Base.of(adapters.Adapter.read(checkpoint), checkpoint)
+        shutil.copytree(base.folder, destination.with_name(BASE))
+        shutil.copyfile(checkpoint, destination)
 
     def decoder(self, model: CausalModel, device: Device) -> CausalDecoder:
         return CausalDecoder(model)

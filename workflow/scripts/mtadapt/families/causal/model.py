@@ -34,6 +34,7 @@ class CausalModel(ModelWithLoss):
         self.chat = cast(ChatPieces, base.framing.vocabulary[base.langs[0]].chat)
         self.lora: dict[str, LoraLayer] = {}
         self._usual_dtype = bfloat16_or_float32(device)
+        self._is_trained = False
         self._dtype: torch.dtype | None = None
 
     @cached_property
@@ -43,14 +44,14 @@ class CausalModel(ModelWithLoss):
     def make_trainable(self, rank: int, dropout: float) -> None:
         """An adapter of a lower rank grows to this one."""
         self.network = self._with_lora(max(rank, self._adapter.rank), dropout)
+        self._is_trained = True
         if self.device.type != "cpu":
             self._settle(self._usual_dtype)
 
     @contextmanager
     def computing(self, dtype: torch.dtype | None = None) -> Iterator[Any]:
         """Give the network. Its first use settles the type in which the base is held."""
-        is_trained = any(layer.up.requires_grad for layer in self.lora.values())
-        dtype = self._dtype or self._settle(self._usual_dtype if is_trained else dtype)
+        dtype = self._dtype or self._settle(self._usual_dtype if self._is_trained else dtype)
         with computing_in(dtype, self.device):
             yield self.network
 
@@ -60,13 +61,12 @@ class CausalModel(ModelWithLoss):
             name: (layer.down.detach().cpu(), layer.up.detach().cpu())
             for name, layer in self.lora.items()
         }
-        return replace(self._adapter, factors=factors or self._adapter.factors)
+        return replace(self._adapter, factors=factors) if self._is_trained else self._adapter
 
     def example(self, pair: Pair) -> Example:
         """In the model's own rows. Only the translation and the end of the turn are learnt."""
-        prompt, answer = (
-            [id_ - FIRST_ROW for id_ in ids] for ids in self.base.framing.prompted(pair)
-        )
+        prompted = self.base.framing.prompted(pair)
+        prompt, answer = ([id_ - FIRST_ROW for id_ in ids] for ids in prompted)
         labels = [*[NO_LOSS] * (len(prompt) - 1), *answer, self.chat.settings.ends[0]]
         return Example((), prompt + answer, labels)
 

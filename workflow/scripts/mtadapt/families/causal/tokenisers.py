@@ -50,7 +50,8 @@ def _settings(request: TokeniserRequest, tokeniser: Any, template: str) -> ChatS
     ends = [tokeniser.eos_token_id, *(stated if isinstance(stated, list) else [stated])]
     first = tokeniser(_ANSWER).input_ids[0]
     return ChatSettings(
-        name=request.name,
+        # An export is not to tell the path to a user's folder.
+        name=Path(request.name).name,
         model_type=whole.model_type,
         stated_prompt=request.prompt,
         positions=getattr(config, "max_position_embeddings", None) or POSITIONS,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.models.bundle import Bundle
-from mtadapt.models.conversion import convert, spec_of
+from mtadapt.models.conversion import convert, convert_bundle, spec_of
 from mtadapt.models.protocols import Dimensions
 from mtadapt.store.files import Json
 
@@ -15,8 +15,8 @@ def complete(bundle: Bundle, vocabulary: Path) -> Json:
     model = bundle.load()
     if bundle.declaration.stores_adapters:
         # A child is converted when it is opened, and CTranslate2 rounds to int8 as it loads.
-        if bundle.base.exists() and (converted := spec_of(model)):
-            convert(converted, bundle.converted)
+        if not bundle.is_adapter:
+            convert_bundle(bundle, bundle.converted)
     elif converted := spec_of(model):
         convert(converted, bundle.converted)
         convert(spec_of(model), bundle.converted_int8, int8=True)

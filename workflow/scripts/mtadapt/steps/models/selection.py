@@ -48,7 +48,7 @@ def parent_wins(spec: TrainSpec, state: State, bundle: Bundle, device: Device) -
     if not spec.must_beat_parent:
         return False
     if state.snapshots:
-        bundle = Bundle(bundle.folder, spec.langs, spec.family, device.threads)
+        bundle = Bundle(bundle.folder, spec.langs, spec.model_family, device.threads)
         bundle.vocabulary = Vocabulary(spec.vocabulary.folder)
         score = Validation(spec, bundle.framing(), device).of_bundle(bundle)
         log.info(f"the average: dev {spec.training.select.replace('bleu', 'BLEU')} {score:.2f}")

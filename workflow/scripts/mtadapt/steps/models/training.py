@@ -5,6 +5,7 @@ from functools import partial
 from typing import cast
 
 from mtadapt.cluster import slurm
+from mtadapt.config.families import declaration_of
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.corpora.typography import Typography
 from mtadapt.device import release_freed_memory
@@ -46,7 +47,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
     nodes = slurm.job_nodes(job.nodes) if job.nodes > 1 else ["this machine"]
     first = Worker(device, count=(device.gpus or spec.cpu_workers) * len(nodes))
     job.gpus_used = device.gpus * len(nodes)
-    bundle, folder = Bundle(job.folder, spec.langs, spec.family), CheckpointFolder(job)
+    bundle, folder = Bundle(job.folder, spec.langs, spec.model_family), CheckpointFolder(job)
     typography = _typography(spec)
     if folder.can_resume():
         reader = _learner(spec, _batches(spec), Worker())
@@ -84,7 +85,7 @@ def train(spec: TrainSpec, job: Job) -> Json:
 
 def mend(spec: TrainSpec, job: Job, result: Json) -> Json | None:
     """The rest of a bundle follows from its checkpoint. None if that is lost too."""
-    bundle = Bundle(job.folder, spec.langs, spec.family)
+    bundle = Bundle(job.folder, spec.langs, spec.model_family)
     if not is_whole_checkpoint(bundle.checkpoint):
         return None
     is_parents = result.get("selected_update") == 0
@@ -119,6 +120,8 @@ def _work(job: Job, worker: Worker) -> tuple[State, list[str]]:
     validation = Validation(spec, framing, worker.device)
 
     def parent_score() -> float:
+        if declaration_of(spec.model_family).stores_adapters:
+            return validation.of_learner(learner)
         return validation.of_bundle(selection.parent_of(spec, worker.device.threads))
 
     loop = TrainingLoop(job, learner, worker, batches)
@@ -136,7 +139,7 @@ def _learner(spec: TrainSpec, batches: Batches, worker: Worker) -> Learner:
     symbols = Vocabulary(spec.vocabulary.folder).symbols(spec.langs)
     parent = spec.parent.path if spec.parent else None
     start = Start(spec.langs, symbols, spec.architecture, parent, batches.updates)
-    return family_named(spec.family).learner(start, spec.training, worker)
+    return family_named(spec.model_family).learner(start, spec.training, worker)
 
 
 def _typography(spec: TrainSpec) -> Typography:

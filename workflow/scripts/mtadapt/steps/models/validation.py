@@ -12,6 +12,7 @@ from mtadapt.config.families import declaration_of
 from mtadapt.config.schema.decoding import Decoding, Precision
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.decoding.ctranslate2_engine import CTranslate2Engine
+from mtadapt.decoding.generator_engine import GeneratorEngine
 from mtadapt.decoding.torch_engine import TorchEngine
 from mtadapt.device import Device, release_freed_memory
 from mtadapt.documents.corpus_lines import translate_lines
@@ -38,7 +39,7 @@ class Validation:
         self._spec, self._framing, self._device = spec, framing, device
         self._sets = list(zip(map(Corpus, folders_of(spec.dev)), spec.dev_taggings, strict=True))
         self._by_loss = spec.training.select == "loss"
-        self._in_int8 = declaration_of(spec.family).validates_in_int8
+        self._in_int8 = declaration_of(spec.model_family).validates_in_int8
 
     def of_learner(self, learner: Learner) -> float:
         if self._by_loss:
@@ -50,7 +51,8 @@ class Validation:
         framing = bundle.framing()
         if self._by_loss:
             scores = bundle.load(self._device).log_probabilities(self._pairs(framing))
-            pieces = [len(pair.target) + 1 for pair in self._pairs(framing, primed=False)]
+            plain = map(framing.prompted, self._pairs(framing, primed=False))
+            pieces = [len(pair.target) + 1 for pair in plain]
             return -float(np.average(scores, weights=pieces) / np.log(2))
         converted = bundle.converted_int8 if self._in_int8 else bundle.converted
         # Loading it again would double the memory of a training.
@@ -95,7 +97,7 @@ class Validation:
         # On a GPU, a converted copy would compete with training for memory.
         converted = None if self._device.on_gpu else spec_of(model)
         if not converted:
-            decoder = family_named(self._spec.family).decoder(model, self._device)
+            decoder = family_named(self._spec.model_family).decoder(model, self._device)
             return TorchEngine([decoder], self._device, _torch_precision(self._device))
         with tempfile.TemporaryDirectory() as scratch:
             convert(converted, Path(scratch, "model"), self._in_int8)
@@ -105,6 +107,8 @@ class Validation:
     def _ctranslate2(self, folder: Path, framing: Framing) -> Engine:
         symbols = framing.vocabulary.symbols(self._spec.langs)
         release_freed_memory()
+        if chat := framing.vocabulary[self._spec.langs[0]].chat:
+            return GeneratorEngine(folder, chat, self._device)
         return CTranslate2Engine(
             folder, symbols, self._device, "int8" if self._in_int8 else "float32"
         )
