@@ -12,7 +12,6 @@ from mtadapt.corpora.corpus import Segment
 from mtadapt.decoding.generator_engine import GeneratorEngine
 from mtadapt.decoding.torch_engine import TorchEngine
 from mtadapt.device import CPU
-from mtadapt.encoding.framing import Pair
 from mtadapt.encoding.subwords.chat import FIRST_ROW
 from mtadapt.encoding.tags import Tagging
 from mtadapt.families.causal.adapters import Adapter
@@ -64,14 +63,15 @@ class Case:
         return CausalModel(model.base, adapter, CPU)
 
     @torch.no_grad()
-    def scores(self, prompt, answer):
-        """The log probabilities (pieces and one more, rows) after the prompt."""
-        logits = self.network(torch.tensor([rows(prompt + answer)])).logits
-        return logits[0, len(prompt) - 1 :].log_softmax(-1)
-
-    def piece_scores(self, prompt, answer):
-        wanted = [*rows(answer), self.chat.settings.ends[0]]
-        return self.scores(prompt, answer)[range(len(wanted)), wanted]
+    def piece_scores(self, prompt, answer, engine, in_a_search=False):
+        """For the answer and its end. The engines differ in what gets a barred piece's share."""
+        ends, is_torch = self.chat.settings.ends, isinstance(engine, TorchEngine)
+        logits = self.network(torch.tensor([rows(prompt + answer)])).logits[0, len(prompt) - 1 :]
+        if in_a_search and not is_torch:
+            logits[:, self.chat.unwritten] = logits[0, ends] = -1e9
+        scores = logits.log_softmax(-1)
+        end = scores[-1, ends if is_torch or in_a_search else ends[:1]].max()
+        return [*scores[range(len(answer)), rows(answer)].tolist(), end.item()]
 
     def greedy(self, prompt, ends=()):
         written = self.network.generate(
@@ -149,13 +149,12 @@ def test_each_hypothesis_has_the_score_of_transformers_and_keeps_its_limit(case)
             assert len({tuple(hypothesis.ids) for hypothesis in hypotheses}) == 3
             for ids, log_probability, is_finished in hypotheses:
                 assert len(ids) < request.limit if is_finished else len(ids) == request.limit
-                # The engines differ in who gets the markers' share, which is 1 or 2% a step.
-                scores = case.piece_scores(request.source, ids)[: request.limit]
-                assert log_probability == pytest.approx(scores.sum().item(), abs=0.25)
+                scores = case.piece_scores(request.source, ids, engine, in_a_search=True)
+                assert log_probability == pytest.approx(sum(scores[: request.limit]), abs=5e-3)
 
 
 def test_given_answers_get_the_scores_of_transformers(case):
-    pairs = [Pair(*pair) for pair in case.prompted]
+    pairs = case.prompted
     for engine in case.engines:
         for pair, scores in zip(pairs, engine.piece_scores(pairs), strict=True):
-            np.testing.assert_allclose(scores, case.piece_scores(*pair), atol=2e-3)
+            np.testing.assert_allclose(scores, case.piece_scores(*pair, engine), atol=2e-3)

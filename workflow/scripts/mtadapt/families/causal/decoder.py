@@ -21,7 +21,8 @@ class CausalDecoder:
     def __init__(self, model: CausalModel) -> None:
         self._model, self.device = model, model.device
         self.batch_tokens = model.batch_tokens
-        self.unwritten: Collection[int] = [FIRST_ROW + row for row in model.chat.unwritten]
+        rows = [*model.chat.unwritten, *model.chat.settings.ends]
+        self.unwritten: Collection[int] = [FIRST_ROW + row for row in rows]
 
     @property
     def line_breaks(self) -> list[int]:
@@ -33,7 +34,7 @@ class CausalDecoder:
 
 class _Stepper:
     def __init__(self, model: CausalModel, prompts: Sentences, beam: int) -> None:
-        self._model, self._ends = model, model.chat.settings.ends
+        self._model, self._ends = model, torch.tensor(model.chat.settings.ends, device=model.device)
         model.network.eval()
         # Padding comes first, so that all the answers start in one column.
         table = padded([prompt[::-1] for prompt in prompts]) - FIRST_ROW
@@ -51,8 +52,9 @@ class _Stepper:
             self._mask = torch.nn.functional.pad(self._mask, (0, 1), value=1)
             logits = self._read(written[:, -1:] - FIRST_ROW)
         ours = logits.new_full((len(logits), FIRST_ROW), -math.inf)
-        ours[:, EOS] = logits[:, self._ends].amax(1)
-        logits[:, self._ends] = -math.inf
+        # The likeliest of the model's ends becomes our end mark.
+        ours[:, EOS], best = logits[:, self._ends].max(1)
+        logits.scatter_(1, self._ends[best, None], -math.inf)
         return torch.cat([ours, logits], 1)  # (rows, symbols)
 
     def reorder(self, rows: Tensor) -> None:
