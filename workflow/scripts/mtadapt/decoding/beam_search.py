@@ -109,6 +109,7 @@ class BeamSearch:
         scores = scores.index_fill_(1, self._unwritten, -math.inf).view(*self._totals.shape, -1)
         if step == 0:
             scores[..., EOS] = -math.inf
+            scores.index_fill_(2, self._line_breaks, -math.inf)
         elif len(self._line_breaks):
             has_ended = torch.isin(self._written[..., -1], self._line_breaks)  # (sentences, beam)
             scores.masked_fill_(has_ended[..., None], -math.inf)
