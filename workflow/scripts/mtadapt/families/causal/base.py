@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
+from weakref import WeakValueDictionary
 
 import torch
 
@@ -31,6 +32,7 @@ from mtadapt.store.model_files import CONFIG, weight_files
 
 _MANIFEST = "base.json"
 _PLACES = (BASE, f"import_pretrained/*/{BASE}", f"store/import_pretrained/*/{BASE}")
+_IN_USE: WeakValueDictionary[str, "Base"] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,17 @@ class Base:
     langs: Sequence[str]
     parameters: int
 
-    @classmethod
-    def of(cls, adapter: Adapter, checkpoint: Path) -> Self:
+    @staticmethod
+    def of(adapter: Adapter, checkpoint: Path) -> "Base":
         """Find it by its content, since a key may change while a child stays valid."""
         for above in checkpoint.resolve().parents:
             for folder in (folder for place in _PLACES for folder in sorted(above.glob(place))):
                 if (readable_manifest(folder / _MANIFEST) or {}).get("digest") == adapter.base:
-                    return cls(folder, **read_manifest(folder / _MANIFEST))
+                    base = _IN_USE[adapter.base] = Base(folder, **read_manifest(folder / _MANIFEST))
+                    return base
+        # A model that learns from corrections is opened from a temporary folder.
+        if in_use := _IN_USE.get(adapter.base):
+            return in_use
         raise UserError(
             f"{checkpoint} is only an adapter, and the weights of {adapter.name} are missing from "
             "its store. Ask for results/models/PARENT/bundle.json, which makes them again. To "
