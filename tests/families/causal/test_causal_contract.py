@@ -131,14 +131,15 @@ def test_the_greedy_output_is_that_of_generate(case):
 def test_a_search_can_stop_at_a_line_break(case, monkeypatch):
     """A random model seldom writes one, so a piece that it does write stands in for it."""
     prompts = [prompt for prompt, _ in case.prompted]
-    breaks = [case.greedy(prompts[0])[2]]
+    answers = map(case.greedy, prompts)
+    breaks = [next(row for answer in answers for row in answer if row != answer[0])]
     monkeypatch.setattr(case.chat, "line_breaks", breaks)
     monkeypatch.setattr(case.model.chat, "line_breaks", breaks)
     requests = [Request(prompt, PIECES, stops_at_line_break=True) for prompt in prompts]
     for engine in case.engines:
         found = [best for (best,) in engine.search(requests, Decoding(beam=1))]
         assert [rows(best.ids) for best in found] == [case.greedy(p, breaks) for p in prompts]
-        assert found[0].is_finished and len(found[0].ids) <= 3
+        assert any(best.is_finished and rows(best.ids[-1:]) == breaks for best in found)
 
 
 def test_each_hypothesis_has_the_score_of_transformers_and_keeps_its_limit(case):

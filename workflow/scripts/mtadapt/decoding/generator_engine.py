@@ -100,7 +100,7 @@ class GeneratorEngine:
         }
 
         def search(tokens: int) -> dict[int, Any]:
-            started = {}
+            started: dict[int, Any] = {}
             for rows in by_length(lengths, tokens // decoding.beam):
                 results = self._start([prompts[row] for row in rows], options)
                 started.update(zip(rows, results, strict=True))
