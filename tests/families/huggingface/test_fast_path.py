@@ -81,13 +81,13 @@ def test_a_batch_that_does_not_fit_is_split_with_the_same_update(learners, monke
 def test_a_cpu_takes_a_large_lora_batch_in_parts_with_the_same_update(learners, monkeypatch, way):
     pairs, (whole,) = learners("t5", (True,), **way)
     loss = updated(whole, [pairs])
-    config, longest = whole.model.network.config, max(len(side) for pair in pairs for side in pair)
+    config, longest = whole.model.network.config, max(whole.example(pair).length for pair in pairs)
     four_pairs = 4 * (longest + 1) * config.d_model * 2 * config.num_layers
     monkeypatch.setattr(learner_module, "MOST_LORA_STATES_ON_CPU", four_pairs)
     _, (split,) = learners("t5", (True,), **way)
     calls = holding(split, len(pairs), monkeypatch)
     assert updated(split, [pairs]) == pytest.approx(loss, rel=1e-5)
-    assert calls == ([3, 2] if way else [5])
+    assert calls == ([4, 1] if way else [5])
     torch.testing.assert_close(gradients(split), gradients(whole), rtol=1e-3, atol=1e-6)
 
 

@@ -111,7 +111,8 @@ class BeamSearch:
             scores[..., EOS] = -math.inf
             scores.index_fill_(2, self._line_breaks, -math.inf)
         elif len(self._line_breaks):
-            has_ended = torch.isin(self._written[..., -1], self._line_breaks)  # (sentences, beam)
+            is_break = scores.new_zeros(scores.shape[2], dtype=torch.bool)
+            has_ended = is_break.index_fill_(0, self._line_breaks, True)[self._written[..., -1]]
             scores.masked_fill_(has_ended[..., None], -math.inf)
             scores[..., EOS].masked_fill_(has_ended, 0)
         if step in self._steps_with_a_limit:
