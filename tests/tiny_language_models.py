@@ -132,6 +132,9 @@ def save_language_model(kind, folder, dtype=torch.float32):
         # A norm of ones or a bias of zeros would hide a conversion that forgets it.
         if "norm" in name or "bias" in name:
             weight.data += 0.3 * torch.randn_like(weight)
+    if kind.startswith("gemma"):
+        # Its embeddings are scaled up and tied, so that it would only repeat its last piece.
+        network.get_input_embeddings().weight.data /= 6
     network.to(dtype).save_pretrained(folder)
     tokeniser.save_pretrained(folder)
     return folder

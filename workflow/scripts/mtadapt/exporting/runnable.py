@@ -165,7 +165,7 @@ def _copy_vocabulary(source: Bundle, place: Path) -> Bundle:
 def _copy_model(source: Bundle, place: Path, is_a_member: bool, int8: bool) -> Bundle:
     copy = _copy_vocabulary(source, place)
     if source.family_name == ENDPOINT_FAMILY:
-        return
+        return copy
     if source.converted.exists():
         _copy_tree(source.converted, copy.converted)
     elif source.is_adapter and not is_a_member:
