@@ -151,16 +151,20 @@ def test_no_request_fails_while_all_around_the_server_changes(project):
         assert answers.result()
 
 
-def test_an_export_that_takes_another_s_place_is_served(project):
+def test_an_export_that_takes_another_s_place_is_served_once_it_is_whole(project):
     project.export("mine", project / "first")
     project.write("terms.csv", "en,fr\ndose,posologie\n")
     project.configure(systems={"mine": {"decode": {"glossary": "terms.csv"}}})
     project.export("mine", project / "second")
     (project / "current").symlink_to("first")
+    glossary = project / "second/glossary.tmx"
     with running(project, "./current") as server:
-        assert "posologie" not in server.translate("The dose.").lower()
+        glossary.rename(project / "away")
         (project / "next").symlink_to("second")
         (project / "next").replace(project / "current")
+        wait_until(lambda: "There is no glossary" in server.log.read_text())
+        assert "posologie" not in server.translate("The dose.").lower()
+        (project / "away").rename(glossary)
         wait_until(lambda: "posologie" in server.translate("The dose.").lower())
 
 

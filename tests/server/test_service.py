@@ -1,20 +1,23 @@
 """Several directions, teaching, and files that change under a running server."""
 
 import asyncio
+import errno
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import requests
 
 from mtadapt.corpora.formats.saved_pairs import SavedPair
 from mtadapt.errors import UserError
 from mtadapt.server import reloading
 from mtadapt.server.aids import files_for
-from mtadapt.server.reloading import Reloading, UnreadableError
+from mtadapt.server.reloading import Reloading, UnavailableError
 from mtadapt.server.service import Direction, Service
 from mtadapt.translator.bilingual_files import write_tmx
 from projects import wait_until
-from served import StandInSystem
+from served import StandInSystem, served
 
 SOURCE, CORRECTED = "The file could not be opened.", "Impossible d'ouvrir le fichier."
 EN_FR, FR_EN, EN_DE = DIRECTIONS = [("en", "fr"), ("fr", "en"), ("en", "de")]
@@ -100,11 +103,27 @@ def test_a_memory_that_stays_broken_stops_translation_but_not_teaching(tmp_path,
     write_tmx(memory, EN_FR, [("A dose.", "Une dose.")])
     direction = Direction(Reloading(StandInSystem(tmp_path, memories=[memory])))
     memory.write_text("<tmx")
-    with pytest.raises(UnreadableError):
+    with pytest.raises(UnavailableError):
         translated(direction)
     assert asyncio.run(direction.correct([SavedPair(SOURCE, CORRECTED)], "me")).new
     write_tmx(memory, EN_FR, [("A dose.", "Une prise.")])
     assert (translated(direction), translated(direction, "A dose.")) == (CORRECTED, "Une prise.")
+
+
+def test_a_failing_model_or_disk_is_not_blamed_on_the_client(tmp_path, monkeypatch, caplog):
+    def unreachable(text):
+        raise UserError("The endpoint does not answer.")
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    fields = {"q": SOURCE, "s": CORRECTED, "source": "en", "target": "fr"}
+    with served(StandInSystem(tmp_path, unreachable)) as server:
+        for route, cause in (("translate", "The endpoint"), ("suggest", "its disk")):
+            answer = requests.post(f"{server.address}/{route}", fields, timeout=240)
+            assert answer.status_code == 503 and cause in answer.json()["error"]
+    assert "No space left" in caplog.text
 
 
 def test_a_file_goes_to_the_directions_whose_languages_it_names(tmp_path):
@@ -126,5 +145,8 @@ def test_a_file_goes_to_the_directions_whose_languages_it_names(tmp_path):
     (tmp_path / "a.csv").write_text("es,it\nhueco,buco\n")
     with pytest.raises(UserError, match=r"a\.csv"):
         shares("*.csv")
+    write_tmx(tmp_path / "m.tmx", ("es", "it"), [("Un hueco.", "Un buco.")])
+    with pytest.raises(UserError, match=r"m\.tmx"):
+        shares("m.tmx", "memory")
     with pytest.raises(UserError, match="no memory that fits"):
         shares("*.xliff", "memory")

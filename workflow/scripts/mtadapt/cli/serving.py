@@ -13,9 +13,9 @@ from mtadapt.errors import UserError
 from mtadapt.installation import KEY_VARIABLE
 from mtadapt.languages import in_full
 from mtadapt.server.aids import Aid, Langs, files_for
-from mtadapt.server.reloading import Reloading
+from mtadapt.server.reloading import Reloading, aids_of
 from mtadapt.server.serving import listening, run
-from mtadapt.server.stamps import stamps_of
+from mtadapt.server.stamps import Stamps, stamps_of
 from mtadapt.translator.description import DESCRIPTION
 
 
@@ -49,14 +49,20 @@ def find_systems(arguments: Namespace) -> list["ServedSystem"]:
 class ServedSystem(NamedSystem):
     """One of the command's systems, which can find out that it has been made anew."""
 
-    def __init__(self, arguments: Namespace, directions: Sequence[Langs]) -> None:
+    def __init__(
+        self, arguments: Namespace, directions: Sequence[Langs], takes_an_export: bool = True
+    ) -> None:
         """`directions` are all that are served, among which the glossaries and memories go."""
         self.typed, self._directions = arguments.system, directions
         # Not resolved, so that a link may be pointed at a new export.
         folder = Path(arguments.system).absolute()
-        super().__init__(arguments)
+        super().__init__(arguments, takes_an_export)
         self.export = folder if self.base.is_absolute() else None
         self.threads, self._signs = self._device.threads, stamps_of(self._files_that_tell())
+        # An export's description says nothing of its weights.
+        self._version = self._signs if self.export else self.teaching
+        self._candidate: ServedSystem | None = None
+        self._aids_of_candidate: Stamps | str = ""
 
     @cached_property
     def _device(self) -> Device:
@@ -73,19 +79,19 @@ class ServedSystem(NamedSystem):
         return [file.path for file in self.aids()]
 
     def successor(self) -> "ServedSystem | None":
-        signs = stamps_of(self._files_that_tell())
-        if signs == self._signs:
+        signs, candidate = stamps_of(self._files_that_tell()), self._candidate
+        # One that was not taken up may have had a glossary or a memory that is now mended.
+        may_be_mended = candidate and aids_of(candidate) != self._aids_of_candidate
+        if signs == self._signs and not may_be_mended:
             return None
-        self._signs = signs
-        name = str(self.export or self.typed)
-        found = ServedSystem(
-            Namespace(**{**vars(self._arguments), "system": name}), self._directions
-        )
-        # Its description says nothing of an export's weights.
-        if not self.export and found.teaching == self.teaching:
+        self._signs, self._candidate = signs, None
+        arguments = Namespace(**{**vars(self._arguments), "system": str(self.export or self.typed)})
+        found = ServedSystem(arguments, self._directions, bool(self.export))
+        if found._version == self._version:
             return None
         # What changed while it was being found is still news.
         found._signs = signs
+        self._candidate, self._aids_of_candidate = found, aids_of(found)
         return found
 
     def _own(self, aid: Aid) -> list[Path]:

@@ -14,7 +14,7 @@ from starlette.types import Message
 from mtadapt.errors import UserError
 from mtadapt.server import limits
 from mtadapt.server.origins import require_local
-from mtadapt.server.reloading import UnreadableError
+from mtadapt.server.reloading import UnavailableError
 from mtadapt.server.requests import Fields, fields_in_address, fields_of
 
 log = logging.getLogger(__name__)
@@ -146,10 +146,13 @@ def _as_statuses() -> Iterator[None]:
         yield
     except HTTPException:
         raise
-    except UnreadableError as error:
+    except UnavailableError as error:
         raise HTTPException(503, str(error)) from None
     except UserError as error:
         raise HTTPException(400, str(error)) from None
+    except OSError as error:
+        log.error(f"error: {error}")
+        raise HTTPException(503, "The server cannot use its disk. Its log says why.") from None
     except Exception as error:
         # Its message may quote the text.
         log.error(f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}")

@@ -35,15 +35,15 @@ class Found(Protocol):
         """Read the dev and test sets that no run has read yet, as their lines are never learnt."""
 
 
-class UnreadableError(Exception):
-    """An edit has left a glossary or memory unusable. Its old content is not served instead."""
+class UnavailableError(Exception):
+    """The system cannot translate at present, through no fault of the client's."""
 
 
 class Reloading:
     """A request waits for an edited glossary or memory. A new model is loaded in the background."""
 
     def __init__(self, found: Found) -> None:
-        self._found, self._aids = found, _aids_of(found)
+        self._found, self._aids = found, aids_of(found)
         self._system, self._is_readable = _loaded(found), True
         self.name, self.langs = self._system.name, self._system.langs
         self._lock, self._preparing, self._is_closed = Lock(), Lock(), Event()
@@ -69,13 +69,13 @@ class Reloading:
         return self._system
 
     def current(self) -> TaughtSystem:
-        """To translate, with the glossaries and memories as they are now."""
+        """To translate with. The old content of a file that has become unreadable is not served."""
         with self._lock:
-            while (aids := _aids_of(self._found)) != self._aids:
+            while (aids := aids_of(self._found)) != self._aids:
                 self._aids = aids
                 self._read_again()
             if not self._is_readable:
-                raise UnreadableError(
+                raise UnavailableError(
                     "The glossary or the memory was edited, and cannot be read. "
                     "The server's log says why."
                 )
@@ -98,14 +98,14 @@ class Reloading:
             self._replace(_loaded(self._found))
         except (UserError, OSError) as error:
             deadline = time.monotonic() + SECONDS_TO_SAVE
-            while _aids_of(self._found) == self._aids:
+            while aids_of(self._found) == self._aids:
                 if time.monotonic() > deadline:
                     log.error(f"error: {error} Nothing is translated until that is corrected.")
                     return
                 time.sleep(0.05)
 
     def _take_up(self, found: Found) -> None:
-        aids, system = _aids_of(found), _loaded(found)
+        aids, system = aids_of(found), _loaded(found)
         if system.langs != self.langs:
             raise UserError(f"It now translates {'-'.join(system.langs)}. Restart the server.")
         with self._lock:
@@ -138,7 +138,7 @@ def _loaded(found: Found) -> TaughtSystem:
     return system
 
 
-def _aids_of(found: Found) -> Stamps | str:
+def aids_of(found: Found) -> Stamps | str:
     """Or why they cannot be listed, as when a pattern fits no file."""
     try:
         return stamps_of(found.aid_files())

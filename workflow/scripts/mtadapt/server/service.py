@@ -4,8 +4,9 @@ A `UserError` from here is the client's fault. A call that is cancelled stops it
 """
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from copy import copy
 from functools import partial
 from threading import Event
@@ -21,7 +22,7 @@ from mtadapt.errors import UserError
 from mtadapt.languages import among, as_tag, remoteness
 from mtadapt.server import limits
 from mtadapt.server.batching import CHARACTERS_A_TURN, AbandonedError, Lane
-from mtadapt.server.reloading import Reloading
+from mtadapt.server.reloading import Reloading, UnavailableError
 from mtadapt.server.sizing import require_few_parts
 
 TextFormat = Literal["text", "html"]
@@ -110,9 +111,11 @@ class Direction:
         in_a_thread = partial(asyncio.get_running_loop().run_in_executor, queue.threads)
 
         def for_this_request() -> DocumentTranslator:
-            shared = self._system.current().translator()
-            model, translator = shared.model.translate, copy(shared)
-            translator.translate_sentences = partial(queue.lane.translate, model, abandoned)
+            with _on_the_system():
+                shared = self._system.current().translator()
+                model, translator = shared.model.translate, copy(shared)
+            in_turns = partial(queue.lane.translate, model, abandoned)
+            translator.translate_sentences = _on_the_system()(in_turns)
             return translator
 
         def translated(translator: DocumentTranslator, document: _Document) -> Translation:
@@ -131,6 +134,15 @@ class Direction:
             )
         finally:
             abandoned.set()
+
+
+@contextmanager
+def _on_the_system() -> Iterator[None]:
+    """A damaged model or log, or an endpoint that is down, is no fault of the request's."""
+    try:
+        yield
+    except UserError as error:
+        raise UnavailableError(str(error)) from error
 
 
 class Service:

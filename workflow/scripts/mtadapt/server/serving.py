@@ -1,6 +1,7 @@
 """Listening on an address, until a signal comes."""
 
 import asyncio
+import logging
 import resource
 import signal
 import socket
@@ -19,6 +20,8 @@ from mtadapt.server.gate import Gate
 from mtadapt.server.origins import is_loopback
 from mtadapt.server.reloading import Reloading
 from mtadapt.server.service import Direction, Service
+
+log = logging.getLogger(__name__)
 
 
 def listening(host: str, port: int, key: str | None) -> socket.socket:
@@ -47,6 +50,10 @@ def run(
     host, port = listener.getsockname()[:2]
     address = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     directions = ", ".join(map(str, server.service.directions))
+    for system in systems:
+        progress = system.latest().progress()
+        if progress.corrections or progress.terms:
+            log.warning(progress.summary(system.name))
     print(f"Translating {directions} at {address} (Ctrl-C stops)", flush=True)
     server.run([listener])
 
