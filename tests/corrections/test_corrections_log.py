@@ -49,6 +49,11 @@ def test_the_same_pairs_again_add_nothing_even_if_they_disagree(path):
     assert path.read_bytes() == before and in_force(path) == [HOUND[:2]]
 
 
+def test_messages_that_differ_in_a_line_end_are_two(path):
+    add(path, DOG, SavedPair("dog\n", "chien\n"))
+    assert in_force(path) == [DOG[:2], ("dog\n", "chien\n")]
+
+
 def test_any_text_comes_back_as_it_was(path):
     text = ' a\u2028b\r\n"c"\t\\ 猫\x85\n'
     pair = SavedPair(text, text, "menu", ("a", "b", 2), (("\0.\0 a", "\x000\0 b"),))

@@ -167,8 +167,9 @@ def test_the_table_for_reviewers_is_refused(tmp_path):
         ("a.tsv", "dog\tchien\n", 20_001, "20,000 translations"),
         ("a.tsv", "dog\tchien\n", 300_001, "300,000 lines"),
         ("a.po.gz", "x" * 1000, 20_001, "20 MB"),
+        ("a.tmx", "<tu></tu>", 20_001, "20,000 translations"),
     ],
-    ids=["translations", "lines", "bytes"],
+    ids=["translations", "lines", "bytes", "units"],
 )
 def test_an_over_long_file_is_refused(tmp_path, name, row, count, limit):
     content = (row * count).encode()

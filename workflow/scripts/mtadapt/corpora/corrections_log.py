@@ -8,7 +8,6 @@ import fcntl
 import json
 import os
 import secrets
-import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -95,8 +94,8 @@ def subject_of(kind: Kind, pair: SavedPair) -> Hashable:
     """What two entries share if the later replaces the earlier."""
     if pair.plural:
         return kind, pair.context or "", pair.plural
-    with_codes = pair.spellings[0][0] if pair.spellings else pair.source
-    return kind, pair.context or "", unicodedata.normalize("NFC", " ".join(with_codes.split()))
+    # Spaces and line ends count, as `Name:` and `Name: ` may be two messages of one catalogue.
+    return kind, pair.context or "", pair.spellings[0][0] if pair.spellings else pair.source
 
 
 def parsed(content: bytes, name: object) -> Contents:

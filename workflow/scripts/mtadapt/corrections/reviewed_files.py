@@ -21,6 +21,7 @@ _REASONS = {
     **dict.fromkeys((BY_MACHINE, "fuzzy", "needs_review", "needs_adaptation"), UNREVIEWED),
     **dict.fromkeys(("untranslated", "empty_cell"), EMPTY),
 }
+_ENDS_OF_UNITS = (b"</trans-unit>", b"</segment>", b"</tu>")
 # Those of --review and of --flags
 _TITLES_OF_OUR_TABLES = ({"origin", "confidence"}, {"place", "kind", "detail"})
 
@@ -73,3 +74,6 @@ def _require_small(path: Path) -> None:
         raise limits.too_much_to_learn(path, f"{most // 10**6} MB")
     if content.count(b"\n") > limits.MOST_LINES_TO_LEARN:
         raise limits.too_much_to_learn(path, f"{limits.MOST_LINES_TO_LEARN:,} lines")
+    # A unit of XML is slow to read. Without its zeros, UTF-16 has the same tags.
+    units = sum(map(content.replace(b"\0", b"").count, _ENDS_OF_UNITS))
+    limits.require_few_corrections(path, units)
