@@ -89,7 +89,7 @@ def likelihood(folder, project, name):
 
 
 def test_corrections_hold_and_improve_a_copy_of_the_model_which_tables_do_not_use(built, project):
-    assert "8 correction(s) were new. The model alone now gets 0 of them right." in built.said
+    assert "8 of 8 correction(s) were new. The model alone now gets 0 of them right." in built.said
     source, target = rows(project, "first.tsv")[0]
     translation, said = translate(project, source)
     assert translation == target and "'mine' has 8 correction(s)" in said and "…" not in said
@@ -108,7 +108,10 @@ def test_corrections_hold_and_improve_a_copy_of_the_model_which_tables_do_not_us
 
 def test_taking_a_file_back_gives_the_weights_of_never_having_learnt_it(project):
     before = likelihood(learnt_model(project), project, "second.tsv")
+    # As a writer leaves it that is killed.
+    project.write(learnt_model(project).with_name("model.half") / "model.pt", "")
     learn(project, "second.tsv")
+    assert list(project.folder.glob("results/learnt/*/*/")) == [learnt_model(project)]
     assert likelihood(learnt_model(project), project, "second.tsv") > before
     project.write("listed.tsv", learn(project, "--list"))
     listed = project.table("listed.tsv")
@@ -138,7 +141,7 @@ def test_test_lines_are_left_out_and_dev_lines_hold_only_as_exact_matches(projec
     before, dev = learnt_model(project), pairs_of(project, "tune")[0]
     write_table(project, "sets.tsv", [dev, pairs_of(project, "exam")[0]])
     said = learn(project, "sets.tsv")
-    assert "1 in a test set" in said and "1 hold only as exact matches" in said
+    assert "1 in a test set" in said and "exact matches: in the protected set 'tune'" in said
     assert learnt_model(project) == before and translate(project, dev[0])[0] == dev[1]
 
 

@@ -114,6 +114,7 @@ def test_a_tool_s_tags_come_back_where_the_translator_put_them(tmp_path):
         ("Open %s now", "Ouvrez maintenant", "broken placeholders or tags"),
         ("Open %s now", "Ouvrez %s et %d", "broken placeholders or tags"),
         ("%s has %d rows", "%d lignes dans %s", "broken placeholders or tags"),
+        ("Open it now", "Ouvrez %s", "broken placeholders or tags"),
         ("Hello {name}", "Bonjour {nom}", "broken placeholders or tags"),
         ("A <b>red</b> car", "Une voiture <b>rouge", "broken placeholders or tags"),
         (LONG, "mot " * 6000, "too long"),

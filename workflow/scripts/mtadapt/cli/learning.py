@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,8 +13,8 @@ from mtadapt.corpora.formats.saved_pairs import SavedPair
 from mtadapt.corpora.text import one_line
 from mtadapt.corrections.learnt import LearntFolder, Record, mark_of
 from mtadapt.corrections.reviewed_files import read_reviewed
-from mtadapt.corrections.screening import Refusals
-from mtadapt.corrections.system import Receipt
+from mtadapt.corrections.screening import Refusals, Screen
+from mtadapt.corrections.system import Receipt, logged
 from mtadapt.errors import UserError, unknown
 from mtadapt.store.tsv import tsv_lines
 from mtadapt.translator.bilingual_files import expanded
@@ -46,18 +47,23 @@ def _learn_files(system: NamedSystem, files: Sequence[Path]) -> None:
     refusals = {file: Refusals() for file in files}
     pairs = {file: read_reviewed(file, system.description.langs, refusals[file]) for file in files}
     system.make_protected_sets()
-    taught, new, known = system.taught(), list[Entry](), 0
+    log, screen, new = system.teaching.log(), Screen(system.teaching), set[str]()
     for file in files:
         origin = _origin(file, system)
-        receipt = taught.correct(pairs[file], origin, refusals[file])
+        kept = screen.corrections(pairs[file], refusals[file])
+        receipt = logged(log, "correction", kept, origin, refusals[file])
         _print_receipt(origin, receipt)
-        new += receipt.new
-        known += receipt.known
-    if not new and not known:
+        new.update(entry.id for entry in receipt.new)
+        pairs[file] = kept
+    given = {pair[:2] for file in files for pair in pairs[file]}
+    entries = [entry for entry in log.contents().in_force("correction") if entry.pair[:2] in given]
+    if not entries:
         raise UserError("There was nothing to learn.")
     print(f"They hold as exact matches, and are logged in {system.teaching.log_file}.", flush=True)
     system.catch_up()
-    print(f"{len(new):,} correction(s) were new. {_outcome(system, new)}".strip())
+    _print_passed_over(system, entries)
+    count = sum(entry.id in new for entry in entries)
+    print(f"{count:,} of {len(entries):,} correction(s) were new. {_outcome(system, entries)}")
 
 
 def _print_receipt(origin: str, receipt: Receipt) -> None:
@@ -67,21 +73,19 @@ def _print_receipt(origin: str, receipt: Receipt) -> None:
         print(f"  {reason}: {', '.join(examples)}{more}")
 
 
-def _outcome(system: NamedSystem, new: Sequence[Entry]) -> str:
+def _print_passed_over(system: NamedSystem, entries: Sequence[Entry]) -> None:
+    record = LearntFolder.of(system.teaching).record() or Record()
+    reasons = Counter(filter(None, map(record.passed_over.get, map(mark_of, entries))))
+    for reason, count in reasons.most_common():
+        print(f"  {count:,} hold only as exact matches: {reason}")
+
+
+def _outcome(system: NamedSystem, entries: Sequence[Entry]) -> str:
     if obstacle := system.teaching.obstacle():
         return f"Exact matches are all that '{system.teaching.name}' gains, as {obstacle}."
-    if not new:
-        return ""
-    tried = [entry.pair for entry in new[:: (len(new) - 1) // _MOST_TRIED + 1]]
-    among = "them" if len(tried) == len(new) else f"a sample of {len(tried)}"
-    outcome = f"The model alone now gets {_count_right(system, tried):,} of {among} right."
-    record = LearntFolder.of(system.teaching).record() or Record()
-    if passed_over := sum(mark_of(entry) in record.passed_over for entry in new):
-        outcome += (
-            f" {passed_over:,} hold only as exact matches, as they are in a dev set, look "
-            "misaligned, or made the model worse."
-        )
-    return outcome
+    tried = [entry.pair for entry in entries[:: len(entries) // (_MOST_TRIED + 1) + 1]]
+    among = "them" if len(tried) == len(entries) else f"a sample of {len(tried)}"
+    return f"The model alone now gets {_count_right(system, tried):,} of {among} right."
 
 
 def _count_right(system: NamedSystem, pairs: Sequence[SavedPair]) -> int:
@@ -94,11 +98,12 @@ def _count_right(system: NamedSystem, pairs: Sequence[SavedPair]) -> int:
 def _list(system: NamedSystem) -> None:
     contents = system.teaching.log().contents()
     in_force = {entry.id for entry in contents.in_force()}
-    record = LearntFolder.of(system.teaching).record()
-    learnt = record.learnt if record and record.fits(contents) else ()
+    record = system.learnt().record
 
     def row(entry: Entry) -> list[object]:
-        state = "learnt" if mark_of(entry) in learnt else "in force"
+        state = "learnt" if mark_of(entry) in record.learnt else "in force"
+        if reason := record.passed_over.get(mark_of(entry)):
+            state = f"exact match only: {reason}"
         state = state if entry.id in in_force else "replaced"
         texts = entry.pair.context, entry.pair.source, entry.pair.target
         return [entry.id, entry.time, entry.origin, entry.kind, state, *texts]

@@ -79,13 +79,21 @@ class Learning:
         self._saved, self._record = saved, record
 
     def _step(self, entries: Sequence[Entry], contents: Contents) -> None:
-        record, kept = self._record, set[str]()
-        new = [entry for entry in entries if not self._leaks.set_in(entry.pair)]
+        record, kept, passed_over = self._record, set[str](), {}
+        for entry in entries:
+            if name := self._leaks.set_in(entry.pair):
+                passed_over[mark_of(entry)] = f"in the protected set '{name}'"
+        new = [entry for entry in entries if mark_of(entry) not in passed_over]
         if new:
             earlier = [e for e in contents.in_force("correction") if mark_of(e) in record.learnt]
             step = self.load().learn(_texts(new), _texts(earlier))
-            kept = set() if step.is_undone else {mark_of(new[number]) for number in step.learnt}
-        passed_over = set(map(mark_of, entries)) - kept
+            for place, mark in enumerate(map(mark_of, new)):
+                if place in step.doubted:
+                    passed_over[mark] = "the model cannot match it with its source"
+                elif step.is_undone:
+                    passed_over[mark] = f"undone, as {step.reason}"
+                else:
+                    kept.add(mark)
         self._record = record.model_copy(
             update={"learnt": record.learnt | kept, "passed_over": record.passed_over | passed_over}
         )

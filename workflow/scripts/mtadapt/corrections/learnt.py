@@ -34,15 +34,15 @@ class Record(BaseModel):
     checksums: dict[str, str] = {}
     learnt: frozenset[str] = frozenset()
     """The marks of the corrections that the model has learnt."""
-    passed_over: frozenset[str] = frozenset()
-    """Those of the corrections that were tried or judged, and left no trace in it."""
+    passed_over: dict[str, str] = {}
+    """For the mark of each correction that is to leave no trace in it, the reason."""
 
     def fits(self, contents: Contents) -> bool:
         """Whether the model has learnt nothing that was since taken back or edited."""
         return self.learnt <= set(map(mark_of, contents.standing))
 
     def pending(self, contents: Contents) -> list[Entry]:
-        done = self.learnt | self.passed_over
+        done = self.learnt.union(self.passed_over)
         return [entry for entry in contents.in_force("correction") if mark_of(entry) not in done]
 
 

@@ -95,7 +95,8 @@ class TaughtSystem:
         """
         limits.require_few_corrections(origin, sum(bool(pair.target) for pair in pairs))
         refusals = refusals or Refusals()
-        return self._add("correction", self._screen.corrections(pairs, refusals), origin, refusals)
+        kept = self._screen.corrections(pairs, refusals)
+        return logged(self._log, "correction", kept, origin, refusals)
 
     def add_terms(
         self, terms: Sequence[tuple[str, str]], origin: str, replace: bool = False
@@ -103,7 +104,8 @@ class TaughtSystem:
         """Check and log terms. With `replace`, the origin's other terms are taken back."""
         limits.require_few_corrections(origin, len(terms))
         refusals = Refusals()
-        return self._add("term", self._screen.terms(terms, refusals), origin, refusals, replace)
+        kept = self._screen.terms(terms, refusals)
+        return logged(self._log, "term", kept, origin, refusals, replace)
 
     def take_back(self, ids: Collection[str]) -> int:
         return len(self._log.take_back(ids))
@@ -135,22 +137,6 @@ class TaughtSystem:
             if self._learner:
                 self._learner.kill()
                 self._learner.join()
-
-    def _add(
-        self,
-        kind: Kind,
-        pairs: Sequence[SavedPair],
-        origin: str,
-        refusals: Refusals,
-        replaces: bool = False,
-    ) -> Receipt:
-        new = self._log.add(kind, pairs, origin, replaces)
-        by_subject = {subject_of(kind, pair): pair.target for pair in pairs}
-        for pair in pairs:
-            if pair.target != by_subject[subject_of(kind, pair)]:
-                refusals.add("translated otherwise further on", pair.source)
-        taken = sum(pair.target == by_subject[subject_of(kind, pair)] for pair in pairs)
-        return Receipt(new, taken - len(new), refusals.counts, refusals.examples)
 
     def _take_up(self, contents: Contents) -> None:
         # An export's own log comes later than the one that it was exported with.
@@ -187,13 +173,13 @@ class TaughtSystem:
         seen, complaint = None, ""
         while not self._is_closed.wait(SECONDS_BETWEEN_LOOKS):
             try:
-                record = self._folder.record()
-                if record != seen:
-                    seen = record
+                record, contents = self._folder.record(), self._log.contents()
+                if record and record != self._learnt.record and (record, contents) != seen:
+                    seen = record, contents
                     self._take_up_learnt(loads=True)
                     # A translator refers to itself, so only this frees the last one's model.
                     gc.collect()
-                self._keep_a_learner(self._log.contents())
+                self._keep_a_learner(contents)
             except (UserError, OSError) as error:
                 if str(error) != complaint:
                     complaint = str(error)
@@ -212,3 +198,20 @@ class TaughtSystem:
                 )
                 self._contents_of_learner = contents
                 self._learner.start()
+
+
+def logged(
+    log: Log,
+    kind: Kind,
+    pairs: Sequence[SavedPair],
+    origin: str,
+    refusals: Refusals,
+    replaces: bool = False,
+) -> Receipt:
+    """Add to a log the pairs that have passed the screen, which left out `refusals`."""
+    new = log.add(kind, pairs, origin, replaces)
+    latest = {subject_of(kind, pair): pair.target for pair in pairs}
+    overruled = [pair for pair in pairs if pair.target != latest[subject_of(kind, pair)]]
+    for pair in overruled:
+        refusals.add("translated otherwise further on", pair.source)
+    return Receipt(new, len(pairs) - len(overruled) - len(new), refusals.counts, refusals.examples)

@@ -69,7 +69,7 @@ def fault_of_a_correction(passage: Passage, translation: str, is_message: bool) 
     if not passage.plural:
         faults.append(_placeholder_fault(passage, source, translation))
     is_unsaid = not any(flag.endswith("-format") for flag in passage.syntax)
-    if is_unsaid and not passage.plural and _placeholders(source):
+    if is_unsaid and not passage.plural:
         added = _placeholders(translation) - _placeholders(source)
         if added and not has_choices(source):
             faults.append(f"{next(iter(added))} is not in the source")
