@@ -262,7 +262,6 @@ def test_ctranslate2_survives_or_explains_a_full_card(models, monkeypatch, caplo
     found = engine.search(REQUESTS, Decoding())
     assert [beam[0].ids for beam in found] == [beam[0].ids for beam in expected]
     assert "ran out of memory" in caplog.text
-    card.sizes.clear()
     with pytest.raises(UserError, match="out of memory on a single sentence"):
         engine.search([*REQUESTS, Request([10] * 30, 6)], Decoding())
     card.sizes.clear()
@@ -273,14 +272,22 @@ def test_ctranslate2_survives_or_explains_a_full_card(models, monkeypatch, caplo
         engine_of([models.fairseq], None, CARD)
 
 
-def test_torch_survives_or_explains_a_full_card(models, monkeypatch):
+@pytest.mark.parametrize(
+    "error",
+    [
+        torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2.00 GiB"),
+        RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`"),
+    ],
+    ids=["allocator", "cuBLAS"],
+)
+def test_torch_survives_or_explains_a_full_card(models, monkeypatch, error):
     monkeypatch.setattr(torch_engine, "available_bytes", lambda _: GIGABYTE)
     engine = engine_of([models.marian] * 2)
     expected, start, done = engine.search(REQUESTS, Decoding()), engine.decoder.start, []
 
     def start_if_it_fits(sources, beam):
         if len(sources) * max(map(len, sources)) ** 2 > 100:
-            raise torch.OutOfMemoryError
+            raise error
         done.extend(sources)
         return start(sources, beam)
 
@@ -294,7 +301,7 @@ def test_torch_survives_or_explains_a_full_card(models, monkeypatch):
 
 def test_weights_that_do_not_fit_are_explained(models, monkeypatch):
     def load(*_):
-        raise torch.OutOfMemoryError
+        raise torch.OutOfMemoryError("CUDA out of memory")
 
     monkeypatch.setattr(Bundle, "load", load)
     with pytest.raises(UserError, match="cannot hold this system's weights"):

@@ -17,6 +17,13 @@ ADVICE_ON_MEMORY = (
 # For one hypothesis, in float32: t5-base's keys and values, with the copies that reordering makes.
 _BYTES_A_PIECE = 256 << 10
 _MOST_GROWTH = 4
+# In the words of CUDA, of cuBLAS and of Thrust
+_OUT_OF_MEMORY = ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED", "bad_alloc")
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """CTranslate2 has no such type of error, and torch has one only for its own allocator."""
+    return any(words in str(error) for words in _OUT_OF_MEMORY)
 
 
 class BatchSize:
@@ -45,7 +52,6 @@ class BatchSize:
         work: Callable[[int], Result],
         lengths: Sequence[int],
         decoding: Decoding | None,
-        is_out_of_memory: Callable[[Exception], bool],
     ) -> Result:
         """Call `work` with a size, and again with half of it while the card runs out of memory."""
         most_before = self._most

@@ -12,7 +12,7 @@ import ctranslate2
 import numpy as np
 
 from mtadapt.config.schema.decoding import Decoding, Precision
-from mtadapt.decoding.batch_size import ADVICE_ON_MEMORY, BatchSize
+from mtadapt.decoding.batch_size import ADVICE_ON_MEMORY, BatchSize, is_out_of_memory
 from mtadapt.decoding.overflow import refuse_overflow
 from mtadapt.device import CPU, Device, free_gpu_bytes
 from mtadapt.encoding.framing import Pair
@@ -35,8 +35,6 @@ COMPUTE_TYPES: dict[Precision, str] = {
     "int8": "int8_float32",
 }
 """One is always named, as CTranslate2's default gives way to another if the device lacks it."""
-# In the words of CUDA, of cuBLAS and of Thrust
-_OUT_OF_MEMORY = ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED", "bad_alloc")
 
 
 def runs_on_gpu() -> bool:
@@ -166,7 +164,7 @@ class CTranslate2Engine:
             )
 
         lengths = list(map(len, sources))
-        results = self._batch_size.until_it_fits(score, lengths, None, is_out_of_memory)
+        results = self._batch_size.until_it_fits(score, lengths, None)
         return [np.array(result.log_probs[len(self._forced) :], np.float32) for result in results]
 
     def _without_separators(
@@ -231,7 +229,7 @@ class CTranslate2Engine:
                 **options,
             )
 
-        return self._batch_size.until_it_fits(translate, lengths, decoding, is_out_of_memory)
+        return self._batch_size.until_it_fits(translate, lengths, decoding)
 
     def _hypotheses(self, request: Request, result: Any, penalty: float) -> list[Hypothesis]:
         found, start = [], len(request.prefix)
@@ -265,10 +263,6 @@ def _require_precision(precision: Precision, device: Device) -> None:
             f"{'this GPU' if device.on_gpu else 'a CPU'}, but only in {', '.join(possible)}. "
             "Set one of these, or see docs/gpus.md for the cards that can."
         )
-
-
-def is_out_of_memory(error: Exception) -> bool:
-    return any(words in str(error) for words in _OUT_OF_MEMORY)
 
 
 def _joined(

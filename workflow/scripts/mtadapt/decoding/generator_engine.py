@@ -11,7 +11,6 @@ import numpy as np
 from mtadapt.config.schema.decoding import Decoding, Precision
 from mtadapt.decoding.batch_size import BatchSize
 from mtadapt.decoding.ctranslate2_engine import (
-    is_out_of_memory,
     least_free_bytes,
     load_converted,
     sampling_options,
@@ -74,7 +73,7 @@ class GeneratorEngine:
             )
 
         lengths = list(map(len, texts))
-        results = self._batch_size.until_it_fits(score, lengths, None, is_out_of_memory)
+        results = self._batch_size.until_it_fits(score, lengths, None)
         return [
             np.array(result.log_probs[-len(pair.target) - 1 :], np.float32)
             for pair, result in zip(pairs, results, strict=True)
@@ -106,7 +105,7 @@ class GeneratorEngine:
                 started.update(zip(rows, results, strict=True))
             return {row: result.result() for row, result in started.items()}
 
-        results = self._batch_size.until_it_fits(search, lengths, decoding, is_out_of_memory)
+        results = self._batch_size.until_it_fits(search, lengths, decoding)
         return [self._hypotheses(results[row], stops, decoding) for row in range(len(requests))]
 
     def _start(self, prompts: list[list[str]], options: dict[str, Any]) -> Any:

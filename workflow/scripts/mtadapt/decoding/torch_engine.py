@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from mtadapt.config.schema.decoding import Decoding, Precision
-from mtadapt.decoding.batch_size import ADVICE_ON_MEMORY, BatchSize
+from mtadapt.decoding.batch_size import ADVICE_ON_MEMORY, BatchSize, is_out_of_memory
 from mtadapt.decoding.beam_search import BeamSearch
 from mtadapt.decoding.overflow import refuse_overflow
 from mtadapt.device import CPU, Device
@@ -94,9 +94,7 @@ class TorchEngine:
 
         with_end_marks = [length + 1 for length in lengths.values()]
         with torch.no_grad(), computing_in(self._dtype, self.decoder.device):
-            self._batch_size.until_it_fits(
-                work_on_the_rest, with_end_marks, decoding, _is_out_of_memory
-            )
+            self._batch_size.until_it_fits(work_on_the_rest, with_end_marks, decoding)
 
     def _forced_scores(self, pairs: Sequence[Pair]) -> torch.Tensor:
         table = padded([[*pair.target, EOS] for pair in pairs])
@@ -115,12 +113,10 @@ def loading() -> Iterator[None]:
     """Explain it if the models that are loaded inside do not fit on the card."""
     try:
         yield
-    except torch.OutOfMemoryError as error:
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
         raise UserError(f"The GPU cannot hold this system's weights. {ADVICE_ON_MEMORY}") from error
-
-
-def _is_out_of_memory(error: Exception) -> bool:
-    return isinstance(error, torch.OutOfMemoryError)
 
 
 class Ensemble:
