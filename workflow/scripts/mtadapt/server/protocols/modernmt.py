@@ -1,13 +1,9 @@
 """ModernMT's routes. They lie under /modernmt, as some have the paths of LibreTranslate's."""
 
 import asyncio
-import csv
-import io
 import uuid
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
@@ -17,8 +13,6 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from mtadapt.corpora.formats.saved_pairs import SavedPair
-from mtadapt.corrections.reviewed_files import read_reviewed
-from mtadapt.corrections.screening import Refusals
 from mtadapt.corrections.system import Receipt
 from mtadapt.errors import UserError
 from mtadapt.languages import among, as_tag
@@ -26,13 +20,12 @@ from mtadapt.server.gate import Gate
 from mtadapt.server.parameters import language_in, text_in, texts_in, upload_in, value_in
 from mtadapt.server.protocols import weblate
 from mtadapt.server.protocols.modernmt_memories import Memories, Memory, keep_only
+from mtadapt.server.protocols.modernmt_uploads import Table, read_table, read_tmx, terms_of
 from mtadapt.server.receipts import require_taken
 from mtadapt.server.requests import Fields
 from mtadapt.server.service import Direction, Service
 
 _Call = Callable[[Request, Fields], Awaitable[object]]
-_Table = list[list[str]]
-"""Of terms, under a row that names their languages."""
 _METHODS = ["GET", "POST", "PUT", "DELETE"]
 # ModernMT has no bare code for these languages, so its clients look for none.
 _CODES = ("pt-PT", "pt-BR", "sr-Cyrl", "sr-Latn", "zh-CN", "zh-TW", "pes")
@@ -152,7 +145,8 @@ class _Api:
             direction, pair = self._correction(fields)
             return self._job(memory, [await direction.correct([pair], _origin(memory, fields))])
         content, receipts = await _uploaded(fields, "tmx"), []
-        for direction, pairs, refusals in await asyncio.to_thread(self._read_tmx, content):
+        found = await asyncio.to_thread(read_tmx, content, self._service.directions)
+        for direction, pairs, refusals in found:
             receipts.append(await direction.correct(pairs, memory.origin(), refusals))
         return self._job(memory, receipts)
 
@@ -168,16 +162,17 @@ class _Api:
     async def add_terms(self, request: Request, fields: Fields) -> object:
         memory = await self._memories.to_fill(request.path_params["id"])
         if "csv" in fields:
-            table, origin = _table(await _uploaded(fields, "csv")), memory.origin()
+            table, origin = read_table(await _uploaded(fields, "csv")), memory.origin()
         else:
             table, origin = _entry(memory, fields)
-        terms = self._terms(table, fields)
+        terms = terms_of(table, text_in(fields, "type"), self._service.directions)
         return self._job(memory, [await each.add_terms(terms[each], origin) for each in terms])
 
     async def replace_terms(self, request: Request, fields: Fields) -> object:
         table, origin = _entry(await self._memories.to_fill(request.path_params["id"]), fields)
         job = await self.add_terms(request, fields)
-        for direction, (term,) in self._terms(table, fields).items():
+        terms = terms_of(table, text_in(fields, "type"), self._service.directions)
+        for direction, (term,) in terms.items():
             await keep_only(direction, "term", origin, term)
         return job
 
@@ -190,39 +185,6 @@ class _Api:
     def _correction(self, fields: Fields) -> tuple[Direction, SavedPair]:
         direction = self._service.direction(*(language_in(fields, s) for s in ("source", "target")))
         return direction, SavedPair(text_in(fields, "sentence"), text_in(fields, "translation"))
-
-    def _terms(self, table: _Table, fields: Fields) -> dict[Direction, list[tuple[str, str]]]:
-        kind, (codes, *rows), terms = text_in(fields, "type"), table, {}
-        if kind not in ("unidirectional", "equivalent"):
-            raise UserError("Invalid request: type is unidirectional or equivalent.")
-        for direction in self._service.directions:
-            source, target = (_column(codes, lang) for lang in direction.langs)
-            if source is not None and target is not None and (kind == "equivalent" or source == 0):
-                terms[direction] = [(row[source], row[target]) for row in rows]
-        if not terms:
-            offer = ", ".join(map(str, self._service.directions))
-            raise UserError(
-                f"The terms are in other languages. This translates {offer}. A file's first row "
-                "names its languages, the source first, with commas between them."
-            )
-        return terms
-
-    def _read_tmx(self, content: bytes) -> list[tuple[Direction, list[SavedPair], Refusals]]:
-        """It is read for each direction whose languages it has."""
-        found, problem = [], ""
-        with TemporaryDirectory() as folder:
-            file = Path(folder, "upload.tmx")
-            file.write_bytes(content)
-            for direction in self._service.directions:
-                refusals = Refusals()
-                try:
-                    pairs = read_reviewed(file, direction.langs, refusals)
-                    found.append((direction, pairs, refusals))
-                except UserError as error:
-                    problem = str(error).replace(str(file), file.name)
-        if problem and not any(pairs for _, pairs, _ in found):
-            raise UserError(problem)
-        return found
 
     def _job(self, memory: Memory, receipts: Sequence[Receipt]) -> object:
         size, summary = require_taken(*receipts), " ".join(each.summary() for each in receipts)
@@ -243,7 +205,7 @@ def _described(memory: Memory) -> dict[str, object]:
     return {"id": memory.id, "name": memory.name, "creationDate": memory.created}
 
 
-def _entry(memory: Memory, fields: Fields) -> tuple[_Table, str]:
+def _entry(memory: Memory, fields: Fields) -> tuple[Table, str]:
     """One entry of a glossary, and its origin. Without a `tuid`, it is known by its first term."""
     terms = value_in(fields, "terms", _TERMS)
     table = [[term.language for term in terms], [term.term for term in terms]]
@@ -265,20 +227,3 @@ async def _uploaded(fields: Fields, name: str) -> bytes:
     if fields.get("compression"):
         raise HTTPException(501, "Compressed files are not supported.")
     return (await upload_in(fields, name)).content
-
-
-def _table(content: bytes) -> _Table:
-    try:
-        lines = io.StringIO(content.decode("utf-8-sig"), newline="")
-        rows = [row for row in csv.reader(lines, strict=True) if "".join(row).strip()]
-    except (UnicodeDecodeError, csv.Error):
-        raise UserError("The glossary is no CSV file in UTF-8.") from None
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            raise UserError(f"Row {number} of the glossary has other columns than the first.")
-    return rows or [[]]
-
-
-def _column(codes: Sequence[str], lang: str) -> int | None:
-    code = among(lang, codes)
-    return codes.index(code) if code else None

@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 from mtadapt.corpora.corrections_log import Entry, Kind
 from mtadapt.server.service import Direction, Service
 
-_ORIGIN = re.compile(r"modernmt/(\d{1,18})/([^/]*)/[^/]*")
+_ORIGIN = re.compile(r"modernmt/(\d+)/([^/]*)/[^/]*")
 _MOST_EMPTY = 1000
 
 
