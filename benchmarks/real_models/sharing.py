@@ -28,6 +28,7 @@ from benchmarks.real_models.serving import EN_FR, peak_megabytes, running_server
 FILE_LINES, SENTENCES, CORRECTIONS, DEV_PAIRS = 3000, 10, 20, 300
 MOST_SLOWING, MOST_SECONDS = 5, 15
 SECONDS_BETWEEN_SENTENCES = 1.0
+STREAMS = ("messages", "abstracts")
 CATALOGUE = Path("/usr/share/locale/fr/LC_MESSAGES/git.mo")
 
 
@@ -43,8 +44,8 @@ def rows(setup: Setup) -> Iterator[Row]:
         "messages": messages[SENTENCES : SENTENCES + 2 * count],
         "abstracts": inputs.training_pairs(model, setup, 2 * count),
     }
-    for name, pairs in streams.items():
-        project = _project(model, setup, name)
+    for name in STREAMS:
+        project, pairs = _project(model, setup, name), streams[name]
         with _on_one_core(), running_server(project, setup) as (address, pid):
             yield _learning(f"learn_{name}_{model.name}", address, pid, asked, pairs, setup)
 
@@ -79,7 +80,7 @@ def _learning(
 
     def translating() -> list[float]:
         seconds: list[float] = []
-        while not is_over.wait(SECONDS_BETWEEN_SENTENCES):
+        while not is_over.wait(SECONDS_BETWEEN_SENTENCES) or not seconds:
             seconds.append(_timed(address, asked[len(seconds) % len(asked)])[0])
         return seconds
 
