@@ -61,12 +61,12 @@ def test_translating_and_serving(model, setup):
 
 @needs(sharing.CATALOGUE.exists(), "Git's French catalogue")
 def test_sharing_a_server(model, setup, monkeypatch):
-    sizes = {"FILE_LINES": 20, "SENTENCES": 2, "CORRECTIONS": 2, "DEV_PAIRS": 4}
-    for name, size in (sizes | {"SECONDS_BETWEEN_SENTENCES": 0.1}).items():
+    sizes = {"FILE_LINES": 20, "SENTENCES": 1, "CORRECTIONS": 2, "DEV_PAIRS": 4}
+    for name, size in (sizes | {"STREAMS": ["messages"]}).items():
         monkeypatch.setattr(sharing, name, size)
-    beside, *learning = sharing.rows(setup)
-    assert "beside 20 lines" in beside.details and len(learning) == 2
-    assert all(row.agrees and "has 4 correction(s)" in row.details for row in learning)
+    beside, learning = sharing.rows(setup)
+    assert "beside 20 lines" in beside.details
+    assert learning.agrees and "has 4 correction(s)" in learning.details
 
 
 def test_adapting(model, setup):
