@@ -147,6 +147,7 @@ def test_two_copies_merge_by_keeping_all_lines_and_an_open_log_sees_an_edit(path
     ("old", "new", "complaint"),
     [
         (b'"dog"', b'"dog', "line 2: this is no entry"),
+        (b"\n", b"\r", "line 1: this is no entry"),
         (b'"format":1', b'"format":2', "from a later release"),
         (b'"fr"', b'"de"', "holds en-de corrections"),
         (b'{"format":1,"langs":["en","fr"]}\n', b"", "line 1: the line with the log's format"),

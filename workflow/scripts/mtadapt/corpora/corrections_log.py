@@ -116,7 +116,7 @@ class _Reader:
         if not content.startswith(self.whole):
             self.whole, self.contents = b"", Contents()
         *lines, last = content[len(self.whole) :].split(b"\n")
-        if _is_whole(last):
+        if not _is_torn(last):
             lines.append(last)
         else:
             content = content[: len(content) - len(last)]
@@ -157,12 +157,18 @@ class _Reader:
         return UserError(f"{self._name}, line {line}: {problem}. Repair the file, or restore it.")
 
 
-def _is_whole(line: bytes) -> bool:
-    """An editor may drop the last line's end. What a killed writer left is no JSON."""
-    try:
-        return isinstance(json.loads(line), dict)
-    except (ValueError, RecursionError):
+def _is_torn(last: bytes) -> bool:
+    """Whether what follows the last line's end is what a killed writer leaves, and may be cut off.
+
+    An editor may have dropped that end, or have ended every line with a carriage return.
+    """
+    if last[:1] not in (b"", b"{", b"\0") or b"\r" in last:
         return False
+    try:
+        json.loads(last)
+    except (ValueError, RecursionError):
+        return True
+    return False
 
 
 class Log:
