@@ -180,6 +180,8 @@ def test_it_relabels_and_back_translates(project, mock, keys):
         ({"endpoint": {"api_key": KEY}}, "unknown key 'api_key'"),
         ({"endpoint": {"options": {"stream": True}}}, "`stream` is set by mtadapt"),
         ({"endpoint": {"prompt": "Translate it"}}, "unknown prompt"),
+        ({"like": None, "endpoint": {"model": "m"}}, "'url' is missing"),
+        ({"endpoint": {"at_once": 2}, "pretrained": "maker/model"}, "pretrained: an `endpoint`"),
         ({"decode": {"beam": 4}}, "decode.beam: an `endpoint` is used as"),
         ({"decode": {"precision": "int8"}}, "decode.precision: an `endpoint` is used as"),
         ({"train": ["notes"]}, "train: an `endpoint` is used as"),

@@ -45,8 +45,10 @@ def _checked_options(options: dict[str, Any]) -> dict[str, Any]:
 
 
 class Endpoint(Strict):
-    url: Annotated[str, AfterValidator(_checked_url)]
-    model: Annotated[str, Field(min_length=1)]
+    """A system that is `like` another may inherit its `url` and `model`, which each one needs."""
+
+    url: Annotated[str, AfterValidator(_checked_url)] = ""
+    model: str = ""
     prompt: Annotated[StatedPrompt, AfterValidator(checked_prompt)] = None
     options: Annotated[dict[str, Any], AfterValidator(_checked_options)] = {}
     """Further fields of each request."""

@@ -24,7 +24,7 @@ def check_kind(stated: Json, where: str) -> None:
             raise UserError(f"{where}: give either `{key}` or `train`.")
     if stated.get("outputs") and stated.get("seeds"):
         raise UserError(f"{where}: `outputs` are only scored, so remove `seeds`.")
-    if stated.get("endpoint"):
+    if stated.get("endpoint") is not None:
         _check_endpoint(stated, where)
     for kind, noun, allowed in (
         ("checkpoint", "`checkpoint`", CHECKPOINT_KEYS),
@@ -44,6 +44,9 @@ def check_kind(stated: Json, where: str) -> None:
 
 
 def _check_endpoint(stated: Json, where: str) -> None:
+    for key in ("url", "model"):
+        if not stated["endpoint"].get(key):
+            raise UserError(f"{where}.endpoint: the key '{key}' is missing.")
     decode = stated.get("decode", {})
     misplaced = [key for key in stated if key not in ENDPOINT_KEYS and stated[key]]
     misplaced += [f"decode.{key}" for key in _NOT_FOR_AN_ENDPOINT if decode.get(key)]
