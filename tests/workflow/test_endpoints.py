@@ -121,11 +121,15 @@ def test_matches_and_their_controls(project, mock):
     assert len(shown) <= 6
 
 
-def test_a_prompt_that_the_server_finds_too_long_loses_its_matches(project, mock):
-    too_long = failure(400, "This model's maximum context length is 64 tokens")
-    mock.answer = lambda request: too_long if len(request["messages"]) > 2 else chatty(request)
+@pytest.mark.parametrize(
+    "too_long",
+    [failure(400, "This model's maximum context length is 64 tokens"), completion("Le", "length")],
+)
+def test_a_prompt_that_the_server_finds_too_long_loses_a_match(project, mock, too_long):
+    mock.answer = lambda request: too_long if len(request["messages"]) > 4 else chatty(request)
     project.configure(systems={"remote": {"priming": PRIMING}})
     assert translations(project) == list(EXAM.values())
+    assert {len(request["messages"]) for request in mock.requests} == {4, 6}
 
 
 @pytest.mark.parametrize(

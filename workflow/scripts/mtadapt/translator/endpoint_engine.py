@@ -49,14 +49,18 @@ class EndpointEngine(PromptedEngine):
         while due:
             requests = [self._request(task, decoding) for task in due.values()]
             replies.update(zip(due, self.session.replies(requests), strict=True))
-            shorter = {n: next(forms[n], None) for n in due if replies[n].ending == TOO_LONG}
-            due = {number: task for number, task in shorter.items() if task}
-            if shorter:
-                log.warning(f"{len(shorter):,} prompt(s) were too long for the server")
+            too_long = [
+                number
+                for number, request in zip(due, requests, strict=True)
+                if _lacked_room(request, replies[number])
+            ]
+            if too_long:
+                log.warning(f"{len(too_long):,} prompt(s) were too long for the server")
+            due = {number: task for number in too_long if (task := next(forms[number], None))}
         if cut := sum(reply.ending == "length" for reply in replies.values()):
             log.warning(
-                f"{cut:,} of {len(tasks):,} answer(s) reached `max_tokens`. "
-                "A model that reasons needs more, under `endpoint.options`."
+                f"{cut:,} of {len(tasks):,} answer(s) were cut off. "
+                "A model that reasons needs more `max_tokens`, under `endpoint.options`."
             )
         return [[self._completion(replies[number])] for number in range(len(tasks))]
 
@@ -82,3 +86,9 @@ class EndpointEngine(PromptedEngine):
         # Not every server heeds `stop`.
         line, line_break, _ = text.partition("\n")
         return Completion(line, is_finished or bool(line_break))
+
+
+def _lacked_room(request: Json, reply: Reply) -> bool:
+    """llama.cpp takes a prompt that only just fits, and cuts the answer off before its limit."""
+    is_cut_early = 0 < reply.answer_tokens < request.get("max_tokens", 0)
+    return reply.ending == TOO_LONG or (reply.ending == "length" and is_cut_early)
