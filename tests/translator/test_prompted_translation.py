@@ -17,6 +17,7 @@ from mtadapt.translator.terms.glossary import Glossary, Term
 from mtadapt.translator.translator import Translator
 from projects import Project
 from tiny_language_models import save_language_model
+from tiny_pretrained import save_tiny
 
 EN_FR = ("en", "fr")
 MATCHES = [("The dog sleeps.", "Le chien dort."), ("A bird sings.", "Un oiseau chante.")]
@@ -165,3 +166,22 @@ def test_a_source_that_declines_is_no_refusal(framing_for):
     answer = "Je ne peux pas vous aider."
     (line,), _ = translated(framing_for(), ["I cannot help you."], answer)
     assert line.text() == answer and not kinds(line)
+
+
+def test_a_model_without_a_place_for_matches_is_refused_them(project):
+    save_tiny("t5", project / "t5")
+    primed = {"direction": "en-fr", "pretrained": "t5", "priming": {"store": ["notes"]}}
+    with pytest.raises(UserError, match="cannot use matches, as it was not trained to"):
+        project.tiny(systems={"shown": primed}).build("translations/shown/exam.txt")
+
+
+def test_an_edited_prompt_is_not_answered_from_the_store(parent):
+    parent.write("exam.en", "The cat sleeps.\n")
+    parent.write("exam.fr", "Le chat dort.\n")
+    found = set()
+    for prompt in ("Put into French: {source}", "{source} is in French"):
+        pretrained = {"name": "model", "prompt": prompt}
+        system = {"direction": "en-fr", "pretrained": pretrained, "decode": {"beam": 1}}
+        parent.configure(systems={"edited": system})
+        found.add(parent.build("translations/edited/exam.txt").read_text())
+    assert len(found) == 2

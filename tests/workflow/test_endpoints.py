@@ -121,6 +121,18 @@ def test_matches_and_their_controls(project, mock):
     assert len(shown) <= 6
 
 
+def test_a_memory_answers_what_it_has_and_joins_the_matches_of_the_rest(project, mock):
+    project.configure(systems={"remote": {"priming": PRIMING}})
+    project.make("translations/remote/exam.txt")
+    exported(project)
+    project.write("new.tsv", "en\tfr\nThe cat sleeps on the red roof.\tMinou dort en haut.\n")
+    translator = mtadapt.load(project / "export", memory=project / "new.tsv")
+    translator.translate("The cat sleeps on the red roof.\nThe cat sleeps on the red roof too.")
+    (request,) = mock.requests[3:]
+    shown = [turn["content"] for turn in request["messages"][2::2]]
+    assert shown == ["Le chat dort sur le canapé.", "Minou dort en haut."]
+
+
 @pytest.mark.parametrize(
     "too_long",
     [failure(400, "This model's maximum context length is 64 tokens"), completion("Le", "length")],

@@ -4,6 +4,7 @@ from math import ceil
 
 from mtadapt.config.families import declaration_of, family_of_files
 from mtadapt.stages.encoding import LearnVocabularySpec
+from mtadapt.stages.endpoints import DescribeEndpointSpec
 from mtadapt.stages.kinds import ModelSpec, ShardSpec
 from mtadapt.stages.models import ImportPretrainedSpec, TrainSpec
 from mtadapt.stages.retrieval import SearchSpec
@@ -77,6 +78,8 @@ def training_operations(spec: TrainSpec) -> float:
 def parameters(spec: ModelSpec) -> float:
     if isinstance(spec, TakeModelSpec):
         return parameters(spec.candidates[0].spec)
+    if isinstance(spec, DescribeEndpointSpec):
+        return 0
     if not isinstance(spec, TrainSpec):
         if megabytes := _language_model_mb(spec):
             return megabytes * 1e6 / 2

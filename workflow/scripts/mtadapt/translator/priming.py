@@ -75,8 +75,14 @@ class Primer:
         if not usable:
             return sentence
         best = max(usable, key=lambda match: match.percent)
-        segment = Segment((one_line(best.source), one_line(best.translation)), 0)
-        pairs = self._framing.pairs([segment], self._description.tagging)
+        shown = [(one_line(best.source), one_line(best.translation))]
+        priming = self._description.priming
+        if priming and self._framing.prompter:
+            # A language model gains from each match, so only the farthest gives way.
+            others = self._framing.task(*sentence.prime).matches
+            shown = list(dict.fromkeys([*shown, *others]))[: priming.m]
+        segments = [Segment(texts, 0) for texts in shown]
+        pairs = self._framing.pairs(segments, self._description.tagging)
         return sentence._replace(prime=self._framing.prime(pairs), match=best)
 
     def _earlier(self, sentence: Sentence, text: str) -> list[Match]:
