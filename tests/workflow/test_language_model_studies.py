@@ -17,13 +17,15 @@ def configured(project, study, **corpora):
 
 
 def rows_of(project, table):
+    """Those that have a score."""
     project.make(f"tables/{table}.tsv")
-    return [row["id"] for row in project.table(f"results/tables/{table}.tsv")]
+    return [row["id"] for row in project.table(f"results/tables/{table}.tsv") if row["test"]]
 
 
 def test_prompting_has_rows_on_terms_once_it_has_a_glossary(project):
     configured(project, "prompting", memory=synthetic("medical", 2, 1))
     project.configure(systems={"lm": {"pretrained": "model"}})
+    assert "one model" not in str(project.plan().table("prompting").spec.warnings)
     on_matches = ["lm", "lm_random", "lm_near", "copy"]
     assert rows_of(project, "prompting") == on_matches
     project.write("terms.tsv", "en\tfr\nfever\tfièvre\ncough\ttoux\n")

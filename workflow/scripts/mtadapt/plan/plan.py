@@ -212,7 +212,10 @@ class Plan:
         for evaluation in layout.evaluations:
             system = self.trained.get(evaluation.system.name)
             if system:
-                names[self.models.model(system).key, system.decode].add(system.name)
+                model = self.models.model(system).key
+                # A language model is primed without training.
+                untrained_priming = None if system.is_trained_here else system.priming
+                names[model, system.decode, untrained_priming].add(system.name)
         return [
             f"{' and '.join(sorted(twins))} have the same data and settings, so they are one model"
             for twins in names.values()
