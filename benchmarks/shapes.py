@@ -5,13 +5,15 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.inputs import DEV, RESULTS, STUDIES, build
+from benchmarks.inputs import DEV, STUDIES, build
+from benchmarks.measuring import RESULTS
 from mtadapt.device import Device
 from mtadapt.encoding.mixture import Mixture
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.models.bundle import family_named
 from mtadapt.models.protocols import Start, Worker
 from mtadapt.plan.plan import Plan
+from mtadapt.stages.models import TrainSpec
 from mtadapt.training.batches import Batches
 from mtadapt.training.shapes import positions
 from mtadapt.training.updates import Updates
@@ -43,6 +45,7 @@ def epoch_of(system: str, mirror: str, results: Path = RESULTS) -> Epoch:
     job = plan.models.model(plan.trained[system])
     build(plan, job.upstream())
     spec, worker = job.spec, _AsOnACard(Device(fast_path=True))
+    assert isinstance(spec, TrainSpec)
     vocabulary = Vocabulary(spec.vocabulary.folder)
     batches = Batches(Mixture(spec.mixture.folder, vocabulary), spec.training)
     parent = spec.parent.path if spec.parent else None

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.distributed import GradBucket  # type: ignore[attr-defined]
 from torch.nn import Parameter
 from torch.nn.parallel import DistributedDataParallel
 
@@ -53,7 +54,7 @@ class _Ready(torch.autograd.Function):
         return (None,) * int(context.count)
 
 
-def _sum(_: object, bucket: torch.distributed.GradBucket) -> torch.futures.Future[torch.Tensor]:
+def _sum(_: object, bucket: GradBucket) -> torch.futures.Future[torch.Tensor]:
     """By itself torch takes the mean, though workers may have unequal shares of an update."""
     work = torch.distributed.all_reduce(bucket.buffer(), async_op=True)
     future: torch.futures.Future[torch.Tensor] = work.get_future().then(

@@ -53,10 +53,9 @@ class Updates:
         parts = list(map(self._examples, batches))
         if most := self._learner.most_tokens:
             parts = _split_to(list(chain.from_iterable(parts)), most)
-        return [
-            collate(examples, self._shapes and self._shapes.holding(Shape.of(examples)))
-            for examples in parts
-        ]
+        if self._shapes is None:
+            return list(map(collate, parts))
+        return [collate(part, self._shapes.holding(Shape.of(part))) for part in parts]
 
     def take(self, batches: Sequence[Batch]) -> None:
         """Start one update. A worker with no batch takes part."""
