@@ -109,6 +109,7 @@ def test_only_what_has_no_whole_stored_answer_is_asked(mock, tmp_path):
     (file,) = tmp_path.glob("*/*.jsonl")
     _, second, third = file.read_text().splitlines()
     file.write_text(f"damaged\n{second}\n{third[:-5]}")
+    file.with_name("pace").write_bytes(b"\x7f" * 8)
     again = session(mock, tmp_path)
     assert ask(again, *"abcdea") == ["A", "2", "C", "D", "E", "A"]
     assert (again.usage.requests, again.usage.stored_answers) == (4, 1)

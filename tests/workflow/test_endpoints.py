@@ -144,6 +144,14 @@ def test_a_prompt_that_the_server_finds_too_long_loses_a_match(project, mock, to
     assert {len(request["messages"]) for request in mock.requests} == {4, 6}
 
 
+def test_a_server_without_room_for_a_sentence_stops_the_job_until_it_has_some(project, mock):
+    mock.answer = lambda _: failure(400, "the request exceeds the available context size")
+    with pytest.raises(UserError, match="no room for even a short sentence"):
+        translations(project)
+    mock.answer = chatty
+    assert translations(project) == list(EXAM.values())
+
+
 @pytest.mark.parametrize(
     ("response", "kind"),
     [

@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 ANSWERS = "answers"
 """The folder, beside a project's store, that holds its endpoints' answers."""
 _BYTES_A_PIECE = 3
+_FITS_ANY_MODEL = 200
+"""In characters. A longer source that the server refuses is tried in halves."""
 _UNFINISHED = ("length", "content_filter", TOO_LONG)
 
 
@@ -57,6 +59,12 @@ class EndpointEngine(PromptedEngine):
             if too_long:
                 log.warning(f"{len(too_long):,} prompt(s) were too long for the server")
             due = {number: task for number in too_long if (task := next(forms[number], None))}
+        for number, reply in replies.items():
+            if reply.ending == TOO_LONG and len(tasks[number].source) < _FITS_ANY_MODEL:
+                raise UserError(
+                    f"The endpoint {self._endpoint.url} has no room for even a short sentence. "
+                    "Give the server a longer context, or shorten `prompt` or `max_tokens`."
+                )
         if cut := sum(reply.ending == "length" for reply in replies.values()):
             log.warning(
                 f"{cut:,} of {len(tasks):,} answer(s) were cut off. "

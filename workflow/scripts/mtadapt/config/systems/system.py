@@ -69,6 +69,13 @@ class System:
         return self.origin if isinstance(self.origin, Endpoint) else None
 
     @property
+    def published_name(self) -> str | None:
+        """That of a model whose training text is unknown, and so cannot be audited."""
+        if self.endpoint:
+            return self.endpoint.model
+        return self.pretrained.name if self.pretrained else None
+
+    @property
     def model_file(self) -> str:
         """The file of its bundle that stands for the whole model among the targets."""
         return "bundle.json" if self.endpoint else "model.pt"

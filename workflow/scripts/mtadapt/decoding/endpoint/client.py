@@ -18,14 +18,14 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError, InvalidHeader, SS
 
 from mtadapt.config.schema.endpoints import Endpoint
 from mtadapt.decoding.endpoint.answers import TOO_LONG, Reply
-from mtadapt.decoding.endpoint.pace import Pace
+from mtadapt.decoding.endpoint.pace import LONGEST_ASKED_PAUSE, Pace
 from mtadapt.errors import UserError
 from mtadapt.store.files import Json
 
 log = logging.getLogger(__name__)
 
 FIRST_PAUSE = 1.0
-_LONGEST_PAUSE, _LONGEST_ASKED_PAUSE, _SECONDS_TO_CONNECT = 60, 600, 10
+_LONGEST_PAUSE, _SECONDS_TO_CONNECT = 60, 10
 _PASSING = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.CONFLICT, HTTPStatus.TOO_MANY_REQUESTS)
 _IS_TOO_LONG = re.compile(
     r"context[ _](?:length|size|window)|maximum model length|(?:prompt|input) is too long",
@@ -64,7 +64,7 @@ class Client:
             except _PassingError as error:
                 tries += 1
                 pause = error.pause or min(FIRST_PAUSE * 2 ** min(tries - 1, 16), _LONGEST_PAUSE)
-                if pause > _LONGEST_ASKED_PAUSE:
+                if pause > LONGEST_ASKED_PAUSE:
                     raise self._error(f"{error}, and asks to wait {pause:,.0f} s.") from None
                 if tries >= endpoint.tries:
                     raise self._error(f"{error}, in the last of {tries} tries.") from None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mtadapt.config.schema.endpoints import Endpoint
-from mtadapt.decoding.endpoint.answers import Reply, StoredAnswers, digest_of
+from mtadapt.decoding.endpoint.answers import TOO_LONG, Reply, StoredAnswers, digest_of
 from mtadapt.decoding.endpoint.client import Client, StoppedError
 from mtadapt.decoding.endpoint.pace import Pace
 from mtadapt.errors import UserError
@@ -88,7 +88,8 @@ class Session:
                 stopping.set()
 
     def _keep(self, digest: str, reply: Reply) -> None:
-        if self._stored:
+        # It costs nothing, and the server may be given more room.
+        if self._stored and reply.ending != TOO_LONG:
             self._stored.add(digest, reply)
         with self._lock:
             self.usage.requests += 1

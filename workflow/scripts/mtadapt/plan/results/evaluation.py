@@ -250,7 +250,7 @@ class EvaluationPlanner(Planner):
             unprimed_mixtures=[] if unprimed == mixtures else list(dict.fromkeys(unprimed)),
             unprotected_text=list(dict.fromkeys(unprotected)),
             langs=system.langs,
-            pretrained=next((root.pretrained.name for root in lineage if root.pretrained), None),
+            pretrained=next(filter(None, (root.published_name for root in lineage)), None),
             labels=ScoreLabels(
                 system=system.name,
                 test=evaluation.test,
