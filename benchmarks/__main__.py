@@ -20,6 +20,7 @@ OF_REAL_MODELS = {
     "translating": "real_models.translating",
     "serving": "real_models.serving",
     "sharing": "real_models.sharing",
+    "language_model": "real_models.language_model",
     "embedding": "real_models.embedding",
     "adapting": "real_models.whole_runs",
     "cold_start": "real_models.whole_runs:cold_rows",

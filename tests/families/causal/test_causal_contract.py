@@ -142,12 +142,13 @@ def test_a_search_can_stop_at_a_line_break(case, monkeypatch):
         assert any(best.is_finished and rows(best.ids[-1:]) == breaks for best in found)
 
 
-def test_each_hypothesis_has_the_score_of_transformers_and_keeps_its_limit(case):
+@pytest.mark.parametrize("beam", [1, 3])
+def test_each_hypothesis_has_the_score_of_transformers_and_keeps_its_limit(case, beam):
     requests = [Request(prompt, 3 + 2 * (n % 2)) for n, (prompt, _) in enumerate(case.prompted)]
     for engine in case.engines:
-        found = engine.search(requests, Decoding(beam=3, length_penalty=0.6))
+        found = engine.search(requests, Decoding(beam=beam, length_penalty=0.6))
         for request, hypotheses in zip(requests, found, strict=True):
-            assert len({tuple(hypothesis.ids) for hypothesis in hypotheses}) == 3
+            assert len({tuple(hypothesis.ids) for hypothesis in hypotheses}) == beam
             for ids, log_probability, is_finished in hypotheses:
                 assert len(ids) < request.limit if is_finished else len(ids) == request.limit
                 scores = case.piece_scores(request.source, ids, engine, in_a_search=True)

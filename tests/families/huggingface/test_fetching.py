@@ -14,6 +14,7 @@ import transformers
 from safetensors.torch import load_file, save_file
 
 from mtadapt.errors import UserError
+from mtadapt.installation import CLUSTER_VARIABLE
 from mtadapt.plan.targets import resolve
 from mtadapt.store.artefacts import with_upstream
 
@@ -144,6 +145,18 @@ def test_an_encoder_is_refused_before_its_weights_come(project, hub):
     hub.commits[FIRST]["config.json"] = b'{"model_type": "bert"}'
     assert "another kind" in fetch(name_it(project, "maker/tiny"), hub, fails=True)[1]
     assert set(hub.served) == {"config.json"}
+
+
+def test_a_model_too_large_for_the_machine_is_refused_unfetched(project, hub, monkeypatch):
+    sizes = {"hidden_size": 65536, "intermediate_size": 262144, "num_hidden_layers": 100}
+    config = {"model_type": "llama", "architectures": ["LlamaForCausalLM"], **sizes}
+    hub.commits[FIRST]["config.json"] = json.dumps(config).encode()
+    said = fetch(name_it(project, "maker/tiny"), hub, fails=True)[1]
+    assert "6876.2 billion weights, and needs 13754 GB of memory" in said
+    assert set(hub.served) == {"config.json"}
+    # A login node only fetches.
+    monkeypatch.setenv(CLUSTER_VARIABLE, "1")
+    fetch(project, hub)
 
 
 def test_without_a_network_only_a_mirror_serves(project, hub, tiny_model):

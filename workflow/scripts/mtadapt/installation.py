@@ -16,6 +16,8 @@ LEARNING_VERSION = 1
 KEY_VARIABLE = "MTADAPT_API_KEY"
 QUIET_VARIABLE = "MTADAPT_QUIET"
 """Set while `mtadapt run` has the console, so that jobs write only to their logs."""
+CLUSTER_VARIABLE = "MTADAPT_ON_A_CLUSTER"
+"""Set while a run submits its jobs to other machines."""
 EXTRAS = {
     "markdown_it": "documents",
     **dict.fromkeys(("python_multipart", "starlette", "uvicorn"), "server"),

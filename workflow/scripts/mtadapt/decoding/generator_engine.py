@@ -52,7 +52,11 @@ class GeneratorEngine:
 
     def search(self, requests: Sequence[Request], decoding: Decoding) -> list[list[Hypothesis]]:
         found: dict[int, list[Hypothesis]] = {}
-        kinds = [(r.limit, r.barred, r.stops_at_line_break, bool(r.prefix)) for r in requests]
+        # CTranslate2 takes one limit for a batch, but a greedy line can be stopped at its own.
+        kinds = [
+            (decoding.beam > 1 and r.limit, r.barred, r.stops_at_line_break, bool(r.prefix))
+            for r in requests
+        ]
         for rows in grouped(range(len(requests)), kinds.__getitem__):
             beams = self._search_alike([requests[row] for row in rows], decoding)
             found.update(zip(rows, beams, strict=True))
@@ -82,8 +86,7 @@ class GeneratorEngine:
     def _search_alike(self, requests: list[Request], decoding: Decoding) -> list[list[Hypothesis]]:
         """Prompts of like length go together, as only the shortest's length is read at once."""
         first, ends = requests[0], self._chat.settings.ends
-        prompts = [_tokens([*request.source, *request.prefix]) for request in requests]
-        lengths = list(map(len, prompts))
+        lengths = [len(request.source) + len(request.prefix) for request in requests]
         stops = {*ends, *(self._chat.line_breaks if first.stops_at_line_break else ())}
         barred = [id_ - FIRST_ROW for id_ in first.barred if id_ >= FIRST_ROW]
         barred += [*self._chat.unwritten, *(ends if EOS in first.barred else ())]
@@ -92,7 +95,6 @@ class GeneratorEngine:
             "num_hypotheses": decoding.beam,
             "length_penalty": decoding.length_penalty,
             "min_length": 0 if first.prefix else 1,
-            "max_length": first.limit,
             "end_token": sorted(stops),
             "suppress_sequences": [[str(row)] for row in barred],
             **sampling_options(decoding, self._chat.settings.rows),
@@ -101,15 +103,22 @@ class GeneratorEngine:
         def search(tokens: int) -> dict[int, Any]:
             started: dict[int, Any] = {}
             for rows in by_length(lengths, tokens // decoding.beam):
-                results = self._start([prompts[row] for row in rows], options)
+                results = self._start([requests[row] for row in rows], options)
                 started.update(zip(rows, results, strict=True))
             return {row: result.result() for row, result in started.items()}
 
         results = self._batch_size.until_it_fits(search, lengths, decoding)
         return [self._hypotheses(results[row], stops, decoding) for row in range(len(requests))]
 
-    def _start(self, prompts: list[list[str]], options: dict[str, Any]) -> Any:
+    def _start(self, requests: list[Request], options: dict[str, Any]) -> Any:
         """What all the prompts begin with, such as the instruction, is read only once."""
+        prompts = [_tokens([*request.source, *request.prefix]) for request in requests]
+        left = [request.limit for request in requests]
+
+        def is_at_limit(step: Any) -> bool:
+            left[step.batch_id] -= 1
+            return not left[step.batch_id]
+
         columns = zip(*(prompt[:-1] for prompt in prompts), strict=False)
         shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
         return self._generator.generate_batch(
@@ -117,6 +126,8 @@ class GeneratorEngine:
             static_prompt=prompts[0][:shared],
             cache_static_prompt=False,
             include_prompt_in_result=False,
+            max_length=max(left),
+            callback=is_at_limit if options["beam_size"] == 1 else None,
             asynchronous=True,
             return_scores=True,
             return_end_token=True,

@@ -12,6 +12,7 @@ from mtadapt.corpora.typography import Typography
 from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Framing
 from mtadapt.encoding.vocabulary import Vocabulary
+from mtadapt.errors import UserError
 from mtadapt.installation import DEFAULT_FAMILY
 from mtadapt.models.protocols import CopiesWeights, EncodingModel, Family, Model
 from mtadapt.store.files import read_manifest
@@ -100,7 +101,12 @@ class Bundle:
             return family.load(self.checkpoint, symbols, start_torch(device))
 
     def load_encoder(self, device: Device = CPU) -> EncodingModel:
-        """Load a model whose family declares `has_encoder`."""
+        """A plan cannot tell that a pretrained model is decoder-only, so this does."""
+        if not self.declaration.has_encoder:
+            raise UserError(
+                "A decoder-only model has no encoder to compare sentences with. Beside `priming` "
+                "or `adapt`'s other keys, give `retriever: fuzzy`."
+            )
         return cast(EncodingModel, self.load(device))
 
     def copy_weights(self, destination: Path) -> None:

@@ -1,11 +1,11 @@
 """Refusing a model that this machine's memory cannot hold."""
 
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from mtadapt.errors import UserError
+from mtadapt.installation import CLUSTER_VARIABLE
 
 _OF_A_CONTAINER = Path("/sys/fs/cgroup/memory.max")
 # For torch, transformers and a batch
@@ -22,22 +22,22 @@ def machine_bytes() -> int:
 
 def require_memory_to_fetch(name: str, parameters: int) -> None:
     """A cluster's login node only fetches, so its own memory says nothing."""
-    if not shutil.which("sbatch") and _needed(parameters, 2) > machine_bytes():
+    if CLUSTER_VARIABLE not in os.environ and needed_bytes(parameters, 2) > machine_bytes():
         raise UserError(
             f"{name} has {parameters / 1e9:.1f} billion weights, and needs "
-            f"{_needed(parameters, 2) / 1e9:.0f} GB of memory in 16 bits, or "
-            f"{_needed(parameters, 4) / 1e9:.0f} GB in float32. This machine has "
+            f"{needed_bytes(parameters, 2) / 1e9:.0f} GB of memory in 16 bits, or "
+            f"{needed_bytes(parameters, 4) / 1e9:.0f} GB in float32. This machine has "
             f"{machine_bytes() / 1e9:.0f} GB. Name a smaller model, or an `endpoint`."
         )
 
 
 def require_memory_for_float32(parameters: int, advice: str) -> None:
-    if _needed(parameters, 4) > machine_bytes():
+    if needed_bytes(parameters, 4) > machine_bytes():
         raise UserError(
-            f"In float32 this model needs {_needed(parameters, 4) / 1e9:.0f} GB of memory, and "
-            f"this machine has {machine_bytes() / 1e9:.0f} GB. {advice}"
+            f"In float32 this model needs {needed_bytes(parameters, 4) / 1e9:.0f} GB of memory, "
+            f"and this machine has {machine_bytes() / 1e9:.0f} GB. {advice}"
         )
 
 
-def _needed(parameters: int, bytes_each: int) -> float:
+def needed_bytes(parameters: int, bytes_each: int) -> float:
     return parameters * bytes_each + _BESIDE_THE_WEIGHTS

@@ -6,6 +6,7 @@ import torch
 from torch.nn import Parameter
 
 from mtadapt.config.schema.training import Training
+from mtadapt.errors import UserError
 
 # LoRA's factors need a higher rate than the matrix that they change.
 LORA_DOWN_RATE, LORA_UP_RATE = 10, 20
@@ -44,6 +45,8 @@ def add_lora(network: Any, rank: int, dropout: float = 0.0) -> dict[str, LoraLay
     import peft  # noqa: PLC0415
 
     names = linear_layers(network)
+    if not names:
+        raise UserError(f"A model of the kind '{network.config.model_type}' has no layer for LoRA.")
     config = peft.LoraConfig(r=rank, lora_alpha=rank, lora_dropout=dropout, target_modules=names)
     peft.inject_adapter_in_model(config, network)
     adapted = {}

@@ -15,7 +15,7 @@ from typing import IO, Any
 from mtadapt.cluster import estimates, sizing, slurm
 from mtadapt.config.yaml_files import NO_CONFIG, read_yaml
 from mtadapt.errors import UserError
-from mtadapt.installation import QUIET_VARIABLE, ROOT
+from mtadapt.installation import CLUSTER_VARIABLE, QUIET_VARIABLE, ROOT
 from mtadapt.models.learning import failure_to_learn
 from mtadapt.plan import targets
 from mtadapt.plan.models.coverage import unseen_text_notices
@@ -79,6 +79,8 @@ class PlannedWiring:
             self._due.add(artefact)
             self._check_before_any_job(artefact)
         if self._is_real_run:
+            if self._workflow.non_local_exec:
+                os.environ[CLUSTER_VARIABLE] = "1"
             self._store_lock = self._store_lock or locks.share(store.root)
             if artefact.key in self._earlier_jobs:
                 job_id = self._earlier_jobs[artefact.key]

@@ -37,7 +37,7 @@ class CausalLearner(FineTuner):
             states = config.hidden_size * config.num_hidden_layers
             self.most_tokens = MOST_LORA_STATES_ON_CPU // states
         if model.parameters > MOST_PARAMETERS_TO_KEEP_STATES:
-            self.network.gradient_checkpointing_enable({"use_reentrant": False})
+            self.network.activation_checkpointing_enable()
 
     def save_model(self, path: Path) -> None:
         self.model.adapter().write(path)
