@@ -136,5 +136,8 @@ def save_language_model(kind, folder, dtype=torch.float32):
         # Its embeddings are scaled up and tied, so that it would only repeat its last piece.
         network.get_input_embeddings().weight.data /= 6
     network.to(dtype).save_pretrained(folder)
+    if kind == "gemma2":
+        # As Gemma 3's token for images, the last of these lies beyond the table.
+        tokeniser.add_tokens([f"<spare{n}>" for n in range(6)], special_tokens=True)
     tokeniser.save_pretrained(folder)
     return folder

@@ -26,6 +26,7 @@ def edit(project, file, **changes):
 def test_no_text_gives_a_marker_and_any_text_comes_back(project, with_language_model, kind):
     chat = imported(with_language_model(project, kind=kind)).chat
     spellings = list(chat.settings.markers)
+    assert ("<spare5>" in spellings) == (kind == "gemma2")
     marker_ids = {FIRST_ROW + row for row in chat.settings.markers.values()}
 
     def markers_in(text):

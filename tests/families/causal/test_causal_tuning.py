@@ -133,6 +133,13 @@ def test_a_child_that_is_worse_translates_as_its_parent(moved, more):
     assert translations(moved, "wrecked") == translations(moved)
 
 
+def test_an_ensemble_of_a_child_with_itself_translates_in_torch_as_the_child(moved):
+    moved.configure(systems={"twin": {"like": "tuned"}, "both": {"members": ["tuned", "twin"]}})
+    moved.write("exam.en", "".join(f"{line}\n" for line in moved.lines("exam.en")[:2]))
+    moved.write("exam.fr", "".join(f"{line}\n" for line in moved.lines("exam.fr")[:2]))
+    assert translations(moved, "both") == translations(moved)
+
+
 def test_retrieving_by_its_encoder_is_refused_with_the_remedy(moved):
     moved.configure(systems={"tuned": {"priming": {"retriever": "encoder"}}})
     with pytest.raises(UserError, match="retriever: fuzzy"):

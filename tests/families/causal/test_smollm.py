@@ -53,5 +53,6 @@ def test_it_answers_a_chat_as_generate_does(project):
         assert bundle.chat.decode(best.ids) == expected
 
 
-def test_it_puts_two_matches_together(project):
-    assert project.lines(project.build("translations/shown/exam.txt")) == list(EXAM.values())
+def test_it_takes_its_wording_from_a_match(project):
+    (translation,) = project.lines(project.build("translations/shown/exam.txt"))
+    assert translation.endswith(" est vide")

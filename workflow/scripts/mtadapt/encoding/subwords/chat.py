@@ -76,9 +76,12 @@ class ChatPieces:
         spellings = (f"{re.escape(m[0])}(?={re.escape(m[1:])})" for m in settings.markers)
         self._marker_start = re.compile("|".join(spellings) or "(?!)")
         tokens = list(map(self._tokeniser.id_to_token, range(settings.rows)))
-        self.unwritten = [row for row, token in enumerate(tokens) if token is None]
+        self.unwritten = [
+            row
+            for row, token in enumerate(tokens)
+            if (token is None or token in settings.markers) and row not in settings.ends
+        ]
         """The rows that are neither text nor an end."""
-        self.unwritten += sorted(set(settings.markers.values()).difference(settings.ends))
         self.symbols = [*SPECIAL_SYMBOLS, *map(self._symbol, tokens, range(settings.rows))]
 
     def encode(self, lines: Sequence[str], lang: str = "") -> list[list[int]]:

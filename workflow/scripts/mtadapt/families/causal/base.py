@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
+from weakref import WeakSet
 
 import torch
 
@@ -32,10 +32,10 @@ from mtadapt.store.model_files import CONFIG, weight_files
 
 _MANIFEST = "base.json"
 _PLACES = (BASE, f"import_pretrained/*/{BASE}", f"store/import_pretrained/*/{BASE}")
-_IN_USE: WeakValueDictionary[str, "Base"] = WeakValueDictionary()
+_IN_USE: WeakSet["Base"] = WeakSet()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Base:
     """Lies in the first ancestor's bundle, whose vocabulary is that of every descendant."""
 
@@ -52,11 +52,13 @@ class Base:
         for above in checkpoint.resolve().parents:
             for folder in (folder for place in _PLACES for folder in sorted(above.glob(place))):
                 if (readable_manifest(folder / _MANIFEST) or {}).get("digest") == adapter.base:
-                    base = _IN_USE[adapter.base] = Base(folder, **read_manifest(folder / _MANIFEST))
+                    base = Base(folder, **read_manifest(folder / _MANIFEST))
+                    _IN_USE.add(base)
                     return base
         # A model that learns from corrections is opened from a temporary folder.
-        if in_use := _IN_USE.get(adapter.base):
-            return in_use
+        for base in _IN_USE:
+            if base.digest == adapter.base:
+                return base
         raise UserError(
             f"{checkpoint} is only an adapter, and the weights of {adapter.name} are missing from "
             "its store. Ask for results/models/PARENT/bundle.json, which makes them again. To "
@@ -71,9 +73,9 @@ class Base:
     def config(self) -> Any:
         return read_config(self.folder)
 
-    def network(self, dtype: torch.dtype | str = "auto") -> Any:
-        """In the type that they are stored in, the weights are mapped, and read only as needed."""
-        return load_network(transformers.AutoModelForCausalLM, self.name, self.folder, dtype)
+    def network(self) -> Any:
+        """Its weights are mapped from their files as they are stored, and read only as needed."""
+        return load_network(transformers.AutoModelForCausalLM, self.name, self.folder, "auto")
 
 
 def import_weights(
@@ -83,13 +85,11 @@ def import_weights(
     folder, network = destination.parent / BASE, _text_network(name, files)
     name = Path(name).name
     config, weights = network.config, weight_files(files)
+    is_all_text = read_config(files).model_type == config.model_type
     remove(folder)
     with atomic_path(folder) as scratch:
         scratch.mkdir()
-        if (
-            weights[0].suffix == ".safetensors"
-            and read_config(files).model_type == config.model_type
-        ):
+        if is_all_text and any(path.suffix == ".safetensors" for path in weights):
             for path in (files / CONFIG, *weights):
                 link_or_copy(path, scratch / path.name)
         else:

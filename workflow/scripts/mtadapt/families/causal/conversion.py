@@ -19,6 +19,7 @@ _LOADERS = {
     "gemma2": loaders.Gemma2Loader,
     "gemma3_text": loaders.Gemma3Loader,
 }
+_MOST_IN_FLOAT32 = 1e9
 
 
 @torch.no_grad()
@@ -29,7 +30,8 @@ def converted_spec(base: Base, adapter: Adapter) -> Any | None:
         return None
     network = base.network().requires_grad_(False)
     # Float16 has three more bits than bfloat16, in which much of a small change would be lost.
-    dtype = torch.float32 if network.dtype is torch.float32 else torch.float16
+    is_kept = network.dtype is torch.float32 and base.parameters <= _MOST_IN_FLOAT32
+    dtype = torch.float32 if is_kept else torch.float16
     for name, weight in network.named_parameters():
         if factors := adapter.factors.get(name.removesuffix(".weight")):
             down, up = factors

@@ -44,7 +44,6 @@ def _settings(request: TokeniserRequest, tokeniser: Any, template: str) -> ChatS
         for row, token in tokeniser.added_tokens_decoder.items()
         # Qwen's <think> is not called special, but its template gives it a meaning.
         if token.special or (len(token.content.strip()) > 2 and token.content in template)
-        if row < config.vocab_size
     }
     stated = getattr(whole, "eos_token_id", None) or getattr(config, "eos_token_id", None)
     ends = [tokeniser.eos_token_id, *(stated if isinstance(stated, list) else [stated])]
