@@ -48,10 +48,10 @@ def test_no_reference_is_seen_before_its_line_is_translated(stream, monkeypatch)
     asked, steps = [], []
     translate, learn = Translator.translate_segments, OnlineModel.learn
 
-    def translating(self, segments, *others):
+    def translating(self, segments, *others, **named):
         segments = list(segments)
         asked.extend(segment.texts[0] for segment in segments)
-        return translate(self, segments, *others)
+        return translate(self, segments, *others, **named)
 
     def learning(self, new, earlier):
         assert all(source in asked for source, _ in (*new, *earlier))

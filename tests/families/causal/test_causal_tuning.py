@@ -153,7 +153,7 @@ def test_learning_moves_the_adapter_and_stores_no_copy_of_the_parent(moved, monk
     moved.write_sample("fresh", 4, 2)
     pairs = zip(moved.lines("fresh.en"), moved.lines("fresh.fr"), strict=True)
     moved.write("fixes.tsv", "".join(f"{en}\t{fr}\n" for en, fr in pairs))
-    for system in ["tuned"]:
+    for system in ["lm", "tuned"]:
         run_mtadapt(moved, "learn", system, "fixes.tsv", "--threads", "1")
         (learnt,) = (moved / "results/learnt").glob(f"{system}-*/*/model.pt")
         assert Bundle.open(learnt.parent).is_adapter

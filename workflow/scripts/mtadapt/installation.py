@@ -11,7 +11,7 @@ EXPORT_MARK = PACKAGE / "EXPORTED"
 """`mtadapt export` writes this file into its copy of the code."""
 IS_IN_AN_EXPORT = EXPORT_MARK.exists()
 DEFAULT_FAMILY, PRETRAINED_FAMILY, ENDPOINT_FAMILY = "fairseq", "huggingface", "endpoint"
-LEARNING_VERSION = 1
+LEARNING_VERSION = 2
 """Raise it when the same corrections would give another model."""
 KEY_VARIABLE = "MTADAPT_API_KEY"
 QUIET_VARIABLE = "MTADAPT_QUIET"

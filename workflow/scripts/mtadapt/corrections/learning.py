@@ -7,7 +7,7 @@ import signal
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -102,7 +102,9 @@ class Learning:
         if self._saved and self._saved.record == self._record:
             return
         has_new_weights = self._record.learnt != (self._saved or Learnt()).record.learnt
-        self._record = self.folder.save(self._record, self.load().save if has_new_weights else None)
+        int8 = self._teaching.description.decode.precision == "int8"
+        write_model = partial(self.load().save, int8=int8) if has_new_weights else None
+        self._record = self.folder.save(self._record, write_model)
         self._saved = Learnt(self._record, self.folder.folder)
         self.folder.tidy()
 

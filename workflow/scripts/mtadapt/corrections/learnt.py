@@ -15,10 +15,10 @@ from pathlib import Path
 import xxhash
 from pydantic import BaseModel, ValidationError
 
-from mtadapt import learning
 from mtadapt.corpora.corrections_log import Contents, Entry
 from mtadapt.corpora.text import exact_hash
 from mtadapt.corrections.teaching import LEARNT, Teaching
+from mtadapt.installation import LEARNING_VERSION
 from mtadapt.models import bundle
 from mtadapt.store import locks
 from mtadapt.store.files import readable_manifest, remove, write_manifest
@@ -71,7 +71,7 @@ class LearntFolder:
         """Another trained model, or other dev and test sets, give another folder."""
         models = [(f.name, (f / bundle.MANIFEST).read_text("utf-8")) for f in teaching.trained]
         sets = [held.folder.name for held in (*teaching.protected, *teaching.guard)]
-        key = xxhash.xxh3_64_hexdigest(repr((VERSION, learning.VERSION, models, sets)).encode())
+        key = xxhash.xxh3_64_hexdigest(repr((VERSION, LEARNING_VERSION, models, sets)).encode())
         return cls(teaching.learnt_root / f"{teaching.name}-{key[:12]}")
 
     @classmethod

@@ -1,5 +1,1 @@
-"""How a trained model goes on learning from corrections. Only `online` imports torch."""
-
-from mtadapt.installation import LEARNING_VERSION as VERSION
-
-__all__ = ["VERSION"]
+"""How a trained model goes on learning from corrections."""

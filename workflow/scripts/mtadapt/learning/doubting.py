@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mtadapt.learning.examples import Example, Examples
+from mtadapt.encoding.framing import Pair
+from mtadapt.learning.examples import Examples, Shown
 from mtadapt.models.protocols import Floats, Model
 
 # With T5 on software messages, right pairs have about 3, and swapped ones about 0.3.
-LEAST_SUPPORT, BELOW_THE_USUAL = 1.2, 1.0
+_OF_SWAPPED_PAIRS, _MARGIN = 0.3, 0.9
 _TO_CALIBRATE_ON = 20
 
 
-def supports(model: Model, examples: Examples, sentences: Sequence[Example]) -> Floats:
+def supports(model: Model, examples: Examples, sentences: Sequence[Shown]) -> Floats:
     """Give how much likelier each target is after its source than after none, in nats a piece.
 
     Unlike the probability itself, this does not count against a translation in a new style.
@@ -26,9 +27,17 @@ def supports(model: Model, examples: Examples, sentences: Sequence[Example]) -> 
     return with_sources - without
 
 
-def least_support(model: Model, examples: Examples, dev: Sequence[Example]) -> float:
-    """Ask less of a weak model, which finds little support even for its dev set's right pairs."""
-    if not dev:
-        return LEAST_SUPPORT
-    usual = float(np.median(supports(model, examples, dev[:_TO_CALIBRATE_ON])))
-    return min(LEAST_SUPPORT, usual - BELOW_THE_USUAL)
+def least_support(model: Model, examples: Examples, dev: Sequence[Shown]) -> float:
+    """Choose the support below which a pair is doubted, from a dev set's pairs and their swaps.
+
+    A model that can hardly tell the two apart then doubts next to nothing.
+    """
+    right = dev[:_TO_CALIBRATE_ON]
+    if len(right) < 2:
+        return _OF_SWAPPED_PAIRS + _MARGIN
+    swapped = [
+        example._replace(pair=Pair(example.pair.source, other.pair.target))
+        for example, other in zip(right, [*right[1:], right[0]], strict=True)
+    ]
+    of_right, of_swapped = (np.median(supports(model, examples, each)) for each in (right, swapped))
+    return float(min(of_swapped + _MARGIN, of_right - _MARGIN))

@@ -25,7 +25,7 @@ from mtadapt.translator.spelling import Spelling
 from mtadapt.translator.translator import NO_PRIME
 
 
-class Example(NamedTuple):
+class Shown(NamedTuple):
     """A sentence of a correction. Its texts have stand-ins where the translator puts them."""
 
     source: str
@@ -46,7 +46,7 @@ class Examples:
             for langs in (framing.langs, framing.langs[::-1])
         ]
 
-    def of(self, correction: Correction) -> list[Example]:
+    def of(self, correction: Correction) -> list[Shown]:
         """Give none if the two sides do not fit each other, or if the model cannot write them."""
         try:
             examples = [self._example(*sides) for sides in self._sentences(*correction)]
@@ -54,7 +54,7 @@ class Examples:
             return []
         return list(filter(None, examples))
 
-    def primed(self, examples: Sequence[Example], earlier: Sequence[Correction]) -> list[Example]:
+    def primed(self, examples: Sequence[Shown], earlier: Sequence[Correction]) -> list[Shown]:
         """Give each example its nearest correction or training pair, if the system is primed."""
         if not (self._course.is_primed and self._framing.can_prime):
             return list(examples)
@@ -62,15 +62,15 @@ class Examples:
         matches = nearest_in([memory], [example.source for example in examples])
         return list(map(self._with_prime, examples, matches))
 
-    def pair(self, example: Example) -> Pair:
+    def pair(self, example: Shown) -> Pair:
         """Give an example as it is trained on or scored."""
         return example.pair.after(example.prime)
 
-    def without_source(self, example: Example) -> Example:
+    def without_source(self, example: Shown) -> Shown:
         tags = self._framing.source([], self._course.tagging, example.section)
         return example._replace(source="", pair=Pair(tags, example.pair.target))
 
-    def _with_prime(self, example: Example, match: Match | None) -> Example:
+    def _with_prime(self, example: Shown, match: Match | None) -> Shown:
         if not match or match.percent < 100 * LEAST_MATCH_OF_A_MEMORY:
             return example
         segment = Segment((one_line(match.source), one_line(match.translation)), 0)
@@ -97,12 +97,12 @@ class Examples:
         passage = Passage([text], "a correction", syntax=syntax, is_plain_text=True)
         return cut_up(passage, cutter).sentences
 
-    def _example(self, sentence: Sentence, translation: str) -> Example | None:
+    def _example(self, sentence: Sentence, translation: str) -> Shown | None:
         as_written = {mark: code.text for mark, code in sentence.words.items()}
         marked = stand_ins.restored(sentence, translation, as_written)
         if marked.missing:
             return None
-        shown = stand_ins.spellings_to_try(sentence)[0]
+        shown = stand_ins.spellings_to_try(sentence, bool(self._framing.prompter))[0]
         texts = [one_line(stand_ins.spelt(text, shown)) for text in (sentence.text, marked.text)]
         source = self._spellings[0].respell(texts[0])
         signs = {ord(character): sign for sign, character in source.originals.items()}
@@ -115,4 +115,4 @@ class Examples:
         is_writable = bool(pair.target) and UNK not in pair.target
         if not fits or not is_writable:
             return None
-        return Example(source.text, target.text, sentence.section, pair)
+        return Shown(source.text, target.text, sentence.section, pair)

@@ -5,7 +5,7 @@ import random
 from mtadapt.config.schema.decoding import Decoding
 from mtadapt.corpora.corpus import Segment
 from mtadapt.encoding.framing import Framing
-from mtadapt.learning.examples import Example, Examples
+from mtadapt.learning.examples import Examples, Shown
 from mtadapt.learning.lessons import Course
 from mtadapt.metrics import SIGNIFICANT
 from mtadapt.metrics.scores import scored
@@ -13,9 +13,9 @@ from mtadapt.metrics.significance import paired_gain
 from mtadapt.models.search import Engine
 from mtadapt.translator.translator import Translator
 
-DEV_PIECES = 1500
+DEV_PIECES = 1000
 """In the dev sentences' targets. Every step waits for their translation."""
-LONGEST_DEV_SENTENCE = 64
+LONGEST_DEV_SENTENCE = 48
 """A search takes as many turns as its longest sentence has pieces."""
 
 
@@ -50,7 +50,7 @@ class Guard:
         return ""
 
 
-def _sample(examples: Examples, course: Course) -> list[Example]:
+def _sample(examples: Examples, course: Course) -> list[Shown]:
     sample, pieces = [], 0
     for pair in random.Random(0).sample(course.dev, len(course.dev)):
         for example in examples.of(pair):

@@ -18,7 +18,7 @@ from mtadapt.decoding.torch_engine import TorchEngine
 from mtadapt.device import Device
 from mtadapt.encoding.framing import Pair
 from mtadapt.learning.doubting import least_support, supports
-from mtadapt.learning.examples import Example, Examples
+from mtadapt.learning.examples import Examples, Shown
 from mtadapt.learning.guard import Guard
 from mtadapt.learning.lessons import Correction, Course, Step
 from mtadapt.learning.nudging import Nudger
@@ -30,7 +30,7 @@ from mtadapt.store.files import read_manifest, write_manifest
 from mtadapt.translator.opening import open_translator
 from mtadapt.translator.translator import Translator
 
-PASSES, EARLIER_IN_A_PASS, REHEARSED_IN_A_PASS = 2, 10, 3
+PASSES, EARLIER_IN_A_PASS, REHEARSED_IN_A_PASS = 2, 10, 6
 _MEASURES = "learning.json"
 # The learner's own optimiser and schedule go unused.
 _TRAINING = Training(dropout=0, label_smoothing=0, optimizer="reset")
@@ -90,25 +90,34 @@ class OnlineModel:
                 self._nudger.restore(weights)
         return Step([], doubted, True, objection) if objection else Step(trusted, doubted)
 
-    def save(self, folder: Path) -> None:
-        """Fill an empty folder with a bundle of the present weights."""
-        self._learner.save({}, self._write_bundle(folder).checkpoint, with_optimizer=False)
+    def save(self, folder: Path, int8: bool = False) -> None:
+        """Fill an empty folder with a bundle of the present weights, and any `int8` copy."""
+        trained = self._trained
+        trained.vocabulary.copy_to(folder, trained.langs)
+        shutil.copyfile(trained.folder / MANIFEST, folder / MANIFEST)
         write_manifest(folder / _MEASURES, self._measures._asdict())
+        bundle = Bundle.open(folder)
+        self._learner.save({}, bundle.checkpoint, with_optimizer=False)
+        # An adapter is merged into its base when it is opened.
+        if trained.converted.exists() and not trained.declaration.stores_adapters:
+            convert(spec_of(self._learner.model), bundle.converted)
+            if int8:
+                convert(spec_of(self._learner.model), bundle.converted_int8, int8=True)
 
     def translator(self, decoding: Decoding) -> Translator:
-        """Give a translator of the present weights, which later steps leave as it is."""
+        """Give the translator that a bundle of the present weights would have."""
         with tempfile.TemporaryDirectory() as scratch:
-            self.save(Path(scratch))
+            self.save(Path(scratch), int8=decoding.precision == "int8")
             return open_translator([Path(scratch)], decoding, self._device, tries_again=True)
 
-    def _trusted(self, examples: Sequence[list[Example]]) -> list[int]:
+    def _trusted(self, examples: Sequence[list[Shown]]) -> list[int]:
         """Give the places of the corrections whose every sentence seems to translate its source."""
         sentences = list(chain.from_iterable(examples))
         found = iter(supports(self._learner.model, self._examples, sentences))
         weakest = [min(islice(found, len(each)), default=-math.inf) for each in examples]
         return [n for n, support in enumerate(weakest) if support >= self._measures.least_support]
 
-    def _passes(self, new: list[Example], earlier: list[Correction]) -> Iterator[list[Pair]]:
+    def _passes(self, new: list[Shown], earlier: list[Correction]) -> Iterator[list[Pair]]:
         """Earlier corrections and training text are mixed in, so that neither is forgotten."""
         draws = random.Random(len(earlier))
         primed = self._examples.primed(new, earlier)
@@ -133,21 +142,12 @@ class OnlineModel:
             self._measures = before._replace(latest_outputs=outputs)
         return objection
 
-    def _write_bundle(self, folder: Path) -> Bundle:
-        trained = self._trained
-        trained.vocabulary.copy_to(folder, trained.langs)
-        shutil.copyfile(trained.folder / MANIFEST, folder / MANIFEST)
-        bundle = Bundle.open(folder)
-        if trained.converted.exists():
-            convert(spec_of(self._learner.model), bundle.converted)
-        return bundle
-
 
 def _drawn(draws: random.Random, pairs: Sequence[Correction], most: int) -> list[Correction]:
     return draws.sample(pairs, min(most, len(pairs)))
 
 
 def _in_bfloat16_if_possible(device: Device) -> Device:
-    """A person waits for each step, which then takes half as long. float16 would need scaling."""
+    """A person waits for each step, so speed counts. float16 would need its loss scaled."""
     has_bf16 = reduced_precision(device.on_gpu, device.index) is torch.bfloat16
     return replace(device, mixed_precision=has_bf16 and device.mixed_precision is not False)

@@ -49,14 +49,23 @@ def add_lora(network: Any, rank: int, dropout: float = 0.0) -> dict[str, LoraLay
         raise UserError(f"A model of the kind '{network.config.model_type}' has no layer for LoRA.")
     config = peft.LoraConfig(r=rank, lora_alpha=rank, lora_dropout=dropout, target_modules=names)
     peft.inject_adapter_in_model(config, network)
-    adapted = {}
-    for name in names:
-        layer = network.get_submodule(name)
-        down, up = layer.lora_A[_ADAPTER].float(), layer.lora_B[_ADAPTER].float()
+    for layer in map(network.get_submodule, names):
+        layer.lora_A.float()
+        layer.lora_B.float()
         # Autocast would only cast the input back again.
         layer.cast_input_dtype_enabled = False
-        adapted[name] = LoraLayer(layer.base_layer.weight, down.weight, up.weight)
-    return adapted
+    return lora_in(network)
+
+
+def lora_in(network: Any) -> dict[str, LoraLayer]:
+    """Find the layers that `add_lora` has adapted, if any."""
+    return {
+        name: LoraLayer(
+            layer.base_layer.weight, layer.lora_A[_ADAPTER].weight, layer.lora_B[_ADAPTER].weight
+        )
+        for name, layer in network.named_modules()
+        if hasattr(layer, "lora_A")
+    }
 
 
 def rate_of(weight: torch.Tensor, training: Training, factor: float = 1) -> float:

@@ -52,6 +52,8 @@ class PieceLosses(torch.autograd.Function):
         scales, first = incoming[:, None] / totals, layer.first_trained_row
         by_logits = by_logits.to(context.precision)
         by_states = layer.product(by_logits, weight.to(context.precision)) * scales
+        if not context.needs_input_grad[1]:
+            return by_states.to(states.dtype), None, None, None, None
         scaled = (states * scales).to(context.precision)
         by_weight = layer.product(by_logits[:, first:].T, scaled).to(weight.dtype)
         if first:
