@@ -25,11 +25,15 @@ OF_REAL_MODELS = {
     "adapting": "real_models.whole_runs",
     "cold_start": "real_models.whole_runs:cold_rows",
 }
-MODULES = OF_REAL_MODELS | {"study": "real_models.study"}
+MODULES = OF_REAL_MODELS | {
+    "study": "real_models.study",
+    "demo": "workflows:demo_rows",
+    "audit": "workflows:audit_rows",
+}
 STAGES = {
     "cpu": [
         *OF_REAL_MODELS,
-        *("training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo"),
+        *("training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo", "audit"),
     ],
     "gpu": [*OF_REAL_MODELS, "training", "architectures", "decoding", "ensembles", "study"],
 }

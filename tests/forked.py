@@ -1,6 +1,7 @@
 """Snakemake and its steps in forks of this process, which spares each its seconds of imports."""
 
 import gc
+import json
 import os
 import shlex
 import signal
@@ -18,6 +19,7 @@ import snakemake.cli
 from mtadapt.cli.main import main
 from mtadapt.stages import SPECS
 from mtadapt.training.loop import TrainingLoop
+from mtadapt.wiring.step_servers import StepServers, step_line
 from projects import CHECKOUT
 
 UPDATED = "updated.txt"
@@ -132,3 +134,4 @@ def _run_steps_in_forks(files_left):
             super().__init__(command, *others, **options)
 
     subprocess.Popen = ForkingPopen
+    StepServers.run = lambda _, job: not _in_a_fork(lambda: step(json.loads(step_line(job))))

@@ -71,10 +71,10 @@ class Cluster:
         jobs = [dict(zip(FIELDS, row, strict=False)) for row in rows]
         return [{**job, "rule": re.match("rule_(.+)_wildcards", job["Comment"])[1]} for job in jobs]
 
-    def start(self, project, target, *options):
+    def start(self, project, targets, *options):
         profile = ["--profile", CHECKOUT / "slurm", "--seconds-between-status-checks", "2"]
         with (project / "snakemake.log").open("a") as log:
-            command = project.snakemake_command(target, *profile, *options)
+            command = project.snakemake_command(*targets.split(), *profile, *options)
             return subprocess.Popen(
                 command, cwd=project.folder, env=self.env, stdout=log, stderr=log
             )

@@ -1,3 +1,4 @@
-# Snakemake loads this with every other profile, and it wins: keep cores and resources out.
+# Snakemake reads this for every run.
 
+# The default starts a solver for each job, which can take longer than the job does.
 scheduler: greedy

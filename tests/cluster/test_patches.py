@@ -9,6 +9,7 @@ from importlib.metadata import version
 import pytest
 from packaging.requirements import Requirement
 from packaging.version import Version
+from snakemake.cli import parse_args
 
 from forked import run_snakemake
 from mtadapt.cluster import slurm
@@ -57,6 +58,38 @@ def test_a_users_own_profile_gets_the_sites_options_and_loses_no_job(
     (training,) = project.folder.glob("results/store/train/*")
     with chdir(project.folder):
         assert slurm.live_jobs(project.folder) == {training.name.rpartition("-")[2]: "7"}
+
+
+def test_a_later_run_waits_for_every_step_of_a_shared_submission(project, forgetful_slurm):
+    targets = [IMPORTED, "results/corpora/tune/imported.en"]
+    sbatch = f"#!/bin/bash\ncp -r .snakemake/mtadapt/shared kept\n{STAND_INS['sbatch']}\n"
+    project.tiny().write("bin/sbatch", sbatch)
+    hurry = ["--slurm-init-seconds-before-status-checks=1", "--seconds-between-status-checks=1"]
+    options = ["--profile", CHECKOUT / "slurm", "--retries=0", *hurry]
+    project.snakemake(*targets, *options, fails=True, timeout=180)
+    words = project.lines("submitted.txt")
+    comment, log = (words[words.index(option) + 1] for option in ("--comment", "--output"))
+    project.write("queue.txt", f"7|{comment}|{log}\n")
+    # As if that run had died before its job ended.
+    (project / "kept").replace(project / ".snakemake/mtadapt/shared")
+    keys = [folder.name.rpartition("-")[2] for folder in project.folder.glob("results/store/*/*-*")]
+    with chdir(project.folder):
+        assert len(keys) == 2 and slurm.live_jobs(project.folder) == dict.fromkeys(keys, "7")
+
+
+def test_local_steps_are_forks_of_one_process(project, monkeypatch):
+    note = "import sys\nprint(*sys.orig_argv[1:], file=open('started.txt', 'a'))\n"
+    project.tiny().write("site/sitecustomize.py", note)
+    monkeypatch.setenv("PYTHONPATH", str(project / "site"), prepend=os.pathsep)
+    project.mtadapt("run", "results/corpora/notes/cleaned.en", "--cores=1")
+    assert len(list(project.folder.glob("results/store/*/*/usage.json"))) > 2
+    started = [line for line in project.lines("started.txt") if "mtadapt step" in line]
+    assert started == ["-P -m mtadapt steps"]
+
+
+def test_no_solver_picks_the_jobs():
+    _, options = parse_args(["--snakefile", str(CHECKOUT / "Snakefile")])
+    assert options.scheduler == "greedy"
 
 
 def test_snakemakes_records_make_no_job_due(project):

@@ -46,6 +46,22 @@ def test_a_job_leaves_the_finished_jobs_of_its_own_rule_alone(cluster, project):
     assert project.lines(target) and finished.stat().st_mtime_ns == written
 
 
+def test_tiny_jobs_share_a_submission_and_only_the_failed_one_is_retried(cluster, project):
+    corpora = {f"part{n}": {"path": f"part{n}.{{lang}}", "langs": ["en", "fr"]} for n in range(4)}
+    for number, name in enumerate(corpora):
+        project.write_sample(name, number, 3)
+    project.write("part3.fr", "Une seule ligne.\n")
+    project.tiny(corpora=corpora)
+    targets = " ".join(f"results/corpora/{name}/imported.en" for name in corpora)
+    run = cluster.start(project, targets, "--retries=1", "--latency-wait=5")
+    assert "part3.fr" in cluster.finish(project, run, fails=True)
+    shared, retry = cluster.jobs(project)
+    assert shared["State"] == "FAILED" and "part3" in retry["Comment"]
+    for name in ("part0", "part1", "part2"):
+        assert project.lines(f"results/corpora/{name}/imported.en") == project.lines(f"{name}.en")
+    assert not list(project.folder.glob(".snakemake/mtadapt/shared/*"))
+
+
 def test_training_outlives_snakemake_its_time_limit_and_scancel(cluster, project):
     endless = {"max_updates": 10**6, "validate_every": 10**6}
     project.tiny(training=endless, site={"max_minutes": 1}).build(

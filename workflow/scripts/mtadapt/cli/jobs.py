@@ -1,17 +1,19 @@
 """The commands that rules call."""
 
+import gc
+import json
 import logging
+import multiprocessing
 import os
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
+from mtadapt.cli.main import main
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cluster import slurm
-from mtadapt.installation import QUIET_VARIABLE
-
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+from mtadapt.installation import QUIET_VARIABLE, THREAD_VARIABLES
 
 
 def step(arguments: Namespace) -> None:
@@ -29,12 +31,36 @@ def step(arguments: Namespace) -> None:
         arguments.in_slurm,
         arguments.nodes,
     )
-    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(job.threads)))
+    os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(job.threads)))
     _label_log(f"{job.stage.name} {job.name}")
     # SLURM has chosen a job's cards already.
     is_placed = job.in_slurm and job.gpus
     with nullcontext() if is_placed else reserving_cards(job.gpus, Path(".snakemake", "gpus")):
         run_step(job)
+
+
+def steps(_: Namespace) -> None:
+    """Run each line's `step`, a JSON list of its words, in a fork, and print its exit code."""
+    from mtadapt.steps.runner import preload  # noqa: PLC0415
+
+    # What a step prints must not be taken for its exit code.
+    exit_codes = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    has_failed = False
+    # Unbuffered, as a fork that closed a buffered file would move its position.
+    for line in iter(os.fdopen(os.dup(sys.stdin.fileno()), "rb", 0).readline, b""):
+        words = json.loads(line)
+        os.environ.update(dict.fromkeys(THREAD_VARIABLES, words[words.index("--threads") + 1]))
+        # The step will meet the same error, and log it.
+        with suppress(Exception):
+            preload(Path(words[1]).parent)
+        gc.freeze()
+        fork = multiprocessing.get_context("fork").Process(target=main, args=[words])
+        fork.start()
+        fork.join()
+        has_failed |= bool(fork.exitcode)
+        print(fork.exitcode, file=exit_codes, flush=True)
+    sys.exit(has_failed)
 
 
 def wait(arguments: Namespace) -> None:

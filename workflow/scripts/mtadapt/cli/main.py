@@ -32,11 +32,11 @@ _LAYOUTS = {
 }
 
 
-def main() -> None:
+def main(words: list[str] | None = None) -> None:
     # Collecting among torch's modules, as they load and at the exit, slows every job.
     gc.set_threshold(10_000)
     atexit.register(gc.freeze)
-    arguments = _parse(sys.argv[1:])
+    arguments = _parse(sys.argv[1:] if words is None else words)
     logging.basicConfig(format="%(message)s")
     # A full disk must not bury its own message under logging's tracebacks.
     logging.raiseExceptions = False
@@ -218,6 +218,8 @@ def _parser() -> argparse.ArgumentParser:
     step.add_argument("--nodes", type=_positive, default=1)
     step.add_argument("--require-gpus", action="store_true")
     step.add_argument("--in-slurm", action="store_true")
+
+    add("steps", "jobs.steps", "run the steps that standard input lists (for the rules)", False)
 
     node = add("node", "doctor.node", "check a compute node (for `doctor --submit`)", False)
     node.add_argument("--gpus", type=int, default=0)

@@ -50,8 +50,12 @@ def memory_mb(spec: Spec, gpus: int, nodes: int = 1) -> int:
 
 
 def minutes(spec: Spec, gpus: int) -> int:
+    return ceil(LEAST_MINUTES + working_minutes(spec, gpus))
+
+
+def working_minutes(spec: Spec, gpus: int) -> float:
     input_gb = _input_mb(spec) / 1000 / (spec.shards if isinstance(spec, ShardSpec) else 1)
-    needed = LEAST_MINUTES + spec.cost.minutes_per_input_gb * input_gb
+    needed = spec.cost.minutes_per_input_gb * input_gb
     if isinstance(spec, TrainSpec):
         computing = training_operations(spec) / (gpus * GPU_OPERATIONS or CPU_OPERATIONS)
         needed += max(computing, spec.training.max_updates / MOST_UPDATES_A_MINUTE)
@@ -59,7 +63,7 @@ def minutes(spec: Spec, gpus: int) -> int:
         # Each float of a query meets that float of every line. A width of 1,024 is assumed.
         products = _input_mb(spec) * _input_mb(spec, "queries") * (1e6 / 4) ** 2 / 1024
         needed += 2 * products / (GPU_OPERATIONS / 5 if gpus else CPU_OPERATIONS)
-    return ceil(needed)
+    return needed
 
 
 def stored_bytes(spec: TrainSpec) -> float:

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 import time
+from contextlib import suppress
 from pathlib import Path
 from subprocess import PIPE, CalledProcessError, TimeoutExpired, check_output
 from typing import NamedTuple
@@ -67,7 +68,16 @@ def live_jobs(workdir: Path) -> dict[str, str]:
     jobs = _jobs_by_key(workdir)
     if jobs is None:
         raise UserError("squeue fails, so jobs of an earlier run cannot be seen. Try again later.")
+    for first_key, job_id in list(jobs.items()):
+        with suppress(FileNotFoundError):
+            script = shared_script(workdir, first_key).read_text("utf-8")
+            jobs |= dict.fromkeys(re.findall(r"-([0-9a-f]{12})/[\w.]+\"", script), job_id)
     return jobs
+
+
+def shared_script(workdir: Path, first_key: str) -> Path:
+    """Lists the steps of a job that several share. SLURM knows only the first one's key."""
+    return workdir / ".snakemake" / "mtadapt" / "shared" / f"{first_key}.sh"
 
 
 def live_ids(name: str) -> set[str] | None:

@@ -77,6 +77,11 @@ class Catalogue:
                 if recipe.keys() & {"path", "url", "synthetic"}:
                     self._stated[name] = {"langs": direction.split("-"), **recipe}
 
+    @cached_property
+    def in_use(self) -> set[str]:
+        """The corpora that the config or its studies need, or all if they need none."""
+        return self._demand.corpora() & set(self.corpora) or set(self.corpora)
+
     def _leave_out(self, names: list[str]) -> None:
         """Each becomes an empty group, and so does what is then derived from nothing."""
         while names:

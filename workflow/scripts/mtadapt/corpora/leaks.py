@@ -36,9 +36,13 @@ class _Sentence(NamedTuple, Generic[Place]):
 
 
 def words_without_numbers(text: str, lang: str) -> int:
+    return _count_without_numbers(words_and_numbers(text), lang)
+
+
+def _count_without_numbers(words: list[str], lang: str) -> int:
     space = "" if characters_per_word(lang) else " "
-    words = (word for word in words_and_numbers(text) if any(map(str.isalpha, word)))
-    return count_words(space.join(words), lang)
+    with_letters = [word for word in words if word.isalpha() or any(map(str.isalpha, word))]
+    return count_words(space.join(with_letters), lang)
 
 
 class LeakIndex(Generic[Place]):
@@ -57,7 +61,8 @@ class LeakIndex(Generic[Place]):
             if letters := letters_of(text):
                 self._places[letters].append(place)
             for part in dict.fromkeys([text, *_SENTENCE_END.split(text)]):
-                if sentence := self._sentence(part, place):
+                of_part = letters if part == text else letters_of(part)
+                if sentence := self._sentence(part, of_part, place):
                     by_opening[sentence.letters[:_OPENING_BYTES]].append(sentence)
         self._sentences = list(by_opening.values())
         self._openings = BytesAhoCorasick(
@@ -76,21 +81,21 @@ class LeakIndex(Generic[Place]):
         if candidates:
             # Letters alone would find "line 1" in "line 12", and a short sentence in any clause.
             sentences = {letters, *map(letters_of, _SENTENCE_END.split(text))}
-            phrase = self._phrase(text)
+            phrase = self._phrase(words_and_numbers(text))
             for found in candidates:
                 if found.letters in sentences or (found.phrase and found.phrase in phrase):
                     is_whole_line.setdefault(found.place, False)
         return [Leak(*leak) for leak in is_whole_line.items()]
 
-    def _sentence(self, text: str, place: Place) -> _Sentence[Place] | None:
-        length = words_without_numbers(text, self._lang)
+    def _sentence(self, text: str, letters: bytes, place: Place) -> _Sentence[Place] | None:
+        words = words_and_numbers(text)
+        length = _count_without_numbers(words, self._lang)
         if length < FEWEST_WORDS_AS_A_SENTENCE:
             return None
-        phrase = self._phrase(text) if length >= FEWEST_WORDS_AS_A_PHRASE else None
-        return _Sentence(place, letters_of(text), phrase)
+        phrase = self._phrase(words) if length >= FEWEST_WORDS_AS_A_PHRASE else None
+        return _Sentence(place, letters, phrase)
 
-    def _phrase(self, text: str) -> str:
-        words = words_and_numbers(text)
+    def _phrase(self, words: list[str]) -> str:
         if characters_per_word(self._lang):
             return "".join(words)
         # A decimal point and a decimal comma are one.

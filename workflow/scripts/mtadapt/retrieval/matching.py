@@ -1,10 +1,12 @@
 """Searching one shard of words, by BM25 or by word edit distance, or drawing from it at random."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
 from mtadapt.config.schema.retrieval import WordMethod
 from mtadapt.corpora.bm25 import rarities_of, saturated
@@ -108,8 +110,23 @@ class Matcher:
         rows, promise = _Candidates(found.rows, found.scores * ratios.astype("f4")).best(
             CANDIDATES + k
         )
-        words, ends = query.tolist(), self._ends[rows]
-        spans = zip((ends - self._lines.lengths[rows]).tolist(), ends.tolist(), strict=True)
-        stored = (self._lines.keys[start:end].tolist() for start, end in spans)
-        similarities = [Levenshtein.normalized_similarity(words, line) for line in stored]
+        spelt, stored = self._spelt(query, rows)
+        (similarities,) = cdist(
+            [spelt], stored, scorer=Levenshtein.normalized_similarity, dtype=np.float64
+        )
         return _Candidates(rows, np.asarray(similarities + TIE_BREAK * promise, np.float32))
+
+    def _spelt(self, query: NDArray[np.uint32], rows: NDArray[np.int32]) -> tuple[str, list[str]]:
+        """Write a character for each word, which RapidFuzz compares much faster than numbers.
+
+        Lines are compared only with the query, so all the words that it lacks can be one.
+        """
+        words, lengths = np.unique(query), self._lines.lengths[rows]
+        ends = np.cumsum(lengths)
+        places = np.repeat(self._ends[rows] - ends, lengths) + np.arange(lengths.sum())
+        keys = np.concatenate([self._lines.keys[places], query])
+        ranks = words.searchsorted(keys).clip(max=len(words) - 1)
+        codes = np.where(words[ranks] == keys, ranks + 1, 0).astype("<u4")
+        text = codes.tobytes().decode("utf-32-le", "surrogatepass")
+        spans = pairwise([0, *ends.tolist()])
+        return text[len(places) :], [text[start:end] for start, end in spans]

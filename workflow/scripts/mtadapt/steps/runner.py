@@ -38,6 +38,14 @@ def run_step(job: Job) -> None:
         write_manifest(job.manifest, receipt.result)
 
 
+def preload(folder: Path) -> None:
+    """Import a job's step and build its specs' schemas, for this job's fork and all later ones."""
+    job = Job(folder)
+    _function(job.stage.step)
+    for source in job.upstream():
+        list(source.upstream())
+
+
 def _fill(job: Job) -> Receipt:
     for source in () if job.spec.only_describes else job.upstream():
         if (receipt := Receipt.read(source)) and UNUSABLE in receipt.result:

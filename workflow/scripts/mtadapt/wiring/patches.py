@@ -8,7 +8,7 @@ import re
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
-from functools import partial
+from functools import partial, partialmethod
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,8 @@ from typing import Any
 import snakemake.workflow
 import snakemake_executor_plugin_slurm as slurm_plugin
 from snakemake.dag import DAG
+from snakemake.exceptions import SpawnedJobError
+from snakemake.executors import local
 from snakemake.persistence.file import FilePersistence
 from snakemake_executor_plugin_slurm.submit_string import get_submit_command
 from snakemake_executor_plugin_slurm.utils import set_gres_string
@@ -24,9 +26,11 @@ from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 from mtadapt.wiring import executor
 from mtadapt.wiring.enclosing import in_module, is_ours
 from mtadapt.wiring.requests import Requests
+from mtadapt.wiring.step_servers import StepServers, forkable_spec
 
 # To Snakemake, this is one more locked path.
 _MARK = "# mtadapt: this lock counts for as long as a process holds the file with flock\n"
+_run_in_a_shell = local.Executor.cached_or_run
 
 
 def start(workflow: Any, requests: Requests | None) -> None:
@@ -36,6 +40,7 @@ def start(workflow: Any, requests: Requests | None) -> None:
     if not in_module(workflow):
         snakemake.workflow.FilePersistence = _CarefulPersistence
     if requests:
+        local.Executor.cached_or_run = partialmethod(_run_locally, StepServers())
         # Under the stock plug-in's name, ours serves every profile and `--slurm-*` option.
         registry = ExecutorPluginRegistry()
         del registry.plugins["slurm"]
@@ -144,6 +149,13 @@ def _is_of_a_dead_run(path: Path) -> bool:
         except BlockingIOError:
             return False
     return True
+
+
+def _run_locally(local_executor: Any, servers: StepServers, job: Any, *arguments: Any) -> None:
+    if not forkable_spec(job):
+        _run_in_a_shell(local_executor, job, *arguments)
+    elif not servers.run(job):
+        raise SpawnedJobError
 
 
 def _submit_command(requests: Requests, job: Any, *arguments: Any, **options: Any) -> str:

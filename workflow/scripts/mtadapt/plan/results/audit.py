@@ -41,8 +41,7 @@ class AuditPlanner:
         corpora = [
             self._corpus(name, routes)
             for name in sorted(plan.catalogue.corpora)
-            if self._covers(plan.corpora.with_sections(name))
-            and not needs_training(plan.corpora.imported(name))
+            if self._audits(name) and not needs_training(plan.corpora.imported(name))
         ]
         spec = AuditSpec(
             findings=list(self._findings),
@@ -59,7 +58,7 @@ class AuditPlanner:
             other
             for other in sorted(plan.catalogue.evaluation_sets())
             if other != name
-            and self._covers(plan.corpora.with_sections(other))
+            and self._audits(other)
             and set(plan.corpora.langs(other)) & set(langs_of(whole))
         ]
         in_use = [c for c in plan.corpora.cleanings_of(name) if c in routes and self._covers(c)]
@@ -166,6 +165,11 @@ class AuditPlanner:
             for file in self._plan.corpora.id_lists([name]):
                 by_key.setdefault(file.key, (file, []))[1].append(name)
         return list(by_key.values())
+
+    def _audits(self, name: str) -> bool:
+        if self._within is None:
+            return name in self._plan.catalogue.in_use
+        return self._plan.corpora.with_sections(name) in self._within
 
     def _covers(self, artefact: Artefact[Spec]) -> bool:
         return self._within is None or artefact in self._within
