@@ -49,6 +49,18 @@ use rule cluster_step as extend_vocabulary with:
         "<results>/logs/extend_vocabulary/{artefact}.log",
 
 
+use rule cluster_step as cut_vocabulary with:
+    """Keep of a pretrained vocabulary the characters, and the pieces of a student's corpora.
+    Step: steps/models/students.py
+    """
+    input:
+        reads("vocabulary", "tokeniser", "corpora"),
+    output:
+        "<results>/store/cut_vocabulary/{artefact}/vocabulary.json",
+    log:
+        "<results>/logs/cut_vocabulary/{artefact}.log",
+
+
 use rule cluster_step as encode with:
     """Turn a corpus into NumPy arrays of subword ids, once for all systems.
     Step: steps/corpora/encoding.py

@@ -39,6 +39,18 @@ use rule cluster_step as import_pretrained with:
         "<results>/logs/import_pretrained/{artefact}.log",
 
 
+use rule cluster_step as shrink with:
+    """Cut a model down to a student's vocabulary and decoder layers, for its training to start from.
+    Step: steps/models/students.py
+    """
+    input:
+        reads("parent", "vocabulary"),
+    output:
+        "<results>/store/shrink/{artefact}/bundle.json",
+    log:
+        "<results>/logs/shrink/{artefact}.log",
+
+
 use rule cluster_step as measure with:
     """Build a model with fairseq, without weights, and count its parameters.
     Step: steps/models/training.py

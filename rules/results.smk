@@ -95,6 +95,19 @@ use rule step as table with:
     localrule: True
 
 
+use rule step as running_cost with:
+    """Note the size of a system's weights, and how fast it translated a test set.
+    Step: steps/results/tables.py
+    """
+    input:
+        reads("translation", "corpus", "models"),
+    output:
+        "<results>/store/running_cost/{artefact}/cost.json",
+    log:
+        "<results>/logs/running_cost/{artefact}.log",
+    localrule: True
+
+
 use rule step as list_scores with:
     """List every score of every table, with pandas.
     Step: steps/results/tables.py

@@ -175,12 +175,20 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
 
     export = add("export", "exporting.export", "write a folder that translates alone", True)
-    export.set_defaults(threads=None, cpu=False)
+    export.set_defaults(cpu=True)
     export.add_argument("system", help="a system of the config, or a run's id")
     export.add_argument("folder", type=Path)
-    export.add_argument(
+    forms = export.add_mutually_exclusive_group()
+    forms.add_argument(
         "--transformers", action="store_true", help="as a plain transformers folder instead"
     )
+    forms.add_argument(
+        "--small", action="store_true", help="as small and fast as the dev set allows"
+    )
+    export.add_argument(
+        "--allowance", type=_points, metavar="BLEU", help="what --small may lose; default: 0.5"
+    )
+    export.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
     for sub in (translate, serve, export):
         sub.add_argument("--like", metavar="CORPUS", help="tag as this one; default: the dev set")
     for sub in (translate, export):
@@ -239,3 +247,9 @@ def _positive(word: str) -> int:
     if not word.isdecimal() or not int(word):
         raise argparse.ArgumentTypeError(f"expected a number from 1 up, not '{word}'")
     return int(word)
+
+
+def _points(word: str) -> float:
+    if not word.replace(".", "", 1).isdecimal():
+        raise argparse.ArgumentTypeError(f"expected BLEU points, such as 0.5, not '{word}'")
+    return float(word)

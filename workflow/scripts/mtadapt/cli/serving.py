@@ -58,16 +58,16 @@ class ServedSystem(NamedSystem):
         folder = Path(arguments.system).absolute()
         super().__init__(arguments, takes_an_export)
         self.export = folder if self.base.is_absolute() else None
-        self.threads, self._signs = self._device.threads, stamps_of(self._files_that_tell())
+        self.threads, self._signs = self.device.threads, stamps_of(self._files_that_tell())
         # An export's description says nothing of its weights.
         self._version = self._signs if self.export else self.teaching
         self._candidate: ServedSystem | None = None
         self._aids_of_candidate: Stamps | str = ""
 
     @cached_property
-    def _device(self) -> Device:
+    def device(self) -> Device:
         # One for each of the server's lanes.
-        return replace(super()._device, callers=2)
+        return replace(super().device, callers=2)
 
     def glossaries(self) -> list[Path]:
         return self._own("glossary") if self._directions[1:] else super().glossaries()

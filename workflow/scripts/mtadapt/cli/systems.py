@@ -76,7 +76,7 @@ class NamedSystem:
     def model_alone(self) -> DocumentTranslator:
         """The model with what it has learnt, but with no exact match and no glossary."""
         bare = self.description.model_copy(update={"memory": [], "glossary": None})
-        translator = DocumentTranslator(bare, self.base, self._device)
+        translator = DocumentTranslator(bare, self.base, self.device)
         learnt = self.learnt()
         return translator.with_models([learnt.model], learnt) if learnt.model else translator
 
@@ -106,7 +106,7 @@ class NamedSystem:
         del learnt
         self.make_protected_sets()
         with locks.working_in(folder.folder):
-            Learning(teaching, self._device).catch_up(_Reporter(teaching.name))
+            Learning(teaching, self.device).catch_up(_Reporter(teaching.name))
 
     def make_protected_sets(self) -> None:
         """A model from elsewhere can be ready before any dev or test set has been read."""
@@ -123,10 +123,10 @@ class NamedSystem:
 
     def _untaught(self) -> DocumentTranslator:
         glossaries, memories = self.glossaries(), self.memories()
-        return DocumentTranslator(self.description, self.base, self._device, glossaries, memories)
+        return DocumentTranslator(self.description, self.base, self.device, glossaries, memories)
 
     @cached_property
-    def _device(self) -> Device:
+    def device(self) -> Device:
         arguments = self._arguments
         gpus = 0 if arguments.cpu else min(count_gpus(), 1)
         threads = arguments.threads or len(os.sched_getaffinity(0))

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from mtadapt.cluster import sizing
+from mtadapt.config.schema.retrieval import PrimeSettings
 from mtadapt.errors import UserError
 from mtadapt.stages.kinds import ModelSpec
 from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, TrainSpec
@@ -14,7 +15,7 @@ from mtadapt.stages.sizes import BYTES_A_TOKEN, text_bytes
 from mtadapt.stages.sources import FetchModelSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import read_manifest
-from mtadapt.store.jobs import USAGE
+from mtadapt.store.jobs import USAGE, seconds_of
 from mtadapt.store.specs import SPECS
 from mtadapt.store.store import Store
 
@@ -24,6 +25,8 @@ _HEAVY = (TrainSpec, DecodeSpec, BacktranslateSpec)
 # Without finished jobs: what one core of a laptop does.
 _SECONDS_TO_START, _SECONDS_TO_LOAD_TORCH, _SECONDS_A_BYTE = 1.5, 10, 1e-6
 _CPU_OPERATIONS, _GPU_OPERATIONS = 40e9, sizing.GPU_OPERATIONS / 60
+# A core multiplies the wide matrices of a larger model twice as fast.
+_MOST_PARAMETERS_AT_THAT_RATE = 20e6
 _FOR_VALIDATION = 1.3
 
 
@@ -93,8 +96,7 @@ def _guessed_and_measured(store: Store, kind: Any, on_gpu: bool) -> Iterator[tup
         # Its inputs may have been pruned.
         with suppress(UserError, OSError):
             used = read_manifest(job.folder / USAGE)
-            # A training's own count runs through its interruptions.
-            seconds = max(used["seconds"], job.result().get("seconds", 0)) + _SECONDS_TO_START
+            seconds = seconds_of(job) + _SECONDS_TO_START
             size = sum(path.stat().st_size for path in job.folder.rglob("*") if path.is_file())
             if bool(used["gpus"]) == on_gpu:
                 yield _guess(job, used["gpus"]), _Cost(seconds, size)
@@ -102,20 +104,32 @@ def _guessed_and_measured(store: Store, kind: Any, on_gpu: bool) -> Iterator[tup
 
 def _guess(job: Job, gpus: int) -> _Cost:
     spec, text = job.spec, text_bytes(job)
-    rate = gpus * _GPU_OPERATIONS or _CPU_OPERATIONS
     if isinstance(spec, TrainSpec):
         by_epochs = (
             6 * sizing.parameters(spec) * text / BYTES_A_TOKEN * (spec.training.max_epochs or 0)
         )
         operations = min(filter(None, [sizing.training_operations(spec), by_epochs]))
-        seconds = _SECONDS_TO_LOAD_TORCH + _FOR_VALIDATION * operations / rate
+        computing = _seconds(operations, spec, spec.priming, gpus)
+        seconds = _SECONDS_TO_LOAD_TORCH + _FOR_VALIDATION * computing
         return _Cost(seconds, sizing.stored_bytes(spec))
     if isinstance(spec, DecodeSpec | BacktranslateSpec):
         weights = sum(sizing.parameters(model.spec) for model in spec.models)
         operations = 2 * weights * spec.decoding.beam * text / BYTES_A_TOKEN
-        return _Cost(2 * _SECONDS_TO_START + operations / rate, 1e4 + text)
+        priming = spec.priming if isinstance(spec, DecodeSpec) else None
+        computing = _seconds(operations, spec.models[0].spec, priming, gpus)
+        return _Cost(2 * _SECONDS_TO_START + computing, 1e4 + text)
     if isinstance(spec, ModelSpec):
         return _Cost(2 * _SECONDS_TO_LOAD_TORCH, 9 * sizing.parameters(spec))
     if isinstance(spec, FetchModelSpec):
         return _Cost(2 * _SECONDS_TO_LOAD_TORCH, 4 * sizing.USUAL_PRETRAINED_PARAMETERS)
     return _Cost(_SECONDS_TO_START + _SECONDS_A_BYTE * text, 1e4 + text)
+
+
+def _seconds(
+    operations: float, model: ModelSpec, priming: PrimeSettings | None, gpus: int
+) -> float:
+    """`operations` are those of plain pairs, each side of which passes half of the model."""
+    operations *= 1 + (priming.m if priming else 0)
+    operations *= 2 if sizing.language_model_mb(model) else 1
+    is_large = sizing.parameters(model) > _MOST_PARAMETERS_AT_THAT_RATE
+    return operations / (gpus * _GPU_OPERATIONS or _CPU_OPERATIONS * (2 if is_large else 1))

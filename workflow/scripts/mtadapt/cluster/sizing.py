@@ -6,7 +6,7 @@ from mtadapt.config.families import declaration_of, family_of_files
 from mtadapt.stages.encoding import LearnVocabularySpec
 from mtadapt.stages.endpoints import DescribeEndpointSpec
 from mtadapt.stages.kinds import ModelSpec, ShardSpec
-from mtadapt.stages.models import ImportPretrainedSpec, TrainSpec
+from mtadapt.stages.models import ImportPretrainedSpec, ShrinkSpec, TrainSpec
 from mtadapt.stages.retrieval import SearchSpec
 from mtadapt.stages.sweeps import TakeModelSpec
 from mtadapt.store.artefacts import Artefact, RawFile, StoredFile
@@ -33,17 +33,17 @@ LAUNCHERS_MB = 1500
 def memory_mb(spec: Spec, gpus: int, nodes: int = 1) -> int:
     """For each node, which has this many GPUs."""
     needed = spec.cost.megabytes + spec.cost.megabytes_per_input_mb * _input_mb(spec)
-    if isinstance(spec, ImportPretrainedSpec) and _language_model_mb(spec):
-        return ceil(spec.cost.megabytes + 2 * _language_model_mb(spec))
+    if isinstance(spec, ImportPretrainedSpec) and language_model_mb(spec):
+        return ceil(spec.cost.megabytes + 2 * language_model_mb(spec))
     share = LANGUAGE_MODEL_SHARE_ON_GPU if gpus else LANGUAGE_MODEL_SHARE_ON_CPU
     # A checkpoint is loaded whole, with its optimiser state.
     for model in spec.inputs().get("model", []):
         assert isinstance(model, Artefact)
         loaded = parameters(model.spec) * BYTES_PER_LOADED_PARAMETER / 1e6
-        needed += share * _language_model_mb(model.spec) or loaded
+        needed += share * language_model_mb(model.spec) or loaded
     if isinstance(spec, TrainSpec):
         # Each worker holds the model and the index of the data.
-        trained = share * _language_model_mb(spec) or parameters(spec) * BYTES_PER_PARAMETER / 1e6
+        trained = share * language_model_mb(spec) or parameters(spec) * BYTES_PER_PARAMETER / 1e6
         needed = (needed + trained) * max(gpus, 1)
         needed += LAUNCHERS_MB if max(gpus, nodes) > 1 else 0
     return ceil(needed)
@@ -69,7 +69,7 @@ def working_minutes(spec: Spec, gpus: int) -> float:
 def stored_bytes(spec: TrainSpec) -> float:
     """Two checkpoints with Adam's moments, and the converted models."""
     # An adapter has about a hundredth of its base's weights.
-    return parameters(spec) * (2 * 12 + 4 + 1) / (100 if _language_model_mb(spec) else 1)
+    return parameters(spec) * (2 * 12 + 4 + 1) / (100 if language_model_mb(spec) else 1)
 
 
 def training_operations(spec: TrainSpec) -> float:
@@ -82,10 +82,12 @@ def training_operations(spec: TrainSpec) -> float:
 def parameters(spec: ModelSpec) -> float:
     if isinstance(spec, TakeModelSpec):
         return parameters(spec.candidates[0].spec)
+    if isinstance(spec, ShrinkSpec):
+        return parameters(spec.parent.spec)
     if isinstance(spec, DescribeEndpointSpec):
         return 0
     if not isinstance(spec, TrainSpec):
-        if megabytes := _language_model_mb(spec):
+        if megabytes := language_model_mb(spec):
             return megabytes * 1e6 / 2
         # At most: the file may hold an optimiser's state too.
         return _input_mb(spec) * 1e6 / 4 or USUAL_PRETRAINED_PARAMETERS
@@ -99,12 +101,12 @@ def parameters(spec: ModelSpec) -> float:
     return width * (4 * width * attentions + 2 * size.feed_forward * layers + 2 * pieces)
 
 
-def _language_model_mb(spec: Spec) -> float:
+def language_model_mb(spec: Spec) -> float:
     """The size of its base's files. It is 0 for other models, and until they have been fetched."""
     if isinstance(spec, TakeModelSpec):
-        return _language_model_mb(spec.candidates[0].spec)
+        return language_model_mb(spec.candidates[0].spec)
     if isinstance(spec, TrainSpec) and spec.parent:
-        return _language_model_mb(spec.parent.artefact.spec)
+        return language_model_mb(spec.parent.artefact.spec)
     if not isinstance(spec, ImportPretrainedSpec):
         return 0
     family = declaration_of(family_of_files(spec.files.folder / FILES))

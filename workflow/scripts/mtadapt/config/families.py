@@ -41,6 +41,8 @@ class Declaration:
     """Whether CTranslate2 translates the dev set in int8, as suits large models on a CPU."""
     extends_vocabulary: bool = False
     """Whether a child adds the characters of its corpora to a `pretrained` vocabulary."""
+    shrinks: bool = False
+    """Whether a model can be cut down, to a `student` or to a short list of pieces."""
     stores_adapters: bool = False
     """Whether a child holds only its change to the first ancestor, and so no converted copy.
 
@@ -53,7 +55,7 @@ class Declaration:
     export_packages: tuple[str, ...] = ()
     """What an export must install to run the models without CTranslate2."""
     exports_both_forms: bool = False
-    """Whether an export holds the checkpoint beside the converted model, to decode without it."""
+    """Whether an export holds the checkpoint beside the converted model, so that it can learn."""
     exports_to_transformers: bool = False
     """Whether `mtadapt export --transformers` can write its models."""
     toolkit: str | None = None

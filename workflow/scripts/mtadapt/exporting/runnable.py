@@ -59,18 +59,26 @@ $contents""")
 
 
 def write_export(
-    description: Description, destination: Path, taught: Taught = NOTHING_TAUGHT
+    description: Description,
+    destination: Path,
+    taught: Taught = NOTHING_TAUGHT,
+    may_learn: bool = True,
 ) -> str:
-    """Write the folder, and return what it holds, in words."""
+    """Write the folder, and return what it holds, in words.
+
+    Unless it `may_learn`, it has no trainable weights beside those that translate.
+    """
     with filling(destination) as folder:
         export = description.model_copy(deep=True)
         bundles = [Bundle.open(Path(source)) for source in description.models]
         export.models = [f"models/{number}" for number in range(len(bundles))]
         for bundle, place in zip(bundles, export.models, strict=True):
-            copy = _copy_model(
-                bundle, folder / place, bool(bundles[1:]), bool(description.decode.int8)
-            )
-        needs_family = len(bundles) > 1 or not copy.converted.exists()
+            copy = _copy_vocabulary(bundle, folder / place)
+            if bundles[1:]:
+                _copy_member(bundle, copy)
+            elif bundle.family_name != ENDPOINT_FAMILY:
+                _copy_model(bundle, copy, bool(description.decode.int8), may_learn)
+        needs_family = not copy.is_converted
         contents = [f"The model{'s' if bundles[1:] else ''}. {taught.learnt_text}"]
         if bundles[0].family_name == ENDPOINT_FAMILY:
             contents = ["The address of an endpoint, to which every text is sent. No key."]
@@ -162,27 +170,27 @@ def _copy_vocabulary(source: Bundle, place: Path) -> Bundle:
     return Bundle.open(place)
 
 
-def _copy_model(source: Bundle, place: Path, is_a_member: bool, int8: bool) -> Bundle:
-    copy = _copy_vocabulary(source, place)
-    if source.family_name == ENDPOINT_FAMILY:
-        return copy
-    if source.converted.exists():
-        _copy_tree(source.converted, copy.converted)
-    elif source.is_adapter and not is_a_member:
+def _copy_member(source: Bundle, copy: Bundle) -> None:
+    """An ensemble is searched in torch. Of a conversion, it reads only whether it `breaks_off`."""
+    source.copy_weights(copy.checkpoint)
+    if source.breaks_off:
+        copy.converted.mkdir()
+        shutil.copyfile(source.converted / "config.json", copy.converted / "config.json")
+
+
+def _copy_model(source: Bundle, copy: Bundle, int8: bool, may_learn: bool) -> None:
+    """Copy the weights in the one precision that translates."""
+    if source.is_adapter:
         convert_bundle(source, copy.converted)
-    if is_a_member or not copy.converted.exists() or source.declaration.exports_both_forms:
-        source.copy_weights(copy.checkpoint)
     # A language model is rounded as it is loaded.
-    if int8 and not source.chat:
-        _copy_int8(source, copy)
-    return copy
-
-
-def _copy_int8(source: Bundle, copy: Bundle) -> None:
-    if source.converted_int8.exists():
+    elif source.is_converted and (source.chat or not int8):
+        _copy_tree(source.converted, copy.converted)
+    elif source.converted_int8.exists():
         _copy_tree(source.converted_int8, copy.converted_int8)
-    elif source.converted.exists():
+    elif source.is_converted:
         convert(spec_of(source.load()), copy.converted_int8, int8=True)
+    if not copy.is_converted or (may_learn and source.declaration.exports_both_forms):
+        source.copy_weights(copy.checkpoint)
 
 
 def _copy_encoder(source: Bundle, place: Path) -> None:

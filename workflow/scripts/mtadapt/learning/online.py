@@ -99,7 +99,7 @@ class OnlineModel:
         bundle = Bundle.open(folder)
         self._learner.save({}, bundle.checkpoint, with_optimizer=False)
         # An adapter is merged into its base when it is opened.
-        if trained.converted.exists() and not trained.declaration.stores_adapters:
+        if trained.is_converted and not trained.declaration.stores_adapters:
             convert(spec_of(self._learner.model), bundle.converted)
             if int8:
                 convert(spec_of(self._learner.model), bundle.converted_int8, int8=True)

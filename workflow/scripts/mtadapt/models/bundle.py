@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
 
 from mtadapt.config.families import Declaration, declaration_of
+from mtadapt.config.schema.decoding import Precision
 from mtadapt.corpora.typography import Typography
 from mtadapt.device import CPU, Device
 from mtadapt.encoding.framing import Framing
@@ -61,6 +62,18 @@ class Bundle:
         return self.vocabulary[self.langs[0]].chat
 
     @property
+    def is_converted(self) -> bool:
+        """Whether it has weights for CTranslate2. An export has them in only one precision."""
+        return any((each / "model.bin").exists() for each in (self.converted, self.converted_int8))
+
+    def megabytes(self, precision: Precision | None = None) -> float:
+        """Give the size of the weights that translate in this precision."""
+        wanted = [self.converted_int8] if precision == "int8" else []
+        converted = (folder / "model.bin" for folder in (*wanted, self.converted))
+        weights = next(filter(Path.exists, converted), self.checkpoint)
+        return weights.stat().st_size / 1e6
+
+    @property
     def is_adapter(self) -> bool:
         """Whether it holds only a change to its base, and so is converted when it is opened."""
         has_weights = self.converted.exists() or self.base.exists()
@@ -71,9 +84,10 @@ class Bundle:
         """Whether the model is known to stop short on long sentences, as T5 and its kin do."""
         if self.chat:
             return False
-        config = self.converted / "config.json"
+        configs = (folder / "config.json" for folder in (self.converted, self.converted_int8))
+        config = next(filter(Path.exists, configs), None)
         # Only their conversion sets this. Unlike a manifest, it tells in bundles of any release.
-        return config.exists() and bool(json.loads(config.read_bytes()).get("layer_norm_epsilon"))
+        return bool(config and json.loads(config.read_bytes()).get("layer_norm_epsilon"))
 
     @property
     def overflows_float16(self) -> bool:

@@ -18,6 +18,9 @@ class ControlTokens:
     before_target: Sequence[str] = (SPECIAL_SYMBOLS[EOS],)
     """The decoder starts from the first, and is made to write the others."""
 
+    def symbols(self) -> set[str]:
+        return {*self.before_source, *self.after_source, *self.before_target}
+
     def as_ids(self, ids: Mapping[str, int]) -> "ControlIds":
         parts = (self.before_source, self.after_source, self.before_target)
         return ControlIds(*([ids[symbol] for symbol in part] for part in parts))

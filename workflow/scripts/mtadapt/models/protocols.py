@@ -227,6 +227,15 @@ class TokeniserRequest:
     language_tokens: Mapping[str, str]
 
 
+class Shrinks(Protocol):
+    """Is a family that `shrinks`."""
+
+    def shrink(
+        self, parent: Path, symbols: Sequence[str], decoder_layers: int | None, destination: Path
+    ) -> Dimensions:
+        """Write a checkpoint with only these of the parent's symbols, and so many of its layers."""
+
+
 class ReadsPretrained(Protocol):
     """Is a family that `starts_from` a `pretrained` model."""
 

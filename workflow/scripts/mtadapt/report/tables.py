@@ -20,6 +20,7 @@ from mtadapt.stages.results import (
 )
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import Json
+from mtadapt.store.jobs import seconds_of
 from mtadapt.store.specs import Spec
 
 TIDY_COLUMNS = (
@@ -38,6 +39,7 @@ class ResultsTable:
     def __init__(self, spec: TableSpec) -> None:
         self._spec, self.comparisons = spec, Comparisons(spec)
         self._scores, self._counts = results_of(spec.scores), results_of(spec.counts)
+        self._counts["job_seconds"] = list(map(seconds_of, spec.counts))
         self._rows = list(spec.rows)
         for control in sorted(spec.controls or (), key=self._merit):
             self._rows[control.row] = self._rows[control.row] | control.cells
@@ -101,7 +103,7 @@ def _counted(field: str, results: pd.DataFrame) -> str:
     if field == "int8":
         return " and ".join(sorted({_precision(row.dropna()) for _, row in results.iterrows()}))
     values = results[field]
-    return f"{values.sum() / 3600:.2f}" if field == "seconds" else str(values.sum())
+    return f"{values.sum() / 3600:.2f}" if field.endswith("seconds") else str(values.sum())
 
 
 def _precision(result: pd.Series) -> str:

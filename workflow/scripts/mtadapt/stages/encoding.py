@@ -58,6 +58,18 @@ class ExtendVocabularySpec(VocabularySpec):
     corpora: Sequence[CorpusInput]
 
 
+class CutVocabularySpec(VocabularySpec):
+    stage = Stage("cut_vocabulary", "vocabulary.json", "models.students.cut_vocabulary")
+    cost = Cost("corpora")
+    unordered = ("corpora",)
+    method: str | None = "pretrained"
+    separate: Sequence[str]
+    vocabulary: VocabularyInput
+    tokeniser: VocabularyInput
+    """The first ancestor's, which names the pieces of its prompt."""
+    corpora: Sequence[CorpusInput]
+
+
 class EncodeSpec(Spec):
     stage = Stage("encode", "encoded.json", "corpora.encoding.encode")
     cost = Cost("corpus", 1500, 0, 60)

@@ -97,6 +97,14 @@ class ImportPretrainedSpec(ModelSpec):
     vocabulary: VocabularyInput
 
 
+class ShrinkSpec(ModelSpec):
+    stage = Stage("shrink", "bundle.json", "models.students.shrink")
+    cost = Cost("parent", 3000, 8)
+    parent: ModelInput
+    vocabulary: VocabularyInput
+    decoder_layers: int
+
+
 class MeasureSpec(Spec):
     stage = Stage("measure", "model.json", "models.training.measure")
     cost = Cost("vocabulary", 2000)

@@ -8,6 +8,7 @@ from pydantic import Field
 from mtadapt.config.schema.base import Strict
 from mtadapt.stages.audit import AuditSpec
 from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput
+from mtadapt.stages.models import DecodeSpec
 from mtadapt.store.artefacts import Artefact, File, StoredFile
 from mtadapt.store.files import Json
 from mtadapt.store.specs import Context, Cost, OffIfEmpty, Spec, Stage, stored_as
@@ -92,6 +93,13 @@ class CometSpec(LineScoresSpec):
     model: Artefact[FetchCometSpec] | None = None
     """None only in what the first release stored."""
     python: Context[str]
+
+
+class RunningCostSpec(Spec):
+    stage = Stage("running_cost", "cost.json", "results.tables.running_cost")
+    translation: Artefact[DecodeSpec]
+    corpus: CorpusInput
+    models: Sequence[ModelInput]
 
 
 Tested = Literal["p", "p_adjusted", "mark", "gain", "gain_ci"]

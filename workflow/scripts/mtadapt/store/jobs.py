@@ -6,6 +6,7 @@ from typing import Any
 
 from mtadapt.errors import UserError
 from mtadapt.store.artefacts import Artefact
+from mtadapt.store.files import readable_manifest
 
 PROGRESS = "progress.json"
 USAGE = "usage.json"
@@ -30,6 +31,12 @@ def warnings_in(log: Path) -> list[str]:
 
 def was_reused(log: Path) -> bool:
     return log.exists() and REUSED in log.read_text("utf-8", "replace")
+
+
+def seconds_of(finished: Artefact[Any]) -> float:
+    """Give the time that a job took. A training's own count runs through its interruptions."""
+    usage = readable_manifest(finished.folder / USAGE) or {}
+    return float(max(usage.get("seconds", 0), finished.result().get("seconds", 0)))
 
 
 def log_of(artefact: Artefact[Any]) -> Path:

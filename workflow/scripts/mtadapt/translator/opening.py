@@ -49,7 +49,7 @@ def _engine(bundles: Sequence[Bundle], device: Device, precision: Precision) -> 
         raise UserError(OVERFLOWS)
     if others:
         _share_vocabulary(bundles)
-    if others or not (first.converted.exists() or first.is_adapter):
+    if others or not (first.is_converted or first.is_adapter):
         return _in_torch(bundles, device, precision)
     if device.on_gpu and not runs_on_gpu():
         # Some exports have only the converted weights.

@@ -49,6 +49,10 @@ class VocabularyRecipe(SubwordRecipe):
     bpe_codes: FilesByLang | None = None
 
 
+class Student(Strict):
+    decoder_layers: PositiveInt
+
+
 class SystemRecipe(Strict):
     """Every key is optional here, as a parent or a study may give it."""
 
@@ -67,6 +71,8 @@ class SystemRecipe(Strict):
     training: Training = Training()
     priming: Priming | None = None
     adapt: Adapt | None = None
+    student: Student | None = None
+    """A child with fewer of its parent's layers, and only the pieces of its own training text."""
     decode: SystemDecode = SystemDecode()
     members: Annotated[list[Name], Refers("system")] = []
     outputs: Annotated[dict[Name, str], Refers("corpus", needed="never", by_keys=True)] = {}

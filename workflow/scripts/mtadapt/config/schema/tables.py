@@ -27,7 +27,10 @@ OfModel = Literal[
     "parameters",
 ]
 OfTraining = Literal["updates", "hours"]
-Shown = Literal[OfScore, OfCorpus, OfModel, OfTraining, "headings", "terms"]
+OfRunning = Literal["megabytes", "words_a_second"]
+Shown = Literal[
+    OfScore, OfCorpus, OfModel, OfTraining, OfRunning, "teacher_hours", "headings", "terms"
+]
 """What a column can show, beside the metrics that a config defines."""
 MOST_SWEPT = 100
 _NOT_SWEPT = ("like", "from", "members", "seeds", "needs", "outputs")

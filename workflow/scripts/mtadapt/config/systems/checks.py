@@ -89,6 +89,11 @@ def check_family(recipe: SystemRecipe, start: str, where: str) -> None:
         elif recipe.parent and start == "pretrained":
             advice = "its parent is a pretrained model. Remove the key."
         raise UserError(f"{where}.family: {advice}")
+    if recipe.student and not (recipe.parent and family.shrinks):
+        raise UserError(
+            f"{where}.student: a student is cut `from` a `pretrained` model, or from its child. "
+            "For a small model from scratch, name a smaller `architecture`."
+        )
     if recipe.training.fairseq_options and "fairseq" not in family.training_keys:
         raise UserError(f"{where}.training.fairseq: this is no fairseq model. Remove the key.")
     for key in ("lora", "relative_lr"):

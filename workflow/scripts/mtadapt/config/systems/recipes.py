@@ -16,7 +16,9 @@ from mtadapt.installation import DEFAULT_FAMILY, ENDPOINT_FAMILY, PRETRAINED_FAM
 from mtadapt.store.files import Json
 
 _NOT_INHERITED = Traced.of(
-    dict.fromkeys(["like", "adapt", "weights", "epochs_of", "checkpoint", "trusted", "pretrained"]),
+    dict.fromkeys(
+        ["like", "adapt", "student", "weights", "epochs_of", "checkpoint", "trusted", "pretrained"]
+    ),
     "",
 )
 

@@ -134,6 +134,7 @@ class Systems:
             like=recipe.like,
             priming=recipe.priming,
             adapt=recipe.adapt,
+            student=recipe.student,
             retrievers=resolve_retrievers(recipe, where),
         )
         if parent:

@@ -6,7 +6,7 @@ from mtadapt.config.families import Declaration, declaration_of
 from mtadapt.config.schema.endpoints import Endpoint
 from mtadapt.config.schema.pretrained import PretrainedRecipe
 from mtadapt.config.schema.retrieval import Adapt, Priming
-from mtadapt.config.schema.systems import SystemDecode
+from mtadapt.config.schema.systems import Student, SystemDecode
 from mtadapt.config.schema.training import Architecture, Training
 from mtadapt.config.scope import Scope
 from mtadapt.config.systems.retrievers import Retrievers
@@ -50,6 +50,7 @@ class System:
     like: str | None
     priming: Priming | None
     adapt: Adapt | None
+    student: Student | None
     retrievers: Retrievers
 
     @property
@@ -83,6 +84,11 @@ class System:
     @property
     def members(self) -> list["System"]:
         return [self]
+
+    @property
+    def shaped_by(self) -> "System":
+        """The nearest student in its lineage, or else the first ancestor."""
+        return self.parent.shaped_by if self.parent and not self.student else self
 
     def lineage(self) -> list["System"]:
         """From the first ancestor to the system itself."""

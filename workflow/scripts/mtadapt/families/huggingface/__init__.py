@@ -11,6 +11,7 @@ DECLARATION = Declaration(
     # In float32, such a model would validate for as long as it trains.
     validates_in_int8=True,
     extends_vocabulary=True,
+    shrinks=True,
     has_encoder=True,
     export_packages=("torch", "transformers"),
     exports_to_transformers=True,

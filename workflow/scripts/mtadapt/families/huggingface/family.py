@@ -10,6 +10,7 @@ from mtadapt.families.huggingface.importing import import_weights
 from mtadapt.families.huggingface.learner import HuggingFaceLearner
 from mtadapt.families.huggingface.model import HuggingFaceModel
 from mtadapt.families.huggingface.plain_folder import write_plain_folder
+from mtadapt.families.huggingface.shrinking import shrink
 from mtadapt.families.huggingface.tokenisers import import_tokeniser
 from mtadapt.models.protocols import Family
 
@@ -19,6 +20,7 @@ class HuggingFaceFamily:
     average = staticmethod(checkpoints.average)
     import_tokeniser = staticmethod(import_tokeniser)
     import_weights = staticmethod(import_weights)
+    shrink = staticmethod(shrink)
     write_plain_folder = staticmethod(write_plain_folder)
 
     def load(self, checkpoint: Path, symbols: Symbols, device: Device) -> HuggingFaceModel:

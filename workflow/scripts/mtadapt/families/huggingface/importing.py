@@ -35,7 +35,7 @@ def import_weights(
     checkpoint = Checkpoint(config, weights, rows, 0, [], controls).for_symbols(symbols)
     original = sum(not symbol.startswith("<slot ") for symbol in symbols)
     replace(checkpoint, original=original).write(destination)
-    return _dimensions(config)
+    return dimensions_of(config)
 
 
 def _weights_of(network: Any) -> Weights:
@@ -44,7 +44,7 @@ def _weights_of(network: Any) -> Weights:
     return weights if bias is None else weights | {OUTPUT_BIAS: bias}
 
 
-def _dimensions(config: Json) -> Dimensions:
+def dimensions_of(config: Json) -> Dimensions:
     if config["model_type"] in T5_AND_ITS_KIN:
         layers, sizes = ("num_layers", "num_decoder_layers"), ("d_ff", "num_heads")
     else:

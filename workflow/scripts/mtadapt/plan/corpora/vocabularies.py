@@ -13,6 +13,7 @@ from mtadapt.plan.models.endpoints import described_endpoint
 from mtadapt.plan.models.pretrained import PretrainedPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import (
+    CutVocabularySpec,
     EncodeSpec,
     ExtendVocabularySpec,
     ImportVocabularySpec,
@@ -44,6 +45,17 @@ class VocabularyPlanner(Planner):
             self._by_system[system.name] = self._of(system)
         return self._by_system[system.name]
 
+    def cut(self, student: System) -> VocabularyInput:
+        """Plan a student's part of its parent's pieces. A dev set adds none, so it stays fair."""
+        assert student.parent
+        spec = CutVocabularySpec(
+            vocabulary=self.of(student.parent),
+            tokeniser=self.of(student.lineage()[0]),
+            corpora=sorted(set(self._training_text(student)), key=lambda corpus: corpus.key),
+            separate=student.langs,
+        )
+        return self.add(student.name, spec)
+
     def encoded(
         self, texts: Mapping[str, CorpusInput], system: System
     ) -> list[Artefact[EncodeSpec]]:
@@ -56,7 +68,7 @@ class VocabularyPlanner(Planner):
         if system.pretrained:
             return self.pretrained.tokeniser(system, system.pretrained)
         if system.parent:
-            inherited = self.of(system.parent)
+            inherited = self.cut(system) if system.student else self.of(system.parent)
             if system.declaration.extends_vocabulary:
                 return self._extend(inherited, system)
             return inherited
@@ -70,14 +82,17 @@ class VocabularyPlanner(Planner):
 
     def _extend(self, inherited: VocabularyInput, system: System) -> VocabularyInput:
         """By the characters of all that the system trains or validates on. Never a test set's."""
+        corpora = [*self._training_text(system), *map(self.corpora.with_sections, system.dev)]
+        distinct = sorted(set(corpora), key=lambda corpus: corpus.key)
+        spec = ExtendVocabularySpec(vocabulary=inherited, corpora=distinct, separate=system.langs)
+        return self.add(system.name, spec)
+
+    def _training_text(self, system: System) -> list[CorpusInput]:
         corpora = [] if system.adapt else self.corpora.text_of(system)
         for retriever in filter(None, (system.retrievers.priming, system.retrievers.adapting)):
             names, where = retriever.datastore, retriever.where
             corpora += self.corpora.training_text(names, system.langs, system.scope, where)
-        corpora += map(self.corpora.with_sections, system.dev)
-        distinct = sorted(set(corpora), key=lambda corpus: corpus.key)
-        spec = ExtendVocabularySpec(vocabulary=inherited, corpora=distinct, separate=system.langs)
-        return self.add(system.name, spec)
+        return corpora
 
     def _import(self, name: str, recipe: VocabularyRecipe) -> VocabularyInput:
         where = f"vocabularies.{name}"

@@ -19,7 +19,13 @@ from mtadapt.plan.models.retrieval import RetrievalPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.stages.encoding import ImportVocabularySpec, SpellSpec, TagSpec
 from mtadapt.stages.kinds import CorpusInput, MixtureInput, ModelInput, ModelSpec
-from mtadapt.stages.models import ImportModelSpec, ImportPretrainedSpec, MeasureSpec, TrainSpec
+from mtadapt.stages.models import (
+    ImportModelSpec,
+    ImportPretrainedSpec,
+    MeasureSpec,
+    ShrinkSpec,
+    TrainSpec,
+)
 from mtadapt.stages.retrieval import AdaptSpec, PrimeSpec
 from mtadapt.stages.sweeps import ChooseWinnerSpec, TakeModelSpec
 from mtadapt.store.artefacts import Artefact
@@ -47,16 +53,19 @@ class ModelPlanner(Planner):
         first, *others = system.members
         of = self.vocabularies.of
         for other in others:
-            if of(other.lineage()[0]) is not of(first.lineage()[0]):
-                is_pretrained = first.lineage()[0].pretrained
+            if of(other.shaped_by) is not of(first.shaped_by):
+                same = "pretrained parent" if first.lineage()[0].pretrained else "`vocabulary:`"
+                if first.shaped_by.student or other.shaped_by.student:
+                    same = "parent, `student` and corpora"
                 raise UserError(
                     f"systems.{system.name}.members: '{first.name}' and '{other.name}' have "
-                    "different vocabularies. Give both the same "
-                    f"{'pretrained parent' if is_pretrained else '`vocabulary:`'}."
+                    f"different vocabularies. Give both the same {same}."
                 )
         return [self.model(member) for member in system.members]
 
     def measured(self, system: System) -> Artefact[Spec]:
+        if system.shaped_by.student:
+            return self._start_of(system.shaped_by)
         if system.architecture is None:
             return self.model(system.lineage()[0])
         spec = MeasureSpec(
@@ -166,7 +175,7 @@ class ModelPlanner(Planner):
             mixture=self._examples(system, retriever),
             vocabulary=self.vocabularies.of(system),
             dev=list(map(self.corpora.with_sections, system.dev)),
-            parent=self.model(system.parent).file("model.pt") if system.parent else None,
+            parent=self._start_of(system).file("model.pt") if system.parent else None,
             datastore=self.retrieval.datastore(system, retriever) if retriever else [],
             neighbours=[
                 self.retrieval.of_sources(system, retriever, d) for d in system.dev if retriever
@@ -190,6 +199,20 @@ class ModelPlanner(Planner):
             cpu_workers=resources.cpu_workers,
             save_every_minutes=resources.save_every_minutes,
         )
+
+    def _start_of(self, child: System) -> ModelInput:
+        """Plan the model that a child's training starts from."""
+        assert child.parent
+        if not child.student:
+            return self.model(child.parent)
+        spec = ShrinkSpec(
+            parent=self.model(child.parent),
+            vocabulary=self.vocabularies.cut(child),
+            decoder_layers=child.student.decoder_layers,
+            langs=child.langs,
+            family=child.family,
+        )
+        return self.add(child.name, spec)
 
     def _examples(self, system: System, priming: PrimingRetriever | None) -> MixtureInput:
         """Plan a system's training examples, primed with this retriever's neighbours."""

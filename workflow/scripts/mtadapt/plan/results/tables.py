@@ -8,6 +8,7 @@ from mtadapt.config.schema.tables import (
     Column,
     OfCorpus,
     OfModel,
+    OfRunning,
     OfScore,
     OfTraining,
     Row,
@@ -21,16 +22,17 @@ from mtadapt.plan.corpora.sources import SourcePlanner
 from mtadapt.plan.models.models import ModelPlanner
 from mtadapt.plan.planner import Planner
 from mtadapt.plan.results.baselines import BaselinePlanner
-from mtadapt.plan.results.evaluation import EvaluationPlanner
+from mtadapt.plan.results.evaluation import Evaluation, EvaluationPlanner
 from mtadapt.plan.results.layout import PRECISION, WINNER, Cells, TableLayout, TableScore
 from mtadapt.plan.results.metrics import TERMS, MetricPlanner
 from mtadapt.plan.results.winners import WinnerPlanner
-from mtadapt.stages.models import BacktranslateSpec
+from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, TrainSpec
 from mtadapt.stages.results import (
     LEARNS,
     NOTE,
     UNPROTECTED,
     Cell,
+    RunningCostSpec,
     ScoreCell,
     ScoreColumn,
     WinnerCell,
@@ -199,6 +201,8 @@ class TablePlanner(Planner):
         if show in get_args(OfTraining):
             models = self._trainings(name, where)
             return column.otherwise if models is None else layout.count_cell(models, shown) or "0"
+        if show == "teacher_hours":
+            return layout.count_cell(self._teaching(name, where), "job_seconds") or "0"
         if is_count:
             counts = self._counts(show, name, column, where)
             return layout.count_cell(counts, shown) or column.otherwise
@@ -213,6 +217,8 @@ class TablePlanner(Planner):
             self.evaluations.find(self.systems.get(run, where), test, column.section, where)
             for run in (self.config.variants.runs(name) if show in metrics.names else [name])
         ]
+        if show in get_args(OfRunning):
+            return layout.count_cell(self._running_cost(found[0]), show) or column.otherwise
         is_apart = show not in get_args(OfScore)
         scores = [
             TableScore(run, metrics.line_scores(show, run, layout.glossary, where))
@@ -248,6 +254,22 @@ class TablePlanner(Planner):
         present = (name for name in names if not self.systems.lacks(name))
         models = [model for name in present for model in self._trainings(name, where) or ()]
         return [job for job in with_upstream(models) if isinstance(job.spec, BacktranslateSpec)]
+
+    def _teaching(self, name: str, where: str) -> list[Artefact[Spec]]:
+        """Those shards, and the trainings of their models that `hours` does not count."""
+        shards, own = self._machine_translations([name], where), self._trainings(name, where) or []
+        trainings = (job for job in with_upstream(shards) if isinstance(job.spec, TrainSpec))
+        return [*shards, *(job for job in trainings if job not in own)]
+
+    def _running_cost(self, evaluation: Evaluation | None) -> list[Artefact[Spec]]:
+        """Nothing for someone else's translations, an endpoint's or a sweep's winner's."""
+        decoded = evaluation and self.evaluations.translation(evaluation).artefact
+        if not decoded or type(decoded.spec) is not DecodeSpec:
+            return []
+        spec = RunningCostSpec(
+            translation=decoded, corpus=decoded.spec.corpus, models=decoded.spec.models
+        )
+        return [self.add(decoded.name, spec)]
 
     def _counts(self, show: str, name: str, column: Column, where: str) -> list[Artefact[Spec]]:
         """One for each corpus behind `name` that has the column's language and direction."""

@@ -1,0 +1,46 @@
+# A small, fast student of any system, beside a control that had no teacher.
+# docs/exporting.md shows how to run it, for any `direction`.
+#
+# Define these as corpora or groups:
+#   memory, dev, test
+#   sources         text of the domain in the source language, which the teacher translates
+# For another parent, set `systems.stock.pretrained`. For another teacher, such as an ensemble or
+# an endpoint, set `corpora.relabelled.translate.with`.
+
+on_request: true
+protect: [dev, test]
+
+corpus_defaults:
+  dev: {role: dev}
+  test: {role: test}
+
+corpora:
+  relabelled: {translate: {from: [sources], with: teacher, forward: true, decode: {precision: int8}}}
+
+systems:
+  stock: {pretrained: google-t5/t5-small}
+  teacher: {from: stock, train: [memory], dev: [dev]}
+
+  # Without a limit of epochs, both have the same updates.
+  untaught:
+    from: teacher
+    student: {decoder_layers: 2}
+    training: {max_epochs: null}
+    decode: {precision: int8, beam: 1}
+  student: {like: untaught, train: [memory, relabelled]}
+
+tables:
+  distillation:
+    columns:
+      test: {test: test}
+      test_chrf: {test: test, show: chrf}
+      megabytes: {test: test, show: megabytes}
+      words_a_second: {test: test, show: words_a_second}
+      updates: {show: updates}
+      hours: {show: hours}
+      teacher_hours: {show: teacher_hours}
+    with_gains: true
+    rows:
+      - {id: teacher, system: teacher}
+      - {id: untaught, system: untaught, baseline: teacher}
+      - {id: student, system: student, baseline: untaught}
