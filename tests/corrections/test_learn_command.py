@@ -170,6 +170,16 @@ def test_a_system_that_trained_on_its_log_relearns_and_stays_in_use_as_the_log_g
     assert translate(project, source)[0] == target
 
 
+def test_a_pair_of_two_files_is_learnt_once_and_outlasts_either(project):
+    pairs, model = rows(project, "first.tsv"), learnt_model(project)
+    write_table(project, "again.tsv", pairs[:1])
+    assert "0 new, 1 known already" in learn(project, "again.tsv")
+    assert learnt_model(project) == model and "\trepeated\t" in learn(project, "--list")
+    assert "1 still hold" in learn(project, "--take-back", "first.tsv")
+    assert translate(project, pairs[0][0])[0] == pairs[0][1]
+    assert translate(project, pairs[1][0])[0] != pairs[1][1]
+
+
 def test_an_export_has_the_learnt_model_and_only_the_corrections_in_force(project):
     source, _ = rows(project, "first.tsv")[0]
     write_table(project, "SECRET.tsv", [(source, "SECRET"), ("Goodbye", "SECRET")])
@@ -190,6 +200,11 @@ def test_an_export_has_the_learnt_model_and_only_the_corrections_in_force(projec
     said = export.mtadapt("learn", ".", "own.tsv", env=variables)
     assert "1 correction(s) were new. The model alone" in said
     assert mtadapt.load(export.folder).translate(source) == "Encore plus tard"
+
+    assert learn(project, "--list", system="./out").count("\texported\t") == 8
+    assert "in the project" in learn(project, "--take-back", "export", system="./out", fails=True)
+    frozen = run_mtadapt(project, "translate", "./out", "exam.en", "--frozen", fails=True)
+    assert "Export again with --frozen" in frozen
 
     assert "correction" not in run_mtadapt(project, "export", "mine", "bare", "--frozen")
     assert mtadapt.load(project / "bare").translate(source) != "Plus tard"

@@ -120,6 +120,13 @@ def test_a_tool_s_tags_come_back_where_the_translator_put_them(tmp_path):
         (LONG, "mot " * 6000, "too long"),
         (LONG, "fichier \ud800", "not text"),
         ("%s has %d rows", "%2$d lignes dans %1$s", None),
+        (
+            "Cannot read %s",
+            "Impossible de lire %s à 100% de sa taille",
+            "broken placeholders or tags",
+        ),
+        ("Cannot read %s", "Impossible de lire %s à 100 %% de sa taille", None),
+        ("%s is 100% sure", "%s est sûr à 100 %", None),
         ("100% sure", "sûr à 100 %", None),
         ("_Open\n", "Ouvrir", None),
         ("PostgreSQL", "PostgreSQL", None),

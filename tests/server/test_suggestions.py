@@ -20,7 +20,7 @@ def test_a_suggestion_with_the_key_holds_at_once_and_a_bad_one_is_no_success(tmp
         assert suggested("Lancez %s.") == suggested("Lancez %s.") == {"success": True}
         assert suggested("Fermez %s.", key="") == {"error": "Invalid API key"}
         assert suggested("") == {"error": "Not learnt: empty."}
-        assert suggested("Lancez.") == {"error": "Not learnt: broken placeholders or tags."}
+        assert suggested("Lancez.")["error"].endswith("is missing).")
         answer = post(server, "translate", q="Open %s.", api_key="a-secret").json()
         assert answer["translatedText"] == "Lancez %s."
 

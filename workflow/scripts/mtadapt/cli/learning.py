@@ -59,7 +59,8 @@ def _learn_files(system: NamedSystem, files: Sequence[Path]) -> None:
     entries = [entry for entry in log.contents().in_force("correction") if entry.pair[:2] in given]
     if not entries:
         raise UserError("There was nothing to learn.")
-    print(f"They hold as exact matches, and are logged in {system.teaching.log_file}.", flush=True)
+    held = f"{len(entries):,} correction(s) now hold as exact matches"
+    print(f"{held}, and are logged in {system.teaching.log_file}.", flush=True)
     system.catch_up()
     _print_passed_over(system, entries)
     count = sum(entry.id in new for entry in entries)
@@ -69,8 +70,9 @@ def _learn_files(system: NamedSystem, files: Sequence[Path]) -> None:
 def _print_receipt(origin: str, receipt: Receipt) -> None:
     print(f"{origin}: {receipt.summary()}")
     for reason, examples in receipt.examples.items():
-        more = ", …" if receipt.left_out[reason] > len(examples) else ""
-        print(f"  {reason}: {', '.join(examples)}{more}")
+        print(*(f"  {reason}: {example}" for example in examples), sep="\n")
+        if more := receipt.left_out[reason] - len(examples):
+            print(f"  {reason}: {more:,} more")
 
 
 def _print_passed_over(system: NamedSystem, entries: Sequence[Entry]) -> None:
@@ -98,17 +100,24 @@ def _count_right(system: NamedSystem, pairs: Sequence[SavedPair]) -> int:
 def _list(system: NamedSystem) -> None:
     contents = system.teaching.log().contents()
     in_force = {entry.id for entry in contents.in_force()}
-    record = system.learnt().record
+    record, may_learn = system.learnt().record, not system.teaching.obstacle()
+    exported = {entry.id: entry for entry in system.teaching.exported().standing}
 
     def row(entry: Entry) -> list[object]:
-        state = "learnt" if mark_of(entry) in record.learnt else "in force"
-        if reason := record.passed_over.get(mark_of(entry)):
+        state = "to be learnt" if may_learn and entry.kind == "correction" else "in force"
+        if entry.id in exported:
+            state = "exported"
+        elif entry.id not in in_force:
+            state = "repeated" if contents.has(entry.kind, entry.pair) else "replaced"
+        elif reason := record.passed_over.get(mark_of(entry)):
             state = f"exact match only: {reason}"
-        state = state if entry.id in in_force else "replaced"
+        elif mark_of(entry) in record.learnt:
+            state = "learnt"
         texts = entry.pair.context, entry.pair.source, entry.pair.target
         return [entry.id, entry.time, entry.origin, entry.kind, state, *texts]
 
-    sys.stdout.writelines(f"{line}\n" for line in tsv_lines(_COLUMNS, map(row, contents.standing)))
+    rows = map(row, [*exported.values(), *contents.standing])
+    sys.stdout.writelines(f"{line}\n" for line in tsv_lines(_COLUMNS, rows))
 
 
 def _take_back(system: NamedSystem, names: Sequence[str], start: Path) -> None:
@@ -118,11 +127,19 @@ def _take_back(system: NamedSystem, names: Sequence[str], start: Path) -> None:
     for name in names:
         origins = (name, _origin(start / name, system))
         found = {entry.id for entry in entries if entry.id == name or entry.origin in origins}
+        if not found and any(name in (e.id, e.origin) for e in system.teaching.exported().standing):
+            raise UserError(
+                f"--take-back: '{name}' came with this export, whose model has learnt it. "
+                "Take it back in the project, and export again."
+            )
         if not found:
             complaint = unknown("id or origin", name, {entry.origin for entry in entries})
             raise UserError(f"--take-back: {complaint} --list shows them. Nothing was taken back.")
         ids |= found
-    print(f"Took back {len(taught_log.take_back(ids)):,} entry(ies).", flush=True)
+    taken = taught_log.take_back(ids)
+    shared = sum(taught_log.contents().has(entry.kind, entry.pair) for entry in taken)
+    remark = f" {shared:,} still hold, as another origin gave them too." if shared else ""
+    print(f"Took back {len(taken):,} entry(ies).{remark}", flush=True)
     system.catch_up()
     print(system.taught().progress().summary(system.teaching.name))
 

@@ -62,6 +62,11 @@ class NamedSystem:
     def open(self) -> DocumentTranslator:
         """With all that the system was taught, of which it tells, unless it is to be `--frozen`."""
         if getattr(self._arguments, "frozen", False):
+            if self.teaching.exported_log_file:
+                raise UserError(
+                    "--frozen: this export was made with what its system had learnt. "
+                    "Export again with --frozen."
+                )
             return self._untaught()
         self.catch_up(waits=False)
         taught = self.taught()

@@ -72,7 +72,13 @@ class Contents:
 
     @cached_property
     def _latest(self) -> dict[Hashable, Entry]:
-        return {subject_of(entry.kind, entry.pair): entry for entry in self.standing}
+        """An entry that only repeats the one in force waits for that one to be taken back."""
+        latest: dict[Hashable, Entry] = {}
+        for entry in self.standing:
+            subject = subject_of(entry.kind, entry.pair)
+            if subject not in latest or not _repeats(entry.pair, latest[subject].pair):
+                latest[subject] = entry
+        return latest
 
     def in_force(self, kind: Kind | None = None) -> list[Entry]:
         """The latest entry for each source, context and plural form, the oldest first."""
@@ -85,9 +91,12 @@ class Contents:
     def has(self, kind: Kind, pair: SavedPair) -> bool:
         """Whether this very translation is in force, and for no fewer contexts."""
         latest = self._latest.get(subject_of(kind, pair))
-        if not latest or latest.pair.context not in (None, pair.context):
-            return False
-        return (latest.pair.target, *latest.pair.spellings) == (pair.target, *pair.spellings)
+        return bool(latest and _repeats(pair, latest.pair))
+
+
+def _repeats(pair: SavedPair, earlier: SavedPair) -> bool:
+    is_the_same = (earlier.target, *earlier.spellings) == (pair.target, *pair.spellings)
+    return is_the_same and earlier.context in (None, pair.context)
 
 
 def subject_of(kind: Kind, pair: SavedPair) -> Hashable:
@@ -195,7 +204,7 @@ class Log:
     def add(
         self, kind: Kind, pairs: Iterable[SavedPair], origin: str, replaces: bool = False
     ) -> list[Entry]:
-        """Log the pairs that are not in force, and return their entries once they are on the disk.
+        """Log the pairs, and once they are on the disk, return the entries that came into force.
 
         If it `replaces` the origin's earlier entries of this kind, the others are taken back.
         """
@@ -209,8 +218,8 @@ class Log:
             if stale:
                 records.append(_TakenBack(taken_back=sorted(stale), time=_now()))
             rest = Contents([entry for entry in contents.standing if entry.id not in stale])
-            # Two glossaries may share a term, which must stay when one of them is taken back.
-            had = {entry.pair[:2] for entry in of_origin} if kind == "term" else given
+            # Two files may share a pair, which must stay when one of them is taken back.
+            had = {entry.pair[:2] for entry in of_origin}
             new = [
                 _taught(kind, pair, origin)
                 for pair in latest
@@ -218,7 +227,7 @@ class Log:
             ]
             records.extend(new)
         ids = {record.id for record in new}
-        return [entry for entry in self.contents().standing if entry.id in ids]
+        return [entry for entry in self.contents().in_force() if entry.id in ids]
 
     def take_back(self, ids: Collection[str]) -> list[Entry]:
         """Return those of the entries that still stood. What they replaced holds again."""

@@ -89,7 +89,7 @@ class Learning:
             step = self.load().learn(_texts(new), _texts(earlier))
             for place, mark in enumerate(map(mark_of, new)):
                 if place in step.doubted:
-                    passed_over[mark] = "the model cannot match it with its source"
+                    passed_over[mark] = "it seems misaligned, or has what the model cannot write"
                 elif step.is_undone:
                     passed_over[mark] = f"undone, as {step.reason}"
                 else:

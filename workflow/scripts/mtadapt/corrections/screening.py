@@ -34,7 +34,7 @@ OF_A_TEST_SET = "in a test set"
 UNREVIEWED = "unreviewed"
 
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
-_MOST_EXAMPLES = 3
+_MOST_EXAMPLES = 20
 
 
 @dataclass
@@ -42,6 +42,7 @@ class Refusals:
     counts: Counter[str] = field(default_factory=Counter)
     """By reason, in words."""
     examples: dict[str, list[str]] = field(default_factory=dict)
+    """The first few of each reason."""
 
     def add(self, reason: str, source: str, detail: str = "") -> None:
         self.counts[reason] += 1
@@ -102,7 +103,7 @@ class Screen:
             elif test := self._tests.set_in(pair):
                 refusals.add(OF_A_TEST_SET, pair.source, test)
             elif self._is_in_a_wrong_language(pair):
-                refusals.add(WRONG_LANGUAGE, pair.source)
+                refusals.add(WRONG_LANGUAGE, pair.source, self._why_wrong(pair))
             else:
                 kept.append(pair)
         return kept
@@ -124,6 +125,12 @@ class Screen:
     def _is_in_a_wrong_language(self, pair: SavedPair) -> bool:
         sides = [[one_line(pair.source)], [one_line(pair.target)]]
         return self._checks_language and bool(self._language_filter.wrong_languages(sides)[0])
+
+    def _why_wrong(self, pair: SavedPair) -> str:
+        if pair.source.strip() == pair.target.strip():
+            return "a copy of the source"
+        swapped = SavedPair(pair.target, pair.source)
+        return "" if self._is_in_a_wrong_language(swapped) else "its two sides seem swapped"
 
     @cached_property
     def _language_filter(self) -> LanguageFilter:

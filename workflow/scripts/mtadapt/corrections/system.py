@@ -67,8 +67,7 @@ class TaughtSystem:
         self.teaching, self.name, self.langs = teaching, teaching.name, untaught.langs
         self._log, self._screen = teaching.log(), Screen(teaching)
         self._obstacle, self._folder = teaching.obstacle(), LearntFolder.of(teaching)
-        exported = teaching.exported_log_file
-        self._exported = Log(exported, self.langs).contents() if exported else Contents()
+        self._exported = teaching.exported()
         self._lock, self._is_closed = Lock(), Event()
         self._translator, self._device = untaught, untaught.device
         self._contents: Contents | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from mtadapt.corpora.corrections_log import Log
+from mtadapt.corpora.corrections_log import Contents, Log
 from mtadapt.corpora.formats.names import LOG_SUFFIX
 from mtadapt.installation import ENDPOINT_FAMILY, versions
 from mtadapt.models.bundle import Bundle
@@ -65,6 +65,11 @@ class Teaching:
 
     def log(self) -> Log:
         return Log(self.log_file, self.description.langs)
+
+    def exported(self) -> Contents:
+        """What an export's system had been taught before."""
+        file = self.exported_log_file
+        return Log(file, self.description.langs).contents() if file else Contents()
 
     def obstacle(self) -> str | None:
         """Say why the system has no model that can learn. Exact matches are then all it gets."""

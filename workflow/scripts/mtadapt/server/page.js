@@ -7,7 +7,7 @@ const LEAST_PERCENT_SHOWN = 70;
 const MILLISECONDS_TO_WAIT = 60_000;
 const MILLISECONDS_BETWEEN_LOOKS = 3000;
 const ORIGINS = {
-  memory: "From the memory",
+  memory: "From a memory or a correction",
   model: "Machine translation",
   "primed model": "Machine translation, guided by a near match",
   mixed: "Partly from the memory",

@@ -123,7 +123,7 @@ def opened(path: Path, langs: Sequence[str], what: str) -> Iterator[Source]:
     if not format_ or (format_ in A_FILE_PER_LANGUAGE and not is_pair):
         raise UserError(
             f"{path}: a {what} is a .csv, .tsv, .txt, .xlsx, .tbx, .tmx, .xliff or .po file, or a "
-            f"pair of text files named as in {what}.{_ANY_LANGUAGE}."
+            f"pair of text files named as in NAME.{_ANY_LANGUAGE}."
         )
     source = Source(
         format=format_,

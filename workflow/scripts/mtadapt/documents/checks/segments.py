@@ -73,9 +73,16 @@ def fault_of_a_correction(passage: Passage, translation: str, is_message: bool) 
         added = _placeholders(translation) - _placeholders(source)
         if added and not has_choices(source):
             faults.append(f"{next(iter(added))} is not in the source")
+        if _is_printf(source) and "%" in _PRINTF.sub("", translation):
+            faults.append("a bare % would be read as a placeholder, so write %%")
         if _printf_only(source) and not added:
             faults.append(format_fault("c", _printf_only(source), _printf_only(translation)))
     return next(filter(None, faults), None)
+
+
+def _is_printf(text: str) -> bool:
+    """Whether it has a directive, and no percent sign that printf would stumble on."""
+    return any(found[2] for found in _PRINTF.finditer(text)) and "%" not in _PRINTF.sub("", text)
 
 
 def _printf_only(text: str) -> str:
