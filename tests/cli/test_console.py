@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -73,6 +74,15 @@ def test_only_a_run_on_a_cluster_is_estimated_in_gpu_hours(ran):
     assert " 0.01 GPU-hours" in ran[0].mtadapt(
         "run", *longer, "--profile", CHECKOUT / "profiles/slurm"
     )
+
+
+def test_a_dry_run_says_what_the_nodes_and_the_precision_will_meet(project):
+    project.tiny(resources={"nodes": 2, "gpus": 4}, decode={"precision": "float16"})
+    printed = project.mtadapt("run", TABLE, "-n")
+    assert "2 nodes, with 4 GPU(s) each" in printed
+    assert ("there is no GPU" in printed) == (not shutil.which("nvidia-smi"))
+    project.configure(resources={"nodes": 4})
+    assert "`max_gpus` of 8" in project.mtadapt("run", TABLE, "-n", fails=True)
 
 
 def test_a_failure_shows_its_cause_and_its_log(project):

@@ -69,10 +69,12 @@ def test_the_projects_own_profile_steers_its_jobs(project, installed):
 
 def test_init_overwrites_nothing(project):
     project.write("config.yaml", "mine")
+    assert "`mtadapt init` writes it" in project.mtadapt("run", "--profile=slurm", fails=True)
+    project.mtadapt("init")
+    project.write("slurm/site.yaml", "mine too")
     assert "there is already config.yaml" in project.mtadapt("init", fails=True)
-    assert [(path.name, path.read_text()) for path in project.folder.iterdir()] == [
-        ("config.yaml", "mine")
-    ]
+    kept = [(project / name).read_text() for name in ("config.yaml", "slurm/site.yaml")]
+    assert kept == ["mine", "mine too"]
 
 
 def test_a_conda_job_sees_the_package_but_not_its_neighbours(project, installed):

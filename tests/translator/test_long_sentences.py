@@ -140,3 +140,16 @@ def test_a_cut_is_mended_as_the_language_writes():
     sources = ["He saw,", "patients."]
     assert joined_at_seams(sources, ["Er sah.", "Patienten."], "de") == "Er sah, Patienten."
     assert joined_at_seams(sources, ["他看到。", "病人。"], "zh") == "他看到，病人。"
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "lang", "is_short"),
+    [
+        ("FOR over EXECUTE statement", "instruction", "fr", True),
+        ("Open the recent file list", "Verlaufslistenöffnung", "de", False),
+        ("Are you really sure about it", "本当ですか", "ja", False),
+        ("Frequently Asked Questions", "FAQ", "fr", False),
+    ],
+)
+def test_one_short_word_does_not_translate_many(source, translation, lang, is_short):
+    assert is_cut_short(source, translation, lang) == is_short

@@ -189,8 +189,9 @@ def _finished(
         if system.retrievers.decoding:
             targets = [f"translations/{system.name}/{system.members[0].dev[0]}.txt"]
         runs = ", ".join(run.folder.name for run in plan.store.finished(TrainSpec, system.name))
+        made = "set up" if system.members[0].endpoint else "trained"
         raise UserError(
-            f"'{system.name}' has not been trained, or not with this config. Make it first: "
+            f"'{system.name}' has not been {made}, or not with this config. Make it first: "
             f"mtadapt run {' '.join(str(plan.results / target) for target in targets)}"
             + (f"\nOr name a stored run in its place, the latest first: {runs}" if runs else "")
         )

@@ -30,18 +30,23 @@ def init(arguments: Namespace) -> None:
     }
     folder = arguments.folder
     outside_the_store(folder)
+    # A project that has its config may still lack the profile.
+    is_a_project = os.path.lexists(folder / "config.yaml") and not (folder / "slurm").exists()
+    if is_a_project:
+        del sources["config.yaml"]
     taken = [str(folder / name) for name in sources if os.path.lexists(folder / name)]
     if taken:
         raise UserError(f"Nothing was written, as there is already {', '.join(taken)}.")
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, folder / name)
-    print(
-        f"In {folder / 'config.yaml'}, choose a `pretrained` model and name your corpora. "
-        "Then, in that folder:\n"
-        "  mtadapt run results/tables/compare.tsv results/report.html\n"
-        f"On a cluster, edit {folder / 'slurm' / 'site.yaml'} and add: --profile slurm"
-    )
+    if not is_a_project:
+        print(
+            f"In {folder / 'config.yaml'}, choose a `pretrained` model and name your corpora. "
+            "Then, in that folder:\n"
+            "  mtadapt run results/tables/compare.tsv results/report.html"
+        )
+    print(f"On a cluster, edit {folder / 'slurm' / 'site.yaml'} and add: --profile slurm")
 
 
 def run(arguments: Namespace) -> None:
@@ -64,6 +69,8 @@ def run(arguments: Namespace) -> None:
         except SystemExit as stop:
             if not stop.code:
                 raise
+            if "profile directory given (slurm)" in said.getvalue():
+                raise UserError("There is no slurm/ here. `mtadapt init` writes it.") from None
             raise UserError(said.getvalue().strip().rpartition("error: ")[2]) from None
     if passed != arguments.passed or stated.intersection(_WANT_SNAKEMAKES_OUTPUT):
         sys.exit(snakemake.main(words))

@@ -261,7 +261,7 @@ def _require_precision(precision: Precision, device: Device) -> None:
         raise UserError(
             f"decode.precision: CTranslate2 cannot compute in {precision} on "
             f"{'this GPU' if device.on_gpu else 'a CPU'}, but only in {', '.join(possible)}. "
-            "Set one of these, or see docs/gpus.md for the cards that can."
+            "Set one of these, or see docs/speed.md for the cards that can."
         )
 
 

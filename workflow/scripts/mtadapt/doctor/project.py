@@ -17,7 +17,7 @@ from mtadapt.store import locks
 from mtadapt.store.artefacts import Artefact, with_upstream
 from mtadapt.store.comet_files import encoders_to_fetch
 from mtadapt.store.specs import Spec
-from mtadapt.wiring.preflight import require_packages
+from mtadapt.wiring.preflight import doubt_about, require_packages
 
 LEAST_GIGABYTES = 1
 
@@ -37,6 +37,9 @@ def check_project(plan: Plan) -> Iterator[Finding]:
         if isinstance(spec, FetchCometSpec):
             yield _comets_model(spec)
     yield from dict.fromkeys(filter(None, map(_packages, due)))
+    has_gpus = bool(plan.layers.resources.gpus and any(map(shutil.which, ("nvidia-smi", "sbatch"))))
+    doubts = dict.fromkeys(filter(None, (doubt_about(spec, has_gpus) for spec in due)))
+    yield from (Finding("note", "decoding", doubt) for doubt in doubts)
 
 
 def _disk(folder: Path, due: list[Spec]) -> Finding:

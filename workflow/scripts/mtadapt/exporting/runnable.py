@@ -82,6 +82,9 @@ def write_export(
         contents = [f"The model{'s' if bundles[1:] else ''}. {taught.learnt_text}"]
         if bundles[0].family_name == ENDPOINT_FAMILY:
             contents = ["The address of an endpoint, to which every text is sent. No key."]
+        if parent := read_manifest(bundles[0].folder / MANIFEST).get("pretrained"):
+            licence = f"the licence {parent['licence']}" if parent["licence"] else "its own licence"
+            contents.append(f"Weights that come from {public_name(parent)}, under {licence}.")
         priming = export.priming
         if priming:
             pairs = sum(EncodedCorpus(Path(part)).lines for part in priming.datastore)

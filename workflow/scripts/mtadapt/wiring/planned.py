@@ -59,6 +59,7 @@ class PlannedWiring:
         self._resolve = cache(self._resolve_once)
         self._in_conda = bool(workflow.deployment_settings.deployment_method)
         self._due: set[Artefact[Spec]] = set()
+        self._doubts: set[str] = set()
         self._store_lock: IO[bytes] | None = None
         self.max_gpus = site.max_gpus
         self.run = Run.of(self._plan, site, self._in_conda)
@@ -159,6 +160,10 @@ class PlannedWiring:
                 print(f"warning: {notice}", file=sys.stderr)
             if self.run.nodes > 1 and self._nodes_problem:
                 sys.exit(f"error: {self._nodes_problem}")
+        doubt = preflight.doubt_about(due.spec, self._has_gpus)
+        if doubt and doubt not in self._doubts:
+            self._doubts.add(doubt)
+            print(f"warning: {doubt}", file=sys.stderr)
         # A conda environment has packages of its own.
         if self._is_real_run and not self._in_conda:
             with _exit_plainly():
@@ -168,7 +173,7 @@ class PlannedWiring:
     def _nodes_problem(self) -> str | None:
         # A dry run hides its executor.
         if not self._is_real_run:
-            return None
+            return self.requests.why_over_the_limit(self.run.gpus, self.run.nodes)
         if self._workflow.executor_plugin.name != "slurm":
             return (
                 f"`resources.nodes` is {self.run.nodes}, but only SLURM can give a training "
@@ -181,17 +186,23 @@ class PlannedWiring:
         workflow = self._workflow
         if workflow.execution_settings is None or not workflow.dryrun or workflow.dag is None:
             return
-        # A dry run hides its executor, but only a cluster's profile needs to set `jobs`.
-        has_gpus = workflow.resource_settings.nodes or shutil.which("nvidia-smi")
         due = {}
         for job in workflow.dag.needrun_jobs(exclude_finished=False):
             if enclosing.is_ours(job) and "artefact" in job.wildcards_dict:
                 gpus = int(job.resources.get("gpu") or 0)
-                due[self._artefact(job.wildcards.artefact)] = gpus if has_gpus else 0
+                due[self._artefact(job.wildcards.artefact)] = gpus if self._has_gpus else 0
         if due:
             print(estimates.estimate(self._plan.store, due, self.run.threads))
+        if self.run.nodes > 1 and any(isinstance(job.spec, TrainSpec) for job in due):
+            print(f"Each training takes {self.run.nodes} nodes, with {self.run.gpus} GPU(s) each.")
         for notice in text_to_be_sent(due):
             print(notice)
+
+    @cached_property
+    def _has_gpus(self) -> bool:
+        """A dry run hides its executor, but only a cluster's profile needs to set `jobs`."""
+        is_on_a_cluster = self._workflow.resource_settings.nodes
+        return bool(self.run.gpus and (is_on_a_cluster or shutil.which("nvidia-smi")))
 
     @cached_property
     def _is_real_run(self) -> bool:

@@ -1,5 +1,6 @@
 """What a job would refuse, said now and not after hours of cleaning."""
 
+import os
 import shutil
 import sys
 from importlib.util import find_spec
@@ -10,8 +11,9 @@ from mtadapt.errors import UserError
 from mtadapt.installation import ROOT, SENTENCE_MODELS_ARE_MISSING
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.aligning import ComparingSpec
+from mtadapt.stages.endpoints import DescribeEndpointSpec
 from mtadapt.stages.kinds import ModelSpec
-from mtadapt.stages.models import MeasureSpec
+from mtadapt.stages.models import BacktranslateSpec, DecodeSpec, MeasureSpec
 from mtadapt.stages.results import CometSpec
 from mtadapt.stages.retrieval import EmbedSentencesSpec
 from mtadapt.store.specs import Spec
@@ -30,6 +32,22 @@ def require_packages(spec: Spec) -> None:
     embeds = isinstance(spec, EmbedSentencesSpec | ComparingSpec)
     if embeds and not find_spec("sentence_transformers"):
         raise UserError(SENTENCE_MODELS_ARE_MISSING)
+
+
+def doubt_about(spec: Spec, has_gpus: bool) -> str | None:
+    """Say what will probably stop a job. Only the job can be sure."""
+    if not isinstance(spec, DecodeSpec | BacktranslateSpec):
+        return None
+    model, precision = spec.models[0].spec, spec.decoding.precision
+    variable = model.endpoint.key_variable if isinstance(model, DescribeEndpointSpec) else None
+    if variable and not os.environ.get(variable):
+        return f"${variable} is not set, and an endpoint takes its key from it."
+    if precision in ("float16", "bfloat16") and len(spec.models) == 1 and not has_gpus:
+        return (
+            f"`decode.precision` is {precision}, but there is no GPU, and CTranslate2 cannot "
+            "compute that on a CPU. Set float32 or int8."
+        )
+    return None
 
 
 def refuse_replacing_input(plan: Plan, target: Path) -> None:

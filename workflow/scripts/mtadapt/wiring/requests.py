@@ -43,14 +43,20 @@ class Requests:
         }
         return {name: value for name, value in wishes.items() if value}
 
-    def why_never_granted(self, gpus: int, nodes: int) -> str | None:
-        """SLURM would leave a job of too many nodes in its queue for ever."""
-        limit, partition = self._site.max_gpus, self._partition(gpus)
+    def why_over_the_limit(self, gpus: int, nodes: int) -> str | None:
+        limit = self._site.max_gpus
         if limit and gpus * nodes > limit:
             return (
                 f"A training on {nodes} nodes with {gpus} GPU(s) each is over the site's "
                 f"`max_gpus` of {limit}. Raise that, or lower `resources.nodes`."
             )
+        return None
+
+    def why_never_granted(self, gpus: int, nodes: int) -> str | None:
+        """SLURM would leave a job of too many nodes in its queue for ever."""
+        if excess := self.why_over_the_limit(gpus, nodes):
+            return excess
+        partition = self._partition(gpus)
         most = slurm.most_nodes(partition)
         if most is not None and nodes > most:
             where = f"partition '{partition}'" if partition else "the default partition"
