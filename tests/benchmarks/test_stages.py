@@ -9,16 +9,16 @@ from benchmarks import (
     architectures,
     cleaning,
     decoding,
-    demo,
     encoding,
     ensembles,
     search,
     training,
+    workflows,
 )
 from benchmarks.measuring import PEER_PYTHON, row
 from mtadapt.models.protocols import Worker
 from prerequisites import needs
-from projects import needs_real_corpora
+from projects import CHECKOUT, needs_real_corpora
 
 
 def test_two_sides_that_disagree_get_no_ratio():
@@ -75,9 +75,12 @@ def test_cleaning(setup, monkeypatch):
     assert [found.agrees for found in cleaning.rows(setup)] == [True, True]
 
 
-def test_demo(setup, monkeypatch):
-    monkeypatch.setattr(demo, "TABLE", "results/corpora/medline/imported.en")
-    assert [(found.agrees, found.ratio) for found in demo.rows(setup)] == [(True, None)] * 2
+def test_a_workflow_is_timed_against_the_release(setup, monkeypatch):
+    monkeypatch.setattr(workflows, "TABLE", "results/corpora/medline/imported.en")
+    # A clone need not have the history.
+    monkeypatch.setattr(workflows, "_release", lambda _: CHECKOUT)
+    demo, again = workflows.demo_rows(setup)
+    assert demo.agrees and demo.ratio > 0 and again.agrees
 
 
 def test_architectures_are_rated_by_their_own_updates_after_the_first(monkeypatch):

@@ -95,6 +95,15 @@ PROMPTED = {
     },
     "tables": {"served": {"systems": ["remote"], "tests": ["test"]}},
 }
+DISTILLED = {
+    **OFFLINE,
+    "studies": ["distillation"],
+    "direction": "en-fr",
+    "corpora": {
+        name: synthetic("medical", 2, seed)
+        for seed, name in enumerate(("memory", "sources", "dev", "test"))
+    },
+}
 OWN_FILES = (
     *("docs/1.en", "docs/1.fr", "docs/2.en", "docs/2.fr", "rows.csv", "tune.tsv", "exam.tmx"),
     *("ids", "dict.en", "dict.fr", "codes", "stock.pt", "rival"),
@@ -109,6 +118,7 @@ CONFIGS = {
     "own systems": OWN_SYSTEMS,
     "compare, pretrained": {**READY_STUDY, "budget": "laptop", "pretrained": "maker/model"},
     "prompted": PROMPTED,
+    "distilled": DISTILLED,
 }
 
 

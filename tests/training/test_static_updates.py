@@ -66,7 +66,10 @@ def learner_of(parent):
             **training.model_dump() | {"relative_lr": 1e-3, "lora": {"rank": 2} if lora else None}
         )
         start = Start(bundle.langs, symbols, None, bundle.checkpoint, 10)
-        return bundle.family.learner(start, training, worker), symbols.target
+        learner = bundle.family.learner(start, training, worker)
+        # As on a card. A CPU regroups the pairs of an update with LoRA.
+        learner.most_tokens = None
+        return learner, symbols.target
 
     return make
 

@@ -26,11 +26,14 @@ NOTES = {
     "Nobody came yesterday.": "Personne n'est venu hier.",
 }
 FRENCH = EXAM | NOTES | {"roof": "toiture", "barks": "Il aboie"}
+UNKNOWN = "Je ne connais pas cela."
 PRIMING = {"m": 2, "store": ["notes"]}
 
 
 def chatty(request):
-    return completion(f"Sure! Here is the translation:\n\n{FRENCH.get(source_in(request), 'Hein')}")
+    return completion(
+        f"Sure! Here is the translation:\n\n{FRENCH.get(source_in(request), UNKNOWN)}"
+    )
 
 
 @pytest.fixture

@@ -64,6 +64,11 @@ class Declaration:
     """The command that installs `toolkit`."""
 
     @property
+    def is_served(self) -> bool:
+        """Whether its models are behind a server, and so have no weights here."""
+        return "endpoint" in self.starts_from
+
+    @property
     def missing_toolkit(self) -> str | None:
         """The message that names the install line, if the toolkit is not installed."""
         if self.toolkit and not find_spec(self.toolkit):

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from mtadapt.corpora.corrections_log import Contents, Log
 from mtadapt.corpora.formats.names import LOG_SUFFIX
-from mtadapt.installation import ENDPOINT_FAMILY, versions
+from mtadapt.installation import versions
 from mtadapt.models.bundle import Bundle
 from mtadapt.translator.description import Description
 
@@ -76,7 +76,7 @@ class Teaching:
         if len(self.trained) > 1:
             return "it is an ensemble"
         bundle = Bundle.open(self.trained[0]) if self.trained else None
-        if not bundle or bundle.family_name == ENDPOINT_FAMILY:
+        if not bundle or bundle.declaration.is_served:
             return "its model is behind an endpoint"
         if not bundle.checkpoint.exists():
             return "this export holds its model only in a form that cannot be trained"

@@ -12,7 +12,6 @@ from mtadapt.encoding.binary import EncodedCorpus
 from mtadapt.encoding.symbols import BPE_CODES, CHAT_TEMPLATE
 from mtadapt.exporting.folder import NOTHING_TAUGHT, Taught, contents_in_words, filling, public_name
 from mtadapt.exporting.runtime import copy_code, requirements
-from mtadapt.installation import ENDPOINT_FAMILY
 from mtadapt.models.bundle import MANIFEST, Bundle
 from mtadapt.models.conversion import convert, convert_bundle, spec_of
 from mtadapt.store.files import read_manifest, write_lines, write_manifest
@@ -76,11 +75,11 @@ def write_export(
             copy = _copy_vocabulary(bundle, folder / place)
             if bundles[1:]:
                 _copy_member(bundle, copy)
-            elif bundle.family_name != ENDPOINT_FAMILY:
+            elif not bundle.declaration.is_served:
                 _copy_model(bundle, copy, bool(description.decode.int8), may_learn)
         needs_family = not copy.is_converted
         contents = [f"The model{'s' if bundles[1:] else ''}. {taught.learnt_text}"]
-        if bundles[0].family_name == ENDPOINT_FAMILY:
+        if bundles[0].declaration.is_served:
             contents = ["The address of an endpoint, to which every text is sent. No key."]
         if parent := read_manifest(bundles[0].folder / MANIFEST).get("pretrained"):
             licence = f"the licence {parent['licence']}" if parent["licence"] else "its own licence"

@@ -13,7 +13,7 @@ from mtadapt.errors import UserError
 from mtadapt.formats.text import require_line_feeds
 
 _KEYWORD = r"msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d{1,9}\s*\])?|domain"
-_STRING = r'"(?:[^"\\\n]++|\\\r?[\s\S])*+"'
+_STRING = r'"(?>(?:[^"\\\n]++|\\\r?[\s\S])*)"'
 _TOKEN = re.compile(
     rf"(?P<comment>#[^\n]*\n?)|(?P<keyword>{_KEYWORD})|(?P<string>{_STRING})|[^\s\ufeff]"
 )

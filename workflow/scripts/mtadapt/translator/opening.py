@@ -12,7 +12,7 @@ from mtadapt.device import CPU, Device
 from mtadapt.encoding.subwords.pretrained import joined
 from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
-from mtadapt.installation import CUBLAS_IS_MISSING, ENDPOINT_FAMILY
+from mtadapt.installation import CUBLAS_IS_MISSING
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.search import Engine
 from mtadapt.translator.endpoint_engine import EndpointEngine
@@ -43,7 +43,7 @@ def open_translator(
 def _engine(bundles: Sequence[Bundle], device: Device, precision: Precision) -> Engine:
     """A missing library may move the work, with a warning, but never changes its precision."""
     first, *others = bundles
-    if first.family_name == ENDPOINT_FAMILY:
+    if first.declaration.is_served:
         return EndpointEngine(first.folder, first.framing())
     if precision == "float16" and any(bundle.overflows_float16 for bundle in bundles):
         raise UserError(OVERFLOWS)

@@ -118,7 +118,7 @@ _READERS: dict[str, Callable[[str], Arguments]] = {
         rf"%|{_NUMBER}[-+ #0]*+{_WIDTHS}(?P<type>v?(?:ll|[hlLqV])?[csdiuoxXbeEfFgGpnDUO])"
     ),
     "perl-brace": _Directives(r"\{(?P<name>[A-Za-z_]\w*)\}", signs=""),
-    "php": _printf(rf"%|{_NUMBER}(?:[- 0]|'.)*+{_PLAIN_WIDTHS}l?(?P<type>[bcdeufosxX])"),
+    "php": _printf(rf"%|{_NUMBER}(?>(?:[- 0]|'.)*){_PLAIN_WIDTHS}l?(?P<type>[bcdeufosxX])"),
     "boost": _printf(
         rf"%|(?P<bare>[1-9]\d?)%|{_NUMBER}[-+ #0'_=]*+{_WIDTHS}[hlL]*+(?P<type>[cCsSdiuoxXeEfgGp])"
     ),

@@ -15,7 +15,7 @@ _TOKEN = re.compile(
         \#~(?!\|)
         | (?P<comment>\#.*)
         | (?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*\d+\s*\])?|domain)
-        | "(?P<string>(?:[^"\\\n]++|\\[ntbrfva\\"0-7\n]|\\x[0-9A-Fa-f])*+)"
+        | "(?P<string>(?>(?:[^"\\\n]++|\\[ntbrfva\\"0-7\n]|\\x[0-9A-Fa-f])*))"
         | (?P<stray>\S)
     )""",
     re.VERBOSE,

@@ -18,13 +18,13 @@ from mtadapt.languages import as_tag
 from mtadapt.translator.markup.inline import Pieces, merged, written
 
 _FRONT_MATTER = re.compile(
-    r"""\ufeff?(?:(---|\+\+\+) *\r?\n(?=(?:\s*+#.*+\n)*+\s*+(?:[\w"'$][^\n:=]*+[:=]|\[\w))"""
+    r"""\ufeff?(?:(---|\+\+\+) *\r?\n(?=(?>(?:\s*+#.*+\n)*)\s*+(?:[\w"'$][^\n:=]*+[:=]|\[\w))"""
     r"((?s:.*?)\n)(?:\1|\.\.\.) *(?:\r?\n|\Z))?"
 )
 _READ = ("title", "subtitle", "linktitle", "sidebar_label", "description", "summary", "excerpt")
 _TOML_STRING = re.compile(
     r"^ *(?:\[|(\w+) *= *"
-    r"""((["'])\3\3(?s:.*?)\3\3\3|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+'))""",
+    r"""((["'])\3\3(?s:.*?)\3\3\3|"(?>(?:\\.|[^"\\\n])*)"|'[^'\n]*+'))""",
     re.MULTILINE,
 )
 

@@ -35,7 +35,8 @@ _OPTION = re.compile(r":[\w-]+:(?: |$)")
 _OF_CODE = re.compile(r"(:+) *\{(?:code|code-block|code-cell|eval-rst|math|mermaid|raw|toctree)\}")
 _MKDOCSTRINGS_OPTION = re.compile(r"(?:options|handler|rendering|selection):")
 _ADMONITION = re.compile(
-    r'(?:!!!|\?\?\?\+?) *+[\w-]++(?:(?: ++[a-z][\w-]*+)*+$|(?: ++[\w-]++)*+ *+"(.*)"$| ++(.+))'
+    r"(?:!!!|\?\?\?\+?) *+[\w-]++"
+    r'(?:(?>(?: ++[a-z][\w-]*+)*)$|(?>(?: ++[\w-]++)*) *+"(.*)"$| ++(.+))'
     r'|===[+!]* +"(.*)"$'
 )
 _INDENT = 4
@@ -52,7 +53,7 @@ _KEPT_PARAGRAPHS = {
 }
 # A component of MDX, or an element whose content is Markdown
 _CONTAINER = re.compile(r"</?[A-Z][a-z]\w*+(?![:@.+-])|<\w+\s(?:[^<>]*\s)?markdown\b")
-_WHOLE_TAG = re.compile(r"<(?:=>|[^<>])*+>")
+_WHOLE_TAG = re.compile(r"<(?>(?:=>|[^<>])*)>")
 _MOST_LINES_OF_A_TAG = 50
 
 _Rule = Callable[[StateBlock, int, int, bool], bool]

@@ -41,7 +41,8 @@ _OPENS_A_BLOCK = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=#>:!?/%(])", 
 _ESCAPED_EVERYWHERE = "\\`*_}[]()#+-.!>|"
 """Python-Markdown knows no other escapes but that of `{`, which a site's generator does not."""
 _TITLE = re.compile(
-    r"""(?<=\s)("(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|\((?:\\.|[^()\\])*+\))\s*+\)?\Z""", re.DOTALL
+    r"""(?<=\s)("(?>(?:\\.|[^"\\])*)"|'(?>(?:\\.|[^'\\])*)'|\((?>(?:\\.|[^()\\])*)\))\s*+\)?\Z""",
+    re.DOTALL,
 )
 
 

@@ -13,7 +13,7 @@ from mtadapt.documents.formats import markdown_blocks
 SOURCE, CLOSING = "source", "closing"
 """Keys of a token's `meta`: all that it was written as, and what follows a link's text."""
 ATTRIBUTES = re.compile(
-    r"""\{(?:/\*[^{}]*\*/|-|:[^{}]*| *(?:[.#][\w-]|[\w-]+=)(?:[^{}"]|"[^"\n]*")*+)\}"""
+    r"""\{(?:/\*[^{}]*\*/|-|:[^{}]*| *(?:[.#][\w-]|[\w-]+=)(?>(?:[^{}"]|"[^"\n]*")*))\}"""
 )
 # By the type of token that each becomes.
 _KEPT = {
@@ -29,7 +29,7 @@ _KEPT = {
     # An emoji, a mention and keys
     "shorthand": re.compile(
         r"(?<![\w/]):(?:[a-z][\w+-]*+|[+-]1|100):(?!\w)"
-        r"|(?<![\w/.+-])@\w(?:[\w/-]*[^\W_])?|(?<![\w+])\+\+[a-z][\w-]*+(?:\+[\w-]++)*+\+\+",
+        r"|(?<![\w/.+-])@\w(?:[\w/-]*[^\W_])?|(?<![\w+])\+\+[a-z][\w-]*+(?>(?:\+[\w-]++)*)\+\+",
         re.ASCII,
     ),
     "attributes": ATTRIBUTES,
@@ -37,7 +37,7 @@ _KEPT = {
 _PAIR = re.compile(
     r"(?<![=^])(==|\^\^)(?![\s=^])([^=^]++)(?<!\s)\1(?![=^])|(?<![~^])([~^])([\w+-]+)\3(?![~^])"
 )
-_TEX = re.compile(r"\\\((?:(?!\\[()]).)++\\\)|\\\[(?:(?!\\[\[\]]).)++\\\]", re.DOTALL)
+_TEX = re.compile(r"\\\((?>(?:(?!\\[()]).)+)\\\)|\\\[(?>(?:(?!\\[\[\]]).)+)\\\]", re.DOTALL)
 _SIGN_OF_TEX, _SIGN_OF_PROSE = (
     re.compile(r"\\[a-zA-Z]|(?<!\\)[\^_=]"),
     re.compile(r"[^\W\d]{3}|[^\0-Ͽ]"),

@@ -9,6 +9,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
 
+import regex
+
 from mtadapt.documents.formats.names import Document
 from mtadapt.errors import UserError
 from mtadapt.translator.markup.inline import Code, Piece, Role
@@ -20,7 +22,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 _NO_PROSE = "highlight|code|codeblock|comment|mermaid|katex|math|schema|javascript|stylesheet"
 _BLANK_LINE = r"\n[ \t\r]*\n"
 # No tag runs past the next of its kind, which keeps the search linear.
-_TAG = re.compile(
+_TAG = regex.compile(
     rf"(?P<code>(?<!`)\{{(?:\{{[<%]|%-?) *(?P<name>{_NO_PROSE})(?![\w-])"
     r"(?:(?![<%]-? *(?:/ *|end)?(?P=name)(?![\w-])).)*+[<%]-? *(?:/ *|end)(?P=name) *-?[>%]\}\}?)"
     r"|\{\{[<%](?:(?!\{\{[<%]|[>%]\}\}).)*+[>%]\}\}"
@@ -29,7 +31,7 @@ _TAG = re.compile(
     rf"|\{{#\s(?:(?!\{{#|#\}}|</|`|{_BLANK_LINE}).)*+#\}}"
     r"|<\?(?:php|=)(?:(?!<\?|\?>|`).)*+\?>|<%(?:(?!<%|%>|`).)*+%>"
     rf"|{MASK.pattern}",
-    re.DOTALL,
+    regex.DOTALL,
 )
 _STATEMENT = re.compile(r"\{(?:\{[<%]\s*(/?)|%-?\s*(end|)|\{-?\s*(?:(/)|#))\s*([\w./-]+)")
 _CONTROL = re.compile(
@@ -77,7 +79,7 @@ class Page:
             ord(mask) in self._tags and self._code(mask).role is not Role.WORD for mask in masks
         )
 
-    def _mask(self, found: re.Match[str]) -> str:
+    def _mask(self, found: regex.Match[str]) -> str:
         tag = found[0]
         if found["code"]:
             self.document.skip("in code")

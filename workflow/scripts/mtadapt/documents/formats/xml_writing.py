@@ -17,8 +17,8 @@ from mtadapt.formats.xml import Element, parsed
 _QUOTED = r""""[^"]*"|'[^']*'"""
 # It sees only what lxml has found to be well formed. A document type ends where its subset starts.
 _MARKUP = re.compile(
-    rf"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|<!(?:[^\[>"']++|{_QUOTED})*+"""
-    rf"""|(?P<tag><(?:[^>"']++|{_QUOTED})*+>)""",
+    rf"""<!--.*?-->|<!\[CDATA\[.*?]]>|<\?.*?\?>|<!(?>(?:[^\[>"']++|{_QUOTED})*)"""
+    rf"""|(?P<tag><(?>(?:[^>"']++|{_QUOTED})*)>)""",
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(rf"(?<=\s)([^\s=]+)\s*=\s*({_QUOTED})")

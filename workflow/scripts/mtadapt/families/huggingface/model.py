@@ -29,7 +29,7 @@ class HuggingFaceModel(ModelWithLoss):
     ) -> None:
         """`current` gives the weights of a network that trains, with any LoRA merged."""
         self.network, self.device = network, network.device
-        self.batch_tokens = BATCH_TOKENS[self.device.type]
+        self.batch_tokens = BATCH_TOKENS["cuda" if self.device.type == "cuda" else "cpu"]
         self.fast_path: FastPath | None = None
         self._current = current or (lambda: checkpoint)
         self.controls = checkpoint.controls.as_ids({s: n for n, s in enumerate(checkpoint.symbols)})
@@ -76,7 +76,7 @@ class HuggingFaceModel(ModelWithLoss):
     def embed(self, sources: Sentences, tags: int) -> Floats:
         vectors = np.empty((len(sources), self.width), np.float32)
         skipped = len(self.controls.before_source) + tags
-        for rows in by_length(list(map(len, sources)), BATCH_TOKENS[self.device.type]):
+        for rows in by_length(list(map(len, sources)), self.batch_tokens):
             inputs = self.encoder_input([sources[row] for row in rows])
             states = self.network.get_encoder()(**inputs).last_hidden_state
             real = states * inputs["attention_mask"].unsqueeze(-1)  # (batch, time, width)
