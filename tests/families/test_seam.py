@@ -44,7 +44,11 @@ def toys(tmp_path_factory):
             "back": {"translate": {"from": ["mono"], "with": "reverse"}},
         }
         table = {"systems": ["toy", "child", "pair"], "tests": ["exam"]}
-        yield project.tiny(corpora=corpora, systems=SYSTEMS, tables={"toys": table})
+        project.tiny(corpora=corpora, systems=SYSTEMS, tables={"toys": table})
+        # The toy's answers are short, so it translates any longer line again, unprimed.
+        for lang, line in (("en", "The zoo is new."), ("fr", "Le zoo est neuf.")):
+            project.write(f"exam.{lang}", "\n".join([*project.lines(f"exam.{lang}"), line, ""]))
+        yield project
 
 
 def losses(project, system):
