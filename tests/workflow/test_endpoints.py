@@ -26,14 +26,12 @@ NOTES = {
     "Nobody came yesterday.": "Personne n'est venu hier.",
 }
 FRENCH = EXAM | NOTES | {"roof": "toiture", "barks": "Il aboie"}
-UNKNOWN = "Je ne connais pas cela."
+FRENCH["The cat sleeps on the red roof too."] = "Le chat dort aussi sur le toit rouge."
 PRIMING = {"m": 2, "store": ["notes"]}
 
 
 def chatty(request):
-    return completion(
-        f"Sure! Here is the translation:\n\n{FRENCH.get(source_in(request), UNKNOWN)}"
-    )
+    return completion(f"Sure! Here is the translation:\n\n{FRENCH.get(source_in(request), 'Hein')}")
 
 
 @pytest.fixture
