@@ -13,8 +13,6 @@ IS_IN_AN_EXPORT = EXPORT_MARK.exists()
 DEFAULT_FAMILY, PRETRAINED_FAMILY, ENDPOINT_FAMILY = "fairseq", "huggingface", "endpoint"
 LEARNING_VERSION = 2
 """Raise it when the same corrections would give another model."""
-THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-"""Each library reads its own as it is imported."""
 KEY_VARIABLE = "MTADAPT_API_KEY"
 QUIET_VARIABLE = "MTADAPT_QUIET"
 """Set while `mtadapt run` has the console, so that jobs write only to their logs."""

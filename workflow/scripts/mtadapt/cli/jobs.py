@@ -13,7 +13,9 @@ from pathlib import Path
 from mtadapt.cli.main import main
 from mtadapt.cli.outputs import OutputFile
 from mtadapt.cluster import slurm
-from mtadapt.installation import QUIET_VARIABLE, THREAD_VARIABLES
+from mtadapt.installation import QUIET_VARIABLE
+
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 def step(arguments: Namespace) -> None:
@@ -31,7 +33,7 @@ def step(arguments: Namespace) -> None:
         arguments.in_slurm,
         arguments.nodes,
     )
-    os.environ.update(dict.fromkeys(THREAD_VARIABLES, str(job.threads)))
+    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, str(job.threads)))
     _label_log(f"{job.stage.name} {job.name}")
     # SLURM has chosen a job's cards already.
     is_placed = job.in_slurm and job.gpus
@@ -50,7 +52,7 @@ def steps(_: Namespace) -> None:
     # Unbuffered, as a fork that closed a buffered file would move its position.
     for line in iter(os.fdopen(os.dup(sys.stdin.fileno()), "rb", 0).readline, b""):
         words = json.loads(line)
-        os.environ.update(dict.fromkeys(THREAD_VARIABLES, words[words.index("--threads") + 1]))
+        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, words[words.index("--threads") + 1]))
         # The step will meet the same error, and log it.
         with suppress(Exception):
             preload(Path(words[1]).parent)

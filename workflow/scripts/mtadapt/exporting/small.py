@@ -4,7 +4,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -128,7 +128,7 @@ class Trials:
         if not whole.declaration.shrinks or self.description.priming or not self.teaching.rehearsal:
             return None
         folder = self.scratch / str(common)
-        write_short_list(whole.folder, langs, self._wanted_pieces(), common, folder)
+        write_short_list(whole.folder, langs, self._wanted_pieces, common, folder)
         symbols = Vocabulary(folder).symbols(langs).target
         if len(symbols) > _MOST_SHARE_KEPT * len(whole.vocabulary.symbols(langs).target):
             return None
@@ -138,6 +138,7 @@ class Trials:
         convert(spec_of(cut.load()), cut.converted_int8, int8=True)
         return folder
 
+    @cached_property
     def _wanted_pieces(self) -> set[str]:
         corpora = list(map(Corpus, self.teaching.rehearsal))
         taught = [*self.taught.pairs("correction"), *self.taught.pairs("term")]

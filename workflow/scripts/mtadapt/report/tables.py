@@ -39,7 +39,6 @@ class ResultsTable:
     def __init__(self, spec: TableSpec) -> None:
         self._spec, self.comparisons = spec, Comparisons(spec)
         self._scores, self._counts = results_of(spec.scores), results_of(spec.counts)
-        self._counts["job_seconds"] = list(map(seconds_of, spec.counts))
         self._rows = list(spec.rows)
         for control in sorted(spec.controls or (), key=self._merit):
             self._rows[control.row] = self._rows[control.row] | control.cells
@@ -67,6 +66,8 @@ class ResultsTable:
         ]
 
     def _fill(self, cell: Cell) -> object:
+        if isinstance(cell, CountCell) and cell.field == "job_seconds":
+            return _hours(sum(seconds_of(self._spec.counts[place]) for place in cell.counts))
         if isinstance(cell, CountCell):
             return _counted(cell.field, self._counts.loc[cell.counts])
         if isinstance(cell, WinnerCell):
@@ -103,7 +104,11 @@ def _counted(field: str, results: pd.DataFrame) -> str:
     if field == "int8":
         return " and ".join(sorted({_precision(row.dropna()) for _, row in results.iterrows()}))
     values = results[field]
-    return f"{values.sum() / 3600:.2f}" if field.endswith("seconds") else str(values.sum())
+    return _hours(values.sum()) if field == "seconds" else str(values.sum())
+
+
+def _hours(seconds: float) -> str:
+    return f"{seconds / 3600:.2f}"
 
 
 def _precision(result: pd.Series) -> str:
