@@ -61,6 +61,13 @@ def test_selection_keeps_the_lowest_scores_which_are_in_domain(project, seed_lan
     assert max(float(r["share"]) for r in rows if r["kept"] == "1") == round(80 / len(rows), 4)
 
 
+def test_a_dev_set_can_be_the_seed(project):
+    selecting(project, ["en", "fr"]).configure(corpora={"seed": {"role": "dev"}})
+    near = {segment.texts for segment in project.segments("near")}
+    hidden = {segment.texts[::-1] for segment in project.segments("hidden")}
+    assert len(near & hidden) >= 70
+
+
 def test_scores_do_not_depend_on_the_shards(project):
     one, many = (
         selecting(project, ["en"], shards=shards).build("corpora/near/scores.tsv").read_text()

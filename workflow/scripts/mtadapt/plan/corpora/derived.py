@@ -124,8 +124,13 @@ class DerivedPlanner(Planner):
         self, name: str, recipe: Rank, pool: CorpusInput, scope: Scope
     ) -> Artefact[LearnLanguageModelsSpec]:
         where = f"corpora.{name}.rank.seed"
-        seeds = self.corpora.training_text(recipe.seed, [], scope, where)
-        for seed, text in zip(self.catalogue.expand(recipe.seed, where), seeds, strict=True):
+        names = self.catalogue.expand(recipe.seed, where)
+        # A dev set may choose pairs, as it chooses checkpoints. Cleaning would leave none of it.
+        dev = [seed for seed in names if self.catalogue[seed].role == "dev"]
+        others = [seed for seed in names if seed not in dev]
+        seeds = self.corpora.training_text(others, [], scope, where) if others or not dev else []
+        seeds += map(self.corpora.with_sections, dev)
+        for seed, text in zip([*others, *dev], seeds, strict=True):
             if not set(langs_of(text)) & set(langs_of(pool)):
                 raise UserError(f"{where}: '{seed}' has no language of the pool. Name another.")
         return self.add(name, LearnLanguageModelsSpec(corpus=pool, seeds=seeds, order=recipe.order))
