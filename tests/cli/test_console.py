@@ -146,3 +146,13 @@ def test_a_wide_table_is_printed_in_parts_that_each_name_the_rows():
         ["id", "first", "second"],
         ["id", "third"],
     ]
+
+
+@pytest.mark.parametrize("words", [["run", "-n", TABLE], ["explain", "mine"]])
+def test_a_reader_that_leaves_early_gets_no_traceback(project, words):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command, pipes = [sys.executable, "-m", "mtadapt", *words], {"stderr": subprocess.PIPE}
+    ended = subprocess.run(command, cwd=project.tiny().folder, stdout=writer, check=False, **pipes)
+    os.close(writer)
+    assert b"BrokenPipe" not in ended.stderr

@@ -35,7 +35,8 @@ def export(arguments: Namespace) -> None:
     with exiting_at_signals(), tempfile.TemporaryDirectory() as scratch:
         if arguments.small:
             system.make_protected_sets()
-            trials = Trials(description, system.teaching, taught.log, system.device, Path(scratch))
+            on_cpu = system.device.without_gpus()
+            trials = Trials(description, system.teaching, taught.log, on_cpu, Path(scratch))
             allowance = USUAL_ALLOWANCE if arguments.allowance is None else arguments.allowance
             description = _chosen(trials, allowance)
         if arguments.transformers:

@@ -44,7 +44,10 @@ def main(words: list[str] | None = None) -> None:
     module, function = arguments.command.split(".")
     try:
         getattr(import_module(f"mtadapt.cli.{module}"), function)(arguments)
+        sys.stdout.flush()
     except BrokenPipeError:
+        # Python flushes again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
     except ModuleNotFoundError as error:
         extra = None if IS_IN_AN_EXPORT else EXTRAS.get(error.name or "")
@@ -170,12 +173,8 @@ def _parser() -> argparse.ArgumentParser:
     learn.add_argument(
         "--take-back", nargs="+", metavar="ID|FILE", help="unlearn these, or all from these files"
     )
-    for sub in (translate, serve, learn):
-        sub.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
-        sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
 
     export = add("export", "exporting.export", "write a folder that translates alone", True)
-    export.set_defaults(cpu=True)
     export.add_argument("system", help="a system of the config, or a run's id")
     export.add_argument("folder", type=Path)
     forms = export.add_mutually_exclusive_group()
@@ -188,7 +187,9 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument(
         "--allowance", type=_points, metavar="BLEU", help="what --small may lose; default: 0.5"
     )
-    export.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
+    for sub in (translate, serve, learn, export):
+        sub.add_argument("--threads", "--cores", type=_positive, help="default: all cores")
+        sub.add_argument("--cpu", action="store_true", help="even if there is a GPU")
     for sub in (translate, serve, export):
         sub.add_argument("--like", metavar="CORPUS", help="tag as this one; default: the dev set")
     for sub in (translate, export):
