@@ -70,14 +70,13 @@ def live_jobs(workdir: Path) -> dict[str, str]:
         raise UserError("squeue fails, so jobs of an earlier run cannot be seen. Try again later.")
     for first_key, job_id in list(jobs.items()):
         with suppress(FileNotFoundError):
-            script = shared_script(workdir, first_key).read_text("utf-8")
-            jobs |= dict.fromkeys(re.findall(r"-([0-9a-f]{12})/[\w.]+\"", script), job_id)
+            jobs |= dict.fromkeys(shared_keys(workdir, first_key).read_text().split(), job_id)
     return jobs
 
 
-def shared_script(workdir: Path, first_key: str) -> Path:
-    """Lists the steps of a job that several share. SLURM knows only the first one's key."""
-    return workdir / ".snakemake" / "mtadapt" / "shared" / f"{first_key}.sh"
+def shared_keys(workdir: Path, first_key: str) -> Path:
+    """Lists the keys of a job that several steps share. SLURM knows only the first."""
+    return workdir / ".snakemake" / "mtadapt" / "shared" / f"{first_key}.keys"
 
 
 def live_ids(name: str) -> set[str] | None:

@@ -93,7 +93,7 @@ class Executor(stock.Executor):  # type: ignore[misc]
         share = self._shares.pop(job_info.job, None)
         if not share:
             return [job_info]
-        shared_submissions.script_of(share).unlink(missing_ok=True)
+        shared_submissions.remove_script(share)
         return [SubmittedJobInfo(job, job_info.external_jobid, job_info.aux) for job in share]
 
     async def check_active_jobs(self, active_jobs: list[Any]) -> AsyncIterator[Any]:

@@ -47,7 +47,7 @@ def shares(jobs: Iterable[Any]) -> Iterator[list[Any]]:
 
 
 def script_of(share: Sequence[Any]) -> Path:
-    return slurm.shared_script(Path.cwd(), _artefact(share[0]).key)
+    return _keys_of(share).with_suffix(".sh")
 
 
 def write_script(share: Sequence[Any]) -> None:
@@ -56,6 +56,16 @@ def write_script(share: Sequence[Any]) -> None:
     start = ["set -eo pipefail", f"cd {shlex.quote(str(Path.cwd()))}", f"{command} steps <<'END'"]
     script_of(share).parent.mkdir(parents=True, exist_ok=True)
     write_lines(script_of(share), [*start, *(step_line(j, "--in-slurm") for j in share), "END"])
+    write_lines(_keys_of(share), (_artefact(job).key for job in share))
+
+
+def remove_script(share: Sequence[Any]) -> None:
+    for path in (script_of(share), _keys_of(share)):
+        path.unlink(missing_ok=True)
+
+
+def _keys_of(share: Sequence[Any]) -> Path:
+    return slurm.shared_keys(Path.cwd(), _artefact(share[0]).key)
 
 
 def _artefact(job: Any) -> Artefact[Any]:
