@@ -21,6 +21,7 @@ from mtadapt.config.yaml_files import read_yaml
 from mtadapt.corpora.corpus import Corpus
 from mtadapt.demo.grammar import Grammar
 from mtadapt.exporting.runnable import write_export
+from mtadapt.models.bundle import Bundle
 from mtadapt.plan import targets
 from mtadapt.plan.plan import Plan
 from mtadapt.stages.corpora import LearnLanguageIdSpec
@@ -150,6 +151,12 @@ class Project:
             plan.store.write_spec(file.artefact)
             _run_steps(plan, with_upstream([file.artefact])[: None if last_step else -1])
         return file.path
+
+    def bundle(self, system):
+        return Bundle.open(self.build(f"models/{system}/bundle.json").parent)
+
+    def manifest(self, system):
+        return self.json(self.build(f"models/{system}/bundle.json"))
 
     def make(self, *names):
         """Leave what `snakemake` would, links and all, without a process for each step."""

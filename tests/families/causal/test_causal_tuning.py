@@ -21,16 +21,8 @@ from training_jobs import TrainingJob, resumed_at
 FUZZY = {"priming": {"m": 2, "retriever": "fuzzy"}, "decode": {"min_sim": 0}}
 
 
-def bundle(project, system="tuned"):
-    return Bundle.open(project.build(f"models/{system}/bundle.json").parent)
-
-
 def factors(project, system="tuned"):
-    return Adapter.read(bundle(project, system).checkpoint).factors
-
-
-def manifest(project, system="tuned"):
-    return project.json(project.build(f"models/{system}/bundle.json"))
+    return Adapter.read(project.bundle(system).checkpoint).factors
 
 
 def translations(project, system="tuned"):
@@ -51,12 +43,14 @@ def moved(tuned, tmp_path):
 
 
 def test_a_child_learns_and_stores_only_the_adapter_that_was_validated(tuned):
-    first, *_, last = manifest(tuned)["validations"]
+    first, *_, last = tuned.manifest("tuned")["validations"]
     assert first["step"] == 0 and last["loss"] < first["loss"]
-    child, parent = bundle(tuned), bundle(tuned, "lm")
+    child, parent = tuned.bundle("tuned"), tuned.bundle("lm")
     pairs = child.framing().pairs(tuned.segments("tune"), Tagging())
     assert parent.load().bits_a_piece(pairs) == pytest.approx(first["loss"], abs=1e-4)
-    assert child.load().bits_a_piece(pairs) == pytest.approx(manifest(tuned)["dev_loss"], abs=1e-4)
+    assert child.load().bits_a_piece(pairs) == pytest.approx(
+        tuned.manifest("tuned")["dev_loss"], abs=1e-4
+    )
     assert not [*child.folder.rglob("*.safetensors"), *child.folder.rglob("model.bin")]
     assert {len(down) for down, _ in factors(tuned).values()} == {2}
     assert translations(tuned) != translations(tuned, "lm")
@@ -75,8 +69,8 @@ def test_a_child_with_matches_is_validated_by_bleu_in_mixed_precision(
     child = {**FUZZY, "tags": ["domain"], "training": {"select": "bleu", "lora": None}}
     with_language_model(project, kind=kind, systems={"tuned": child})
     project.configure(resources={"mixed_precision": True})
-    assert all("bleu" in validation for validation in manifest(project)["validations"])
-    resumable = torch.load(bundle(project).folder / "checkpoints/last.pt")["weights"]
+    assert all("bleu" in validation for validation in project.manifest("tuned")["validations"])
+    resumable = torch.load(project.bundle("tuned").folder / "checkpoints/last.pt")["weights"]
     ups = [weight for name, weight in resumable.items() if name.endswith(".up")]
     assert all(up.dtype is torch.float32 and up.shape[1] == 16 and up.any() for up in ups)
     assert len(translations(project)) == len(project.lines("exam.en"))
@@ -96,19 +90,19 @@ def test_a_killed_training_resumes_to_the_same_weights(tmp_path, with_language_m
         process.kill()
     assert 5 <= resumed_at(job.finish()) < 40
     torch.testing.assert_close(factors(killed), factors(whole), rtol=0, atol=0)
-    assert manifest(killed)["validations"] == manifest(whole)["validations"]
+    assert killed.manifest("tuned")["validations"] == whole.manifest("tuned")["validations"]
 
 
 def test_computing_the_states_again_changes_no_update(tuned, moved, monkeypatch):
     monkeypatch.setattr("mtadapt.families.causal.learner.MOST_PARAMETERS_TO_KEEP_STATES", 0)
-    shutil.rmtree(bundle(moved).folder)
+    shutil.rmtree(moved.bundle("tuned").folder)
     torch.testing.assert_close(factors(moved), factors(tuned))
 
 
 def test_a_grandchild_starts_as_its_parent_at_any_rank(moved):
     moved.configure(systems={"wider": {"from": "tuned", "training": {"lora": {"rank": 5}}}})
-    first, *_ = manifest(moved, "wider")["validations"]
-    assert first["loss"] == pytest.approx(manifest(moved)["dev_loss"], abs=1e-4)
+    first, *_ = moved.manifest("wider")["validations"]
+    assert first["loss"] == pytest.approx(moved.manifest("tuned")["dev_loss"], abs=1e-4)
     assert {len(down) for down, _ in factors(moved, "wider").values()} == {5}
 
 
@@ -129,7 +123,7 @@ def test_a_child_that_is_worse_translates_as_its_parent(moved, more):
     junk = {"path": "junk.tsv", "langs": ["en", "fr"], "cleaning": {"language": False}}
     wrecked = {"from": "tuned", "train": ["junk"], "training": {"relative_lr": 0.1, **more}}
     moved.configure(corpora={"junk": junk}, systems={"wrecked": wrecked})
-    assert manifest(moved, "wrecked")["selected_update"] == 0
+    assert moved.manifest("wrecked")["selected_update"] == 0
     assert translations(moved, "wrecked") == translations(moved)
 
 
@@ -143,7 +137,7 @@ def test_an_ensemble_of_a_child_with_itself_translates_in_torch_as_the_child(mov
 def test_retrieving_by_its_encoder_is_refused_with_the_remedy(moved):
     moved.configure(systems={"tuned": {"priming": {"retriever": "encoder"}}})
     with pytest.raises(UserError, match="retriever: fuzzy"):
-        bundle(moved)
+        moved.bundle("tuned")
 
 
 def test_learning_moves_the_adapter_and_stores_no_copy_of_the_parent(moved, monkeypatch):
@@ -165,7 +159,7 @@ def test_learning_moves_the_adapter_and_stores_no_copy_of_the_parent(moved, monk
 
 
 def test_pruning_keeps_the_base_of_a_child_that_the_config_has_dropped(moved):
-    child, translated = bundle(moved), moved.build("translations/tuned/exam.txt")
+    child, translated = moved.bundle("tuned"), moved.build("translations/tuned/exam.txt")
     del moved.config["systems"]["tuned"], moved.config["systems"]["lm"]
     run_mtadapt(moved.configure(), "prune", "--delete")
     assert not translated.exists()
@@ -173,11 +167,11 @@ def test_pruning_keeps_the_base_of_a_child_that_the_config_has_dropped(moved):
 
 
 def test_a_child_whose_base_is_gone_says_how_to_bring_it_back(moved):
-    child = bundle(moved)
-    shutil.rmtree(bundle(moved, "lm").folder)
+    child = moved.bundle("tuned")
+    shutil.rmtree(moved.bundle("lm").folder)
     with pytest.raises(UserError, match="only an adapter, and the weights of model are missing"):
         child.load()
-    bundle(moved, "lm")
+    moved.bundle("lm")
     assert child.load().base.folder.exists()
 
 

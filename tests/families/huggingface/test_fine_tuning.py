@@ -7,7 +7,6 @@ import torch
 
 from mtadapt.encoding.tags import Tagging
 from mtadapt.families.huggingface.checkpoints import Checkpoint
-from mtadapt.models.bundle import Bundle
 from projects import Project
 from tiny_pretrained import KINDS
 from training_jobs import TrainingJob, resumed_at
@@ -16,16 +15,8 @@ LORA = {"lora": {"rank": 2}}
 WAYS = pytest.mark.parametrize("way", [{}, LORA], ids=["full", "lora"])
 
 
-def bundle(project, system="tuned"):
-    return Bundle.open(project.build(f"models/{system}/bundle.json").parent)
-
-
 def weights(project, system="tuned"):
-    return Checkpoint.read(bundle(project, system).checkpoint).weights
-
-
-def manifest(project, system="tuned"):
-    return project.json(project.build(f"models/{system}/bundle.json"))
+    return Checkpoint.read(project.bundle(system).checkpoint).weights
 
 
 @WAYS
@@ -34,12 +25,12 @@ def test_a_child_learns_and_its_bundle_is_the_model_that_was_validated(
     project, adopting, kind, way
 ):
     adopting(project, kind=kind, pretrained_training=way)
-    first, *_, last = manifest(project)["validations"]
+    first, *_, last = project.manifest("tuned")["validations"]
     assert (first["step"], last["step"]) == (0, 6)
     assert last["loss"] < first["loss"]
-    pairs = bundle(project).framing().pairs(project.segments("tune"), Tagging())
-    bits = bundle(project).load().bits_a_piece(pairs)
-    assert bits == pytest.approx(manifest(project)["dev_loss"], abs=1e-4)
+    pairs = project.bundle("tuned").framing().pairs(project.segments("tune"), Tagging())
+    bits = project.bundle("tuned").load().bits_a_piece(pairs)
+    assert bits == pytest.approx(project.manifest("tuned")["dev_loss"], abs=1e-4)
 
 
 def test_lora_changes_matrices_by_its_rank_and_learns_its_tags(project, adopting):
@@ -57,8 +48,8 @@ def test_lora_changes_matrices_by_its_rank_and_learns_its_tags(project, adopting
     assert torch.linalg.matrix_rank(after[matrix] - before[matrix], atol=1e-5) == 2
     assert torch.equal(after[norm], before[norm])
     original, tag = (
-        bundle(project, "stock").vocabulary["en"].pieces,
-        bundle(project).vocabulary["en"].pieces,
+        project.bundle("stock").vocabulary["en"].pieces,
+        project.bundle("tuned").vocabulary["en"].pieces,
     )
     assert torch.equal(after["shared.weight"][:original], before["shared.weight"][:original])
     changed = (after["shared.weight"][tag:] != plain["shared.weight"][tag:]).any(dim=1)
@@ -78,7 +69,7 @@ def test_a_killed_training_resumes_to_the_same_weights(tmp_path, adopting, way):
     assert not (job.folder / "bundle.json").exists()
     assert resumed_at(job.finish()) in (30, 60)
     torch.testing.assert_close(weights(killed), weights(whole), rtol=0, atol=0)
-    assert manifest(killed)["validations"] == manifest(whole)["validations"]
+    assert killed.manifest("tuned")["validations"] == whole.manifest("tuned")["validations"]
 
 
 @pytest.mark.parametrize("resources", [{"cpu_workers": 2}, {"fast_path": False}], ids=str)
@@ -88,7 +79,10 @@ def test_two_workers_and_the_plain_path_make_the_same_updates(tmp_path, adopting
         adopting(Project(tmp_path / name), pretrained_training=training) for name in "ab"
     )
     TrainingJob(other.configure(resources=resources), "tuned").finish()
-    ways = [(manifest(run)["workers"], manifest(run)["fast_path"]) for run in (usual, other)]
+    ways = [
+        (run.manifest("tuned")["workers"], run.manifest("tuned")["fast_path"])
+        for run in (usual, other)
+    ]
     assert ways[0] != ways[1]
     torch.testing.assert_close(weights(other), weights(usual), rtol=0, atol=1e-4)
     name = "decoder.block.0.layer.2.DenseReluDense.wi.weight"
@@ -102,7 +96,7 @@ def test_a_child_that_is_worse_translates_as_its_parent(project, adopting, caplo
     wrecked = {"tags": ["domain"], "priming": {}, "training": {"relative_lr": 30, **more}}
     adopting(project, systems={"tuned": wrecked})
     with caplog.at_level(logging.WARNING):
-        assert manifest(project)["selected_update"] == 0
+        assert project.manifest("tuned")["selected_update"] == 0
     assert "keeps its parent's weights" in caplog.text
     child, parent = (project.build(f"translations/{name}/exam.txt") for name in ("tuned", "stock"))
     assert child.read_text() == parent.read_text()
@@ -110,7 +104,11 @@ def test_a_child_that_is_worse_translates_as_its_parent(project, adopting, caplo
 
 def test_patience_counts_from_the_parent(project, adopting):
     adopting(project, pretrained_training={"relative_lr": 30, "max_updates": 99, "patience": 2})
-    assert [validation["step"] for validation in manifest(project)["validations"]] == [0, 3, 6]
+    assert [validation["step"] for validation in project.manifest("tuned")["validations"]] == [
+        0,
+        3,
+        6,
+    ]
 
 
 @WAYS
@@ -119,7 +117,7 @@ def test_an_average_is_the_mean_of_whole_models(project, adopting, way, monkeypa
         "mtadapt.training.checkpoints.CheckpointFolder.keep_only_last", lambda _: None
     )
     adopting(project, pretrained_training={**way, "average_last": 2, "average_every": 3})
-    paths = sorted(bundle(project).folder.glob("checkpoints/snapshot-*.pt"))
+    paths = sorted(project.bundle("tuned").folder.glob("checkpoints/snapshot-*.pt"))
     first, second = (Checkpoint.read(path).weights for path in paths)
-    assert manifest(project)["averaged_updates"] == [3, 6]
+    assert project.manifest("tuned")["averaged_updates"] == [3, 6]
     torch.testing.assert_close(weights(project), {n: (first[n] + second[n]) / 2 for n in first})

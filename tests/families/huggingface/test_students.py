@@ -19,15 +19,11 @@ STUDENT = {"from": "tuned", "student": {"decoder_layers": 1}}
 LANGS = ("en", "fr")
 
 
-def bundle(project, system):
-    return Bundle.open(project.build(f"models/{system}/bundle.json").parent)
-
-
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_student_has_fewer_layers_and_pieces_and_learns(project, adopting, kind):
     few = {"few": {"select": {"from": "notes", "sample": 15}}}
     adopting(project, kind=kind, corpora=few, systems={"pupil": STUDENT | {"train": ["few"]}})
-    teacher, pupil = (Checkpoint.read(bundle(project, s).checkpoint) for s in ("tuned", "pupil"))
+    teacher, pupil = (Checkpoint.read(project.bundle(s).checkpoint) for s in ("tuned", "pupil"))
     assert len(pupil.network().get_decoder().state_dict()) < len(
         teacher.network().get_decoder().state_dict()
     )
@@ -41,8 +37,8 @@ def test_a_student_has_fewer_layers_and_pieces_and_learns(project, adopting, kin
 
 def test_a_student_starts_from_its_parents_rows_and_its_outer_layers(project, adopting):
     adopting(project, systems={"pupil": STUDENT | {"student": {"decoder_layers": 2}}})
-    teacher = Checkpoint.read(bundle(project, "tuned").checkpoint)
-    bundle(project, "pupil")
+    teacher = Checkpoint.read(project.bundle("tuned").checkpoint)
+    project.bundle("pupil")
     (path,) = project.folder.glob("results/store/shrink/*/model.pt")
     start = Checkpoint.read(path)
     rows = [teacher.symbols.index(symbol) for symbol in start.symbols[: start.original]]
@@ -64,7 +60,7 @@ def test_a_students_child_is_not_cut_again_and_a_table_gives_its_size(project, a
 
 @pytest.mark.parametrize("kind", ["t5", "madlad", "marian", "nllb", "mbart"])
 def test_a_short_list_still_spells_every_word(project, adopting, kind):
-    whole = bundle(adopting(project, kind=kind), "tuned").folder
+    whole = adopting(project, kind=kind).bundle("tuned").folder
     known = {lang: project.lines(f"notes.{lang}")[:2] for lang in LANGS}
     write_short_list(whole, LANGS, pieces_in(whole, known), 0, project / "cut")
     for lang in LANGS:
@@ -137,7 +133,7 @@ def test_a_small_export_of_t5_carries_over_pieces_outside_its_short_list(project
         "tuned": {"from": "stock", "train": ["notes"], "dev": ["tune"], "training": brief},
     }
     project.configure(OFFLINE, direction="en-fr", corpora=corpora, systems=systems)
-    trained = bundle(project, "tuned")
+    trained = project.bundle("tuned")
     printed = run_mtadapt(project, "export", "tuned", "small", "--small", "--allowance=100")
     assert "Before: float32, beam 4, 32," in printed and "Chosen: int8, beam 1, 8," in printed
     assert weights_in(project / "small") == ["models/0/ctranslate2-int8/model.bin"]
@@ -151,7 +147,7 @@ def test_a_small_export_of_t5_carries_over_pieces_outside_its_short_list(project
 
 
 def test_small_keeps_the_first_choice_within_its_allowance(project, adopting, monkeypatch):
-    bundle(adopting(project), "tuned")
+    adopting(project).bundle("tuned")
     scores = iter([30.0, 29.4, 29.5, 30.0])
     monkeypatch.setattr("mtadapt.exporting.small.bleu", lambda *_: next(scores))
     assert "Chosen: int8, beam 2" in run_mtadapt(project, "export", "tuned", "out", "--small")
