@@ -21,13 +21,14 @@ systems:
   stock: {pretrained: google-t5/t5-small}
   teacher: {from: stock, train: [memory], dev: [dev]}
 
-  # Without a limit of epochs, both have the same updates.
+  # Without a limit of epochs, both have the same updates. A model that has lost layers
+  # needs a higher rate than one that is only fine-tuned.
   untaught:
     from: teacher
     student: {decoder_layers: 2}
-    training: {max_epochs: null}
+    training: {max_epochs: null, relative_lr: 0.005, select: loss}
     decode: {precision: int8, beam: 1}
-  student: {like: untaught, train: [memory, relabelled]}
+  student: {like: untaught, train: [memory, relabelled], weights: {memory: 2}}
 
 tables:
   distillation:

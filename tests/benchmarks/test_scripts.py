@@ -14,6 +14,7 @@ from benchmarks import (
     pretrained,
     report,
     scoring,
+    small_exports,
     wrong_languages,
     wrong_pairs,
 )
@@ -48,6 +49,14 @@ def test_rescoring_leaves_the_shifted_lines_and_the_apostrophes_out():
     outputs[431:453] = ["rien"] * 22
     released, unshifted, alike, both = pretrained.rescored(outputs, references)
     assert released < min(unshifted, alike) and max(unshifted, alike) < both == pytest.approx(100)
+
+
+def test_a_teachers_sources_are_messages_that_are_not_held_out(tmp_path):
+    strings = [b"%s: could not open the file", b"could not read %s", b"pg_read_binary_file"]
+    strings += [b"select oid from pg_catalog.pg_class", b"Could not open the table."]
+    (tmp_path / "program").write_bytes(b"\0\xff".join(strings * 2))
+    found = small_exports.messages_in([tmp_path / "program"], ["could not open the table"])
+    assert found == ["could not open the file", "could not read %s"]
 
 
 def test_report(tmp_path):
