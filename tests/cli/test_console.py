@@ -149,7 +149,8 @@ def test_a_wide_table_is_printed_in_parts_that_each_name_the_rows():
 
 
 @pytest.mark.parametrize("words", [["run", "-n", TABLE], ["explain", "mine"]])
-def test_a_reader_that_leaves_early_gets_no_traceback(project, words):
+def test_a_reader_that_leaves_early_gets_no_traceback(project, monkeypatch, words):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     reader, writer = os.pipe()
     os.close(reader)
     command, pipes = [sys.executable, "-m", "mtadapt", *words], {"stderr": subprocess.PIPE}
