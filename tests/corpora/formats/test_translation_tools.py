@@ -239,7 +239,9 @@ def test_a_word_document_reads_with_its_changes_accepted_and_its_tables(project)
     paragraph = document.add_paragraph("Shut the ")._p
     for change in (
         "<w:del {}><w:r><w:t>gate</w:t></w:r></w:del>",
-        "<w:ins {}><w:r><w:t>door.</w:t></w:r></w:ins>",
+        "<w:r {}><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>",
+        "<w:ins {}><w:r><w:t>do</w:t></w:r></w:ins>",
+        '<w:r {}><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>or.</w:t></w:r>',
     ):
         paragraph.append(parse_xml(change.format(nsdecls("w"))))
     document.add_table(1, 1).cell(0, 0).text = f"{LAMP[0]} Then leave."

@@ -13,7 +13,8 @@ from mtadapt.errors import UserError
 
 # Word stores a text box twice, the second time as a fallback.
 _PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
-_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or w:rPr/w:vanish)]"
+_HIDDEN = "w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false' or @w:val = 'off')]"
+_RUNS = f".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or {_HIDDEN})]"
 
 
 def read(source: Source) -> Iterator[Segment]:
