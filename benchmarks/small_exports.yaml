@@ -5,4 +5,6 @@ corpora:
   relabelled: {translate: {with: tuned, shards: 1, decode: {beam: 1}}}
 systems:
   teacher: {training: {max_updates: 200}}
-  untaught: {training: {max_updates: 700}}
+  untaught_start: {training: {max_updates: 700}}
+  taught_start: {training: {select: loss}}
+  student: {training: {select: bleu}}

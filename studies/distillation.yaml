@@ -23,12 +23,16 @@ systems:
 
   # Without a limit of epochs, both have the same updates. A model that has lost layers
   # needs a higher rate than one that is only fine-tuned.
-  untaught:
+  untaught_start:
     from: teacher
     student: {decoder_layers: 2}
-    training: {max_epochs: null, relative_lr: 0.005, select: loss}
+    training: {max_epochs: null, relative_lr: 0.005}
     decode: {precision: int8, beam: 1}
-  student: {like: untaught, train: [memory, relabelled], weights: {memory: 2}}
+  taught_start: {like: untaught_start, train: [memory, relabelled], weights: {memory: 2}}
+
+  # Both end on the real pairs, which correct the teacher's mistakes.
+  untaught: {from: untaught_start, training: &last {max_epochs: 2, relative_lr: 0.003}}
+  student: {from: taught_start, train: [memory], training: *last}
 
 tables:
   distillation:
