@@ -22,11 +22,12 @@ LANGS = ("en", "fr")
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_student_has_fewer_layers_and_pieces_and_learns(project, adopting, kind):
     few = {"few": {"select": {"from": "notes", "sample": 15}}}
-    adopting(project, kind=kind, corpora=few, systems={"pupil": STUDENT | {"train": ["few"]}})
+    shallow = STUDENT | {"train": ["few"], "student": {"encoder_layers": 1, "decoder_layers": 1}}
+    adopting(project, kind=kind, corpora=few, systems={"pupil": shallow})
     teacher, pupil = (Checkpoint.read(project.bundle(s).checkpoint) for s in ("tuned", "pupil"))
-    assert len(pupil.network().get_decoder().state_dict()) < len(
-        teacher.network().get_decoder().state_dict()
-    )
+    for stack in ("get_encoder", "get_decoder"):
+        whole, cut = (getattr(model.network(), stack)().state_dict() for model in (teacher, pupil))
+        assert len(cut) < len(whole)
     assert set(pupil.symbols[: pupil.original]) < set(teacher.symbols[: teacher.original])
     first, *_, last = project.json(project.build("models/pupil/bundle.json"))["validations"]
     assert last["loss"] < first["loss"]
@@ -80,6 +81,10 @@ def test_a_short_list_still_spells_every_word(project, adopting, kind):
     ("systems", "message"),
     [
         ({"pupil": STUDENT | {"student": {"decoder_layers": 3}}}, "its parent has only 2"),
+        (
+            {"pupil": STUDENT | {"student": {"encoder_layers": 3, "decoder_layers": 1}}},
+            "`student.encoder_layers` is 3",
+        ),
         ({"pupil": {"members": ["tuned", "a"]}, "a": STUDENT}, "same parent, `student` and"),
     ],
 )

@@ -134,7 +134,7 @@ class Trials:
             return None
         shutil.copyfile(whole.folder / MANIFEST, folder / MANIFEST)
         cut = Bundle.open(folder)
-        cast(Shrinks, whole.family).shrink(whole.checkpoint, symbols, None, cut.checkpoint)
+        cast(Shrinks, whole.family).shrink(whole.checkpoint, symbols, {}, cut.checkpoint)
         convert(spec_of(cut.load()), cut.converted_int8, int8=True)
         return folder
 

@@ -6,7 +6,7 @@ Sentences come as ids, with their tags and without an end mark, which is the fam
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -227,11 +227,14 @@ class TokeniserRequest:
     language_tokens: Mapping[str, str]
 
 
+Stack = Literal["encoder", "decoder"]
+
+
 class Shrinks(Protocol):
     """Is a family that `shrinks`."""
 
     def shrink(
-        self, parent: Path, symbols: Sequence[str], decoder_layers: int | None, destination: Path
+        self, parent: Path, symbols: Sequence[str], layers: Mapping[Stack, int], destination: Path
     ) -> Dimensions:
         """Write a checkpoint with only these of the parent's symbols, and so many of its layers."""
 

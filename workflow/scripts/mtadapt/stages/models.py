@@ -103,6 +103,7 @@ class ShrinkSpec(ModelSpec):
     parent: ModelInput
     vocabulary: VocabularyInput
     decoder_layers: int
+    encoder_layers: int | None = None
 
 
 class MeasureSpec(Spec):

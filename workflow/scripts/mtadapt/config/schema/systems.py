@@ -51,6 +51,7 @@ class VocabularyRecipe(SubwordRecipe):
 
 class Student(Strict):
     decoder_layers: PositiveInt
+    encoder_layers: PositiveInt | None = None
 
 
 class SystemRecipe(Strict):

@@ -209,6 +209,7 @@ class ModelPlanner(Planner):
             parent=self.model(child.parent),
             vocabulary=self.vocabularies.cut(child),
             decoder_layers=child.student.decoder_layers,
+            encoder_layers=child.student.encoder_layers,
             langs=child.langs,
             family=child.family,
         )

@@ -9,7 +9,7 @@ from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.errors import UserError
 from mtadapt.models.bundle import Bundle
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
-from mtadapt.models.protocols import Shrinks
+from mtadapt.models.protocols import Shrinks, Stack
 from mtadapt.stages.encoding import CutVocabularySpec
 from mtadapt.stages.models import ShrinkSpec
 from mtadapt.steps.models.bundling import complete_imported
@@ -40,10 +40,13 @@ def cut_vocabulary(spec: CutVocabularySpec, job: Job) -> Json:
 def shrink(spec: ShrinkSpec, job: Job) -> Json:
     parent = spec.parent.result()
     bundle = Bundle(job.folder, spec.langs, spec.family)
+    layers: dict[Stack, int] = {"decoder": spec.decoder_layers}
+    if spec.encoder_layers:
+        layers["encoder"] = spec.encoder_layers
     dimensions = cast(Shrinks, bundle.family).shrink(
         Bundle.open(spec.parent.folder).checkpoint,
         Vocabulary(spec.vocabulary.folder).symbols(spec.langs).target,
-        spec.decoder_layers,
+        layers,
         bundle.checkpoint,
     )
     inherited = {key: parent[key] for key in _INHERITED if key in parent}
