@@ -7,10 +7,12 @@ Both read the translations of a project, which must have `data: public`.
 """
 
 import argparse
+import sys
 from collections.abc import Mapping, Sequence
 from itertools import compress
 from pathlib import Path
 
+from benchmarks.measuring import run
 from mtadapt.corpora.text import batched
 from mtadapt.metrics.scores import bleu
 from mtadapt.models.limits import MOST_SOURCE_PIECES
@@ -28,7 +30,9 @@ def main() -> None:
     parser.add_argument("--results", type=Path, default=Path("results"))
     arguments = parser.parse_args()
     corpus = arguments.results / "corpora" / "medline20_en2fr"
-    sources, references = (list(stored_lines(corpus / f"imported.{x}")) for x in ("en", "fr"))
+    sides = [corpus / f"imported.{lang}" for lang in ("en", "fr")]
+    run(sys.executable, "-m", "mtadapt", "run", *sides)
+    sources, references = (list(stored_lines(side)) for side in sides)
 
     def translations(system: str) -> list[str]:
         return list(stored_lines(arguments.results / "translations" / system / "medline20.txt"))

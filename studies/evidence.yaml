@@ -27,6 +27,22 @@ corpora:
   pg_active: {rank: {from: [pg_noisy], with: pg_all, share: [0.3, 1], shards: 1}}
   pg_relabelled: {translate: {from: [pg_inactive], with: pg_dropped, forward: true, shards: 1}}
 
+  pg_half: {select: {from: pg_memory, share: [0, 0.5]}}
+  pg_other_half: {langs: [fr], select: {from: pg_memory, share: [0.5, 1]}}
+  pg_half_backtranslated: {translate: {from: [pg_other_half], with: scratch_reverse, shards: 1}}
+
+  pg_spoilt: {select: {from: pg_memory, wrong_targets: 0.3}}
+  pg_spoilt_inactive: {rank: {from: [pg_spoilt], with: scratch_spoilt, share: [0, 0.3], shards: 1}}
+  pg_spoilt_active: {rank: {from: [pg_spoilt], with: scratch_spoilt, share: [0.3, 1], shards: 1}}
+  pg_spoilt_relabelled: {translate: {from: [pg_spoilt_inactive], with: scratch_dropped, forward: true, shards: 1}}
+
+  pg_hidden: {select: {from: pg_memory, share: [0.5, 1]}}
+  pg_by_cross_entropy: {rank: {from: [pg_pool], seed: [pg_few], limit: 2000, shards: 1}}
+  pg_bm25_hits: {retrieve: {from: [pg_pool], queries: [pg_few], lang: en, hits: 20}}
+  pg_by_bm25: {select: {from: pg_bm25_hits, sample: 2000}}
+  pg_whole_pool: {rank: {from: [pg_pool], seed: [pg_few], limit: 1000000, shards: 1}}
+  pg_by_chance: {select: {from: pg_whole_pool, sample: 2000}}
+
   covid_dev: {role: dev, select: {from: tico19_en_fr, hold_out: 100}}
   covid_test: {role: test, select: {from: tico19_en_fr, hold_out: 300}}
   covid: {select: {from: tico19_en_fr, sample: 900}}
@@ -44,6 +60,7 @@ corpora:
   by_chance: {select: {from: whole_pool, sample: 700}}
 
 groups:
+  pg_pool: [pg_hidden, newstest2009_en_fr, newstest2010_en_fr, tatoeba_en_fr]
   pool: [hidden_abstracts, newstest2009_en_fr, newstest2010_en_fr, newstest2011_en_fr, newstest2012_en_fr, tatoeba_en_fr]
 
 decode: {precision: int8}
@@ -75,20 +92,47 @@ systems:
   pg_averaged: {like: pg_on_few, training: {average_last: 4, average_every: 15}}
   pg_ensemble: {members: [pg_on_random, pg_dropped]}
 
-  # Its gain is near the noise, so it is repeated with other seeds.
-  pg_on_random_2: {like: pg_on_random, training: {seed: 2}}
-  pg_dropped_2: {like: pg_dropped, training: {seed: 2}}
-  pg_ensemble_2: {members: [pg_on_random_2, pg_dropped_2]}
-  pg_on_random_3: {like: pg_on_random, training: {seed: 3}}
-  pg_dropped_3: {like: pg_dropped, training: {seed: 3}}
-  pg_ensemble_3: {members: [pg_on_random_3, pg_dropped_3]}
-
   untagged: {from: small, train: [covid, news], dev: [covid_dev, news_dev], training: *short, decode: {cut_above: 64}}
   tagged: {like: untagged, tags: [domain]}
 
   on_chance: {from: small, train: [by_chance], dev: [medline19], training: {max_updates: 60, max_epochs: null}, decode: {cut_above: 64}}
   on_cross_entropy: {like: on_chance, train: [by_cross_entropy]}
   on_bm25: {like: on_chance, train: [by_bm25]}
+
+  # A second try of each method that shows no gain above, with three seeds.
+  brief: {from: small, train: [pg_memory], dev: [pg_dev], seeds: [1, 2, 3], training: {max_updates: 40, warmup_updates: 5, select: loss}}
+  brief_primed: {like: brief, priming: {retriever: fuzzy, baseline: brief}}
+
+  # The papers made the other methods for models from scratch.
+  scratch:
+    direction: en-fr
+    train: [pg_memory]
+    dev: [pg_dev]
+    vocabulary: pg_pieces
+    seeds: [1, 2, 3]
+    decode: {precision: float32}
+  scratch_averaged: {like: scratch, training: {average_last: 5, average_every: 30}}
+  scratch_deep: {like: scratch, architecture: deep}
+  scratch_ensemble: {members: [scratch, scratch_deep]}
+
+  scratch_half: {like: scratch, train: [pg_half]}
+  scratch_reverse: {like: scratch_half, direction: fr-en, seeds: []}
+  scratch_tagged_bt: {like: scratch, train: [pg_half, pg_half_backtranslated], tags: [bt]}
+
+  scratch_spoilt: {like: scratch, train: [pg_spoilt], seeds: []}
+  scratch_dropped: {like: scratch, train: [pg_spoilt_active]}
+  scratch_rejuvenated: {like: scratch, train: [pg_spoilt_active, pg_spoilt_relabelled]}
+
+  scratch_mixed: {like: scratch, train: [pg_memory, news], vocabulary: mixed_pieces}
+  scratch_tagged: {like: scratch_mixed, tags: [domain]}
+
+  scratch_on_chance: {like: scratch_mixed, train: [pg_few, pg_by_chance]}
+  scratch_on_cross_entropy: {like: scratch_mixed, train: [pg_few, pg_by_cross_entropy]}
+  scratch_on_bm25: {like: scratch_mixed, train: [pg_few, pg_by_bm25]}
+
+vocabularies:
+  pg_pieces: {learn_from: [pg_half], size: 1500}
+  mixed_pieces: {learn_from: [pg_half, news], size: 1500}
 
 tables:
   evidence_priming:
@@ -109,9 +153,25 @@ tables:
     tests: [pg_test]
     with_gains: true
   evidence_seeds:
-    systems: [pg_on_random_2, pg_dropped_2, pg_ensemble_2, pg_on_random_3, pg_dropped_3, pg_ensemble_3]
-    controls: {pg_ensemble_2: [pg_on_random_2, pg_dropped_2], pg_ensemble_3: [pg_on_random_3, pg_dropped_3]}
-    tests: [pg_test]
+    tests: [pg_dev, pg_test]
+    metrics: [bleu]
+    controls: {ensemble: [from scratch, deep]}
     with_gains: true
+    rows:
+      - {id: brief fine-tuning, system: brief}
+      - {id: priming, system: brief_primed, baseline: brief fine-tuning}
+      - {id: from scratch, system: scratch}
+      - {id: averaging, system: scratch_averaged, baseline: from scratch}
+      - {id: deep, system: scratch_deep}
+      - {id: ensemble, system: scratch_ensemble}
+      - {id: half the pairs, system: scratch_half}
+      - {id: tagged back-translation, system: scratch_tagged_bt, baseline: half the pairs}
+      - {id: inactive pairs dropped, system: scratch_dropped}
+      - {id: rejuvenation, system: scratch_rejuvenated, baseline: inactive pairs dropped}
+      - {id: with news, system: scratch_mixed}
+      - {id: domain tags, system: scratch_tagged, baseline: with news}
+      - {id: random pairs, system: scratch_on_chance}
+      - {id: cross-entropy, system: scratch_on_cross_entropy, baseline: random pairs}
+      - {id: BM25, system: scratch_on_bm25, baseline: random pairs}
   evidence_tags: {systems: [untagged, tagged], tests: [covid_test, news_test], with_gains: true}
   evidence_selection: {systems: [on_chance, on_cross_entropy, on_bm25], tests: [medline20], with_gains: true}

@@ -25,6 +25,10 @@ training:
   # Five epochs would reach back to a model that has learnt little.
   average_every: 100
 
+# It has 40 models from scratch, on a few thousand pairs.
+study_training:
+  evidence: {max_updates: 500, warmup_updates: 150, validate_every: 250}
+
 fine_tuning: {max_updates: 2800, max_epochs: 2}
 
 pretrained_training: {batch_tokens: 700, max_updates: 480, max_epochs: 3, validate_every: 160}
