@@ -23,7 +23,7 @@ def test_every_job_of_every_table_is_planned_and_sized(project, data, budget):
     plan = project.supply_full_data().configure(data=data, budget=budget).plan()
     jobs = with_upstream(map(plan.table, plan.layouts))
     stages = Counter(job.stage.name for job in jobs)
-    assert (stages["table"], stages["train"]) == (18, 84)
+    assert (stages["table"], stages["train"]) == (19, 85)
     for job in jobs:
         assert sizing.memory_mb(job.spec, 1) >= 1000 and sizing.minutes(job.spec, 1) >= 15
 
