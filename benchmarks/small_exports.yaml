@@ -5,6 +5,6 @@ corpora:
   relabelled: {translate: {with: tuned, shards: 1, decode: {beam: 1}}}
 systems:
   teacher: {training: {max_updates: 200}}
-  untaught_start: {training: {max_updates: 700}}
+  untaught_start: {student: {encoder_layers: 3, decoder_layers: 2}, training: {max_updates: 800}}
   taught_start: {training: {select: loss}}
   student: {training: {select: bleu}}
