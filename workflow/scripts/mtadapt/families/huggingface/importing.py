@@ -11,7 +11,7 @@ from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
 from mtadapt.families.huggingface.checkpoints import OUTPUT_BIAS, Checkpoint, Weights
 from mtadapt.models.control_tokens import CONTROL_TOKENS, ControlTokens
 from mtadapt.models.limits import POSITIONS
-from mtadapt.models.protocols import Dimensions
+from mtadapt.models.protocols import Dimensions, Stack
 from mtadapt.models.transformers_library import load_network, transformers
 from mtadapt.store.files import Json
 
@@ -44,11 +44,17 @@ def _weights_of(network: Any) -> Weights:
     return weights if bias is None else weights | {OUTPUT_BIAS: bias}
 
 
-def dimensions_of(config: Json) -> Dimensions:
+def layers_key(config: Json, stack: Stack) -> str:
     if config["model_type"] in T5_AND_ITS_KIN:
-        layers, sizes = ("num_layers", "num_decoder_layers"), ("d_ff", "num_heads")
+        return {"encoder": "num_layers", "decoder": "num_decoder_layers"}[stack]
+    return f"{stack}_layers"
+
+
+def dimensions_of(config: Json) -> Dimensions:
+    layers = layers_key(config, "encoder"), layers_key(config, "decoder")
+    if config["model_type"] in T5_AND_ITS_KIN:
+        sizes = ("d_ff", "num_heads")
     else:
-        layers = ("encoder_layers", "decoder_layers")
         sizes = ("encoder_ffn_dim", "encoder_attention_heads")
     return Dimensions(*(config[name] for name in (*layers, "d_model", *sizes)))
 

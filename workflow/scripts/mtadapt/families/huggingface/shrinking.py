@@ -6,12 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from mtadapt.errors import UserError
-from mtadapt.families.huggingface.architectures import T5_AND_ITS_KIN
 from mtadapt.families.huggingface.checkpoints import Checkpoint
-from mtadapt.families.huggingface.importing import dimensions_of
+from mtadapt.families.huggingface.importing import dimensions_of, layers_key
 from mtadapt.models.protocols import Dimensions, Stack
-
-_T5_LAYERS = {"encoder": "num_layers", "decoder": "num_decoder_layers"}
 
 
 def shrink(
@@ -28,8 +25,7 @@ def shrink(
 
 def _with_layers(checkpoint: Checkpoint, stack: Stack, count: int) -> Checkpoint:
     """They are spaced evenly from the first, which in T5 holds the positions, to the last."""
-    is_t5 = checkpoint.config["model_type"] in T5_AND_ITS_KIN
-    key = _T5_LAYERS[stack] if is_t5 else f"{stack}_layers"
+    key = layers_key(checkpoint.config, stack)
     layers = checkpoint.config[key]
     if count > layers:
         raise UserError(f"`student.{stack}_layers` is {count}, but its parent has only {layers}.")
