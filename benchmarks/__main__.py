@@ -32,8 +32,8 @@ MODULES = OF_REAL_MODELS | {
 }
 STAGES = {
     "cpu": [
+        *("demo", "audit", "cleaning", "encoding", "search", "training", "decoding", "ensembles"),
         *OF_REAL_MODELS,
-        *("training", "decoding", "ensembles", "cleaning", "encoding", "search", "demo", "audit"),
     ],
     "gpu": [*OF_REAL_MODELS, "training", "architectures", "decoding", "ensembles", "study"],
 }
