@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measuring import ROOT, Row, Run, Setup, row, run
+from benchmarks.measuring import PEER_PYTHON, ROOT, Row, Run, Setup, row, run
 from mtadapt.store.tsv import read_tsv
 
 RELEASE = "32caed7"
@@ -59,7 +59,7 @@ def _release(setup: Setup) -> Path:
 
 
 def _snakemake(target: str, cores: int, *config: str, tree: Path, folder: Path) -> Run:
-    command = [sys.executable, "-m", "snakemake", target, "--snakefile", tree / "Snakefile"]
+    command = [PEER_PYTHON, "-m", "snakemake", target, "--snakefile", tree / "Snakefile"]
     command += ["--directory", folder, "--cores", cores, "--config", *config]
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     return run(*command, preexec_fn=partial(os.sched_setaffinity, 0, allowed))
