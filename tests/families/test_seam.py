@@ -52,7 +52,7 @@ def toys(tmp_path_factory):
 
 
 def losses(project, system):
-    manifest = project.json(project.build(f"models/{system}/bundle.json"))
+    manifest = project.manifest(system)
     return {validation["step"]: validation["loss"] for validation in manifest["validations"]}
 
 

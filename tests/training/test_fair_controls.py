@@ -97,7 +97,7 @@ def test_a_table_shows_costs_and_takes_the_best_of_several_controls(project):
     assert float(rows[1]["exam_gain"]) == pytest.approx(gain, abs=0.011) and gain < 0
     assert float(rows[1]["exam_gain_ci"]) > 0
     assert [row["updates"] for row in rows] == ["6", "8", "", "", ""]
-    seconds = project.json(project.build("models/mine/bundle.json"))["seconds"]
+    seconds = project.manifest("mine")["seconds"]
     assert rows[0]["hours"] == f"{seconds / 3600:.2f}"
     with pytest.raises(UserError, match=r"controls: unknown row 'god'; did you mean 'good'"):
         project.configure(tables={"mine": {"controls": {"child": ["god"]}}}).plan()

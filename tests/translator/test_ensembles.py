@@ -206,7 +206,7 @@ def test_averaged_weights_are_the_mean_of_the_last_epochs(project, caplog):
         torch.testing.assert_close(of_two[name], (epochs[1][name] + epochs[2][name]) / 2)
         torch.testing.assert_close(of_all[name], sum(epoch[name] for epoch in epochs) / 3)
     project.configure(systems={"child": {"from": "two", "training": {"max_updates": 1}}})
-    assert project.json(project.build("models/child/bundle.json"))["updates"] == 1
+    assert project.manifest("child")["updates"] == 1
 
 
 def test_tokenised_bleu_is_that_of_multi_bleu(project):

@@ -143,8 +143,7 @@ def test_training_on_rejuvenated_pairs_beats_as_much_training_on_the_noisy_ones(
         systems={"control": control, "rejuvenated": {**control, "train": ["relabelled"]}},
     )
     control, rejuvenated = (
-        project.json(project.build(f"models/{name}/bundle.json"))["dev_loss"]
-        for name in ("control", "rejuvenated")
+        project.manifest(name)["dev_loss"] for name in ("control", "rejuvenated")
     )
     assert rejuvenated < 0.5 * control
 

@@ -179,7 +179,7 @@ def test_without_a_network_only_a_mirror_serves(project, hub, tiny_model):
 def test_a_short_commit_is_found_in_a_mirror_that_is_a_cache(project, tiny_model):
     shutil.copytree(tiny_model("t5"), project / f"cached/models--maker--tiny/snapshots/{FIRST}")
     name_it(project, f"maker/tiny@{FIRST[:7]}", mirror="cached")
-    bundle = project.json(project.build("models/stock/bundle.json"))
+    bundle = project.manifest("stock")
     assert bundle["pretrained"]["commit"] == FIRST
 
 
@@ -208,7 +208,7 @@ def test_a_folder_is_known_by_its_content(project, adopting):
     (project / "model").rename(project / "moved")
     project.write("moved/README.md", "---\nlicense: [\n---\n")
     assert key(name_it(project, "moved")) == before
-    assert project.json(project.build("models/stock/bundle.json"))["pretrained"]["licence"] is None
+    assert project.manifest("stock")["pretrained"]["licence"] is None
     project.write("moved/model.safetensors", "other weights")
     assert key(project) != before
 

@@ -29,7 +29,7 @@ def test_a_student_has_fewer_layers_and_pieces_and_learns(project, adopting, kin
         whole, cut = (getattr(model.network(), stack)().state_dict() for model in (teacher, pupil))
         assert len(cut) < len(whole)
     assert set(pupil.symbols[: pupil.original]) < set(teacher.symbols[: teacher.original])
-    first, *_, last = project.json(project.build("models/pupil/bundle.json"))["validations"]
+    first, *_, last = project.manifest("pupil")["validations"]
     assert last["loss"] < first["loss"]
     assert len(project.lines(project.build("translations/pupil/exam.txt"))) == len(
         project.lines("exam.en")

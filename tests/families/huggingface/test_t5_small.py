@@ -70,5 +70,5 @@ def test_a_letter_that_it_cannot_write_is_reported(project):
 
 
 def test_a_child_gains_on_its_domain(project):
-    before, after = project.json(project.build("models/tuned/bundle.json"))["validations"]
+    before, after = project.manifest("tuned")["validations"]
     assert after["bleu"] > before["bleu"] + 3
