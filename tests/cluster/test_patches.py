@@ -77,14 +77,22 @@ def test_a_later_run_waits_for_every_step_of_a_shared_submission(project, forget
         assert len(keys) == 2 and slurm.live_jobs(project.folder) == dict.fromkeys(keys, "7")
 
 
-def test_local_steps_are_forks_of_one_process(project, monkeypatch):
-    note = "import sys\nprint(*sys.orig_argv[1:], file=open('started.txt', 'a'))\n"
+@pytest.mark.parametrize("gpus", [0, 1])
+def test_local_steps_are_forks_but_for_a_training_beside_a_gpu(project, monkeypatch, gpus):
+    note = f"""
+import sys
+print(*sys.orig_argv[1:], file=open("started.txt", "a"))
+if "run" in sys.orig_argv:
+    import mtadapt.device
+    mtadapt.device.count_gpus = lambda: {gpus}
+"""
     project.tiny().write("site/sitecustomize.py", note)
     monkeypatch.setenv("PYTHONPATH", str(project / "site"), prepend=os.pathsep)
-    project.mtadapt("run", "results/corpora/notes/cleaned.en", "--cores=1")
+    project.mtadapt("run", "results/models/mine/bundle.json", "--cores=1")
     assert len(list(project.folder.glob("results/store/*/*/usage.json"))) > 2
-    started = [line for line in project.lines("started.txt") if "mtadapt step" in line]
-    assert started == ["-P -m mtadapt steps"]
+    server, *others = [line for line in project.lines("started.txt") if "mtadapt step" in line]
+    assert server == "-P -m mtadapt steps"
+    assert ["/store/train/" in command for command in others] == [True] * gpus
 
 
 def test_no_solver_picks_the_jobs():

@@ -33,7 +33,13 @@ _IN_EFFECT = PlainSerializer(lambda settings: settings and settings.in_effect())
 
 
 class TrainSpec(ModelSpec):
-    stage = Stage("train", "bundle.json", "models.training.train", mend="models.training.mend")
+    stage = Stage(
+        "train",
+        "bundle.json",
+        "models.training.train",
+        mend="models.training.mend",
+        preload="models.training.preload",
+    )
     cost = Cost("mixture", 3000, 8)
     mixture: MixtureInput
     vocabulary: VocabularyInput

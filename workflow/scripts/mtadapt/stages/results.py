@@ -31,7 +31,9 @@ class ScoreLabels(Strict):
 
 
 class ScoreSpec(Spec):
-    stage = Stage("score", "score.json", "results.scoring.score", version=4)
+    stage = Stage(
+        "score", "score.json", "results.scoring.score", version=4, preload="results.scoring.preload"
+    )
     is_read_through = True
     translation: StoredFile
     corpus: CorpusInput

@@ -42,6 +42,8 @@ def preload(folder: Path) -> None:
     """Import a job's step and build its specs' schemas, for this job's fork and all later ones."""
     job = Job(folder)
     _function(job.stage.step)
+    if job.stage.preload:
+        _function(job.stage.preload)(job.spec)
     for source in job.upstream():
         list(source.upstream())
 

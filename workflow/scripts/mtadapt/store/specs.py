@@ -42,6 +42,8 @@ class Stage(NamedTuple):
     """Raise it only to correct a wrong result: all that follows is redone."""
     mend: str | None = None
     """A function that may repair a damaged folder at less cost than the step."""
+    preload: str | None = None
+    """A function that loads what the step would, so that a process does it once for its forks."""
 
 
 class Content(NamedTuple):

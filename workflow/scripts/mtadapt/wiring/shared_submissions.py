@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mtadapt.cluster import sizing, slurm
+from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import Artefact
 from mtadapt.store.files import write_lines
 from mtadapt.wiring.run import Run
@@ -19,9 +20,12 @@ _SIZES = ("mem", "disk", "runtime")
 
 
 def is_tiny(job: Any) -> bool:
-    """A retry is not, so that a job which outgrew a shared submission gets its own."""
+    """A retry is not, so that a job which outgrew a shared submission gets its own.
+
+    Nor is a training, which SLURM must be able to stop and requeue by itself.
+    """
     spec = forkable_spec(job)
-    if not spec or job.attempt > 1 or job.resources.get("gpu"):
+    if not spec or isinstance(spec, TrainSpec) or job.attempt > 1 or job.resources.get("gpu"):
         return False
     is_as_estimated = job.resources.get("runtime", 0) <= sizing.minutes(spec, 0)
     is_short = sizing.working_minutes(spec, 0) <= _MOST_MINUTES

@@ -8,6 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from mtadapt.device import count_gpus
 from mtadapt.stages.corpora import LearnLanguageIdSpec
 from mtadapt.stages.models import TrainSpec
 from mtadapt.store.artefacts import Artefact
@@ -19,15 +20,19 @@ from mtadapt.wiring.run import Run
 def forkable_spec(job: Any) -> Spec | None:
     """Give a job's spec, unless it needs a process of its own.
 
-    A training does, for its signals and workers, and so does a job in another environment.
-    fastText learns from uninitialised memory, which only a new process has clean.
+    A job in another environment does. So does a training where there is a GPU, as CUDA fails in
+    the fork of a process whose toolkit has touched it. fastText learns from uninitialised memory,
+    which only a new process has clean.
     """
     if not is_ours(job) or not job.params.get("step"):
         return None
     if job.dag.workflow.deployment_settings.deployment_method or job.benchmark:
         return None
     spec = Artefact[Spec](Path(job.output[0]).parent).spec
-    return None if isinstance(spec, TrainSpec | LearnLanguageIdSpec) else spec
+    needs_a_process = isinstance(spec, LearnLanguageIdSpec) or (
+        isinstance(spec, TrainSpec) and count_gpus()
+    )
+    return None if needs_a_process else spec
 
 
 def step_line(job: Any, *options: str) -> str:

@@ -52,7 +52,9 @@ class FairseqLearner:
             self.restore(start.parent, with_optimizer=training.optimizer == "continue")
 
     def begin_update(self) -> None:
-        torch.manual_seed(self._training.seed + self.trainer.get_num_updates())
+        # Seeding the GPUs that are not there takes a twentieth of a tiny model's update.
+        generator = torch if self.weights[0].is_cuda else torch.default_generator
+        generator.manual_seed(self._training.seed + self.trainer.get_num_updates())
         self.network.train()
 
     def backward(self, batch: Batch) -> torch.Tensor:

@@ -2,6 +2,7 @@
 
 import logging
 from functools import partial
+from importlib import import_module
 from typing import cast
 
 from mtadapt.cluster import slurm
@@ -91,6 +92,12 @@ def mend(spec: TrainSpec, job: Job, result: Json) -> Json | None:
     is_parents = result.get("selected_update") == 0
     complete(bundle, selection.parent_of(spec).folder if is_parents else spec.vocabulary.folder)
     return result
+
+
+def preload(spec: TrainSpec) -> None:
+    family_named(spec.model_family)
+    # The first optimiser would import it.
+    import_module("torch._dynamo")
 
 
 def measure(spec: MeasureSpec, job: Job) -> Json:

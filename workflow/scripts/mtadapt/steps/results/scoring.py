@@ -19,6 +19,7 @@ from mtadapt.metrics.numbers import agreement
 from mtadapt.metrics.resampling import Scored
 from mtadapt.metrics.scores import write_statistics
 from mtadapt.metrics.typography import alike_name, made_alike
+from mtadapt.metrics.units import units_of
 from mtadapt.stages.kinds import CorpusInput
 from mtadapt.stages.results import AdoptSpec, ScoreSpec
 from mtadapt.store.artefacts import Artefact, File, folders_of
@@ -136,6 +137,12 @@ def _with_typography_alike(
         alike_name(name): Scored(lines, scores.formula(name, lang))
         for name, lines in statistics.items()
     }
+
+
+def preload(spec: ScoreSpec) -> None:
+    tokenised([], spec.langs[1])
+    for lang in spec.langs:
+        units_of(lang)
 
 
 def tokenised(lines: list[str], lang: str) -> list[str]:
