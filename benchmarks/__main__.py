@@ -32,8 +32,8 @@ MODULES = OF_REAL_MODELS | {
 }
 STAGES = {
     "cpu": [
-        *("demo", "audit", "cleaning", "encoding", "search", "training", "decoding", "ensembles"),
-        *OF_REAL_MODELS,
+        *("decoding", "ensembles", *OF_REAL_MODELS),
+        *("training", "cleaning", "encoding", "search", "audit", "demo"),
     ],
     "gpu": [*OF_REAL_MODELS, "training", "architectures", "decoding", "ensembles", "study"],
 }

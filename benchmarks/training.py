@@ -24,6 +24,7 @@ from mtadapt.encoding.vocabulary import Vocabulary
 from mtadapt.families.fairseq.arguments import model_arguments, training_arguments
 from mtadapt.models.limits import MOST_TRAINING_PIECES
 from mtadapt.stages.models import TrainSpec
+from mtadapt.training.batches import Batches
 
 SYSTEM = "E1"
 MOST_LOSS_APART = 0.05
@@ -76,14 +77,15 @@ def _rows(fairseq: Fairseq, setup: Setup) -> Iterator[Row]:
         with OwnProcess() as process:
             for seed in range(1, setup.rounds + 1):
                 training = spec.training.model_copy(update=short | {"seed": seed})
+                theirs.append(
+                    _train_stock(fairseq, for_stock, architecture, training, size.untimed, setup)
+                )
+                training = _with_batches_of(theirs[-1].tokens_an_update, training, spec)
                 changes = speed | {"training": training, "architecture": architecture}
                 plan.store.write_spec(
                     job := plan.store.add("timed", spec.model_copy(update=changes))
                 )
                 ours.append(process.call(_train, job.folder, job.spec, size.untimed, setup.on_gpu))
-                theirs.append(
-                    _train_stock(fairseq, for_stock, architecture, training, size.untimed, setup)
-                )
             megabytes = process.peak_megabytes()
         compared = _compare(f"training_{setup.device}_{name}", ours, theirs, megabytes, setup)
         yield compared
@@ -92,6 +94,16 @@ def _rows(fairseq: Fairseq, setup: Setup) -> Iterator[Row]:
             details = "the ratio is our share of the rate of one large matrix product"
             stage = f"{compared.stage}_share"
             yield row(stage, shares, size.share_of_peak, megabytes, compared.agrees, details)
+
+
+def _with_batches_of(target_pieces: float, training: Training, spec: TrainSpec) -> Training:
+    """Under one limit our batches hold less padding, so our side would learn from more text."""
+    mixture = Mixture(spec.mixture.folder, Vocabulary(spec.vocabulary.folder))
+    batches = Batches(mixture, training)
+    epoch = (batches.pairs(step, 0, 1)[0] for step in range(batches.updates_per_epoch))
+    own = statistics.mean(sum(len(pair.target) + 1 for pair in batch) for batch in epoch)
+    limit = round(training.batch_tokens * target_pieces / own)
+    return training.model_copy(update={"batch_tokens": limit})
 
 
 def _compare(
