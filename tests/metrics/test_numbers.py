@@ -68,7 +68,24 @@ def test_a_dangerous_change_is_named_and_lowers_the_score(source, output, fault)
         ("5 mg at -20 °C", "5毫克，温度为-20°C", "zh"),
         ("40%", "%40", "tr"),
         ("1,250 mg", "1,250 mg", "xx"),
+        ("$5 to $10, 20 euros or £15", "5 à 10 $, 20 € ou 15 livres", "fr"),
+        ("$5 and £3", "5 USD und 3 Pfund", "de"),
+        ("$5", "5 долларов", "ru"),
+        ("$5", "5美元", "zh"),
     ],
 )
 def test_a_right_translation_raises_no_alarm(source, output, lang):
     assert number_faults(source, output, ["en", lang]) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "fault"),
+    [
+        ("The price is 20 € or £15.", "Le prix est de 20 € ou 15 €.", "£ became €"),
+        ("It costs ¥500.", "Il coûte 500 $.", "¥ became $"),
+        ("It costs $5 + 3%.", "Il coûte 5 + 3 %.", "$ was dropped"),
+        ("It costs 20 euros.", "Il coûte 20 $.", "$ was invented"),
+    ],
+)
+def test_another_currency_is_named(source, output, fault):
+    assert number_faults(source, output, ["en", "fr"]) == [fault]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
+from mtadapt.metrics.currencies import currency_faults
 from mtadapt.metrics.quantities import Quantity, quantities_in
 from mtadapt.metrics.resampling import Scored
 
@@ -36,7 +37,7 @@ def agreement(
 
 
 def number_faults(source: str, output: str, langs: Sequence[str]) -> list[str]:
-    """In words, each number, sign or unit that the output changed, dropped or invented."""
+    """In words, each number, sign, unit or currency that was changed, dropped or invented."""
     pairs, lost, new = _paired(source, output, langs)
     faults = [_in_words(before, after) for before, after in zip_longest(lost, new)]
     for before, after in pairs:
@@ -46,7 +47,7 @@ def number_faults(source: str, output: str, langs: Sequence[str]) -> list[str]:
             )
         if _changes_unit(before, after):
             faults.append(f"{before.with_unit} became {after.with_unit}")
-    return faults
+    return faults + currency_faults(source, output, langs)
 
 
 def _paired(source: str, output: str, langs: Sequence[str]) -> _Pairing:
