@@ -5,7 +5,8 @@
 #   memory, dev, test
 #   sources         text of the domain in the source language, which the teacher translates
 # For another parent, set `systems.stock.pretrained`. For another teacher, such as an ensemble or
-# an endpoint, set `corpora.relabelled.translate.with`.
+# an endpoint, set `corpora.relabelled.translate.with`. For other layers, set
+# `systems.untaught_start.student`, which the control and the student share.
 
 on_request: true
 protect: [dev, test]

@@ -163,6 +163,9 @@ def test_small_keeps_the_first_choice_within_its_allowance(project, adopting, mo
     assert "No faster choice is within 0.5 BLEU" in printed
     assert weights_in(project / "plain") == ["models/0/ctranslate2/model.bin"]
 
+    said = run_mtadapt(project, "export", "tuned", "notes.en/out", "--small", fails=True)
+    assert "notes.en is a file" in said and "Translating" not in said
+
 
 def test_an_ensemble_is_not_made_small_and_its_export_has_only_its_members(project, adopting):
     adopting(project, systems={"two": {"members": ["tuned", "other"]}})

@@ -49,8 +49,16 @@ def export(arguments: Namespace) -> None:
 def _chosen(trials: Trials, allowance: float) -> Description:
     sets = ", ".join(dev.name for dev in trials.teaching.guard)
     print(f"Translating {sets} on {trials.device.threads} thread(s), first as the system is:")
-    before, after = trials.choose(allowance, lambda trial: print(f"  {_line(trial)}", flush=True))
-    if after is before:
+    tried: list[Trial] = []
+
+    def report(trial: Trial) -> None:
+        tried.append(trial)
+        print(f"  {_line(trial)}", flush=True)
+
+    before, after = trials.choose(allowance, report)
+    if tried == [before]:
+        print("There is no faster way to run it.")
+    elif after is before:
         print(f"No faster choice is within {allowance:g} BLEU. To accept more, give --allowance.")
     print(f"\nBefore: {_line(before)}\nChosen: {_line(after)}\n")
     return after.description

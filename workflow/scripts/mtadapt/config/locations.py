@@ -105,7 +105,10 @@ def format_of(corpus: CorpusRecipe, where: str) -> str:
         advice = "one file" if expected == 1 else "a file per language, as in `news.{lang}`"
         if file_format == "plain" and not corpus.format:
             advice += f", and {name} is read as that for want of a known ending"
-        raise UserError(f"{where}: format '{file_format}' takes {advice}. Or set `format:`.")
+        way_out = "Or set `format:`"
+        if file_format == "plain" and len(stated) == 1:
+            way_out += f", or for text in one language, `langs: [{corpus.langs[0]}]`"
+        raise UserError(f"{where}: format '{file_format}' takes {advice}. {way_out}.")
     if in_one_archive and expected > 1 and not (member or corpus.format) and file_format == "plain":
         file_format = "moses"
     _check_keys(corpus, file_format, where)

@@ -1,6 +1,7 @@
 """What exports of both kinds share: filling a folder, and saying what it holds."""
 
 import errno
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -45,10 +46,13 @@ def public_name(parent: Json) -> str:
 
 def require_empty(folder: Path) -> None:
     """What a killed export left does not count."""
-    if not folder.exists():
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not nearest.is_dir():
+        raise UserError(f"{nearest} is a file. Name a new folder.")
+    if not os.access(nearest, os.W_OK):
+        raise UserError(f"{nearest} cannot be written to. Name another folder.")
+    if nearest != folder:
         return
-    if not folder.is_dir():
-        raise UserError(f"{folder} is a file. Name a new folder.")
     names = sorted(path.name for path in folder.iterdir() if path.name != _SCRATCH)
     if names:
         raise UserError(
