@@ -11,7 +11,8 @@ from babel.numbers import get_currency_name
 
 from mtadapt.metrics.units import locale_of
 
-_SIGN = regex.compile(r"(?<=\d\s?\p{L}{0,3})\p{Sc}|\p{Sc}(?=\s?\d)")
+# Not the $ of `%1$s`.
+_SIGN = regex.compile(r"(?<=\d\s?\p{L}{0,3})\p{Sc}(?!\p{Latin})|\p{Sc}(?=\s?\d)")
 # What the names of a sign's two currencies share is a language's word for it, such as "dollar".
 _CODES = {"$": ("USD", "CAD"), "£": ("GBP", "EGP"), "€": ("EUR", "EUR")}
 _SHORTEST_STEM, _LONGEST_STEM = 3, 5
