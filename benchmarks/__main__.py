@@ -91,8 +91,12 @@ def _arguments() -> argparse.Namespace:
         parser.error(unknown("stage", stage, known))
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if arguments.mirror and not Path(arguments.mirror).expanduser().is_dir():
-        parser.error(f"--mirror: {arguments.mirror} is not a folder")
+    if arguments.mirror:
+        mirror = Path(arguments.mirror).expanduser()
+        if not mirror.is_dir():
+            parser.error(f"--mirror: {arguments.mirror} is not a folder")
+        # Some rows run in other folders.
+        arguments.mirror = str(mirror.resolve())
     if arguments.gpu and not count_gpus():
         parser.error("--gpu was given, but torch finds no GPU")
     return arguments

@@ -33,7 +33,7 @@ def demo_rows(setup: Setup) -> Iterator[Row]:
 def audit_rows(setup: Setup) -> Iterator[Row]:
     """On one core. The release also audits the corpora that the study does not use."""
     config = ["data=public", "budget=laptop", "studies=[lisn_biomedical]"]
-    config += [f"mirror={Path(setup.mirror).resolve()}"] if setup.mirror else []
+    config += [f"mirror={setup.mirror}"] if setup.mirror else []
     audit = partial(_snakemake, "results/audit.html", 1, *config)
     ours, theirs, agrees = [], [], True
     for own, released in _folders(setup):

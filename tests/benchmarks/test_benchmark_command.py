@@ -31,9 +31,10 @@ def test_bad_arguments_are_refused(arguments, message):
 @pytest.mark.parametrize("gpus", [0, 1])
 def test_the_gpus_rows_run_on_a_card_and_are_said_to_be_skipped_without(project, monkeypatch, gpus):
     def measured(_, module, setup):
+        assert setup.mirror == str(project.folder.resolve())
         return [row(f"{module.replace(':', '.')}_{setup.device}", [2], 1, 0, True, "measured")], 0
 
-    monkeypatch.setattr(sys, "argv", ["benchmarks"])
+    monkeypatch.setattr(sys, "argv", ["benchmarks", "--mirror", os.path.relpath(project.folder)])
     monkeypatch.setattr(os, "environ", dict(os.environ))
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: None)
     stand_ins = {"apart": measured, "count_gpus": lambda: gpus}
