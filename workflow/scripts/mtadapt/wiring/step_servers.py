@@ -1,5 +1,6 @@
 """Running steps in forks of `mtadapt steps`, as Python takes longer to start than most steps do."""
 
+import atexit
 import json
 import os
 import shlex
@@ -66,6 +67,9 @@ class StepServers:
 def _start(tmpdir: str) -> subprocess.Popen[str]:
     command = f"{Run.inherited().command(in_conda=False, on_cluster=False)} steps"
     pipe, variables = subprocess.PIPE, os.environ | {"TMPDIR": tmpdir}
-    return subprocess.Popen(
+    server = subprocess.Popen(
         ["bash", "-c", command], stdin=pipe, stdout=pipe, text=True, env=variables
     )
+    # Only if it is waited for do its steps count in the run's CPU time and peak memory.
+    atexit.register(server.communicate)
+    return server
