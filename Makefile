@@ -70,7 +70,7 @@ setup-weblate: .weblate/installed
 	.peers/bin/python -m pip install --quiet -r $<
 	touch $@
 
-bench: .peers/installed
+bench: .venv/installed-dev .peers/installed
 	$(BIN)/python -m benchmarks $(BENCH)
 
 lint: .venv/installed-dev
