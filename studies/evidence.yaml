@@ -111,7 +111,7 @@ systems:
     vocabulary: pg_pieces
     seeds: [1, 2, 3]
     decode: {precision: float32}
-  scratch_averaged: {like: scratch, training: {average_last: 5, average_every: 30}}
+  scratch_averaged: {like: scratch, training: {average_last: 5}}
   scratch_deep: {like: scratch, architecture: deep}
   scratch_ensemble: {members: [scratch, scratch_deep]}
 

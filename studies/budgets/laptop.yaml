@@ -27,7 +27,7 @@ training:
 
 # It has 40 models from scratch, on a few thousand pairs.
 study_training:
-  evidence: {max_updates: 500, warmup_updates: 150, validate_every: 250}
+  evidence: {max_updates: 500, warmup_updates: 150, validate_every: 250, average_every: 30}
 
 fine_tuning: {max_updates: 2800, max_epochs: 2}
 
