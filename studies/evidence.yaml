@@ -114,6 +114,8 @@ systems:
   scratch_averaged: {like: scratch, training: {average_last: 5}}
   scratch_deep: {like: scratch, architecture: deep}
   scratch_ensemble: {members: [scratch, scratch_deep]}
+  scratch_ensemble_2: {members: [scratch_seed2, scratch_deep_seed2]}
+  scratch_ensemble_3: {members: [scratch_seed3, scratch_deep_seed3]}
 
   scratch_half: {like: scratch, train: [pg_half]}
   scratch_reverse: {like: scratch_half, direction: fr-en, seeds: []}
@@ -155,7 +157,10 @@ tables:
   evidence_seeds:
     tests: [pg_dev, pg_test]
     metrics: [bleu]
-    controls: {ensemble: [from scratch, deep]}
+    controls:
+      ensemble 1: &members [from scratch, deep]
+      ensemble 2: *members
+      ensemble 3: *members
     with_gains: true
     rows:
       - {id: brief fine-tuning, system: brief}
@@ -163,7 +168,9 @@ tables:
       - {id: from scratch, system: scratch}
       - {id: averaging, system: scratch_averaged, baseline: from scratch}
       - {id: deep, system: scratch_deep}
-      - {id: ensemble, system: scratch_ensemble}
+      - {id: ensemble 1, system: scratch_ensemble}
+      - {id: ensemble 2, system: scratch_ensemble_2}
+      - {id: ensemble 3, system: scratch_ensemble_3}
       - {id: half the pairs, system: scratch_half}
       - {id: tagged back-translation, system: scratch_tagged_bt, baseline: half the pairs}
       - {id: inactive pairs dropped, system: scratch_dropped}

@@ -165,3 +165,9 @@ def test_synthetic_text_passes_the_real_importers_unchanged(project, file_format
     expected = [tuple(s[lang] for lang in langs) for block in blocks for s in block.sentences]
     assert [segment.texts for segment in segments if not segment.heading] == expected
     assert len({segment.section for segment in segments}) >= (6 if file_format == "blocks" else 1)
+
+
+def test_the_evidence_averages_only_the_end_of_a_training(project):
+    plan = project.configure(data="public", budget="laptop", studies=["evidence"]).plan()
+    training = plan.trained["scratch_averaged"].training
+    assert (training.max_updates, training.average_last, training.average_every) == (500, 5, 30)
