@@ -110,6 +110,12 @@ class Project:
             self.write_sample(name, seed, documents)
         return self.configure(TINY, *layers, **keys)
 
+    def supply_postgresql(self):
+        """Stand-ins for the files that the study `evidence` asks its user for."""
+        for name in ("memory", "dev", "test"):
+            for lang in ("en", "fr"):
+                self.write(f"postgresql/{name}.{lang}", "A stand-in.\n")
+
     def supply_full_data(self, but=()):
         """Stand-ins for the files of `data: full` that a user must obtain."""
         for name in SUPPLIED.keys() - but:

@@ -5,7 +5,6 @@ import shlex
 import subprocess
 from contextlib import chdir
 from importlib.util import find_spec
-from itertools import product
 from pathlib import Path
 
 import pytest
@@ -85,8 +84,7 @@ def planned(project, config):
     if config["data"] == "full":
         project.supply_full_data()
     if "evidence" in config.get("studies", ()):
-        for name, lang in product(("memory", "dev", "test"), ("en", "fr")):
-            project.write(f"postgresql/{name}.{lang}", "A stand-in.\n")
+        project.supply_postgresql()
     project.config = config
     return project.plan()
 

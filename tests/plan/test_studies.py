@@ -1,6 +1,5 @@
 import re
 from collections import Counter
-from itertools import product
 
 import pytest
 
@@ -169,8 +168,7 @@ def test_synthetic_text_passes_the_real_importers_unchanged(project, file_format
 
 
 def test_the_evidence_averages_only_the_end_of_a_training(project):
-    for name, lang in product(("memory", "dev", "test"), ("en", "fr")):
-        project.write(f"postgresql/{name}.{lang}", "A stand-in.\n")
+    project.supply_postgresql()
     plan = project.configure(data="public", budget="laptop", studies=["evidence"]).plan()
     training = plan.trained["scratch_averaged"].training
     assert (training.max_updates, training.average_last, training.average_every) == (500, 5, 30)
