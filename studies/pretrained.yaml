@@ -11,7 +11,7 @@ corpora:
   t5_memory: {select: {from: medline, sample: 4000, share: [0.5, 1]}}
   # As many pairs as Medline 20 has neighbours
   t5_random: {select: {from: t5_memory, sample: 730}}
-  t5_nearest: {rank: {from: [organisers_en_fr], seed: [medline18, medline19], limit: 6700, shards: 1}}
+  t5_nearest: {rank: {from: [organisers_en_fr], seed: [medline18, medline19], limit: 21000, shards: 1}}
 
 # Each method's row has the updates of its control.
 pretrained_training: {max_updates: 80, max_epochs: null, warmup_updates: 10, validate_every: 80}
@@ -34,14 +34,21 @@ systems:
 
   t5_base_stock: {direction: en-fr, pretrained: google-t5/t5-base}
   t5_base_full: {from: t5_base_stock, train: [medline, edp], dev: [medline19], training: {max_updates: 380, warmup_updates: 20, validate_every: 380}}
-  # A length penalty of 2 beats 1 on Medline 18, by 0.07.
-  t5_base_untouched: {like: t5_base_stock, decode: &best_on_dev {precision: float32, length_penalty: 2}}
-  # About one epoch. Medline 20 has no part in any choice.
+  # A length penalty of 2 beats 1 on Medline 18 and 3 on Medline 19, where a beam of 8 beats 4.
+  t5_base_untouched: {like: t5_base_stock, decode: &best_on_dev {precision: float32, beam: 8, length_penalty: 2}}
+  # About one epoch. LoRA fits more pairs into the time. Medline 20 has no part in any choice.
   t5_base_selected:
     from: t5_base_stock
     train: [t5_nearest]
     dev: [medline18]
-    training: {max_updates: 420, warmup_updates: 20, validate_every: 420, select: loss}
+    training:
+      lora: {rank: 32}
+      max_updates: 1300
+      warmup_updates: 40
+      validate_every: 650
+      select: loss
+      average_last: 3
+      average_every: 100
     decode: *best_on_dev
 
 budgets:
@@ -53,8 +60,8 @@ budgets:
       t5_random: {select: {sample: 60}}
     pretrained_training: {max_updates: 12, warmup_updates: 3, validate_every: 12}
     systems:
-      t5_base_full: &brief {training: {max_updates: 12, warmup_updates: 3, validate_every: 12}}
-      t5_base_selected: *brief
+      t5_base_full: {training: &brief {max_updates: 12, warmup_updates: 3, validate_every: 12}}
+      t5_base_selected: {training: {<<: *brief, average_every: 4}}
   gpu: &on_all_the_data
     corpora:
       t5_pairs: {select: {sample: null}}
